@@ -1,0 +1,75 @@
+//! The third-person template's character: 1.8 m tall, facing +Z, with its left hand towards +X.
+
+mod body;
+mod clips;
+
+use glam::{Mat4, Vec3};
+use serde_json::json;
+
+use crate::Gltf;
+
+const HIP: Vec3 = Vec3::new(0.1, 0.86, 0.0);
+const KNEE: Vec3 = Vec3::new(0.1, 0.48, 0.0);
+const ANKLE: Vec3 = Vec3::new(0.1, 0.1, 0.0);
+
+/// Each joint's name, its parent's, and its place at rest. One ending in `.L` has a twin in `.R`.
+const JOINTS: [(&str, &str, Vec3); 12] = [
+    ("root", "", Vec3::ZERO),
+    ("hips", "root", Vec3::new(0.0, 0.92, 0.0)),
+    ("spine", "hips", Vec3::new(0.0, 1.04, 0.0)),
+    ("chest", "spine", Vec3::new(0.0, 1.2, 0.0)),
+    ("neck", "chest", Vec3::new(0.0, 1.4, 0.0)),
+    ("head", "neck", Vec3::new(0.0, 1.47, 0.0)),
+    ("upper_arm.L", "chest", Vec3::new(0.25, 1.34, 0.0)),
+    ("forearm.L", "upper_arm.L", Vec3::new(0.28, 1.08, -0.01)),
+    ("hand.L", "forearm.L", Vec3::new(0.29, 0.85, 0.0)),
+    ("thigh.L", "hips", HIP),
+    ("shin.L", "thigh.L", KNEE),
+    ("foot.L", "shin.L", ANKLE),
+];
+
+/// A side's suffix, and the sign of x there.
+const SIDES: [(&str, f32); 2] = [(".L", 1.0), (".R", -1.0)];
+
+/// The joints' names and places at rest, in the order of their nodes.
+struct Skeleton(Vec<(String, Vec3)>);
+
+impl Skeleton {
+    fn find(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|(known, _)| known == name)
+    }
+
+    fn add_to(gltf: &mut Gltf) -> Self {
+        let mut skeleton = Self(Vec::new());
+        for (name, parent, place) in JOINTS {
+            for (suffix, sign) in SIDES.into_iter().take(if name.ends_with(".L") { 2 } else { 1 }) {
+                let (name, place) = (name.replace(".L", suffix), place.with_x(place.x * sign));
+                let parent = skeleton.find(&parent.replace(".L", suffix));
+                let offset = place - parent.map_or(Vec3::ZERO, |parent| skeleton.0[parent].1);
+                gltf.node(parent, json!({ "name": name, "translation": offset }));
+                skeleton.0.push((name, place));
+            }
+        }
+        skeleton
+    }
+}
+
+/// Rounds away the last bits of sines and cosines, which differ between maths libraries.
+fn tidy(numbers: impl IntoIterator<Item = f32>) -> Vec<f32> {
+    numbers.into_iter().map(|number| (number * 16384.0).round() / 16384.0 + 0.0).collect()
+}
+
+pub(crate) fn model() -> Gltf {
+    let mut gltf = Gltf::default();
+    let skeleton = Skeleton::add_to(&mut gltf);
+    let unbind = |(_, place): &(String, Vec3)| Mat4::from_translation(-*place).to_cols_array();
+    let matrices = gltf.floats(16, &skeleton.0.iter().flat_map(unbind).collect::<Vec<_>>());
+    let skin = gltf.add(
+        "skins",
+        json!({ "joints": Vec::from_iter(0..skeleton.0.len()), "inverseBindMatrices": matrices }),
+    );
+    let mesh = body::add_mesh(&mut gltf, &skeleton);
+    gltf.node(None, json!({ "name": "Adventurer", "mesh": mesh, "skin": skin }));
+    clips::add_all(&mut gltf, &skeleton);
+    gltf
+}

@@ -1,0 +1,76 @@
+//! The crowd benchmark's workload, as an ordinary scene. `docs/performance.md` describes it.
+
+use glam::Vec3;
+use riposte_animation::Animator;
+use riposte_assets::{Assets, ModelFile, Shape, ShapeKind};
+use riposte_world::{
+    Bounds, Camera, Color, Environment, Error, Result, Scene, SceneEntity, Sun, ToneMapping,
+    Transform,
+};
+
+const CHARACTER_SIZE: f32 = 1.8;
+const PHASE_STEP: f64 = 0.618_033_988_75;
+
+/// The scene, and the characters' scale.
+pub(super) fn build(assets: &Assets, path: &str, count: u32, drawn: bool) -> Result<(Scene, f32)> {
+    let model = assets.model(path)?;
+    let skinned = model.parts.iter().filter(|part| part.skin.is_some());
+    let stored = Bounds::around(
+        skinned
+            .flat_map(|part| &model.primitives[part.primitives.clone()])
+            .flat_map(|it| it.positions.iter().copied()),
+    );
+    let Some(clip) = model.clips.first().filter(|_| !stored.is_empty()) else {
+        return Err(Error::new("needs a skinned mesh and a clip").in_file(path));
+    };
+    let scale = CHARACTER_SIZE / stored.size().max_element();
+
+    let side = f64::from(count).sqrt().ceil() as u32;
+    let coordinate = |cell: u32| 2.0 * cell as f32 - (side - 1) as f32;
+    let mut scene = Scene::default();
+    scene.entities.extend((0..count).map(|index| {
+        let place =
+            Transform::at(Vec3::new(coordinate(index % side), 0.0, coordinate(index / side)));
+        let mut animator = Animator::playing(&clip.name);
+        animator.start = (f64::from(index) * PHASE_STEP).fract() as f32;
+        let character = SceneEntity::new(index.to_string().as_str(), "Character");
+        character
+            .with(Transform { scale: Vec3::splat(scale), ..place })
+            .with(ModelFile::new(path))
+            .with(animator)
+    }));
+    if drawn {
+        scene.entities.extend(surroundings(2.0 * (side + 1) as f32));
+    }
+    Ok((scene, scale))
+}
+
+fn surroundings(width: f32) -> [SceneEntity; 3] {
+    let (mut camera, eye) = (Camera::default(), Vec3::new(0.0, 0.8 * width, width));
+    camera.field_of_view = 45.0;
+
+    let mut ground = Shape::default();
+    (ground.kind, ground.color) = (ShapeKind::Plane, Color([0.3, 0.4, 0.6]));
+    (ground.roughness, ground.cast_shadows) = (1.0, false);
+
+    // 3,000 lux under a white ambient of 80 cd/m², at an exposure value of 9.7.
+    let mut sun = Sun::default();
+    (sun.color, sun.illuminance, sun.shadow_distance) = (Color::WHITE, 3000.0, 2.0 * width);
+    let mut sky = Environment::default();
+    (sky.sky, sky.background, sky.tone_mapping) =
+        (false, Color([0.1, 0.15, 0.3]), ToneMapping::None);
+    (sky.zenith, sky.horizon, sky.ground) = (Color::WHITE, Color::WHITE, Color::WHITE);
+    (sky.ambient, sky.exposure) = (80.0, -9.7 - 1.2_f32.log2());
+    [
+        SceneEntity::new("camera", "Camera")
+            .with(Transform::at(eye).looking_along(-eye))
+            .with(camera),
+        SceneEntity::new("ground", "Ground")
+            .with(Transform { scale: Vec3::splat(width), ..Transform::default() })
+            .with(ground),
+        SceneEntity::new("sun", "Sun")
+            .with(Transform::default().looking_along(Vec3::new(-1.0, -2.0, -1.0)))
+            .with(sun)
+            .with(sky),
+    ]
+}

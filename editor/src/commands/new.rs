@@ -1,0 +1,82 @@
+use std::path::{Path, PathBuf};
+
+use riposte_assets::Project;
+use riposte_shell::print_line;
+use riposte_world::{Error, Result, files};
+
+const START_SCENE: &str = "assets/scenes/main.scene.json";
+
+/// A file of this repository, under the same path in the new project.
+macro_rules! own {
+    ($path:literal) => {
+        ($path, include_bytes!(concat!("../../../", $path)))
+    };
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(crate) enum Template {
+    /// A floor, a sun and a camera
+    Empty,
+    /// A character who walks, runs, jumps and pushes crates
+    ThirdPerson,
+}
+
+/// What a new scene starts with.
+pub(crate) const EMPTY_SCENE: &str = include_str!("../../templates/empty.scene.json");
+
+impl Template {
+    fn files(self) -> Vec<(&'static str, &'static [u8])> {
+        match self {
+            Self::Empty => vec![own!(".luarc.json"), (START_SCENE, EMPTY_SCENE.as_bytes())],
+            Self::ThirdPerson => vec![
+                own!(".luarc.json"),
+                own!("assets/models/adventurer.glb"),
+                own!("scripts/player.lua"),
+                own!("scripts/pressure_plate.lua"),
+                (START_SCENE, include_bytes!("../../templates/third-person.scene.json")),
+            ],
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The folder to create. It may exist, if it holds only hidden files
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// What the project starts with
+    #[arg(long, default_value = "third-person", ignore_case = true)]
+    template: Template,
+}
+
+pub(crate) fn create(folder: &Path, template: Template) -> Result<Project> {
+    let mut present = folder.read_dir().into_iter().flatten().flatten();
+    if present.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        return Err(Error::new("is not empty; name a new folder").in_file(folder));
+    }
+    for (path, bytes) in
+        template.files().into_iter().filter(|(path, _)| !folder.join(path).exists())
+    {
+        files::write(&folder.join(path), bytes)?;
+    }
+    let annotations = riposte_script::reference::annotations(&riposte_game::registry())?;
+    files::write(&folder.join("scripts/types/riposte.lua"), annotations.as_bytes())?;
+    let absolute = folder.canonicalize().map_err(|error| Error::new(error).in_file(folder))?;
+    Project::create(
+        folder,
+        &absolute.file_name().unwrap_or_default().to_string_lossy(),
+        START_SCENE,
+    )
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
+    let project = create(&args.folder, args.template)?;
+    match json {
+        true => print_line(serde_json::json!({ "project": project.root().to_string_lossy() })),
+        false => print_line(format_args!(
+            "Created {0}. To edit it, run: riposte \"{0}\"",
+            args.folder.display()
+        )),
+    }
+    Ok(())
+}

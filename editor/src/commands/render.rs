@@ -1,0 +1,109 @@
+use std::path::PathBuf;
+
+use glam::{Quat, Vec3};
+use riposte_assets::{Loading, Model, ModelFile, Pose, attach_visuals};
+use riposte_render::{Projection, View};
+use riposte_shell::{parse_size, print_line, save_screenshot};
+use riposte_world::{Bounds, Camera, Color, Environment, Error, Result, Sun, Transform, World};
+
+use super::posed_model::{self, PosedModel, finite};
+
+const FIELD_OF_VIEW: f32 = 30.0;
+/// The share of the picture's width or height that the model's box fills.
+const FILL: f32 = 0.94;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    posed: posed_model::Args,
+    /// The file to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+    /// The picture's size
+    #[arg(long, value_name = "WxH", default_value = "800x800", value_parser = parse_size)]
+    size: [u32; 2],
+    /// Leave all but the model at alpha 0
+    #[arg(long)]
+    transparent: bool,
+    /// How far round from the model's front to look from, in degrees
+    #[arg(long, value_name = "DEGREES", default_value_t = 25.0, allow_negative_numbers = true, value_parser = finite)]
+    yaw: f32,
+    /// Look through one of the model's own cameras
+    #[arg(long, value_name = "INDEX", conflicts_with = "yaw")]
+    camera: Option<usize>,
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
+    let PosedModel { assets, model, pose } = args.posed.load()?;
+    let bounds = Some(model.bounds(&model.parts, &pose)).filter(|bounds| bounds.size().is_finite());
+    let bounds = bounds.unwrap_or(Bounds::around([Vec3::ZERO]));
+    let mut view = match args.camera {
+        Some(index) => {
+            own_camera(&model, &pose, index).map_err(|error| error.in_file(&args.posed.model))?
+        }
+        None => framing(bounds, args.yaw.to_radians(), args.size[0] as f32 / args.size[1] as f32),
+    };
+    view.transparent = args.transparent;
+
+    let mut world = World::default();
+    let subject = world.spawn("", Transform::default());
+    world.insert(subject, ModelFile::new(&args.posed.model));
+    world.insert(subject, pose);
+    add_studio(&mut world, &view, bounds);
+    attach_visuals(&mut world, &assets, Loading::Wait).into_iter().try_for_each(Err)?;
+    save_screenshot(&args.output, args.size, &world, &view)?;
+    if json {
+        print_line(
+            serde_json::json!({ "output": args.output.to_string_lossy(), "size": args.size }),
+        );
+    }
+    Ok(())
+}
+
+/// A plain backdrop, and a sun over the viewer's left shoulder.
+fn add_studio(world: &mut World, view: &View, bounds: Bounds) {
+    let shining = view.eye.rotation * Vec3::new(0.55, -0.6, -0.75);
+    let studio = world.spawn("", Transform::default().looking_along(shining));
+    let (mut sun, mut environment) = (Sun::default(), Environment::default());
+    sun.shadow_distance =
+        2.0 * (view.eye.position.distance(bounds.center()) + bounds.size().length());
+    (environment.sky, environment.background) = (false, Color([0.24, 0.26, 0.3]));
+    world.insert(studio, sun);
+    world.insert(studio, environment);
+}
+
+/// Backs away until every corner of the box is in the picture.
+fn framing(bounds: Bounds, yaw: f32, aspect: f32) -> View {
+    let rotation = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-0.25);
+    let slope = (FIELD_OF_VIEW.to_radians() / 2.0).tan() * FILL;
+    let needed = bounds.corners().map(|corner| {
+        let seen = rotation.inverse() * (corner - bounds.center());
+        seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / slope
+    });
+    let distance = needed.into_iter().fold(1e-4, f32::max);
+    let mut camera = Camera::default();
+    (camera.field_of_view, camera.near) = (FIELD_OF_VIEW, distance / 100.0);
+    View::new(
+        Transform { rotation, ..Transform::at(bounds.center() + rotation * Vec3::Z * distance) },
+        &camera,
+    )
+}
+
+fn own_camera(model: &Model, pose: &Pose, index: usize) -> Result<View> {
+    let mut cameras: Vec<_> = model.cameras.iter().collect();
+    cameras.sort_by_key(|camera| model.nodes[camera.node].index_in_file);
+    let camera = cameras
+        .get(index)
+        .ok_or_else(|| Error::new(format!("has no camera {index}; it has {}", cameras.len())))?;
+    let mut view = View::new(Transform::from_matrix(&pose.nodes[camera.node]), &Camera::default());
+    view.near = camera.near.max(1e-4);
+    view.projection = match camera.field_of_view {
+        Some(angle) => Projection::Perspective { field_of_view: angle.clamp(1e-3, 3.1) },
+        None => Projection::Orthographic {
+            half_height: camera.half_height.abs().max(1e-4),
+            far: camera.far.min(1e7).max(view.near * 2.0),
+        },
+    };
+    Ok(view)
+}

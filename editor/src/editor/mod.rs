@@ -1,0 +1,30 @@
+//! The editor. Its scene is a [`Document`](document::Document) that only commands change; the
+//! picture is a preview built from it, and Play runs a game on a copy.
+
+mod app;
+mod dialogs;
+mod document;
+mod edit;
+mod imports;
+mod log;
+mod menu;
+mod operations;
+mod panes;
+mod preview;
+#[cfg(test)]
+mod tests;
+mod theme;
+mod viewport;
+mod workspace;
+
+use std::path::Path;
+
+use riposte_assets::Project;
+
+const WINDOW_SIZE: [u32; 2] = [1440, 860];
+
+/// Edits a project until its window is closed.
+pub(crate) fn open(folder: &Path) -> anyhow::Result<()> {
+    let mut editor = app::Editor::new(Project::open(folder)?)?;
+    riposte_shell::open_window("Riposte", WINDOW_SIZE, &mut editor)
+}

@@ -1,0 +1,54 @@
+//! `riposte`: the editor and the command-line tools.
+
+mod commands;
+mod editor;
+
+use std::{path::PathBuf, process::ExitCode, time::Instant};
+
+use clap::{Parser, Subcommand};
+use commands::{bench, inspect, new, reference, render};
+
+/// A game engine for third-person action games. With no command, it opens the editor.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The folder of the project to edit [default: the current one]
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the result as JSON, and nothing else to standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Create a project
+    New(new::Args),
+    /// Play a project
+    Run(riposte_shell::RunArgs),
+    /// Describe a glTF model
+    Inspect(inspect::Args),
+    /// Draw a glTF model to a PNG file, with no window
+    Render(render::Args),
+    /// Measure the engine's speed
+    #[command(subcommand)]
+    Bench(bench::Benchmark),
+    /// Print a reference that is generated from the engine
+    Reference(reference::Args),
+}
+
+fn main() -> ExitCode {
+    let started = Instant::now();
+    let Arguments { project, command, json } = Arguments::parse();
+    riposte_shell::exit_status(match (command, project) {
+        (None, project) => editor::open(&project.unwrap_or(".".into())),
+        (Some(_), Some(_)) => commands::wrong_usage("a project's folder goes after the command"),
+        (Some(Command::New(args)), _) => new::run(&args, json),
+        (Some(Command::Run(args)), _) => riposte_shell::run(&args, json),
+        (Some(Command::Inspect(args)), _) => inspect::run(&args, json),
+        (Some(Command::Render(args)), _) => render::run(&args, json),
+        (Some(Command::Bench(benchmark)), _) => bench::run(&benchmark, started),
+        (Some(Command::Reference(args)), _) => reference::run(&args, json),
+    })
+}

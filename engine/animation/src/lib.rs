@@ -1,0 +1,25 @@
+//! Animation: sampling, blending, state machines, markers, root motion, IK and retargeting.
+//!
+//! Clips, rigs and graphs are shared and hold no time. Each entity's [`Playback`] advances every
+//! tick, which is cheap; its pose is computed only for a picture, a socket or IK.
+
+mod animator;
+mod events;
+mod graph;
+mod playing;
+mod rigging;
+mod sampling;
+mod system;
+
+pub use animator::Animator;
+pub use events::{ClipFinished, MarkerReached, StateChange, StateEvent, WindowEvent};
+pub use graph::{Graph, Parameter};
+pub use playing::{Playback, Question, RootMotion};
+pub use rigging::{FootPlacement, Ground, LookAt, Reach, Socket, humanoid_joints};
+pub use system::Animation;
+
+/// Adds this crate's components to a registry.
+pub fn register(registry: &mut riposte_world::Registry) {
+    registry.register::<Animator>().register::<Socket>();
+    registry.register::<FootPlacement>().register::<LookAt>().register::<Reach>();
+}

@@ -1,0 +1,64 @@
+//! Turns the stretches that a clip played into marker and window events.
+
+use std::sync::Arc;
+
+use riposte_world::{Entity, Events};
+
+use super::playhead::Segment;
+use crate::{MarkerReached, WindowEvent, rigging::Cue};
+
+/// The windows that are open, each as its index among the clip's cues and its closing event.
+#[derive(Default)]
+pub(super) struct OpenWindows(Vec<(usize, WindowEvent)>);
+
+impl OpenWindows {
+    pub(super) fn contains(&self, name: &str) -> bool {
+        self.0.iter().any(|(_, window)| &*window.name == name)
+    }
+
+    pub(super) fn close_all(&mut self, entity: Entity, events: &mut Events) {
+        self.0.drain(..).for_each(|(_, closing)| events.send(entity, closing));
+    }
+
+    /// Sends the events of one segment, in the order in which it meets them.
+    pub(super) fn play(
+        &mut self,
+        clip: &Arc<str>,
+        cues: &[Cue],
+        segment: Segment,
+        entity: Entity,
+        events: &mut Events,
+    ) {
+        // Mirroring a backward segment leaves one case.
+        let sign = (segment.to - segment.from).signum();
+        let (from, to) = (segment.from * sign, segment.to * sign);
+        let lies_ahead = |phase: f64| phase > from || (phase == from && segment.begins_pass);
+
+        let mut met = Vec::new();
+        for (index, cue) in cues.iter().enumerate() {
+            let ends = (cue.start * sign, cue.end.unwrap_or(cue.start) * sign);
+            let (entry, exit) = (ends.0.min(ends.1), ends.0.max(ends.1));
+            let was_open = self.0.iter().any(|(open, _)| *open == index);
+            let begins = !was_open && entry <= to && lies_ahead(exit);
+            if begins {
+                met.push((entry.max(from), index, true));
+            }
+            if cue.end.is_some() && (begins || was_open) && exit <= to {
+                met.push((exit.max(from), index, false));
+            }
+        }
+        met.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(std::cmp::Ordering::Equal));
+
+        for (_, index, open) in met {
+            let (name, clip) = (cues[index].name.clone(), clip.clone());
+            if cues[index].end.is_none() {
+                events.send(entity, MarkerReached { name, clip });
+                continue;
+            }
+            let event = WindowEvent { open, name, clip };
+            self.0.retain(|(other, _)| *other != index);
+            self.0.extend(open.then(|| (index, WindowEvent { open: false, ..event.clone() })));
+            events.send(entity, event);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The state that belongs to one entity: time, fades, parameters and requests.
+
+mod cues;
+mod layer;
+mod machine;
+mod motion;
+mod playback;
+mod playhead;
+mod posing;
+mod root_motion;
+#[cfg(test)]
+mod tests;
+
+pub use machine::Question;
+pub(crate) use machine::{Answers, BoundGraph};
+pub use playback::Playback;
+pub(crate) use posing::Scratch;
+pub use root_motion::RootMotion;

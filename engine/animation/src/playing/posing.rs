@@ -1,0 +1,140 @@
+//! Turns a playback into a pose. This is where the time goes, and it runs on any thread.
+
+use glam::Affine3A;
+use riposte_assets::Pose;
+
+use super::{Playback, layer::LayerPlayer, motion::Member};
+use crate::sampling::LocalPose;
+
+/// Buffers that posing reuses, so that it allocates nothing once warm.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    result: LocalPose,
+    layer: LocalPose,
+    motion: LocalPose,
+    member: LocalPose,
+    sample: [LocalPose; 2],
+    moved: Vec<bool>,
+}
+
+/// How a layer's clips meet the pose below them.
+#[derive(Clone, Copy)]
+enum Mode<'a> {
+    Base,
+    /// Replace what they have tracks for.
+    Override(&'a LocalPose),
+    /// Add how they differ from their own first frame.
+    Add(&'a LocalPose),
+}
+
+impl Playback {
+    /// The pose at `place`, `amount` of the way through the latest tick, with IK.
+    pub(crate) fn pose(
+        &self,
+        amount: f32,
+        place: &Affine3A,
+        scratch: &mut Scratch,
+        into: &mut Pose,
+    ) {
+        self.animated_pose(amount, place, scratch, into);
+        self.goals.iter().for_each(|goal| goal.apply(self.rig.model(), into, &mut scratch.moved));
+    }
+
+    /// The pose as the clips have it, before IK.
+    pub(crate) fn animated_pose(
+        &self,
+        amount: f32,
+        place: &Affine3A,
+        scratch: &mut Scratch,
+        into: &mut Pose,
+    ) {
+        let Scratch { result, layer: upper, motion, member, sample, .. } = scratch;
+        let mut mixer = Mixer { playback: self, amount, motion, member, sample };
+        mixer.layer(&self.layers[0], Mode::Base, result);
+        if let Some(machine) = &self.machine {
+            let described = machine.bound.graph.layers.iter().zip(&machine.bound.masks);
+            for (player, (layer, mask)) in
+                self.layers.iter().zip(described).skip(1).filter(|(it, _)| it.weight > 0.0)
+            {
+                mixer.layer(
+                    player,
+                    if layer.additive { Mode::Add(result) } else { Mode::Override(result) },
+                    upper,
+                );
+                result.blend_towards(upper, player.weight, mask.as_ref());
+            }
+        }
+        self.morphs.iter().for_each(|&(index, weight)| result.weights[index] = weight);
+        result.resolve(&self.rig.parents, place, into);
+    }
+}
+
+struct Mixer<'a> {
+    playback: &'a Playback,
+    amount: f32,
+    motion: &'a mut LocalPose,
+    member: &'a mut LocalPose,
+    sample: &'a mut [LocalPose; 2],
+}
+
+impl Mixer<'_> {
+    fn layer(&mut self, player: &LayerPlayer, mode: Mode, into: &mut LocalPose) {
+        if player.fades.is_empty() {
+            into.copy_from(&self.playback.rig.rest);
+        }
+        for (index, fade) in player.fades.iter().enumerate() {
+            self.mix(&fade.motion.members, mode);
+            if index == 0 {
+                std::mem::swap(into, self.motion);
+            } else {
+                into.blend_towards(self.motion, fade.weight_at(self.amount), None);
+            }
+        }
+    }
+
+    /// Leaves the weighted mean of some clips in `self.motion`.
+    fn mix(&mut self, members: &[Member], mode: Mode) {
+        let mut total = 0.0;
+        for member in members.iter().filter(|member| member.weight > 0.0) {
+            self.sample(member, mode);
+            if total == 0.0 {
+                std::mem::swap(self.motion, self.member);
+            } else {
+                self.motion.blend_towards(
+                    self.member,
+                    member.weight / (total + member.weight),
+                    None,
+                );
+            }
+            total += member.weight;
+        }
+        if total == 0.0 {
+            self.motion.copy_from(match mode {
+                Mode::Base => &self.playback.rig.rest,
+                Mode::Override(below) | Mode::Add(below) => below,
+            });
+        }
+    }
+
+    /// Leaves one clip's pose in `self.member`.
+    fn sample(&mut self, member: &Member, mode: Mode) {
+        let (clip, time) = (&member.clip, member.time_at(self.amount));
+        let [now, first] = self.sample;
+        clip.packed.sample(time, now);
+        if let Some(root) = &self.playback.root {
+            root.hold_in_place(clip, time, now);
+        }
+        match mode {
+            Mode::Base => std::mem::swap(self.member, now),
+            Mode::Override(below) => {
+                self.member.copy_from(below);
+                self.member.blend_towards(now, 1.0, Some(&clip.packed.coverage));
+            }
+            Mode::Add(below) => {
+                clip.packed.sample(0.0, first);
+                self.member.copy_from(below);
+                self.member.add_difference(now, first);
+            }
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! What is particular to a skeleton: its clips, its humanoid joints, IK and sockets.
+
+mod constraints;
+mod humanoid;
+mod ik;
+mod notes;
+mod retarget;
+mod rig;
+mod socket;
+
+pub use constraints::{FootPlacement, Ground, LookAt, Reach};
+pub(crate) use constraints::{Footing, gather_goals, place_feet};
+pub use humanoid::humanoid_joints;
+pub(crate) use ik::Goal;
+pub(crate) use notes::Cue;
+pub(crate) use rig::{Rig, RigClip, Rigs};
+pub use socket::Socket;
+pub(crate) use socket::update_anchors;

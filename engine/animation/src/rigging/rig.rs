@@ -1,0 +1,146 @@
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use riposte_assets::{Assets, Model, Track, split_model_path};
+use riposte_world::{Error, Result};
+
+use super::{Cue, humanoid::Humanoid, notes::Notes, retarget::retarget};
+use crate::sampling::{LocalPose, PackedClip};
+
+/// A clip, ready to play on one rig.
+pub(crate) struct RigClip {
+    pub(crate) name: Arc<str>,
+    pub(crate) duration: f32,
+    pub(crate) tracks: Vec<Track>,
+    pub(crate) packed: PackedClip,
+    pub(crate) cues: Vec<Cue>,
+}
+
+/// A model with the notes beside it.
+#[derive(Clone)]
+pub(super) struct Annotated {
+    pub(super) path: Arc<str>,
+    pub(super) model: Arc<Model>,
+    pub(super) notes: Option<Arc<Notes>>,
+}
+
+impl Annotated {
+    pub(super) fn load(assets: &Assets, path: &str) -> Result<Self> {
+        let (model, notes_path) = (assets.model(path)?, Notes::path_for(path));
+        let notes = assets.data::<Notes>(&notes_path)?;
+        for clip in notes.iter().flat_map(|notes| notes.clips.keys()) {
+            model.clip_named(clip).map_err(|error| error.in_file(&notes_path))?;
+        }
+        Ok(Self { path: path.into(), model, notes })
+    }
+
+    fn is_current(&self, assets: &Assets) -> bool {
+        Self::load(assets, &self.path).is_ok_and(|now| {
+            Arc::ptr_eq(&now.model, &self.model)
+                && now.notes.as_ref().map(Arc::as_ptr) == self.notes.as_ref().map(Arc::as_ptr)
+        })
+    }
+}
+
+/// The file that a clip comes from, and its name.
+type ClipKey = (Arc<str>, String);
+
+/// A model's skeleton and its clips, shared by every entity that shows it.
+pub(crate) struct Rig {
+    own: Annotated,
+    /// Each node's parent, and `u32::MAX` for a root.
+    pub(crate) parents: Vec<u32>,
+    pub(crate) rest: LocalPose,
+    humanoid: OnceLock<Result<Humanoid>>,
+    /// Each with the model that it came from. Clips are prepared on first use.
+    clips: Mutex<HashMap<ClipKey, (Annotated, Arc<RigClip>)>>,
+}
+
+impl Rig {
+    fn new(own: Annotated) -> Self {
+        let parents =
+            own.model.nodes.iter().map(|node| node.parent.map_or(u32::MAX, |parent| parent as u32));
+        let (parents, rest) = (parents.collect(), LocalPose::rest(&own.model));
+        Self { own, parents, rest, humanoid: OnceLock::new(), clips: Mutex::default() }
+    }
+
+    pub(crate) fn model(&self) -> &Arc<Model> {
+        &self.own.model
+    }
+
+    fn humanoid(&self) -> Result<&Humanoid> {
+        self.humanoid.get_or_init(|| Humanoid::of(&self.own)).as_ref().map_err(Error::clone)
+    }
+
+    /// The node with a name or, failing that, with that humanoid role.
+    pub(crate) fn joint(&self, name: &str) -> Result<usize> {
+        self.model().node_named(name).or_else(|error| self.humanoid()?.joint(name).ok_or(error))
+    }
+
+    /// The clip that a name stands for: `FILE#NAME`, one of the library's, or the model's own.
+    pub(crate) fn clip(&self, assets: &Assets, library: &str, name: &str) -> Result<Arc<RigClip>> {
+        let own_has = || self.model().clip_named(name).is_ok();
+        let (file, name) = match split_model_path(name) {
+            Some(split) => split,
+            None if library.is_empty() => (&*self.own.path, name),
+            None if assets.model(library)?.clip_named(name).is_err() && own_has() => {
+                (&*self.own.path, name)
+            }
+            None => (library, name),
+        };
+        let mut clips = self.clips.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (Arc::from(file), name.to_owned());
+        if let Some((_, known)) = clips.get(&key) {
+            return Ok(known.clone());
+        }
+        let source =
+            if file == &*self.own.path { self.own.clone() } else { Annotated::load(assets, file)? };
+        let clip = Arc::new(self.prepare(&source, name)?);
+        clips.insert(key, (source, clip.clone()));
+        Ok(clip)
+    }
+
+    fn prepare(&self, source: &Annotated, name: &str) -> Result<RigClip> {
+        let clip = &source.model.clips[source.model.clip_named(name)?];
+        let tracks = match Arc::ptr_eq(&source.model, self.model()) {
+            true => clip.tracks.clone(),
+            false => retarget(clip, source, &self.own)?,
+        };
+        let marks = source.notes.as_ref().and_then(|notes| notes.clips.get(name));
+        Ok(RigClip {
+            name: name.into(),
+            duration: clip.duration,
+            packed: PackedClip::new(self.model(), &tracks),
+            cues: marks.map(|marks| marks.cues(clip.duration)).unwrap_or_default(),
+            tracks,
+        })
+    }
+
+    fn is_current(&self, assets: &Assets) -> bool {
+        let clips = self.clips.lock().unwrap_or_else(PoisonError::into_inner);
+        self.own.is_current(assets) && clips.values().all(|(source, _)| source.is_current(assets))
+    }
+}
+
+/// The rig of each model in use.
+#[derive(Default)]
+pub(crate) struct Rigs {
+    by_path: HashMap<Arc<str>, Arc<Rig>>,
+    generation: u64,
+}
+
+impl Rigs {
+    pub(crate) fn get(&mut self, assets: &Assets, path: &Arc<str>) -> Result<Arc<Rig>> {
+        if std::mem::replace(&mut self.generation, assets.generation()) != self.generation {
+            self.by_path.retain(|_, rig| rig.is_current(assets));
+        }
+        if let Some(known) = self.by_path.get(path) {
+            return Ok(known.clone());
+        }
+        let rig = Arc::new(Rig::new(Annotated::load(assets, path)?));
+        self.by_path.insert(path.clone(), rig.clone());
+        Ok(rig)
+    }
+}

@@ -1,0 +1,67 @@
+use glam::Affine3A;
+use riposte_assets::{Pose, Visual};
+use riposte_world::{Anchor, Component, Entity, Error, Result, World, fail};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Playback, playing::Scratch};
+
+/// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Socket {
+    /// A joint's name or, on an animated parent, a humanoid role. Empty for the parent itself.
+    #[schemars(extend("kind" = "node"))]
+    pub joint: String,
+}
+
+impl Component for Socket {
+    const NAME: &str = "socket";
+}
+
+/// Moves each socket's [`Anchor`] to its joint, `amount` of the way through the latest tick.
+pub(crate) fn update_anchors(
+    world: &mut World,
+    amount: f32,
+    place: fn(&World, Entity) -> Affine3A,
+    slot: fn(&mut Anchor) -> &mut Affine3A,
+) -> Vec<Error> {
+    let loose = world.ecs.query_mut::<Entity>().with::<&Anchor>().without::<&Socket>();
+    for entity in loose.into_iter().collect::<Vec<_>>() {
+        world.ecs.remove_one::<Anchor>(entity).ok();
+    }
+    let mut sockets = world.in_order::<&Socket>();
+    sockets.sort_by_key(|&socket| world.parent(socket));
+
+    let (mut scratch, mut pose, mut posed) = (Scratch::default(), Pose::default(), None);
+    let mut problems = Vec::new();
+    for entity in sockets {
+        let mut locate = || -> Result<Affine3A> {
+            let socket = world.ecs.get::<&Socket>(entity).map_err(Error::new)?;
+            if socket.joint.is_empty() {
+                return Ok(Affine3A::IDENTITY);
+            }
+            let Some(parent) = world.parent(entity) else {
+                fail!("needs a parent with a model");
+            };
+            if let Ok(playback) = world.ecs.get::<&Playback>(parent) {
+                // IK works in the world's space, so the pose is made there and brought back.
+                let place = place(world, parent);
+                if posed.replace(parent) != Some(parent) {
+                    playback.pose(amount, &place, &mut scratch, &mut pose);
+                }
+                return Ok(place.inverse() * pose.nodes[playback.rig.joint(&socket.joint)?]);
+            }
+            // A parent whose model is missing or still loading is reported as that.
+            world.ecs.get::<&Visual>(parent).map_or(Ok(Affine3A::IDENTITY), |visual| {
+                Ok(visual.model().rest_pose.nodes[visual.model().node_named(&socket.joint)?])
+            })
+        };
+        let joint = locate()
+            .map_err(|error| problems.push(world.blame(entity, error.within(Socket::NAME))));
+        let mut anchor = world.ecs.get::<&Anchor>(entity).map(|anchor| *anchor).unwrap_or_default();
+        *slot(&mut anchor) = joint.ok().filter(Affine3A::is_finite).unwrap_or_default();
+        world.insert(entity, anchor);
+    }
+    problems
+}

@@ -1,0 +1,11 @@
+//! Plain functions from clips and times to poses, over buffers that the caller owns.
+
+mod local_pose;
+mod packed;
+#[cfg(test)]
+mod tests;
+mod track;
+
+pub(crate) use local_pose::{LocalPose, Mask};
+pub(crate) use packed::PackedClip;
+pub(crate) use track::{apply_track, sample_transforms};

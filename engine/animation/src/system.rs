@@ -1,0 +1,267 @@
+use std::{
+    collections::HashSet,
+    sync::{Arc, Weak},
+};
+
+use glam::Affine3A;
+use rayon::prelude::*;
+use riposte_assets::{Assets, ModelFile, Pose, Visual};
+use riposte_world::{Component, Displayed, Entity, Error, Result, World, fail, hecs::Or};
+
+use crate::{
+    Animator, Graph, Ground, Playback, Question, RootMotion, Socket,
+    playing::{BoundGraph, Scratch},
+    rigging::{self, Rig, Rigs},
+};
+
+/// Fewer characters than this are not worth waking another thread for.
+const CHARACTERS_PER_TASK: usize = 32;
+
+/// A graph that a script has given an entity, in place of its animator's file.
+struct GivenGraph(Arc<Graph>);
+
+/// What an entity's [`Playback`], or its lack of one, was last made from.
+struct Synced {
+    settings: Animator,
+    model: usize,
+    generation: u64,
+}
+
+fn address(visual: &Visual) -> usize {
+    Arc::as_ptr(visual.model()).addr()
+}
+
+/// Keeps each entity's [`Playback`] in line with its [`Animator`], advances it, and poses it.
+#[derive(Default)]
+pub struct Animation {
+    rigs: Rigs,
+    bound: Vec<(Weak<Rig>, Arc<str>, Weak<BoundGraph>)>,
+    problems: Vec<Error>,
+    reported: HashSet<String>,
+}
+
+impl Animation {
+    /// What has gone wrong since the last call. Each problem is returned once.
+    pub fn take_problems(&mut self) -> Vec<Error> {
+        std::mem::take(&mut self.problems)
+    }
+
+    fn report(&mut self, problems: impl IntoIterator<Item = Error>) {
+        self.problems.extend(
+            problems.into_iter().filter(|problem| self.reported.insert(problem.to_string())),
+        );
+    }
+
+    /// Follows every change to animators, models and their files.
+    pub fn sync(&mut self, world: &mut World, assets: &Assets) {
+        let generation = assets.generation();
+        let query =
+            world.ecs.query_mut::<(Entity, Option<(&Animator, &Visual)>, Option<&Synced>)>();
+        let all = query.with::<Or<(&Animator, &Visual), &Synced>>().into_iter();
+        let stale = all.filter(|(_, wanted, synced)| {
+            !wanted.zip(*synced).is_some_and(|((settings, visual), synced)| {
+                (&synced.settings, synced.model, synced.generation)
+                    == (settings, address(visual), generation)
+            })
+        });
+        for entity in stale.map(|(entity, ..)| entity).collect::<Vec<_>>() {
+            let outcome = self.sync_entity(world, assets, entity);
+            self.report(
+                outcome.err().map(|error| world.blame(entity, error.within(Animator::NAME))),
+            );
+        }
+    }
+
+    /// Follows changes to one entity now.
+    pub fn sync_entity(
+        &mut self,
+        world: &mut World,
+        assets: &Assets,
+        entity: Entity,
+    ) -> Result<()> {
+        let Ok((settings, visual)) = world.ecs.query_one_mut::<(&Animator, &Visual)>(entity) else {
+            self.stop(world, entity);
+            return Ok(());
+        };
+        let (settings, model) = (settings.clone(), address(visual));
+        let outcome = self.configure(world, assets, entity, &settings);
+        // A pose of the model that was there before would not fit this one.
+        if world
+            .ecs
+            .get::<&Playback>(entity)
+            .is_ok_and(|old| Arc::as_ptr(old.rig.model()).addr() != model)
+        {
+            world.ecs.remove::<(Playback, Pose)>(entity).ok();
+        }
+        world.insert(entity, Synced { settings, model, generation: assets.generation() });
+        outcome
+    }
+
+    /// Forgets what an entity is playing. If it has an animator, the next sync starts that afresh.
+    pub fn stop(&mut self, world: &mut World, entity: Entity) {
+        if let Ok((mut playback, _)) = world.ecs.remove::<(Playback, Pose)>(entity) {
+            playback.close_windows(entity, &mut world.events);
+        }
+        world.ecs.remove_one::<Synced>(entity).ok();
+    }
+
+    fn configure(
+        &mut self,
+        world: &mut World,
+        assets: &Assets,
+        entity: Entity,
+        settings: &Animator,
+    ) -> Result<()> {
+        let path =
+            world.ecs.get::<&ModelFile>(entity).map(|file| file.path.clone()).unwrap_or_default();
+        if path.is_empty() {
+            fail!("needs a model to animate");
+        }
+        let rig = self.rigs.get(assets, &path)?;
+        let given = world.ecs.get::<&GivenGraph>(entity).map(|given| given.0.clone()).ok();
+        let graph = match (given, &*settings.graph) {
+            (Some(graph), _) => Some(self.bind(graph, &rig, assets, &settings.library)?),
+            (None, "") => None,
+            (None, file) => {
+                let graph =
+                    assets.data(file)?.ok_or_else(|| Error::new("no such file").in_file(file))?;
+                Some(
+                    self.bind(graph, &rig, assets, &settings.library)
+                        .map_err(|error| error.in_file(file))?,
+                )
+            }
+        };
+        let mut old = world.ecs.query_one_mut::<&mut Playback>(entity).ok();
+        if !old.as_ref().is_some_and(|old| old.plays(&rig, graph.as_ref())) {
+            let pose = rig.model().rest_pose.clone();
+            let playback =
+                Playback::new(rig, graph, settings.speed, old.take(), entity, &mut world.events);
+            world.ecs.insert(entity, (playback, pose)).map_err(Error::new)?;
+        }
+        let playback = world.ecs.query_one_mut::<&mut Playback>(entity).map_err(Error::new)?;
+        playback.configure(settings, assets, entity, &mut world.events)
+    }
+
+    /// Entities with the same graph, rig and library share one binding.
+    fn bind(
+        &mut self,
+        graph: Arc<Graph>,
+        rig: &Arc<Rig>,
+        assets: &Assets,
+        library: &Arc<str>,
+    ) -> Result<Arc<BoundGraph>> {
+        self.bound.retain(|(.., bound)| bound.strong_count() > 0);
+        let alike = self
+            .bound
+            .iter()
+            .filter(|known| known.0.as_ptr() == Arc::as_ptr(rig) && known.1 == *library);
+        if let Some(known) =
+            alike.filter_map(|known| known.2.upgrade()).find(|it| Arc::ptr_eq(&it.graph, &graph))
+        {
+            return Ok(known);
+        }
+        let bound = Arc::new(BoundGraph::new(graph, rig, assets, library)?);
+        self.bound.push((Arc::downgrade(rig), library.clone(), Arc::downgrade(&bound)));
+        Ok(bound)
+    }
+
+    /// Gives an entity a graph in place of its animator's file or, given none, takes that away.
+    pub fn give_graph(
+        &mut self,
+        world: &mut World,
+        assets: &Assets,
+        entity: Entity,
+        graph: Option<Graph>,
+    ) -> Result<()> {
+        let old = world.ecs.remove_one::<GivenGraph>(entity).ok();
+        if let Some(graph) = graph {
+            world.insert(entity, GivenGraph(Arc::new(graph)));
+        }
+        self.sync_entity(world, assets, entity).inspect_err(|_| match old {
+            Some(old) => world.insert(entity, old),
+            None => drop(world.ecs.remove_one::<GivenGraph>(entity)),
+        })
+    }
+
+    /// Starts the animator's clip over, even if it is the one that is playing.
+    pub fn restart(&mut self, world: &mut World, assets: &Assets, entity: Entity) -> Result<()> {
+        if let Ok(playback) = world.ecs.query_one_mut::<&mut Playback>(entity) {
+            playback.forget_clip();
+        }
+        self.sync_entity(world, assets, entity)
+    }
+
+    /// The script conditions that the next [`advance`](Self::advance) depends on.
+    pub fn questions(world: &mut World) -> Vec<Question> {
+        let mut questions = Vec::new();
+        for (entity, playback) in world.ecs.query_mut::<(Entity, &Playback)>() {
+            playback.ask(entity, &mut questions);
+        }
+        questions
+    }
+
+    /// Plays one tick of every state machine and clip, and returns the root motion that resulted.
+    pub fn advance(world: &mut World, answers: Vec<(Question, bool)>) -> Vec<(Entity, RootMotion)> {
+        let answers = answers.into_iter().collect();
+        let all = world.ecs.query_mut::<(Entity, &mut Playback)>().into_iter();
+        all.filter_map(|(entity, playback)| {
+            Some((entity, playback.advance(&answers, entity, &mut world.events)?))
+        })
+        .collect()
+    }
+
+    /// Ends a tick, once everything has moved: plants feet, aims IK and moves sockets.
+    pub fn settle(&mut self, world: &mut World, ground: &dyn Ground) {
+        rigging::place_feet(world, ground);
+        self.report(rigging::gather_goals(world, &|entity| world.world_transform(entity)));
+        self.report(rigging::update_anchors(world, 1.0, World::world_transform, |anchor| {
+            &mut anchor.simulated
+        }));
+    }
+
+    /// Sets every displayed transform and [`Pose`], from 0 at the tick before to 1 at the latest.
+    pub fn present(world: &mut World, amount: f32) {
+        // `settle` reports the problems that these meet.
+        let aim =
+            |world: &World| drop(rigging::gather_goals(world, &|entity| world.displayed(entity)));
+        world.present(amount);
+        aim(world);
+        if world.ecs.query_mut::<&Socket>().into_iter().next().is_some() {
+            rigging::update_anchors(world, amount, World::displayed, |anchor| {
+                &mut anchor.displayed
+            });
+            world.present(amount);
+        }
+        let mut all: Vec<_> =
+            world.ecs.query_mut::<(&Playback, &Displayed, &mut Pose)>().into_iter().collect();
+        all.par_iter_mut().with_min_len(CHARACTERS_PER_TASK).for_each_init(
+            Scratch::default,
+            |scratch, (playback, place, pose)| {
+                playback.pose(amount, &place.0, scratch, pose);
+            },
+        );
+        // The simulation reads goals too, and must not see the picture's.
+        rigging::gather_goals(world, &|entity| world.world_transform(entity));
+    }
+
+    /// A model's pose at a time in one clip, which does not loop. The clip may be `FILE#NAME`.
+    pub fn sample(assets: &Assets, model: &str, clip: &str, time: f32) -> Result<Pose> {
+        let rig = Rigs::default().get(assets, &model.into())?;
+        let (mut local, mut pose) = (rig.rest.clone(), Pose::default());
+        rig.clip(assets, "", clip)?.packed.sample(time, &mut local);
+        local.resolve(&rig.parents, &Affine3A::IDENTITY, &mut pose);
+        Ok(pose)
+    }
+
+    /// A joint's world transform as of the latest tick. `joint` is a name or a humanoid role.
+    pub fn joint(world: &World, entity: Entity, joint: &str) -> Result<Affine3A> {
+        let place = world.world_transform(entity);
+        if let Ok(playback) = world.ecs.get::<&Playback>(entity) {
+            let mut pose = Pose::default();
+            playback.pose(1.0, &place, &mut Scratch::default(), &mut pose);
+            return Ok(pose.nodes[playback.rig.joint(joint)?]);
+        }
+        let visual = world.ecs.get::<&Visual>(entity).map_err(|_| Error::new("has no model"))?;
+        Ok(place * visual.model().rest_pose.nodes[visual.model().node_named(joint)?])
+    }
+}

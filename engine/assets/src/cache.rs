@@ -1,0 +1,217 @@
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
+    thread,
+};
+
+use riposte_world::{Error, Result};
+
+use crate::{
+    Model, Project, Shape,
+    data::{DataFile, DataFiles},
+    gltf::{Progress, Source},
+    stamp::Stamp,
+};
+
+/// Whether to wait for a model that is not loaded yet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loading {
+    /// Load it now. A simulation always does, so that it repeats exactly.
+    Wait,
+    /// Start another thread on it, and carry on without it.
+    InBackground,
+}
+
+/// A project's loaded assets. Clones share them, across threads too.
+#[derive(Clone)]
+pub struct Assets {
+    project: Arc<Project>,
+    cache: Arc<Mutex<Cache>>,
+}
+
+#[derive(Default)]
+struct Cache {
+    by_path: HashMap<String, Entry>,
+    by_content: HashMap<u128, Weak<Model>>,
+    shapes: HashMap<String, Weak<Model>>,
+    data: DataFiles,
+    in_background: Vec<String>,
+    decoding: BTreeMap<String, Arc<Progress>>,
+    notices: Vec<Error>,
+    generation: u64,
+}
+
+struct Entry {
+    model: Result<Arc<Model>>,
+    read_from: Vec<Stamp>,
+}
+
+impl Assets {
+    /// An empty cache.
+    pub fn new(project: Project) -> Self {
+        Self { project: Arc::new(project), cache: Arc::default() }
+    }
+
+    /// The project whose files these are.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The model at a path in the project, loaded if need be. A path may end in `#` and the name or
+    /// index of one of the file's scenes.
+    pub fn model(&self, path: &str) -> Result<Arc<Model>> {
+        let known = self.cache().by_path.get(path).map(|entry| entry.model.clone());
+        known.unwrap_or_else(|| self.reload(path))
+    }
+
+    /// As [`model`](Self::model), but none while it loads in the background.
+    pub fn request_model(&self, path: &str, loading: Loading) -> Option<Result<Arc<Model>>> {
+        if loading == Loading::InBackground && !self.cache().by_path.contains_key(path) {
+            self.reload_in_background(path);
+            return None;
+        }
+        Some(self.model(path))
+    }
+
+    /// Makes a model that is already in memory available under a path.
+    pub fn insert_model(&self, path: &str, model: Model) -> Arc<Model> {
+        let model = Arc::new(model);
+        let mut cache = self.cache();
+        cache
+            .by_path
+            .insert(path.to_owned(), Entry { model: Ok(model.clone()), read_from: Vec::new() });
+        cache.generation += 1;
+        model
+    }
+
+    /// Reads a model again. If that fails where it once worked, the old model stays, with a notice.
+    pub(crate) fn reload(&self, path: &str) -> Result<Arc<Model>> {
+        let mut read_from = Vec::new();
+        let loaded = self.read(path, &mut read_from).map_err(|error| self.project.shorten(error));
+        let mut cache = self.cache();
+        let model = match (loaded, cache.by_path.remove(path)) {
+            (Err(error), Some(Entry { model: Ok(old), read_from: before })) => {
+                cache.notices.push(error);
+                read_from = before.into_iter().map(|stamp| stamp.renewed()).collect();
+                Ok(old)
+            }
+            (loaded, _) => loaded,
+        };
+        cache.by_path.insert(path.to_owned(), Entry { model: model.clone(), read_from });
+        cache.generation += 1;
+        model
+    }
+
+    fn read(&self, path: &str, read_from: &mut Vec<Stamp>) -> Result<Arc<Model>> {
+        let (file, scene) =
+            split_model_path(path).map_or((path, None), |(file, scene)| (file, Some(scene)));
+        let file = self.project.resolve(file)?;
+        // Stamped before it is read, so that a write during the read is noticed.
+        read_from.push(Stamp::of(file.clone()));
+        // A missing buffer or image that turns up later changes its folder.
+        let folder = file.parent().map(|folder| Stamp::of(folder.to_owned()));
+        let mut source =
+            Source::open(&file, Some(&self.project)).inspect_err(|_| read_from.extend(folder))?;
+        source.scene = scene.map(str::to_owned);
+        read_from.extend(source.files[1..].iter().map(|(file, _)| Stamp::of(file.clone())));
+        self.decode(&source, path)
+    }
+
+    /// Decodes a source, unless a model with the same content is in memory.
+    pub(crate) fn decode(&self, source: &Source, label: &str) -> Result<Arc<Model>> {
+        let hash = source.content_hash();
+        if let Some(known) = self.cache().by_content.get(&hash).and_then(Weak::upgrade) {
+            return Ok(known);
+        }
+        let progress = self.cache().decoding.entry(label.to_owned()).or_default().clone();
+        let decoded = source.decode(&progress);
+        let mut cache = self.cache();
+        cache.decoding.remove(label);
+        let model = Arc::new(decoded?);
+        cache.by_content.retain(|_, model| model.strong_count() > 0);
+        cache.by_content.insert(hash, Arc::downgrade(&model));
+        cache
+            .notices
+            .extend(model.warnings.iter().map(|warning| Error::new(warning).in_file(label)));
+        Ok(model)
+    }
+
+    fn reload_in_background(&self, path: &str) {
+        let mut cache = self.cache();
+        if cache.in_background.iter().any(|loading| loading == path) {
+            return;
+        }
+        cache.in_background.push(path.to_owned());
+        let (assets, path) = (self.clone(), path.to_owned());
+        thread::spawn(move || {
+            // The outcome reaches its users through the cache.
+            assets.reload(&path).ok();
+            assets.cache().in_background.retain(|loading| *loading != path);
+        });
+    }
+
+    /// A small text file of the project, parsed; none if there is no such file.
+    pub fn data<T: DataFile>(&self, path: &str) -> Result<Option<Arc<T>>> {
+        self.cache().data.get(&self.project, path)
+    }
+
+    /// Reads again whatever has changed on disk: data files now, and models in the background.
+    pub fn reload_changed(&self) {
+        let outcomes = self.cache().data.reload_changed(&self.project);
+        for outcome in outcomes {
+            match outcome {
+                Ok(()) => self.cache().generation += 1,
+                Err(error) => self.cache().notices.push(error),
+            }
+        }
+        let is_stale = |(_, entry): &(&String, &Entry)| entry.read_from.iter().any(Stamp::is_stale);
+        let stale: Vec<String> =
+            self.cache().by_path.iter().filter(is_stale).map(|(path, _)| path.clone()).collect();
+        stale.iter().for_each(|path| self.reload_in_background(path));
+    }
+
+    /// The models that are loading, each with how far it has come, from 0 to 1.
+    pub fn in_progress(&self) -> BTreeMap<String, f32> {
+        let cache = self.cache();
+        let waiting = cache.in_background.iter().map(|path| (path.clone(), 0.0));
+        waiting
+            .chain(
+                cache.decoding.iter().map(|(path, progress)| (path.clone(), progress.fraction())),
+            )
+            .collect()
+    }
+
+    /// The warnings and failed reloads since the last call.
+    pub fn take_notices(&self) -> Vec<Error> {
+        std::mem::take(&mut self.cache().notices)
+    }
+
+    /// A number that grows whenever a model has been read or a data file has changed.
+    pub fn generation(&self) -> u64 {
+        self.cache().generation
+    }
+
+    pub(crate) fn shape(&self, shape: &Shape) -> Arc<Model> {
+        let mut cache = self.cache();
+        let key = format!("{shape:?}");
+        cache.shapes.get(&key).and_then(Weak::upgrade).unwrap_or_else(|| {
+            if cache.shapes.len() == cache.shapes.capacity() {
+                cache.shapes.retain(|_, model| model.strong_count() > 0);
+            }
+            let model = Arc::new(shape.to_model());
+            cache.shapes.insert(key, Arc::downgrade(&model));
+            model
+        })
+    }
+}
+
+/// Splits `models/a.glb#name` into the file and the name of something in it.
+pub fn split_model_path(path: &str) -> Option<(&str, &str)> {
+    let lower = path.to_ascii_lowercase();
+    let end = [".glb#", ".gltf#"].iter().find_map(|mark| Some(lower.find(mark)? + mark.len()))?;
+    Some((&path[..end - 1], &path[end..]))
+}

@@ -1,0 +1,64 @@
+//! Splits a `.glb` or `.gltf` file into its JSON and its binary chunk.
+
+use riposte_world::{Result, fail, files, json};
+
+use super::{schema::Document, unknown_extensions};
+
+const HEADER_BYTES: usize = 12;
+const CHUNK_HEADER_BYTES: usize = 8;
+
+pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
+    if bytes.starts_with(b"version https://git-lfs") {
+        fail!("is a Git LFS pointer, not a model; run `git lfs pull`");
+    }
+    let (text, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    let Ok(text) = files::decode_text(text) else {
+        fail!("is not a glTF model: it is neither GLB nor JSON text");
+    };
+    let document: Document = json::parse(&text)?;
+    match document.asset.version.as_str() {
+        "" => fail!("is not a glTF model: it has no `asset.version`"),
+        version if !version.starts_with("2.") => fail!("is glTF {version}; export it as glTF 2.0"),
+        _ => {}
+    }
+    let unknown = unknown_extensions(&document.extensions_required);
+    if !unknown.is_empty() {
+        fail!("requires {}, which Riposte does not support", unknown.join(" and "));
+    }
+    Ok((document, binary))
+}
+
+fn word(bytes: &[u8], at: usize) -> Result<usize> {
+    match bytes.get(at..).and_then(|rest| rest.first_chunk()) {
+        Some(word) => Ok(u32::from_le_bytes(*word) as usize),
+        None => fail!("is cut short: it ends inside a header"),
+    }
+}
+
+fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    let (version, length) = (word(bytes, 4)?, word(bytes, 8)?);
+    if version != 2 {
+        fail!("is GLB version {version}; export it as glTF 2.0");
+    }
+    if length > bytes.len() {
+        fail!("is cut short: it has {} of its {length} bytes", bytes.len());
+    }
+    let Some((b"JSON", text, rest)) = next_chunk(&bytes[HEADER_BYTES.min(length)..length])? else {
+        fail!("is damaged: its first chunk is not JSON");
+    };
+    let binary = next_chunk(rest)?.filter(|(kind, ..)| *kind == b"BIN\0");
+    Ok((text, binary.map(|(_, data, _)| data)))
+}
+
+/// A chunk's type, its data, and the bytes after it.
+type Chunk<'a> = (&'a [u8], &'a [u8], &'a [u8]);
+
+fn next_chunk(bytes: &[u8]) -> Result<Option<Chunk<'_>>> {
+    let Some((header, rest)) = bytes.split_at_checked(CHUNK_HEADER_BYTES) else {
+        return Ok(None);
+    };
+    let Some((data, rest)) = rest.split_at_checked(word(header, 0)?) else {
+        fail!("is cut short: a chunk runs past the end");
+    };
+    Ok(Some((&header[4..], data, rest)))
+}

@@ -1,0 +1,68 @@
+//! Decodes PNG, JPEG, WebP and KTX2 images, in parallel.
+
+use std::{collections::HashSet, io::Cursor};
+
+use basisu::{DecodeFlags, TargetFormat, Transcoder};
+use image::{ImageDecoder, ImageReader};
+use rayon::prelude::*;
+use riposte_world::{Error, Result, fail};
+
+use super::{Progress, accessor::Reader};
+use crate::{Image, Material};
+
+const LONGEST_SIDE: u32 = 16_384;
+const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
+
+/// An image that no material uses, such as a fallback in another format, stays empty.
+pub(super) fn read(
+    reader: &Reader,
+    materials: &[Material],
+    progress: &Progress,
+) -> Result<Vec<Image>> {
+    let used: HashSet<usize> =
+        materials.iter().flat_map(Material::maps).flatten().map(|map| map.image).collect();
+    let read_one = |(index, image): (usize, &super::schema::Image)| {
+        let decoded = match &reader.source.images[index] {
+            _ if !used.contains(&index) => Ok(Image::default()),
+            Some(bytes) => decode(reader, bytes),
+            None => reader.view(image.buffer_view).and_then(|bytes| decode(reader, bytes)),
+        };
+        progress.advance();
+        decoded.map_err(|error| {
+            match image.uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
+                Some(uri) => error.within(format_args!("image `{uri}`")),
+                None => error.within(format_args!("image {index}")),
+            }
+        })
+    };
+    reader.document.images.par_iter().enumerate().map(read_one).collect()
+}
+
+fn admit(reader: &Reader, (width, height): (u32, u32)) -> Result<[u32; 2]> {
+    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+        fail!("is {width}×{height} pixels; each side must be from 1 to {LONGEST_SIDE}");
+    }
+    reader.budget.charge(width as usize * height as usize, 4)?;
+    Ok([width, height])
+}
+
+fn decode(reader: &Reader, bytes: &[u8]) -> Result<Image> {
+    if bytes.starts_with(KTX2_MAGIC) {
+        let damaged = |error| Error::new(format!("is not a readable Basis KTX2 image: {error:?}"));
+        let texture = Transcoder::new(bytes).map_err(damaged)?;
+        let size = admit(reader, texture.base_dimensions())?;
+        let rgba =
+            texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
+        if rgba.len() != size[0] as usize * size[1] as usize * 4 {
+            fail!("is not a readable Basis KTX2 image: its sizes disagree");
+        }
+        return Ok(Image { size, rgba });
+    }
+    let damaged = |error| Error::new(format!("is not a readable PNG, JPEG or WebP image: {error}"));
+    let format = image::guess_format(bytes).map_err(damaged)?;
+    let decoder =
+        ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
+    let size = admit(reader, decoder.dimensions())?;
+    let pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    Ok(Image { size, rgba: pixels.into_rgba8().into_raw() })
+}

@@ -1,0 +1,131 @@
+//! Turns a glTF 2.0 file into a [`Model`], checking everything that later code relies on.
+
+mod accessor;
+mod clips;
+mod container;
+mod draco;
+mod images;
+mod materials;
+mod meshes;
+mod meshopt;
+mod nodes;
+mod schema;
+mod source;
+mod surface;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use riposte_world::{Error, Result, fail};
+
+use crate::Model;
+pub(crate) use source::Source;
+pub(crate) use surface::add_flat_normals;
+
+const SUPPORTED_EXTENSIONS: [&str; 10] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+];
+
+/// How far an import has come. Another thread may watch it.
+#[derive(Debug, Default)]
+pub(crate) struct Progress {
+    done: AtomicUsize,
+    steps: AtomicUsize,
+}
+
+impl Progress {
+    pub(crate) fn fraction(&self) -> f32 {
+        self.done.load(Relaxed) as f32 / self.steps.load(Relaxed).max(1) as f32
+    }
+
+    fn advance(&self) {
+        self.done.fetch_add(1, Relaxed);
+    }
+}
+
+/// The memory that one model may still take. Sizes in a file are charged before they are trusted.
+#[derive(Debug, Default)]
+struct Budget {
+    spent: AtomicUsize,
+}
+
+impl Budget {
+    const BYTES: usize = 2 << 30;
+
+    fn charge(&self, count: usize, bytes_each: usize) -> Result<()> {
+        let bytes = count.saturating_mul(bytes_each);
+        if bytes > Self::BYTES || self.spent.fetch_add(bytes, Relaxed) + bytes > Self::BYTES {
+            fail!("the model would take more than the limit of 2 GiB once decoded");
+        }
+        Ok(())
+    }
+}
+
+/// Looks up something that the file refers to by index.
+fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
+    items.get(index).ok_or_else(|| match index {
+        schema::MISSING => Error::new(format!("names no {what}")),
+        _ => Error::new(format!("{what} {index} does not exist; there are {}", items.len())),
+    })
+}
+
+/// Converts each item of a list, naming the one at fault.
+fn convert_each<'a, T, U>(
+    items: &'a [T],
+    what: &str,
+    mut convert: impl FnMut(usize, &'a T) -> Result<U>,
+) -> Result<Vec<U>> {
+    let convert = |(index, item)| {
+        convert(index, item).map_err(|error| error.within(format_args!("{what} {index}")))
+    };
+    items.iter().enumerate().map(convert).collect()
+}
+
+fn check_finite(numbers: &[f32]) -> Result<()> {
+    if !numbers.iter().all(|number| number.is_finite()) {
+        fail!("holds a number that is not finite");
+    }
+    Ok(())
+}
+
+fn unknown_extensions(listed: &[String]) -> Vec<&str> {
+    let names = listed.iter().map(String::as_str);
+    let mut unknown: Vec<_> = names.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect();
+    unknown.sort_unstable();
+    unknown.dedup();
+    unknown
+}
+
+impl Source {
+    pub(crate) fn decode(&self, progress: &Progress) -> Result<Model> {
+        self.decode_unnamed(progress).map_err(|error| error.in_file(self.path()))
+    }
+
+    fn decode_unnamed(&self, progress: &Progress) -> Result<Model> {
+        let document = &self.document;
+        let steps = document.meshes.len() + document.animations.len() + document.images.len();
+        progress.steps.store(steps, Relaxed);
+
+        let mut model = Model::default();
+        for name in unknown_extensions(&document.extensions_used) {
+            model.warnings.push(format!("the extension {name} is not supported and was ignored"));
+        }
+        // Cheap checks come first and images last, so that a damaged file is refused quickly.
+        let order = nodes::Order::of(document)?;
+        let reader = accessor::Reader::new(self)?;
+        let uv_sets = materials::read(document, &mut model)?;
+        let meshes = meshes::read(&reader, &uv_sets, &mut model, progress)?;
+        nodes::read(&reader, &order, &meshes, &mut model)?;
+        model.clips = clips::read(&reader, &order, &model.nodes, progress)?;
+        model.images = images::read(&reader, &model.materials, progress)?;
+        Ok(model)
+    }
+}

@@ -1,0 +1,30 @@
+//! Project files, glTF import, and the cache that shares each model between its users.
+//!
+//! Assets are immutable. Whatever changes while a game plays belongs to an entity.
+
+mod cache;
+mod data;
+mod gltf;
+mod import;
+mod model;
+mod project;
+mod shapes;
+mod stamp;
+mod visual;
+
+pub use cache::{Assets, Loading, split_model_path};
+pub use data::DataFile;
+pub use import::import_model;
+pub use model::{
+    AlphaMode, Clip, Filter, Image, Influences, Interpolation, LightKind, Material, Model,
+    MorphTarget, Node, NodeCamera, NodeLight, Part, Pose, Primitive, Property, Sampler, Skin,
+    Texture, Topology, Track, Wrap,
+};
+pub use project::Project;
+pub use shapes::{Shape, ShapeKind};
+pub use visual::{ModelFile, Visual, attach_visuals};
+
+/// Adds this crate's components to a registry.
+pub fn register(registry: &mut riposte_world::Registry) {
+    registry.register::<ModelFile>().register::<Shape>();
+}

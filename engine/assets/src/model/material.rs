@@ -1,0 +1,139 @@
+use glam::{Affine2, Vec3, Vec4};
+
+/// A metallic-roughness surface. Colours are linear.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// Colour and alpha.
+    pub base_color: Vec4,
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// From 0 to 1.
+    pub roughness: f32,
+    /// The light that it gives off.
+    pub emissive: Vec3,
+    /// A factor on the slopes of the normal map.
+    pub normal_scale: f32,
+    /// How much of the occlusion map applies, from 0 to 1.
+    pub occlusion_strength: f32,
+    /// What alpha means.
+    pub alpha: AlphaMode,
+    /// Whether the backs of triangles are drawn.
+    pub double_sided: bool,
+    /// Whether it shows its base colour whatever the light.
+    pub unlit: bool,
+    /// sRGB colour and linear alpha.
+    pub base_color_map: Option<Texture>,
+    /// Roughness in green and metalness in blue.
+    pub metallic_roughness_map: Option<Texture>,
+    /// Normals in tangent space.
+    pub normal_map: Option<Texture>,
+    /// Occlusion in red.
+    pub occlusion_map: Option<Texture>,
+    /// sRGB emission.
+    pub emissive_map: Option<Texture>,
+}
+
+impl Material {
+    /// The base colour, metallic-roughness, normal, occlusion and emissive maps, in that order.
+    pub fn maps(&self) -> [Option<Texture>; 5] {
+        [
+            self.base_color_map,
+            self.metallic_roughness_map,
+            self.normal_map,
+            self.occlusion_map,
+            self.emissive_map,
+        ]
+    }
+}
+
+impl Default for Material {
+    /// glTF's default material.
+    fn default() -> Self {
+        Self {
+            base_color: Vec4::ONE,
+            metallic: 1.0,
+            roughness: 1.0,
+            emissive: Vec3::ZERO,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            alpha: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+            base_color_map: None,
+            metallic_roughness_map: None,
+            normal_map: None,
+            occlusion_map: None,
+            emissive_map: None,
+        }
+    }
+}
+
+/// What a material's alpha means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    /// Nothing.
+    Opaque,
+    /// Where it is under this cut-off, there is a hole.
+    Mask(f32),
+    /// How much the surface covers what is behind it.
+    Blend,
+}
+
+/// An image, and how a material reads it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Texture {
+    /// The index in [`Model::images`](crate::Model::images).
+    pub image: usize,
+    /// Filtering and wrapping.
+    pub sampler: Sampler,
+    /// Which of [`Primitive::uvs`](crate::Primitive::uvs) it uses.
+    pub uv_set: usize,
+    /// Applied to the coordinates first.
+    pub transform: Affine2,
+}
+
+/// Filtering and wrapping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Sampler {
+    /// When texels are larger than pixels.
+    pub magnify: Filter,
+    /// When texels are smaller than pixels.
+    pub minify: Filter,
+    /// Between mipmaps; none if only the full image is used.
+    pub mipmaps: Option<Filter>,
+    /// Across and down.
+    pub wrap: [Wrap; 2],
+}
+
+/// How neighbouring texels mix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// They do not.
+    Nearest,
+    /// In proportion.
+    Linear,
+}
+
+/// What lies outside the image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The image again.
+    Repeat,
+    /// The image again, mirrored each time.
+    Mirror,
+    /// Its edge.
+    Clamp,
+}
+
+/// Decoded pixels.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Image {
+    /// Width and height.
+    pub size: [u32; 2],
+    /// Four bytes a pixel, top row first.
+    pub rgba: Vec<u8>,
+}

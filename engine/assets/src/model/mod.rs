@@ -1,0 +1,170 @@
+//! A model as the engine holds it: checked, decoded and ready to draw.
+
+mod clip;
+mod material;
+mod pose;
+mod primitive;
+
+use std::{ops::Range, path::Path};
+
+use glam::{Affine3A, Vec3};
+use riposte_world::{Error, Result, Transform};
+
+pub use clip::{Clip, Interpolation, Property, Track};
+pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
+pub use pose::Pose;
+pub use primitive::{Influences, MorphTarget, Primitive, Topology};
+
+/// The content of a glTF file. Every index in it is in range, and every number is finite.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// Every node of the file, each after its parent.
+    pub nodes: Vec<Node>,
+    /// What the default scene draws.
+    pub parts: Vec<Part>,
+    /// The geometry that parts refer to.
+    pub primitives: Vec<Primitive>,
+    /// The skins that parts refer to.
+    pub skins: Vec<Skin>,
+    /// The materials that primitives refer to.
+    pub materials: Vec<Material>,
+    /// The images that materials refer to.
+    pub images: Vec<Image>,
+    /// The animations, in the file's order.
+    pub clips: Vec<Clip>,
+    /// The default scene's cameras.
+    pub cameras: Vec<NodeCamera>,
+    /// The default scene's lights.
+    pub lights: Vec<NodeLight>,
+    /// The name of each morph weight in a [`Pose`]: its target's name, or else its number.
+    pub morph_names: Vec<String>,
+    /// The pose that the file stores.
+    pub rest_pose: Pose,
+    /// What the file has that was left out.
+    pub warnings: Vec<String>,
+}
+
+/// A joint, a mesh's place, or any other node of a model.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Node {
+    /// The name in the file, which may be empty.
+    pub name: String,
+    /// The index in the file.
+    pub index_in_file: usize,
+    /// The parent, which comes earlier in [`Model::nodes`].
+    pub parent: Option<usize>,
+    /// The transform relative to the parent when nothing plays.
+    pub rest: Transform,
+    /// This node's morph weights, within [`Pose::weights`].
+    pub weights: Range<usize>,
+}
+
+/// A mesh at a node.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Part {
+    /// The node that places it, unless it is skinned, and that holds its morph weights.
+    pub node: usize,
+    /// Its geometry, within [`Model::primitives`].
+    pub primitives: Range<usize>,
+    /// The skin that moves it.
+    pub skin: Option<usize>,
+    /// The transform of each copy, relative to the node. Most parts have only the identity.
+    pub copies: Vec<Affine3A>,
+}
+
+/// The joints that move a mesh.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Skin {
+    /// The node of each joint.
+    pub joints: Vec<usize>,
+    /// For each joint, the transform from the mesh's space to the joint's.
+    pub inverse_binds: Vec<Affine3A>,
+}
+
+/// A camera at a node, looking along its -Z.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NodeCamera {
+    /// The node.
+    pub node: usize,
+    /// The vertical field of view in radians, or none if it is orthographic.
+    pub field_of_view: Option<f32>,
+    /// If it is orthographic, half of the height that it sees, in metres.
+    pub half_height: f32,
+    /// The distance to the nearest thing drawn, in metres.
+    pub near: f32,
+    /// The distance to the farthest thing drawn, in metres; it may be infinite.
+    pub far: f32,
+}
+
+/// A light at a node, shining along its -Z.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct NodeLight {
+    /// The node.
+    pub node: usize,
+    /// How it spreads.
+    pub kind: LightKind,
+    /// Linear colour times intensity: lux if it is directional, otherwise candela.
+    pub intensity: Vec3,
+    /// Where it has faded to nothing, in metres; it may be infinite.
+    pub range: f32,
+}
+
+/// How a light spreads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LightKind {
+    /// Parallel rays.
+    Directional,
+    /// In all directions.
+    Point,
+    /// In a cone.
+    Spot {
+        /// The angle from the axis at which it starts to fade, in radians.
+        inner: f32,
+        /// The angle from the axis at which it is gone, in radians.
+        outer: f32,
+    },
+}
+
+impl Model {
+    /// Reads a `.gltf` or `.glb` file from anywhere, with no cache.
+    pub fn load(path: &Path) -> Result<Self> {
+        crate::gltf::Source::open(path, None)?.decode(&crate::gltf::Progress::default())
+    }
+
+    /// The first node with a name.
+    pub fn node_named(&self, name: &str) -> Result<usize> {
+        position_of("node", name, self.nodes.iter().map(|node| node.name.as_str()))
+    }
+
+    /// The clip with a name.
+    pub fn clip_named(&self, name: &str) -> Result<usize> {
+        position_of("clip", name, self.clips.iter().map(|clip| clip.name.as_str()))
+    }
+}
+
+fn position_of<'a>(
+    what: &str,
+    name: &str,
+    names: impl ExactSizeIterator<Item = &'a str> + Clone,
+) -> Result<usize> {
+    const MOST_LISTED: usize = 12;
+    names.clone().position(|known| known == name).ok_or_else(|| {
+        // Those that start alike come first, since a long list is cut.
+        let start: String = name.to_lowercase().chars().take(3).collect();
+        let mut known: Vec<&str> = names.clone().collect();
+        known.sort_by_key(|known| !known.to_lowercase().contains(&start));
+        known.truncate(MOST_LISTED);
+        let list = match names.len() {
+            0 => "none".to_owned(),
+            1..=MOST_LISTED => known.join(", "),
+            all => format!("{} and {} more", known.join(", "), all - MOST_LISTED),
+        };
+        Error::new(format!("the model has no {what} `{name}`; it has {list}"))
+    })
+}

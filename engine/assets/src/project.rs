@@ -1,0 +1,171 @@
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+};
+
+use riposte_world::{Error, Result, fail, files};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+const VERSION: u64 = 1;
+/// Folders at the top of a project that hold its files. Others, such as builds, are not listed.
+const CONTENT_FOLDERS: [&str; 2] = ["assets", "scripts"];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    version: u64,
+    name: String,
+    start_scene: String,
+}
+
+/// A folder with a `riposte.toml`.
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: PathBuf,
+    settings: Settings,
+    /// Whether its files may refer to any others on the machine.
+    is_loose: bool,
+}
+
+fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let cause = Error::new(error.message());
+        match error.span().filter(|span| span.end > 0).and_then(|span| text.get(..span.start)) {
+            Some(before) => cause.at_line(before.matches('\n').count() + 1),
+            None => cause,
+        }
+    })
+}
+
+fn parse_settings(text: &str) -> Result<Settings> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: Option<u64>,
+    }
+    files::check_version(parse_toml::<Header>(text)?.version, VERSION)?;
+    parse_toml(text)
+}
+
+fn canonical(folder: &Path) -> Result<PathBuf> {
+    fs::canonicalize(folder).map_err(|error| Error::new(error).in_file(folder))
+}
+
+impl Project {
+    /// The name of the settings file.
+    pub const FILE: &str = "riposte.toml";
+
+    /// Opens a project, given its folder or its settings file.
+    pub fn open(path: &Path) -> Result<Self> {
+        let file = if path.ends_with(Self::FILE) { path.to_owned() } else { path.join(Self::FILE) };
+        if !file.exists() {
+            let cause = "no such file; name a project's folder, or make one with `riposte new DIR`";
+            return Err(Error::new(cause).in_file(file));
+        }
+        let settings = parse_settings(&files::read_text(&file)?).map_err(|e| e.in_file(&file))?;
+        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
+        Ok(Self { root: canonical(folder.unwrap_or(Path::new(".")))?, settings, is_loose: false })
+    }
+
+    /// Writes the settings file of a new project.
+    pub fn create(folder: &Path, name: &str, start_scene: &str) -> Result<Self> {
+        let settings =
+            Settings { version: VERSION, name: name.into(), start_scene: start_scene.into() };
+        let text = toml::to_string(&settings).map_err(Error::new)?;
+        files::write(&folder.join(Self::FILE), text.as_bytes())?;
+        Self::open(folder)
+    }
+
+    /// Treats any folder as a project with no scene and no boundary, for looking at loose files.
+    pub fn loose(folder: &Path) -> Result<Self> {
+        let settings =
+            Settings { version: VERSION, name: String::new(), start_scene: String::new() };
+        Ok(Self { root: canonical(folder)?, settings, is_loose: true })
+    }
+
+    /// The project's folder, as an absolute path.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The game's title.
+    pub fn name(&self) -> &str {
+        &self.settings.name
+    }
+
+    /// The scene that the game starts in.
+    pub fn start_scene(&self) -> &str {
+        &self.settings.start_scene
+    }
+
+    /// Turns a path that a project file holds into one on disk, refusing any that leads outside.
+    pub fn resolve(&self, relative: &str) -> Result<PathBuf> {
+        if relative.trim().is_empty() {
+            fail!("no file is named");
+        }
+        let path = tidy(&self.root.join(relative.replace('\\', "/")));
+        self.confine(&path).map_err(|error| error.in_file(relative))?;
+        Ok(path)
+    }
+
+    /// Refuses a path that leads outside the project, by `..` or by a link.
+    pub(crate) fn confine(&self, path: &Path) -> Result<()> {
+        let existing = path.ancestors().find_map(|above| fs::canonicalize(above).ok());
+        if !self.is_loose && !existing.is_some_and(|real| real.starts_with(&self.root)) {
+            fail!("lies outside the project; import or copy it in");
+        }
+        Ok(())
+    }
+
+    /// How project files spell a path on disk, if it lies inside the project.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let inside = path.strip_prefix(&self.root).ok()?;
+        Some(inside.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
+    }
+
+    /// Reads and parses a text file of the project. Errors name it as project files do.
+    pub fn read<T>(&self, relative: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+        let text = files::read_text(&self.resolve(relative)?).map_err(|e| self.shorten(e))?;
+        parse(&text).map_err(|error| error.in_file(relative))
+    }
+
+    /// Makes an error name its file as project files do.
+    pub fn shorten(&self, error: Error) -> Error {
+        match error.file().and_then(|file| self.relative(file)) {
+            Some(relative) => error.renamed(relative),
+            None => error,
+        }
+    }
+
+    /// Every file under `assets` and `scripts`, sorted. Hidden files are left out.
+    pub fn files(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut folders: Vec<PathBuf> = CONTENT_FOLDERS.map(|name| self.root.join(name)).into();
+        while let Some(folder) = folders.pop() {
+            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+                if entry.file_name().as_encoded_bytes().starts_with(b".") {
+                    continue;
+                }
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    folders.push(entry.path());
+                } else {
+                    found.extend(self.relative(&entry.path()));
+                }
+            }
+        }
+        found.sort();
+        found
+    }
+}
+
+/// Removes `.` and `..` from an absolute path without touching the disk.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(tidy.pop()),
+            other => tidy.push(other),
+        }
+    }
+    tidy
+}

@@ -1,0 +1,166 @@
+use std::f32::consts::{PI, TAU};
+
+use glam::{Affine3A, Vec3};
+use riposte_world::{Bounds, Color, Component, Transform};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Material, Model, Node, Part, Primitive, gltf::add_flat_normals};
+
+/// Which solid a [`Shape`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ShapeKind {
+    /// A cube.
+    Box,
+    /// A ball.
+    Sphere,
+    /// A cylinder around Y.
+    Cylinder,
+    /// A square that faces up.
+    Plane,
+}
+
+/// A plain solid, one metre across and centred on the entity. Size it with the transform's scale.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Which solid.
+    pub kind: ShapeKind,
+    /// The colour of its surface.
+    pub color: Color,
+    /// From 0, a mirror, to 1, matt.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub roughness: f32,
+    /// 1 for bare metal, otherwise 0.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub metallic: f32,
+    /// How brightly it glows in its own colour. The glow lights nothing else.
+    #[schemars(range(min = 0.0))]
+    pub glow: f32,
+    /// Whether it casts a shadow.
+    pub cast_shadows: bool,
+}
+
+impl Component for Shape {
+    const NAME: &str = "shape";
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        let color = Color([0.75; 3]);
+        Self {
+            kind: ShapeKind::Box,
+            color,
+            roughness: 0.8,
+            metallic: 0.0,
+            glow: 0.0,
+            cast_shadows: true,
+        }
+    }
+}
+
+impl Shape {
+    pub(crate) fn to_model(&self) -> Model {
+        let mut primitive = match self.kind {
+            ShapeKind::Box => flat(
+                &[
+                    [1, 3, 7, 5],
+                    [0, 4, 6, 2],
+                    [2, 6, 7, 3],
+                    [0, 1, 5, 4],
+                    [4, 5, 7, 6],
+                    [0, 2, 3, 1],
+                ],
+                Vec3::ONE,
+            ),
+            ShapeKind::Plane => flat(&[[2, 6, 7, 3]], Vec3::new(1.0, 0.0, 1.0)),
+            ShapeKind::Sphere => lathe((0..=RINGS).map(|ring| {
+                let (across, up) = (ring as f32 / RINGS as f32 * PI).sin_cos();
+                ([across * 0.5, up * 0.5], [across, up])
+            })),
+            ShapeKind::Cylinder => {
+                let (up, out, down) = ([0.0, 1.0], [1.0, 0.0], [0.0, -1.0]);
+                let (top, bottom) = ([0.5, 0.5], [0.5, -0.5]);
+                lathe([
+                    ([0.0, 0.5], up),
+                    (top, up),
+                    (top, out),
+                    (bottom, out),
+                    (bottom, down),
+                    ([0.0, -0.5], down),
+                ])
+            }
+        };
+        primitive.measure();
+        let color = self.color.to_linear();
+        let material = Material {
+            base_color: color.extend(1.0),
+            roughness: self.roughness,
+            metallic: self.metallic,
+            emissive: color * self.glow,
+            ..Material::default()
+        };
+        let mut model = Model {
+            nodes: vec![Node {
+                name: String::new(),
+                index_in_file: 0,
+                parent: None,
+                rest: Transform::default(),
+                weights: 0..0,
+            }],
+            parts: vec![Part {
+                node: 0,
+                primitives: 0..1,
+                skin: None,
+                copies: vec![Affine3A::IDENTITY],
+            }],
+            primitives: vec![primitive],
+            materials: vec![material],
+            ..Model::default()
+        };
+        model.rest_pose.nodes.push(Affine3A::IDENTITY);
+        model
+    }
+}
+
+const RINGS: u32 = 16;
+const SEGMENTS: u32 = 32;
+
+/// Some faces of a box, each given as four of its corners.
+fn flat(faces: &[[u32; 4]], size: Vec3) -> Primitive {
+    let mut primitive = Primitive {
+        positions: Bounds { min: size * -0.5, max: size * 0.5 }.corners().into(),
+        indices: faces.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]).collect(),
+        ..Primitive::default()
+    };
+    add_flat_normals(&mut primitive);
+    primitive
+}
+
+/// Spins an outline around Y. Each point is a radius and a height, with a normal in the same form.
+fn lathe(outline: impl IntoIterator<Item = ([f32; 2], [f32; 2])>) -> Primitive {
+    let mut primitive = Primitive::default();
+    for (ring, (point, normal)) in (0..).zip(outline) {
+        for segment in 0..SEGMENTS {
+            let (sin, cos) = (segment as f32 / SEGMENTS as f32 * TAU).sin_cos();
+            let spin = |[radius, height]: [f32; 2]| Vec3::new(radius * sin, height, radius * cos);
+            primitive.positions.push(spin(point));
+            primitive.normals.push(spin(normal));
+            if ring > 0 {
+                let (here, next) =
+                    (ring * SEGMENTS + segment, ring * SEGMENTS + (segment + 1) % SEGMENTS);
+                primitive.indices.extend([
+                    here - SEGMENTS,
+                    here,
+                    next,
+                    here - SEGMENTS,
+                    next,
+                    next - SEGMENTS,
+                ]);
+            }
+        }
+    }
+    primitive
+}

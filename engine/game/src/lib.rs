@@ -1,0 +1,46 @@
+//! The simulation that the editor, the player and tests all step.
+//!
+//! A [`Game`] goes from a project, a seed and inputs to states, at a fixed 60 Hz. It knows nothing
+//! of windows, GPUs or the clock.
+//!
+//! ```
+//! use riposte_game::{Game, Setup, assets, physics::RigidBody, world::{Input, Scene, SceneEntity}};
+//!
+//! let mut scene = Scene::default();
+//! scene.entities.push(SceneEntity::new("stone", "Stone").with(RigidBody::default()));
+//! let assets = assets::Assets::new(assets::Project::loose(".".as_ref())?);
+//! let mut game = Game::start(assets, &scene, Setup::default())?;
+//! for _ in 0..60 {
+//!     game.step(&Input::default());
+//! }
+//! let world = game.world();
+//! let stone = world.find("Stone").unwrap();
+//! assert!(world.transform(stone).position.y < -4.5);
+//! # Ok::<(), riposte_game::world::Error>(())
+//! ```
+
+mod clock;
+mod follow_camera;
+mod game;
+mod locomotion;
+mod state_hash;
+
+pub use clock::Clock;
+pub use follow_camera::FollowCamera;
+pub use game::{Game, Setup};
+pub use riposte_animation as animation;
+pub use riposte_assets as assets;
+pub use riposte_physics as physics;
+pub use riposte_script::{Message, Script};
+pub use riposte_world as world;
+
+/// A registry with every component of the engine.
+pub fn registry() -> world::Registry {
+    let mut registry = world::Registry::default();
+    assets::register(&mut registry);
+    animation::register(&mut registry);
+    physics::register(&mut registry);
+    riposte_script::register(&mut registry);
+    registry.register::<FollowCamera>();
+    registry
+}

@@ -1,0 +1,106 @@
+//! Chooses among the machine's GPUs.
+
+use ash::vk::{self, PhysicalDeviceType as Kind};
+
+use crate::{Error, Result, error::unsupported, instance::Instance};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Adapter {
+    pub(crate) raw: vk::PhysicalDevice,
+    pub(crate) name: String,
+    pub(crate) properties: vk::PhysicalDeviceProperties,
+    pub(crate) queue_family: u32,
+}
+
+/// The adapters that have Vulkan 1.3 and a graphics queue that `presents` accepts.
+pub(crate) fn usable(
+    instance: &Instance,
+    presents: impl Fn(vk::PhysicalDevice, u32) -> bool,
+) -> Result<Vec<Adapter>> {
+    let instance = &instance.raw;
+    // SAFETY: The instance is alive.
+    let all = unsafe { instance.enumerate_physical_devices() }
+        .map_err(|code| Error::NoDriver(format!("{code:?}")))?;
+    let describe = |raw| {
+        // SAFETY: `raw` came from this instance.
+        let (properties, families) = unsafe {
+            (
+                instance.get_physical_device_properties(raw),
+                instance.get_physical_device_queue_family_properties(raw),
+            )
+        };
+        let draws = |&(index, family): &(u32, &vk::QueueFamilyProperties)| {
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && presents(raw, index)
+        };
+        let (queue_family, _) = (0..).zip(&families).find(draws)?;
+        let name = properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned();
+        (properties.api_version >= vk::API_VERSION_1_3).then_some(Adapter {
+            raw,
+            name,
+            properties,
+            queue_family,
+        })
+    };
+    Ok(all.into_iter().filter_map(describe).collect())
+}
+
+pub(crate) fn choose(adapters: &[Adapter], wanted: Option<&str>) -> Result<Adapter> {
+    let preference =
+        [Kind::DISCRETE_GPU, Kind::INTEGRATED_GPU, Kind::VIRTUAL_GPU, Kind::OTHER, Kind::CPU];
+    let best = adapters
+        .iter()
+        .min_by_key(|it| preference.iter().position(|&kind| kind == it.properties.device_type));
+    let best = best.ok_or_else(|| Error::NoDriver("no adapter can draw here".into()))?;
+    let Some(wanted) = wanted else {
+        return Ok(best.clone());
+    };
+    let by_number = wanted.parse().ok().and_then(|number: usize| adapters.get(number));
+    let by_name =
+        || adapters.iter().find(|it| it.name.to_lowercase().contains(&wanted.to_lowercase()));
+    by_number.or_else(by_name).cloned().ok_or_else(|| {
+        let listed: Vec<_> = adapters
+            .iter()
+            .enumerate()
+            .map(|(number, it)| format!("{number}: {}", it.name))
+            .collect();
+        unsupported(format!(
+            "RIPOSTE_GPU={wanted} matches no adapter; there are {}",
+            listed.join(", ")
+        ))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn laptop() -> Vec<Adapter> {
+        let adapter = |(name, device_type): (&str, _)| Adapter {
+            name: name.into(),
+            properties: vk::PhysicalDeviceProperties { device_type, ..Default::default() },
+            ..Adapter::default()
+        };
+        [
+            ("llvmpipe", Kind::CPU),
+            ("Built-in", Kind::INTEGRATED_GPU),
+            ("Card 4070", Kind::DISCRETE_GPU),
+        ]
+        .map(adapter)
+        .into()
+    }
+
+    #[test]
+    fn a_discrete_gpu_is_preferred_and_software_comes_last() {
+        assert_eq!(choose(&laptop(), None).unwrap().name, "Card 4070");
+        assert_eq!(choose(&laptop()[..2], None).unwrap().name, "Built-in");
+    }
+
+    #[test]
+    fn an_override_goes_by_number_or_by_part_of_the_name() {
+        for (wanted, name) in [("1", "Built-in"), ("LLVM", "llvmpipe"), ("4070", "Card 4070")] {
+            assert_eq!(choose(&laptop(), Some(wanted)).unwrap().name, name);
+        }
+        let error = choose(&laptop(), Some("other")).unwrap_err().to_string();
+        assert!(error.contains("0: llvmpipe, 1: Built-in"), "{error}");
+    }
+}

@@ -1,0 +1,113 @@
+//! The one place that records barriers. Everything else only says how it is about to use something.
+
+use ash::vk::{self, AccessFlags2 as Access, ImageLayout as Layout, PipelineStageFlags2 as Stage};
+
+use crate::{Frame, Image};
+
+/// One way to use one level of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Usage {
+    Undefined,
+    /// Just taken from a swapchain. The frame's submission waits for it at this usage's stage.
+    Acquired,
+    ColorTarget,
+    DepthTarget,
+    Sampled,
+    CopySource,
+    CopyTarget,
+    Presented,
+}
+
+impl Usage {
+    pub(crate) fn stage(self) -> Stage {
+        match self {
+            Self::Undefined => Stage::NONE,
+            Self::Acquired | Self::ColorTarget | Self::Presented => Stage::COLOR_ATTACHMENT_OUTPUT,
+            Self::DepthTarget => Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS,
+            Self::Sampled => Stage::FRAGMENT_SHADER,
+            Self::CopySource | Self::CopyTarget => Stage::ALL_TRANSFER,
+        }
+    }
+
+    fn reads(self) -> Access {
+        match self {
+            Self::ColorTarget => Access::COLOR_ATTACHMENT_READ,
+            Self::DepthTarget => Access::DEPTH_STENCIL_ATTACHMENT_READ,
+            Self::Sampled => Access::SHADER_READ,
+            Self::CopySource => Access::TRANSFER_READ,
+            _ => Access::NONE,
+        }
+    }
+
+    fn writes(self) -> Access {
+        match self {
+            Self::ColorTarget => Access::COLOR_ATTACHMENT_WRITE,
+            Self::DepthTarget => Access::DEPTH_STENCIL_ATTACHMENT_WRITE,
+            Self::CopyTarget => Access::TRANSFER_WRITE,
+            _ => Access::NONE,
+        }
+    }
+
+    pub(crate) fn layout(self) -> Layout {
+        match self {
+            Self::Undefined | Self::Acquired => Layout::UNDEFINED,
+            Self::ColorTarget => Layout::COLOR_ATTACHMENT_OPTIMAL,
+            Self::DepthTarget => Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+            Self::Sampled => Layout::SHADER_READ_ONLY_OPTIMAL,
+            Self::CopySource => Layout::TRANSFER_SRC_OPTIMAL,
+            Self::CopyTarget => Layout::TRANSFER_DST_OPTIMAL,
+            Self::Presented => Layout::PRESENT_SRC_KHR,
+        }
+    }
+}
+
+/// Who reads a buffer after a copy has written it.
+#[derive(Clone, Copy)]
+pub(crate) enum Reader {
+    Draws,
+    Host,
+}
+
+impl Frame<'_> {
+    /// Makes each level ready for its next usage. Only a read after the same read needs nothing.
+    pub(crate) fn prepare<'a>(&mut self, uses: impl IntoIterator<Item = (&'a Image, u32, Usage)>) {
+        let derive = |(image, level, next): (&Image, u32, Usage)| {
+            let last = image.usages[level as usize].replace(next);
+            (last != next || !next.writes().is_empty()).then(|| {
+                vk::ImageMemoryBarrier2::default()
+                    .image(image.raw)
+                    .subresource_range(image.range(level))
+                    .src_stage_mask(last.stage())
+                    .src_access_mask(last.writes())
+                    .old_layout(last.layout())
+                    .dst_stage_mask(next.stage())
+                    .dst_access_mask(next.reads() | next.writes())
+                    .new_layout(next.layout())
+            })
+        };
+        let barriers: Vec<_> = uses.into_iter().filter_map(derive).collect();
+        if !barriers.is_empty() {
+            self.record_barrier(&vk::DependencyInfo::default().image_memory_barriers(&barriers));
+        }
+    }
+
+    /// Makes what has been copied into buffers visible.
+    pub(crate) fn publish_copies(&mut self, reader: Reader) {
+        let (stage, access) = match reader {
+            Reader::Draws => (Stage::ALL_GRAPHICS, Access::MEMORY_READ),
+            Reader::Host => (Stage::HOST, Access::HOST_READ),
+        };
+        let copied = vk::MemoryBarrier2::default()
+            .src_stage_mask(Stage::ALL_TRANSFER)
+            .src_access_mask(Access::TRANSFER_WRITE);
+        self.record_barrier(
+            &vk::DependencyInfo::default()
+                .memory_barriers(&[copied.dst_stage_mask(stage).dst_access_mask(access)]),
+        );
+    }
+
+    fn record_barrier(&mut self, info: &vk::DependencyInfo) {
+        // SAFETY: A frame's commands are being recorded, and `&mut self` shows that no pass is open.
+        unsafe { self.device().raw().cmd_pipeline_barrier2(self.commands(), info) };
+    }
+}

@@ -1,0 +1,190 @@
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    ffi::c_char,
+    mem::ManuallyDrop,
+    rc::Rc,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use ash::vk;
+use gpu_allocator::{
+    MemoryLocation,
+    vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc},
+};
+
+use crate::{Error, Result, adapter::Adapter, instance::Instance};
+
+type Destroy = Box<dyn FnOnce(&Shared)>;
+
+/// A handle for creating resources. The Vulkan device lives until the last of them is dropped.
+#[derive(Clone)]
+pub struct Device(pub(crate) Rc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) raw: ash::Device,
+    pub(crate) queue: vk::Queue,
+    pub(crate) adapter: Adapter,
+    /// In an `Arc<Mutex>` because the egui renderer shares it.
+    pub(crate) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
+    /// How many frames have been submitted.
+    pub(crate) submitted: Cell<u64>,
+    /// What has been dropped, each with the number of the last frame that could have used it.
+    garbage: RefCell<VecDeque<(u64, Destroy)>>,
+    pub(crate) instance: Rc<Instance>,
+}
+
+impl Device {
+    pub(crate) fn new(
+        instance: Rc<Instance>,
+        adapter: Adapter,
+        extensions: &[*const c_char],
+    ) -> Result<Self> {
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(adapter.queue_family)
+            .queue_priorities(&[1.0])];
+        // Vulkan 1.3 guarantees all of these.
+        let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
+        let mut modern = vk::PhysicalDeviceVulkan13Features::default()
+            .dynamic_rendering(true)
+            .synchronization2(true);
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(extensions)
+            .enabled_features(&features)
+            .push_next(&mut modern);
+        // SAFETY: The adapter came from this instance and has this queue family.
+        let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }?;
+        // SAFETY: The device was created with this queue.
+        let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: Default::default(),
+        });
+        // SAFETY: Nothing has been made from the device, and it is not used again.
+        let allocator = allocator
+            .map_err(Error::Memory)
+            .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
+        let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
+        Ok(Self(Rc::new(Shared {
+            raw,
+            queue,
+            adapter,
+            allocator,
+            submitted: Cell::new(0),
+            garbage: RefCell::default(),
+            instance,
+        })))
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> &str {
+        &self.0.adapter.name
+    }
+
+    /// Whether the driver draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.0.adapter.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    pub(crate) fn raw(&self) -> &ash::Device {
+        &self.0.raw
+    }
+
+    pub(crate) fn limits(&self) -> &vk::PhysicalDeviceLimits {
+        &self.0.adapter.properties.limits
+    }
+
+    pub(crate) fn allocate(
+        &self,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Allocation> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        self.0
+            .allocator()
+            .allocate(&AllocationCreateDesc {
+                name,
+                requirements,
+                location,
+                linear,
+                allocation_scheme,
+            })
+            .map_err(Error::Memory)
+    }
+
+    /// Runs `destroy` once the frame being recorded, and so every earlier one, has finished.
+    pub(crate) fn defer(&self, destroy: impl FnOnce(&Shared) + 'static) {
+        self.0.garbage.borrow_mut().push_back((self.0.submitted.get() + 1, Box::new(destroy)));
+    }
+
+    /// Waits until the GPU has finished all submitted work.
+    pub fn wait_idle(&self) -> Result<()> {
+        // SAFETY: The queue is used from this thread alone.
+        unsafe { self.raw().device_wait_idle() }?;
+        self.0.collect(self.0.submitted.get());
+        self.0.instance.check()
+    }
+}
+
+impl Shared {
+    fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn free(&self, allocation: Option<Allocation>) {
+        // This fails only for an allocation of another allocator.
+        allocation.map(|allocation| self.allocator().free(allocation));
+    }
+
+    /// Destroys what no frame after `finished` can have used.
+    pub(crate) fn collect(&self, finished: u64) {
+        let next = || self.garbage.borrow_mut().pop_front_if(|(frame, _)| *frame <= finished);
+        while let Some((_, destroy)) = next() {
+            destroy(self);
+        }
+    }
+}
+
+impl Drop for Shared {
+    fn drop(&mut self) {
+        // SAFETY: The queue is used from this thread alone. A lost device counts as idle.
+        unsafe { self.raw.device_wait_idle() }.ok();
+        self.collect(u64::MAX);
+        // SAFETY: Every resource held this `Rc`, so all are destroyed; neither field is used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.raw.destroy_device(None);
+        }
+    }
+}
+
+/// A Vulkan object with no memory of its own, destroyed once the GPU has finished with it.
+pub(crate) struct Owned<T: Copy + 'static> {
+    pub(crate) raw: T,
+    device: Device,
+    destroy: Destructor<T>,
+}
+
+type Destructor<T> = unsafe fn(&ash::Device, T, Option<&vk::AllocationCallbacks<'_>>);
+
+impl<T: Copy> Owned<T> {
+    /// `raw` must be a new object of `device` that nothing else destroys.
+    pub(crate) fn new(device: &Device, raw: T, destroy: Destructor<T>) -> Self {
+        Self { raw, device: device.clone(), destroy }
+    }
+}
+
+impl<T: Copy> Drop for Owned<T> {
+    fn drop(&mut self) {
+        let (raw, destroy) = (self.raw, self.destroy);
+        // SAFETY: This was the only owner, and deferring outlasts the GPU's use.
+        self.device.defer(move |shared| unsafe { destroy(&shared.raw, raw, None) });
+    }
+}

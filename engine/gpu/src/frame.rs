@@ -1,0 +1,197 @@
+use std::{collections::HashMap, rc::Rc};
+
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+
+use crate::{
+    Buffer, Device, Options, Result, adapter, barrier::Usage, descriptors::DescriptorArena,
+    device::Owned, instance::Instance,
+};
+
+pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
+
+/// A device, and the frames in flight on it.
+pub struct Gpu {
+    slots: Vec<Slot>,
+    device: Device,
+}
+
+/// What one frame in flight has to itself.
+pub(crate) struct Slot {
+    pool: Owned<vk::CommandPool>,
+    commands: vk::CommandBuffer,
+    finished: Owned<vk::Fence>,
+    pub(crate) acquired: Owned<vk::Semaphore>,
+    pub(crate) descriptors: DescriptorArena,
+    streams: HashMap<&'static str, Rc<Buffer>>,
+    /// The number of the frame that is in flight here, if any.
+    in_flight: Option<u64>,
+}
+
+pub(crate) fn semaphore(device: &Device) -> Result<Owned<vk::Semaphore>> {
+    // SAFETY: The default is a plain binary semaphore.
+    let raw = unsafe { device.raw().create_semaphore(&Default::default(), None) }?;
+    Ok(Owned::new(device, raw, ash::Device::destroy_semaphore))
+}
+
+pub(crate) fn command_pool(device: &Device) -> Result<Owned<vk::CommandPool>> {
+    let info =
+        vk::CommandPoolCreateInfo::default().queue_family_index(device.0.adapter.queue_family);
+    // SAFETY: The device has a queue of this family.
+    let raw = unsafe { device.raw().create_command_pool(&info, None) }?;
+    Ok(Owned::new(device, raw, ash::Device::destroy_command_pool))
+}
+
+impl Slot {
+    fn new(device: &Device) -> Result<Self> {
+        let pool = command_pool(device)?;
+        let one =
+            vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
+        // SAFETY: The pool is alive, and frees the buffer when it goes. The fence has no preconditions.
+        let (commands, fence) = unsafe {
+            (
+                device.raw().allocate_command_buffers(&one)?[0],
+                device.raw().create_fence(&Default::default(), None)?,
+            )
+        };
+        let finished = Owned::new(device, fence, ash::Device::destroy_fence);
+        let (descriptors, streams) = Default::default();
+        Ok(Self {
+            pool,
+            commands,
+            finished,
+            acquired: semaphore(device)?,
+            descriptors,
+            streams,
+            in_flight: None,
+        })
+    }
+}
+
+impl Gpu {
+    /// Opens a GPU for drawing to images. It needs no display.
+    pub fn headless(options: &Options) -> Result<Self> {
+        let instance = Rc::new(Instance::new(options, &[])?);
+        let adapter =
+            adapter::choose(&adapter::usable(&instance, |_, _| true)?, options.adapter.as_deref())?;
+        Self::on(Device::new(instance, adapter, &[])?)
+    }
+
+    pub(crate) fn on(device: Device) -> Result<Self> {
+        Ok(Self {
+            slots: (0..FRAMES_IN_FLIGHT).map(|_| Slot::new(&device)).collect::<Result<_>>()?,
+            device,
+        })
+    }
+
+    /// The device, for creating resources.
+    pub fn device(&self) -> &Device {
+        &self.device
+    }
+
+    /// Starts recording a frame, first waiting for the one before the last to finish.
+    pub fn begin_frame(&mut self) -> Result<Frame<'_>> {
+        let (device, raw) = (&self.device, self.device.raw());
+        let slot = &mut self.slots[device.0.submitted.get() as usize % FRAMES_IN_FLIGHT];
+        if let Some(number) = slot.in_flight {
+            // SAFETY: The fence was submitted, and is reset only once it has signalled.
+            unsafe {
+                raw.wait_for_fences(&[slot.finished.raw], true, u64::MAX)?;
+                raw.reset_fences(&[slot.finished.raw])?;
+            }
+            slot.in_flight = None;
+            device.0.collect(number);
+        }
+        slot.descriptors.reset(device)?;
+        let once = vk::CommandBufferBeginInfo::default()
+            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
+        // SAFETY: Nothing from this slot is in flight.
+        unsafe {
+            raw.reset_command_pool(slot.pool.raw, Default::default())?;
+            raw.begin_command_buffer(slot.commands, &once)?;
+        }
+        Ok(Frame { device, slot, signal: None, submitted: false })
+    }
+}
+
+/// A frame that is being recorded. Dropping it submits it too, since images already remember what
+/// it does to them.
+pub struct Frame<'a> {
+    device: &'a Device,
+    pub(crate) slot: &'a mut Slot,
+    /// If it draws to a swapchain's image, the semaphore that presentation waits for.
+    pub(crate) signal: Option<vk::Semaphore>,
+    submitted: bool,
+}
+
+impl<'a> Frame<'a> {
+    /// The device, for creating resources.
+    pub fn device(&self) -> &'a Device {
+        self.device
+    }
+
+    pub(crate) fn commands(&self) -> vk::CommandBuffer {
+        self.slot.commands
+    }
+
+    /// Puts data that changes every frame into a buffer of its own. Memory is reused by name.
+    pub fn stream<T: Pod>(&mut self, name: &'static str, data: &[T]) -> Result<Rc<Buffer>> {
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        let spare = self.slot.streams.remove(name).and_then(Rc::into_inner);
+        let mut buffer =
+            match spare.filter(|buffer| buffer.capacity >= bytes.len() && buffer.is_idle()) {
+                Some(buffer) => buffer,
+                None => Buffer::new(
+                    self.device,
+                    name,
+                    bytes.len().next_power_of_two(),
+                    MemoryLocation::CpuToGpu,
+                )?,
+            };
+        buffer.fill(bytes)?;
+        let buffer = Rc::new(buffer);
+        self.slot.streams.insert(name, buffer.clone());
+        Ok(buffer)
+    }
+
+    /// Sends the frame to the GPU, without waiting for it.
+    pub fn submit(mut self) -> Result<()> {
+        self.send()
+    }
+
+    fn send(&mut self) -> Result<()> {
+        self.submitted = true;
+        let shared = &self.device.0;
+        let at_output = |semaphore| {
+            vk::SemaphoreSubmitInfo::default()
+                .semaphore(semaphore)
+                .stage_mask(Usage::Acquired.stage())
+        };
+        let (wait, signal) =
+            (self.signal.map(|_| at_output(self.slot.acquired.raw)), self.signal.map(at_output));
+        let commands = [vk::CommandBufferSubmitInfo::default().command_buffer(self.slot.commands)];
+        let submit = vk::SubmitInfo2::default()
+            .wait_semaphore_infos(wait.as_slice())
+            .command_buffer_infos(&commands)
+            .signal_semaphore_infos(signal.as_slice());
+        // SAFETY: The commands are being recorded with no pass open, the fence is unsignalled, and
+        // all that they use outlives them because destruction is deferred.
+        unsafe {
+            shared.raw.end_command_buffer(self.slot.commands)?;
+            shared.raw.queue_submit2(shared.queue, &[submit], self.slot.finished.raw)?;
+        }
+        shared.submitted.set(shared.submitted.get() + 1);
+        self.slot.in_flight = Some(shared.submitted.get());
+        shared.instance.check()
+    }
+}
+
+impl Drop for Frame<'_> {
+    fn drop(&mut self) {
+        if !self.submitted {
+            // Whoever dropped the frame early already has an error to report.
+            self.send().ok();
+        }
+    }
+}

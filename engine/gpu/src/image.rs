@@ -1,0 +1,270 @@
+use std::cell::Cell;
+
+use ash::vk::{self, ImageUsageFlags as Flags};
+use gpu_allocator::{MemoryLocation, vulkan::Allocation};
+
+use crate::{Device, Result, barrier::Usage, device::Owned, error::unsupported};
+
+/// What an image's pixels hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Format(pub(crate) vk::Format);
+
+impl Format {
+    /// Four bytes of colour, encoded as sRGB.
+    pub const SRGB: Self = Self(vk::Format::R8G8B8A8_SRGB);
+    /// Four bytes of plain data.
+    pub const LINEAR: Self = Self(vk::Format::R8G8B8A8_UNORM);
+    /// Four half floats.
+    pub const HDR: Self = Self(vk::Format::R16G16B16A16_SFLOAT);
+    /// One float of depth.
+    pub const DEPTH: Self = Self(vk::Format::D32_SFLOAT);
+
+    pub(crate) fn aspect(self) -> vk::ImageAspectFlags {
+        if self == Self::DEPTH { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR }
+    }
+}
+
+/// A texture or a render target. It remembers how it was last used, so that barriers can be derived.
+pub struct Image {
+    pub(crate) raw: vk::Image,
+    pub(crate) view: vk::ImageView,
+    size: [u32; 2],
+    format: Format,
+    samples: u32,
+    /// For each mipmap level.
+    pub(crate) usages: Vec<Cell<Usage>>,
+    /// Whether passes can draw to it. One that they cannot needs no declaring.
+    pub(crate) is_target: bool,
+    /// None for a swapchain's image, which is not ours to destroy.
+    allocation: Option<Allocation>,
+    device: Device,
+}
+
+impl Image {
+    /// An image for passes to draw to and read from, with 1 or 4 samples a pixel.
+    pub fn target(
+        device: &Device,
+        name: &str,
+        size: [u32; 2],
+        format: Format,
+        samples: u32,
+    ) -> Result<Self> {
+        let attachment = match format {
+            Format::DEPTH => Flags::DEPTH_STENCIL_ATTACHMENT,
+            _ => Flags::COLOR_ATTACHMENT | Flags::TRANSFER_SRC | Flags::TRANSFER_DST,
+        };
+        let usage = if samples == 1 { attachment | Flags::SAMPLED } else { attachment };
+        Self::new(device, name, size, format, usage, 1, samples)
+    }
+
+    pub(crate) fn new(
+        device: &Device,
+        name: &str,
+        size: [u32; 2],
+        format: Format,
+        usage: Flags,
+        levels: u32,
+        samples: u32,
+    ) -> Result<Self> {
+        let ([width, height], longest) = (size, device.limits().max_image_dimension2_d);
+        if width.min(height) == 0 || width.max(height) > longest {
+            return Err(unsupported(format!(
+                "{name} is {width}×{height}; this GPU needs each side from 1 to {longest}"
+            )));
+        }
+        let info = vk::ImageCreateInfo::default()
+            .image_type(vk::ImageType::TYPE_2D)
+            .format(format.0)
+            .extent(vk::Extent3D { width, height, depth: 1 })
+            .mip_levels(levels)
+            .array_layers(1)
+            .samples(sample_count(samples)?)
+            .usage(usage);
+        // SAFETY: The size was checked, and Vulkan 1.3 devices support these formats for these uses.
+        let raw = unsafe { device.raw().create_image(&info, None) }?;
+        // SAFETY: The image is new. If it gets no memory, it is destroyed before any use.
+        let allocation = unsafe {
+            let requirements = device.raw().get_image_memory_requirements(raw);
+            let allocation = device.allocate(name, requirements, MemoryLocation::GpuOnly, false);
+            allocation.inspect_err(|_| device.raw().destroy_image(raw, None))?
+        };
+        let mut image = Self::borrowed(device, raw, size, format);
+        image.usages = vec![Cell::new(Usage::Undefined); levels as usize];
+        (image.samples, image.is_target) =
+            (samples, usage.intersects(Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT));
+        let allocation = image.allocation.insert(allocation);
+        // SAFETY: The memory was allocated to this image's requirements.
+        unsafe { device.raw().bind_image_memory(raw, allocation.memory(), allocation.offset()) }?;
+        image.with_view()
+    }
+
+    /// Wraps an image that something else owns. It has no view yet.
+    pub(crate) fn borrowed(
+        device: &Device,
+        raw: vk::Image,
+        size: [u32; 2],
+        format: Format,
+    ) -> Self {
+        let (view, usages) = (vk::ImageView::null(), vec![Cell::new(Usage::Undefined)]);
+        Self {
+            raw,
+            view,
+            size,
+            format,
+            samples: 1,
+            usages,
+            is_target: true,
+            allocation: None,
+            device: device.clone(),
+        }
+    }
+
+    pub(crate) fn with_view(mut self) -> Result<Self> {
+        let all = self.range(0).level_count(self.usages.len() as u32);
+        let info = vk::ImageViewCreateInfo::default()
+            .image(self.raw)
+            .view_type(vk::ImageViewType::TYPE_2D);
+        // SAFETY: The image has memory, and the view has its format and levels.
+        self.view = unsafe {
+            self.device
+                .raw()
+                .create_image_view(&info.format(self.format.0).subresource_range(all), None)
+        }?;
+        Ok(self)
+    }
+
+    /// Width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// What its pixels hold.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// How many samples each pixel has.
+    pub fn samples(&self) -> u32 {
+        self.samples
+    }
+
+    pub(crate) fn extent(&self) -> vk::Extent2D {
+        vk::Extent2D { width: self.size[0], height: self.size[1] }
+    }
+
+    pub(crate) fn range(&self, level: u32) -> vk::ImageSubresourceRange {
+        vk::ImageSubresourceRange::default()
+            .aspect_mask(self.format.aspect())
+            .base_mip_level(level)
+            .level_count(1)
+            .layer_count(1)
+    }
+
+    pub(crate) fn layers(&self, level: u32) -> vk::ImageSubresourceLayers {
+        vk::ImageSubresourceLayers::default()
+            .aspect_mask(self.format.aspect())
+            .mip_level(level)
+            .layer_count(1)
+    }
+}
+
+/// Every device supports these two counts for attachments.
+pub(crate) fn sample_count(samples: u32) -> Result<vk::SampleCountFlags> {
+    match samples {
+        1 => Ok(vk::SampleCountFlags::TYPE_1),
+        4 => Ok(vk::SampleCountFlags::TYPE_4),
+        other => Err(unsupported(format!("a pixel can have 1 or 4 samples, not {other}"))),
+    }
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        let (raw, view, allocation) = (self.raw, self.view, self.allocation.take());
+        self.device.defer(move |shared| {
+            // SAFETY: This was the only owner, and deferring outlasts the GPU's use.
+            unsafe {
+                shared.raw.destroy_image_view(view, None);
+                if allocation.is_some() {
+                    shared.raw.destroy_image(raw, None);
+                }
+            }
+            shared.free(allocation);
+        });
+    }
+}
+
+/// How neighbouring texels mix.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Filter {
+    /// They do not.
+    Nearest,
+    /// In proportion.
+    #[default]
+    Linear,
+}
+
+/// What lies outside an image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Wrap {
+    /// The image again.
+    Repeat,
+    /// The image again, mirrored each time.
+    Mirror,
+    /// Its edge.
+    #[default]
+    Clamp,
+}
+
+/// How a shader reads an image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct SamplerInfo {
+    /// When texels are larger than pixels.
+    pub magnify: Filter,
+    /// When texels are smaller than pixels.
+    pub minify: Filter,
+    /// Between mipmaps; none to use only the full image.
+    pub mipmaps: Option<Filter>,
+    /// Across and down.
+    pub wrap: [Wrap; 2],
+    /// Whether it gives the share of texels that are no nearer than a depth.
+    pub compares: bool,
+}
+
+/// A Vulkan sampler.
+pub struct Sampler(pub(crate) Owned<vk::Sampler>);
+
+impl Sampler {
+    /// Creates a sampler.
+    pub fn new(device: &Device, info: SamplerInfo) -> Result<Self> {
+        let filter = |filter| {
+            if filter == Filter::Linear { vk::Filter::LINEAR } else { vk::Filter::NEAREST }
+        };
+        let [across, down] = info.wrap.map(|wrap| match wrap {
+            Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
+            Wrap::Mirror => vk::SamplerAddressMode::MIRRORED_REPEAT,
+            Wrap::Clamp => vk::SamplerAddressMode::CLAMP_TO_EDGE,
+        });
+        let (mode, coarsest) = match info.mipmaps {
+            Some(Filter::Linear) => (vk::SamplerMipmapMode::LINEAR, vk::LOD_CLAMP_NONE),
+            Some(Filter::Nearest) => (vk::SamplerMipmapMode::NEAREST, vk::LOD_CLAMP_NONE),
+            // The specification's way to keep the minifying filter but use level 0 alone.
+            None => (
+                vk::SamplerMipmapMode::NEAREST,
+                if info.minify == info.magnify { 0.0 } else { 0.25 },
+            ),
+        };
+        let raw = vk::SamplerCreateInfo::default()
+            .mag_filter(filter(info.magnify))
+            .min_filter(filter(info.minify))
+            .mipmap_mode(mode)
+            .max_lod(coarsest)
+            .address_mode_u(across)
+            .address_mode_v(down)
+            .compare_enable(info.compares)
+            .compare_op(vk::CompareOp::LESS_OR_EQUAL);
+        // SAFETY: These settings need no optional feature.
+        let raw = unsafe { device.raw().create_sampler(&raw, None) }?;
+        Ok(Self(Owned::new(device, raw, ash::Device::destroy_sampler)))
+    }
+}

@@ -1,0 +1,37 @@
+//! Vulkan 1.3 behind owning types. All of the engine's `unsafe` is here.
+//!
+//! - A resource may be dropped at any time: it is destroyed once the GPU has finished with it.
+//! - A [`Pass`] says what it reads and writes, and the barriers follow from that.
+//! - No type here is `Send`, which gives the external synchronisation that Vulkan asks for.
+//!
+//! Shaders are trusted to match their [`Layout`] and vertex formats. Buffer accesses are robust, so
+//! an index out of range reads garbage at worst.
+
+#![allow(unsafe_code)]
+
+mod adapter;
+mod barrier;
+mod buffer;
+mod descriptors;
+mod device;
+mod error;
+mod frame;
+mod image;
+mod instance;
+mod pass;
+mod pipeline;
+mod surface;
+mod transfer;
+mod ui;
+
+pub use buffer::Buffer;
+pub use descriptors::{Binding, BindingKind, Layout};
+pub use device::Device;
+pub use error::{Error, Result};
+pub use frame::{Frame, Gpu};
+pub use image::{Filter, Format, Image, Sampler, SamplerInfo, Wrap};
+pub use instance::{Options, validation_failed};
+pub use pass::{Attachment, Cull, Encoder, Pass};
+pub use pipeline::{Attribute, Depth, Pipeline, PipelineInfo, Topology, VertexStream};
+pub use surface::Surface;
+pub use ui::UiPainter;

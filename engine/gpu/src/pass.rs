@@ -1,0 +1,272 @@
+use std::ops::Range;
+
+use ash::vk;
+
+use crate::{
+    Binding, BindingKind, Buffer, Device, Format, Frame, Image, Layout, Pipeline, Result,
+    barrier::Usage, descriptors::DescriptorArena, error::unsupported,
+};
+
+/// An image that a pass draws to, and what it starts as.
+#[derive(Clone, Copy)]
+pub enum Attachment<'a> {
+    /// As earlier passes left it.
+    Keep(&'a Image),
+    /// Filled with a colour or, in the first number, a depth.
+    Clear(&'a Image, [f32; 4]),
+    /// Anything: the pass covers every pixel.
+    Overwrite(&'a Image),
+}
+
+impl<'a> Attachment<'a> {
+    fn image(self) -> &'a Image {
+        let (Self::Keep(image) | Self::Clear(image, _) | Self::Overwrite(image)) = self;
+        image
+    }
+
+    fn usage(self) -> Usage {
+        if self.image().format() == Format::DEPTH { Usage::DepthTarget } else { Usage::ColorTarget }
+    }
+
+    fn describe(self) -> vk::RenderingAttachmentInfo<'static> {
+        let info = vk::RenderingAttachmentInfo::default()
+            .image_view(self.image().view)
+            .image_layout(self.usage().layout());
+        match (self, self.usage()) {
+            (Self::Keep(_), _) => info.load_op(vk::AttachmentLoadOp::LOAD),
+            (Self::Overwrite(_), _) => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
+            (Self::Clear(_, [depth, ..]), Usage::DepthTarget) => {
+                let depth_stencil = vk::ClearDepthStencilValue { depth, stencil: 0 };
+                info.load_op(vk::AttachmentLoadOp::CLEAR)
+                    .clear_value(vk::ClearValue { depth_stencil })
+            }
+            (Self::Clear(_, float32), _) => info
+                .load_op(vk::AttachmentLoadOp::CLEAR)
+                .clear_value(vk::ClearValue { color: vk::ClearColorValue { float32 } }),
+        }
+    }
+}
+
+/// What a pass writes and reads. Its barriers are derived from this.
+pub struct Pass<'a> {
+    /// For errors.
+    pub name: &'a str,
+    /// At most one colour image and one depth image, of one size.
+    pub writes: &'a [Attachment<'a>],
+    /// The render targets that its shaders sample. Uploaded textures need not be listed.
+    pub reads: &'a [&'a Image],
+}
+
+/// Which triangles are dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cull {
+    /// None.
+    Nothing,
+    /// Those that face away.
+    Backs,
+}
+
+/// Records the draws of one pass.
+pub struct Encoder<'a> {
+    pub(crate) device: &'a Device,
+    pub(crate) commands: vk::CommandBuffer,
+    pub(crate) descriptors: &'a mut DescriptorArena,
+    pass: &'a Pass<'a>,
+}
+
+impl Frame<'_> {
+    /// Records a pass.
+    pub fn pass(
+        &mut self,
+        pass: &Pass,
+        record: impl FnOnce(&mut Encoder) -> Result<()>,
+    ) -> Result<()> {
+        let of_kind = |usage| {
+            pass.writes.iter().filter(move |it| it.usage() == usage).map(|it| it.describe())
+        };
+        let (colors, depths): (Vec<_>, Vec<_>) =
+            (of_kind(Usage::ColorTarget).collect(), of_kind(Usage::DepthTarget).collect());
+        let extent = pass.writes.first().map(|first| first.image().extent());
+        let fits = |it: &Attachment| it.image().is_target && Some(it.image().extent()) == extent;
+        let Some(extent) = extent
+            .filter(|_| colors.len() <= 1 && depths.len() <= 1 && pass.writes.iter().all(fits))
+        else {
+            return Err(unsupported(format!(
+                "the attachments of the {} pass do not go together",
+                pass.name
+            )));
+        };
+        let reads = pass.reads.iter().map(|&image| (image, 0, Usage::Sampled));
+        self.prepare(reads.chain(pass.writes.iter().map(|it| (it.image(), 0, it.usage()))));
+
+        let mut info = vk::RenderingInfo::default()
+            .render_area(extent.into())
+            .layer_count(1)
+            .color_attachments(&colors);
+        if let Some(depth) = depths.first() {
+            info = info.depth_attachment(depth);
+        }
+        let viewport = vk::Viewport::default()
+            .width(extent.width as f32)
+            .height(extent.height as f32)
+            .max_depth(1.0);
+        let (device, commands) = (self.device(), self.commands());
+        // SAFETY: The attachments were checked, and are in the layouts named. No other pass is open.
+        unsafe {
+            device.raw().cmd_begin_rendering(commands, &info);
+            device.raw().cmd_set_viewport(commands, 0, &[viewport]);
+            device.raw().cmd_set_scissor(commands, 0, &[extent.into()]);
+        }
+        let outcome = record(&mut Encoder {
+            device,
+            commands,
+            descriptors: &mut self.slot.descriptors,
+            pass,
+        });
+        // SAFETY: This ends the rendering that was begun above.
+        unsafe { device.raw().cmd_end_rendering(commands) };
+        outcome
+    }
+}
+
+impl Encoder<'_> {
+    /// Chooses the pipeline and the culling. A front is anticlockwise unless `mirrored`.
+    pub fn set_pipeline(&mut self, pipeline: &Pipeline, cull: Cull, mirrored: bool) {
+        let cull =
+            if cull == Cull::Backs { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
+        let front =
+            if mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+        // SAFETY: A pass is being recorded, and the pipeline's destruction is deferred past it.
+        unsafe {
+            self.device.raw().cmd_bind_pipeline(
+                self.commands,
+                vk::PipelineBindPoint::GRAPHICS,
+                pipeline.0.raw,
+            );
+            self.device.raw().cmd_set_cull_mode(self.commands, cull);
+            self.device.raw().cmd_set_front_face(self.commands, front);
+        }
+    }
+
+    /// Describes an image for sampling, refusing a render target that the pass did not declare.
+    pub(crate) fn sampled(&self, image: &Image) -> Result<vk::DescriptorImageInfo> {
+        let declared = !image.is_target || self.pass.reads.iter().any(|read| read.raw == image.raw);
+        if !declared || image.usages[0].get() != Usage::Sampled {
+            return Err(unsupported(format!(
+                "the {} pass samples an image that it did not declare",
+                self.pass.name
+            )));
+        }
+        Ok(vk::DescriptorImageInfo::default()
+            .image_view(image.view)
+            .image_layout(Usage::Sampled.layout()))
+    }
+
+    fn describe_buffer(
+        &self,
+        buffer: &Buffer,
+        kind: BindingKind,
+    ) -> Result<vk::DescriptorBufferInfo> {
+        let limits = self.device.limits();
+        let limit = if kind == BindingKind::Uniform {
+            limits.max_uniform_buffer_range
+        } else {
+            limits.max_storage_buffer_range
+        };
+        if buffer.length > limit as usize {
+            let (name, length) = (self.pass.name, buffer.length);
+            return Err(unsupported(format!(
+                "the {name} pass needs a buffer of {length} bytes; this GPU allows {limit}"
+            )));
+        }
+        Ok(vk::DescriptorBufferInfo::default().buffer(buffer.bind()).range(buffer.length as u64))
+    }
+
+    /// Gives the shaders one group of bindings, in the layout's order.
+    pub fn bind(&mut self, layout: &Layout, group: usize, bindings: &[Binding]) -> Result<()> {
+        let mismatch = || {
+            unsupported(format!(
+                "group {group} of the {} pass does not match its layout",
+                self.pass.name
+            ))
+        };
+        let (kinds, set_layout) = layout
+            .groups
+            .get(group)
+            .filter(|(kinds, _)| kinds.len() == bindings.len())
+            .ok_or_else(mismatch)?;
+        let describe = |(&kind, &binding)| match (kind, binding) {
+            (BindingKind::Uniform | BindingKind::Storage, Binding::Buffer(buffer)) => {
+                Ok((Some(self.describe_buffer(buffer, kind)?), None))
+            }
+            (BindingKind::Texture, Binding::Texture(image)) => {
+                Ok((None, Some(self.sampled(image)?)))
+            }
+            (BindingKind::Sampler, Binding::Sampler(sampler)) => {
+                Ok((None, Some(vk::DescriptorImageInfo::default().sampler(sampler.0.raw))))
+            }
+            _ => Err(mismatch()),
+        };
+        let infos = kinds.iter().zip(bindings).map(describe).collect::<Result<Vec<_>>>()?;
+        let set = self.descriptors.allocate(self.device, set_layout.raw)?;
+        let writes: Vec<_> = (0..)
+            .zip(kinds)
+            .zip(&infos)
+            .map(|((number, kind), (buffer, image))| {
+                let write = vk::WriteDescriptorSet::default()
+                    .dst_set(set)
+                    .dst_binding(number)
+                    .descriptor_type(kind.raw());
+                if buffer.is_some() {
+                    write.buffer_info(buffer.as_slice())
+                } else {
+                    write.image_info(image.as_slice())
+                }
+            })
+            .collect();
+        // SAFETY: The set is new, and each write was checked against its layout.
+        unsafe {
+            self.device.raw().update_descriptor_sets(&writes, &[]);
+            self.device.raw().cmd_bind_descriptor_sets(
+                self.commands,
+                vk::PipelineBindPoint::GRAPHICS,
+                layout.raw.raw,
+                group as u32,
+                &[set],
+                &[],
+            );
+        }
+        Ok(())
+    }
+
+    /// Draws all of some `u32` indices, once for each instance.
+    pub fn draw_indexed<const N: usize>(
+        &mut self,
+        streams: [&Buffer; N],
+        indices: &Buffer,
+        index_count: u32,
+        instances: Range<u32>,
+    ) {
+        let (device, count) =
+            (self.device.raw(), index_count.min((indices.length / size_of::<u32>()) as u32));
+        // SAFETY: The count is held within the index buffer, and vertex reads are robust.
+        unsafe {
+            device.cmd_bind_vertex_buffers(self.commands, 0, &streams.map(Buffer::bind), &[0; N]);
+            device.cmd_bind_index_buffer(self.commands, indices.bind(), 0, vk::IndexType::UINT32);
+            device.cmd_draw_indexed(
+                self.commands,
+                count,
+                instances.len() as u32,
+                0,
+                0,
+                instances.start,
+            );
+        }
+    }
+
+    /// Draws one triangle with no vertex buffer, for a shader that spreads it over the target.
+    pub fn draw_triangle(&mut self) {
+        // SAFETY: A pass is being recorded, and no buffer is read.
+        unsafe { self.device.raw().cmd_draw(self.commands, 3, 1, 0, 0) };
+    }
+}

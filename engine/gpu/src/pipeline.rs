@@ -1,0 +1,207 @@
+use std::io::Cursor;
+
+use ash::vk;
+
+use crate::{
+    Device, Format, Layout, Result, device::Owned, error::unsupported, image::sample_count,
+};
+
+/// The type of a vertex attribute.
+#[derive(Clone, Copy, Debug)]
+pub struct Attribute(vk::Format);
+
+impl Attribute {
+    /// `vec2f`.
+    pub const VEC2: Self = Self(vk::Format::R32G32_SFLOAT);
+    /// `vec3f`.
+    pub const VEC3: Self = Self(vk::Format::R32G32B32_SFLOAT);
+    /// `vec4f`.
+    pub const VEC4: Self = Self(vk::Format::R32G32B32A32_SFLOAT);
+    /// `u32`.
+    pub const U32: Self = Self(vk::Format::R32_UINT);
+    /// `vec4u`, from four 16-bit numbers.
+    pub const U16X4: Self = Self(vk::Format::R16G16B16A16_UINT);
+}
+
+/// One vertex buffer's layout.
+#[derive(Clone, Debug, Default)]
+pub struct VertexStream {
+    /// The size of an element, in bytes.
+    pub stride: usize,
+    /// Whether it has an element for each instance, not for each vertex.
+    pub per_instance: bool,
+    /// Each attribute's location, type and offset.
+    pub attributes: Vec<(u32, Attribute, usize)>,
+}
+
+/// What vertices make up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Topology {
+    /// A list of triangles.
+    #[default]
+    Triangles,
+    /// A list of lines.
+    Lines,
+    /// A list of points.
+    Points,
+}
+
+/// How a pipeline uses a depth attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Depth {
+    /// Greater is nearer. Tests and writes.
+    Write,
+    /// Greater is nearer. Only tests.
+    Test,
+    /// Less is nearer, and sloping surfaces are pushed away, as a shadow map needs.
+    Shadow,
+}
+
+/// All that a pipeline is made from, besides its layout. Culling is chosen when drawing.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PipelineInfo<'a> {
+    /// A module with the entry point `vertex` and, unless it only writes depth, `fragment`.
+    pub spirv: &'a [u8],
+    /// Whether to leave out the fragment shader.
+    pub vertex_only: bool,
+    /// The vertex buffers, in the order in which they are bound.
+    pub streams: Vec<VertexStream>,
+    /// What the vertices make up.
+    pub topology: Topology,
+    /// The colour attachment's format, if there is one.
+    pub color: Option<Format>,
+    /// Whether the colour, premultiplied by alpha, goes over what is there.
+    pub blends: bool,
+    /// How the depth attachment is used, if there is one.
+    pub depth: Option<Depth>,
+    /// Whether the attachments have 4 samples a pixel, not 1.
+    pub multisampled: bool,
+}
+
+/// A graphics pipeline.
+pub struct Pipeline(pub(crate) Owned<vk::Pipeline>);
+
+impl Pipeline {
+    /// Compiles a pipeline.
+    pub fn new(device: &Device, layout: &Layout, info: &PipelineInfo) -> Result<Self> {
+        let code = ash::util::read_spv(&mut Cursor::new(info.spirv)).map_err(unsupported)?;
+        // SAFETY: Shaders are trusted to be valid SPIR-V; the build validates the engine's own.
+        let module = unsafe {
+            device
+                .raw()
+                .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None)
+        }?;
+        let module = Owned::new(device, module, ash::Device::destroy_shader_module);
+        let stages = [
+            (vk::ShaderStageFlags::VERTEX, c"vertex"),
+            (vk::ShaderStageFlags::FRAGMENT, c"fragment"),
+        ]
+        .map(|(stage, name)| {
+            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(name)
+        });
+
+        let (buffers, attributes) = describe_streams(&info.streams);
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&buffers)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly =
+            vk::PipelineInputAssemblyStateCreateInfo::default().topology(match info.topology {
+                Topology::Triangles => vk::PrimitiveTopology::TRIANGLE_LIST,
+                Topology::Lines => vk::PrimitiveTopology::LINE_LIST,
+                Topology::Points => vk::PrimitiveTopology::POINT_LIST,
+            });
+        let viewport =
+            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let is_shadow = info.depth == Some(Depth::Shadow);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .line_width(1.0)
+            .depth_bias_enable(is_shadow)
+            .depth_bias_slope_factor(2.0);
+        let samples = sample_count(if info.multisampled { 4 } else { 1 })?;
+        let multisample =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(info.depth.is_some())
+            .depth_write_enable(matches!(info.depth, Some(Depth::Write | Depth::Shadow)))
+            .depth_compare_op(if is_shadow {
+                vk::CompareOp::LESS_OR_EQUAL
+            } else {
+                vk::CompareOp::GREATER_OR_EQUAL
+            });
+        let blends: Vec<_> = info.color.iter().map(|_| describe_blend(info.blends)).collect();
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
+        let dynamic = [
+            vk::DynamicState::VIEWPORT,
+            vk::DynamicState::SCISSOR,
+            vk::DynamicState::CULL_MODE,
+            vk::DynamicState::FRONT_FACE,
+        ];
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+        let colors: Vec<_> = info.color.iter().map(|format| format.0).collect();
+        let mut rendering = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(&colors)
+            .depth_attachment_format(info.depth.map_or(vk::Format::UNDEFINED, |_| Format::DEPTH.0));
+
+        let create = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages[..if info.vertex_only { 1 } else { 2 }])
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(layout.raw.raw)
+            .push_next(&mut rendering);
+        // SAFETY: All that `create` points to is alive, and the shaders are trusted to match it.
+        let created = unsafe {
+            device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[create], None)
+        };
+        Ok(Self(Owned::new(
+            device,
+            created.map_err(|(_, code)| code)?[0],
+            ash::Device::destroy_pipeline,
+        )))
+    }
+}
+
+fn describe_streams(
+    streams: &[VertexStream],
+) -> (Vec<vk::VertexInputBindingDescription>, Vec<vk::VertexInputAttributeDescription>) {
+    let (mut buffers, mut attributes) = (Vec::new(), Vec::new());
+    for (binding, stream) in (0..).zip(streams).filter(|(_, stream)| !stream.attributes.is_empty())
+    {
+        let input_rate = if stream.per_instance {
+            vk::VertexInputRate::INSTANCE
+        } else {
+            vk::VertexInputRate::VERTEX
+        };
+        buffers.push(vk::VertexInputBindingDescription {
+            binding,
+            stride: stream.stride as u32,
+            input_rate,
+        });
+        attributes.extend(stream.attributes.iter().map(
+            |&(location, Attribute(format), offset)| vk::VertexInputAttributeDescription {
+                location,
+                binding,
+                format,
+                offset: offset as u32,
+            },
+        ));
+    }
+    (buffers, attributes)
+}
+
+fn describe_blend(blends: bool) -> vk::PipelineColorBlendAttachmentState {
+    vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::RGBA)
+        .blend_enable(blends)
+        .src_color_blend_factor(vk::BlendFactor::ONE)
+        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .src_alpha_blend_factor(vk::BlendFactor::ONE)
+        .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+}

@@ -1,0 +1,142 @@
+use std::rc::Rc;
+
+use ash::{khr, vk};
+
+use super::RawSurface;
+use crate::{
+    Device, Format, Frame, Image, Result, barrier::Usage, device::Owned, error::unsupported,
+    frame::semaphore,
+};
+
+pub(super) struct Swapchain {
+    raw: vk::SwapchainKHR,
+    functions: khr::swapchain::Device,
+    /// Each with the semaphore that its presentation waits for. One for each frame in flight would
+    /// not do: only acquiring an image again shows that its last presentation is over.
+    images: Vec<(Image, Owned<vk::Semaphore>)>,
+    pub(super) asked_size: [u32; 2],
+    pub(super) is_suboptimal: bool,
+    device: Device,
+    _surface: Rc<RawSurface>,
+}
+
+impl Swapchain {
+    /// None if the window has no area.
+    pub(super) fn new(
+        device: &Device,
+        surface: &Rc<RawSurface>,
+        size: [u32; 2],
+    ) -> Result<Option<Self>> {
+        let adapter = device.0.adapter.raw;
+        // SAFETY: The adapter and the surface belong to one instance.
+        let (limits, formats) = unsafe {
+            (
+                surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw)?,
+                surface.functions.get_physical_device_surface_formats(adapter, surface.raw)?,
+            )
+        };
+        let (least, most) = (limits.min_image_extent, limits.max_image_extent);
+        let extent = match limits.current_extent {
+            // The window takes its size from the swapchain.
+            vk::Extent2D { width: u32::MAX, .. } => vk::Extent2D {
+                width: size[0].max(least.width).min(most.width),
+                height: size[1].max(least.height).min(most.height),
+            },
+            fixed => fixed,
+        };
+        if extent.width.min(extent.height) == 0 {
+            return Ok(None);
+        }
+        let is_srgb = |it: &&vk::SurfaceFormatKHR| {
+            [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB].contains(&it.format)
+                && it.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
+        };
+        let format = formats
+            .iter()
+            .find(is_srgb)
+            .ok_or_else(|| unsupported("the window offers no sRGB format"))?;
+        let most_images =
+            if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        // The lowest bit, which is opaque wherever that is offered.
+        let alphas = limits.supported_composite_alpha.as_raw();
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count((limits.min_image_count + 1).min(most_images))
+            .image_format(format.format)
+            .image_color_space(format.color_space)
+            .image_extent(extent)
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
+            .pre_transform(limits.current_transform)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
+            .present_mode(vk::PresentModeKHR::FIFO)
+            .clipped(true);
+        let functions = khr::swapchain::Device::new(&device.0.instance.raw, device.raw());
+        // SAFETY: Every setting is one that the surface reported, and it has no other swapchain.
+        let raw = unsafe { functions.create_swapchain(&info, None) }?;
+        let (images, device, _surface) = (Vec::new(), device.clone(), surface.clone());
+        let mut swapchain = Self {
+            raw,
+            functions,
+            images,
+            asked_size: size,
+            is_suboptimal: false,
+            device,
+            _surface,
+        };
+        // SAFETY: The swapchain was just created.
+        for image in unsafe { swapchain.functions.get_swapchain_images(raw) }? {
+            let image = Image::borrowed(
+                &swapchain.device,
+                image,
+                [extent.width, extent.height],
+                Format(format.format),
+            );
+            swapchain.images.push((image.with_view()?, semaphore(&swapchain.device)?));
+        }
+        Ok(Some(swapchain))
+    }
+
+    /// Takes the next image, and makes the frame wait for it.
+    pub(super) fn acquire(&mut self, frame: &mut Frame) -> Result<u32> {
+        // SAFETY: The last frame to wait for this semaphore has finished, and no image is held.
+        let (index, suboptimal) = unsafe {
+            self.functions.acquire_next_image(
+                self.raw,
+                u64::MAX,
+                frame.slot.acquired.raw,
+                vk::Fence::null(),
+            )
+        }?;
+        self.is_suboptimal |= suboptimal;
+        self.image(index).usages[0].set(Usage::Acquired);
+        frame.signal = Some(self.images[index as usize].1.raw);
+        Ok(index)
+    }
+
+    pub(super) fn image(&self, index: u32) -> &Image {
+        &self.images[index as usize].0
+    }
+
+    pub(super) fn present(&mut self, index: u32) -> Result<()> {
+        let (wait, swapchains, indices) =
+            ([self.images[index as usize].1.raw], [self.raw], [index]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&wait)
+            .swapchains(&swapchains)
+            .image_indices(&indices);
+        // SAFETY: The image was acquired, and a submitted frame readies it and signals the semaphore.
+        self.is_suboptimal |= unsafe { self.functions.queue_present(self.device.0.queue, &info) }?;
+        Ok(())
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        // SAFETY: Once the device is idle nothing uses the images. Their views may go later.
+        unsafe {
+            self.device.raw().device_wait_idle().ok();
+            self.functions.destroy_swapchain(self.raw, None);
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Rigid bodies, sensors, the character controller and queries, over Rapier.
+//!
+//! Components say what should exist, and [`Physics`] keeps Rapier in line with them.
+
+mod character;
+mod components;
+mod contacts;
+mod mirror;
+mod outline;
+mod queries;
+mod shapes;
+mod simulation;
+
+pub use components::{BodyKind, Character, Collider, ColliderShape, RigidBody};
+pub use contacts::Contact;
+pub use outline::outline;
+pub use queries::{Filter, Hit};
+pub use simulation::Physics;
+
+/// Adds this crate's components to a registry.
+pub fn register(registry: &mut riposte_world::Registry) {
+    registry.register::<Collider>().register::<RigidBody>().register::<Character>();
+}

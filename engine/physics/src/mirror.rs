@@ -1,0 +1,238 @@
+//! Keeps Rapier's bodies and colliders in line with the components.
+
+use glam::Vec3;
+use rapier3d::prelude::{
+    ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Pose, RigidBodyBuilder, RigidBodyHandle,
+};
+use riposte_assets::Visual;
+use riposte_world::{Entity, Transform, World, hecs::Or};
+
+use crate::{
+    BodyKind, Character, Collider, Physics, RigidBody, character::Walker, shapes,
+    simulation::user_data,
+};
+
+pub(crate) enum Role {
+    Rigid(RigidBody),
+    Character(Walker),
+}
+
+pub(crate) struct Body {
+    pub(crate) handle: RigidBodyHandle,
+    pub(crate) role: Role,
+    /// Where the entity was when it and the body last agreed.
+    pub(crate) pose: Pose,
+}
+
+/// A collider, and all that it was built from.
+pub(crate) struct Solid {
+    handle: ColliderHandle,
+    settings: Collider,
+    visual: Option<Visual>,
+    body: Option<RigidBodyHandle>,
+    scale: Vec3,
+    middle: Vec3,
+    /// The entity's pose relative to its body or, with none, in the world.
+    pose: Pose,
+}
+
+pub(crate) fn pose_and_scale(world: &World, entity: Entity) -> (Pose, Vec3) {
+    let placed = match world.parent(entity) {
+        Some(_) => Transform::from_matrix(&world.world_transform(entity)),
+        None => world.transform(entity),
+    };
+    // Nested scales can overflow, which Rapier would not survive.
+    let sane = |vector: Vec3| vector.max(Vec3::splat(-1e7)).min(Vec3::splat(1e7));
+    (Pose::from_parts(sane(placed.position), placed.rotation), sane(placed.scale))
+}
+
+/// Going through a parent's matrix and back is not exact, so a difference must exceed rounding.
+fn has_moved(a: &Pose, b: &Pose) -> bool {
+    let slack = 1e-5 * (1.0 + a.translation.abs().max_element());
+    let same_turn =
+        a.rotation.abs_diff_eq(b.rotation, 1e-5) || a.rotation.abs_diff_eq(-b.rotation, 1e-5);
+    !(same_turn && a.translation.abs_diff_eq(b.translation, slack))
+}
+
+impl Physics {
+    /// Follows every change to components and transforms. Queries see new colliders at once.
+    pub fn sync(&mut self, world: &World) {
+        self.remove_outdated_bodies(world);
+        for (entity, wanted) in &mut world.ecs.query::<(Entity, Or<&Character, &RigidBody>)>() {
+            let pose = pose_and_scale(world, entity).0;
+            if self.bodies.contains_key(&entity) {
+                self.follow_transform(entity, pose);
+            } else {
+                self.add_body(entity, wanted, pose);
+            }
+        }
+        let rapier = &mut self.rapier;
+        self.solids.retain(|&entity, solid| {
+            let wanted =
+                world.ecs.satisfies::<&Collider>(entity) && rapier.colliders.contains(solid.handle);
+            if !wanted {
+                rapier.remove_collider(solid.handle);
+            }
+            wanted
+        });
+        for (entity, settings, visual) in
+            &mut world.ecs.query::<(Entity, &Collider, Option<&Visual>)>()
+        {
+            self.sync_collider(world, entity, settings, visual);
+        }
+    }
+
+    fn remove_outdated_bodies(&mut self, world: &World) {
+        self.bodies.retain(|&entity, body| {
+            let character = world.ecs.get::<&Character>(entity).ok();
+            let is_current = match &body.role {
+                Role::Character(walker) => {
+                    character.is_some_and(|wanted| *wanted == walker.settings)
+                }
+                Role::Rigid(built) => {
+                    character.is_none()
+                        && world.ecs.get::<&RigidBody>(entity).is_ok_and(|wanted| *wanted == *built)
+                }
+            };
+            if !is_current {
+                self.rapier.remove_body(body.handle);
+            }
+            is_current
+        });
+    }
+
+    fn add_body(&mut self, entity: Entity, wanted: Or<&Character, &RigidBody>, pose: Pose) {
+        let mut insert = |builder: RigidBodyBuilder| {
+            self.rapier.insert_body(builder.pose(pose).user_data(user_data(entity)))
+        };
+        let (handle, role) = match wanted {
+            Or::Left(settings) | Or::Both(settings, _) => {
+                let handle = insert(RigidBodyBuilder::kinematic_position_based());
+                let (shape, middle) = shapes::of_character(settings, 0.0);
+                let capsule = self.add_collider(
+                    entity,
+                    ColliderBuilder::new(shape).translation(middle),
+                    Some(handle),
+                );
+                (handle, Role::Character(Walker::new(settings.clone(), capsule)))
+            }
+            Or::Right(settings) => {
+                let builder = match settings.kind {
+                    BodyKind::Dynamic => RigidBodyBuilder::dynamic().additional_mass(settings.mass),
+                    BodyKind::Kinematic => RigidBodyBuilder::kinematic_position_based(),
+                    BodyKind::Static => RigidBodyBuilder::fixed(),
+                };
+                let damped =
+                    builder.linear_damping(settings.damping).angular_damping(settings.damping);
+                (
+                    insert(damped.gravity_scale(settings.gravity_scale)),
+                    Role::Rigid(settings.clone()),
+                )
+            }
+        };
+        self.rapier.bodies[handle].recompute_mass_properties_from_colliders(&self.rapier.colliders);
+        self.bodies.insert(entity, Body { handle, role, pose });
+    }
+
+    /// Carries a change that a script made to a transform over to the body.
+    fn follow_transform(&mut self, entity: Entity, pose: Pose) {
+        let Some(body) = self.bodies.get_mut(&entity).filter(|body| has_moved(&body.pose, &pose))
+        else {
+            return;
+        };
+        body.pose = pose;
+        let simulated = &mut self.rapier.bodies[body.handle];
+        match body.role {
+            // Moving there over the tick gives it a velocity to push with.
+            Role::Rigid(RigidBody { kind: BodyKind::Kinematic, .. }) => {
+                simulated.set_next_kinematic_position(pose)
+            }
+            _ => simulated.set_position(pose, true),
+        }
+    }
+
+    fn add_collider(
+        &mut self,
+        entity: Entity,
+        builder: ColliderBuilder,
+        body: Option<RigidBodyHandle>,
+    ) -> ColliderHandle {
+        let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
+        // With no density, the body's own mass is spread over its colliders' shapes.
+        let builder =
+            builder.density(0.0).active_collision_types(pairs).user_data(user_data(entity));
+        let rapier = &mut self.rapier;
+        let handle = rapier.insert_collider(builder, body);
+        rapier.broad_phase.set_aabb(
+            &rapier.integration_parameters,
+            handle,
+            rapier.colliders[handle].compute_aabb(),
+        );
+        if let Some(body) = body {
+            rapier.bodies[body].recompute_mass_properties_from_colliders(&rapier.colliders);
+        }
+        handle
+    }
+
+    fn sync_collider(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        settings: &Collider,
+        visual: Option<&Visual>,
+    ) {
+        let owner = world.lineage(entity).find_map(|above| self.bodies.get(&above));
+        let is_replaced =
+            !settings.sensor && owner.is_some_and(|owner| matches!(owner.role, Role::Character(_)));
+        let (in_world, scale) = pose_and_scale(world, entity);
+        let pose = owner.map_or(in_world, |owner| owner.pose.inverse() * in_world);
+        let body = owner.map(|owner| owner.handle);
+
+        if let Some(solid) = self.solids.get_mut(&entity) {
+            let same_scale = solid.scale.abs_diff_eq(scale, 1e-4 * scale.abs().max_element());
+            if same_scale
+                && (&solid.settings, solid.visual.as_ref(), solid.body) == (settings, visual, body)
+            {
+                // A body's own collider cannot move within it, whatever rounding says.
+                if !self.bodies.contains_key(&entity) && has_moved(&solid.pose, &pose) {
+                    solid.pose = pose;
+                    let (collider, placed) = (
+                        &mut self.rapier.colliders[solid.handle],
+                        pose * Pose::from_translation(solid.middle),
+                    );
+                    if body.is_some() {
+                        collider.set_position_wrt_parent(placed)
+                    } else {
+                        collider.set_position(placed)
+                    }
+                }
+                return;
+            }
+            self.rapier.remove_collider(solid.handle);
+            self.solids.remove(&entity);
+        }
+        if !is_replaced {
+            let dynamic = body.is_some_and(|body| self.rapier.bodies[body].is_dynamic());
+            let (shape, middle) = shapes::of_collider(settings, visual, scale, dynamic);
+            let builder =
+                ColliderBuilder::new(shape).position(pose * Pose::from_translation(middle));
+            let builder = builder
+                .sensor(settings.sensor)
+                .friction(settings.friction)
+                .restitution(settings.bounciness);
+            let handle = self.add_collider(entity, builder, body);
+            self.solids.insert(
+                entity,
+                Solid {
+                    handle,
+                    settings: settings.clone(),
+                    visual: visual.cloned(),
+                    body,
+                    scale,
+                    middle,
+                    pose,
+                },
+            );
+        }
+    }
+}

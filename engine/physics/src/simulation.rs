@@ -1,0 +1,130 @@
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rapier3d::prelude::{self as rapier, ColliderHandle, PhysicsWorld, Pose};
+use riposte_world::{Entity, Error, Result, TICK_SECONDS, World, fail};
+
+use crate::{
+    character::Walker,
+    contacts::Touching,
+    mirror::{Body, Role, Solid},
+};
+
+/// The physical state of one world.
+pub struct Physics {
+    pub(crate) rapier: PhysicsWorld,
+    // Ordered maps, so that a run repeats exactly.
+    pub(crate) bodies: BTreeMap<Entity, Body>,
+    pub(crate) solids: BTreeMap<Entity, Solid>,
+    pub(crate) touching: Touching,
+}
+
+impl Default for Physics {
+    fn default() -> Self {
+        let mut rapier = PhysicsWorld::new();
+        rapier.integration_parameters.dt = TICK_SECONDS;
+        Self {
+            rapier,
+            bodies: BTreeMap::new(),
+            solids: BTreeMap::new(),
+            touching: Touching::default(),
+        }
+    }
+}
+
+pub(crate) fn entity_of(user_data: u128) -> Entity {
+    Entity::from_bits(user_data as u64).unwrap_or(Entity::DANGLING)
+}
+
+pub(crate) fn user_data(entity: Entity) -> u128 {
+    entity.to_bits().get().into()
+}
+
+impl Physics {
+    /// Runs one tick: follows the components, walks the characters, moves the bodies, writes their
+    /// transforms back, and sends [`Contact`](crate::Contact) events.
+    pub fn step(&mut self, world: &mut World) {
+        self.sync(world);
+        self.walk_characters();
+        self.rapier.step();
+        self.write_back(world);
+        self.report_contacts(world);
+    }
+
+    fn write_back(&mut self, world: &mut World) {
+        let mut moved: Vec<(usize, Entity, Pose)> = Vec::new();
+        for (&entity, body) in &mut self.bodies {
+            let simulated = &self.rapier.bodies[body.handle];
+            let leads = simulated.is_dynamic() || matches!(body.role, Role::Character(_));
+            // A body under a parent must also stay put when only the parent moves.
+            if leads && (*simulated.position() != body.pose || world.parent(entity).is_some()) {
+                body.pose = *simulated.position();
+                moved.push((world.lineage(entity).count(), entity, body.pose));
+            }
+        }
+        moved.sort_by_key(|&(depth, ..)| depth);
+        for (_, entity, pose) in moved.into_iter().filter(|(.., pose)| pose.translation.is_finite())
+        {
+            world.place(entity, pose.translation, pose.rotation);
+        }
+    }
+
+    /// The entity that a collider belongs to, and that of its body.
+    pub(crate) fn owners(&self, collider: ColliderHandle) -> [Entity; 2] {
+        let collider = &self.rapier.colliders[collider];
+        let body =
+            collider.parent().map_or(collider.user_data, |body| self.rapier.bodies[body].user_data);
+        [collider.user_data, body].map(entity_of)
+    }
+
+    fn walker(&self, entity: Entity) -> Option<&Walker> {
+        match &self.bodies.get(&entity)?.role {
+            Role::Character(walker) => Some(walker),
+            Role::Rigid(_) => None,
+        }
+    }
+
+    fn walker_mut(&mut self, entity: Entity) -> Result<&mut Walker> {
+        match self.bodies.get_mut(&entity).map(|body| &mut body.role) {
+            Some(Role::Character(walker)) => Ok(walker),
+            _ => fail!("has no `character` component"),
+        }
+    }
+
+    fn dynamic_mut(&mut self, entity: Entity) -> Result<&mut rapier::RigidBody> {
+        let body = self.bodies.get(&entity).map(|body| &mut self.rapier.bodies[body.handle]);
+        body.filter(|body| body.is_dynamic())
+            .ok_or_else(|| Error::new("has no dynamic `rigid_body`"))
+    }
+
+    /// Asks a character to move by an offset in the coming tick. Calls add up.
+    pub fn move_character(&mut self, entity: Entity, offset: Vec3) -> Result<()> {
+        self.walker_mut(entity).map(|walker| walker.wish += offset)
+    }
+
+    /// Sets a character's upward speed, in metres a second.
+    pub fn jump(&mut self, entity: Entity, speed: f32) -> Result<()> {
+        self.walker_mut(entity).map(|walker| walker.upward_speed = speed)
+    }
+
+    /// Whether a character stands on something; none if the entity is not a character.
+    pub fn is_grounded(&self, entity: Entity) -> Option<bool> {
+        self.walker(entity).map(|walker| walker.grounded)
+    }
+
+    /// How fast a body or character is moving, in metres a second. Anything else is still.
+    pub fn velocity(&self, entity: Entity) -> Vec3 {
+        let of_body = || Some(self.rapier.bodies[self.bodies.get(&entity)?.handle].linvel());
+        self.walker(entity).map(|walker| walker.velocity).or_else(of_body).unwrap_or_default()
+    }
+
+    /// Sets a dynamic body's velocity, in metres a second.
+    pub fn set_velocity(&mut self, entity: Entity, velocity: Vec3) -> Result<()> {
+        self.dynamic_mut(entity).map(|body| body.set_linvel(velocity, true))
+    }
+
+    /// Kicks a dynamic body at its centre of mass, in newton seconds.
+    pub fn apply_impulse(&mut self, entity: Entity, impulse: Vec3) -> Result<()> {
+        self.dynamic_mut(entity).map(|body| body.apply_impulse(impulse, true))
+    }
+}

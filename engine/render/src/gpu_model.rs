@@ -1,0 +1,201 @@
+//! Models on the GPU. Each is uploaded once, however many entities show it.
+
+use std::{
+    collections::HashMap,
+    rc::Rc,
+    sync::{Arc, Weak},
+};
+
+use glam::{Vec3, Vec4};
+use riposte_assets::{self as assets, Model, MorphTarget, Primitive};
+use riposte_gpu::{Buffer, Frame, Result, Topology};
+
+use crate::{
+    gpu_material::{GpuMaterial, SharedMaps},
+    mesh_pipelines::Finish,
+    vertex::{Detail, Vertex},
+};
+
+pub(crate) struct Geometry {
+    pub(crate) vertices: Buffer,
+    pub(crate) indices: Buffer,
+}
+
+pub(crate) struct GpuPrimitive {
+    /// Distinct for every primitive, in the order of upload.
+    pub(crate) serial: u64,
+    pub(crate) shaded: Geometry,
+    /// The same triangles without the vertices that differ only in their shading.
+    pub(crate) depth_only: Option<Geometry>,
+    pub(crate) details: Option<Buffer>,
+    /// Matches `Extra` in `shaders/deform.wesl`.
+    pub(crate) extra: Option<Buffer>,
+    pub(crate) index_count: u32,
+    pub(crate) topology: Topology,
+    pub(crate) finish: Finish,
+    pub(crate) material: Rc<GpuMaterial>,
+}
+
+#[derive(Default)]
+pub(crate) struct GpuModels {
+    /// By address, which the `Weak` keeps from being reused.
+    by_model: HashMap<*const Model, (Weak<Model>, Vec<GpuPrimitive>)>,
+    shared: SharedMaps,
+    uploaded: u64,
+}
+
+impl GpuModels {
+    /// Lets go of the models that nothing holds any more.
+    pub(crate) fn prune(&mut self) {
+        self.by_model.retain(|_, (model, _)| model.strong_count() > 0);
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.by_model.len()
+    }
+
+    pub(crate) fn ensure(&mut self, frame: &mut Frame, model: &Arc<Model>) -> Result<()> {
+        if self.by_model.contains_key(&Arc::as_ptr(model)) {
+            return Ok(());
+        }
+        let materials = GpuMaterial::upload_all(frame, model, &mut self.shared)?;
+        let mut primitives = Vec::new();
+        for primitive in &model.primitives {
+            self.uploaded += 1;
+            primitives.push(upload(
+                frame,
+                primitive,
+                materials[primitive.material].clone(),
+                self.uploaded,
+            )?);
+        }
+        self.by_model.insert(Arc::as_ptr(model), (Arc::downgrade(model), primitives));
+        Ok(())
+    }
+
+    /// In the order of [`Model::primitives`]; none if the model has not been uploaded.
+    pub(crate) fn primitives(&self, model: &Arc<Model>) -> Option<&[GpuPrimitive]> {
+        self.by_model.get(&Arc::as_ptr(model)).map(|(_, primitives)| primitives.as_slice())
+    }
+}
+
+fn or_default<T: Copy + Default>(list: &[T], index: usize) -> T {
+    list.get(index).copied().unwrap_or_default()
+}
+
+fn upload(
+    frame: &mut Frame,
+    primitive: &Primitive,
+    material: Rc<GpuMaterial>,
+    serial: u64,
+) -> Result<GpuPrimitive> {
+    let topology = match primitive.topology {
+        assets::Topology::Triangles => Topology::Triangles,
+        assets::Topology::Lines => Topology::Lines,
+        assets::Topology::Points => Topology::Points,
+    };
+    let needs_full = !primitive.colors.is_empty() || topology != Topology::Triangles;
+    let finish = if needs_full { material.finish.max(Finish::Full) } else { material.finish };
+
+    let all = 0..primitive.positions.len();
+    let vertex = |index| {
+        let heaviest = primitive.influences.first().map(|set| set[index]).unwrap_or_default();
+        let (normal, uv) =
+            (or_default(&primitive.normals, index), or_default(&primitive.uvs[0], index));
+        Vertex {
+            position: primitive.positions[index],
+            joints: heaviest.joints,
+            weights: heaviest.weights,
+            normal,
+            uv,
+        }
+    };
+    let detail = |index| Detail {
+        tangent: or_default(&primitive.tangents, index).into(),
+        second_uv: or_default(&primitive.uvs[1], index),
+        color: primitive.colors.get(index).unwrap_or(&Vec4::ONE).to_array(),
+    };
+    let vertices: Vec<Vertex> = all.clone().map(vertex).collect();
+    let details = finish
+        .is_full()
+        .then(|| frame.upload_buffer("vertex details", &all.map(detail).collect::<Vec<_>>()))
+        .transpose()?;
+    let extra = extra_data(primitive)
+        .map(|data| frame.upload_buffer("morph targets and influences", &data))
+        .transpose()?;
+    let mut geometry = |vertices: &[Vertex], indices: &[u32]| -> Result<Geometry> {
+        Ok(Geometry {
+            vertices: frame.upload_buffer("vertices", vertices)?,
+            indices: frame.upload_buffer("indices", indices)?,
+        })
+    };
+    let welded =
+        (extra.is_none() && finish != Finish::Masked).then(|| weld(&vertices, &primitive.indices));
+    Ok(GpuPrimitive {
+        serial,
+        shaded: geometry(&vertices, &primitive.indices)?,
+        depth_only: welded
+            .filter(|(fewer, _)| fewer.len() < vertices.len())
+            .map(|(fewer, indices)| geometry(&fewer, &indices))
+            .transpose()?,
+        details,
+        extra,
+        index_count: primitive.indices.len() as u32,
+        topology,
+        finish,
+        material,
+    })
+}
+
+/// Merges the vertices that always end up in the same place.
+fn weld(vertices: &[Vertex], indices: &[u32]) -> (Vec<Vertex>, Vec<u32>) {
+    let (mut kept, mut places) = (Vec::new(), HashMap::new());
+    let renumber = |&index: &u32| {
+        let vertex = vertices[index as usize];
+        let key = (
+            vertex.position.to_array().map(f32::to_bits),
+            vertex.joints,
+            vertex.weights.map(f32::to_bits),
+        );
+        *places.entry(key).or_insert_with(|| {
+            kept.push(vertex);
+            kept.len() as u32 - 1
+        })
+    };
+    let indices = indices.iter().map(renumber).collect();
+    (kept, indices)
+}
+
+fn extra_data(primitive: &Primitive) -> Option<Vec<Vec4>> {
+    let (sets, targets) =
+        (primitive.influences.get(1..).unwrap_or_default(), &primitive.morph_targets);
+    if sets.is_empty() && targets.is_empty() {
+        return None;
+    }
+    fn streams_of(target: &MorphTarget) -> [&[Vec3]; 3] {
+        [&target.positions, &target.normals, &target.tangents]
+    }
+    let used = targets
+        .iter()
+        .filter_map(|target| streams_of(target).iter().rposition(|stream| !stream.is_empty()));
+    let (streams, count) = (used.max().unwrap_or(0) + 1, primitive.positions.len());
+
+    let mut data = vec![bytemuck::cast(
+        [count, sets.len(), targets.len(), streams].map(|number| number as u32),
+    )];
+    data.extend(
+        sets.iter()
+            .flatten()
+            .flat_map(|set| [Vec4::from(set.joints.map(f32::from)), set.weights.into()]),
+    );
+    for target in targets {
+        for vertex in 0..count {
+            data.extend(
+                streams_of(target)[..streams]
+                    .iter()
+                    .map(|stream| or_default(stream, vertex).extend(0.0)),
+            );
+        }
+    }
+    Some(data)
+}

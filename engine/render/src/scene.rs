@@ -1,0 +1,107 @@
+//! Reads the world into a flat list of things to draw.
+
+use glam::Affine3A;
+use riposte_assets::{Part, Pose, Visual};
+use riposte_world::{Bounds, Displayed, World};
+
+use crate::{
+    gpu_model::{GpuModels, GpuPrimitive},
+    vertex::{Instance, Rows, rows},
+};
+
+/// One primitive in one place.
+pub(crate) struct Item<'a> {
+    pub(crate) primitive: &'a GpuPrimitive,
+    pub(crate) instance: Instance,
+    pub(crate) bounds: Bounds,
+    pub(crate) skinned: bool,
+    /// Whether its transform turns its triangles inside out.
+    pub(crate) mirrored: bool,
+    pub(crate) casts_shadow: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Scene<'a> {
+    pub(crate) items: Vec<Item<'a>>,
+    pub(crate) joints: Vec<Rows>,
+    pub(crate) morph_weights: Vec<f32>,
+    /// The skin whose matrices were added last for the entity being read, and those matrices.
+    skin: Option<usize>,
+    matrices: Vec<Affine3A>,
+}
+
+/// An entity's pose in the picture: its own if it is animated, or else its model's, put in `spare`.
+pub(crate) fn pose_of<'a>(
+    visual: &Visual,
+    place: &Displayed,
+    own: Option<&'a Pose>,
+    spare: &'a mut Pose,
+) -> &'a Pose {
+    let rest = &visual.model().rest_pose;
+    own.filter(|own| (own.nodes.len(), own.weights.len()) == (rest.nodes.len(), rest.weights.len()))
+        .unwrap_or_else(|| {
+            spare.set_placed(rest, &place.0);
+            spare
+        })
+}
+
+impl<'a> Scene<'a> {
+    pub(crate) fn read(world: &World, models: &'a GpuModels) -> Self {
+        let (mut scene, mut spare) = (Self::default(), Pose::default());
+        for (visual, place, own) in &mut world.ecs.query::<(&Visual, &Displayed, Option<&Pose>)>() {
+            let Some(primitives) = models.primitives(visual.model()) else { continue };
+            let pose = pose_of(visual, place, own, &mut spare);
+            scene.skin = None;
+            visual.parts().for_each(|part| scene.add_part(visual, part, pose, primitives));
+            scene.morph_weights.extend_from_slice(&pose.weights);
+        }
+        scene
+    }
+
+    fn add_part(
+        &mut self,
+        visual: &Visual,
+        part: &Part,
+        pose: &Pose,
+        uploaded: &'a [GpuPrimitive],
+    ) {
+        let model = visual.model();
+        if let Some(skin) = part.skin.filter(|_| part.skin != self.skin) {
+            self.skin = part.skin;
+            self.matrices.clear();
+            self.matrices.extend(model.skins[skin].matrices(pose));
+            self.joints.extend(self.matrices.iter().map(rows));
+        }
+        let (weights, skinned) = (model.nodes[part.node].weights.clone(), part.skin.is_some());
+        let first_joint = (self.joints.len() - self.matrices.len()) as u32;
+        let first_weight = (self.morph_weights.len() + weights.start) as u32;
+        for copy in &part.copies {
+            let rigid = [pose.nodes[part.node] * *copy];
+            let matrices = if skinned { &self.matrices[..] } else { &rigid };
+            for (primitive, uploaded) in model.primitives[part.primitives.clone()]
+                .iter()
+                .zip(&uploaded[part.primitives.clone()])
+            {
+                let bounds =
+                    primitive.loose_bounds(matrices, skinned, &pose.weights[weights.clone()]);
+                if primitive.indices.is_empty() || !bounds.size().is_finite() {
+                    continue;
+                }
+                // A skinned mesh ignores its own node, so one of the joints that move it decides.
+                let deciding = primitive
+                    .influences
+                    .first()
+                    .filter(|_| skinned)
+                    .map_or(0, |set| set[0].joints[0].into());
+                self.items.push(Item {
+                    primitive: uploaded,
+                    instance: Instance { rows: rows(&rigid[0]), first_joint, first_weight },
+                    bounds,
+                    skinned,
+                    mirrored: matrices[deciding].matrix3.determinant() < 0.0,
+                    casts_shadow: visual.casts_shadows(),
+                });
+            }
+        }
+    }
+}

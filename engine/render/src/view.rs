@@ -1,0 +1,103 @@
+use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, camera::rh::proj::vulkan};
+use riposte_world::{Bounds, Camera, Transform, World};
+
+/// How the world is flattened onto the picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Projection {
+    /// Far things are smaller, and nothing is too far to draw.
+    Perspective {
+        /// The vertical field of view, in radians.
+        field_of_view: f32,
+    },
+    /// Far things are as large as near ones.
+    Orthographic {
+        /// Half of the height that is seen, in metres.
+        half_height: f32,
+        /// The distance to the farthest thing drawn, in metres.
+        far: f32,
+    },
+}
+
+/// A point of view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// Where the eye is. It looks along -Z, and its scale is ignored.
+    pub eye: Transform,
+    /// How the world is flattened.
+    pub projection: Projection,
+    /// The distance to the nearest thing drawn, in metres.
+    pub near: f32,
+    /// Whether to leave the background at alpha 0.
+    pub transparent: bool,
+}
+
+impl View {
+    /// Through a camera.
+    pub fn new(eye: Transform, camera: &Camera) -> Self {
+        let projection =
+            Projection::Perspective { field_of_view: camera.field_of_view.to_radians() };
+        Self { eye, projection, near: camera.near, transparent: false }
+    }
+
+    /// Through the world's active camera or, if it has none, looking at the origin.
+    pub fn of(world: &World) -> Self {
+        let through = |entity| {
+            Some(Self::new(
+                Transform::from_matrix(&world.displayed(entity)),
+                &*world.ecs.get::<&Camera>(entity).ok()?,
+            ))
+        };
+        Camera::active(world).and_then(through).unwrap_or_else(|| {
+            let position = Vec3::new(0.0, 4.0, 10.0);
+            Self::new(Transform::at(position).looking_along(-position), &Camera::default())
+        })
+    }
+
+    /// From the eye's space to the world's.
+    pub fn eye_to_world(&self) -> Affine3A {
+        Affine3A::from_rotation_translation(self.eye.rotation, self.eye.position)
+    }
+
+    /// From the world to Vulkan's clip space, in which y points down. Depth runs from 1 at the near
+    /// plane towards 0, which spreads a float's precision evenly.
+    pub fn world_to_clip(&self, aspect: f32) -> Mat4 {
+        let projection = match self.projection {
+            Projection::Perspective { field_of_view } => {
+                vulkan::perspective_infinite_reverse(field_of_view, aspect, self.near)
+            }
+            Projection::Orthographic { half_height: up, far } => {
+                vulkan::orthographic(-up * aspect, up * aspect, -up, up, far, self.near)
+            }
+        };
+        projection * Mat4::from(self.eye_to_world().inverse())
+    }
+
+    /// The point at a distance ahead of the eye that lands on a place in the picture, from (0, 0) at
+    /// its top left to (1, 1).
+    pub fn point_at(&self, place: Vec2, distance: f32, aspect: f32) -> Vec3 {
+        let half_height = match self.projection {
+            Projection::Perspective { field_of_view } => (field_of_view / 2.0).tan() * distance,
+            Projection::Orthographic { half_height, .. } => half_height,
+        };
+        let across = (place * 2.0 - 1.0) * Vec2::new(aspect, -1.0) * half_height;
+        self.eye_to_world().transform_point3(across.extend(-distance))
+    }
+}
+
+/// The planes around what a projection can see, with their normals inwards.
+pub(crate) struct Frustum([Vec4; 6]);
+
+impl Frustum {
+    pub(crate) fn of(world_to_clip: &Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| world_to_clip.row(row));
+        Self([w + x, w - x, w + y, w - y, z, w - z])
+    }
+
+    /// False only for a box that is certainly out of sight.
+    pub(crate) fn touches(&self, bounds: Bounds) -> bool {
+        let (center, reach) = (bounds.center().extend(1.0), bounds.size() / 2.0);
+        self.0.iter().all(|plane| plane.dot(center) + plane.truncate().abs().dot(reach) >= 0.0)
+    }
+}

@@ -1,0 +1,305 @@
+use mlua::{Either, Function, Lua, Table, Value};
+use riposte_animation::{Animation, Animator, Graph, Parameter, Playback};
+use riposte_assets::Visual;
+use riposte_world::{Component, Entity, Error, Events, Result, Transform, fail};
+use serde_json::{Value as Json, json};
+
+use super::on_entity;
+use crate::{
+    Stage,
+    api::{Api, Module, with_stage},
+    convert::{Finite, Handle, Options, Rotation, ToJson, Vector},
+};
+
+const BASE_LAYER: &str = "base";
+const USUAL_FADE: f32 = 0.2;
+
+/// The functions in a graph that a script gave this entity.
+struct InlineConditions(Vec<mlua::RegistryKey>);
+
+/// The function that a condition such as `#2` stands for.
+pub(crate) fn inline_condition(
+    lua: &Lua,
+    stage: &Stage,
+    entity: Entity,
+    name: &str,
+) -> Option<Function> {
+    let index = name.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1)?;
+    lua.registry_value(stage.world.ecs.get::<&InlineConditions>(entity).ok()?.0.get(index)?).ok()
+}
+
+/// Gives an entity an animator if it has none.
+fn prepare(stage: &mut Stage, entity: Entity) -> Result<()> {
+    if !stage.world.ecs.satisfies::<&Visual>(entity) {
+        fail!("has no model to animate");
+    }
+    if !stage.world.ecs.satisfies::<&Animator>(entity) {
+        stage.world.insert(entity, Animator::default());
+    }
+    Ok(())
+}
+
+fn on_playback<R>(
+    stage: &mut Stage,
+    handle: Handle,
+    act: impl FnOnce(&mut Playback, &mut Events) -> Result<R>,
+) -> Result<R> {
+    on_entity(stage, handle, |stage, entity| {
+        if !stage.world.ecs.satisfies::<&Playback>(entity) {
+            prepare(stage, entity)?;
+            stage.animation.sync_entity(&mut stage.world, &stage.assets, entity)?;
+        }
+        act(
+            stage.world.ecs.query_one_mut::<&mut Playback>(entity).map_err(Error::new)?,
+            &mut stage.world.events,
+        )
+    })
+}
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let mut module = api.module("animator", "Clips and state machines. An entity with a model is given an `animator` when it needs one.")?;
+    bind_clips(&mut module)?;
+    bind_graphs(&mut module)?;
+    api.record(
+        "PlayOptions",
+        "How to play a clip.",
+        &[
+            ("fade?: number", "Seconds of cross-fade. The animator's `fade` if left out."),
+            ("looping?: boolean", "True if left out."),
+            (
+                "speed?: number",
+                "1 if left out. A new clip with a negative speed starts from its end.",
+            ),
+            ("restart?: boolean", "Whether to start over if this clip is already playing."),
+        ],
+    );
+    api.record(
+        "RequestOptions",
+        "How to ask for a state.",
+        &[
+            ("fade?: number", "Seconds of cross-fade. 0.2 if left out."),
+            ("priority?: integer", "The highest in the queue wins. 0 if left out."),
+            ("layer?: string", "`base` if left out."),
+        ],
+    );
+    Ok(())
+}
+
+fn bind_clips(module: &mut Module) -> mlua::Result<()> {
+    module.raw(
+        "play(entity: Entity, clip: string, options?: PlayOptions)",
+        "Cross-fades to a clip. If it is already playing, it carries on from the same pose with the new speed.",
+        play,
+    )?;
+    module.function(
+        "clips(entity: Entity): string[]",
+        "The names of its library's clips, then of its model's.",
+        |stage, handle| {
+            on_entity(stage, handle, |stage, entity| {
+                let library = stage
+                    .world
+                    .ecs
+                    .get::<&Animator>(entity)
+                    .ok()
+                    .map(|animator| animator.library.clone());
+                let library = library
+                    .filter(|path| !path.is_empty())
+                    .map(|path| stage.assets.model(&path))
+                    .transpose()?;
+                let own = stage
+                    .world
+                    .ecs
+                    .get::<&Visual>(entity)
+                    .ok()
+                    .map(|visual| visual.model().clone());
+                Ok(library
+                    .iter()
+                    .chain(&own)
+                    .flat_map(|model| &model.clips)
+                    .map(|clip| clip.name.clone())
+                    .collect::<Vec<_>>())
+            })
+        },
+    )?;
+    module.function(
+        "clip(entity: Entity): string?, number, number",
+        "The newest clip's name, its time and its length in seconds.",
+        |stage, handle| {
+            on_playback(stage, handle, |playback, _| {
+                Ok(playback.clip().map_or((None, 0.0, 0.0), |(name, time, length)| {
+                    (Some(name.to_owned()), time, length)
+                }))
+            })
+        },
+    )?;
+    module.function(
+        "in_window(entity: Entity, name: string): boolean",
+        "Whether a marked window is open.",
+        |stage, (handle, name): (_, String)| {
+            on_playback(stage, handle, |playback, _| Ok(playback.in_window(&name)))
+        },
+    )?;
+    module.function(
+        "set_morph(entity: Entity, target: string, weight: number?)",
+        "Overrides a morph weight, by name or by number from 0. With nil, clips control it again.",
+        |stage, (handle, name, weight): (_, String, Option<f32>)| {
+            on_playback(stage, handle, |playback, _| playback.set_morph(&name, weight))
+        },
+    )?;
+    module.function(
+        "joint(entity: Entity, joint: string): Vec3, Quat",
+        "The world position and rotation of a joint, by name or humanoid role.",
+        |stage, (handle, name): (_, String)| {
+            let placed = Transform::from_matrix(&on_entity(stage, handle, |stage, it| {
+                Animation::joint(&stage.world, it, &name)
+            })?);
+            Ok((Vector(placed.position), Rotation(placed.rotation)))
+        },
+    )
+}
+
+fn play(lua: &Lua, (handle, clip, options): (Handle, String, Option<Table>)) -> mlua::Result<()> {
+    let options = Options::new(options, &["fade", "looping", "speed", "restart"])?;
+    let speed = options.get("speed")?.map_or(1.0, |Finite(speed)| speed);
+    let mut fields =
+        json!({ "clip": clip, "speed": speed, "looping": options.get("looping")?.unwrap_or(true) });
+    if let Some(Finite(fade)) = options.get("fade")? {
+        fields["fade"] = fade.into();
+    }
+    let follow = if options.get("restart")? == Some(true) {
+        Animation::restart
+    } else {
+        Animation::sync_entity
+    };
+    with_stage(lua, |stage| {
+        if on_playback(stage, handle, |playback, _| Ok(playback.has_graph()))? {
+            fail!("the entity is run by a graph; use `animator.request` to ask it for a state");
+        }
+        on_entity(stage, handle, |stage, entity| {
+            let before =
+                Animator::clone(&*stage.world.ecs.get::<&Animator>(entity).map_err(Error::new)?);
+            stage.registry.get(Animator::NAME)?.update(&mut stage.world, entity, &fields)?;
+            let outcome = follow(&mut stage.animation, &mut stage.world, &stage.assets, entity);
+            let animator =
+                stage.world.ecs.query_one_mut::<&mut Animator>(entity).map_err(Error::new)?;
+            // The fade was for this change alone, and a failed change leaves nothing behind.
+            animator.fade = before.fade;
+            outcome.inspect_err(|_| *animator = before)
+        })
+    })
+}
+
+fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
+    module.raw(
+        "set_graph(entity: Entity, graph: table?)",
+        "Runs a state machine, given as a table with the fields of a graph file. A condition may be a function of `self`. With nil, the animator's own settings apply again.",
+        set_graph,
+    )?;
+    module.function(
+        "set(entity: Entity, parameter: string, value: number|boolean)",
+        "Sets one of the graph's parameters.",
+        |stage, (handle, name, value): (_, String, Value)| {
+            let value = match (
+                value.as_boolean(),
+                value.as_f64().or(value.as_i64().map(|whole| whole as f64)),
+            ) {
+                (Some(flag), _) => Parameter::Flag(flag),
+                (_, Some(number)) => Parameter::Number(number as f32),
+                _ => fail!("expected a number or a boolean, found {}", value.type_name()),
+            };
+            on_playback(stage, handle, |playback, _| playback.set_parameter(&name, value))
+        },
+    )?;
+    module.function(
+        "get(entity: Entity, parameter: string): number|boolean",
+        "Reads one of the graph's parameters.",
+        |stage, (handle, name): (_, String)| {
+            on_playback(stage, handle, |playback, _| match playback.parameter(&name)? {
+                Parameter::Number(number) => Ok(Either::Left(number)),
+                Parameter::Flag(flag) => Ok(Either::Right(flag)),
+                Parameter::Trigger => fail!("`{name}` is a trigger, which has no value"),
+            })
+        },
+    )?;
+    module.function(
+        "trigger(entity: Entity, trigger: string)",
+        "Fires one of the graph's triggers.",
+        |stage, (handle, name): (_, String)| {
+            on_playback(stage, handle, |playback, _| {
+                playback.set_parameter(&name, Parameter::Trigger)
+            })
+        },
+    )?;
+    module.raw(
+        "request(entity: Entity, state: string, options?: RequestOptions)",
+        "Puts a request for a state in the queue, whatever the transitions say.",
+        |lua, (handle, state, options): (Handle, String, _)| {
+            let options = Options::new(options, &["fade", "priority", "layer"])?;
+            let layer = options.get::<String>("layer")?.unwrap_or(BASE_LAYER.into());
+            let (fade, priority) =
+                (options.get("fade")?.unwrap_or(USUAL_FADE), options.get("priority")?.unwrap_or(0));
+            with_stage(lua, |stage| {
+                on_playback(stage, handle, |it, events| {
+                    it.request(&layer, &state, fade, priority, handle.0, events)
+                })
+            })
+        },
+    )?;
+    module.function(
+        "state(entity: Entity, layer?: string): string",
+        "The path of the current state.",
+        |stage, (handle, layer): (_, Option<String>)| {
+            on_playback(stage, handle, |playback, _| {
+                playback.state(layer.as_deref().unwrap_or(BASE_LAYER)).map(str::to_owned)
+            })
+        },
+    )?;
+    module.function(
+        "set_layer_weight(entity: Entity, layer: string, weight: number)",
+        "Sets how much a layer applies, from 0 to 1.",
+        |stage, (handle, layer, weight): (_, String, f32)| {
+            on_playback(stage, handle, |playback, _| playback.set_layer_weight(&layer, weight))
+        },
+    )
+}
+
+fn set_graph(lua: &Lua, (handle, table): (Handle, Option<Table>)) -> mlua::Result<()> {
+    let mut converter = ToJson::new(lua);
+    let described = table.map(|table| converter.convert(&Value::Table(table), 0)).transpose()?;
+    lua.expire_registry_values();
+    let functions =
+        converter.functions.into_iter().map(|function| lua.create_registry_value(function));
+    let functions = InlineConditions(functions.collect::<mlua::Result<_>>()?);
+    with_stage(lua, |stage| {
+        on_entity(stage, handle, |stage, entity| {
+            let graph = described
+                .map(|graph| Graph::from_json(without_empty_tables(graph, false)))
+                .transpose()?;
+            prepare(stage, entity)?;
+            stage.animation.give_graph(&mut stage.world, &stage.assets, entity, graph)?;
+            stage.world.insert(entity, functions);
+            Ok(())
+        })
+    })
+}
+
+/// Lua's `{}` is both an empty list and an empty object. As a field it means the same as leaving the
+/// field out, and as a state it is one that plays nothing.
+fn without_empty_tables(value: Json, holds_states: bool) -> Json {
+    match value {
+        Json::Array(items) => {
+            items.into_iter().map(|item| without_empty_tables(item, false)).collect()
+        }
+        Json::Object(fields) => {
+            let convert = |(name, value): (String, Json)| match value.as_array() {
+                Some(items) if items.is_empty() => holds_states.then(|| (name, json!({}))),
+                _ => Some((
+                    name.clone(),
+                    without_empty_tables(value, !holds_states && name == "states"),
+                )),
+            };
+            fields.into_iter().filter_map(convert).collect()
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,57 @@
+//! Turns what egui has gathered from the keyboard and the mouse into a game's input.
+
+use egui::{Event, InputState, MouseWheelUnit, PointerButton, Rect};
+use riposte_world::{Input, Key};
+
+const POINTS_PER_NOTCH: f32 = 40.0;
+
+/// Presses count only if the game `has_keyboard` or, for the mouse, inside its `area`.
+/// Releases always count, so that nothing sticks.
+pub(crate) fn gather(state: &InputState, area: Rect, has_keyboard: bool, input: &mut Input) {
+    let mut set = |name: &str, down: bool, allowed: bool| {
+        if let Some(key) = Key::named(name).filter(|_| allowed || !down) {
+            input.set(key, down);
+        }
+    };
+    for event in &state.events {
+        match *event {
+            Event::Key { key, physical_key, pressed, .. } => {
+                set(physical_key.unwrap_or(key).name(), pressed, has_keyboard)
+            }
+            Event::PointerButton { pos, button, pressed, .. } => {
+                set(button_name(button), pressed, area.contains(pos))
+            }
+            _ => {}
+        }
+    }
+    for (name, down) in [
+        ("shift", state.modifiers.shift),
+        ("control", state.modifiers.ctrl),
+        ("alt", state.modifiers.alt),
+    ] {
+        set(name, down, has_keyboard);
+    }
+
+    let moved = state.pointer.delta() * state.pixels_per_point;
+    input.move_mouse([moved.x, moved.y].into());
+    let is_over = state.pointer.hover_pos().is_some_and(|pointer| area.contains(pointer));
+    for event in &state.events {
+        match *event {
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } if is_over => {
+                input.scroll_by(delta.y / POINTS_PER_NOTCH)
+            }
+            Event::MouseWheel { delta, .. } if is_over => input.scroll_by(delta.y),
+            Event::WindowFocused(false) => input.release_all(),
+            _ => {}
+        }
+    }
+}
+
+fn button_name(button: PointerButton) -> &'static str {
+    match button {
+        PointerButton::Primary => "mouse_left",
+        PointerButton::Secondary => "mouse_right",
+        PointerButton::Middle => "mouse_middle",
+        _ => "",
+    }
+}

@@ -1,0 +1,17 @@
+//! The window, input devices and egui, for the editor and the player alike.
+
+mod controls;
+mod fonts;
+mod output;
+mod playing;
+mod run;
+mod screen;
+mod window;
+
+pub use output::{exit_status, print_line, print_note, save_png, save_screenshot};
+pub use playing::Playing;
+pub use run::{RunArgs, parse_size, run};
+pub use window::{App, Picture, Placement, open_window};
+
+/// The egui texture that shows an [`App`]'s picture, when that is [`Placement::Texture`].
+pub const PICTURE_TEXTURE: egui::TextureId = riposte_gpu::UiPainter::PICTURE;

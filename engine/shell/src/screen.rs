@@ -1,0 +1,91 @@
+//! Draws an app's picture and its interface to a window.
+
+use std::rc::Rc;
+
+use egui::{ClippedPrimitive, TexturesDelta};
+use riposte_gpu::{Attachment, Format, Frame, Gpu, Image, Options, Result, Surface, UiPainter};
+use riposte_render::Renderer;
+use winit::window::Window;
+
+use crate::{App, Picture, Placement};
+
+pub(crate) struct Screen {
+    pictures: Pictures,
+    painter: UiPainter,
+    surface: Surface,
+    gpu: Gpu,
+}
+
+struct Pictures {
+    renderer: Renderer,
+    texture: Option<Image>,
+}
+
+impl Pictures {
+    /// Returns whether the picture filled the window.
+    fn draw(
+        &mut self,
+        frame: &mut Frame,
+        window: &Image,
+        Picture { world, view, placement }: Picture,
+    ) -> Result<bool> {
+        let target = match placement {
+            Placement::Window => window,
+            Placement::Texture(size) => {
+                match self.texture.take().filter(|texture| texture.size() == size) {
+                    Some(fitting) => self.texture.insert(fitting),
+                    None => self.texture.insert(Image::target(
+                        frame.device(),
+                        "the viewport",
+                        size,
+                        Format::SRGB,
+                        1,
+                    )?),
+                }
+            }
+        };
+        self.renderer.draw(frame, world, &view, target).map(|()| placement == Placement::Window)
+    }
+}
+
+impl Screen {
+    pub(crate) fn new(window: Rc<Window>) -> Result<Self> {
+        let (gpu, surface) = Surface::open(window, &Options::from_env())?;
+        // A software driver is too slow for four samples a pixel.
+        let renderer = Renderer::new(gpu.device(), !gpu.device().is_software())?;
+        Ok(Self {
+            pictures: Pictures { renderer, texture: None },
+            painter: UiPainter::new(gpu.device())?,
+            surface,
+            gpu,
+        })
+    }
+
+    /// Returns false if nothing could be shown this time.
+    pub(crate) fn show(
+        &mut self,
+        size: [u32; 2],
+        app: &mut dyn App,
+        textures: TexturesDelta,
+        shapes: Vec<ClippedPrimitive>,
+        pixels_per_point: f32,
+    ) -> Result<bool> {
+        self.painter.update_textures(textures)?;
+        self.surface.show(&mut self.gpu, size, |frame, window| {
+            let mut filled = Ok(false);
+            app.picture(&mut |picture| filled = self.pictures.draw(frame, window, picture));
+            let target = if filled? {
+                Attachment::Keep(window)
+            } else {
+                Attachment::Clear(window, [0.0, 0.0, 0.0, 1.0])
+            };
+            self.painter.paint(
+                frame,
+                target,
+                self.pictures.texture.as_ref(),
+                pixels_per_point,
+                shapes,
+            )
+        })
+    }
+}

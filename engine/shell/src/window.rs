@@ -1,0 +1,203 @@
+//! The event loop.
+
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, anyhow};
+use egui::{ViewportCommand, ViewportEvent, ViewportId, ViewportInfo};
+use riposte_render::View;
+use riposte_world::World;
+use winit::{
+    application::ApplicationHandler,
+    dpi::LogicalSize,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    window::{Window, WindowId},
+};
+
+use crate::{fonts, screen::Screen};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+/// How soon to try again when nothing could be shown, as while the window is minimised.
+const RETRY_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Where a picture goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Placement {
+    /// Over the whole window, under the interface.
+    Window,
+    /// Into [`PICTURE_TEXTURE`](crate::PICTURE_TEXTURE), at a size in pixels. The texture keeps the
+    /// last picture until there is another.
+    Texture([u32; 2]),
+}
+
+/// A world to draw.
+pub struct Picture<'a> {
+    pub(crate) world: &'a World,
+    pub(crate) view: View,
+    pub(crate) placement: Placement,
+}
+
+impl<'a> Picture<'a> {
+    /// The world must have been presented.
+    pub fn new(world: &'a World, view: View, placement: Placement) -> Self {
+        Self { world, view, placement }
+    }
+}
+
+/// What fills a window. It closes the window, or refuses to, through egui's viewport commands.
+pub trait App {
+    /// Handles a frame's input and lays out the interface.
+    fn update(&mut self, ui: &mut egui::Ui);
+
+    /// Calls `draw` once if there is a world to draw in this frame.
+    fn picture(&mut self, draw: &mut dyn FnMut(Picture));
+
+    /// Runs a few times a second, even when nothing is drawn. Returns whether a frame is needed.
+    fn poll(&mut self) -> bool {
+        false
+    }
+}
+
+/// Opens a window, and returns once it has been closed. A process can do this only once.
+pub fn open_window(title: &str, size: [u32; 2], app: &mut dyn App) -> anyhow::Result<()> {
+    let events = EventLoop::new()
+        .map_err(|_| anyhow!("cannot open a window: no X11 or Wayland display can be reached"))?;
+    let mut shell =
+        Shell { title, size, app, open: None, outcome: Ok(()), next_poll: Instant::now() };
+    events.run_app(&mut shell)?;
+    shell.outcome
+}
+
+struct Shell<'a> {
+    title: &'a str,
+    size: [u32; 2],
+    app: &'a mut dyn App,
+    open: Option<Open>,
+    outcome: anyhow::Result<()>,
+    next_poll: Instant,
+}
+
+struct Open {
+    screen: Screen,
+    ui: egui_winit::State,
+    info: ViewportInfo,
+    next_frame: Option<Instant>,
+    window: Rc<Window>,
+}
+
+impl Open {
+    fn new(
+        events: &ActiveEventLoop,
+        title: &str,
+        [width, height]: [u32; 2],
+    ) -> anyhow::Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title(title)
+            .with_inner_size(LogicalSize::new(width, height));
+        let window = Rc::new(events.create_window(attributes).context("cannot open a window")?);
+        let context = egui::Context::default();
+        fonts::add_hangul(&context);
+        let ui = egui_winit::State::new(
+            context,
+            ViewportId::ROOT,
+            &*window,
+            Some(window.scale_factor() as f32),
+            None,
+            None,
+        );
+        let mut info = ViewportInfo::default();
+        egui_winit::update_viewport_info(&mut info, ui.egui_ctx(), &window, true);
+        Ok(Self {
+            screen: Screen::new(window.clone())?,
+            ui,
+            info,
+            next_frame: Some(Instant::now()),
+            window,
+        })
+    }
+
+    /// Runs and draws one frame, and returns whether the window stays open.
+    fn frame(&mut self, app: &mut dyn App) -> anyhow::Result<bool> {
+        let context = self.ui.egui_ctx().clone();
+        egui_winit::update_viewport_info(&mut self.info, &context, &self.window, false);
+        let mut input = self.ui.take_egui_input(&self.window);
+        input.viewports.insert(ViewportId::ROOT, self.info.clone());
+        let asked_to_close = std::mem::take(&mut self.info.events).contains(&ViewportEvent::Close);
+
+        let mut output = context.run_ui(input, |ui| app.update(ui));
+        self.ui.handle_platform_output(&self.window, output.platform_output);
+        let own = output.viewport_output.remove(&ViewportId::ROOT);
+        let (commands, delay) =
+            own.map_or((Vec::new(), Duration::MAX), |own| (own.commands, own.repaint_delay));
+        let closes = commands.contains(&ViewportCommand::Close)
+            || (asked_to_close && !commands.contains(&ViewportCommand::CancelClose));
+        egui_winit::process_viewport_commands(
+            &context,
+            &mut self.info,
+            commands,
+            &self.window,
+            &mut Vec::new(),
+        );
+
+        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
+        let shown = self.screen.show(
+            self.window.inner_size().into(),
+            app,
+            output.textures_delta,
+            shapes,
+            output.pixels_per_point,
+        )?;
+        self.next_frame = Instant::now().checked_add(if shown { delay } else { RETRY_INTERVAL });
+        Ok(!closes)
+    }
+}
+
+impl Shell<'_> {
+    fn close(&mut self, events: &ActiveEventLoop, outcome: anyhow::Result<()>) {
+        // The surface must go while the connection to the display is still there.
+        (self.open, self.outcome) = (None, outcome);
+        events.exit();
+    }
+}
+
+impl ApplicationHandler for Shell<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() {
+            match Open::new(events, self.title, self.size) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.close(events, Err(error)),
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        match event {
+            WindowEvent::Destroyed => return self.close(events, Ok(())),
+            WindowEvent::CloseRequested => open.info.events.push(ViewportEvent::Close),
+            _ if !open.ui.on_window_event(&open.window, &event).repaint => return,
+            _ => {}
+        }
+        open.next_frame = Some(Instant::now());
+    }
+
+    // Frames run here, not on redraw requests, which a hidden window may never get.
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let (Some(open), now) = (&mut self.open, Instant::now()) else { return };
+        let mut is_due = open.next_frame.is_some_and(|due| due <= now);
+        if self.next_poll <= now {
+            self.next_poll = now + POLL_INTERVAL;
+            is_due |= self.app.poll();
+        }
+        match if is_due { open.frame(self.app) } else { Ok(true) } {
+            Ok(true) => events.set_control_flow(ControlFlow::WaitUntil(
+                open.next_frame.map_or(self.next_poll, |due| due.min(self.next_poll)),
+            )),
+            ended => self.close(events, ended.map(drop)),
+        }
+    }
+}

@@ -1,0 +1,21 @@
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Red, green and blue from 0 to 1, in sRGB as a colour picker shows them.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("kind" = "color"))]
+pub struct Color(pub [f32; 3]);
+
+impl Color {
+    /// Full red, green and blue.
+    pub const WHITE: Self = Self([1.0; 3]);
+
+    /// The colour in proportion to light, as shading needs it.
+    pub fn to_linear(self) -> Vec3 {
+        Vec3::from(self.0).map(|encoded| match encoded {
+            ..=0.04045 => encoded / 12.92,
+            _ => ((encoded + 0.055) / 1.055).powf(2.4),
+        })
+    }
+}

@@ -1,0 +1,82 @@
+use std::{
+    fmt::{self, Display},
+    path::{Path, PathBuf},
+};
+
+/// A result whose error is meant to be shown to the user.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Something wrong with a user's input: the file, the line where known, and the cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    file: Option<PathBuf>,
+    line: Option<usize>,
+    cause: String,
+}
+
+impl Error {
+    /// An error that does not know its file yet.
+    pub fn new(cause: impl Display) -> Self {
+        Self { file: None, line: None, cause: cause.to_string() }
+    }
+
+    /// Names the file at fault, unless a more specific one is already named.
+    #[must_use]
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.file.get_or_insert_with(|| file.as_ref().to_owned());
+        self
+    }
+
+    /// Spells the file at fault another way.
+    #[must_use]
+    pub fn renamed(mut self, file: impl Into<PathBuf>) -> Self {
+        self.file = Some(file.into());
+        self
+    }
+
+    /// Names the line at fault, counted from 1.
+    #[must_use]
+    pub fn at_line(mut self, line: usize) -> Self {
+        self.line = Some(line);
+        self
+    }
+
+    /// Names the part of the file at fault, such as an entity or a field.
+    #[must_use]
+    pub fn within(mut self, place: impl Display) -> Self {
+        self.cause = format!("{place}: {}", self.cause);
+        self
+    }
+
+    /// The file at fault.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(out, "{}:{line}: ", file.display())?,
+            (Some(file), None) => write!(out, "{}: ", file.display())?,
+            (None, Some(line)) => write!(out, "line {line}: ")?,
+            (None, None) => {}
+        }
+        out.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns early with an [`Error`] whose cause is the formatted text.
+#[macro_export]
+macro_rules! fail {
+    ($($text:tt)*) => {
+        return Err($crate::Error::new(format_args!($($text)*)).into())
+    };
+}

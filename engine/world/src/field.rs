@@ -1,0 +1,145 @@
+use glam::Vec4;
+use serde_json::{Map, Value};
+
+use crate::{Result, fail, json};
+
+/// Far above any real distance or factor, and small enough that products stay finite in `f32`.
+const LARGEST_NUMBER: f64 = 1e7;
+
+/// One field of a component, as its registration describes it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Field {
+    /// The name in files and in Lua.
+    pub name: String,
+    /// What it means, with its unit.
+    pub doc: String,
+    /// What it holds.
+    pub kind: FieldKind,
+    /// Another field, and the values of it under which this one matters.
+    condition: Option<(String, Vec<Value>)>,
+}
+
+/// What a field holds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FieldKind {
+    /// True or false.
+    Flag,
+    /// A number in a closed range.
+    Number(std::ops::RangeInclusive<f64>),
+    /// Any text.
+    Text,
+    /// One of some names.
+    Choice(Vec<String>),
+    /// Three numbers.
+    Vector,
+    /// A unit quaternion.
+    Rotation,
+    /// An sRGB colour.
+    Color,
+    /// Another entity's id, or null.
+    Entity,
+    /// The path of a project file with one of these extensions.
+    File(Vec<String>),
+    /// The name of a clip of the entity's model.
+    Clip,
+    /// The name of a node of the model of the entity, of its parent, or of the one that it names.
+    Node,
+    /// Names of nodes of the entity's model.
+    Nodes,
+    /// Anything else. Only the component's `Deserialize` checks it.
+    Other,
+}
+
+impl Field {
+    pub(crate) fn from_schema(name: &str, schema: &Value) -> Self {
+        let condition = schema["when"].as_object().and_then(|when| {
+            let (other, values) = when.iter().next()?;
+            Some((other.clone(), values.as_array()?.clone()))
+        });
+        Self { name: name.to_owned(), doc: doc_of(schema), kind: FieldKind::of(schema), condition }
+    }
+
+    /// Whether the field has any effect, given the component's other fields.
+    pub fn matters(&self, component: &Map<String, Value>) -> bool {
+        self.condition.as_ref().is_none_or(|(other, values)| {
+            component.get(other).is_some_and(|value| values.contains(value))
+        })
+    }
+}
+
+pub(crate) fn doc_of(schema: &Value) -> String {
+    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}
+
+fn texts<'a>(values: impl IntoIterator<Item = &'a Value>) -> Vec<String> {
+    values.into_iter().filter_map(|value| Some(value.as_str()?.to_owned())).collect()
+}
+
+impl FieldKind {
+    fn of(schema: &Value) -> Self {
+        if let Some(extensions) = schema["extensions"].as_array() {
+            return Self::File(texts(extensions));
+        }
+        if let Some(variants) = schema["oneOf"].as_array()
+            && variants.iter().all(|variant| variant["const"].is_string())
+        {
+            return Self::Choice(texts(variants.iter().map(|variant| &variant["const"])));
+        }
+        if let Some(names) = schema["enum"].as_array() {
+            return Self::Choice(texts(names));
+        }
+        let kind = schema["kind"].as_str().or(schema["type"].as_str());
+        match (kind.unwrap_or_default(), schema["maxItems"].as_u64()) {
+            ("boolean", _) => Self::Flag,
+            ("number", _) => {
+                let min = schema["minimum"].as_f64().unwrap_or(-LARGEST_NUMBER);
+                Self::Number(min..=schema["maximum"].as_f64().unwrap_or(LARGEST_NUMBER))
+            }
+            ("string", _) => Self::Text,
+            ("array", Some(3)) => Self::Vector,
+            ("array", Some(4)) => Self::Rotation,
+            ("color", _) => Self::Color,
+            ("entity", _) => Self::Entity,
+            ("clip", _) => Self::Clip,
+            ("node", _) => Self::Node,
+            ("nodes", _) => Self::Nodes,
+            _ => Self::Other,
+        }
+    }
+
+    /// Refuses a value that does not fit, and returns one that does in its proper form.
+    pub(crate) fn accept(&self, value: &Value) -> Result<Value> {
+        let limit = LARGEST_NUMBER;
+        match self {
+            Self::Number(range) if !value.as_f64().is_some_and(|n| range.contains(&n)) => {
+                fail!("must be a number from {} to {}, not {value}", range.start(), range.end())
+            }
+            Self::Choice(names) => {
+                let given = value.as_str().unwrap_or_default().trim();
+                match names.iter().find(|name| name.eq_ignore_ascii_case(given)) {
+                    Some(name) => Ok(name.as_str().into()),
+                    None => fail!("must be one of {}, not {value}", names.join(", ")),
+                }
+            }
+            Self::Vector if numbers::<3>(value, -limit, limit).is_none() => {
+                fail!("must be three numbers within ±{limit}, not {value}")
+            }
+            Self::Color if numbers::<3>(value, 0.0, 1.0).is_none() => {
+                fail!("must be three numbers from 0 to 1, not {value}")
+            }
+            Self::Rotation => match numbers(value, -limit, limit).map(Vec4::from) {
+                Some(turn) if (turn.length() - 1.0).abs() < 1e-6 => Ok(value.clone()),
+                Some(turn) if turn.length() > 1e-6 => Ok(json::to_value(&turn.normalize())),
+                _ => fail!("must be a quaternion, such as [0, 0, 0, 1], not {value}"),
+            },
+            _ => Ok(value.clone()),
+        }
+    }
+}
+
+fn numbers<const N: usize>(value: &Value, min: f64, max: f64) -> Option<[f32; N]> {
+    let within = |item: &Value| item.as_f64().filter(|n| (min..=max).contains(n)).map(|n| n as f32);
+    value.as_array()?.iter().map(within).collect::<Option<Vec<_>>>()?.try_into().ok()
+}

@@ -1,0 +1,44 @@
+//! The data that every other part of Riposte works on: entities and their transforms, events,
+//! input, the component registry and scene files.
+//!
+//! ```
+//! use riposte_world::{Transform, World, glam::Vec3};
+//!
+//! let mut world = World::default();
+//! let cart = world.spawn("Cart", Transform::at(Vec3::X));
+//! let lamp = world.spawn("Lamp", Transform::at(Vec3::Y));
+//! world.set_parent(lamp, Some(cart))?;
+//! assert_eq!(world.world_transform(lamp).translation, [1.0, 1.0, 0.0].into());
+//! # Ok::<(), riposte_world::Error>(())
+//! ```
+
+mod bounds;
+mod color;
+mod error;
+mod events;
+mod field;
+pub mod files;
+mod input;
+pub mod json;
+mod registry;
+mod scene;
+mod transform;
+mod view;
+mod world;
+
+pub use bounds::Bounds;
+pub use color::Color;
+pub use error::{Error, Result};
+pub use events::{Event, EventValue, Events};
+pub use field::{Field, FieldKind};
+pub use glam;
+pub use hecs::{self, Entity};
+pub use input::{Input, Key};
+pub use registry::{Component, ComponentType, Registry};
+pub use scene::{Scene, SceneEntity};
+pub use transform::{Anchor, Displayed, Transform};
+pub use view::{Camera, Environment, PointLight, Sun, ToneMapping};
+pub use world::{EntityId, World};
+
+/// The length of one simulation tick, in seconds.
+pub const TICK_SECONDS: f32 = 1.0 / 60.0;

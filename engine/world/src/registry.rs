@@ -1,0 +1,165 @@
+use hecs::Entity;
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Map, Value};
+
+use crate::{
+    Camera, Environment, Error, Field, PointLight, Result, Sun, Transform, World, fail, field, json,
+};
+
+/// A struct with named fields that scenes store, the inspector edits and Lua reads and writes.
+///
+/// Its doc comments become tooltips and reference pages, and `#[schemars(range(..))]` limits a
+/// number wherever it comes from.
+pub trait Component: hecs::Component + Default + Serialize + DeserializeOwned + JsonSchema {
+    /// The name in files and in Lua, in snake case.
+    const NAME: &str;
+}
+
+/// All that is known about one kind of component.
+pub struct ComponentType {
+    name: &'static str,
+    doc: String,
+    fields: Vec<Field>,
+    defaults: Map<String, Value>,
+    read: fn(&World, Entity) -> Option<Map<String, Value>>,
+    write: fn(&mut World, Entity, Value) -> Result<()>,
+    remove: fn(&mut World, Entity),
+}
+
+fn fields_of(component: &impl Serialize) -> Map<String, Value> {
+    match json::to_value(component) {
+        Value::Object(fields) => fields,
+        _ => Map::new(),
+    }
+}
+
+impl ComponentType {
+    fn of<T: Component>() -> Self {
+        let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
+        let schema = settings.into_generator().into_root_schema_for::<T>().to_value();
+        let properties = schema["properties"].as_object().into_iter().flatten();
+        Self {
+            name: T::NAME,
+            doc: field::doc_of(&schema),
+            fields: properties.map(|(name, schema)| Field::from_schema(name, schema)).collect(),
+            defaults: fields_of(&T::default()),
+            read: |world, entity| Some(fields_of(&*world.ecs.get::<&T>(entity).ok()?)),
+            write: |world, entity, value| {
+                let component: T =
+                    json::from_value(value).map_err(|error| error.within(T::NAME))?;
+                world.insert(entity, component);
+                Ok(())
+            },
+            remove: |world, entity| drop(world.ecs.remove_one::<T>(entity)),
+        }
+    }
+
+    /// The name in files and in Lua.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What the component is for.
+    pub fn doc(&self) -> &str {
+        &self.doc
+    }
+
+    /// The fields, in the order of their declaration.
+    pub fn fields(&self) -> &[Field] {
+        &self.fields
+    }
+
+    /// The field with a name.
+    pub fn field(&self, name: &str) -> Result<&Field> {
+        self.fields.iter().find(|field| field.name == name).ok_or_else(|| {
+            let known: Vec<&str> = self.fields.iter().map(|field| field.name.as_str()).collect();
+            Error::new(format!("{} has no field `{name}`; it has {}", self.name, known.join(", ")))
+        })
+    }
+
+    /// The value of each field that a file leaves out.
+    pub fn defaults(&self) -> &Map<String, Value> {
+        &self.defaults
+    }
+
+    /// An entity's component in its file form, if it has one.
+    pub fn read(&self, world: &World, entity: Entity) -> Option<Map<String, Value>> {
+        (self.read)(world, entity)
+    }
+
+    /// Sets the given fields, adding the component if need be. On an error nothing changes.
+    pub fn update(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
+        let current = self.read(world, entity).unwrap_or_else(|| self.defaults.clone());
+        self.write_over(current, world, entity, fields)
+    }
+
+    /// Sets the given fields, and the rest to their defaults. On an error nothing changes.
+    pub fn replace(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
+        self.write_over(self.defaults.clone(), world, entity, fields)
+    }
+
+    fn write_over(
+        &self,
+        mut whole: Map<String, Value>,
+        world: &mut World,
+        entity: Entity,
+        fields: &Value,
+    ) -> Result<()> {
+        let Some(fields) = fields.as_object() else {
+            fail!("{} must be an object of fields, not {fields}", self.name);
+        };
+        for (name, value) in fields {
+            let accepted = self.field(name)?.kind.accept(value);
+            let place = |error: Error| error.within(format_args!("{}.{name}", self.name));
+            whole.insert(name.clone(), accepted.map_err(place)?);
+        }
+        (self.write)(world, entity, Value::Object(whole))
+    }
+
+    /// Takes the component off an entity. A transform is reset instead: every entity has one.
+    pub fn remove(&self, world: &mut World, entity: Entity) {
+        if self.name == Transform::NAME {
+            world.insert(entity, Transform::default());
+        } else {
+            (self.remove)(world, entity);
+        }
+    }
+}
+
+/// The kinds of component that files, the inspector and Lua know.
+pub struct Registry {
+    types: Vec<ComponentType>,
+}
+
+impl Default for Registry {
+    /// Knows the components of this crate.
+    fn default() -> Self {
+        let mut registry = Self { types: Vec::new() };
+        registry.register::<Transform>().register::<Camera>().register::<Sun>();
+        registry.register::<PointLight>().register::<Environment>();
+        registry
+    }
+}
+
+impl Registry {
+    /// Adds a kind of component, replacing any of the same name.
+    pub fn register<T: Component>(&mut self) -> &mut Self {
+        self.types.retain(|known| known.name != T::NAME);
+        self.types.push(ComponentType::of::<T>());
+        self
+    }
+
+    /// The kind with a name.
+    pub fn get(&self, name: &str) -> Result<&ComponentType> {
+        self.types.iter().find(|known| known.name == name).ok_or_else(|| {
+            let known: Vec<&str> = self.types.iter().map(ComponentType::name).collect();
+            Error::new(format!("no component is called `{name}`; there are {}", known.join(", ")))
+        })
+    }
+
+    /// Every kind, in the order of registration.
+    pub fn types(&self) -> &[ComponentType] {
+        &self.types
+    }
+}

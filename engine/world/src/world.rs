@@ -1,0 +1,276 @@
+use std::{collections::HashMap, fmt, sync::Arc};
+
+use glam::Affine3A;
+use hecs::{Entity, Without};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Anchor, Displayed, Error, Events, Result, Transform, fail, transform::Previous};
+
+/// The most ancestors that an entity may have.
+pub(crate) const MAX_DEPTH: usize = 256;
+
+/// The name by which files refer to an entity. It is unique in its scene and never changes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[schemars(extend("kind" = "entity"))]
+pub struct EntityId(Arc<str>);
+
+impl EntityId {
+    /// The id as files spell it.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for EntityId {
+    fn from(id: &str) -> Self {
+        Self(id.into())
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+struct Identity {
+    id: EntityId,
+    name: String,
+    order: u64,
+}
+
+struct Parent(Entity);
+
+#[derive(Default)]
+struct Children(Vec<Entity>);
+
+/// Entities with ids, names, transforms and a hierarchy, and the events of this tick.
+#[derive(Default)]
+pub struct World {
+    /// The components. Spawn and despawn through the `World`, which keeps ids and parents right.
+    pub ecs: hecs::World,
+    /// What has happened in this tick.
+    pub events: Events,
+    by_id: HashMap<EntityId, Entity>,
+    spawned: u64,
+}
+
+impl World {
+    /// Adds an entity with an id of its own.
+    pub fn spawn(&mut self, name: &str, transform: Transform) -> Entity {
+        loop {
+            let id = EntityId::from(format!("spawned-{}", self.spawned).as_str());
+            match self.spawn_with_id(id, name, transform) {
+                Ok(entity) => return entity,
+                Err(_) => self.spawned += 1,
+            }
+        }
+    }
+
+    pub(crate) fn spawn_with_id(
+        &mut self,
+        id: EntityId,
+        name: &str,
+        at: Transform,
+    ) -> Result<Entity> {
+        if self.by_id.contains_key(&id) {
+            fail!("the id `{id}` is used twice");
+        }
+        let identity = Identity { id: id.clone(), name: name.to_owned(), order: self.spawned };
+        let parts = (identity, at, Previous(None), Displayed(at.to_matrix()), Children::default());
+        let entity = self.ecs.spawn(parts);
+        self.by_id.insert(id, entity);
+        self.spawned += 1;
+        Ok(entity)
+    }
+
+    /// Removes an entity and all below it.
+    pub fn despawn(&mut self, entity: Entity) {
+        self.detach(entity);
+        let mut doomed = vec![entity];
+        while let Some(entity) = doomed.pop() {
+            if let Ok((identity, children)) =
+                self.ecs.query_one_mut::<(&Identity, &Children)>(entity)
+            {
+                self.by_id.remove(&identity.id);
+                doomed.extend(&children.0);
+                self.ecs.despawn(entity).ok();
+            }
+        }
+    }
+
+    /// Adds or replaces a component. Does nothing if the entity is gone.
+    pub fn insert(&mut self, entity: Entity, component: impl hecs::Component) {
+        self.ecs.insert_one(entity, component).ok();
+    }
+
+    /// The entity with an id.
+    pub fn entity(&self, id: &EntityId) -> Option<Entity> {
+        self.by_id.get(id).copied()
+    }
+
+    /// An entity's id.
+    pub fn id(&self, entity: Entity) -> Option<EntityId> {
+        Some(self.ecs.get::<&Identity>(entity).ok()?.id.clone())
+    }
+
+    /// An entity's name.
+    pub fn name(&self, entity: Entity) -> Option<String> {
+        Some(self.ecs.get::<&Identity>(entity).ok()?.name.clone())
+    }
+
+    pub(crate) fn rename(&mut self, entity: Entity, name: &str) {
+        if let Ok(identity) = self.ecs.query_one_mut::<&mut Identity>(entity) {
+            name.clone_into(&mut identity.name);
+        }
+    }
+
+    /// The oldest entity with a name.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        let mut all = self.ecs.query::<(Entity, &Identity)>();
+        let named = all.iter().filter(|(_, identity)| identity.name == name);
+        named.min_by_key(|(_, identity)| identity.order).map(|(entity, _)| entity)
+    }
+
+    /// The entities that match a query, oldest first: scene order, then order of spawning.
+    pub fn in_order<Q: hecs::Query>(&self) -> Vec<Entity> {
+        let mut matching = self.ecs.query::<(&Identity, Entity)>().with::<Q>();
+        let mut found: Vec<_> = matching.iter().map(|(who, entity)| (who.order, entity)).collect();
+        found.sort_unstable();
+        found.into_iter().map(|(_, entity)| entity).collect()
+    }
+
+    /// Adds to an error the entity that it is about.
+    pub fn blame(&self, entity: Entity, error: Error) -> Error {
+        match self.ecs.get::<&Identity>(entity) {
+            Ok(who) if who.name.is_empty() => error.within(format_args!("entity `{}`", who.id)),
+            Ok(who) => error.within(format_args!("entity `{}`", who.name)),
+            Err(_) => error,
+        }
+    }
+
+    /// An entity's parent.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        Some(self.ecs.get::<&Parent>(entity).ok()?.0)
+    }
+
+    /// An entity's children, in the order in which they were attached.
+    pub fn children(&self, entity: Entity) -> Vec<Entity> {
+        self.ecs.get::<&Children>(entity).map(|children| children.0.clone()).unwrap_or_default()
+    }
+
+    /// The entity itself, then its parent, and so on to the root.
+    pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> + '_ {
+        std::iter::successors(Some(entity), |&below| self.parent(below))
+    }
+
+    /// Moves an entity in the hierarchy, keeping its local transform.
+    pub fn set_parent(&mut self, child: Entity, parent: Option<Entity>) -> Result<()> {
+        if let Some(parent) = parent {
+            if !self.ecs.contains(parent) || !self.ecs.contains(child) {
+                fail!("the parent or the child no longer exists");
+            }
+            if self.lineage(parent).any(|above| above == child) {
+                fail!("an entity cannot be its own ancestor");
+            }
+            if self.lineage(parent).count() + self.levels_below(child) > MAX_DEPTH {
+                fail!("entities are nested deeper than the limit of {MAX_DEPTH}");
+            }
+        }
+        self.detach(child);
+        if let Some(parent) = parent {
+            self.insert(child, Parent(parent));
+            if let Ok(children) = self.ecs.query_one_mut::<&mut Children>(parent) {
+                children.0.push(child);
+            }
+        }
+        Ok(())
+    }
+
+    fn levels_below(&self, entity: Entity) -> usize {
+        let below = self.children(entity).into_iter();
+        below.map(|child| 1 + self.levels_below(child)).max().unwrap_or(0)
+    }
+
+    fn detach(&mut self, child: Entity) {
+        if let Ok(Parent(old)) = self.ecs.remove_one(child)
+            && let Ok(children) = self.ecs.query_one_mut::<&mut Children>(old)
+        {
+            children.0.retain(|&sibling| sibling != child);
+        }
+    }
+
+    /// An entity's transform relative to its parent; the identity if it is gone.
+    pub fn transform(&self, entity: Entity) -> Transform {
+        self.ecs.get::<&Transform>(entity).map(|transform| *transform).unwrap_or_default()
+    }
+
+    /// An entity's transform in the world, as of now.
+    pub fn world_transform(&self, entity: Entity) -> Affine3A {
+        self.parent_space(entity) * self.transform(entity).to_matrix()
+    }
+
+    /// The world transform that an entity's own is relative to.
+    pub fn parent_space(&self, entity: Entity) -> Affine3A {
+        let (mut space, mut below) = (Affine3A::IDENTITY, entity);
+        while let Some(parent) = self.parent(below) {
+            if let Ok(anchor) = self.ecs.get::<&Anchor>(below) {
+                space = anchor.simulated * space;
+            }
+            (space, below) = (self.transform(parent).to_matrix() * space, parent);
+        }
+        space
+    }
+
+    /// An entity's world transform in the picture.
+    pub fn displayed(&self, entity: Entity) -> Affine3A {
+        self.ecs.get::<&Displayed>(entity).map_or(Affine3A::IDENTITY, |displayed| displayed.0)
+    }
+
+    /// The local transform that would put an entity at `wanted` in the world.
+    /// Under a parent that is scaled to nothing, that is its present one.
+    pub fn local_for(&self, entity: Entity, wanted: Transform) -> Transform {
+        if self.parent(entity).is_none() {
+            return wanted;
+        }
+        let local = self.parent_space(entity).inverse() * wanted.to_matrix();
+        if local.is_finite() { Transform::from_matrix(&local) } else { self.transform(entity) }
+    }
+
+    /// Moves and turns an entity to a place in the world, keeping its scale.
+    pub fn place(&mut self, entity: Entity, position: glam::Vec3, rotation: glam::Quat) {
+        let local = self.local_for(entity, Transform { rotation, ..Transform::at(position) });
+        if let Ok(transform) = self.ecs.query_one_mut::<&mut Transform>(entity) {
+            (transform.position, transform.rotation) = (local.position, local.rotation);
+        }
+    }
+
+    /// Starts a tick: forgets the last one's events, and remembers transforms to interpolate from.
+    pub fn begin_tick(&mut self) {
+        self.events.clear();
+        for (transform, previous) in self.ecs.query_mut::<(&Transform, &mut Previous)>() {
+            previous.0 = Some(*transform);
+        }
+    }
+
+    /// Sets every [`Displayed`] transform, from 0 at the tick before to 1 at the latest.
+    pub fn present(&mut self, amount: f32) {
+        type Parts<'a> = (&'a Transform, &'a Previous, &'a mut Displayed, &'a Children);
+        let mut pending = Vec::new();
+        for (current, previous, displayed, children) in
+            self.ecs.query_mut::<Without<Parts, &Parent>>()
+        {
+            displayed.0 = previous.towards(current, amount);
+            pending.extend(children.0.iter().map(|&child| (child, displayed.0)));
+        }
+        let mut all = self.ecs.view_mut::<(Parts, Option<&Anchor>)>();
+        while let Some((entity, above)) = pending.pop() {
+            if let Some(((current, previous, displayed, children), anchor)) = all.get_mut(entity) {
+                let above = anchor.map_or(above, |anchor| above * anchor.displayed);
+                displayed.0 = above * previous.towards(current, amount);
+                pending.extend(children.0.iter().map(|&child| (child, displayed.0)));
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+-- Drives any character with idle, walk and run clips. WASD or the arrows move it, Shift runs and
+-- Space jumps. Of several, the last in the scene takes the camera and the keys.
+
+local WALK_SPEED = 1.7
+local RUN_SPEED = 4.5
+local JUMP_SPEED = 7
+local ACCELERATION = 18
+local TURN_SPEED = 12
+
+---@class Player: Script
+---@field velocity Vec3 What it is trying to do, before walls have their say.
+---@field pace number How fast it really moves, smoothed.
+---@field air_time number Seconds since it last stood on something.
+---@field is_animated boolean? Whether its model has any clips.
+local Player = {}
+
+---The clip that matches the earliest of some patterns, in any letter case.
+---@param entity Entity
+---@param patterns string[]
+---@return string?
+local function find_clip(entity, patterns)
+  local clips = animator.clips(entity)
+  for _, pattern in ipairs(patterns) do
+    for _, clip in ipairs(clips) do
+      if clip:lower():find(pattern) then
+        return clip
+      end
+    end
+  end
+end
+
+---@param keys Key[]
+---@return integer
+local function held(keys)
+  for _, key in ipairs(keys) do
+    if input.key_down(key) then
+      return 1
+    end
+  end
+  return 0
+end
+
+function Player:start()
+  self.velocity, self.pace, self.air_time = vec3(), 0, 0
+  if not self.entity:has("character") then
+    self.entity:set("character")
+  end
+  local camera = world.camera()
+  if camera then
+    camera:set("follow_camera", { target = self.entity })
+  end
+
+  local idle = find_clip(self.entity, { "^idle", "idle", "." })
+  if not idle then
+    return
+  end
+  local walk = find_clip(self.entity, { "^walk_loop", "^walk", "walk" }) or idle
+  local run = find_clip(self.entity, { "^run", "^jog", "run" }) or walk
+  local fall = find_clip(self.entity, { "^fall", "^jump_idle", "^jump_loop" }) or idle
+  local gaits = { { clip = idle, x = 0 }, { clip = walk, x = WALK_SPEED }, { clip = run, x = RUN_SPEED } }
+  animator.set_graph(self.entity, {
+    parameters = { pace = 0 },
+    start = "ground",
+    states = {
+      ground = { blend = { x = "pace", clips = gaits } },
+      air = { clip = fall },
+    },
+    transitions = {
+      { from = "ground", to = "air", when = Player.is_airborne, fade = 0.15 },
+      { from = "air", to = "ground", when = "not is_airborne()", fade = 0.12 },
+    },
+  })
+  self.is_animated = true
+end
+
+---A moment off the ground, as on a step, does not count.
+---@return boolean
+function Player:is_airborne()
+  return self.air_time > 0.1
+end
+
+---The velocity that the keys ask for, as seen from the camera. Nil if the camera follows another.
+---@return Vec3?
+function Player:wanted_velocity()
+  local camera = world.camera()
+  local following = camera and camera:get("follow_camera")
+  if following and following.target ~= self.entity then
+    return nil
+  end
+  local right = camera and (camera.world_rotation * vec3(1, 0, 0)):flat():normalized() or vec3(1, 0, 0)
+  local ahead = vec3(0, 1, 0):cross(right)
+  local direction = right * (held({ "d", "right" }) - held({ "a", "left" }))
+    + ahead * (held({ "w", "up" }) - held({ "s", "down" }))
+  return direction:normalized() * (input.key_down("shift") and RUN_SPEED or WALK_SPEED)
+end
+
+---@param dt number
+function Player:update(dt)
+  local entity, wanted = self.entity, self:wanted_velocity()
+  self.air_time = physics.is_grounded(entity) and 0 or self.air_time + dt
+  if wanted and input.key_pressed("space") and not self:is_airborne() then
+    physics.jump(entity, JUMP_SPEED)
+    self.air_time = math.huge
+  end
+
+  self.velocity = self.velocity:towards(wanted or vec3(), ACCELERATION * dt)
+  physics.walk(entity, self.velocity)
+  if wanted and wanted:length() > 0 then
+    entity.world_rotation = entity.world_rotation:towards(quat.facing(wanted), TURN_SPEED * dt)
+  end
+
+  -- The legs follow what really happened, so they slow down against a wall or a crate.
+  self.pace = self.pace + (physics.velocity(entity):flat():length() - self.pace) * 12 * dt
+  if self.is_animated then
+    animator.set(entity, "pace", self.pace)
+  end
+end
+
+return Player

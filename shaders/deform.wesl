@@ -1,0 +1,114 @@
+// Morphing and skinning.
+//
+// SKINNED: joints move the vertex, not the instance's matrix.
+// EXTRA: it has morph targets, or more than four influences.
+// SHADED: it has a normal. FULL: it has a tangent, colours and two sets of coordinates.
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @if(SHADED) @location(1) normal: vec3f,
+    @if(TEXTURED || FULL) @location(2) uv: vec2f,
+    @if(SKINNED) @location(3) joints: vec4u,
+    @if(SKINNED) @location(4) weights: vec4f,
+    @if(FULL && SHADED) @location(5) tangent: vec4f,
+    @if(FULL) @location(6) second_uv: vec2f,
+    @if(FULL) @location(7) color: vec4f,
+    @if(!SKINNED) @location(8) row_x: vec4f,
+    @if(!SKINNED) @location(9) row_y: vec4f,
+    @if(!SKINNED) @location(10) row_z: vec4f,
+    @if(SKINNED) @location(11) first_joint: u32,
+    @if(EXTRA) @location(12) first_weight: u32,
+    @if(EXTRA) @builtin(vertex_index) index: u32,
+}
+
+// Three rows a joint, from the mesh's space to the world's, for every character in turn.
+@group(0) @binding(1) var<storage> joint_rows: array<vec4f>;
+@group(0) @binding(2) var<storage> morph_weights: array<f32>;
+
+struct Extra {
+    vertex_count: u32,
+    influence_sets: u32,
+    morph_targets: u32,
+    // How many of position, normal and tangent each target moves.
+    morph_streams: u32,
+    // For each set, each vertex's joints and weights; then for each target, each vertex's streams.
+    data: array<vec4f>,
+}
+
+@group(2) @binding(0) var<storage> extra: Extra;
+
+struct Placed {
+    position: vec3f,
+    normal: vec3f,
+    tangent: vec4f,
+}
+
+// An affine transform, with its rows as the columns: a point times this matrix is transformed.
+fn joint(index: u32) -> mat3x4f {
+    return mat3x4f(joint_rows[index * 3u], joint_rows[index * 3u + 1u], joint_rows[index * 3u + 2u]);
+}
+
+// Influences are sorted by weight, and most vertices have few.
+fn blend(joints: vec4u, weights: vec4f) -> mat3x4f {
+    var sum = joint(joints.x) * weights.x;
+    if weights.y > 0.0 {
+        sum += joint(joints.y) * weights.y;
+    }
+    if weights.z > 0.0 {
+        sum += joint(joints.z) * weights.z;
+    }
+    if weights.w > 0.0 {
+        sum += joint(joints.w) * weights.w;
+    }
+    return sum;
+}
+
+fn place(vertex: Vertex) -> Placed {
+    var local = Placed(vertex.position, vec3f(), vec4f());
+    @if(SHADED) { local.normal = vertex.normal; }
+    @if(FULL && SHADED) { local.tangent = vertex.tangent; }
+
+    var rows: mat3x4f;
+    @if(SKINNED) { rows = blend(vertex.joints + vertex.first_joint, vertex.weights); }
+    @if(!SKINNED) { rows = mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z); }
+
+    @if(SKINNED && EXTRA)
+    for (var i = 0u; i < extra.influence_sets; i++) {
+        let at = (i * extra.vertex_count + vertex.index) * 2u;
+        rows += blend(vec4u(extra.data[at]) + vertex.first_joint, extra.data[at + 1u]);
+    }
+
+    @if(EXTRA)
+    for (var i = 0u; i < extra.morph_targets; i++) {
+        let weight = morph_weights[vertex.first_weight + i];
+        if weight != 0.0 {
+            let start = extra.influence_sets * extra.vertex_count * 2u;
+            let at = start + (i * extra.vertex_count + vertex.index) * extra.morph_streams;
+            local.position += extra.data[at].xyz * weight;
+            if extra.morph_streams > 1u {
+                local.normal += extra.data[at + 1u].xyz * weight;
+            }
+            if extra.morph_streams > 2u {
+                local.tangent += extra.data[at + 2u] * weight;
+            }
+        }
+    }
+
+    // The cofactors keep normals right under uneven scale; a mirror's sign is undone.
+    let cofactors = mat3x3f(
+        cross(rows[1].xyz, rows[2].xyz),
+        cross(rows[2].xyz, rows[0].xyz),
+        cross(rows[0].xyz, rows[1].xyz),
+    );
+    let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
+    return Placed(
+        vec4f(local.position, 1.0) * rows,
+        unit(local.normal * cofactors) * handedness,
+        vec4f(unit(vec4f(local.tangent.xyz, 0.0) * rows), local.tangent.w * handedness),
+    );
+}
+
+// Unlike `normalize`, leaves a zero vector at zero.
+fn unit(vector: vec3f) -> vec3f {
+    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
+}
