@@ -9,8 +9,8 @@ use riposte_world::{Bounds, Camera, Color, Environment, Error, Result, Sun, Tran
 use super::posed_model::{self, PosedModel, finite};
 
 const FIELD_OF_VIEW: f32 = 30.0;
-/// The share of the picture's width or height that the model's box fills.
-const FILL: f32 = 0.94;
+/// The share of the picture's width or height that the model fills.
+const FILL: f32 = 0.9;
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -42,7 +42,13 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
         Some(index) => {
             own_camera(&model, &pose, index).map_err(|error| error.in_file(&args.posed.model))?
         }
-        None => framing(bounds, args.yaw.to_radians(), args.size[0] as f32 / args.size[1] as f32),
+        None => framing(
+            &model,
+            &pose,
+            bounds.center(),
+            args.yaw.to_radians(),
+            args.size[0] as f32 / args.size[1] as f32,
+        ),
     };
     view.transparent = args.transparent;
 
@@ -73,19 +79,25 @@ fn add_studio(world: &mut World, view: &View, bounds: Bounds) {
     world.insert(studio, environment);
 }
 
-/// Backs away until every corner of the box is in the picture.
-fn framing(bounds: Bounds, yaw: f32, aspect: f32) -> View {
+/// Backs away from a point until every vertex is in the picture.
+fn framing(model: &Model, pose: &Pose, middle: Vec3, yaw: f32, aspect: f32) -> View {
     let rotation = Quat::from_rotation_y(yaw) * Quat::from_rotation_x(-0.25);
     let slope = (FIELD_OF_VIEW.to_radians() / 2.0).tan() * FILL;
-    let needed = bounds.corners().map(|corner| {
-        let seen = rotation.inverse() * (corner - bounds.center());
-        seen.z + (seen.x.abs() / aspect).max(seen.y.abs()) / slope
-    });
-    let distance = needed.into_iter().fold(1e-4, f32::max);
+    let needed = |point: &Vec3| {
+        let seen = rotation.inverse() * (*point - middle);
+        // The second term keeps a vertex that points at the eye clear of the near plane.
+        seen.z + ((seen.x.abs() / aspect).max(seen.y.abs()) / slope).max(seen.z)
+    };
+    let mut distance = 1e-4_f32;
+    for part in &model.parts {
+        model.deform(part, pose, |_, points| {
+            distance = points.iter().map(needed).fold(distance, f32::max)
+        });
+    }
     let mut camera = Camera::default();
     (camera.field_of_view, camera.near) = (FIELD_OF_VIEW, distance / 100.0);
     View::new(
-        Transform { rotation, ..Transform::at(bounds.center() + rotation * Vec3::Z * distance) },
+        Transform { rotation, ..Transform::at(middle + rotation * Vec3::Z * distance) },
         &camera,
     )
 }

@@ -1,10 +1,12 @@
 //! The questions that the editor asks.
 
+use std::path::PathBuf;
+
 use egui::{Context, Id, Key, Modal, Ui, ViewportCommand};
-use egui_file_dialog::{DialogState, FileDialog};
+
 use riposte_world::{Result, fail};
 
-use super::workspace::Workspace;
+use super::{model_picker::ModelPicker, workspace::Workspace};
 use crate::commands::new::EMPTY_SCENE;
 
 /// Something that would drop the open scene.
@@ -25,34 +27,22 @@ struct Naming {
     problem: String,
 }
 
+#[derive(Default)]
 pub(super) struct Dialogs {
-    picker: FileDialog,
+    picker: Option<ModelPicker>,
+    /// Where the picker was last.
+    folder: PathBuf,
     leaving: Option<Leaving>,
     naming: Option<Naming>,
 }
 
-impl Default for Dialogs {
-    fn default() -> Self {
-        let picker =
-            FileDialog::new().title("Import models").as_modal(true).default_size([760.0, 440.0]);
-        let picker = picker
-            .add_file_filter_extensions("glTF models", vec!["glb", "gltf", "GLB", "GLTF"])
-            .default_file_filter("glTF models");
-        Self {
-            picker: picker.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]),
-            leaving: None,
-            naming: None,
-        }
-    }
-}
-
 impl Dialogs {
     pub(super) fn is_open(&self) -> bool {
-        *self.picker.state() == DialogState::Open || self.leaving.is_some() || self.naming.is_some()
+        self.picker.is_some() || self.leaving.is_some() || self.naming.is_some()
     }
 
     pub(super) fn pick_models(&mut self) {
-        self.picker.pick_multiple();
+        self.picker = Some(ModelPicker::new(&self.folder));
     }
 
     /// Goes ahead, after asking about unsaved work if there is any.
@@ -65,12 +55,13 @@ impl Dialogs {
     }
 
     pub(super) fn show(&mut self, context: &Context, workspace: &mut Workspace) {
-        self.picker.update(context);
-        let picked = self
-            .picker
-            .take_picked_multiple()
-            .or_else(|| self.picker.take_picked().map(|file| vec![file]));
-        picked.into_iter().flatten().for_each(|file| workspace.imports.add(file));
+        if let Some(picker) = &mut self.picker {
+            let modal = Modal::new(Id::new("import")).show(context, |ui| picker.show(ui));
+            if modal.inner.is_some() || modal.should_close() {
+                (self.folder, self.picker) = (picker.folder().to_owned(), None);
+            }
+            modal.inner.into_iter().flatten().for_each(|file| workspace.imports.add(file));
+        }
 
         if let Some(mut naming) = self.naming.take() {
             let modal = Modal::new(Id::new("naming")).show(context, |ui| naming.ask(ui));

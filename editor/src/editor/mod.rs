@@ -8,6 +8,7 @@ mod edit;
 mod imports;
 mod log;
 mod menu;
+mod model_picker;
 mod operations;
 mod panes;
 mod preview;

@@ -67,7 +67,7 @@ impl Default for Sun {
             color: Color([1.0, 0.96, 0.9]),
             illuminance: 3.0,
             shadows: true,
-            shadow_distance: 35.0,
+            shadow_distance: 25.0,
         }
     }
 }
