@@ -67,6 +67,7 @@
 ---@field library? string Another model whose clips are retargeted to this one. They win over its own of the same name.
 ---@field root_motion? string The joint whose travel over the ground moves the entity instead of the pose. Empty for none.
 ---@field root_turn? boolean Whether that joint's turning about Y turns the entity too.
+---@field morphs? table<string, number> Morph weights that override the clips', by their target's name or its number from 0.
 
 ---Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint.
 ---@class Component.socket

@@ -78,13 +78,8 @@ fn item(ui: &mut Ui, editor: &mut Editor, action: Action, label: &str) {
     let keys = shortcut.map(|&(_, modifiers, key)| {
         ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key))
     });
-    if ui
-        .add_enabled(
-            action.is_possible(editor),
-            Button::new(label).shortcut_text(keys.unwrap_or_default()),
-        )
-        .clicked()
-    {
+    let button = keys.into_iter().fold(Button::new(label), Button::shortcut_text);
+    if ui.add_enabled(action.is_possible(editor), button).clicked() {
         action.perform(editor);
     }
 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use egui::{Button, Key, ScrollArea, TextEdit, Ui};
+use egui::{Atom, Button, Key, ScrollArea, TextEdit, Ui};
 
 use super::operations::FileKind;
 
@@ -117,7 +117,7 @@ impl ModelPicker {
         for (is_model, path) in &self.entries {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let label = if *is_model { name.into_owned() } else { format!("🗀 {name}") };
-            let button = Button::selectable(self.chosen.contains(path), label).right_text("");
+            let button = Button::selectable(self.chosen.contains(path), (label, Atom::grow()));
             let row = ui.add(button.min_size([ui.available_width(), 0.0].into()));
             if row.double_clicked() {
                 opened = Some(path.clone());

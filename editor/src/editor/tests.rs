@@ -1,1 +1,317 @@
+//! Clicks the editor's real widgets, with no window.
 
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role, vec2};
+use egui_kittest::{Harness, kittest::Queryable};
+use glam::{Quat, Vec3};
+use riposte_assets::Project;
+use riposte_shell::App;
+use riposte_world::{SceneEntity, Transform};
+
+use super::{app::Editor, operations::new_id, workspace::Workspace};
+use crate::commands::new::{Template, create};
+
+struct Session {
+    ui: Harness<'static, Editor>,
+    folder: tempfile::TempDir,
+}
+
+impl Session {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        create(&folder.path().join("game"), Template::ThirdPerson).unwrap();
+        Self::open(folder)
+    }
+
+    fn open(folder: tempfile::TempDir) -> Self {
+        let editor = Editor::new(Project::open(&folder.path().join("game")).unwrap()).unwrap();
+        let builder = Harness::builder().with_size([1400.0, 1100.0]).with_step_dt(1.0 / 60.0);
+        let mut session = Self {
+            ui: builder.build_ui_state(|ui, editor: &mut Editor| editor.update(ui), editor),
+            folder,
+        };
+        session.settle();
+        session
+    }
+
+    fn workspace(&self) -> &Workspace {
+        &self.ui.state().workspace
+    }
+
+    /// Runs frames until nothing is loading.
+    fn settle(&mut self) {
+        self.ui.run_steps(3);
+        while self.workspace().imports.remaining() > 0
+            || !self.workspace().assets.in_progress().is_empty()
+        {
+            self.ui.step();
+        }
+        self.ui.run_steps(3);
+    }
+
+    fn click(&mut self, label: &str) -> &mut Self {
+        self.ui.get_by_role_and_label(Role::Button, label).click();
+        // Long enough that the next click is not the second of a pair.
+        self.ui.run_steps(30);
+        self
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+        self.ui.key_press_modifiers(modifiers, key);
+        self.settle();
+        self
+    }
+
+    fn type_line(&mut self, text: &str) -> &mut Self {
+        self.ui.event(Event::Text(text.into()));
+        self.press(Modifiers::NONE, Key::Enter)
+    }
+
+    fn drag_with(&mut self, button: PointerButton, from: Pos2, to: Pos2) -> &mut Self {
+        let click = |pos, pressed| Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        let moves = (1..=4).map(|step| Event::PointerMoved(from.lerp(to, step as f32 / 4.0)));
+        for event in [Event::PointerMoved(from), click(from, true)]
+            .into_iter()
+            .chain(moves)
+            .chain([click(to, false)])
+        {
+            self.ui.event(event);
+            self.ui.step();
+        }
+        self.settle();
+        self
+    }
+
+    fn drag(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+        self.drag_with(PointerButton::Primary, from, to)
+    }
+
+    fn row(&self, label: &str) -> Pos2 {
+        self.ui.get_by_role_and_label(Role::Button, label).rect().center()
+    }
+
+    fn on_screen(&self, point: impl Into<Vec3>) -> Pos2 {
+        self.ui.state().viewport.lens().point(point.into()).unwrap()
+    }
+
+    fn place_of(&self, name: &str) -> Transform {
+        self.workspace().with_world(|world| {
+            Transform::from_matrix(&world.world_transform(world.find(name).unwrap()))
+        })
+    }
+
+    fn text(&self) -> String {
+        self.workspace().document.scene().to_text()
+    }
+
+    fn console(&self) -> String {
+        self.workspace().log.lines.iter().map(|(message, _)| format!("{message}\n")).collect()
+    }
+}
+
+#[test]
+fn a_model_is_imported_placed_equipped_saved_and_there_after_reopening() {
+    let mut session = Session::new();
+    let outside = session.folder.path().join("기사 1.glb");
+    std::fs::write(&outside, &riposte_art::files()[0].1).unwrap();
+    session.click("Import…").type_line(outside.to_str().unwrap());
+    session.drag(session.row("기사 1.glb"), session.on_screen([3.0, 0.0, 1.0]));
+    session.click("Add component").click("Collider");
+    session.drag(session.row("player.lua"), session.on_screen([3.0, 1.2, 1.0]));
+    session.press(Modifiers::COMMAND, Key::S);
+
+    let reopened = Session::open(session.folder);
+    let added = reopened.workspace().document.scene().entities.last().unwrap();
+    assert_eq!(
+        added.components.keys().collect::<Vec<_>>(),
+        ["transform", "model", "collider", "script"]
+    );
+    assert_eq!(added.components["model"]["path"], "assets/models/기사 1.glb");
+    assert!(reopened.place_of("기사 1").position.distance(Vec3::new(3.0, 0.0, 1.0)) < 0.02);
+    assert_eq!(reopened.console(), "");
+}
+
+#[test]
+fn a_click_selects_the_nearest_triangle_of_a_posed_mesh() {
+    let mut session = Session::new();
+    for (point, expected) in
+        [([0.0, 1.6, 3.0], "Player"), ([0.3, 1.75, 3.0], "Ground"), ([0.0, 0.6, 0.0], "Crate")]
+    {
+        session.press(Modifiers::NONE, Key::Escape).ui.state_mut().workspace.selected = None;
+        session.drag(session.on_screen(point), session.on_screen(point));
+        assert_eq!(session.workspace().selection().unwrap().name, expected);
+    }
+}
+
+#[test]
+fn each_gizmo_drag_changes_one_thing_and_is_one_undo_step() {
+    let mut session = Session::new();
+    let (before, text) = (session.click("Crate").place_of("Crate"), session.text());
+    let (middle, up) = (session.on_screen(before.position), vec2(0.0, -1.0));
+    let moved = session
+        .drag(middle + up * 55.0, session.on_screen(before.position + Vec3::Y) + up * 55.0)
+        .place_of("Crate");
+    assert!(
+        moved.position.distance(before.position + Vec3::Y) < 0.1
+            && moved.position.with_y(0.0) == Vec3::ZERO,
+        "{moved:?}"
+    );
+    assert_eq!(session.press(Modifiers::COMMAND, Key::Z).text(), text);
+
+    let scaled =
+        session.click("Scale").drag(middle + up * 45.0, middle + up * 90.0).place_of("Crate");
+    assert!(scaled.scale.distance(before.scale * Vec3::new(1.0, 2.0, 1.0)) < 0.05, "{scaled:?}");
+    assert_eq!(session.press(Modifiers::COMMAND, Key::Z).text(), text);
+
+    // The ring about Y passes in front of the middle, and so below it on the screen.
+    let turned = session
+        .press(Modifiers::NONE, Key::E)
+        .drag(middle + vec2(15.0, 33.0), middle + vec2(60.0, 25.0))
+        .place_of("Crate");
+    assert!(
+        turned.rotation.angle_between(Quat::IDENTITY) > 0.3
+            && (turned.rotation * Vec3::Y).distance(Vec3::Y) < 1e-4,
+        "{turned:?}"
+    );
+    assert_eq!(session.press(Modifiers::COMMAND, Key::Z).text(), text);
+    assert!(session.workspace().document.is_saved());
+    assert_eq!(session.press(Modifiers::COMMAND, Key::Y).place_of("Crate"), turned);
+}
+
+#[test]
+fn a_typed_angle_becomes_a_quaternion() {
+    let mut session = Session::new();
+    session
+        .click("Crate")
+        .ui
+        .get_all_by_role_and_label(Role::SpinButton, "Rotation")
+        .nth(1)
+        .unwrap()
+        .click();
+    session.settle();
+    assert!(
+        session
+            .type_line("90")
+            .place_of("Crate")
+            .rotation
+            .abs_diff_eq(Quat::from_rotation_y(90_f32.to_radians()), 1e-5)
+    );
+}
+
+#[test]
+fn the_camera_orbits_about_its_pivot_and_flies_with_the_right_button() {
+    let mut session = Session::new();
+    let (pivot, corner) = (session.on_screen(Vec3::ZERO), session.on_screen(Vec3::X * 3.0));
+    session.drag(pivot, pivot + vec2(120.0, 0.0));
+    assert!(
+        session.on_screen(Vec3::ZERO).distance(pivot) < 0.1
+            && session.on_screen(Vec3::X * 3.0).distance(corner) > 20.0
+    );
+    session.ui.key_down(Key::D);
+    session.drag_with(PointerButton::Secondary, pivot, pivot);
+    assert!(session.on_screen(Vec3::ZERO).x < pivot.x - 20.0);
+}
+
+#[test]
+fn dragging_a_row_reparents_it_in_place_but_never_into_a_loop() {
+    let mut session = Session::new();
+    let before = session.place_of("Crate");
+    session.drag(session.row("Crate"), session.row("Player"));
+    assert_eq!(
+        session.workspace().document.entity(&"crate".into()).unwrap().parent,
+        Some("player".into())
+    );
+    assert!(session.place_of("Crate").to_matrix().abs_diff_eq(before.to_matrix(), 1e-5));
+    assert!(
+        session
+            .drag(session.row("Player"), session.row("Crate"))
+            .console()
+            .contains("cannot be its own ancestor")
+    );
+}
+
+#[test]
+fn play_takes_the_keys_and_stop_restores_the_scene() {
+    let mut session = Session::new();
+    let (text, before) = (session.text(), session.place_of("Crate"));
+    session.click("▶ Play").ui.key_down(Key::W);
+    session.ui.run_steps(200);
+    assert!(session.place_of("Crate").position.z < -1.0);
+    assert_eq!((session.click("⏹ Stop").text(), session.place_of("Crate")), (text, before));
+}
+
+#[test]
+fn a_script_s_error_reaches_the_console_and_the_editor_lives_on() {
+    let mut session = Session::new();
+    let script = session.folder.path().join("game/scripts/player.lua");
+    for (source, plays) in
+        [("\nif then", false), ("return {\nupdate = function() error('oops') end }", true)]
+    {
+        std::fs::write(&script, source).unwrap();
+        assert!(
+            session.click("▶ Play").console().starts_with("error: scripts/player.lua:2: "),
+            "{}",
+            session.console()
+        );
+        assert_eq!(session.workspace().is_editing(), !plays);
+    }
+    assert!(session.click("⏹ Stop").workspace().is_editing());
+}
+
+#[test]
+fn leaving_a_changed_scene_asks_first() {
+    let mut session = Session::new();
+    session
+        .click("Crate")
+        .press(Modifiers::NONE, Key::Delete)
+        .press(Modifiers::COMMAND, Key::Q)
+        .click("Cancel");
+    assert!(!session.workspace().document.is_saved());
+    session.click("File").click("New scene…").type_line("cellar").click("Save changes");
+    assert_eq!(session.workspace().document.path(), "assets/scenes/cellar.scene.json");
+    assert!(Session::open(session.folder).workspace().document.entity(&"crate".into()).is_none());
+}
+
+#[test]
+fn random_edits_keep_the_scene_valid_and_undo_to_the_same_bytes() {
+    let mut session = Session::new();
+    let (original, random) = (session.text(), &mut fastrand::Rng::with_seed(1));
+    let workspace = &mut session.ui.state_mut().workspace;
+    for step in 0..400 {
+        let mut any = || {
+            random
+                .choice(&workspace.document.scene().entities)
+                .map_or_else(new_id, |entity| entity.id.clone())
+        };
+        let (id, other) = (any(), any());
+        match random.u8(..7) {
+            0 => workspace.add(SceneEntity::new(new_id(), "Thing")),
+            1 => workspace.delete(&id),
+            2 => workspace.duplicate(&id),
+            3 => workspace.reparent(&id, Some(&other)),
+            4 => workspace.set_fields(
+                &id,
+                "Aim",
+                None,
+                "look_at",
+                [("target", other.as_str().into())],
+            ),
+            5 => workspace.document.undo(),
+            _ => workspace.modify(&id, "Rename", None, |entity| entity.name = step.to_string()),
+        }
+        let scene = workspace.document.scene();
+        scene.check_hierarchy().unwrap();
+        assert_eq!(scene.spawn(&mut Default::default(), &workspace.registry), []);
+    }
+    let edited = workspace.document.scene().to_text();
+    (0..400).for_each(|_| workspace.document.undo());
+    assert_eq!(workspace.document.scene().to_text(), original);
+    while workspace.document.scene().to_text() != edited {
+        assert!(workspace.document.labels()[1].is_some());
+        workspace.document.redo();
+    }
+}

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use riposte_world::Component;
 use schemars::JsonSchema;
@@ -34,6 +34,9 @@ pub struct Animator {
     pub root_motion: Arc<str>,
     /// Whether that joint's turning about Y turns the entity too.
     pub root_turn: bool,
+    /// Morph weights that override the clips', by their target's name or its number from 0.
+    #[schemars(extend("kind" = "morphs"))]
+    pub morphs: BTreeMap<String, f32>,
 }
 
 impl Component for Animator {
@@ -59,6 +62,7 @@ impl Animator {
             library: Arc::default(),
             root_motion: Arc::default(),
             root_turn: false,
+            morphs: BTreeMap::new(),
         }
     }
 }

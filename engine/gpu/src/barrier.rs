@@ -111,3 +111,42 @@ impl Frame<'_> {
         unsafe { self.device().raw().cmd_pipeline_barrier2(self.commands(), info) };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::{env, process::Command};
+
+    use super::Usage;
+    use crate::{Error, Format, Gpu, Image, Options};
+
+    const CHILD: &str = "RIPOSTE_PROVOKE_HAZARD";
+
+    /// Shows that a silent validation layer means something. A message taints its whole process, so
+    /// the hazard is provoked in another.
+    #[test]
+    fn validation_notices_a_barrier_that_waits_for_the_wrong_thing() {
+        if env::var_os(CHILD).is_none() {
+            let name = std::thread::current().name().unwrap().to_owned();
+            let child = Command::new(env::current_exe().unwrap())
+                .args(["--exact", &name])
+                .env(CHILD, "1")
+                .output()
+                .unwrap();
+            let printed = String::from_utf8_lossy(&child.stdout);
+            return assert!(child.status.success() && printed.contains("1 passed"), "{printed}");
+        }
+        let mut gpu = Gpu::headless(&Options { validation: true, ..Options::from_env() }).unwrap();
+        let target =
+            |samples| Image::target(gpu.device(), "target", [4, 4], Format::SRGB, samples).unwrap();
+        let (multisampled, image) = (target(4), target(1));
+        let mut frame = gpu.begin_frame().unwrap();
+        frame.resolve(&multisampled, &image).unwrap();
+        image.usages[0].set(Usage::Undefined);
+        let outcome = frame.submit_and_read(&image);
+        assert!(
+            matches!(&outcome, Err(Error::Validation(message)) if message.contains("WRITE_AFTER_WRITE")),
+            "{outcome:?}"
+        );
+        assert!(crate::validation_failed());
+    }
+}

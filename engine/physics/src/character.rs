@@ -1,19 +1,21 @@
+//! The character controller: slide along what is in the way, step up, and keep to the ground.
+//!
+//! It is built on Rapier's shape casts. Rapier's own controller stalls for a tick now and then on
+//! level ground, and climbs no steps at a walking pace.
+
 use glam::Vec3;
-use rapier3d::{
-    control::{
-        CharacterAutostep, CharacterCollision, CharacterLength::Absolute,
-        KinematicCharacterController,
-    },
-    prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle},
-};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 use riposte_world::TICK_SECONDS;
 
-use crate::{Character, Physics, mirror::Role, shapes};
+use crate::{
+    Character, Physics,
+    mirror::Role,
+    sweep::{Bump, SKIN, Sweep},
+};
 
-/// The gap that a character keeps from everything, in metres. It is taken out of the capsule, so
-/// that soles meet the ground.
-pub(crate) const SKIN: f32 = 0.01;
 const FASTEST_FALL: f32 = 55.0;
+/// How many surfaces one move can slide along.
+const MOST_SLIDES: usize = 4;
 
 /// A character's state.
 pub(crate) struct Walker {
@@ -24,6 +26,8 @@ pub(crate) struct Walker {
     pub(crate) upward_speed: f32,
     pub(crate) grounded: bool,
     pub(crate) velocity: Vec3,
+    /// Where it stands, and on what.
+    foothold: Option<Bump>,
 }
 
 impl Physics {
@@ -46,80 +50,157 @@ impl Walker {
             upward_speed: 0.0,
             grounded: true,
             velocity: Vec3::ZERO,
-        }
-    }
-
-    fn controller(&self) -> KinematicCharacterController {
-        let Character { step_height, max_slope, radius, .. } = self.settings;
-        let steps = CharacterAutostep {
-            max_height: Absolute(step_height),
-            min_width: Absolute(radius / 4.0),
-            include_dynamic_bodies: false,
-        };
-        KinematicCharacterController {
-            offset: Absolute(SKIN),
-            autostep: Some(steps).filter(|_| self.grounded && step_height > 0.0),
-            max_slope_climb_angle: max_slope.to_radians(),
-            min_slope_slide_angle: max_slope.to_radians(),
-            snap_to_ground: Some(Absolute(step_height.max(0.1)))
-                .filter(|_| self.upward_speed <= 0.0),
-            ..KinematicCharacterController::default()
+            foothold: None,
         }
     }
 
     fn walk(&mut self, rapier: &mut PhysicsWorld, body: RigidBodyHandle) {
-        let wish = std::mem::take(&mut self.wish);
-        self.upward_speed += rapier.gravity.y * self.settings.gravity_scale * TICK_SECONDS;
-        self.upward_speed = self.upward_speed.max(-FASTEST_FALL);
-        let wanted = wish + Vec3::Y * self.upward_speed * TICK_SECONDS;
+        let (wish, start) = (std::mem::take(&mut self.wish), *rapier.bodies[body].position());
+        self.upward_speed = (self.upward_speed
+            + rapier.gravity.y * self.settings.gravity_scale * TICK_SECONDS)
+            .max(-FASTEST_FALL);
+        let rise = wish.y + self.upward_speed * TICK_SECONDS;
+        let keeps_to_ground = self.grounded && rise <= 0.0;
 
-        let (shape, middle) =
-            shapes::of_character(&self.settings, -SKIN.min(self.settings.radius / 2.0));
-        let start = *rapier.bodies[body].position();
-        let queries = rapier.query_pipeline_with_filter(
-            QueryFilter::new().exclude_sensors().exclude_rigid_body(body),
-        );
-        let mut bumps = Vec::new();
-        let from = Pose::from_translation(start.translation + middle);
-        let moved =
-            self.controller().move_shape(TICK_SECONDS, &queries, &*shape, &from, wanted, |bump| {
-                bumps.push(bump)
+        let sweep = Sweep::new(rapier, body, &self.settings);
+        let mut walls = Vec::new();
+        let clear = sweep.clear_place(start.translation);
+        let mut place = self.advance(&sweep, clear, wish.with_y(0.0), keeps_to_ground, &mut walls);
+        let reach = if keeps_to_ground {
+            self.settings.step_height.max(wish.length()).max(SKIN)
+        } else {
+            0.0
+        };
+        self.foothold = self.find_ground(&sweep, place, reach.max(-rise)).filter(|_| rise <= 0.0);
+        self.grounded = self.foothold.is_some();
+        if let Some(ground) = self.foothold {
+            (place.y, self.upward_speed) = (place.y - ground.distance, 0.0);
+        } else {
+            let mut met = Vec::new();
+            let below = place.y;
+            place = slide(&sweep, place, Vec3::Y * rise, &mut met, |rest, normal| {
+                rest.reject_from_normalized(normal)
             });
-
-        self.grounded = moved.grounded && self.upward_speed <= 0.0;
-        let hit_ceiling =
-            self.upward_speed > 0.0 && bumps.iter().any(|bump| bump.hit.normal1.y < -0.7);
-        if (self.grounded && !moved.is_sliding_down_slope) || hit_ceiling {
-            self.upward_speed = 0.0;
+            // A ceiling ends a jump, and a crevice between steep slopes is something to stand in.
+            if !met.is_empty() && (place.y - below).abs() < rise.abs() * 0.1 {
+                (self.grounded, self.upward_speed) = (rise < 0.0, 0.0);
+            }
         }
-        self.velocity = moved.translation / TICK_SECONDS;
-        self.push(rapier, &bumps, wish / TICK_SECONDS);
-        rapier.bodies[body].set_next_kinematic_position(Pose::from_parts(
-            start.translation + moved.translation,
-            start.rotation,
-        ));
+
+        self.velocity = (place - clear) / TICK_SECONDS;
+        place += self.carried(rapier);
+        self.push(rapier, &walls, wish / TICK_SECONDS);
+        if place.is_finite() {
+            rapier.bodies[body]
+                .set_next_kinematic_position(Pose::from_parts(place, start.rotation));
+        }
+    }
+
+    fn can_stand_on(&self, normal: Vec3) -> bool {
+        normal.y >= self.settings.max_slope.to_radians().cos() - 1e-4
+    }
+
+    /// Moves level: up slopes at the same pace, along walls, and over a step if that gets further.
+    fn advance(
+        &self,
+        sweep: &Sweep,
+        from: Vec3,
+        offset: Vec3,
+        may_step: bool,
+        walls: &mut Vec<Bump>,
+    ) -> Vec3 {
+        let deflect = |rest: Vec3, normal: Vec3| match self.can_stand_on(normal) {
+            true => rest.with_y(-rest.with_y(0.0).dot(normal) / normal.y),
+            false => {
+                rest.with_y(0.0).reject_from_normalized(normal.with_y(0.0).normalize_or_zero())
+            }
+        };
+        let along = slide(sweep, from, offset, walls, deflect);
+        walls.retain(|bump| !self.can_stand_on(bump.normal));
+        // What can be pushed is not climbed.
+        if !may_step || walls.iter().all(|wall| dynamic_body(sweep.rapier, wall).is_some()) {
+            return along;
+        }
+        let step = self.settings.step_height;
+        let lift =
+            sweep.cast(from, Vec3::Y * step).map_or(step, |ceiling| ceiling.distance.max(0.0));
+        let over = slide(sweep, from + Vec3::Y * lift, offset, &mut Vec::new(), deflect);
+        let highest = self.foothold.map_or(from.y, |foothold| foothold.point.y) + step + 1e-3;
+        match self.find_ground(sweep, over, lift + SKIN) {
+            Some(top) if top.point.y <= highest && (over - along).dot(offset) > 0.0 => {
+                over - Vec3::Y * top.distance
+            }
+            _ => along,
+        }
+    }
+
+    /// Something to stand on, at most `depth` below.
+    fn find_ground(&self, sweep: &Sweep, from: Vec3, depth: f32) -> Option<Bump> {
+        let bump = sweep.cast(from, Vec3::NEG_Y * depth)?;
+        let is_low_edge =
+            || bump.point.y - (from.y - bump.distance) <= self.settings.step_height + SKIN;
+        (self.can_stand_on(bump.normal)
+            || (is_low_edge() && self.can_stand_on(sweep.surface_normal(&bump))))
+        .then_some(bump)
+    }
+
+    /// How far the kinematic body that it stands on moves it in this tick.
+    fn carried(&self, rapier: &PhysicsWorld) -> Vec3 {
+        let platform = |ground: Bump| {
+            let body = Some(&rapier.bodies[rapier.colliders[ground.collider].parent()?])
+                .filter(|it| it.is_kinematic())?;
+            let moves = body.next_position() != body.position();
+            moves.then(|| {
+                body.next_position() * body.position().inverse() * ground.point - ground.point
+            })
+        };
+        self.foothold.and_then(platform).unwrap_or_default()
     }
 
     /// Speeds each body in the way up to the character's pace, as far as its strength allows.
-    /// Pushing level and at the centre of mass slides a crate, where Rapier's own way topples it.
-    fn push(&self, rapier: &mut PhysicsWorld, bumps: &[CharacterCollision], pace: Vec3) {
+    /// Pushing level and at the centre of mass slides a crate rather than toppling it.
+    fn push(&self, rapier: &mut PhysicsWorld, walls: &[Bump], pace: Vec3) {
         let mut pushed = Vec::new();
-        for bump in bumps.iter().filter(|bump| bump.hit.normal1.y.abs() < 0.7) {
-            let Some(handle) =
-                rapier.colliders[bump.handle].parent().filter(|it| !pushed.contains(it))
-            else {
+        for wall in walls {
+            let Some(handle) = dynamic_body(rapier, wall).filter(|it| !pushed.contains(it)) else {
                 continue;
             };
             pushed.push(handle);
             let (body, away) =
-                (&mut rapier.bodies[handle], -bump.hit.normal1.with_y(0.0).normalize_or_zero());
+                (&mut rapier.bodies[handle], -wall.normal.with_y(0.0).normalize_or_zero());
             let needed = (pace - body.linvel()).dot(away) * body.mass();
-            if body.is_dynamic() && needed > 0.0 {
-                body.apply_impulse(
-                    away * needed.min(self.settings.push_force * TICK_SECONDS),
-                    true,
-                );
-            }
+            body.apply_impulse(
+                away * needed.clamp(0.0, self.settings.push_force * TICK_SECONDS),
+                true,
+            );
         }
     }
+}
+
+fn dynamic_body(rapier: &PhysicsWorld, bump: &Bump) -> Option<RigidBodyHandle> {
+    rapier.colliders[bump.collider].parent().filter(|&body| rapier.bodies[body].is_dynamic())
+}
+
+/// Moves as far as it can, turning the rest of the move at each surface. Lists those in `met`.
+fn slide(
+    sweep: &Sweep,
+    mut place: Vec3,
+    offset: Vec3,
+    met: &mut Vec<Bump>,
+    deflect: impl Fn(Vec3, Vec3) -> Vec3,
+) -> Vec3 {
+    let mut rest = offset;
+    for _ in 0..MOST_SLIDES {
+        let Some(bump) = sweep.cast(place, rest) else {
+            return place + rest;
+        };
+        let free = rest.normalize() * bump.distance.max(0.0);
+        (place, rest) = (place + free, deflect(rest - free, bump.normal));
+        met.push(bump);
+        // In a corner, going on would turn back and forth for ever.
+        if rest.dot(offset) <= 1e-4 * offset.length_squared() {
+            break;
+        }
+    }
+    place
 }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use rapier3d::prelude::{ColliderHandle, Pose, QueryFilter};
 use riposte_world::{Entity, Event, EventValue, World};
 
-use crate::{Physics, character::SKIN, mirror::Role, shapes};
+use crate::{Physics, mirror::Role, shapes, sweep::SKIN};
 
 /// Two things began or stopped touching. Both get the event: the entity with the collider and, if
 /// that is another, the one with its body.
@@ -69,7 +69,7 @@ impl Physics {
         // A character stops just short of things, so what it touches is what lies near.
         for body in self.bodies.values() {
             if let Role::Character(walker) = &body.role {
-                let (shape, middle) = shapes::of_character(&walker.settings, 3.0 * SKIN);
+                let (shape, middle) = shapes::of_character(&walker.settings, SKIN);
                 let others = QueryFilter::new().exclude_sensors().exclude_rigid_body(body.handle);
                 let at = Pose::from_translation(body.pose.translation + middle);
                 self.rapier

@@ -10,6 +10,7 @@ mod outline;
 mod queries;
 mod shapes;
 mod simulation;
+mod sweep;
 
 pub use components::{BodyKind, Character, Collider, ColliderShape, RigidBody};
 pub use contacts::Contact;

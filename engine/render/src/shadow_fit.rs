@@ -44,10 +44,11 @@ impl ShadowFit {
         let needed = covered.size().truncate().max_element().max(1e-4) * size / (size - MARGIN);
         let width = WIDTH_STEP.powf(needed.log(WIDTH_STEP).ceil());
         let texel = width / size;
-        let low = ((covered.center().truncate() - width / 2.0) / texel).round() * texel;
+        let (middle, half) = ((covered.center().truncate() / texel).round() * texel, width / 2.0);
         let (near, far) = (-covered.max.z - width * 0.01, -covered.min.z + width * 0.01);
-        let projection =
-            vulkan::orthographic(low.x, low.x + width, low.y, low.y + width, near, far);
-        Some(Self { world_to_clip: projection * Mat4::from(to_light), texel })
+        // glam's Vulkan projection flips y's scale but not its offset, so it is given a centred box.
+        let projection = vulkan::orthographic(-half, half, -half, half, near, far);
+        let centered = Affine3A::from_translation(-middle.extend(0.0)) * to_light;
+        Some(Self { world_to_clip: projection * Mat4::from(centered), texel })
     }
 }

@@ -25,6 +25,7 @@ fn lua_type(kind: &FieldKind) -> String {
         FieldKind::Rotation => "Quat".into(),
         FieldKind::Color => "number[]".into(),
         FieldKind::Entity => "Entity|false".into(),
+        FieldKind::Morphs => "table<string, number>".into(),
         FieldKind::Nodes => "string[]".into(),
         FieldKind::Text | FieldKind::File(_) | FieldKind::Clip | FieldKind::Node => "string".into(),
         _ => "any".into(),

@@ -58,6 +58,7 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
 
 struct Player {
     playing: Playing,
+    assets: Assets,
     last_tick: u64,
     errors: usize,
 }
@@ -86,6 +87,11 @@ impl App for Player {
         let world = self.playing.game.world();
         draw(Picture::new(&world, View::of(&world), Placement::Window));
     }
+
+    fn poll(&mut self) -> bool {
+        self.assets.reload_changed();
+        false
+    }
 }
 
 /// Plays a project to its end, and prints the ticks and the state's hash.
@@ -95,9 +101,10 @@ pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
     setup.seed = args.seed;
     let scene = load_scene(args, &project, &mut setup.scene_file)?;
     let title = project.name().to_owned();
-    let playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
+    let assets = Assets::new(project);
+    let playing = Playing::new(Game::start(assets.clone(), &scene, setup)?);
     let last_tick = args.ticks.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
-    let mut player = Player { playing, last_tick, errors: 0 };
+    let mut player = Player { playing, assets, last_tick, errors: 0 };
 
     player.show_messages();
     if args.headless {

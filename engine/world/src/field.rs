@@ -48,6 +48,8 @@ pub enum FieldKind {
     Node,
     /// Names of nodes of the entity's model.
     Nodes,
+    /// A number for each of some morph targets of the entity's model.
+    Morphs,
     /// Anything else. Only the component's `Deserialize` checks it.
     Other,
 }
@@ -105,6 +107,7 @@ impl FieldKind {
             ("clip", _) => Self::Clip,
             ("node", _) => Self::Node,
             ("nodes", _) => Self::Nodes,
+            ("morphs", _) => Self::Morphs,
             _ => Self::Other,
         }
     }
@@ -125,6 +128,15 @@ impl FieldKind {
             }
             Self::Vector if numbers::<3>(value, -limit, limit).is_none() => {
                 fail!("must be three numbers within ±{limit}, not {value}")
+            }
+            // Lua cannot tell an empty list from an empty object.
+            Self::Morphs if value.as_array().is_some_and(Vec::is_empty) => Ok(Map::new().into()),
+            Self::Morphs
+                if !value.as_object().is_some_and(|all| {
+                    all.values().all(|it| it.as_f64().is_some_and(|it| it.abs() <= limit))
+                }) =>
+            {
+                fail!("must give each name a number within ±{limit}, not {value}")
             }
             Self::Color if numbers::<3>(value, 0.0, 1.0).is_none() => {
                 fail!("must be three numbers from 0 to 1, not {value}")

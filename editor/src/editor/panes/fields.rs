@@ -1,6 +1,9 @@
 //! A widget for each kind of field.
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use egui::{ComboBox, DragValue, Id, PopupCloseBehavior, Ui};
 use glam::{EulerRot, Quat};
@@ -119,6 +122,7 @@ impl FieldEditor<'_> {
                     .collect()
             }),
             FieldKind::Nodes => self.meshes(ui, read(value)).map(Value::from),
+            FieldKind::Morphs => self.morphs(ui, read(value)).map(|morphs| json::to_value(&morphs)),
             FieldKind::Entity => self.entity(ui, value),
             _ => {
                 ui.weak(value.to_string());
@@ -216,7 +220,7 @@ impl FieldEditor<'_> {
                 let drawn = model
                     .iter()
                     .flat_map(|model| model.parts.iter().map(|part| &model.nodes[part.node].name));
-                let names: std::collections::BTreeSet<&String> =
+                let names: BTreeSet<&String> =
                     drawn.chain(&before).filter(|name| !name.is_empty()).collect();
                 for name in names {
                     let mut is_chosen = before.contains(name);
@@ -228,6 +232,28 @@ impl FieldEditor<'_> {
             });
         list.response.labelled_by(self.label);
         (chosen != before).then_some(chosen)
+    }
+
+    /// A number for each morph target. One that is not ticked is left to the clips.
+    fn morphs(&self, ui: &mut Ui, before: BTreeMap<String, f32>) -> Option<BTreeMap<String, f32>> {
+        let (model, mut after) = (self.model(), BTreeMap::new());
+        let names: BTreeSet<&String> =
+            model.iter().flat_map(|model| &model.morph_names).chain(before.keys()).collect();
+        ui.vertical(|ui| {
+            if names.is_empty() {
+                ui.weak(NOTHING);
+            }
+            for name in names {
+                let (mut is_set, mut weight) =
+                    (before.contains_key(name), before.get(name).copied().unwrap_or(0.0));
+                ui.horizontal(|ui| {
+                    ui.checkbox(&mut is_set, name);
+                    is_set |= ui.add(number(&mut weight, 0.01).range(-LARGEST..=LARGEST)).changed();
+                });
+                after.extend(is_set.then(|| (name.clone(), weight)));
+            }
+        });
+        (after != before).then_some(after)
     }
 
     /// The model whose nodes and clips this component names.

@@ -1,10 +1,10 @@
 use std::collections::HashMap;
 
-use egui::{Button, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui};
+use egui::{Atom, Button, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui};
 use riposte_world::{EntityId, Scene, SceneEntity};
 
 use super::{DraggedFile, Panes};
-use crate::editor::theme;
+use crate::editor::{theme, workspace::Workspace};
 
 const INDENT: f32 = 14.0;
 
@@ -36,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, panes: &mut Panes) {
         ui.interact(ui.available_rect_before_wrap(), ui.id().with("background"), Sense::click());
     let (height, count) =
         (ui.spacing().interact_size.y, panes.workspace.document.scene().entities.len());
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, count, |ui, visible| {
+    list(ui, panes.workspace, height).show_rows(ui, height, count, |ui, visible| {
         let all = flatten(panes.workspace.document.scene())
             .into_iter()
             .skip(visible.start)
@@ -51,13 +51,33 @@ pub(super) fn show(ui: &mut Ui, panes: &mut Panes) {
     }
 }
 
+/// The scrolling list, moved to show an entity that has just been selected out of its sight.
+fn list(ui: &Ui, workspace: &Workspace, row_height: f32) -> ScrollArea {
+    let (list, memory) = (ScrollArea::vertical().auto_shrink(false), ui.id().with("selected"));
+    let before = ui.data_mut(|data| {
+        std::mem::replace(
+            data.get_temp_mut_or_default::<Option<EntityId>>(memory),
+            workspace.selected.clone(),
+        )
+    });
+    let is_clicked_here = ui.rect_contains_pointer(ui.max_rect());
+    let newly =
+        workspace.selected.as_ref().filter(|_| before != workspace.selected && !is_clicked_here);
+    let row = newly.and_then(|id| {
+        flatten(workspace.document.scene()).iter().position(|(entity, _)| entity.id == *id)
+    });
+    match row.map(|row| row as f32 * (row_height + ui.spacing().item_spacing.y)) {
+        Some(top) => list.vertical_scroll_offset((top - ui.available_height() / 2.0).max(0.0)),
+        None => list,
+    }
+}
+
 fn show_row(ui: &mut Ui, panes: &mut Panes, Row { id, name, depth }: &Row) {
     let is_selected = panes.workspace.selected.as_ref() == Some(id);
     let name = if name.is_empty() { "(no name)" } else { name };
     let row = ui.horizontal(|ui| {
         ui.add_space(*depth as f32 * INDENT);
-        let button = Button::selectable(is_selected, name)
-            .right_text("")
+        let button = Button::selectable(is_selected, (name, Atom::grow()))
             .truncate()
             .sense(Sense::click_and_drag());
         ui.push_id(id, |ui| ui.add(button.min_size([ui.available_width(), 0.0].into()))).inner

@@ -20,6 +20,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     };
     if !workspace.is_editing() {
         ui.weak("Live values. Stop to edit.");
+        ui.visuals_mut().disabled_alpha = 0.85;
         ui.disable();
         read_live(workspace, &mut record);
     }

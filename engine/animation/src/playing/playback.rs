@@ -21,7 +21,7 @@ pub struct Playback {
     pub(super) layers: Vec<LayerPlayer>,
     pub(super) machine: Option<Machine>,
     pub(super) root: Option<Box<RootJoint>>,
-    /// Morph weights that a script has set, by their index in the pose.
+    /// Morph weights that override the clips, by their index in the pose.
     pub(super) morphs: Vec<(usize, f32)>,
     pub(crate) goals: Vec<Goal>,
     pub(crate) footing: Footing,
@@ -82,6 +82,7 @@ impl Playback {
         let root = root.transpose().map_err(|error| error.within("root_motion"))?;
         self.root =
             root.map(|node| Box::new(RootJoint::new(self.rig.model(), node, settings.root_turn)));
+        self.morphs = find_morphs(settings, &self.rig.model().morph_names)?;
         if self.machine.is_some() {
             return Ok(());
         }
@@ -191,21 +192,6 @@ impl Playback {
         Ok(())
     }
 
-    /// Overrides every morph weight with a name or, given none, hands it back to the clips.
-    pub fn set_morph(&mut self, name: &str, weight: Option<f32>) -> Result<()> {
-        let names = &self.rig.model().morph_names;
-        if !names.iter().any(|known| known == name) {
-            fail!("the model has no morph target `{name}`; it has [{}]", names.join(", "));
-        }
-        if weight.is_some_and(|weight| !weight.is_finite()) {
-            fail!("a morph weight must be a finite number");
-        }
-        self.morphs.retain(|&(index, _)| names[index] != name);
-        let named = (0..names.len()).filter(|&index| names[index] == name);
-        self.morphs.extend(named.filter_map(|index| Some((index, weight?))));
-        Ok(())
-    }
-
     /// The name of the base layer's newest and heaviest clip, its time, and its length in seconds.
     pub fn clip(&self) -> Option<(&str, f32, f32)> {
         let motion = self.layers[0].current()?;
@@ -234,6 +220,18 @@ impl Playback {
             }
         }
     }
+}
+
+/// Several meshes may have a target of one name, and all of them follow it.
+fn find_morphs(settings: &Animator, names: &[String]) -> Result<Vec<(usize, f32)>> {
+    if let Some(unknown) = settings.morphs.keys().find(|name| !names.contains(name)) {
+        fail!("the model has no morph target `{unknown}`; it has [{}]", names.join(", "));
+    }
+    Ok(names
+        .iter()
+        .enumerate()
+        .filter_map(|(index, name)| Some((index, *settings.morphs.get(name)?)))
+        .collect())
 }
 
 fn no_graph() -> Error {

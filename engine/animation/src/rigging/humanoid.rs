@@ -88,7 +88,7 @@ impl Guesser<'_> {
         std::iter::successors(Some(node), |&below| self.model.nodes[below].parent)
     }
 
-    /// The nodes on a side that lie below `above`, nearest to the root first. Meshes are not joints.
+    /// The nodes on a side that lie below `above`, nearest to the root first.
     fn candidates(
         &self,
         side: Option<&'static str>,
@@ -96,7 +96,6 @@ impl Guesser<'_> {
     ) -> impl Iterator<Item = usize> + '_ {
         (0..self.labels.len()).filter(move |&node| {
             self.labels[node].side == side
-                && !self.model.parts.iter().any(|part| part.node == node && part.skin.is_some())
                 && above.is_none_or(|above| self.lineage(node).skip(1).any(|it| it == above))
         })
     }
@@ -193,7 +192,11 @@ impl Humanoid {
     /// Guesses from names and shape, then applies the corrections beside the model.
     pub(super) fn of(source: &Annotated) -> Result<Self> {
         let model = &*source.model;
-        let labels = model.nodes.iter().map(|node| Label::of(&node.name)).collect();
+        let mut labels: Vec<_> = model.nodes.iter().map(|node| Label::of(&node.name)).collect();
+        // A skinned mesh called `Head` is not the head's joint.
+        for part in model.parts.iter().filter(|part| part.skin.is_some()) {
+            labels[part.node] = Label::of("");
+        }
         let mut humanoid = Guesser { model, labels }.guess();
         for (role, name) in source.notes.iter().flat_map(|notes| &notes.humanoid) {
             let blame = |error: Error| {

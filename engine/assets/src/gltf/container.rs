@@ -4,6 +4,7 @@ use riposte_world::{Result, fail, files, json};
 
 use super::{schema::Document, unknown_extensions};
 
+const MOST_OBJECTS: usize = 5_000_000;
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
 
@@ -12,6 +13,10 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
         fail!("is a Git LFS pointer, not a model; run `git lfs pull`");
     }
     let (text, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
+    // Each object takes far more memory than the few bytes that it takes in the file.
+    if text.iter().filter(|&&byte| byte == b'{').count() > MOST_OBJECTS {
+        fail!("has more than the limit of {MOST_OBJECTS} JSON objects");
+    }
     let Ok(text) = files::decode_text(text) else {
         fail!("is not a glTF model: it is neither GLB nor JSON text");
     };

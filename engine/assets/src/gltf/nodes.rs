@@ -8,6 +8,10 @@ use riposte_world::{Result, Transform, fail};
 use super::{accessor::Reader, check_finite, convert_each, item, schema};
 use crate::{LightKind, Model, Node, NodeCamera, NodeLight, Part, Skin};
 
+const MOST_DRAWN_VERTICES: usize = 500_000_000;
+/// What a draw counts as, however few vertices it has.
+const LEAST_PER_DRAW: usize = 24;
+
 /// The file's nodes, sorted so that each comes after its parent.
 pub(super) struct Order {
     /// For each place in the order, the node's index in the file and its parent's place.
@@ -82,6 +86,22 @@ pub(super) fn read(
             if shown { add_contents(reader, raw, meshes, model) } else { Ok(()) }
         };
         read_one().map_err(|error| error.within(format_args!("node {index}")))?;
+    }
+    check_drawn_size(model)?;
+    Ok(())
+}
+
+/// A small file can ask for a large mesh a great many times.
+fn check_drawn_size(model: &Model) -> Result<()> {
+    let mut drawn = 0_usize;
+    for part in &model.parts {
+        for primitive in &model.primitives[part.primitives.clone()] {
+            drawn = drawn
+                .saturating_add(part.copies.len() * primitive.positions.len().max(LEAST_PER_DRAW));
+            if drawn > MOST_DRAWN_VERTICES {
+                fail!("its scene draws more than the limit of {MOST_DRAWN_VERTICES} vertices");
+            }
+        }
     }
     Ok(())
 }

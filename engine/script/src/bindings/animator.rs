@@ -1,7 +1,7 @@
 use mlua::{Either, Function, Lua, Table, Value};
 use riposte_animation::{Animation, Animator, Graph, Parameter, Playback};
-use riposte_assets::Visual;
-use riposte_world::{Component, Entity, Error, Events, Result, Transform, fail};
+use riposte_assets::{Assets, Visual};
+use riposte_world::{Component, Entity, Error, Events, Result, Transform, World, fail};
 use serde_json::{Value as Json, json};
 
 use super::on_entity;
@@ -142,8 +142,16 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "set_morph(entity: Entity, target: string, weight: number?)",
         "Overrides a morph weight, by name or by number from 0. With nil, clips control it again.",
-        |stage, (handle, name, weight): (_, String, Option<f32>)| {
-            on_playback(stage, handle, |playback, _| playback.set_morph(&name, weight))
+        |stage, (handle, name, weight): (_, String, Option<Finite>)| {
+            on_entity(stage, handle, |stage, entity| {
+                prepare(stage, entity)?;
+                change_animator(stage, entity, Animation::sync_entity, |stage| {
+                    let morphs = &mut animator_of(stage, entity)?.morphs;
+                    morphs.remove(&name);
+                    morphs.extend(weight.map(|Finite(weight)| (name, weight)));
+                    Ok(())
+                })
+            })
         },
     )?;
     module.function(
@@ -176,17 +184,31 @@ fn play(lua: &Lua, (handle, clip, options): (Handle, String, Option<Table>)) -> 
             fail!("the entity is run by a graph; use `animator.request` to ask it for a state");
         }
         on_entity(stage, handle, |stage, entity| {
-            let before =
-                Animator::clone(&*stage.world.ecs.get::<&Animator>(entity).map_err(Error::new)?);
-            stage.registry.get(Animator::NAME)?.update(&mut stage.world, entity, &fields)?;
-            let outcome = follow(&mut stage.animation, &mut stage.world, &stage.assets, entity);
-            let animator =
-                stage.world.ecs.query_one_mut::<&mut Animator>(entity).map_err(Error::new)?;
-            // The fade was for this change alone, and a failed change leaves nothing behind.
-            animator.fade = before.fade;
-            outcome.inspect_err(|_| *animator = before)
+            let usual_fade = animator_of(stage, entity)?.fade;
+            change_animator(stage, entity, follow, |stage| {
+                stage.registry.get(Animator::NAME)?.update(&mut stage.world, entity, &fields)
+            })?;
+            // The fade was for this change alone.
+            animator_of(stage, entity).map(|animator| animator.fade = usual_fade)
         })
     })
+}
+
+fn animator_of(stage: &mut Stage, entity: Entity) -> Result<&mut Animator> {
+    stage.world.ecs.query_one_mut::<&mut Animator>(entity).map_err(Error::new)
+}
+
+/// Changes an entity's animator and has its playback follow. A failed change leaves nothing behind.
+fn change_animator(
+    stage: &mut Stage,
+    entity: Entity,
+    follow: fn(&mut Animation, &mut World, &Assets, Entity) -> Result<()>,
+    change: impl FnOnce(&mut Stage) -> Result<()>,
+) -> Result<()> {
+    let before = animator_of(stage, entity)?.clone();
+    change(stage)?;
+    follow(&mut stage.animation, &mut stage.world, &stage.assets, entity)
+        .inspect_err(|_| stage.world.insert(entity, before))
 }
 
 fn bind_graphs(module: &mut Module) -> mlua::Result<()> {

@@ -1,4 +1,4 @@
-use mlua::{Value, Variadic};
+use mlua::{Function, LuaString, Value, Variadic};
 use riposte_world::{Camera, TICK_SECONDS, Transform};
 
 use crate::{
@@ -12,9 +12,13 @@ const MOST_UNREAD_MESSAGES: usize = 10_000;
 const LONGEST_LINE: usize = 10_000;
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let print = api.lua.create_function(|lua, values: Variadic<Value>| {
-        let mut line =
-            values.iter().map(Value::to_string).collect::<mlua::Result<Vec<_>>>()?.join("\t");
+    let tostring: Function = api.lua.globals().get("tostring")?;
+    let print = api.lua.create_function(move |lua, values: Variadic<Value>| {
+        let mut line = values
+            .iter()
+            .map(|value| tostring.call::<LuaString>(value).map(|text| text.to_string_lossy()))
+            .collect::<mlua::Result<Vec<_>>>()?
+            .join("\t");
         line.truncate(line.floor_char_boundary(LONGEST_LINE));
         with_stage(lua, |stage| {
             if stage.messages.len() < MOST_UNREAD_MESSAGES {

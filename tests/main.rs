@@ -1,0 +1,18 @@
+//! End-to-end tests: whole games, pictures, the command line and the real window.
+
+mod clips;
+mod commands;
+mod damaged_models;
+mod deforming;
+mod generated_files;
+mod graphs;
+mod importing;
+mod lighting;
+mod model_formats;
+mod physics;
+mod rigging;
+mod scripting;
+mod shared_models;
+mod support;
+mod third_person;
+mod window;

@@ -1,0 +1,207 @@
+//! Real models and reference poses, from a `shared` folder beside the repository. These tests do
+//! nothing where it is absent.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use glam::Vec3;
+use riposte_assets::import_model;
+use riposte_render::View;
+use riposte_world::{Camera, Transform};
+use serde_json::{Value, json};
+
+use crate::{
+    support::{Outcome, Picture, Sandbox, assert_near, entity, repository, riposte},
+    third_person::assert_gets_about,
+};
+
+const KNIGHT: &str = "characters/KayKit/Knight.glb";
+const MANNEQUIN: &str = "characters/Mannequin/AnimationLibrary_Godot_Standard.gltf";
+
+pub(crate) fn folder() -> Option<PathBuf> {
+    let folder = Some(repository().join("../shared/gltf")).filter(|folder| folder.is_dir());
+    if folder.is_none() {
+        eprintln!("skipped: there is no ../shared/gltf");
+    }
+    folder
+}
+
+fn vector(value: &Value) -> Vec3 {
+    serde_json::from_value(value.clone()).unwrap()
+}
+
+#[test]
+fn inspect_matches_every_reference_pose() {
+    let Some(shared) = folder() else { return };
+    for list in ["poses.json", "awkward/poses.json"] {
+        let records: Vec<Value> =
+            serde_json::from_slice(&fs::read(shared.join(list)).unwrap()).unwrap();
+        assert!(!records.is_empty());
+        for record in records {
+            let file = record["file"].as_str().unwrap();
+            let model = [shared.join(file), shared.join(list).with_file_name(file)]
+                .into_iter()
+                .find(|it| it.exists())
+                .unwrap();
+            let posing = [
+                "--clip",
+                &record["clip"].to_string(),
+                "--time",
+                &record["time"].to_string(),
+                "--json",
+            ];
+            let found = Outcome::of(riposte().arg("inspect").arg(model).args(posing)).json();
+            let tolerance =
+                vector(&record["bounds"][0]).distance(vector(&record["bounds"][1])) * 0.001;
+            let nodes = record["nodes"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .map(|(index, place)| (&found["nodes"][index], place));
+            for (found, expected) in nodes
+                .chain([0, 1].map(|corner| (&found["bounds"][corner], &record["bounds"][corner])))
+            {
+                assert!(
+                    vector(found).distance(vector(expected)) <= tolerance,
+                    "{file} {posing:?}: {found}, not {expected}"
+                );
+            }
+        }
+    }
+}
+
+fn models_below(folder: &Path) -> Vec<PathBuf> {
+    let expand = |path: PathBuf| match path.extension().and_then(|it| it.to_str()) {
+        _ if path.is_dir() => models_below(&path),
+        Some("glb" | "gltf") => vec![path],
+        _ => Vec::new(),
+    };
+    fs::read_dir(folder).unwrap().flat_map(|entry| expand(entry.unwrap().path())).collect()
+}
+
+#[test]
+fn every_model_draws_with_no_validation_message() {
+    let Some(shared) = folder() else { return };
+    let output = tempfile::NamedTempFile::with_suffix(".png").unwrap();
+    for model in models_below(&shared) {
+        Outcome::of(
+            riposte()
+                .arg("render")
+                .arg(&model)
+                .args(["--size", "96x96", "--transparent", "--json", "-o"])
+                .arg(output.path()),
+        )
+        .json();
+        let covered = image::open(&output)
+            .unwrap()
+            .into_rgba8()
+            .pixels()
+            .filter(|pixel| pixel[3] > 0)
+            .count();
+        assert!((100..96 * 96).contains(&covered), "{} covers {covered} pixels", model.display());
+    }
+}
+
+fn import(sandbox: &Sandbox, file: &str) -> Option<String> {
+    Some(import_model(&sandbox.assets(), &folder()?.join(file)).unwrap())
+}
+
+fn from_the_front(distance: f32) -> View {
+    let mut view = View::new(Transform::at(Vec3::new(0.0, 1.0, distance)), &Camera::default());
+    view.transparent = true;
+    view
+}
+
+#[test]
+fn three_knights_play_three_clips_from_one_model() {
+    let sandbox = Sandbox::new();
+    let Some(path) = import(&sandbox, KNIGHT) else { return };
+    let knight = |(clip, x)| {
+        entity(
+            clip,
+            [x, 0.0, 0.0],
+            json!({ "model": { "path": path }, "animator": { "clip": clip } }),
+        )
+    };
+    let mut play =
+        sandbox.add(&[("Idle", -2.2), ("Running_A", 0.0), ("Cheer", 2.2)].map(knight)).play();
+    let picture = Picture::of(play.run(25), from_the_front(8.5));
+    picture.assert_matches_cpu_poses(&play);
+    assert_eq!(
+        (picture.statistics.models, picture.statistics.visible),
+        (1, picture.statistics.draws * 3)
+    );
+    let hands =
+        ["Idle", "Running_A", "Cheer"].map(|name| play.joint(name, "hand.r") - play.position(name));
+    assert!(
+        hands[0].distance(hands[1]) > 0.1
+            && hands[0].distance(hands[2]) > 0.1
+            && hands[1].distance(hands[2]) > 0.1
+    );
+}
+
+#[test]
+fn the_gpu_skins_the_dense_mannequin_as_the_cpu_does() {
+    let sandbox = Sandbox::new();
+    let Some(path) = import(&sandbox, "characters/MannequinDense/MannequinDense.glb") else {
+        return;
+    };
+    let mut play = sandbox
+        .add(&[entity(
+            "E",
+            [0.0; 3],
+            json!({ "model": { "path": path }, "animator": { "clip": "Sword_Attack" } }),
+        )])
+        .play();
+    Picture::of(play.run(30), from_the_front(3.0)).assert_matches_cpu_poses(&play);
+}
+
+#[test]
+fn the_template_s_script_drives_the_knight_and_a_retargeted_rig() {
+    for (model, library, clips) in [
+        (KNIGHT, None, ["Idle", "Walking_A", "Running_A", "Jump_Idle"]),
+        (
+            "characters/Female/human-female.glb",
+            Some(MANNEQUIN),
+            ["Idle_Loop", "Walk_Loop", "Jog_Fwd_Loop", "Jump_Loop"],
+        ),
+    ] {
+        let sandbox = Sandbox::from_template("third-person");
+        let Some(path) = import(&sandbox, model) else { return };
+        let library = library.and_then(|file| import(&sandbox, file)).unwrap_or_default();
+        let components = json!({ "model": { "path": path }, "animator": { "library": library }, "script": { "path": "scripts/player.lua" } });
+        let mut play = sandbox.add(&[entity("New", [3.0, 0.0, 3.0], components)]).play();
+        assert_gets_about(&mut play, "New", clips);
+        assert_near(play.position("Player"), [0.0, 0.0, 3.0], 0.01);
+    }
+}
+
+#[test]
+fn the_mannequin_s_limbs_point_the_same_way_on_other_rigs() {
+    let sandbox = Sandbox::new();
+    for (name, file) in
+        [("Source", MANNEQUIN), ("Woman", "characters/Female/human-female.glb"), ("Knight", KNIGHT)]
+    {
+        let (Some(path), Some(library)) = (import(&sandbox, file), import(&sandbox, MANNEQUIN))
+        else {
+            return;
+        };
+        sandbox.add(&[entity(name, [0.0; 3], json!({ "model": { "path": path }, "animator": { "library": library, "clip": "Sword_Attack" } }))]);
+    }
+    let mut play = sandbox.play();
+    for _ in 0..8 {
+        play.run(10);
+        for [from, to] in [
+            ["right_upper_arm", "right_lower_arm"],
+            ["left_lower_arm", "left_hand"],
+            ["left_lower_leg", "left_foot"],
+        ] {
+            let direction = |who| (play.joint(who, to) - play.joint(who, from)).normalize();
+            ["Woman", "Knight"]
+                .into_iter()
+                .for_each(|who| assert_near(direction(who), direction("Source"), 0.02));
+        }
+    }
+}

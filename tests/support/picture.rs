@@ -1,0 +1,95 @@
+use glam::{Vec2, Vec3};
+use riposte_assets::{Pose, Visual};
+use riposte_gpu::{Gpu, Options};
+use riposte_render::{Projection, Renderer, Statistics, View};
+use riposte_world::{Camera, Color, Transform};
+
+use super::Play;
+
+const SIDE: u32 = 200;
+
+/// Straight down on the origin, with no perspective, `reach` metres to each side.
+pub(crate) fn overhead(reach: f32) -> View {
+    let mut view =
+        View::new(Transform::at(Vec3::Y * 10.0).looking_along(Vec3::NEG_Y), &Camera::default());
+    view.projection = Projection::Orthographic { half_height: reach, far: 50.0 };
+    view
+}
+
+/// A square picture of a game, drawn under validation.
+pub(crate) struct Picture {
+    pub(crate) statistics: Statistics,
+    rgba: Vec<u8>,
+    view: View,
+}
+
+impl Picture {
+    pub(crate) fn of(play: &mut Play, view: View) -> Self {
+        play.game.present(1.0);
+        let mut options = Options::from_env();
+        options.validation = true;
+        let mut gpu = Gpu::headless(&options).unwrap();
+        let mut renderer = Renderer::new(gpu.device(), false).unwrap();
+        let rgba = renderer.capture(&mut gpu, &play.game.world(), &view, [SIDE; 2]).unwrap();
+        let statistics = renderer.statistics();
+        drop((renderer, gpu));
+        assert!(!riposte_gpu::validation_failed());
+        Self { statistics, rgba, view }
+    }
+
+    fn project(&self, point: Vec3) -> Vec2 {
+        (self.view.world_to_clip(1.0).project_point3(point).truncate() + 1.0) * SIDE as f32 / 2.0
+    }
+
+    pub(crate) fn at(&self, point: impl Into<Vec3>) -> [u8; 4] {
+        let pixel = self.project(point.into());
+        self.rgba.as_chunks().0[pixel.y as usize * SIDE as usize + pixel.x as usize]
+    }
+
+    /// The linear colour at a point of the world.
+    pub(crate) fn light_at(&self, point: impl Into<Vec3>) -> Vec3 {
+        let [red, green, blue, _] = self.at(point).map(|byte| f32::from(byte) / 255.0);
+        Color([red, green, blue]).to_linear()
+    }
+
+    /// Checks a picture on a transparent background against the triangles that the CPU poses. The
+    /// GPU must have covered the same pixels, but for those whose middle is right on an edge.
+    #[track_caller]
+    pub(crate) fn assert_matches_cpu_poses(&self, play: &Play) {
+        const ROUNDING: f32 = 0.02;
+        let mut depths = vec![f32::MIN; (SIDE * SIDE) as usize];
+        for (visual, pose) in &mut play.game.world().ecs.query::<(&Visual, &Pose)>() {
+            let (points, triangles) = visual.model().triangles(visual.parts(), pose);
+            triangles.iter().for_each(|corners| {
+                fill(corners.map(|it| self.project(points[it as usize])), &mut depths)
+            });
+        }
+        let drawn = || self.rgba.chunks(4).map(|pixel| pixel[3] > 0);
+        let wrong = drawn()
+            .zip(&depths)
+            .filter(|&(drawn, &depth)| if drawn { depth < -ROUNDING } else { depth > ROUNDING })
+            .count();
+        let (covered, expected) =
+            (drawn().filter(|&it| it).count(), depths.iter().filter(|&&it| it >= 0.0).count());
+        assert_eq!(wrong, 0, "pixels differ, of {expected}");
+        assert!(
+            expected > 200 && covered.abs_diff(expected) * 20 < expected,
+            "{covered} pixels, not {expected}"
+        );
+    }
+}
+
+/// Records how far inside a triangle the middle of each pixel near it lies, in pixels.
+fn fill([a, b, c]: [Vec2; 3], depths: &mut [f32]) {
+    let (low, high, winding) = (a.min(b).min(c), a.max(b).max(c), (b - a).perp_dot(c - a).signum());
+    for y in low.y as u32..(high.y as u32 + 1).min(SIDE) {
+        for x in low.x as u32..(high.x as u32 + 1).min(SIDE) {
+            let middle = Vec2::new(x as f32, y as f32) + 0.5;
+            let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| {
+                (to - from).normalize_or_zero().perp_dot(middle - from) * winding
+            });
+            let depth = &mut depths[(y * SIDE + x) as usize];
+            *depth = depth.max(Vec3::from(sides).min_element());
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The real window on a private X server, driven with xdotool.
+
+use std::{
+    fs,
+    process::{Child, Command},
+};
+
+use serde_json::json;
+
+use crate::{
+    commands::player,
+    support::{Outcome, Sandbox, assert_contains, entity, models, riposte, wait_until, xvfb::Xvfb},
+};
+
+/// Reports what the player does, as it comes about.
+const WITNESS: &str = r#"function M:update()
+    local player = world.find("Player")
+    local news = { "clip " .. tostring((animator.clip(player))), world.find("Crate").position.z < -1 and "crate pushed" or "crate still" }
+    for index, line in ipairs(news) do
+        if self[index] ~= line then print(line) end
+        self[index] = line
+    end
+end"#;
+
+struct Window {
+    program: Child,
+    id: String,
+    project: Sandbox,
+    server: Xvfb,
+}
+
+impl Window {
+    fn open(mut command: Command, project: Sandbox) -> Self {
+        let (server, log) = (Xvfb::start(), fs::File::create(project.root.join("log")).unwrap());
+        command
+            .current_dir(&project.root)
+            .env("DISPLAY", &server.display)
+            .stdout(log.try_clone().unwrap())
+            .stderr(log);
+        let mut window =
+            Self { program: command.spawn().unwrap(), id: String::new(), project, server };
+        wait_until("the window is there", || {
+            assert!(window.program.try_wait().unwrap().is_none(), "{}", window.log());
+            window.id = window
+                .xdotool(&format!("search --onlyvisible --pid {}", window.program.id()))
+                .trim()
+                .into();
+            !window.id.is_empty()
+        });
+        window.xdotool(&format!("windowfocus --sync {}", window.id));
+        window
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        Outcome::of(
+            Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.server.display),
+        )
+        .stdout
+    }
+
+    fn log(&self) -> String {
+        fs::read_to_string(self.project.root.join("log")).unwrap()
+    }
+
+    fn wait_for_line(&self, line: &str) {
+        let before = self.log().len();
+        wait_until(line, || {
+            self.log()[before..].contains(line) || self.log().trim_end().ends_with(line)
+        });
+    }
+
+    fn assert_exits_cleanly(&mut self) {
+        wait_until("the program has ended", || self.program.try_wait().unwrap().is_some());
+        assert!(self.program.wait().unwrap().success(), "{}", self.log());
+    }
+}
+
+impl Drop for Window {
+    fn drop(&mut self) {
+        self.program.kill().ok();
+        self.program.wait().ok();
+    }
+}
+
+#[test]
+fn keys_drive_the_player_in_a_window_that_is_resized_and_hidden() {
+    let project = Sandbox::from_template("third-person");
+    project.script("witness.lua", WITNESS).add(&[entity(
+        "Witness",
+        [0.0; 3],
+        json!({ "script": { "path": "witness.lua" } }),
+    )]);
+    let mut command = player();
+    command.args(["--size", "320x200"]);
+    let mut window = Window::open(command, project);
+    wait_until("the game runs", || window.log().contains("clip Idle"));
+
+    window.xdotool("keydown w");
+    wait_until("the crate has moved", || window.log().contains("crate pushed"));
+    assert_contains(window.log(), "clip Walk");
+    window.xdotool("keyup w");
+    window.wait_for_line("clip Idle");
+
+    let id = window.id.clone();
+    window.xdotool(&format!("windowsize --sync {id} 1 1 sleep 0.3 windowunmap --sync {id} sleep 0.3 windowmap --sync {id}"));
+    window.xdotool(&format!(
+        "windowsize --sync {id} 400 300 windowfocus --sync {id} keydown shift keydown s"
+    ));
+    window.wait_for_line("clip Run");
+    window.xdotool("keyup s keyup shift key Escape");
+    window.assert_exits_cleanly();
+}
+
+#[test]
+fn the_editor_imports_plays_and_quits_by_its_shortcuts() {
+    let project = Sandbox::from_template("third-person");
+    let before = project.model("../loose.glb", &models::sliders()).scene_text();
+    let mut window = Window::open(riposte(), project);
+    let imported = window.project.root.join("assets/models/loose.glb");
+    // Nothing outside shows when the dialog has opened, so the path is typed until it takes.
+    wait_until("the model is imported", || {
+        window.xdotool("key ctrl+i sleep 1 key ctrl+a type ../loose.glb");
+        window.xdotool("key Return sleep 1");
+        imported.exists()
+    });
+    window
+        .xdotool("key Escape sleep 0.5 key F5 keydown w sleep 2 keyup w key F5 sleep 1 key ctrl+s");
+    wait_until("the editor has quit", || {
+        window.xdotool("sleep 1 key ctrl+q");
+        window.program.try_wait().unwrap().is_some()
+    });
+    window.assert_exits_cleanly();
+    assert_eq!(window.project.scene_text(), before);
+}
