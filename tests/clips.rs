@@ -116,10 +116,7 @@ fn markers_on_a_clip_that_is_gone_name_their_file() {
         .try_play()
         .err()
         .unwrap();
-    assert_contains(
-        error,
-        "m.anim.json: entity `E`: animator: the model has no clip `slid`; it has slide",
-    );
+    assert_contains(error, "m.anim.json: the model has no clip `slid`; it has slide");
 }
 
 /// A hip joint under a centimetre armature that is turned to Z-up, as exporters leave it.

@@ -314,8 +314,5 @@ fn mistakes_in_a_graph_are_named() {
     }
     let error =
         with_graph(json!({ "states": { "a": { "clip": "jog" } } })).try_play().err().unwrap();
-    assert_contains(
-        error,
-        "g.graph.json: entity `E`: animator: state `a`: the model has no clip `jog`",
-    );
+    assert_contains(error, "g.graph.json: state `a`: the model has no clip `jog`");
 }

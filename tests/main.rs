@@ -8,6 +8,7 @@ mod generated_files;
 mod graphs;
 mod importing;
 mod lighting;
+mod manual;
 mod model_formats;
 mod physics;
 mod rigging;

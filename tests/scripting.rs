@@ -121,7 +121,7 @@ fn an_error_names_its_file_and_line_and_stops_only_that_script() {
         let errors = play.run_with_errors(3);
         assert_eq!(errors.len(), 1, "{statement}: {errors:?}");
         assert!(
-            errors[0].starts_with("error: a.lua:3: entity `A`: "),
+            errors[0].starts_with("error: a.lua:3: ") && errors[0].ends_with("(in entity `A`)"),
             "{statement}: {}",
             errors[0]
         );
@@ -133,7 +133,7 @@ fn an_error_names_its_file_and_line_and_stops_only_that_script() {
 #[test]
 fn running_out_of_memory_stops_only_that_script() {
     let mut play = play("function M:update() local s = ('x'):rep(1 << 30) end");
-    assert_contains(&play.run_with_errors(2)[0], "a.lua: entity `A`: not enough memory");
+    assert_contains(&play.run_with_errors(2)[0], "a.lua: not enough memory");
     assert_eq!(play.position("B").x, 2.0);
 }
 
@@ -142,8 +142,8 @@ fn a_long_path_is_named_in_full() {
     let path =
         "scripts/적 캐릭터/a folder with a rather long name/and another one below it/boss.lua";
     for (body, expected) in [
-        ("function M:start()\nerror('x')\nend", ":3: entity `A`: x"),
-        ("\nif then", ":3: entity `A`: unexpected symbol"),
+        ("function M:start()\nerror('x')\nend", ":3: x (in entity `A`)"),
+        ("\nif then", ":3: unexpected symbol"),
     ] {
         let started = Sandbox::new().script(path, body).add(&[scripted("A", path)]).try_play();
         let error = started

@@ -6,7 +6,7 @@ use std::{
 use glam::Affine3A;
 use rayon::prelude::*;
 use riposte_assets::{Assets, ModelFile, Pose, Visual};
-use riposte_world::{Component, Displayed, Entity, Error, Result, World, fail, hecs::Or};
+use riposte_world::{Displayed, Entity, Error, Result, World, fail, hecs::Or};
 
 use crate::{
     Animator, Graph, Ground, Playback, Question, RootMotion, Socket,
@@ -66,9 +66,7 @@ impl Animation {
         });
         for entity in stale.map(|(entity, ..)| entity).collect::<Vec<_>>() {
             let outcome = self.sync_entity(world, assets, entity);
-            self.report(
-                outcome.err().map(|error| world.blame(entity, error.within(Animator::NAME))),
-            );
+            self.report(outcome.err().map(|error| world.blame(entity, error)));
         }
     }
 
@@ -115,7 +113,7 @@ impl Animation {
         let path =
             world.ecs.get::<&ModelFile>(entity).map(|file| file.path.clone()).unwrap_or_default();
         if path.is_empty() {
-            fail!("needs a model to animate");
+            fail!("its animator needs a model");
         }
         let rig = self.rigs.get(assets, &path)?;
         let given = world.ecs.get::<&GivenGraph>(entity).map(|given| given.0.clone()).ok();

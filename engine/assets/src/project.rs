@@ -43,7 +43,11 @@ fn parse_settings(text: &str) -> Result<Settings> {
         version: Option<u64>,
     }
     files::check_version(parse_toml::<Header>(text)?.version, VERSION)?;
-    parse_toml(text)
+    let settings: Settings = parse_toml(text)?;
+    if settings.start_scene.trim().is_empty() {
+        fail!("`start_scene` is empty; name a .scene.json file");
+    }
+    Ok(settings)
 }
 
 fn canonical(folder: &Path) -> Result<PathBuf> {

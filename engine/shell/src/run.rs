@@ -151,6 +151,6 @@ fn load_scene(
         {
             Scene::load(path)
         }
-        _ => project.read(name, Scene::parse).map_err(|error| error.in_file(Project::FILE)),
+        _ => project.read(name, Scene::parse),
     }
 }

@@ -41,10 +41,14 @@ impl Error {
         self
     }
 
-    /// Names the part of the file at fault, such as an entity or a field.
+    /// Names the part of the file at fault, such as an entity or a field. If the error already names
+    /// a file, the place lies in another, and is added as a remark.
     #[must_use]
     pub fn within(mut self, place: impl Display) -> Self {
-        self.cause = format!("{place}: {}", self.cause);
+        self.cause = match self.file {
+            None => format!("{place}: {}", self.cause),
+            Some(_) => format!("{} (in {place})", self.cause),
+        };
         self
     }
 

@@ -1,0 +1,60 @@
+//! The manual's examples run as they stand.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Sandbox, assert_close, entity, models, repository};
+
+/// A page's code blocks in one language.
+fn examples(page: &str, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    text.split(&format!("```{language}\n"))
+        .skip(1)
+        .map(|rest| rest.split_once("```").unwrap().0.to_owned())
+        .collect()
+}
+
+#[test]
+fn the_scripting_page_s_coin_is_collected() {
+    let project = Sandbox::from_template("third-person");
+    let coin =
+        json!({ "shape": {}, "collider": { "sensor": true }, "script": { "path": "coin.lua" } });
+    project.write("coin.lua", &examples("scripting.md", "lua")[0]).add(&[entity(
+        "Coin",
+        [0.0, 1.0, 5.0],
+        coin,
+    )]);
+    let mut play = project.play();
+    assert_eq!(play.hold(&["s"]).run(90).printed(), ["Got a coin"]);
+    assert!(play.game.world().find("Coin").is_none());
+}
+
+#[test]
+fn the_animation_page_s_graph_markers_and_script_work_together() {
+    let (files, project) = (examples("animation.md", "json"), Sandbox::new());
+    project
+        .write("assets/models/adventurer.glb", models::ADVENTURER)
+        .write("hero.graph.json", &files[0]);
+    project
+        .write("assets/models/adventurer.anim.json", &files[1])
+        .write("hero.lua", &examples("animation.md", "lua")[0]);
+    let hero = json!({
+        "model": { "path": "assets/models/adventurer.glb" }, "animator": { "graph": "hero.graph.json" },
+        "character": {}, "script": { "path": "hero.lua" },
+    });
+    let mut play = project.add(&[models::floor(), entity("Hero", [0.0; 3], hero)]).play();
+    assert_eq!(play.hold(&["w"]).run(40).printed(), ["left_foot", "right_foot"]);
+    assert!(play.hold(&["e"]).run(40).joint("Hero", "right_hand").y > 1.5);
+    assert_eq!(play.printed(), ["hello"]);
+    assert_close(play.run(120).joint("Hero", "right_hand").y, 0.85, 0.05);
+}
+
+#[test]
+fn the_files_page_s_project_plays() {
+    let project = Sandbox::new();
+    project
+        .write("riposte.toml", &examples("files.md", "toml")[0])
+        .write("assets/scenes/main.scene.json", &examples("files.md", "json")[0]);
+    assert_eq!(project.play().run(1).position("Flame").to_array(), [2.0, 1.5, 0.0]);
+}
