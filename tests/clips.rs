@@ -183,6 +183,16 @@ fn root_motion_moves_the_entity_by_what_it_takes_from_the_pose() {
 }
 
 #[test]
+fn root_motion_counts_what_an_ancestor_of_the_joint_does() {
+    let mut gltf = models::ribbon(2, 1, 1.0);
+    gltf.track("curl", 0, "translation", "LINEAR", &[0.0, 1.0], &[0.0, 0.0, 0.0, 0.0, 0.0, 4.0]);
+    let mut play =
+        slider(json!({ "clip": "curl", "root_motion": "j0" })).model("m.glb", &gltf).play();
+    assert_near(play.run(90).position("E"), [0.0, 0.0, 6.0], 1e-3);
+    assert_near(play.joint("E", "j0"), [0.0, 0.0, 6.0], 1e-3);
+}
+
+#[test]
 fn root_motion_goes_through_the_character_controller() {
     let sandbox = walker(
         &[Vec3::Y, Vec3::new(0.0, 1.0, 2.0)],

@@ -41,43 +41,43 @@ impl RootMotion {
     }
 }
 
-/// The joint that carries a model's root motion. Its ancestors are taken to be at rest.
-#[derive(Clone, Copy)]
+/// The joint that carries a model's root motion, whether it moves itself or an ancestor moves it.
 pub(super) struct RootJoint {
     node: usize,
-    turns: bool,
     rest: Transform,
-    above: Affine3A,
-    above_rotation: Quat,
+    /// Each with its transform at rest, from the top down.
+    ancestors: Vec<(usize, Transform)>,
+    turns: bool,
+}
+
+fn sample(clip: &RigClip, time: f32, node: usize, mut local: Transform) -> Transform {
+    let own = clip.tracks.iter().filter(|track| track.node == node);
+    own.for_each(|track| apply_track(track, time, &mut local));
+    local
 }
 
 impl RootJoint {
     pub(super) fn new(model: &Model, node: usize, turns: bool) -> Self {
-        let above = model.nodes[node]
-            .parent
-            .map(|parent| model.rest_pose.nodes[parent])
-            .unwrap_or_default();
-        Self {
-            node,
-            turns,
-            rest: model.nodes[node].rest,
-            above,
-            above_rotation: Transform::from_matrix(&above).rotation,
-        }
+        let above = std::iter::successors(model.nodes[node].parent, |&it| model.nodes[it].parent);
+        let mut ancestors: Vec<_> = above.map(|it| (it, model.nodes[it].rest)).collect();
+        ancestors.reverse();
+        Self { node, rest: model.nodes[node].rest, ancestors, turns }
+    }
+
+    /// The matrix and the rotation of the joint's parent, in the model's space.
+    fn parent_space(&self, clip: &RigClip, time: f32) -> (Affine3A, Quat) {
+        let locals = self.ancestors.iter().map(|&(node, rest)| sample(clip, time, node, rest));
+        locals.fold(Default::default(), |(matrix, turn), local| {
+            (matrix * local.to_matrix(), turn * local.rotation)
+        })
     }
 
     /// How far a clip has carried the model between its start and a time.
     fn carried(&self, clip: &RigClip, time: f32) -> RootMotion {
         let [(start, facing), (here, now)] = [0.0, time].map(|time| {
-            let mut local = self.rest;
-            clip.tracks
-                .iter()
-                .filter(|track| track.node == self.node)
-                .for_each(|track| apply_track(track, time, &mut local));
-            (
-                self.above.transform_point3(local.position).with_y(0.0),
-                self.above_rotation * local.rotation,
-            )
+            let (above, above_rotation) = self.parent_space(clip, time);
+            let local = sample(clip, time, self.node, self.rest);
+            (above.transform_point3(local.position).with_y(0.0), above_rotation * local.rotation)
         });
         let change = now * facing.inverse();
         let turn = if self.turns { 2.0 * change.y.atan2(change.w) } else { 0.0 };
@@ -94,12 +94,12 @@ impl RootJoint {
 
     /// Brings the joint back to where the clip started it.
     pub(super) fn hold_in_place(&self, clip: &RigClip, time: f32, pose: &mut LocalPose) {
+        let (above, above_rotation) = self.parent_space(clip, time);
         let back = self.carried(clip, time).inverse();
         let (turn, mut local) = (Quat::from_rotation_y(back.turn), pose.get(self.node));
-        let held = turn * self.above.transform_point3(local.position) + back.travel;
-        local.position = self.above.inverse().transform_point3(held);
-        local.rotation =
-            self.above_rotation.inverse() * turn * self.above_rotation * local.rotation;
+        let held = turn * above.transform_point3(local.position) + back.travel;
+        local.position = above.inverse().transform_point3(held);
+        local.rotation = above_rotation.inverse() * turn * above_rotation * local.rotation;
         if local.position.is_finite() {
             pose.set(self.node, &local);
         }
