@@ -22,9 +22,11 @@ fn kit() -> Sandbox {
 #[test]
 fn importing_copies_in_every_file_that_the_model_needs() {
     let (kit, project) = (kit(), Sandbox::new());
+    kit.data("meshes/문.anim.json", json!({}));
     let path = import_model(&project.assets(), &kit.root.join("meshes/문.gltf")).unwrap();
     drop(kit);
     assert_eq!(path, "assets/models/문/meshes/문.gltf");
+    assert!(project.root.join("assets/models/문/meshes/문.anim.json").exists());
     assert_eq!(project.assets().model(&path).unwrap().images[0].rgba, [7; 4]);
 }
 

@@ -67,6 +67,13 @@ pub(crate) fn meshopt_square() -> Gltf {
 }
 
 #[test]
+fn an_integer_may_be_written_with_a_point() {
+    let mut gltf = models::square(json!({}));
+    (gltf.json["accessors"][0]["count"], gltf.json["nodes"][0]["mesh"]) = (json!(4.0), json!(0.0));
+    assert_is_square(&load(&gltf));
+}
+
+#[test]
 fn meshopt_data_is_decoded() {
     assert_is_square(&load(&meshopt_square()));
 }

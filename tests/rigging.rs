@@ -264,6 +264,21 @@ fn clips_carry_over_to_rigs_of_other_names_sizes_and_rest_poses() {
 }
 
 #[test]
+fn a_socket_keeps_its_size_on_a_centimetre_armature() {
+    let sword = entity(
+        "Sword",
+        [0.0, 0.5, 0.0],
+        json!({ "parent": "Other", "socket": { "joint": "right_hand" } }),
+    );
+    let mut play = borrowing(SCHEMES[0], json!({ "clip": "hero.glb#Run" })).add(&[sword]).play();
+    assert_close(
+        play.run(5).position("Sword").distance(play.joint("Other", "right_hand")),
+        0.5,
+        1e-3,
+    );
+}
+
+#[test]
 fn joints_that_cannot_be_guessed_are_named_beside_the_model() {
     let korean = (
         ["골반", "허리", "가슴", "머리", "%위팔", "%아래팔", "%손", "%허벅지", "%정강이", "%발"],

@@ -60,11 +60,11 @@ fn transforms_work_in_local_and_world_space() {
             local near, far = world.spawn("Near", vec3(0, 0, 1)), world.spawn("Far")
             near.parent, far.parent = self.entity, self.entity
             far.world_position = vec3(0, 0, 6)
-            print(#self.entity:children(), far.parent == self.entity, (far.position - vec3(-3, 0, 0)):length() < 1e-4)
+            print(self.entity.id, #self.entity:children(), far.parent == self.entity, (far.position - vec3(-3, 0, 0)):length() < 1e-4)
         end"#,
     );
     assert_near(play.run(1).position("Near"), [2.0, 0.0, 0.0], 1e-5);
-    assert_eq!(play.printed(), ["2\ttrue\ttrue"]);
+    assert_eq!(play.printed(), ["A\t2\ttrue\ttrue"]);
 }
 
 #[test]

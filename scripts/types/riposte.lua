@@ -69,7 +69,7 @@
 ---@field root_turn? boolean Whether that joint's turning about Y turns the entity too.
 ---@field morphs? table<string, number> Morph weights that override the clips', by their target's name or its number from 0.
 
----Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint.
+---Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint, in metres whatever the units of the armature.
 ---@class Component.socket
 ---@field joint? string A joint's name or, on an animated parent, a humanoid role. Empty for the parent itself.
 
@@ -199,6 +199,7 @@ function world.time() end
 ---@field world_position Vec3 In the world.
 ---@field world_rotation Quat In the world.
 ---@field name string What the scene calls it. Read-only.
+---@field id string Unique in the scene. Use it, not the handle, as a table's key. Read-only.
 ---@field parent Entity? What it moves with. Setting this keeps its local transform.
 local Entity = {}
 

@@ -277,6 +277,26 @@ fn leaving_a_changed_scene_asks_first() {
 }
 
 #[test]
+fn unsaved_work_is_rescued_beside_its_scene() {
+    let mut session = Session::new();
+    assert_eq!(session.ui.state_mut().workspace.rescue(), Ok(None));
+    let copy = session
+        .click("Crate")
+        .press(Modifiers::NONE, Key::Delete)
+        .ui
+        .state_mut()
+        .workspace
+        .rescue()
+        .unwrap()
+        .unwrap();
+    assert_eq!(copy, "assets/scenes/main.rescued-1.scene.json");
+    assert_eq!(
+        std::fs::read_to_string(session.folder.path().join("game").join(copy)).unwrap(),
+        session.text()
+    );
+}
+
+#[test]
 fn random_edits_keep_the_scene_valid_and_undo_to_the_same_bytes() {
     let mut session = Session::new();
     let (original, random) = (session.text(), &mut fastrand::Rng::with_seed(1));

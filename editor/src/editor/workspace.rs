@@ -100,6 +100,19 @@ impl Workspace {
         saved
     }
 
+    /// Writes unsaved work to a new file beside its scene, for when the user can no longer be asked.
+    pub(super) fn rescue(&mut self) -> Result<Option<String>> {
+        if self.document.is_saved() {
+            return Ok(None);
+        }
+        let stem = self.document.path().trim_end_matches(".scene.json");
+        let mut names = (1..).map(|number| format!("{stem}.rescued-{number}.scene.json"));
+        let copy = names
+            .find(|name| !self.assets.project().root().join(name).exists())
+            .unwrap_or_default();
+        self.create_file(&copy, &self.document.scene().to_text()).map(|()| Some(copy))
+    }
+
     /// Drops the open scene, whatever its state, if the other can be read.
     pub(super) fn open_scene(&mut self, path: &str) {
         if let Some(document) = self.log.check(Document::open(self.assets.project(), path)) {

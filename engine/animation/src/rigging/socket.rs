@@ -1,12 +1,13 @@
 use glam::Affine3A;
-use riposte_assets::{Pose, Visual};
-use riposte_world::{Anchor, Component, Entity, Error, Result, World, fail};
+use riposte_assets::{Model, Pose, Visual};
+use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World, fail};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Playback, playing::Scratch};
 
-/// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint.
+/// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint,
+/// in metres whatever the units of the armature.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Socket {
@@ -17,6 +18,13 @@ pub struct Socket {
 
 impl Component for Socket {
     const NAME: &str = "socket";
+}
+
+/// A joint without the scale that it has at rest, so that a sword keeps its size on an armature that is
+/// in centimetres.
+fn in_metres(model: &Model, pose: &Pose, joint: usize) -> Affine3A {
+    let at_rest = Transform::from_matrix(&model.rest_pose.nodes[joint]).scale;
+    pose.nodes[joint] * Affine3A::from_scale(at_rest.recip())
 }
 
 /// Moves each socket's [`Anchor`] to its joint, `amount` of the way through the latest tick.
@@ -50,11 +58,13 @@ pub(crate) fn update_anchors(
                 if posed.replace(parent) != Some(parent) {
                     playback.pose(amount, &place, &mut scratch, &mut pose);
                 }
-                return Ok(place.inverse() * pose.nodes[playback.rig.joint(&socket.joint)?]);
+                let joint = playback.rig.joint(&socket.joint)?;
+                return Ok(place.inverse() * in_metres(playback.rig.model(), &pose, joint));
             }
             // A parent whose model is missing or still loading is reported as that.
             world.ecs.get::<&Visual>(parent).map_or(Ok(Affine3A::IDENTITY), |visual| {
-                Ok(visual.model().rest_pose.nodes[visual.model().node_named(&socket.joint)?])
+                let model = visual.model();
+                Ok(in_metres(model, &model.rest_pose, model.node_named(&socket.joint)?))
             })
         };
         let joint = locate()

@@ -1,6 +1,7 @@
 //! Splits a `.glb` or `.gltf` file into its JSON and its binary chunk.
 
 use riposte_world::{Result, fail, files, json};
+use serde_json::Value;
 
 use super::{schema::Document, unknown_extensions};
 
@@ -20,7 +21,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     let Ok(text) = files::decode_text(text) else {
         fail!("is not a glTF model: it is neither GLB nor JSON text");
     };
-    let document: Document = json::parse(&text)?;
+    // Some exporters pad the chunk with zeros, not spaces.
+    let document = parse_document(text.trim_end_matches('\0'))?;
     match document.asset.version.as_str() {
         "" => fail!("is not a glTF model: it has no `asset.version`"),
         version if !version.starts_with("2.") => fail!("is glTF {version}; export it as glTF 2.0"),
@@ -31,6 +33,27 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
         fail!("requires {}, which Riposte does not support", unknown.join(" and "));
     }
     Ok((document, binary))
+}
+
+/// glTF lets an integer be written as `3.0` or `3e0`. That is rare, and allowing for it takes a slower
+/// pass, so it is done only when the direct one fails.
+fn parse_document(text: &str) -> Result<Document> {
+    json::parse(text).or_else(|_| {
+        let mut value = json::parse(text)?;
+        make_integers(&mut value);
+        json::from_value(value)
+    })
+}
+
+fn make_integers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_integers),
+        Value::Object(fields) => fields.values_mut().for_each(make_integers),
+        _ => {
+            let whole = value.as_f64().filter(|&number| f64::from(number as u32) == number);
+            *value = whole.map_or(value.take(), |number| (number as u32).into());
+        }
+    }
 }
 
 fn word(bytes: &[u8], at: usize) -> Result<usize> {

@@ -64,6 +64,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         });
         readable(
             class,
+            "id: string",
+            "Unique in the scene. Use it, not the handle, as a table's key. Read-only.",
+            |stage, entity| stage.world.id(entity).map(|id| id.to_string()),
+        );
+        readable(
+            class,
             "parent: Entity?",
             "What it moves with. Setting this keeps its local transform.",
             |stage, entity| stage.world.parent(entity).map(Handle),
