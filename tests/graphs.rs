@@ -218,6 +218,30 @@ fn a_sync_marker_lines_up_clips_that_start_on_different_feet() {
     );
 }
 
+#[test]
+fn a_blend_s_shared_cues_fire_once_a_pass_however_the_weights_change() {
+    let clips = json!([{ "clip": "slide", "x": 0 }, { "clip": "slow", "x": 1, "speed": 2 }]);
+    let cues = |[first, second, start, end]: [f32; 4]| {
+        json!({
+            "markers": [{ "name": "step", "time": first }, { "name": "step", "time": second }],
+            "windows": [{ "name": "hit", "start": start, "end": end }],
+        })
+    };
+    let sandbox = blend(json!({ "x": "x", "clips": clips }));
+    sandbox.data("m.anim.json", json!({ "clips": { "slide": cues([0.1, 0.8, 0.35, 0.5]), "slow": cues([0.4, 1.4, 0.8, 1.2]) } }));
+    for seed in 0..20 {
+        let (mut play, mut random) = (sandbox.play(), fastrand::Rng::with_seed(seed));
+        for _ in 0..600 {
+            play.parameter("E", "x", Number(random.f32())).run(1);
+        }
+        assert_eq!(
+            play.events("E")[1..],
+            ["marker step", "window_opened hit", "window_closed hit", "marker step"].repeat(10),
+            "seed {seed}"
+        );
+    }
+}
+
 fn layered(layer: Value) -> Play {
     let mut layer = layer;
     layer["name"] = "upper".into();

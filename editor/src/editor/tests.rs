@@ -10,12 +10,12 @@ use riposte_world::{SceneEntity, Transform};
 use super::{app::Editor, operations::new_id, workspace::Workspace};
 use crate::commands::new::{Template, create};
 
-struct Session {
+struct Driver {
     ui: Harness<'static, Editor>,
     folder: tempfile::TempDir,
 }
 
-impl Session {
+impl Driver {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         create(&folder.path().join("game"), Template::ThirdPerson).unwrap();
@@ -25,12 +25,12 @@ impl Session {
     fn open(folder: tempfile::TempDir) -> Self {
         let editor = Editor::new(Project::open(&folder.path().join("game")).unwrap()).unwrap();
         let builder = Harness::builder().with_size([1400.0, 1100.0]).with_step_dt(1.0 / 60.0);
-        let mut session = Self {
+        let mut driver = Self {
             ui: builder.build_ui_state(|ui, editor: &mut Editor| editor.update(ui), editor),
             folder,
         };
-        session.settle();
-        session
+        driver.settle();
+        driver
     }
 
     fn workspace(&self) -> &Workspace {
@@ -115,16 +115,16 @@ impl Session {
 
 #[test]
 fn a_model_is_imported_placed_equipped_saved_and_there_after_reopening() {
-    let mut session = Session::new();
-    let outside = session.folder.path().join("기사 1.glb");
+    let mut driver = Driver::new();
+    let outside = driver.folder.path().join("기사 1.glb");
     std::fs::write(&outside, &riposte_art::files()[0].1).unwrap();
-    session.click("Import…").type_line(outside.to_str().unwrap());
-    session.drag(session.row("기사 1.glb"), session.on_screen([3.0, 0.0, 1.0]));
-    session.click("Add component").click("Collider");
-    session.drag(session.row("player.lua"), session.on_screen([3.0, 1.2, 1.0]));
-    session.press(Modifiers::COMMAND, Key::S);
+    driver.click("Import…").type_line(outside.to_str().unwrap());
+    driver.drag(driver.row("기사 1.glb"), driver.on_screen([3.0, 0.0, 1.0]));
+    driver.click("Add component").click("Collider");
+    driver.drag(driver.row("player.lua"), driver.on_screen([3.0, 1.2, 1.0]));
+    driver.press(Modifiers::COMMAND, Key::S);
 
-    let reopened = Session::open(session.folder);
+    let reopened = Driver::open(driver.folder);
     let added = reopened.workspace().document.scene().entities.last().unwrap();
     assert_eq!(
         added.components.keys().collect::<Vec<_>>(),
@@ -137,38 +137,38 @@ fn a_model_is_imported_placed_equipped_saved_and_there_after_reopening() {
 
 #[test]
 fn a_click_selects_the_nearest_triangle_of_a_posed_mesh() {
-    let mut session = Session::new();
+    let mut driver = Driver::new();
     for (point, expected) in
         [([0.0, 1.6, 3.0], "Player"), ([0.3, 1.75, 3.0], "Ground"), ([0.0, 0.6, 0.0], "Crate")]
     {
-        session.press(Modifiers::NONE, Key::Escape).ui.state_mut().workspace.selected = None;
-        session.drag(session.on_screen(point), session.on_screen(point));
-        assert_eq!(session.workspace().selection().unwrap().name, expected);
+        driver.press(Modifiers::NONE, Key::Escape).ui.state_mut().workspace.selected = None;
+        driver.drag(driver.on_screen(point), driver.on_screen(point));
+        assert_eq!(driver.workspace().selection().unwrap().name, expected);
     }
 }
 
 #[test]
 fn each_gizmo_drag_changes_one_thing_and_is_one_undo_step() {
-    let mut session = Session::new();
-    let (before, text) = (session.click("Crate").place_of("Crate"), session.text());
-    let (middle, up) = (session.on_screen(before.position), vec2(0.0, -1.0));
-    let moved = session
-        .drag(middle + up * 55.0, session.on_screen(before.position + Vec3::Y) + up * 55.0)
+    let mut driver = Driver::new();
+    let (before, text) = (driver.click("Crate").place_of("Crate"), driver.text());
+    let (middle, up) = (driver.on_screen(before.position), vec2(0.0, -1.0));
+    let moved = driver
+        .drag(middle + up * 55.0, driver.on_screen(before.position + Vec3::Y) + up * 55.0)
         .place_of("Crate");
     assert!(
         moved.position.distance(before.position + Vec3::Y) < 0.1
             && moved.position.with_y(0.0) == Vec3::ZERO,
         "{moved:?}"
     );
-    assert_eq!(session.press(Modifiers::COMMAND, Key::Z).text(), text);
+    assert_eq!(driver.press(Modifiers::COMMAND, Key::Z).text(), text);
 
     let scaled =
-        session.click("Scale").drag(middle + up * 45.0, middle + up * 90.0).place_of("Crate");
+        driver.click("Scale").drag(middle + up * 45.0, middle + up * 90.0).place_of("Crate");
     assert!(scaled.scale.distance(before.scale * Vec3::new(1.0, 2.0, 1.0)) < 0.05, "{scaled:?}");
-    assert_eq!(session.press(Modifiers::COMMAND, Key::Z).text(), text);
+    assert_eq!(driver.press(Modifiers::COMMAND, Key::Z).text(), text);
 
     // The ring about Y passes in front of the middle, and so below it on the screen.
-    let turned = session
+    let turned = driver
         .press(Modifiers::NONE, Key::E)
         .drag(middle + vec2(15.0, 33.0), middle + vec2(60.0, 25.0))
         .place_of("Crate");
@@ -177,24 +177,24 @@ fn each_gizmo_drag_changes_one_thing_and_is_one_undo_step() {
             && (turned.rotation * Vec3::Y).distance(Vec3::Y) < 1e-4,
         "{turned:?}"
     );
-    assert_eq!(session.press(Modifiers::COMMAND, Key::Z).text(), text);
-    assert!(session.workspace().document.is_saved());
-    assert_eq!(session.press(Modifiers::COMMAND, Key::Y).place_of("Crate"), turned);
+    assert_eq!(driver.press(Modifiers::COMMAND, Key::Z).text(), text);
+    assert!(driver.workspace().document.is_saved());
+    assert_eq!(driver.press(Modifiers::COMMAND, Key::Y).place_of("Crate"), turned);
 }
 
 #[test]
 fn a_typed_angle_becomes_a_quaternion() {
-    let mut session = Session::new();
-    session
+    let mut driver = Driver::new();
+    driver
         .click("Crate")
         .ui
         .get_all_by_role_and_label(Role::SpinButton, "Rotation")
         .nth(1)
         .unwrap()
         .click();
-    session.settle();
+    driver.settle();
     assert!(
-        session
+        driver
             .type_line("90")
             .place_of("Crate")
             .rotation
@@ -204,31 +204,31 @@ fn a_typed_angle_becomes_a_quaternion() {
 
 #[test]
 fn the_camera_orbits_about_its_pivot_and_flies_with_the_right_button() {
-    let mut session = Session::new();
-    let (pivot, corner) = (session.on_screen(Vec3::ZERO), session.on_screen(Vec3::X * 3.0));
-    session.drag(pivot, pivot + vec2(120.0, 0.0));
+    let mut driver = Driver::new();
+    let (pivot, corner) = (driver.on_screen(Vec3::ZERO), driver.on_screen(Vec3::X * 3.0));
+    driver.drag(pivot, pivot + vec2(120.0, 0.0));
     assert!(
-        session.on_screen(Vec3::ZERO).distance(pivot) < 0.1
-            && session.on_screen(Vec3::X * 3.0).distance(corner) > 20.0
+        driver.on_screen(Vec3::ZERO).distance(pivot) < 0.1
+            && driver.on_screen(Vec3::X * 3.0).distance(corner) > 20.0
     );
-    session.ui.key_down(Key::D);
-    session.drag_with(PointerButton::Secondary, pivot, pivot);
-    assert!(session.on_screen(Vec3::ZERO).x < pivot.x - 20.0);
+    driver.ui.key_down(Key::D);
+    driver.drag_with(PointerButton::Secondary, pivot, pivot);
+    assert!(driver.on_screen(Vec3::ZERO).x < pivot.x - 20.0);
 }
 
 #[test]
 fn dragging_a_row_reparents_it_in_place_but_never_into_a_loop() {
-    let mut session = Session::new();
-    let before = session.place_of("Crate");
-    session.drag(session.row("Crate"), session.row("Player"));
+    let mut driver = Driver::new();
+    let before = driver.place_of("Crate");
+    driver.drag(driver.row("Crate"), driver.row("Player"));
     assert_eq!(
-        session.workspace().document.entity(&"crate".into()).unwrap().parent,
+        driver.workspace().document.entity(&"crate".into()).unwrap().parent,
         Some("player".into())
     );
-    assert!(session.place_of("Crate").to_matrix().abs_diff_eq(before.to_matrix(), 1e-5));
+    assert!(driver.place_of("Crate").to_matrix().abs_diff_eq(before.to_matrix(), 1e-5));
     assert!(
-        session
-            .drag(session.row("Player"), session.row("Crate"))
+        driver
+            .drag(driver.row("Player"), driver.row("Crate"))
             .console()
             .contains("cannot be its own ancestor")
     );
@@ -236,51 +236,51 @@ fn dragging_a_row_reparents_it_in_place_but_never_into_a_loop() {
 
 #[test]
 fn play_takes_the_keys_and_stop_restores_the_scene() {
-    let mut session = Session::new();
-    let (text, before) = (session.text(), session.place_of("Crate"));
-    session.click("▶ Play").ui.key_down(Key::W);
-    session.ui.run_steps(200);
-    assert!(session.place_of("Crate").position.z < -1.0);
-    assert_eq!((session.click("⏹ Stop").text(), session.place_of("Crate")), (text, before));
+    let mut driver = Driver::new();
+    let (text, before) = (driver.text(), driver.place_of("Crate"));
+    driver.click("▶ Play").ui.key_down(Key::W);
+    driver.ui.run_steps(200);
+    assert!(driver.place_of("Crate").position.z < -1.0);
+    assert_eq!((driver.click("⏹ Stop").text(), driver.place_of("Crate")), (text, before));
 }
 
 #[test]
 fn a_script_s_error_reaches_the_console_and_the_editor_lives_on() {
-    let mut session = Session::new();
-    let script = session.folder.path().join("game/scripts/player.lua");
+    let mut driver = Driver::new();
+    let script = driver.folder.path().join("game/scripts/player.lua");
     for (source, plays) in
         [("\nif then", false), ("return {\nupdate = function() error('oops') end }", true)]
     {
         std::fs::write(&script, source).unwrap();
         assert!(
-            session.click("▶ Play").console().starts_with("error: scripts/player.lua:2: "),
+            driver.click("▶ Play").console().starts_with("error: scripts/player.lua:2: "),
             "{}",
-            session.console()
+            driver.console()
         );
-        assert_eq!(session.workspace().is_editing(), !plays);
+        assert_eq!(driver.workspace().is_editing(), !plays);
     }
-    assert!(session.click("⏹ Stop").workspace().is_editing());
+    assert!(driver.click("⏹ Stop").workspace().is_editing());
 }
 
 #[test]
 fn leaving_a_changed_scene_asks_first() {
-    let mut session = Session::new();
-    session
+    let mut driver = Driver::new();
+    driver
         .click("Crate")
         .press(Modifiers::NONE, Key::Delete)
         .press(Modifiers::COMMAND, Key::Q)
         .click("Cancel");
-    assert!(!session.workspace().document.is_saved());
-    session.click("File").click("New scene…").type_line("cellar").click("Save changes");
-    assert_eq!(session.workspace().document.path(), "assets/scenes/cellar.scene.json");
-    assert!(Session::open(session.folder).workspace().document.entity(&"crate".into()).is_none());
+    assert!(!driver.workspace().document.is_saved());
+    driver.click("File").click("New scene…").type_line("cellar").click("Save changes");
+    assert_eq!(driver.workspace().document.path(), "assets/scenes/cellar.scene.json");
+    assert!(Driver::open(driver.folder).workspace().document.entity(&"crate".into()).is_none());
 }
 
 #[test]
 fn unsaved_work_is_rescued_beside_its_scene() {
-    let mut session = Session::new();
-    assert_eq!(session.ui.state_mut().workspace.rescue(), Ok(None));
-    let copy = session
+    let mut driver = Driver::new();
+    assert_eq!(driver.ui.state_mut().workspace.rescue(), Ok(None));
+    let copy = driver
         .click("Crate")
         .press(Modifiers::NONE, Key::Delete)
         .ui
@@ -291,16 +291,16 @@ fn unsaved_work_is_rescued_beside_its_scene() {
         .unwrap();
     assert_eq!(copy, "assets/scenes/main.rescued-1.scene.json");
     assert_eq!(
-        std::fs::read_to_string(session.folder.path().join("game").join(copy)).unwrap(),
-        session.text()
+        std::fs::read_to_string(driver.folder.path().join("game").join(copy)).unwrap(),
+        driver.text()
     );
 }
 
 #[test]
 fn random_edits_keep_the_scene_valid_and_undo_to_the_same_bytes() {
-    let mut session = Session::new();
-    let (original, random) = (session.text(), &mut fastrand::Rng::with_seed(1));
-    let workspace = &mut session.ui.state_mut().workspace;
+    let mut driver = Driver::new();
+    let (original, random) = (driver.text(), &mut fastrand::Rng::with_seed(1));
+    let workspace = &mut driver.ui.state_mut().workspace;
     for step in 0..400 {
         let mut any = || {
             random

@@ -77,17 +77,6 @@ impl Assets {
         Some(self.model(path))
     }
 
-    /// Makes a model that is already in memory available under a path.
-    pub fn insert_model(&self, path: &str, model: Model) -> Arc<Model> {
-        let model = Arc::new(model);
-        let mut cache = self.cache();
-        cache
-            .by_path
-            .insert(path.to_owned(), Entry { model: Ok(model.clone()), read_from: Vec::new() });
-        cache.generation += 1;
-        model
-    }
-
     /// Reads a model again. If that fails where it once worked, the old model stays, with a notice.
     pub(crate) fn reload(&self, path: &str) -> Result<Arc<Model>> {
         let mut read_from = Vec::new();

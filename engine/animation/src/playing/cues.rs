@@ -7,6 +7,23 @@ use riposte_world::{Entity, Events};
 use super::playhead::Segment;
 use crate::{MarkerReached, WindowEvent, rigging::Cue};
 
+/// Whether one clip of a blend can take over from another, each at its phase, with no cue that they
+/// share being missed or repeated. `direction` is 1 forwards and -1 backwards.
+pub(super) fn can_hand_over(clips: [(&[Cue], f64); 2], direction: f64) -> bool {
+    clips[0].0.iter().all(|Cue { name, .. }| {
+        // For each clip: how many have the name, whether it is inside one, and how far the next is.
+        let [own, other] = clips.map(|(cues, phase)| {
+            let named = || cues.iter().filter(|cue| cue.name == *name);
+            let inside =
+                named().any(|cue| cue.end.is_some_and(|end| (cue.start..=end).contains(&phase)));
+            let ahead = named().map(|cue| 1.0 - ((phase - cue.start) * direction).rem_euclid(1.0));
+            (named().count(), inside, ahead.fold(1.0, f64::min))
+        });
+        // If one has just passed the cue and the other has not, they are nearly a whole interval apart.
+        other.0 == 0 || (!own.1 && !other.1 && (own.2 - other.2).abs() < 0.5 / own.0 as f64)
+    })
+}
+
 /// The windows that are open, each as its index among the clip's cues and its closing event.
 #[derive(Default)]
 pub(super) struct OpenWindows(Vec<(usize, WindowEvent)>);

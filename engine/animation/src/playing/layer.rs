@@ -1,6 +1,11 @@
 use riposte_world::{Entity, Events, TICK_SECONDS};
 
-use super::{RootMotion, cues::OpenWindows, motion::Motion, root_motion::RootJoint};
+use super::{
+    RootMotion,
+    cues::{OpenWindows, can_hand_over},
+    motion::Motion,
+    root_motion::RootJoint,
+};
 use crate::ClipFinished;
 
 /// A motion that is fading in over those before it.
@@ -32,7 +37,7 @@ pub(super) struct LayerPlayer {
     pub(super) fades: Vec<Fade>,
     pub(super) weight: f32,
     pub(super) windows: OpenWindows,
-    /// The member of the newest motion that `windows` belongs to.
+    /// The member of the newest motion whose cues fire: the heaviest, as soon as it can take over.
     leader: Option<usize>,
 }
 
@@ -73,11 +78,19 @@ impl LayerPlayer {
             fade.elapsed = [fade.elapsed[1], (fade.elapsed[1] + fade.per_tick).min(1.0)];
             let motion = &mut fade.motion;
             motion.weigh(tick.parameters);
-            let speaker = motion.leader().filter(|_| index + 1 == count);
-            if speaker.is_some() && std::mem::replace(&mut self.leader, speaker) != speaker {
-                self.windows.close_all(tick.entity, tick.events);
-            }
             let passes = motion.passes_per_tick(tick.parameters, tick.speed);
+            let is_newest = index + 1 == count;
+            if let (true, Some(old), Some(new)) = (is_newest, self.leader, motion.leader())
+                && old != new
+                && can_hand_over(
+                    [old, new].map(|it| motion.members[it].place_among_cues()),
+                    passes.signum(),
+                )
+            {
+                self.windows.close_all(tick.entity, tick.events);
+                self.leader = Some(new);
+            }
+            let speaker = self.leader.filter(|_| is_newest);
             motion.progress += passes.abs();
 
             let mut moved = RootMotion::default();

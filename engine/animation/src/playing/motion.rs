@@ -4,7 +4,10 @@ use glam::Vec2;
 use riposte_world::{Result, TICK_SECONDS, fail};
 
 use super::playhead::Playhead;
-use crate::{graph::MotionSpec, rigging::RigClip};
+use crate::{
+    graph::MotionSpec,
+    rigging::{Cue, RigClip},
+};
 
 /// One clip of a motion.
 #[derive(Clone)]
@@ -22,6 +25,10 @@ impl Member {
     fn new(clip: Arc<RigClip>, point: Vec2, speed: f32, phase: f64) -> Self {
         let seconds = (clip.duration / speed).max(TICK_SECONDS);
         Self { clip, playhead: Playhead::at(phase), weight: 1.0, point, seconds }
+    }
+
+    pub(super) fn place_among_cues(&self) -> (&[Cue], f64) {
+        (&self.clip.cues, self.playhead.phase)
     }
 
     /// The time in its clip, part of the way through the latest tick.
@@ -112,7 +119,7 @@ impl Motion {
             / f64::from(seconds.max(TICK_SECONDS))
     }
 
-    /// The heaviest member, whose markers fire.
+    /// The heaviest member.
     pub(super) fn leader(&self) -> Option<usize> {
         (0..self.members.len())
             .rev()

@@ -162,10 +162,10 @@ impl Guesser<'_> {
         let mut spine: Vec<usize> = chest
             .iter()
             .flat_map(|&chest| self.lineage(chest))
-            .take_while(|&node| Some(node) != hips)
+            .take_while(|&node| hips.is_some_and(|hips| node != hips))
             .collect();
         spine.reverse();
-        let chest = spine.pop();
+        spine.pop();
         let root = hips.and_then(|hips| {
             self.lineage(hips).skip(1).find(|&node| self.labels[node].meaning == "root")
         });

@@ -156,9 +156,11 @@ fn position_of<'a>(
     const MOST_LISTED: usize = 12;
     names.clone().position(|known| known == name).ok_or_else(|| {
         // Those that start alike come first, since a long list is cut.
-        let start: String = name.to_lowercase().chars().take(3).collect();
+        let likeness = |known: &str| {
+            known.chars().zip(name.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+        };
         let mut known: Vec<&str> = names.clone().collect();
-        known.sort_by_key(|known| !known.to_lowercase().contains(&start));
+        known.sort_by_key(|known| std::cmp::Reverse(likeness(known)));
         known.truncate(MOST_LISTED);
         let list = match names.len() {
             0 => "none".to_owned(),
