@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use egui::{Context, Id, Key, Modal, Ui, ViewportCommand};
-
 use riposte_world::{Result, fail};
 
 use super::{model_picker::ModelPicker, workspace::Workspace};

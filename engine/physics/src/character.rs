@@ -71,7 +71,8 @@ impl Walker {
         } else {
             0.0
         };
-        self.foothold = self.find_ground(&sweep, place, reach.max(-rise)).filter(|_| rise <= 0.0);
+        self.foothold =
+            if rise <= 0.0 { self.find_ground(&sweep, place, reach.max(-rise)) } else { None };
         self.grounded = self.foothold.is_some();
         if let Some(ground) = self.foothold {
             (place.y, self.upward_speed) = (place.y - ground.distance, 0.0);

@@ -6,7 +6,7 @@ use riposte_world::Transform;
 
 use super::playhead::Segment;
 use crate::{
-    rigging::RigClip,
+    rigging::{RigClip, lineage},
     sampling::{LocalPose, apply_track},
 };
 
@@ -58,7 +58,7 @@ fn sample(clip: &RigClip, time: f32, node: usize, mut local: Transform) -> Trans
 
 impl RootJoint {
     pub(super) fn new(model: &Model, node: usize, turns: bool) -> Self {
-        let above = std::iter::successors(model.nodes[node].parent, |&it| model.nodes[it].parent);
+        let above = lineage(model, node).skip(1);
         let mut ancestors: Vec<_> = above.map(|it| (it, model.nodes[it].rest)).collect();
         ancestors.reverse();
         Self { node, rest: model.nodes[node].rest, ancestors, turns }

@@ -3,7 +3,7 @@
 use riposte_assets::{Assets, Model};
 use riposte_world::{Error, Result};
 
-use super::{notes::Notes, rig::Annotated};
+use super::{lineage, notes::Notes, rig::Annotated};
 
 pub(super) const SIDES: [&str; 2] = ["left", "right"];
 pub(super) const FINGERS: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];
@@ -83,11 +83,6 @@ struct Guesser<'a> {
 }
 
 impl Guesser<'_> {
-    /// A node, its parent, and so on.
-    fn lineage(&self, node: usize) -> impl Iterator<Item = usize> + '_ {
-        std::iter::successors(Some(node), |&below| self.model.nodes[below].parent)
-    }
-
     /// The nodes on a side that lie below `above`, nearest to the root first.
     fn candidates(
         &self,
@@ -96,7 +91,7 @@ impl Guesser<'_> {
     ) -> impl Iterator<Item = usize> + '_ {
         (0..self.labels.len()).filter(move |&node| {
             self.labels[node].side == side
-                && above.is_none_or(|above| self.lineage(node).skip(1).any(|it| it == above))
+                && above.is_none_or(|above| lineage(self.model, node).skip(1).any(|it| it == above))
         })
     }
 
@@ -113,7 +108,7 @@ impl Guesser<'_> {
 
     fn common_ancestor(&self, a: Option<usize>, b: Option<usize>) -> Option<usize> {
         let b = b?;
-        self.lineage(a?).find(|&node| self.lineage(b).any(|other| other == node))
+        lineage(self.model, a?).find(|&node| lineage(self.model, b).any(|other| other == node))
     }
 
     fn limbs(&self, side: &'static str, roles: &mut Vec<(String, Option<usize>)>) {
@@ -161,13 +156,13 @@ impl Guesser<'_> {
         let hips = self.common_ancestor(meeting("upper_leg"), chest);
         let mut spine: Vec<usize> = chest
             .iter()
-            .flat_map(|&chest| self.lineage(chest))
+            .flat_map(|&chest| lineage(self.model, chest))
             .take_while(|&node| hips.is_some_and(|hips| node != hips))
             .collect();
         spine.reverse();
         spine.pop();
         let root = hips.and_then(|hips| {
-            self.lineage(hips).skip(1).find(|&node| self.labels[node].meaning == "root")
+            lineage(self.model, hips).skip(1).find(|&node| self.labels[node].meaning == "root")
         });
         let trunk = [
             ("root", root),

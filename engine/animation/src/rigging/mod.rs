@@ -16,3 +16,11 @@ pub(crate) use notes::Cue;
 pub(crate) use rig::{Rig, RigClip, Rigs};
 pub use socket::Socket;
 pub(crate) use socket::update_anchors;
+
+/// A node, its parent, and so on to the top.
+pub(crate) fn lineage(
+    model: &riposte_assets::Model,
+    node: usize,
+) -> impl Iterator<Item = usize> + '_ {
+    std::iter::successors(Some(node), |&below| model.nodes[below].parent)
+}

@@ -87,8 +87,7 @@ pub(super) fn read(
         };
         read_one().map_err(|error| error.within(format_args!("node {index}")))?;
     }
-    check_drawn_size(model)?;
-    Ok(())
+    check_drawn_size(model)
 }
 
 /// A small file can ask for a large mesh a great many times.
