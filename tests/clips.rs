@@ -73,6 +73,16 @@ fn a_half_open_door_reverses_from_where_it_is() {
     assert_eq!(play.events("E"), ["clip_finished slide"]);
 }
 
+#[test]
+fn lua_restarts_the_clip_that_is_playing() {
+    let body = r#"function M:start()
+        animator.play(self.entity, "slide", { restart = true, fade = 0 })
+    end"#;
+    let mut play = slider(json!({ "clip": "slide" })).script("s.lua", body).play();
+    play.run(30).set("E", "script", json!({ "path": "s.lua" }));
+    assert_close(x(play.run(6)), 0.1, 1e-4);
+}
+
 fn marks() -> Value {
     let markers = [("first", 0.0), ("middle", 0.5), ("last", 1.0)]
         .map(|(name, time)| json!({ "name": name, "time": time }));

@@ -158,6 +158,30 @@ fn lua_sets_parameters_fires_triggers_and_requests_states() {
     );
 }
 
+#[test]
+fn lua_drives_layers_speeds_and_restarts_and_reads_the_result() {
+    let graph = json!({
+        "parameters": { "rate": 1, "again": "trigger" },
+        "states": { "go": { "clip": "slide", "speed_parameter": "rate" } },
+        "transitions": [{ "from": "*", "to": "go", "when": "again", "restart": true, "fade": 0 }],
+        "layers": [{ "name": "upper", "mask": ["b"], "states": { "held": { "clip": "at2" } } }],
+    });
+    let body = r#"function M:update()
+        local e = self.entity
+        animator.set(e, "rate", 3)
+        animator.set_layer_weight(e, "upper", 0.5)
+        if input.key_pressed("r") then animator.trigger(e, "again") end
+        if input.key_pressed("p") then
+            local places = ("%.3f %.3f"):format(animator.joint(e, "a").x, animator.joint(e, "b").x)
+            print(animator.state(e), animator.state(e, "upper"), places)
+        end
+    end"#;
+    let mut play = with_graph(graph).script("s.lua", body).play();
+    play.set("E", "script", json!({ "path": "s.lua" })).run(10).hold(&["p", "r"]).run(1);
+    play.hold(&[]).run(1).hold(&["p"]).run(1);
+    assert_eq!(play.printed(), ["go\theld\t0.500 1.250", "go\theld\t0.100 1.050"]);
+}
+
 fn blend(blend: Value) -> Sandbox {
     with_graph(
         json!({ "parameters": { "x": 0, "y": 0 }, "states": { "move": { "blend": blend } } }),

@@ -78,6 +78,21 @@ fn a_head_looks_at_its_target_up_to_a_limit() {
     assert_close(axis(&play, "head", Vec3::Z).angle_between(Vec3::Z).to_degrees(), 60.0, 1.0);
 }
 
+#[test]
+fn lua_sets_up_retargeting_ik_and_sockets() {
+    let body = r#"function M:start()
+        local other, handle = world.find("Other"), world.spawn("Handle", vec3(0.3, 1, -0.4))
+        animator.play(other, "hero.glb#Idle")
+        handle:set("reach", { character = other, joint = "right_hand" })
+        local ring = world.spawn("Ring")
+        ring.parent = other
+        ring:set("socket", { joint = "right_hand" })
+    end"#;
+    let mut play = borrowing(SCHEMES[0], json!({})).script("s.lua", body).play();
+    play.set("Hero", "script", json!({ "path": "s.lua" })).run(2);
+    assert_near(play.position("Ring"), [0.3, 1.0, -0.4], 1e-3);
+}
+
 const ANKLE_HEIGHT: f32 = 0.1;
 
 #[test]
