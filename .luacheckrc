@@ -1,4 +1,11 @@
 std = "lua54"
-read_globals = { "animator", "input", "physics", "quat", "vec3", "world" }
+read_globals = {
+  "animator", "audio", "events", "input", "physics", "quat", "task", "timer", "tween", "ui", "vec3", "wait",
+  "wait_for", "world", game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
+}
+files["**/*_test.lua"].read_globals = { "test" }
+files["scripts/house/testing.lua"].read_globals = { "test" }
+-- A callback gets `self` whether it needs it or not.
+self = false
 -- Generated, and checked by lua-language-server.
 exclude_files = { "scripts/types" }

@@ -1,5 +1,5 @@
--- Drives any character with idle, walk and run clips. WASD or the arrows move it, Shift runs and
--- Space jumps. Of several, the last in the scene takes the camera and the keys.
+-- Drives any character with idle, walk and run clips, by the `move_`, `run` and `jump` actions.
+-- Of several, the last in the scene takes the camera and the input.
 
 local WALK_SPEED = 1.7
 local RUN_SPEED = 4.5
@@ -12,7 +12,12 @@ local TURN_SPEED = 12
 ---@field pace number How fast it really moves, smoothed.
 ---@field air_time number Seconds since it last stood on something.
 ---@field is_animated boolean? Whether its model has any clips.
-local Player = {}
+---@field captures_cursor boolean
+local Player = {
+  properties = {
+    captures_cursor = { default = true, doc = "Whether the mouse turns the camera with no button held." },
+  },
+}
 
 ---The clip that matches the earliest of some patterns, in any letter case.
 ---@param entity Entity
@@ -29,24 +34,15 @@ local function find_clip(entity, patterns)
   end
 end
 
----@param keys Key[]
----@return integer
-local function held(keys)
-  for _, key in ipairs(keys) do
-    if input.key_down(key) then
-      return 1
-    end
-  end
-  return 0
-end
-
-function Player:start()
+---@param loaded boolean
+function Player:start(loaded)
   self.velocity, self.pace, self.air_time = vec3(), 0, 0
   if not self.entity:has("character") then
     self.entity:set("character")
   end
+  input.capture_cursor(self.captures_cursor)
   local camera = world.camera()
-  if camera then
+  if camera and not loaded then
     camera:set("follow_camera", { target = self.entity })
   end
 
@@ -79,7 +75,7 @@ function Player:is_airborne()
   return self.air_time > 0.1
 end
 
----The velocity that the keys ask for, as seen from the camera. Nil if the camera follows another.
+---The velocity that the player asks for. Nil if the camera follows another.
 ---@return Vec3?
 function Player:wanted_velocity()
   local camera = world.camera()
@@ -87,18 +83,14 @@ function Player:wanted_velocity()
   if following and following.target ~= self.entity then
     return nil
   end
-  local right = camera and (camera.world_rotation * vec3(1, 0, 0)):flat():normalized() or vec3(1, 0, 0)
-  local ahead = vec3(0, 1, 0):cross(right)
-  local direction = right * (held({ "d", "right" }) - held({ "a", "left" }))
-    + ahead * (held({ "w", "up" }) - held({ "s", "down" }))
-  return direction:normalized() * (input.key_down("shift") and RUN_SPEED or WALK_SPEED)
+  return input.move() * (input.down("run") and RUN_SPEED or WALK_SPEED)
 end
 
 ---@param dt number
 function Player:update(dt)
   local entity, wanted = self.entity, self:wanted_velocity()
   self.air_time = physics.is_grounded(entity) and 0 or self.air_time + dt
-  if wanted and input.key_pressed("space") and not self:is_airborne() then
+  if wanted and input.pressed("jump") and not self:is_airborne() then
     physics.jump(entity, JUMP_SPEED)
     self.air_time = math.huge
   end

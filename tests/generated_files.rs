@@ -20,7 +20,7 @@ fn the_references_match_the_engine() {
 }
 
 #[test]
-fn the_models_match_their_generator() {
+fn the_models_and_sounds_match_their_generator() {
     for (file, bytes) in riposte_art::files() {
         assert!(
             fs::read(repository().join(file)).unwrap() == bytes,

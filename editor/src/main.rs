@@ -6,7 +6,7 @@ mod editor;
 use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
-use commands::{bench, inspect, new, reference, render};
+use commands::{bench, check, inspect, new, reference, render, test};
 
 /// A game engine for third-person action games. With no command, it opens the editor.
 #[derive(Parser)]
@@ -27,6 +27,10 @@ enum Command {
     New(new::Args),
     /// Play a project
     Run(riposte_shell::RunArgs),
+    /// Find broken references, bad data and syntax errors
+    Check(check::Args),
+    /// Run a project's Lua tests, with no window
+    Test(test::Args),
     /// Describe a glTF model
     Inspect(inspect::Args),
     /// Draw a glTF model to a PNG file, with no window
@@ -46,6 +50,8 @@ fn main() -> ExitCode {
         (Some(_), Some(_)) => commands::wrong_usage("a project's folder goes after the command"),
         (Some(Command::New(args)), _) => new::run(&args, json),
         (Some(Command::Run(args)), _) => riposte_shell::run(&args, json),
+        (Some(Command::Check(args)), _) => check::run(&args, json),
+        (Some(Command::Test(args)), _) => test::run(&args, json),
         (Some(Command::Inspect(args)), _) => inspect::run(&args, json),
         (Some(Command::Render(args)), _) => render::run(&args, json),
         (Some(Command::Bench(benchmark)), _) => bench::run(&benchmark, started),

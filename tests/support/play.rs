@@ -43,12 +43,13 @@ impl Play {
             }
             let world = self.game.world();
             for (entity, event) in (0..).map_while(|index| world.events.get(index)) {
-                let subject = match event.fields().remove(0).1 {
+                let first = event.fields().into_iter().next();
+                let subject = match first.map_or(EventValue::Text(String::new()), |it| it.1) {
                     EventValue::Text(text) => text,
                     EventValue::Entity(other) => world.name(other).unwrap_or("gone".into()),
                     other => format!("{other:?}"),
                 };
-                self.events.push((entity, format!("{} {subject}", event.name())));
+                self.events.push((entity, format!("{} {subject}", event.name()).trim_end().into()));
             }
         }
         errors

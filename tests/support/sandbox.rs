@@ -30,6 +30,7 @@ pub(crate) fn entity(name: &str, position: [f32; 3], mut components: Value) -> V
 pub(crate) fn riposte() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_riposte"));
     command.env("RIPOSTE_VALIDATION", "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

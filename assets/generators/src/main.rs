@@ -1,4 +1,4 @@
-//! Writes the generated models into the project in the current folder.
+//! Writes the generated files into the project in the current folder.
 
 fn main() -> std::io::Result<()> {
     riposte_art::files().into_iter().try_for_each(|(path, bytes)| std::fs::write(path, bytes))

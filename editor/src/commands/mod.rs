@@ -1,15 +1,22 @@
 //! The command-line tools, one file each.
 
 pub(crate) mod bench;
+pub(crate) mod check;
 pub(crate) mod inspect;
 pub(crate) mod new;
 mod posed_model;
 pub(crate) mod reference;
 pub(crate) mod render;
+pub(crate) mod test;
 
 use clap::{CommandFactory, error::ErrorKind};
 
 /// Exits with status 2, as for any mistake that clap finds itself.
 pub(crate) fn wrong_usage(cause: &str) -> ! {
     crate::Arguments::command().error(ErrorKind::ArgumentConflict, cause).exit()
+}
+
+fn error_json(error: &riposte_world::Error) -> serde_json::Value {
+    let file = error.file().map(|file| file.to_string_lossy());
+    serde_json::json!({ "file": file, "line": error.line(), "message": error.to_string() })
 }

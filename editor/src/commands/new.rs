@@ -9,7 +9,7 @@ const START_SCENE: &str = "assets/scenes/main.scene.json";
 /// A file of this repository, under the same path in the new project.
 macro_rules! own {
     ($path:literal) => {
-        ($path, include_bytes!(concat!("../../../", $path)))
+        ($path, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../", $path)))
     };
 }
 
@@ -19,6 +19,8 @@ pub(crate) enum Template {
     Empty,
     /// A character who walks, runs, jumps and pushes crates
     ThirdPerson,
+    /// A house with doors, lights, cameras and a menu, all in Lua, and its tests
+    Demo,
 }
 
 /// What a new scene starts with.
@@ -28,6 +30,7 @@ impl Template {
     fn files(self) -> Vec<(&'static str, &'static [u8])> {
         match self {
             Self::Empty => vec![own!(".luarc.json"), (START_SCENE, EMPTY_SCENE.as_bytes())],
+            Self::Demo => include!(concat!(env!("OUT_DIR"), "/demo.rs")),
             Self::ThirdPerson => vec![
                 own!(".luarc.json"),
                 own!("assets/models/adventurer.glb"),
@@ -61,6 +64,9 @@ pub(crate) fn create(folder: &Path, template: Template) -> Result<Project> {
     }
     let annotations = riposte_script::reference::annotations(&riposte_game::registry())?;
     files::write(&folder.join("scripts/types/riposte.lua"), annotations.as_bytes())?;
+    if folder.join(Project::FILE).exists() {
+        return Project::open(folder);
+    }
     let absolute = folder.canonicalize().map_err(|error| Error::new(error).in_file(folder))?;
     Project::create(
         folder,

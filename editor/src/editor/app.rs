@@ -73,6 +73,15 @@ impl App for Editor {
         self.follow_window(ui);
         if let Some(playing) = &mut self.workspace.playing {
             playing.advance(ui.ctx(), self.viewport.area, u64::MAX);
+            if playing.holds_cursor() {
+                // The hidden cursor roams the whole window, and must not click the editor.
+                egui::Area::new("captured".into()).fixed_pos([0.0, 0.0]).show(ui.ctx(), |ui| {
+                    ui.allocate_response(
+                        ui.ctx().content_rect().size(),
+                        egui::Sense::CLICK | egui::Sense::DRAG,
+                    )
+                });
+            }
         }
         egui::Panel::top("menu").show(ui, |ui| menu::show(ui, self));
         self.workspace.catch_up();

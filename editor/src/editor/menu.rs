@@ -86,9 +86,7 @@ fn item(ui: &mut Ui, editor: &mut Editor, action: Action, label: &str) {
 
 fn handle_shortcuts(ui: &Ui, editor: &mut Editor) {
     let is_typing = ui.ctx().egui_wants_keyboard_input();
-    let escape =
-        (!editor.workspace.is_editing()).then_some((Action::Play, Modifiers::NONE, Key::Escape));
-    for (action, modifiers, key) in SHORTCUTS.into_iter().chain(escape) {
+    for (action, modifiers, key) in SHORTCUTS {
         let applies = action.is_possible(editor)
             && (!is_typing || matches!(action, Action::Save | Action::Play | Action::Quit));
         if applies

@@ -2,6 +2,7 @@
 //! picture is a preview built from it, and Play runs a game on a copy.
 
 mod app;
+mod declared;
 mod dialogs;
 mod document;
 mod edit;

@@ -6,7 +6,7 @@ use glam::Vec3;
 use riposte_animation::Animator;
 use riposte_assets::ModelFile;
 use riposte_script::Script;
-use riposte_world::{Component, EntityId, FieldKind, Registry, SceneEntity, Transform};
+use riposte_world::{Component, EntityId, SceneEntity, Transform};
 use serde_json::Value;
 
 use super::{edit::Edit, workspace::Workspace};
@@ -48,22 +48,6 @@ impl FileKind {
 
 pub(super) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
-}
-
-/// Changes each reference to an entity for which `replace` has a new value.
-fn map_references(
-    record: &mut SceneEntity,
-    registry: &Registry,
-    replace: impl Fn(&EntityId) -> Option<Value>,
-) {
-    for (name, fields) in &mut record.components {
-        let described = registry.get(name).into_iter().flat_map(|component| component.fields());
-        for field in described.filter(|field| field.kind == FieldKind::Entity) {
-            if let Some(new) = fields[&field.name].as_str().and_then(|id| replace(&id.into())) {
-                fields[&field.name] = new;
-            }
-        }
-    }
 }
 
 impl Workspace {
@@ -131,7 +115,9 @@ impl Workspace {
             self.registry.get(component).map(|it| it.defaults().clone()).unwrap_or_default();
         self.modify(id, label, gesture, |record| {
             if !record.components.get(component).is_some_and(Value::is_object) {
-                record.components.insert(component.to_owned(), defaults.into());
+                // Defaults would cover up what a prefab says.
+                let first = if record.prefab.is_some() { Default::default() } else { defaults };
+                record.components.insert(component.to_owned(), first.into());
             }
             fields.into_iter().for_each(|(name, value)| record.components[component][name] = value);
         });
@@ -174,8 +160,8 @@ impl Workspace {
                 return Some(Edit::Remove(record.id.clone()));
             }
             let mut mended = record.clone();
-            map_references(&mut mended, &self.registry, |target| {
-                doomed.contains(target).then_some(Value::Null)
+            mended.map_references(&self.registry, |target| {
+                (!doomed.contains(target)).then(|| target.clone())
             });
             (mended != *record).then_some(Edit::Replace(mended))
         };
@@ -196,8 +182,8 @@ impl Workspace {
             if record.id == *id {
                 copy.name = self.unused_name(&record.name);
             }
-            map_references(&mut copy, &self.registry, |target| {
-                new_ids.get(target).map(|new| new.as_str().into())
+            copy.map_references(&self.registry, |target| {
+                Some(new_ids.get(target).unwrap_or(target).clone())
             });
             Some(Edit::Insert(usize::MAX, copy))
         };

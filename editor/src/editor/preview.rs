@@ -20,16 +20,19 @@ impl Preview {
 
     /// Catches up with the document and the assets, and returns what is wrong with the changes.
     pub(super) fn follow(&mut self, document: &mut Document) -> Vec<Message> {
-        let (changes, stage) = (document.take_changes(), &mut self.stage);
+        let (mut changes, stage) = (document.take_changes(), &mut self.stage);
         let generation = stage.assets.generation();
         if changes.hierarchy || !changes.entities.is_empty() || generation != self.asset_generation
         {
+            changes.hierarchy |= document.scene().entities.iter().any(|it| it.prefab.is_some());
             document.path().clone_into(&mut stage.scene_file);
             // The old world lives until the new one has taken up the same shapes.
             let _old = changes.hierarchy.then(|| std::mem::take::<World>(&mut stage.world));
             let mut problems = Vec::new();
             if changes.hierarchy {
-                problems = document.scene().spawn(&mut stage.world, &stage.registry);
+                let scene;
+                (scene, problems) = stage.expand(document.scene());
+                problems.extend(scene.spawn(&mut stage.world, &stage.registry));
             }
             for id in changes.entities.iter().filter(|_| !changes.hierarchy) {
                 if let Some((record, entity)) = document.entity(id).zip(stage.world.entity(id)) {

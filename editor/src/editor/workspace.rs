@@ -3,10 +3,10 @@ use std::sync::Arc;
 use riposte_assets::{Assets, Project};
 use riposte_game::{Game, Setup};
 use riposte_script::Stage;
-use riposte_shell::Playing;
+use riposte_shell::{Playing, usual_slots};
 use riposte_world::{EntityId, Error, Registry, Result, SceneEntity, World, files};
 
-use super::{document::Document, imports::Imports, log::Log, preview::Preview};
+use super::{declared::Declared, document::Document, imports::Imports, log::Log, preview::Preview};
 
 /// All that the panes share.
 pub(super) struct Workspace {
@@ -18,6 +18,7 @@ pub(super) struct Workspace {
     pub(super) selected: Option<EntityId>,
     pub(super) log: Log,
     pub(super) imports: Imports,
+    pub(super) declared: Declared,
     /// The project's files, as last listed.
     pub(super) files: Vec<String>,
 }
@@ -28,7 +29,7 @@ impl Workspace {
         let (files, assets, registry) =
             (project.files(), Assets::new(project), Arc::new(riposte_game::registry()));
         let preview = Preview::new(Stage::new(assets.clone(), registry.clone(), document.path()));
-        let (log, imports) = Default::default();
+        let (log, imports, declared) = Default::default();
         Ok(Self {
             assets,
             registry,
@@ -38,6 +39,7 @@ impl Workspace {
             selected: None,
             log,
             imports,
+            declared,
             files,
         })
     }
@@ -66,10 +68,11 @@ impl Workspace {
             self.log.say(format!("Imported {path}. Drag it from Assets into the viewport."));
             self.list_files();
         }
-        let played = self.playing.iter_mut().flat_map(|playing| playing.game.take_messages());
+        let played = self.playing.iter_mut().flat_map(Playing::take_messages);
         played
             .chain(self.preview.follow(&mut self.document))
             .for_each(|message| self.log.add(message));
+        self.playing.take_if(|playing| playing.game.has_quit());
     }
 
     /// Returns whether the list changed.
@@ -83,6 +86,8 @@ impl Workspace {
             let mut setup = Setup::default();
             (setup.registry, setup.scene_file) =
                 (self.registry.clone(), self.document.path().to_owned());
+            setup.slots = usual_slots(self.assets.project());
+            self.assets.reload_changed();
             self.log.lines.clear();
             self.playing = self
                 .log

@@ -14,7 +14,7 @@ mod system;
 pub use animator::Animator;
 pub use events::{ClipFinished, MarkerReached, StateChange, StateEvent, WindowEvent};
 pub use graph::{Graph, Parameter};
-pub use playing::{Playback, Question, RootMotion};
+pub use playing::{Bookmark, Playback, Question, RootMotion};
 pub use rigging::{FootPlacement, Ground, LookAt, Reach, Socket, humanoid_joints};
 pub use system::Animation;
 

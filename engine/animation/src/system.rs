@@ -52,6 +52,14 @@ impl Animation {
         );
     }
 
+    /// Finds what is wrong with a `.graph.json` or an `.anim.json` by itself.
+    pub fn check_file(assets: &Assets, path: &str) -> Result<()> {
+        match path.to_lowercase().ends_with(".graph.json") {
+            true => assets.required::<Graph>(path).map(drop),
+            false => assets.required::<crate::rigging::Notes>(path).map(drop),
+        }
+    }
+
     /// Follows every change to animators, models and their files.
     pub fn sync(&mut self, world: &mut World, assets: &Assets) {
         let generation = assets.generation();
@@ -121,8 +129,7 @@ impl Animation {
             (Some(graph), _) => Some(self.bind(graph, &rig, assets, &settings.library)?),
             (None, "") => None,
             (None, file) => {
-                let graph =
-                    assets.data(file)?.ok_or_else(|| Error::new("no such file").in_file(file))?;
+                let graph = assets.required(file)?;
                 Some(
                     self.bind(graph, &rig, assets, &settings.library)
                         .map_err(|error| error.in_file(file))?,

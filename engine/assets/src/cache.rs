@@ -148,6 +148,11 @@ impl Assets {
         self.cache().data.get(&self.project, path)
     }
 
+    /// As [`data`](Self::data), for a file that must exist.
+    pub fn required<T: DataFile>(&self, path: &str) -> Result<Arc<T>> {
+        self.data(path)?.ok_or_else(|| self.project.missing(path))
+    }
+
     /// Reads again whatever has changed on disk: data files now, and models in the background.
     pub fn reload_changed(&self) {
         let outcomes = self.cache().data.reload_changed(&self.project);

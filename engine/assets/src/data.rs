@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use riposte_world::Result;
+use riposte_world::{Result, Scene};
 
 use crate::{Project, stamp::Stamp};
 
@@ -12,6 +12,12 @@ use crate::{Project, stamp::Stamp};
 pub trait DataFile: Any + Send + Sync + Sized {
     /// Parses and checks the file's text.
     fn parse(text: &str) -> Result<Self>;
+}
+
+impl DataFile for Scene {
+    fn parse(text: &str) -> Result<Self> {
+        Self::parse(text)
+    }
 }
 
 type Parsed = Result<Option<Arc<dyn Any + Send + Sync>>>;

@@ -3,7 +3,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use riposte_world::{Error, Result, fail, files};
+use riposte_world::{Bindings, Error, Result, fail, files};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 const VERSION: u64 = 1;
@@ -16,6 +16,15 @@ struct Settings {
     version: u64,
     name: String,
     start_scene: String,
+    #[serde(default, skip_serializing_if = "Bindings::is_empty")]
+    actions: Bindings,
+}
+
+impl Settings {
+    fn new(name: &str, start_scene: &str) -> Self {
+        let actions = Bindings::new();
+        Self { version: VERSION, name: name.into(), start_scene: start_scene.into(), actions }
+    }
 }
 
 /// A folder with a `riposte.toml`.
@@ -72,8 +81,7 @@ impl Project {
 
     /// Writes the settings file of a new project.
     pub fn create(folder: &Path, name: &str, start_scene: &str) -> Result<Self> {
-        let settings =
-            Settings { version: VERSION, name: name.into(), start_scene: start_scene.into() };
+        let settings = Settings::new(name, start_scene);
         let text = toml::to_string(&settings).map_err(Error::new)?;
         files::write(&folder.join(Self::FILE), text.as_bytes())?;
         Self::open(folder)
@@ -81,8 +89,7 @@ impl Project {
 
     /// Treats any folder as a project with no scene and no boundary, for looking at loose files.
     pub fn loose(folder: &Path) -> Result<Self> {
-        let settings =
-            Settings { version: VERSION, name: String::new(), start_scene: String::new() };
+        let settings = Settings::new("", "");
         Ok(Self { root: canonical(folder)?, settings, is_loose: true })
     }
 
@@ -101,6 +108,21 @@ impl Project {
         &self.settings.start_scene
     }
 
+    /// The actions that it adds or binds to other keys.
+    pub fn actions(&self) -> &Bindings {
+        &self.settings.actions
+    }
+
+    /// The error for a file that is not there. It names one that differs only in letter case.
+    pub fn missing(&self, relative: &str) -> Error {
+        let wanted = relative.replace('\\', "/").to_lowercase();
+        let cause = match self.files().iter().find(|file| file.to_lowercase() == wanted) {
+            Some(near) => format!("no such file; `{near}` differs only in letter case"),
+            None => "no such file".into(),
+        };
+        Error::new(cause).in_file(relative)
+    }
+
     /// Turns a path that a project file holds into one on disk, refusing any that leads outside.
     pub fn resolve(&self, relative: &str) -> Result<PathBuf> {
         if relative.trim().is_empty() {
@@ -109,6 +131,13 @@ impl Project {
         let path = tidy(&self.root.join(relative.replace('\\', "/")));
         self.confine(&path).map_err(|error| error.in_file(relative))?;
         Ok(path)
+    }
+
+    /// As [`resolve`](Self::resolve), for a file that must exist.
+    pub fn find(&self, relative: &str) -> Result<PathBuf> {
+        Some(self.resolve(relative)?)
+            .filter(|path| path.exists())
+            .ok_or_else(|| self.missing(relative))
     }
 
     /// Refuses a path that leads outside the project, by `..` or by a link.
@@ -128,7 +157,7 @@ impl Project {
 
     /// Reads and parses a text file of the project. Errors name it as project files do.
     pub fn read<T>(&self, relative: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let text = files::read_text(&self.resolve(relative)?).map_err(|e| self.shorten(e))?;
+        let text = files::read_text(&self.find(relative)?).map_err(|e| self.shorten(e))?;
         parse(&text).map_err(|error| error.in_file(relative))
     }
 

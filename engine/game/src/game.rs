@@ -7,10 +7,16 @@ use std::{
 
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
-use riposte_script::{Message, Scripts, Stage};
-use riposte_world::{Entity, Event, Input, Registry, Result, Scene, World};
+use riposte_script::{Message, Scripts, Slots, Stage};
+use riposte_world::{Entity, Event, Input, Mix, Registry, Result, Scene, Widget, World};
 
-use crate::{follow_camera, locomotion, state_hash};
+use crate::{
+    Prompt,
+    cameras::{self, Director},
+    interaction, locomotion,
+    menus::Menus,
+    state_hash,
+};
 
 /// What a game starts with, besides its scene.
 #[derive(Clone)]
@@ -22,42 +28,40 @@ pub struct Setup {
     pub scene_file: String,
     /// The kinds of component that the scene and scripts may use.
     pub registry: Arc<Registry>,
+    /// Where saved games and rebound keys are kept. By default, that is in memory.
+    pub slots: Slots,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { seed: 0, scene_file: "scene".into(), registry: Arc::new(crate::registry()) }
+        Self {
+            seed: 0,
+            scene_file: "scene".into(),
+            registry: Arc::new(crate::registry()),
+            slots: Slots::default(),
+        }
     }
 }
 
 /// Is given the world and the index of one of its events.
 type Subscriber = Box<dyn FnMut(&mut World, usize)>;
 
-/// One running scene.
+/// One run of a project.
 pub struct Game {
     /// Shared with the scripts' bindings, so it must not be borrowed while a script runs.
-    stage: Rc<RefCell<Stage>>,
-    scripts: Scripts,
+    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) scripts: Scripts,
+    pub(crate) director: Director,
+    menus: Menus,
     subscribers: Vec<Subscriber>,
+    /// That of the assets when scripts last followed them.
+    generation: u64,
 }
 
 impl Game {
     /// Builds a scene and loads its models and scripts. Fails if any of them is missing or damaged.
     pub fn start(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
-        let mut stage = Stage::new(assets, setup.registry, &setup.scene_file);
-        let problems = scene.spawn(&mut stage.world, &stage.registry);
-        stage.report(problems);
-        stage.follow_components(Loading::Wait);
-        stage.physics.sync(&stage.world);
-        follow_camera::update(&mut stage);
-
-        let stage = Rc::new(RefCell::new(stage));
-        let mut game = Self {
-            scripts: Scripts::new(stage.clone(), setup.seed)?,
-            stage,
-            subscribers: Vec::new(),
-        };
-        game.scripts.sync();
+        let game = Self::assemble(assets, scene, setup)?;
         let first_error = game.stage.borrow().messages.iter().find_map(|message| match message {
             Message::Error(error) => Some(error.clone()),
             _ => None,
@@ -65,33 +69,82 @@ impl Game {
         first_error.map_or(Ok(game), Err)
     }
 
+    /// Leaves what is wrong with the scene among the messages.
+    pub(crate) fn assemble(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
+        let generation = assets.generation();
+        let mut stage = Stage::new(assets, setup.registry, &setup.scene_file);
+        (stage.random, stage.slots) = (setup.seed, setup.slots);
+        match stage.slots.read_keys() {
+            // The game may have dropped an action since.
+            Ok(all) => all
+                .into_iter()
+                .for_each(|(name, keys)| drop(stage.actions.rebind(&name, Some(keys)))),
+            Err(error) => stage.messages.push(Message::Warning(error)),
+        }
+        let (scene, problems) = stage.expand(scene);
+        stage.report(problems);
+
+        let stage = Rc::new(RefCell::new(stage));
+        let (director, menus, subscribers) = Default::default();
+        let mut game = Self {
+            scripts: Scripts::new(stage.clone())?,
+            stage,
+            director,
+            menus,
+            subscribers,
+            generation,
+        };
+        game.replace_entities(&scene, &setup.scene_file);
+        game.scripts.sync();
+        game.move_cameras();
+        Ok(game)
+    }
+
     /// Runs one tick.
     pub fn step(&mut self, input: &Input) {
-        self.with_stage(|stage| {
-            stage.world.begin_tick();
-            stage.input.clone_from(input);
-        });
+        self.begin_tick(input);
         self.scripts.update();
-        let questions = self.with_stage(|stage| {
-            stage.follow_components(Loading::Wait);
-            Animation::questions(&mut stage.world)
-        });
+        self.with_stage(|stage| stage.follow_components(Loading::Wait));
+        if !self.stage.borrow().is_paused {
+            self.simulate();
+        }
+        self.with_stage(interaction::update);
+        self.scripts.deliver_events();
+        self.notify_subscribers();
+        self.with_stage(|stage| stage.ticks += 1);
+        self.serve_requests();
+        self.move_cameras();
+    }
+
+    fn begin_tick(&mut self, input: &Input) {
+        self.scripts.forget_delivered_events();
+        let generation = self.stage.borrow().assets.generation();
+        if std::mem::replace(&mut self.generation, generation) != generation {
+            self.scripts.reload();
+        }
+        let stage = &mut *self.stage.borrow_mut();
+        stage.world.begin_tick();
+        stage.input.clone_from(input);
+        self.menus.update(stage);
+    }
+
+    fn simulate(&mut self) {
+        let questions = self.with_stage(|stage| Animation::questions(&mut stage.world));
         let answers = self.scripts.answer(questions);
         self.with_stage(|stage| {
             let root_motion = Animation::advance(&mut stage.world, answers);
             locomotion::apply_root_motion(stage, &root_motion);
             stage.physics.step(&mut stage.world);
             stage.animation.settle(&mut stage.world, &locomotion::Floor(&stage.physics));
-        });
-        self.scripts.deliver_events();
-        self.notify_subscribers();
-        self.with_stage(|stage| {
-            follow_camera::update(stage);
-            stage.ticks += 1;
+            stage.played_ticks += 1;
         });
     }
 
-    fn with_stage<R>(&self, act: impl FnOnce(&mut Stage) -> R) -> R {
+    fn move_cameras(&mut self) {
+        cameras::update(&mut self.stage.borrow_mut(), &mut self.director);
+    }
+
+    pub(crate) fn with_stage<R>(&self, act: impl FnOnce(&mut Stage) -> R) -> R {
         act(&mut self.stage.borrow_mut())
     }
 
@@ -119,7 +172,10 @@ impl Game {
     /// Works out transforms and poses for a picture, from 0 at the tick before to 1 at the latest.
     /// The simulation does not depend on whether or how this is called.
     pub fn present(&mut self, between_ticks: f32) {
-        Animation::present(&mut self.stage.borrow_mut().world, between_ticks);
+        // In a pause, poses would swing between the last two ticks that moved them.
+        self.with_stage(|stage| {
+            Animation::present(&mut stage.world, if stage.is_paused { 1.0 } else { between_ticks })
+        });
     }
 
     /// The entities, and the latest tick's events.
@@ -145,8 +201,45 @@ impl Game {
         })
     }
 
-    /// A digest of every transform, velocity and animation. Equal runs give equal digests.
+    /// The project's files.
+    pub fn assets(&self) -> Assets {
+        self.stage.borrow().assets.clone()
+    }
+
+    /// What to show over the things that the player can use, once the game has been presented.
+    pub fn prompts(&self) -> Vec<Prompt> {
+        interaction::prompts(&self.stage.borrow())
+    }
+
+    /// The music and the volumes.
+    pub fn mix(&self) -> Mix {
+        self.stage.borrow().mix.clone()
+    }
+
+    /// Whether a script has paused the game.
+    pub fn is_paused(&self) -> bool {
+        self.stage.borrow().is_paused
+    }
+
+    /// Whether the cursor should be hidden and held now.
+    pub fn captures_cursor(&self) -> bool {
+        let stage = self.stage.borrow();
+        stage.captures_cursor && !stage.is_paused && Widget::open_menu(&stage.world).is_none()
+    }
+
+    /// Whether a script has ended the game.
+    pub fn has_quit(&self) -> bool {
+        self.stage.borrow().has_quit
+    }
+
+    /// How much memory scripts hold, garbage included.
+    pub fn script_bytes(&self) -> usize {
+        self.scripts.bytes_used()
+    }
+
+    /// A digest of transforms, physics, animation and all that scripts hold. Equal runs give equal
+    /// digests.
     pub fn state_hash(&self) -> u64 {
-        state_hash::of(&self.stage.borrow())
+        state_hash::of(&self.stage.borrow(), &self.scripts)
     }
 }

@@ -19,20 +19,32 @@
 //! # Ok::<(), riposte_game::world::Error>(())
 //! ```
 
+mod cameras;
+mod check;
 mod clock;
-mod follow_camera;
 mod game;
+mod interaction;
 mod locomotion;
+mod menus;
+mod replay;
+mod saves;
+mod scenes;
 mod state_hash;
+mod testing;
 
+pub use cameras::{FollowCamera, TrackCamera};
+pub use check::check;
 pub use clock::Clock;
-pub use follow_camera::FollowCamera;
 pub use game::{Game, Setup};
+pub use interaction::{Interactable, Interaction, Interactor, Prompt};
+pub use menus::WidgetEvent;
+pub use replay::Replay;
 pub use riposte_animation as animation;
 pub use riposte_assets as assets;
 pub use riposte_physics as physics;
-pub use riposte_script::{Message, Script};
+pub use riposte_script::{Message, Script, Slots};
 pub use riposte_world as world;
+pub use testing::{TestOutcome, run_tests};
 
 /// A registry with every component of the engine.
 pub fn registry() -> world::Registry {
@@ -41,6 +53,7 @@ pub fn registry() -> world::Registry {
     animation::register(&mut registry);
     physics::register(&mut registry);
     riposte_script::register(&mut registry);
-    registry.register::<FollowCamera>();
+    registry.register::<FollowCamera>().register::<TrackCamera>();
+    registry.register::<Interactable>().register::<Interactor>();
     registry
 }

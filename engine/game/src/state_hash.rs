@@ -1,23 +1,30 @@
+//! Other components are left out, so that a release can add a field and still replay old runs.
+
 use std::hash::Hasher;
 
 use riposte_animation::Playback;
-use riposte_script::Stage;
+use riposte_script::{Scripts, Stage};
 use xxhash_rust::xxh3::Xxh3;
 
-pub(crate) fn of(Stage { world, physics, ticks, .. }: &Stage) -> u64 {
+pub(crate) fn of(stage: &Stage, scripts: &Scripts) -> u64 {
+    let Stage { world, physics, .. } = stage;
     let mut hasher = Xxh3::new();
-    hasher.write_u64(*ticks);
+    for number in [stage.ticks, stage.played_ticks, stage.random, stage.is_paused.into()] {
+        hasher.write_u64(number);
+    }
     for entity in world.in_order::<()>() {
-        let transform = world.transform(entity);
-        let vectors = [transform.position, transform.scale, physics.velocity(entity)];
-        for number in
-            vectors.iter().flat_map(|vector| vector.to_array()).chain(transform.rotation.to_array())
-        {
+        let (transform, momentum) = (world.transform(entity), physics.momentum(entity));
+        let place = [transform.position, transform.scale].into_iter().flat_map(|it| it.to_array());
+        let motion = momentum.iter().flat_map(|momentum| momentum.numbers());
+        for number in place.chain(transform.rotation.to_array()).chain(motion) {
             hasher.write_u32(number.to_bits());
         }
         if let Ok(playback) = world.ecs.get::<&Playback>(entity) {
             playback.hash_state(&mut hasher);
         }
+    }
+    if let Err(error) = scripts.hash_state(&mut hasher) {
+        hasher.write(error.cause().as_bytes());
     }
     hasher.finish()
 }

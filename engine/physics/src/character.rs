@@ -4,7 +4,7 @@
 //! level ground, and climbs no steps at a walking pace.
 
 use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle};
 use riposte_world::TICK_SECONDS;
 
 use crate::{
@@ -54,6 +54,12 @@ impl Walker {
         }
     }
 
+    /// Lets through to a query all that can be in its way.
+    pub(crate) fn obstacles(&self, rapier: &PhysicsWorld) -> QueryFilter<'static> {
+        let groups = rapier.colliders[self.capsule].collision_groups();
+        QueryFilter::new().exclude_sensors().exclude_collider(self.capsule).groups(groups)
+    }
+
     fn walk(&mut self, rapier: &mut PhysicsWorld, body: RigidBodyHandle) {
         let (wish, start) = (std::mem::take(&mut self.wish), *rapier.bodies[body].position());
         self.upward_speed = (self.upward_speed
@@ -62,7 +68,7 @@ impl Walker {
         let rise = wish.y + self.upward_speed * TICK_SECONDS;
         let keeps_to_ground = self.grounded && rise <= 0.0;
 
-        let sweep = Sweep::new(rapier, body, &self.settings);
+        let sweep = Sweep::new(rapier, self);
         let mut walls = Vec::new();
         let clear = sweep.clear_place(start.translation);
         let mut place = self.advance(&sweep, clear, wish.with_y(0.0), keeps_to_ground, &mut walls);

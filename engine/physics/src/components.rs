@@ -50,6 +50,10 @@ pub struct Collider {
     /// The share of its speed that survives a bounce.
     #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"sensor": [false]}))]
     pub bounciness: f32,
+    /// The name of its layer, in any letter case. A game can have 32.
+    pub layer: String,
+    /// The layers that it passes through, and does not sense.
+    pub ignores: Vec<String>,
 }
 
 impl Component for Collider {
@@ -67,6 +71,8 @@ impl Default for Collider {
             sensor: false,
             friction: 0.5,
             bounciness: 0.0,
+            layer: "default".into(),
+            ignores: Vec::new(),
         }
     }
 }
@@ -136,6 +142,10 @@ pub struct Character {
     /// A factor on gravity.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub gravity_scale: f32,
+    /// The name of its layer, in any letter case. A game can have 32.
+    pub layer: String,
+    /// The layers that it passes through.
+    pub ignores: Vec<String>,
 }
 
 impl Component for Character {
@@ -151,6 +161,8 @@ impl Default for Character {
             max_slope: 50.0,
             push_force: 700.0,
             gravity_scale: 2.0,
+            layer: "default".into(),
+            ignores: Vec::new(),
         }
     }
 }

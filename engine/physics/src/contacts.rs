@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use rapier3d::prelude::{ColliderHandle, Pose, QueryFilter};
+use rapier3d::prelude::{ColliderHandle, Pose};
 use riposte_world::{Entity, Event, EventValue, World};
 
 use crate::{Physics, mirror::Role, shapes, sweep::SKIN};
@@ -70,7 +70,7 @@ impl Physics {
         for body in self.bodies.values() {
             if let Role::Character(walker) = &body.role {
                 let (shape, middle) = shapes::of_character(&walker.settings, SKIN);
-                let others = QueryFilter::new().exclude_sensors().exclude_rigid_body(body.handle);
+                let others = walker.obstacles(&self.rapier);
                 let at = Pose::from_translation(body.pose.translation + middle);
                 self.rapier
                     .intersect_shape(at, &*shape, others)

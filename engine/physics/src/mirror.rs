@@ -8,7 +8,7 @@ use riposte_assets::Visual;
 use riposte_world::{Entity, Transform, World, hecs::Or};
 
 use crate::{
-    BodyKind, Character, Collider, Physics, RigidBody, character::Walker, shapes,
+    BodyKind, Character, Collider, Momentum, Physics, RigidBody, character::Walker, shapes,
     simulation::user_data,
 };
 
@@ -57,7 +57,7 @@ fn has_moved(a: &Pose, b: &Pose) -> bool {
 impl Physics {
     /// Follows every change to components and transforms. Queries see new colliders at once.
     pub fn sync(&mut self, world: &World) {
-        self.remove_outdated_bodies(world);
+        let rebuilt = self.remove_outdated_bodies(world);
         for (entity, wanted) in &mut world.ecs.query::<(Entity, Or<&Character, &RigidBody>)>() {
             let pose = pose_and_scale(world, entity).0;
             if self.bodies.contains_key(&entity) {
@@ -80,25 +80,36 @@ impl Physics {
         {
             self.sync_collider(world, entity, settings, visual);
         }
+        // A change of mass or height in mid-air does not stop the flight.
+        for (entity, momentum) in rebuilt {
+            self.restore(world, entity, &momentum);
+        }
+        self.sync_joints(world);
     }
 
-    fn remove_outdated_bodies(&mut self, world: &World) {
-        self.bodies.retain(|&entity, body| {
+    fn remove_outdated_bodies(&mut self, world: &World) -> Vec<(Entity, Momentum)> {
+        let is_outdated = |&entity: &Entity, body: &mut Body| {
             let character = world.ecs.get::<&Character>(entity).ok();
-            let is_current = match &body.role {
+            match &body.role {
                 Role::Character(walker) => {
-                    character.is_some_and(|wanted| *wanted == walker.settings)
+                    character.is_none_or(|wanted| *wanted != walker.settings)
                 }
                 Role::Rigid(built) => {
-                    character.is_none()
-                        && world.ecs.get::<&RigidBody>(entity).is_ok_and(|wanted| *wanted == *built)
+                    character.is_some()
+                        || !world
+                            .ecs
+                            .get::<&RigidBody>(entity)
+                            .is_ok_and(|wanted| *wanted == *built)
                 }
-            };
-            if !is_current {
-                self.rapier.remove_body(body.handle);
             }
-            is_current
-        });
+        };
+        let outdated: Vec<_> = self.bodies.extract_if(.., is_outdated).collect();
+        let remove = |(entity, body): (Entity, Body)| {
+            let momentum = self.motion_of(&body);
+            self.rapier.remove_body(body.handle);
+            (entity, momentum)
+        };
+        outdated.into_iter().map(remove).collect()
     }
 
     fn add_body(&mut self, entity: Entity, wanted: Or<&Character, &RigidBody>, pose: Pose) {
@@ -109,9 +120,10 @@ impl Physics {
             Or::Left(settings) | Or::Both(settings, _) => {
                 let handle = insert(RigidBodyBuilder::kinematic_position_based());
                 let (shape, middle) = shapes::of_character(settings, 0.0);
+                let groups = self.layer_names.groups(&settings.layer, &settings.ignores);
                 let capsule = self.add_collider(
                     entity,
-                    ColliderBuilder::new(shape).translation(middle),
+                    ColliderBuilder::new(shape).translation(middle).collision_groups(groups),
                     Some(handle),
                 );
                 (handle, Role::Character(Walker::new(settings.clone(), capsule)))
@@ -217,6 +229,7 @@ impl Physics {
             let builder =
                 ColliderBuilder::new(shape).position(pose * Pose::from_translation(middle));
             let builder = builder
+                .collision_groups(self.layer_names.groups(&settings.layer, &settings.ignores))
                 .sensor(settings.sensor)
                 .friction(settings.friction)
                 .restitution(settings.bounciness);

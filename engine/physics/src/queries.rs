@@ -1,11 +1,11 @@
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rapier3d::{
     parry::query::ShapeCastOptions,
-    prelude::{Ball, Collider, ColliderHandle, Pose, QueryFilter, Ray},
+    prelude::{Collider, ColliderHandle, Pose, QueryFilter, Ray, SharedShape},
 };
 use riposte_world::Entity;
 
-use crate::{Physics, mirror::Role};
+use crate::{Layers, Physics, mirror::Role, shapes};
 
 /// What a cast met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,30 @@ pub struct Hit {
     pub normal: Vec3,
 }
 
-/// What a cast passes through, besides sensors.
+/// A shape to query with. Lengths are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Probe {
+    /// A ball of a radius.
+    Sphere(f32),
+    /// A box of a size, turned.
+    Box(Vec3, Quat),
+    /// A capsule along Y, of a radius and a length from end to end, turned.
+    Capsule(f32, f32, Quat),
+}
+
+impl Probe {
+    fn at(self, middle: Vec3) -> (SharedShape, Pose) {
+        let (shape, rotation) = match self {
+            Self::Sphere(radius) => (shapes::ball(radius), Quat::IDENTITY),
+            Self::Box(size, rotation) => (shapes::cuboid(size), rotation),
+            Self::Capsule(radius, height, rotation) => (shapes::capsule(radius, height), rotation),
+        };
+        (shape, Pose::from_parts(middle, rotation))
+    }
+}
+
+/// What a query passes through, besides sensors.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Filter {
@@ -31,6 +54,8 @@ pub struct Filter {
     pub ignore_characters: bool,
     /// Every dynamic body.
     pub ignore_dynamic: bool,
+    /// Whatever is on none of these.
+    pub layers: Layers,
 }
 
 impl Physics {
@@ -42,6 +67,7 @@ impl Physics {
         let is_dynamic =
             || collider.parent().is_some_and(|body| self.rapier.bodies[body].is_dynamic());
         !(collider.is_sensor()
+            || !filter.layers.0.intersects(collider.collision_groups().memberships)
             || filter.ignore.is_some_and(|ignored| owners.contains(&ignored))
             || (filter.ignore_characters && is_character())
             || (filter.ignore_dynamic && is_dynamic()))
@@ -72,11 +98,11 @@ impl Physics {
         })
     }
 
-    /// The first solid thing that a moving ball meets, within a distance.
-    pub fn cast_ball(
+    /// The first solid thing that a moving shape meets, within a distance.
+    pub fn cast_shape(
         &self,
+        probe: Probe,
         from: Vec3,
-        radius: f32,
         direction: Vec3,
         distance: f32,
         filter: Filter,
@@ -86,19 +112,25 @@ impl Physics {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(distance)
         };
-        let (start, filter) = (Pose::from_translation(from), QueryFilter::new().predicate(&stops));
-        let (handle, hit) = self.rapier.cast_shape(
-            &start,
-            direction.try_normalize()?,
-            &Ball::new(radius),
-            options,
-            filter,
-        )?;
+        let ((shape, start), filter) = (probe.at(from), QueryFilter::new().predicate(&stops));
+        let (handle, hit) =
+            self.rapier.cast_shape(&start, direction.try_normalize()?, &*shape, options, filter)?;
         Some(Hit {
             entity: self.owners(handle)[0],
             distance: hit.time_of_impact,
             point: hit.witness1,
             normal: hit.normal1,
         })
+    }
+
+    /// The entities whose solid colliders a shape overlaps, in a fixed order.
+    pub fn overlap(&self, probe: Probe, middle: Vec3, filter: Filter) -> Vec<Entity> {
+        let stops = |handle, collider: &Collider| self.stops(filter, handle, collider);
+        let (shape, pose) = probe.at(middle);
+        let found =
+            self.rapier.intersect_shape(pose, &*shape, QueryFilter::new().predicate(&stops));
+        let mut found: Vec<_> = found.map(|(handle, _)| self.owners(handle)[0]).collect();
+        found.sort_unstable();
+        found
     }
 }

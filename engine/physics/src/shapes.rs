@@ -21,9 +21,7 @@ pub(crate) fn of_collider(
     let (offset, size) = (settings.offset * scale, scale.abs());
     let shape = match settings.shape {
         ColliderShape::Box => cuboid(settings.size.abs() * size),
-        ColliderShape::Sphere => {
-            SharedShape::ball((settings.radius * size.max_element()).max(THINNEST))
-        }
+        ColliderShape::Sphere => ball(settings.radius * size.max_element()),
         ColliderShape::Capsule => {
             capsule(settings.radius * size.x.max(size.z), settings.height * size.y)
         }
@@ -41,12 +39,16 @@ pub(crate) fn of_character(settings: &Character, margin: f32) -> (SharedShape, V
     (shape, Vec3::Y * (settings.height / 2.0).max(settings.radius))
 }
 
-fn cuboid(size: Vec3) -> SharedShape {
+pub(crate) fn ball(radius: f32) -> SharedShape {
+    SharedShape::ball(radius.max(THINNEST))
+}
+
+pub(crate) fn cuboid(size: Vec3) -> SharedShape {
     let half = (size / 2.0).max(Vec3::splat(THINNEST));
     SharedShape::cuboid(half.x, half.y, half.z)
 }
 
-fn capsule(radius: f32, height: f32) -> SharedShape {
+pub(crate) fn capsule(radius: f32, height: f32) -> SharedShape {
     SharedShape::capsule_y((height / 2.0 - radius).max(0.0), radius.max(THINNEST))
 }
 

@@ -1,12 +1,14 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use rapier3d::prelude::{self as rapier, ColliderHandle, PhysicsWorld, Pose};
+use rapier3d::prelude::{self as rapier, ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 use riposte_world::{Entity, Error, Result, TICK_SECONDS, World, fail};
 
 use crate::{
     character::Walker,
     contacts::Touching,
+    joints::Link,
+    layers::LayerNames,
     mirror::{Body, Role, Solid},
 };
 
@@ -16,6 +18,10 @@ pub struct Physics {
     // Ordered maps, so that a run repeats exactly.
     pub(crate) bodies: BTreeMap<Entity, Body>,
     pub(crate) solids: BTreeMap<Entity, Solid>,
+    pub(crate) links: BTreeMap<Entity, Link>,
+    /// What a joint with no other body is tied to.
+    pub(crate) ground: Option<RigidBodyHandle>,
+    pub(crate) layer_names: LayerNames,
     pub(crate) touching: Touching,
 }
 
@@ -27,6 +33,9 @@ impl Default for Physics {
             rapier,
             bodies: BTreeMap::new(),
             solids: BTreeMap::new(),
+            links: BTreeMap::new(),
+            ground: None,
+            layer_names: LayerNames::default(),
             touching: Touching::default(),
         }
     }
@@ -123,8 +132,21 @@ impl Physics {
         self.dynamic_mut(entity).map(|body| body.set_linvel(velocity, true))
     }
 
-    /// Kicks a dynamic body at its centre of mass, in newton seconds.
-    pub fn apply_impulse(&mut self, entity: Entity, impulse: Vec3) -> Result<()> {
-        self.dynamic_mut(entity).map(|body| body.apply_impulse(impulse, true))
+    /// Kicks a dynamic body, in newton seconds, at a point in the world or else at its centre of mass.
+    pub fn apply_impulse(&mut self, entity: Entity, impulse: Vec3, at: Option<Vec3>) -> Result<()> {
+        self.dynamic_mut(entity).map(|body| match at {
+            Some(point) => body.apply_impulse_at_point(impulse, point, true),
+            None => body.apply_impulse(impulse, true),
+        })
+    }
+
+    /// How fast a body is turning about each axis, in radians a second.
+    pub fn spin(&self, entity: Entity) -> Vec3 {
+        self.bodies.get(&entity).map_or(Vec3::ZERO, |body| self.rapier.bodies[body.handle].angvel())
+    }
+
+    /// Sets how fast a dynamic body is turning about each axis, in radians a second.
+    pub fn set_spin(&mut self, entity: Entity, spin: Vec3) -> Result<()> {
+        self.dynamic_mut(entity).map(|body| body.set_angvel(spin, true))
     }
 }

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use rapier3d::{
     parry::query::{self, ShapeCastOptions},
-    prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, Ray, RigidBodyHandle, SharedShape},
+    prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, Ray, SharedShape},
 };
 
-use crate::{Character, shapes};
+use crate::{character::Walker, shapes};
 
 /// The gap that a character keeps from everything, in metres, so that sliding along a surface does
 /// not count as hitting it. It is taken out of the capsule, so soles still meet the ground.
@@ -33,14 +33,11 @@ pub(crate) struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    pub(crate) fn new(
-        rapier: &'a PhysicsWorld,
-        body: RigidBodyHandle,
-        settings: &Character,
-    ) -> Self {
+    pub(crate) fn new(rapier: &'a PhysicsWorld, walker: &Walker) -> Self {
+        let settings = &walker.settings;
         let skin = SKIN.min(settings.radius / 4.0);
         let (shape, middle) = shapes::of_character(settings, -skin);
-        let others = QueryFilter::new().exclude_sensors().exclude_rigid_body(body);
+        let others = walker.obstacles(rapier);
         Self { rapier, others, shape, middle, radius: settings.radius, skin }
     }
 

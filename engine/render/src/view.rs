@@ -43,16 +43,12 @@ impl View {
 
     /// Through the world's active camera or, if it has none, looking at the origin.
     pub fn of(world: &World) -> Self {
-        let through = |entity| {
-            Some(Self::new(
-                Transform::from_matrix(&world.displayed(entity)),
-                &*world.ecs.get::<&Camera>(entity).ok()?,
-            ))
-        };
-        Camera::active(world).and_then(through).unwrap_or_else(|| {
-            let position = Vec3::new(0.0, 4.0, 10.0);
-            Self::new(Transform::at(position).looking_along(-position), &Camera::default())
-        })
+        Camera::displayed_view(world).map(|(eye, lens)| Self::new(eye, &lens)).unwrap_or_else(
+            || {
+                let position = Vec3::new(0.0, 4.0, 10.0);
+                Self::new(Transform::at(position).looking_along(-position), &Camera::default())
+            },
+        )
     }
 
     /// From the eye's space to the world's.

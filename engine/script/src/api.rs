@@ -1,19 +1,21 @@
 //! Declares a binding and its documentation in one call.
 
-use std::{cell::RefCell, rc::Rc};
-
-use mlua::{
-    FromLuaMulti, IntoLua, IntoLuaMulti, Lua, Table, UserDataFields, UserDataMethods,
-    UserDataRegistry,
-};
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 use riposte_world::Result;
 
-use crate::Stage;
+use crate::{
+    Stage,
+    host::Host,
+    vm::{Kind, Members, Meter, Quick, quick_function},
+};
+
+/// What a call into the engine costs, in instructions, unless it says more.
+const WORK_PER_CALL: usize = 100;
 
 /// A function, method, field or operator.
 pub(crate) struct Entry {
     pub(crate) kind: EntryKind,
-    /// Such as `find(name: string): Entity?` or `x: number`. Types hold no commas.
+    /// Such as `find(name: string): Entity?` or `x: number`.
     pub(crate) signature: &'static str,
     pub(crate) doc: &'static str,
 }
@@ -24,6 +26,8 @@ pub(crate) enum EntryKind {
     Method,
     Field,
     Operator,
+    /// Of a module's own table.
+    Call,
 }
 
 impl Entry {
@@ -52,17 +56,29 @@ pub(crate) fn with_stage<R>(
     lua: &Lua,
     body: impl FnOnce(&mut Stage) -> Result<R>,
 ) -> mlua::Result<R> {
-    let shared = lua.app_data_ref::<Rc<RefCell<Stage>>>();
-    // A finalizer can run in the middle of another binding.
-    let stage = shared.as_ref().and_then(|shared| shared.try_borrow_mut().ok());
-    let mut stage =
-        stage.ok_or_else(|| mlua::Error::runtime("the game cannot be reached from here"))?;
-    body(&mut stage).map_err(mlua::Error::runtime)
+    Meter::spend(lua, WORK_PER_CALL)?;
+    let host = Host::of(lua)?;
+    let mut stage = host.stage.try_borrow_mut().map_err(mlua::Error::runtime)?;
+    let outcome = body(&mut stage);
+    if std::mem::take(&mut stage.has_loaded) {
+        host.meter.restart_clock();
+    }
+    outcome.map_err(mlua::Error::runtime)
+}
+
+/// Runs a binding's body on the host that owns this Lua state.
+pub(crate) fn with_host<R>(lua: &Lua, body: impl FnOnce(&Host) -> Result<R>) -> mlua::Result<R> {
+    Meter::spend(lua, WORK_PER_CALL)?;
+    let outcome = body(&*Host::of(lua)?);
+    // It may have run other scripts, which may have spent the rest.
+    let outcome = outcome.map_err(mlua::Error::runtime)?;
+    Meter::spend(lua, 0).map(|()| outcome)
 }
 
 pub(crate) struct Api<'a> {
     pub(crate) lua: &'a Lua,
     pub(crate) sections: Vec<Section>,
+    pub(crate) globals: Vec<Entry>,
 }
 
 impl Api<'_> {
@@ -71,35 +87,21 @@ impl Api<'_> {
         name: &'static str,
         doc: &'static str,
     ) -> mlua::Result<Module<'_>> {
-        let mut table = self.lua.globals();
-        if !name.is_empty() {
-            table = self.lua.create_table()?;
-            self.lua.globals().set(name, &table)?;
-        }
-        let section = self.sections.push_mut(Section {
-            kind: SectionKind::Module,
-            name,
-            doc,
-            entries: Vec::new(),
-        });
-        Ok(Module { lua: self.lua, table, entries: &mut section.entries })
+        let table = self.lua.create_table()?;
+        self.lua.globals().set(name, &table)?;
+        let section = Section { kind: SectionKind::Module, name, doc, entries: Vec::new() };
+        Ok(Module { lua: self.lua, table, entries: &mut self.sections.push_mut(section).entries })
     }
 
-    pub(crate) fn class<T: 'static>(
-        &mut self,
-        name: &'static str,
-        doc: &'static str,
-        declare: impl FnOnce(&mut Class<T>),
-    ) -> mlua::Result<()> {
-        let section = self.sections.push_mut(Section {
-            kind: SectionKind::Class,
-            name,
-            doc,
-            entries: Vec::new(),
-        });
-        self.lua.register_userdata_type(|registry| {
-            declare(&mut Class { registry, entries: &mut section.entries })
-        })
+    pub(crate) fn globals(&mut self) -> Module<'_> {
+        Module { lua: self.lua, table: self.lua.globals(), entries: &mut self.globals }
+    }
+
+    pub(crate) fn class(&mut self, kind: Kind, doc: &'static str) -> mlua::Result<Class<'_>> {
+        let section =
+            Section { kind: SectionKind::Class, name: kind.name(), doc, entries: Vec::new() };
+        let entries = &mut self.sections.push_mut(section).entries;
+        Ok(Class { lua: self.lua, members: Members::of(self.lua, kind)?, entries })
     }
 
     /// Describes a plain table that bindings take or return, as pairs of signature and description.
@@ -121,8 +123,8 @@ impl Api<'_> {
 }
 
 pub(crate) struct Module<'a> {
-    lua: &'a Lua,
-    table: Table,
+    pub(crate) lua: &'a Lua,
+    pub(crate) table: Table,
     entries: &'a mut Vec<Entry>,
 }
 
@@ -134,8 +136,33 @@ impl Module<'_> {
         doc: &'static str,
         body: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<()> {
+        self.given(signature, doc, self.lua.create_function(body)?)
+    }
+
+    /// Declares a function that has been made elsewhere, such as in Lua.
+    pub(crate) fn given(
+        &mut self,
+        signature: &'static str,
+        doc: &'static str,
+        function: mlua::Function,
+    ) -> mlua::Result<()> {
         let entry = self.entries.push_mut(Entry { kind: EntryKind::Function, signature, doc });
-        self.table.set(entry.name(), self.lua.create_function(body)?)
+        self.table.set(entry.name(), function)
+    }
+
+    /// Declares a function that scripts call often.
+    pub(crate) fn quick(
+        &mut self,
+        signature: &'static str,
+        doc: &'static str,
+        body: Quick,
+    ) -> mlua::Result<()> {
+        self.given(signature, doc, quick_function(self.lua, body)?)
+    }
+
+    /// Describes a field of the module's table, or a call of the table itself.
+    pub(crate) fn describe(&mut self, kind: EntryKind, signature: &'static str, doc: &'static str) {
+        self.entries.push(Entry { kind, signature, doc });
     }
 
     /// Declares a function of the stage.
@@ -151,12 +178,13 @@ impl Module<'_> {
     }
 }
 
-pub(crate) struct Class<'a, T> {
-    pub(crate) registry: &'a mut UserDataRegistry<T>,
+pub(crate) struct Class<'a> {
+    pub(crate) lua: &'a Lua,
+    members: Members,
     entries: &'a mut Vec<Entry>,
 }
 
-impl<T: Copy + 'static> Class<'_, T> {
+impl Class<'_> {
     fn declare(
         &mut self,
         kind: EntryKind,
@@ -166,36 +194,60 @@ impl<T: Copy + 'static> Class<'_, T> {
         self.entries.push_mut(Entry { kind, signature, doc }).name()
     }
 
-    pub(crate) fn field<R: IntoLua>(
+    pub(crate) fn field(
         &mut self,
         signature: &'static str,
         doc: &'static str,
-        get: impl Fn(&Lua, T) -> mlua::Result<R> + 'static,
-    ) {
+        get: Quick,
+        set: Option<Quick>,
+    ) -> mlua::Result<()> {
         let name = self.declare(EntryKind::Field, signature, doc);
-        self.registry.add_field_method_get(name, move |lua, this| get(lua, *this));
+        self.members.field(name, get, set)
     }
 
+    /// Declares a method that has been made elsewhere, such as in Lua.
+    pub(crate) fn given(
+        &mut self,
+        signature: &'static str,
+        doc: &'static str,
+        method: mlua::Function,
+    ) -> mlua::Result<()> {
+        let name = self.declare(EntryKind::Method, signature, doc);
+        self.members.method(name, method)
+    }
+
+    /// Declares a method that scripts call often.
+    pub(crate) fn quick(
+        &mut self,
+        signature: &'static str,
+        doc: &'static str,
+        body: Quick,
+    ) -> mlua::Result<()> {
+        self.given(signature, doc, quick_function(self.lua, body)?)
+    }
+
+    /// The object is the first of the arguments.
     pub(crate) fn method<A: FromLuaMulti, R: IntoLuaMulti>(
         &mut self,
         signature: &'static str,
         doc: &'static str,
-        body: impl Fn(&Lua, T, A) -> mlua::Result<R> + 'static,
-    ) {
-        let name = self.declare(EntryKind::Method, signature, doc);
-        self.registry.add_method(name, move |lua, this, arguments| body(lua, *this, arguments));
+        body: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        self.given(signature, doc, self.lua.create_function(body)?)
     }
 
     /// `signatures` are in lua-language-server's form, such as `add(Vec3): Vec3`.
-    pub(crate) fn operator<A: FromLuaMulti, R: IntoLuaMulti>(
+    pub(crate) fn operator(
         &mut self,
         signatures: &[&'static str],
-        body: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
-    ) {
-        let names: Vec<_> = signatures
-            .iter()
-            .map(|signature| self.declare(EntryKind::Operator, signature, ""))
-            .collect();
-        self.registry.add_meta_function(format!("__{}", names[0]), body);
+        body: Quick,
+    ) -> mlua::Result<()> {
+        let names: Vec<_> =
+            signatures.iter().map(|it| self.declare(EntryKind::Operator, it, "")).collect();
+        self.metamethod(names[0], body)
+    }
+
+    pub(crate) fn metamethod(&mut self, name: &str, body: Quick) -> mlua::Result<()> {
+        self.members.metatable.set(format!("__{name}"), quick_function(self.lua, body)?)
     }
 }

@@ -2,15 +2,39 @@
 
 use glam::{Quat, Vec3};
 use mlua::{FromLua, Function, IntoLua, Lua, Table, Value};
-use riposte_world::{Entity, EventValue, FieldKind, Result, World, fail, json};
+use riposte_world::{
+    Entity, Error, EventValue, FieldKind, Result, TICKS_PER_SECOND, World, fail, json,
+};
+use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::api::with_stage;
+use crate::{
+    api::with_stage,
+    vm::{Args, Meter, Packed},
+};
 
 /// Matches the limit on numbers in components.
 const LARGEST: f32 = 1e7;
+const LONGEST_NAME: usize = 1000;
 const DEEPEST_TABLE: usize = 100;
-const MOST_VALUES: usize = 5_000_000;
+/// Of one value outside Lua, whose own limit on memory does not reach there.
+const MOST_BYTES: usize = 256 << 20;
+const BYTES_PER_VALUE: usize = 80;
+
+fn bounded(number: f32) -> Result<f32> {
+    if number.abs() <= LARGEST {
+        Ok(number)
+    } else {
+        fail!("expected a number within ±{LARGEST}, found {number}")
+    }
+}
+
+fn bounded_vector(vector: Vec3) -> Result<Vec3> {
+    match vector.abs().cmple(Vec3::splat(LARGEST)).all() {
+        true => Ok(vector),
+        false => fail!("expected a Vec3, found {vector:?}, which is out of range"),
+    }
+}
 
 /// A number that is safe to give to the engine.
 #[derive(Clone, Copy)]
@@ -18,59 +42,118 @@ pub(crate) struct Finite(pub(crate) f32);
 
 impl FromLua for Finite {
     fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
-        match f32::from_lua(value, lua)? {
-            number if number.abs() <= LARGEST => Ok(Self(number)),
-            other => Err(mlua::Error::runtime(format!(
-                "expected a number within ±{LARGEST}, found {other}"
-            ))),
+        bounded(f32::from_lua(value, lua)?).map(Self).map_err(mlua::Error::runtime)
+    }
+}
+
+/// A length of time in seconds, as ticks: at least one, and not always whole.
+pub(crate) struct Ticks(pub(crate) f64);
+
+impl FromLua for Ticks {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        match f64::from_lua(value, lua)? {
+            seconds if seconds.is_nan() => Err(mlua::Error::runtime("expected seconds, found nan")),
+            seconds => Ok(Self((seconds * f64::from(TICKS_PER_SECOND)).max(1.0))),
         }
     }
 }
 
+/// A name or a path that is short enough for the engine to keep.
+pub(crate) struct Name(pub(crate) String);
+
+pub(crate) fn short_text(bytes: &[u8]) -> Result<&str> {
+    if bytes.len() > LONGEST_NAME {
+        fail!("a name is limited to {LONGEST_NAME} bytes");
+    }
+    std::str::from_utf8(bytes).map_err(|_| Error::new("a name must be UTF-8"))
+}
+
+impl FromLua for Name {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        let text = mlua::LuaString::from_lua(value, lua)?;
+        short_text(&text.as_bytes()).map(|name| Self(name.into())).map_err(mlua::Error::runtime)
+    }
+}
+
 macro_rules! userdata {
-    ($(#[$doc:meta])* $wrapper:ident($inner:ty), $name:literal, $is_usable:expr) => {
+    ($(#[$doc:meta])* $wrapper:ident($inner:ty), $variant:ident, $reader:ident, $name:literal, $check:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq)]
         pub(crate) struct $wrapper(pub(crate) $inner);
 
-        impl $wrapper {
-            pub(crate) fn of(value: &Value) -> Option<Self> {
-                value.as_userdata()?.borrow::<Self>().ok().map(|this| *this)
-            }
-        }
-
         impl IntoLua for $wrapper {
             fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
-                lua.create_any_userdata(self).map(Value::UserData)
+                Packed::$variant(self.0).into_lua(lua)
             }
         }
 
         impl FromLua for $wrapper {
-            fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
-                let found = match Self::of(&value) {
-                    Some(this) if $is_usable(this.0) => return Ok(this),
-                    Some(this) => format!("{:?}, which is out of range", this.0),
-                    None => value.type_name().to_owned(),
+            fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+                let found = match Packed::of(&value, lua) {
+                    Some(Packed::$variant(inner)) => return $check(inner).map(Self).map_err(mlua::Error::runtime::<Error>),
+                    other => other.map_or(value.type_name(), |it| it.kind().name()),
                 };
                 Err(mlua::Error::runtime(format!("expected {}, found {found}", $name)))
+            }
+        }
+
+        impl Args<'_> {
+            #[inline]
+            pub(crate) fn $reader(&self, index: u8) -> Result<$inner> {
+                match self.packed(index) {
+                    Some(Packed::$variant(inner)) => Ok(inner),
+                    _ => Err(self.mismatch(index, $name)),
+                }
             }
         }
     };
 }
 
-userdata!(Vector(Vec3), "a Vec3", |vector: Vec3| vector.abs().cmple(Vec3::splat(LARGEST)).all());
-userdata!(Rotation(Quat), "a Quat", Quat::is_finite);
+userdata!(Vector(Vec3), Vector, vector, "a Vec3", bounded_vector);
+userdata!(Rotation(Quat), Rotation, any_rotation, "a Quat", sound_rotation);
+userdata!(Task(u64), Task, task, "a Task", Ok);
 userdata!(
     /// The handle has a generation, so it can never come to mean a newer entity.
-    Handle(Entity), "an Entity", |_| true
+    Handle(Entity), Entity, handle, "an Entity", Ok
 );
+
+fn sound_rotation(rotation: Quat) -> Result<Quat> {
+    if rotation.is_normalized() {
+        Ok(rotation)
+    } else {
+        fail!("expected a Quat, found {rotation:?}, which is no rotation")
+    }
+}
+
+impl Args<'_> {
+    pub(crate) fn finite(&self, index: u8) -> Result<f32> {
+        bounded(self.number(index)? as f32)
+    }
+
+    /// A vector that is safe to give to the engine.
+    #[inline]
+    pub(crate) fn place(&self, index: u8) -> Result<Vec3> {
+        bounded_vector(self.vector(index)?)
+    }
+
+    #[inline]
+    pub(crate) fn rotation(&self, index: u8) -> Result<Quat> {
+        sound_rotation(self.any_rotation(index)?)
+    }
+
+    pub(crate) fn name(&self, index: u8) -> Result<&str> {
+        short_text(self.bytes(index)?)
+    }
+}
+
+#[cold]
+pub(crate) fn despawned() -> Error {
+    Error::new("the entity has been despawned")
+}
 
 impl Handle {
     pub(crate) fn alive(self, world: &World) -> Result<Entity> {
-        if !world.ecs.contains(self.0) {
-            fail!("the entity has been despawned");
-        }
-        Ok(self.0)
+        if world.ecs.contains(self.0) { Ok(self.0) } else { Err(despawned()) }
     }
 }
 
@@ -107,86 +190,113 @@ pub(crate) fn event_value(lua: &Lua, value: EventValue) -> mlua::Result<Value> {
 }
 
 /// A component's field, as the Lua type that its kind calls for.
-pub(crate) fn field_to_lua(lua: &Lua, kind: &FieldKind, value: Json) -> mlua::Result<Value> {
-    match kind {
-        FieldKind::Vector => {
-            Vector(json::from_value(value).map_err(mlua::Error::runtime)?).into_lua(lua)
+pub(crate) fn field_to_lua(lua: &Lua, kind: &FieldKind, value: &Json) -> mlua::Result<Value> {
+    match (kind, value) {
+        (FieldKind::Vector, _) => {
+            Vector(Vec3::deserialize(value).map_err(mlua::Error::runtime)?).into_lua(lua)
         }
-        FieldKind::Rotation => {
-            Rotation(json::from_value(value).map_err(mlua::Error::runtime)?).into_lua(lua)
+        (FieldKind::Rotation, _) => {
+            Rotation(Quat::deserialize(value).map_err(mlua::Error::runtime)?).into_lua(lua)
         }
-        FieldKind::Entity => {
+        (FieldKind::Entity, _) => {
             let find = |stage: &mut crate::Stage| {
                 Ok(value.as_str().and_then(|id| stage.world.entity(&id.into())))
             };
             with_stage(lua, find)?.map(Handle).into_lua(lua)
         }
-        _ => json_to_lua(lua, value),
+        (FieldKind::Other, Json::Object(fields))
+            if fields.len() == 1 && fields.contains_key("entity") =>
+        {
+            field_to_lua(lua, &FieldKind::Entity, &fields["entity"])
+        }
+        (_, Json::Null) => Ok(Value::Nil),
+        (_, Json::Bool(flag)) => flag.into_lua(lua),
+        (_, Json::Number(number)) => {
+            number.as_i64().map_or(number.as_f64().into_lua(lua), |it| it.into_lua(lua))
+        }
+        (_, Json::String(text)) => text.as_str().into_lua(lua),
+        (_, Json::Array(items)) => {
+            let items = items.iter().map(|item| field_to_lua(lua, &FieldKind::Other, item));
+            items.collect::<mlua::Result<Vec<_>>>()?.into_lua(lua)
+        }
+        (_, Json::Object(fields)) => {
+            let fields = fields
+                .iter()
+                .map(|(name, it)| Ok((name.as_str(), field_to_lua(lua, &FieldKind::Other, it)?)));
+            lua.create_table_from(fields.collect::<mlua::Result<Vec<_>>>()?)?.into_lua(lua)
+        }
     }
 }
 
-fn json_to_lua(lua: &Lua, value: Json) -> mlua::Result<Value> {
-    match value {
-        Json::Null => Ok(Value::Nil),
-        Json::Bool(flag) => flag.into_lua(lua),
-        Json::Number(number) => number.as_f64().into_lua(lua),
-        Json::String(text) => text.into_lua(lua),
-        Json::Array(items) => items
-            .into_iter()
-            .map(|item| json_to_lua(lua, item))
-            .collect::<mlua::Result<Vec<_>>>()?
-            .into_lua(lua),
-        Json::Object(fields) => {
-            let fields =
-                fields.into_iter().map(|(name, value)| Ok((name, json_to_lua(lua, value)?)));
-            lua.create_table_from(fields.collect::<mlua::Result<Vec<_>>>()?)?.into_lua(lua)
+/// Bounds the size of Lua data that is being copied out.
+pub(crate) struct Tally {
+    pub(crate) bytes: usize,
+    deepest: usize,
+}
+
+impl Tally {
+    pub(crate) fn new(deepest: usize) -> Self {
+        Self { bytes: 0, deepest }
+    }
+
+    pub(crate) fn add(&mut self, lua: &Lua, value: &Value, depth: usize) -> mlua::Result<()> {
+        let length = value.as_string().map_or(0, |text| text.as_bytes().len());
+        self.bytes += BYTES_PER_VALUE + length;
+        if depth > self.deepest || self.bytes > MOST_BYTES {
+            let cause = format!(
+                "the table is too large, or over {} deep; does it contain itself?",
+                self.deepest
+            );
+            return Err(mlua::Error::runtime(cause));
         }
+        Meter::spend(lua, 40 + length / 8)
     }
 }
 
 /// Turns Lua data into JSON. An empty table becomes an empty list.
 pub(crate) struct ToJson<'a> {
     lua: &'a Lua,
-    values: usize,
+    pub(crate) tally: Tally,
+    /// Whether an entity becomes `{"entity": ID}`, as in a script's properties, and not its id.
+    pub(crate) marks_entities: bool,
     /// The functions met so far. Each stands in the JSON as `#<its number>()`.
     pub(crate) functions: Vec<Function>,
 }
 
 impl<'a> ToJson<'a> {
     pub(crate) fn new(lua: &'a Lua) -> Self {
-        Self { lua, values: 0, functions: Vec::new() }
+        Self { lua, tally: Tally::new(DEEPEST_TABLE), marks_entities: false, functions: Vec::new() }
     }
 
     pub(crate) fn convert(&mut self, value: &Value, depth: usize) -> mlua::Result<Json> {
-        self.values += 1;
-        if depth > DEEPEST_TABLE || self.values > MOST_VALUES {
-            return Err(mlua::Error::runtime(
-                "the table is too large or too deep; does it contain itself?",
-            ));
-        }
-        Ok(match value {
-            Value::Boolean(flag) => (*flag).into(),
-            Value::Integer(number) => (*number).into(),
-            Value::Number(number) => (*number).into(),
-            Value::String(text) => text.to_str()?.to_owned().into(),
-            Value::Function(function) => {
+        self.tally.add(self.lua, value, depth)?;
+        Ok(match (value, Packed::of(value, self.lua)) {
+            (Value::Boolean(flag), _) => (*flag).into(),
+            (Value::Integer(number), _) => (*number).into(),
+            (Value::Number(number), _) => (*number).into(),
+            (Value::String(text), _) => text.to_str()?.to_owned().into(),
+            (Value::Function(function), _) => {
                 self.functions.push(function.clone());
                 format!("#{}()", self.functions.len()).into()
             }
-            Value::Table(table) => self.table(table, depth + 1)?,
-            other => match (Vector::of(other), Rotation::of(other), Handle::of(other)) {
-                (Some(vector), ..) => json::to_value(&vector.0),
-                (_, Some(rotation), _) => json::to_value(&rotation.0),
-                (.., Some(handle)) => with_stage(self.lua, |stage| {
-                    Ok(json::to_value(&stage.world.id(handle.alive(&stage.world)?)))
-                })?,
-                _ => {
-                    return Err(mlua::Error::runtime(format!(
-                        "a {} cannot be stored",
-                        other.type_name()
-                    )));
+            (Value::Table(table), _) => self.table(table, depth + 1)?,
+            (_, Some(Packed::Vector(vector))) => json::to_value(&vector),
+            (_, Some(Packed::Rotation(rotation))) => json::to_value(&rotation),
+            (_, Some(Packed::Entity(entity))) => {
+                let id =
+                    with_stage(self.lua, |stage| stage.world.id(entity).ok_or_else(despawned))?;
+                if self.marks_entities {
+                    serde_json::json!({ "entity": id })
+                } else {
+                    id.as_str().into()
                 }
-            },
+            }
+            (other, _) => {
+                return Err(mlua::Error::runtime(format!(
+                    "a {} cannot be stored",
+                    other.type_name()
+                )));
+            }
         })
     }
 
@@ -195,8 +305,12 @@ impl<'a> ToJson<'a> {
             return table.sequence_values().map(|item| self.convert(&item?, depth)).collect();
         }
         // Lua's own order differs between runs.
-        let mut fields = table.pairs::<String, Value>().collect::<mlua::Result<Vec<_>>>()?;
-        fields.sort_by(|a, b| a.0.cmp(&b.0));
-        fields.into_iter().map(|(name, value)| Ok((name, self.convert(&value, depth)?))).collect()
+        let mut fields = table.pairs::<Name, Value>().collect::<mlua::Result<Vec<_>>>()?;
+        fields.sort_by(|a, b| a.0.0.cmp(&b.0.0));
+        self.tally.bytes += fields.iter().map(|(name, _)| name.0.len()).sum::<usize>();
+        fields
+            .into_iter()
+            .map(|(Name(name), value)| Ok((name, self.convert(&value, depth)?)))
+            .collect()
     }
 }

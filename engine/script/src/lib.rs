@@ -5,14 +5,23 @@
 
 mod api;
 mod bindings;
+mod caller;
 mod convert;
+mod host;
+mod literals;
 pub mod reference;
-mod sandbox;
 mod scripts;
+mod slots;
 mod stage;
+mod stdlib;
+mod stored;
+mod vm;
 
-pub use scripts::{Script, Scripts};
-pub use stage::{Message, Stage};
+pub use host::{Property, Script};
+pub use literals::{Mention, mentions};
+pub use scripts::Scripts;
+pub use slots::Slots;
+pub use stage::{Message, Request, Stage};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {

@@ -1,15 +1,15 @@
 //! Type annotations and reference pages, generated from the bindings and the component registry.
 
-use mlua::Lua;
 use riposte_world::{Error, FieldKind, Key, Registry, Result};
 
 use crate::{
     api::{Entry, EntryKind, Section, SectionKind},
     bindings,
+    vm::Vm,
 };
 
 fn sections() -> Result<Vec<Section>> {
-    bindings::install(&Lua::new()).map_err(Error::new)
+    Vm::new(None).and_then(|vm| bindings::install(&vm.lua)).map_err(Error::new)
 }
 
 fn alternatives<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
@@ -26,7 +26,8 @@ fn lua_type(kind: &FieldKind) -> String {
         FieldKind::Color => "number[]".into(),
         FieldKind::Entity => "Entity|false".into(),
         FieldKind::Morphs => "table<string, number>".into(),
-        FieldKind::Nodes => "string[]".into(),
+        FieldKind::Nodes | FieldKind::Texts => "string[]".into(),
+        FieldKind::Properties => "table<string, any>".into(),
         FieldKind::Text | FieldKind::File(_) | FieldKind::Clip | FieldKind::Node => "string".into(),
         _ => "any".into(),
     }
@@ -44,6 +45,7 @@ pub fn annotations(registry: &Registry) -> Result<String> {
         "---@alias ComponentName {}",
         alternatives(registry.types().iter().map(|it| it.name()))
     ));
+    lines.push(format!("---@alias Ease {}", alternatives(["linear", "in", "out", "in_out"])));
     for component in registry.types() {
         lines.push(format!("\n---{}\n---@class Component.{}", component.doc(), component.name()));
         lines.extend(
@@ -67,25 +69,41 @@ pub fn annotations(registry: &Registry) -> Result<String> {
 }
 
 fn annotate_section(Section { kind, name, doc, entries }: &Section, lines: &mut Vec<String>) {
-    match kind {
-        SectionKind::Module if name.is_empty() => {}
-        SectionKind::Module => lines.push(format!("\n---{doc}\n{name} = {{}}")),
-        SectionKind::Class => {
-            lines.push(format!("\n---{doc}\n---@class {name}"));
-            lines.extend(entries.iter().filter_map(|entry| match entry.kind {
-                EntryKind::Field => Some(format!(
-                    "---@field {} {}",
-                    entry.signature.replacen(':', "", 1),
-                    entry.doc
-                )),
-                EntryKind::Operator => Some(format!("---@operator {}", entry.signature)),
-                _ => None,
-            }));
-            if entries.iter().any(|entry| entry.kind == EntryKind::Method) {
-                lines.push(format!("local {name} = {{}}"));
-            }
+    if name.is_empty() {
+        return;
+    }
+    let class = match kind {
+        SectionKind::Module => format!("riposte.{name}"),
+        SectionKind::Class if *name != "Event" && name.ends_with("Event") => {
+            format!("{name}: Event")
+        }
+        SectionKind::Class => name.to_string(),
+    };
+    lines.push(format!("\n---{doc}\n---@class {class}"));
+    lines.extend(entries.iter().filter_map(|Entry { kind, signature, doc }| match kind {
+        EntryKind::Field => Some(format!("---@field {} {doc}", signature.replacen(':', "", 1))),
+        EntryKind::Operator => Some(format!("---@operator {signature}")),
+        EntryKind::Call => Some(format!("---@overload fun{signature}")),
+        _ => None,
+    }));
+    if *kind == SectionKind::Module {
+        lines.push(format!("{name} = {{}}"));
+    } else if entries.iter().any(|entry| entry.kind == EntryKind::Method) {
+        lines.push(format!("local {name} = {{}}"));
+    }
+}
+
+/// A signature's parameters, as names and types, and what follows them.
+fn split_signature(signature: &str) -> (Vec<(&str, &str)>, &str) {
+    let (mut parameters, mut depth, mut start) = (Vec::new(), 0, 0);
+    for (at, letter) in signature.char_indices() {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        if matches!((letter, depth), ('(' | ',', 1) | (')', 0)) {
+            parameters.extend(signature[start..at].trim().split_once(": "));
+            start = at + 1;
         }
     }
+    (parameters, &signature[start..])
 }
 
 fn annotate_function(
@@ -94,10 +112,7 @@ fn annotate_function(
     registry: &Registry,
     lines: &mut Vec<String>,
 ) {
-    let after_name = &entry.signature[entry.name().len() + 1..];
-    let (parameters, results) = after_name.split_once(')').unwrap_or_default();
-    let parameters: Vec<_> =
-        parameters.split(", ").filter_map(|parameter| parameter.split_once(": ")).collect();
+    let (parameters, results) = split_signature(entry.signature);
     lines.push(format!("\n---{}", entry.doc));
     lines.extend(parameters.iter().map(|(name, kind)| format!("---@param {name} {kind}")));
     lines.extend(results.strip_prefix(": ").map(|results| format!("---@return {results}")));
@@ -121,7 +136,10 @@ fn annotate_function(
 fn prefix(section: &Section, entry: &Entry) -> String {
     match entry.kind {
         EntryKind::Method => format!("{}:", section.name),
-        EntryKind::Function if !section.name.is_empty() => format!("{}.", section.name),
+        EntryKind::Call => section.name.into(),
+        _ if section.kind == SectionKind::Module && !section.name.is_empty() => {
+            format!("{}.", section.name)
+        }
         _ => String::new(),
     }
 }
@@ -138,17 +156,15 @@ pub fn lua_page() -> Result<String> {
     let intro = "Generated from the bindings. [Scripting](scripting.md) explains how scripts run.";
     let mut lines = vec![format!("# Lua reference\n\n{intro}")];
     for section in sections()? {
-        let (title, doc) = if section.name.is_empty() {
-            ("Globals", "Functions of no module.")
-        } else {
-            (section.name, section.doc)
-        };
+        let (title, doc) =
+            (if section.name.is_empty() { "Globals" } else { section.name }, section.doc);
         lines.push(format!("\n## {title}\n\n{doc}\n\n| Name | Meaning |\n| --- | --- |"));
         for entry in &section.entries {
             let doc = if entry.kind == EntryKind::Operator { "Operator." } else { entry.doc };
             lines.push(row(&[&format!("`{}{}`", prefix(&section, entry), entry.signature), doc]));
         }
     }
+    lines.push("\n## Ease\n\n`linear` keeps one speed, `in` starts slowly, `out` ends slowly, and `in_out` does both.".into());
     lines.push(format!("\n## Key\n\n`{}`", Key::NAMES.join("` `")));
     Ok(lines.join("\n") + "\n")
 }

@@ -1,239 +1,188 @@
-use std::{cell::RefCell, collections::HashMap, rc::Rc, sync::Arc};
+use std::{cell::RefCell, hash::Hasher, rc::Rc, sync::Arc};
 
-use mlua::{Function, IntoLuaMulti, Table, Value};
+use mlua::{Function, Table, Value};
 use riposte_animation::Question;
-use riposte_world::{Component, Entity, Error, Result, TICK_SECONDS, fail};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use riposte_assets::Assets;
+use riposte_world::{Entity, Input, Registry, Result};
+use serde_json::{Map, Value as Json};
 
 use crate::{
-    Stage, bindings,
-    convert::{Handle, event_value},
-    sandbox::{Sandbox, root_cause},
+    Property, Stage, bindings,
+    caller::{compile, inheriting},
+    host::{Host, JobId, Owner, Pace, Source, Work, from_lua},
+    stored,
+    vm::Vm,
 };
 
-/// Handlers can cause more events; a chain this long is a loop.
-const MOST_EVENTS_PER_TICK: usize = 1_000_000;
-
-/// Runs a Lua file on the entity.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
-pub struct Script {
-    /// The file. It returns a table of callbacks.
-    #[schemars(extend("extensions" = ["lua"]))]
-    pub path: Arc<str>,
-}
-
-impl Component for Script {
-    const NAME: &str = "script";
-}
-
-/// One entity's copy of a script.
-struct Instance {
-    path: Arc<str>,
-    /// The script's `self`. None once it has failed: it is not run again.
-    state: Option<Table>,
-    started: bool,
-}
-
 /// The Lua state of one game, and each entity's script in it.
+///
+/// Every method that runs Lua gives it a new allowance of work.
 pub struct Scripts {
-    sandbox: Sandbox,
-    stage: Rc<RefCell<Stage>>,
-    /// Looks up a callback and calls it, all within the sandbox's bounds: a lookup can run code too.
-    dispatch: Function,
-    /// What each file returned; none if it is broken.
-    modules: HashMap<Arc<str>, Option<Table>>,
-    instances: HashMap<Entity, Instance>,
-    order: Vec<Entity>,
-}
-
-fn from_lua(error: mlua::Error) -> Error {
-    Error::new(root_cause(&error))
+    host: Rc<Host>,
+    vm: Vm,
+    /// The tests of the file that has been opened, and the routine of the one that is running.
+    tests: Vec<(Rc<Owner>, Function)>,
+    running_test: Option<JobId>,
 }
 
 impl Scripts {
-    /// A fresh Lua state that acts on a stage. The seed decides `math.random`.
-    pub fn new(stage: Rc<RefCell<Stage>>, seed: u64) -> Result<Self> {
-        let sandbox = Sandbox::new(seed).map_err(from_lua)?;
-        sandbox.lua.set_app_data(stage.clone());
-        bindings::install(&sandbox.lua).map_err(from_lua)?;
-        let dispatch = sandbox
-            .lua
-            .load(include_str!("dispatch.lua"))
-            .set_name("=engine")
-            .eval()
-            .map_err(from_lua)?;
-        Ok(Self {
-            sandbox,
-            stage,
-            dispatch,
-            modules: HashMap::new(),
-            instances: HashMap::new(),
-            order: Vec::new(),
-        })
+    /// A fresh Lua state that acts on a stage.
+    pub fn new(stage: Rc<RefCell<Stage>>) -> Result<Self> {
+        let vm = Vm::new(Some(stage.clone())).map_err(from_lua)?;
+        let host = Host::install(&vm, stage).map_err(from_lua)?;
+        bindings::install(&vm.lua).map_err(from_lua)?;
+        vm.meter().end_setup();
+        bindings::reset_game_data(&vm.lua).map_err(from_lua)?;
+        Ok(Self { host, vm, tests: Vec::new(), running_test: None })
+    }
+
+    fn refilled(&self) -> &Rc<Host> {
+        self.host.meter.refill();
+        &self.host
+    }
+
+    /// The properties that a file declares. It is run on an empty stage to find them.
+    pub fn properties(
+        assets: &Assets,
+        registry: Arc<Registry>,
+        path: &str,
+    ) -> Result<Vec<Property>> {
+        let stage = Stage::new(assets.clone(), registry, path);
+        Self::new(Rc::new(RefCell::new(stage)))?.host.properties_of(path)
+    }
+
+    /// Finds a syntax error in a file's text, without running it.
+    pub fn check_syntax(path: &str, source: &str) -> Result<()> {
+        let vm = Vm::new(None).map_err(from_lua)?;
+        compile(&vm.lua, path, source, vm.lua.globals()).map(drop)
     }
 
     /// Loads the scripts of new entities, and drops those of entities that are gone.
     pub fn sync(&mut self) {
-        let stage = self.stage.borrow();
-        self.instances.retain(|&entity, instance| {
-            stage.world.ecs.get::<&Script>(entity).is_ok_and(|it| it.path == instance.path)
-        });
-        if self.instances.len() == self.order.len()
-            && stage.world.ecs.query::<&Script>().iter().len() == self.order.len()
-        {
-            return;
-        }
-        self.order = stage.world.in_order::<&Script>();
-        let new = self.order.iter().filter(|entity| !self.instances.contains_key(entity));
-        let new: Vec<_> = new
-            .filter_map(|&entity| {
-                Some((entity, stage.world.ecs.get::<&Script>(entity).ok()?.path.clone()))
-            })
-            .collect();
-        drop(stage);
-        for (entity, path) in new {
-            let state = self.instantiate(entity, &path).unwrap_or_else(|error| {
-                self.report(entity, error.in_file(&*path));
-                None
-            });
-            self.instances.insert(entity, Instance { path, state, started: false });
-        }
+        self.refilled().follow_all();
     }
 
-    fn instantiate(&mut self, entity: Entity, path: &Arc<str>) -> Result<Option<Table>> {
-        if !path.is_empty() && !self.modules.contains_key(path) {
-            // A broken file is reported once, however many entities use it.
-            self.modules.insert(path.clone(), None);
-            self.modules.insert(path.clone(), Some(self.load(path)?));
-        }
-        let Some(Some(module)) = self.modules.get(path) else {
-            return Ok(None);
-        };
-        let state = self.sandbox.inheriting(module.clone()).map_err(from_lua)?;
-        state.raw_set("entity", Handle(entity)).map_err(from_lua)?;
-        Ok(Some(state))
+    /// Starts the scripts that have not started yet.
+    pub fn start_new(&mut self) {
+        self.refilled().start_new();
     }
 
-    fn load(&self, path: &str) -> Result<Table> {
-        let source = self.stage.borrow().assets.project().read(path, |text| Ok(text.to_owned()))?;
-        match self.sandbox.call(&self.sandbox.compile(path, &source)?, ())? {
-            Value::Table(module) => Ok(module),
-            _ => fail!(
-                "must return a table of callbacks: start with `local M = {{}}` and end with `return M`"
-            ),
-        }
+    /// Swaps in the code of files that the assets have read again, keeping their state.
+    pub fn reload(&mut self) {
+        self.refilled().reload();
     }
 
-    fn report(&self, entity: Entity, error: Error) {
-        let mut stage = self.stage.borrow_mut();
-        let error = stage.world.blame(entity, error);
-        stage.report([error]);
+    /// Forgets the events that have been delivered, and returns how many there were.
+    pub fn forget_delivered_events(&mut self) -> usize {
+        let delivered = self.host.delivered.take();
+        self.host.stage.borrow_mut().world.events.forget(delivered);
+        self.vm.lua.expire_registry_values();
+        delivered
     }
 
-    /// Calls a callback, given by name or as a function, if the entity's script is running and has
-    /// it. An error stops that one script.
-    fn call(
-        &mut self,
-        entity: Entity,
-        callback: impl mlua::IntoLua,
-        arguments: impl IntoLuaMulti,
-    ) -> Option<Value> {
-        let instance = self.instances.get(&entity)?;
-        let state =
-            instance.state.as_ref().filter(|_| self.stage.borrow().world.ecs.contains(entity))?;
-        let outcome = self.sandbox.call(&self.dispatch, (state, callback, arguments));
-        outcome.map_err(|error| self.stop(entity, error)).ok()
-    }
-
-    fn stop(&mut self, entity: Entity, error: Error) {
-        if let Some(instance) = self.instances.get_mut(&entity) {
-            instance.state = None;
-            let error = error.in_file(&*instance.path);
-            self.report(entity, error);
-        }
-    }
-
-    /// Starts every new script, and then updates every script, in the order of their entities.
+    /// Moves tweens, wakes timers and coroutines, starts new scripts, and updates every script.
     pub fn update(&mut self) {
-        self.sync();
-        let order = std::mem::take(&mut self.order);
-        for &entity in &order {
-            if self
-                .instances
-                .get_mut(&entity)
-                .is_some_and(|it| !std::mem::replace(&mut it.started, true))
-            {
-                self.call(entity, "start", ());
-            }
-        }
-        let seconds = f64::from(TICK_SECONDS.recip().round()).recip();
-        for &entity in &order {
-            self.call(entity, "update", seconds);
-        }
-        self.order = order;
+        self.refilled().follow_all();
+        self.host.advance_jobs(false);
+        self.host.start_new();
+        self.host.update_all();
+        self.host.start_new();
     }
 
     /// Asks scripts about their graphs' conditions. One that cannot answer has no say.
     pub fn answer(&mut self, questions: Vec<Question>) -> Vec<(Question, bool)> {
-        let answer = |question| self.ask(&question).map(|answer| (question, answer));
-        questions.into_iter().filter_map(answer).collect()
+        let host = self.refilled();
+        questions.into_iter().filter_map(|it| host.ask(&it).map(|answer| (it, answer))).collect()
     }
 
-    fn ask(&mut self, Question { entity, function, .. }: &Question) -> Option<bool> {
-        let truthy = |value: Value| !matches!(value, Value::Nil | Value::Boolean(false));
-        let inline =
-            bindings::inline_condition(&self.sandbox.lua, &self.stage.borrow(), *entity, function);
-        let unanswerable = || {
-            Error::new(format!("its graph asks for `{function}()`, which its script does not have"))
-        };
-        match (self.instances.contains_key(entity), inline) {
-            (true, Some(inline)) => self.call(*entity, inline, ()).map(truthy),
-            (true, None) => match self.call(*entity, &**function, ())? {
-                missing if missing == Value::Function(self.dispatch.clone()) => {
-                    self.stop(*entity, unanswerable());
-                    None
-                }
-                answer => Some(truthy(answer)),
-            },
-            (false, inline) => {
-                let outcome = inline
-                    .ok_or_else(unanswerable)
-                    .and_then(|inline| self.sandbox.call(&inline, ()));
-                let mut stage = self.stage.borrow_mut();
-                outcome.map(truthy).map_err(|error| stage.report_once(*entity, error)).ok()
-            }
-        }
-    }
-
-    /// Gives each of this tick's events to its entity's script, in the order in which they were sent.
+    /// Delivers the events that are new, in the order in which they were sent.
     pub fn deliver_events(&mut self) {
-        for index in 0.. {
-            let stage = self.stage.borrow();
-            let Some((entity, event)) = stage.world.events.get(index) else { return };
-            if !self
-                .instances
-                .get(&entity)
-                .is_some_and(|instance| instance.started && instance.state.is_some())
-            {
-                continue;
-            }
-            let (name, fields) = (event.name(), event.fields());
-            drop(stage);
-            let lua = &self.sandbox.lua;
-            let fields =
-                fields.into_iter().map(|(name, value)| Ok((name, event_value(lua, value)?)));
-            match fields
-                .collect::<mlua::Result<Vec<_>>>()
-                .and_then(|fields| lua.create_table_from(fields))
-            {
-                Ok(_) if index > MOST_EVENTS_PER_TICK => {
-                    self.stop(entity, Error::new(format!("`on_{name}` causes events without end")))
-                }
-                Ok(event) => drop(self.call(entity, format!("on_{name}"), event)),
-                Err(error) => self.stop(entity, from_lua(error)),
-            }
+        self.refilled().deliver_events();
+    }
+
+    /// Feeds a hasher all that scripts hold.
+    pub fn hash_state(&self, hasher: &mut dyn Hasher) -> Result<()> {
+        self.host.meter.unmetered(|| self.vm.digest(&self.host.roots()?, hasher)).map_err(from_lua)
+    }
+
+    /// How much memory Lua holds, garbage included.
+    pub fn bytes_used(&self) -> usize {
+        self.host.meter.bytes()
+    }
+
+    /// The fields that an entity's script declares as saved; none if it has not started.
+    pub fn saved_fields(&self, entity: Entity) -> Result<Option<Map<String, Json>>> {
+        self.refilled().saved_fields(entity)
+    }
+
+    /// Puts saved fields into a script that has been [loaded](Self::sync) and has not started.
+    pub fn restore_fields(&mut self, entity: Entity, fields: &Map<String, Json>) -> Result<()> {
+        self.refilled().restore_fields(entity, fields)
+    }
+
+    /// `game.data`, in the form that saved games hold.
+    pub fn saved_data(&self) -> Result<Json> {
+        self.refilled();
+        let encoded =
+            bindings::game_data(&self.vm.lua).and_then(|data| stored::encode(&self.vm.lua, &data));
+        encoded.map_err(|error| from_lua(error).within("game.data"))
+    }
+
+    /// Replaces the contents of `game.data`. It stays the same table, which scripts may have kept.
+    pub fn restore_data(&mut self, data: &Json) -> Result<()> {
+        let (lua, _) = (&self.vm.lua, self.refilled());
+        let restore = || {
+            let saved: Table = lua.unpack(stored::decode(lua, data)?)?;
+            let data = match bindings::game_data(lua)? {
+                Value::Table(data) => data,
+                _ => bindings::reset_game_data(lua)?,
+            };
+            data.clear()?;
+            saved.for_each(|key: Value, value: Value| data.raw_set(key, value))
+        };
+        restore().map_err(|error| from_lua(error).within("game.data"))
+    }
+
+    /// Runs a file of tests, and returns the names of those that it declares.
+    pub fn open_tests(&mut self, path: &str) -> Result<Vec<String>> {
+        let (lua, host) = (&self.vm.lua, self.refilled().clone());
+        let declared = bindings::install_testing(lua).map_err(from_lua)?;
+        let source = host.stage.borrow().assets.required::<Source>(path)?;
+        let owner = Owner::new(path.into(), None, Pace::BetweenTicks);
+        host.as_owner(&owner, || {
+            let globals = inheriting(lua, lua.globals()).map_err(from_lua)?;
+            host.caller.call(&compile(lua, path, &source.0, globals)?, ())
+        })?;
+        let mut names = Vec::new();
+        for test in declared.sequence_values::<Table>() {
+            let parts = test.and_then(|test| Ok((test.raw_get("name")?, test.raw_get("body")?)));
+            let (name, body) = parts.map_err(from_lua)?;
+            names.push(name);
+            self.tests.push((owner.clone(), body));
         }
+        Ok(names)
+    }
+
+    /// Runs one of the opened tests until it first waits. Its failure is reported as any error is.
+    pub fn start_test(&mut self, index: usize) -> Result<()> {
+        let Some((owner, body)) = self.tests.get(index) else { return Ok(()) };
+        let thread = self.vm.lua.create_thread(body.clone()).map_err(from_lua)?;
+        self.running_test =
+            Some(self.host.schedule(owner.clone(), Work::Routine(thread.clone()), None, None)?);
+        self.refilled().resume(owner, &thread, ());
+        Ok(())
+    }
+
+    /// What the running test does in the next tick; none once it has ended.
+    pub fn test_input(&mut self) -> Option<Input> {
+        let mut held = self.host.pretended_input.borrow_mut();
+        let input = self.running_test.filter(|&id| self.host.is_waiting(id)).map(|_| held.clone());
+        held.end_tick();
+        input
+    }
+
+    /// Lets the running test go on after a tick.
+    pub fn advance_test(&mut self) {
+        self.refilled().advance_jobs(true);
     }
 }

@@ -1,9 +1,18 @@
-use std::{collections::HashSet, fmt, sync::Arc};
+use std::{
+    collections::HashSet,
+    fmt,
+    sync::{Arc, atomic::AtomicUsize},
+};
 
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading, attach_visuals};
 use riposte_physics::Physics;
-use riposte_world::{Entity, Error, Input, Registry, World};
+use riposte_world::{Actions, Entity, Error, Input, Mix, Registry, Scene, World};
+
+use crate::{Slots, bindings::Transient};
+
+/// Messages past this many are dropped until someone has read the rest.
+const MOST_UNREAD: usize = 10_000;
 
 /// Something that a game has to tell the person who is running it.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +36,20 @@ impl fmt::Display for Message {
     }
 }
 
+/// What a script has asked for that must wait until the end of the tick.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Request {
+    /// Going to the scene at a path.
+    ChangeScene(String),
+    /// Saving to a slot.
+    Save(String),
+    /// Loading a slot.
+    Load(String),
+    /// Storing the keys that actions are bound to.
+    KeepKeys,
+}
+
 /// All that scripts act on: a world, and the systems that keep state about it.
 #[non_exhaustive]
 pub struct Stage {
@@ -42,44 +65,99 @@ pub struct Stage {
     pub animation: Animation,
     /// What the player does in this tick.
     pub input: Input,
+    /// The same, as named actions.
+    pub actions: Actions,
+    /// The music and the buses.
+    pub mix: Mix,
+    /// The player's files.
+    pub slots: Slots,
+    /// The state of `math.random`.
+    pub random: u64,
     /// How many ticks have been completed.
     pub ticks: u64,
+    /// How many of those were not paused, counted on from a saved game that was loaded.
+    pub played_ticks: u64,
+    /// Whether the world stands still.
+    pub is_paused: bool,
+    /// Whether the game would like the mouse to itself.
+    pub captures_cursor: bool,
+    /// Whether a script has ended the game.
+    pub has_quit: bool,
+    /// In the order in which they were made.
+    pub requests: Vec<Request>,
     /// What has not been shown to the user yet.
     pub messages: Vec<Message>,
-    /// The file that is blamed for an entity's problem, when no other is.
+    /// The running scene, which is blamed for an entity's problem when no other file is.
     pub scene_file: String,
+    /// Whether a script has changed a model or an animator since they were last followed.
+    pub(crate) has_new_models: bool,
+    /// Whether time has gone into reading files, which a script is not to blame for.
+    pub(crate) has_loaded: bool,
+    /// What the entities' ledgers add up to.
+    pub(crate) bytes_in_components: Arc<AtomicUsize>,
     reported: HashSet<String>,
 }
 
 impl Stage {
     /// An empty stage.
     pub fn new(assets: Assets, registry: Arc<Registry>, scene_file: &str) -> Self {
-        let (world, physics, animation, input, messages, reported) = Default::default();
+        let (world, physics, animation, input, mix, slots) = Default::default();
         Self {
             world,
+            actions: Actions::new(assets.project().actions()),
             assets,
             registry,
             physics,
             animation,
             input,
+            mix,
+            slots,
+            random: 0,
             ticks: 0,
-            messages,
+            played_ticks: 0,
+            is_paused: false,
+            captures_cursor: false,
+            has_quit: false,
+            requests: Vec::new(),
+            messages: Vec::new(),
             scene_file: scene_file.into(),
-            reported,
+            has_new_models: false,
+            has_loaded: false,
+            bytes_in_components: Arc::default(),
+            reported: HashSet::new(),
         }
+    }
+
+    /// A scene with the entities of its prefabs in it, and what is wrong with those.
+    pub fn expand(&self, scene: &Scene) -> (Scene, Vec<Error>) {
+        scene.expand(&self.registry, &|path| self.assets.required(path))
+    }
+
+    /// Whether saved games hold an entity.
+    pub fn is_saved(&self, entity: Entity) -> bool {
+        self.world.lineage(entity).all(|above| !self.world.ecs.satisfies::<&Transient>(above))
     }
 
     /// Loads the models and starts the clips that components have come to ask for.
     pub fn follow_components(&mut self, loading: Loading) {
+        let before = self.assets.generation();
         let problems = attach_visuals(&mut self.world, &self.assets, loading);
         self.animation.sync(&mut self.world, &self.assets);
+        (self.has_new_models, self.has_loaded) = (false, self.assets.generation() != before);
         self.report(problems);
     }
 
+    /// A script may ask about a model on the line after it set one.
+    pub(crate) fn catch_up(&mut self) {
+        if self.has_new_models {
+            self.follow_components(Loading::Wait);
+        }
+    }
+
     /// Reports a problem that would otherwise come up again on every tick.
-    pub(crate) fn report_once(&mut self, entity: Entity, error: Error) {
+    pub fn report_once(&mut self, entity: Entity, error: Error) {
         let error = self.world.blame(entity, error);
-        if self.reported.insert(error.to_string()) {
+        if self.reported.len() < MOST_UNREAD && self.reported.insert(error.to_string()) {
             self.report([error]);
         }
     }
@@ -87,7 +165,16 @@ impl Stage {
     /// Queues errors as messages, along with those that the systems have gathered.
     pub fn report(&mut self, problems: impl IntoIterator<Item = Error>) {
         self.messages.extend(self.assets.take_notices().into_iter().map(Message::Warning));
-        let all = problems.into_iter().chain(self.animation.take_problems());
+        let gathered = [self.animation.take_problems(), self.physics.take_problems()];
+        let all = problems.into_iter().chain(gathered.into_iter().flatten());
+        // Errors have room of their own, so that no amount of printing hides one.
+        let all = all.take((2 * MOST_UNREAD).saturating_sub(self.messages.len()));
         self.messages.extend(all.map(|problem| Message::Error(problem.in_file(&self.scene_file))));
+    }
+
+    pub(crate) fn print(&mut self, line: String) {
+        if self.messages.len() < MOST_UNREAD {
+            self.messages.push(Message::Print(line));
+        }
     }
 }

@@ -7,7 +7,13 @@ const POINTS_PER_NOTCH: f32 = 40.0;
 
 /// Presses count only if the game `has_keyboard` or, for the mouse, inside its `area`.
 /// Releases always count, so that nothing sticks.
-pub(crate) fn gather(state: &InputState, area: Rect, has_keyboard: bool, input: &mut Input) {
+pub(crate) fn gather(
+    state: &InputState,
+    area: Rect,
+    has_keyboard: bool,
+    is_captured: bool,
+    input: &mut Input,
+) {
     let mut set = |name: &str, down: bool, allowed: bool| {
         if let Some(key) = Key::named(name).filter(|_| allowed || !down) {
             input.set(key, down);
@@ -19,7 +25,7 @@ pub(crate) fn gather(state: &InputState, area: Rect, has_keyboard: bool, input: 
                 set(physical_key.unwrap_or(key).name(), pressed, has_keyboard)
             }
             Event::PointerButton { pos, button, pressed, .. } => {
-                set(button_name(button), pressed, area.contains(pos))
+                set(button_name(button), pressed, is_captured || area.contains(pos))
             }
             _ => {}
         }
@@ -33,14 +39,19 @@ pub(crate) fn gather(state: &InputState, area: Rect, has_keyboard: bool, input: 
     }
 
     let moved = state.pointer.delta() * state.pixels_per_point;
-    input.move_mouse([moved.x, moved.y].into());
-    let is_over = state.pointer.hover_pos().is_some_and(|pointer| area.contains(pointer));
+    if !is_captured {
+        input.move_mouse([moved.x, moved.y].into());
+    }
+    let is_over =
+        is_captured || state.pointer.hover_pos().is_some_and(|pointer| area.contains(pointer));
     for event in &state.events {
         match *event {
             Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } if is_over => {
                 input.scroll_by(delta.y / POINTS_PER_NOTCH)
             }
             Event::MouseWheel { delta, .. } if is_over => input.scroll_by(delta.y),
+            // A captured cursor stops at the window's edge, and the mouse itself does not.
+            Event::MouseMoved(moved) if is_captured => input.move_mouse([moved.x, moved.y].into()),
             Event::WindowFocused(false) => input.release_all(),
             _ => {}
         }

@@ -1,16 +1,22 @@
-//! The window, input devices and egui, for the editor and the player alike.
+//! The window, input devices, sound and egui, for the editor and the player alike.
 
 mod controls;
+mod cursor;
 mod fonts;
+mod hud;
+mod media;
 mod output;
+mod pads;
 mod playing;
 mod run;
 mod screen;
+mod speakers;
 mod window;
 
+pub use media::check_media;
 pub use output::{exit_status, print_line, print_note, save_png, save_screenshot};
 pub use playing::Playing;
-pub use run::{RunArgs, parse_size, run};
+pub use run::{RunArgs, parse_size, run, usual_slots};
 pub use window::{App, Picture, Placement, open_window};
 
 /// The egui texture that shows an [`App`]'s picture, when that is [`Placement::Texture`].

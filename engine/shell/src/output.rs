@@ -8,9 +8,11 @@ use std::{
 };
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
-use riposte_gpu::{Gpu, Options};
+use riposte_gpu::{Attachment, Format, Gpu, Image, Options, UiPainter};
 use riposte_render::{Renderer, View};
 use riposte_world::{World, files};
+
+use crate::{Playing, fonts, hud::Hud};
 
 /// Prints a result to standard output. A reader that has gone, such as `head`, is no error.
 pub fn print_line(line: impl Display) {
@@ -49,4 +51,38 @@ pub fn save_screenshot(
     let mut gpu = Gpu::headless(&Options::from_env())?;
     let pixels = Renderer::new(gpu.device(), true)?.capture(&mut gpu, world, view, size)?;
     save_png(path, size, &pixels)
+}
+
+/// Draws a game's latest tick and its interface into a PNG file, with no window.
+pub(crate) fn save_game_screenshot(
+    path: &Path,
+    size: [u32; 2],
+    playing: &mut Playing,
+) -> anyhow::Result<()> {
+    let (context, area) = (
+        egui::Context::default(),
+        egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|it| it as f32).into()),
+    );
+    fonts::add_hangul(&context);
+    playing.game.present(1.0);
+    // A window's textures belong to the window.
+    playing.hud = Hud::default();
+    let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+    let output = context.run_ui(input, |ui| playing.paint(ui.painter(), area));
+
+    let (mut gpu, world) = (Gpu::headless(&Options::from_env())?, playing.game.world());
+    let (mut renderer, mut painter) =
+        (Renderer::new(gpu.device(), true)?, UiPainter::new(gpu.device())?);
+    let target = Image::target(gpu.device(), "the picture", size, Format::SRGB, 1)?;
+    painter.update_textures(output.textures_delta)?;
+    let mut frame = gpu.begin_frame()?;
+    renderer.draw(&mut frame, &world, &View::of(&world), &target)?;
+    painter.paint(
+        &mut frame,
+        Attachment::Keep(&target),
+        None,
+        1.0,
+        context.tessellate(output.shapes, 1.0),
+    )?;
+    save_png(path, size, &frame.submit_and_read(&target)?)
 }

@@ -1,38 +1,102 @@
-use riposte_game::{Clock, Game};
-use riposte_world::Input;
+use std::time::{Duration, Instant};
 
-use crate::controls;
+use riposte_game::{Clock, Game, Message, Replay};
+use riposte_world::{Error, Input};
 
-/// A game that runs against the clock, on a window's keyboard and mouse.
+use crate::{controls, cursor::Cursor, hud::Hud, pads::Pads, speakers::Speakers};
+
+/// A game too slow for the clock slows down, and the window goes on answering.
+const LONGEST_FRAME: Duration = Duration::from_millis(200);
+
+/// A game that runs against the clock, with a window's input, sound and interface.
 pub struct Playing {
     /// The game.
     pub game: Game,
+    pub(crate) hud: Hud,
+    pub(crate) recording: Option<Replay>,
+    /// Takes the place of the player.
+    pub(crate) replay: Option<Replay>,
+    pub(crate) divergence: Option<Error>,
     clock: Clock,
     input: Input,
     last_frame: Option<f64>,
+    cursor: Cursor,
+    pads: Option<Pads>,
+    speakers: Speakers,
 }
 
 impl Playing {
-    /// The clock starts with the first frame.
-    pub fn new(game: Game) -> Self {
-        Self { game, clock: Clock::default(), input: Input::default(), last_frame: None }
+    /// The clock starts, and devices are opened, with the first frame.
+    pub fn new(mut game: Game) -> Self {
+        let (hud, recording, replay, divergence, clock, input, last_frame, cursor, pads) =
+            Default::default();
+        let speakers = Speakers::new(&mut game);
+        Self {
+            game,
+            hud,
+            recording,
+            replay,
+            divergence,
+            clock,
+            input,
+            last_frame,
+            cursor,
+            pads,
+            speakers,
+        }
+    }
+
+    pub(crate) fn is_over(&self, last_tick: u64) -> bool {
+        self.game.ticks() >= last_tick || self.game.has_quit() || self.divergence.is_some()
+    }
+
+    pub(crate) fn step(&mut self) {
+        let replayed = self.replay.as_ref().map(|replay| replay.input(self.game.ticks() + 1));
+        let input = replayed.as_ref().unwrap_or(&self.input);
+        self.game.step(input);
+        self.recording.iter_mut().for_each(|recording| recording.record(&self.game, input));
+        self.divergence = self.replay.as_ref().and_then(|replay| replay.verify(&self.game).err());
+        self.input.end_tick();
     }
 
     /// Steps as many ticks as are due, but not past `last_tick`, and readies the picture.
     /// `area` is where the game is shown.
     pub fn advance(&mut self, context: &egui::Context, area: egui::Rect, last_tick: u64) {
-        let has_keyboard = !context.egui_wants_keyboard_input();
+        let (has_keyboard, is_captured) =
+            (!context.egui_wants_keyboard_input(), self.cursor.is_held());
         let now = context.input(|state| {
-            controls::gather(state, area, has_keyboard, &mut self.input);
+            controls::gather(state, area, has_keyboard, is_captured, &mut self.input);
+            self.input.point_at(self.hud.pointed(&state.pointer).filter(|_| !is_captured));
             state.time
         });
+        self.pads.get_or_insert_with(Pads::open).gather(&mut self.input);
         let seconds = self.last_frame.replace(now).map_or(0.0, |before| now - before);
-        let due = u64::from(self.clock.advance(seconds as f32));
-        for _ in 0..due.min(last_tick.saturating_sub(self.game.ticks())) {
-            self.game.step(&self.input);
-            self.input.end_tick();
+        let started = Instant::now();
+        for _ in 0..self.clock.advance(seconds as f32) {
+            if self.is_over(last_tick) || started.elapsed() > LONGEST_FRAME {
+                break;
+            }
+            self.step();
         }
         self.game.present(self.clock.between_ticks());
+        self.speakers.update(&self.game);
+        self.cursor.update(context, area, self.game.captures_cursor() && self.replay.is_none());
         context.request_repaint();
+    }
+
+    /// Whether the mouse belongs to the game alone.
+    pub fn holds_cursor(&self) -> bool {
+        self.cursor.is_held()
+    }
+
+    /// Draws the game's interface over its picture.
+    pub fn paint(&mut self, painter: &egui::Painter, area: egui::Rect) {
+        self.hud.paint(painter, area, &self.game);
+    }
+
+    /// The game's messages, and what is wrong with its sounds and images.
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        let problems = self.speakers.problems.drain(..).chain(self.hud.images.problems.drain(..));
+        self.game.take_messages().into_iter().chain(problems.map(Message::Error)).collect()
     }
 }

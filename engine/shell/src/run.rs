@@ -1,17 +1,18 @@
 //! Playing a project: `riposte run`, and all of `riposte-player`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use riposte_game::{
-    Game, Message, Setup,
+    Game, Message, Replay, Setup, Slots,
     assets::{Assets, Project},
 };
 use riposte_render::View;
-use riposte_world::{Input, Scene};
+use riposte_world::Scene;
 
 use crate::{
-    App, Picture, Placement, Playing, open_window, print_line, print_note, save_screenshot,
+    App, Picture, Placement, Playing, open_window, output::save_game_screenshot, print_line,
+    print_note,
 };
 
 const HEADLESS_TICKS: u64 = 600;
@@ -30,12 +31,21 @@ pub struct RunArgs {
     /// Simulate as fast as possible, with no window and no input
     #[arg(long)]
     headless: bool,
-    /// Stop after this many ticks, of which there are 60 a second [headless default: 600]
+    /// Stop after this many ticks, of which there are 60 a second [default: the replay's, or 600 if headless]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
-    /// Decides every random number
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Decides every random number [default: the replay's, or 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the run's input and state hashes to a replay file
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Take the input from a replay file, and fail at the first tick that differs from it
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Where saved games and rebound keys are kept [default: the user's data folder, or memory if headless]
+    #[arg(long, value_name = "DIR", conflicts_with = "replay")]
+    saves: Option<PathBuf>,
     /// Save a picture of the last tick
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
@@ -56,16 +66,55 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
     })
 }
 
+/// The player's files for a project, in the user's data folder.
+pub fn usual_slots(project: &Project) -> Slots {
+    let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '-' };
+    let name: String = project.name().to_lowercase().chars().map(plain).take(60).collect();
+    dirs::data_dir()
+        .map(|data| Slots::in_folder(data.join("riposte").join(name)))
+        .unwrap_or_default()
+}
+
 struct Player {
     playing: Playing,
-    assets: Assets,
     last_tick: u64,
     errors: usize,
 }
 
 impl Player {
+    fn start(args: &RunArgs, project: Project) -> riposte_world::Result<Self> {
+        let replay = args.replay.as_deref().map(Replay::load).transpose()?;
+        let mut setup = Setup::default();
+        setup.seed = args.seed.or(replay.as_ref().map(|it| it.seed)).unwrap_or(0);
+        let given = args.scene.as_ref().map(|path| path.to_string_lossy().into_owned());
+        let given = given.or(replay.as_ref().map(|it| it.scene.clone()));
+        setup.scene_file = given.clone().unwrap_or(project.start_scene().into());
+        let scene = match given.as_deref().map(Path::new) {
+            // A path that is not in the project is taken from the current folder.
+            Some(path)
+                if path.is_absolute() || (path.exists() && !project.root().join(path).exists()) =>
+            {
+                Scene::load(path)?
+            }
+            _ => project.read(&setup.scene_file, Scene::parse)?,
+        };
+        setup.slots = match (&replay, &args.saves) {
+            (Some(replay), _) => replay.slots.clone(),
+            (_, Some(folder)) => Slots::in_folder(folder.clone()),
+            _ if args.headless => Slots::default(),
+            _ => usual_slots(&project),
+        };
+        let recording =
+            args.record.as_ref().map(|_| Replay::new(&setup.scene_file, setup.seed, &setup.slots));
+        let last_tick = args.ticks.or(replay.as_ref().map(Replay::ticks));
+        let last_tick = last_tick.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
+        let mut playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
+        (playing.recording, playing.replay) = (recording, replay);
+        Ok(Self { playing, last_tick, errors: 0 })
+    }
+
     fn show_messages(&mut self) {
-        for message in self.playing.game.take_messages() {
+        for message in self.playing.take_messages() {
             self.errors += usize::from(matches!(message, Message::Error(_)));
             print_note(message);
         }
@@ -75,10 +124,9 @@ impl Player {
 impl App for Player {
     fn update(&mut self, ui: &mut egui::Ui) {
         self.playing.advance(ui.ctx(), ui.max_rect(), self.last_tick);
+        self.playing.paint(ui.painter(), ui.max_rect());
         self.show_messages();
-        if self.playing.game.ticks() >= self.last_tick
-            || ui.input(|input| input.key_pressed(egui::Key::Escape))
-        {
+        if self.playing.is_over(self.last_tick) {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }
     }
@@ -89,7 +137,10 @@ impl App for Player {
     }
 
     fn poll(&mut self) -> bool {
-        self.assets.reload_changed();
+        // An edit is no input, so a replay could not hold it.
+        if self.playing.recording.is_none() && self.playing.replay.is_none() {
+            self.playing.game.assets().reload_changed();
+        }
         false
     }
 }
@@ -97,60 +148,40 @@ impl App for Player {
 /// Plays a project to its end, and prints the ticks and the state's hash.
 pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
     let project = Project::open(&args.project)?;
-    let mut setup = Setup::default();
-    setup.seed = args.seed;
-    let scene = load_scene(args, &project, &mut setup.scene_file)?;
     let title = project.name().to_owned();
-    let assets = Assets::new(project);
-    let playing = Playing::new(Game::start(assets.clone(), &scene, setup)?);
-    let last_tick = args.ticks.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
-    let mut player = Player { playing, assets, last_tick, errors: 0 };
-
+    let mut player = Player::start(args, project)?;
     player.show_messages();
-    if args.headless {
-        while player.playing.game.ticks() < last_tick {
-            player.playing.game.step(&Input::default());
-            player.show_messages();
-        }
-    } else {
-        open_window(&title, args.size, &mut player)?;
+    while args.headless && !player.playing.is_over(player.last_tick) {
+        player.playing.step();
+        player.show_messages();
+    }
+    let shown = if args.headless { Ok(()) } else { open_window(&title, args.size, &mut player) };
+    // A run that ends in a lost display is the one most worth having.
+    let has_run = shown.is_ok() || player.playing.game.ticks() > 0;
+    if let Some((path, recording)) =
+        args.record.as_ref().zip(player.playing.recording.as_ref()).filter(|_| has_run)
+    {
+        recording.save(path)?;
+    }
+    shown?;
+    if let Some(path) = &args.screenshot {
+        save_game_screenshot(path, args.size, &mut player.playing)?;
+        player.show_messages();
     }
 
-    let game = &mut player.playing.game;
-    if let Some(path) = &args.screenshot {
-        game.present(1.0);
-        save_screenshot(path, args.size, &game.world(), &View::of(&game.world()))?;
-    }
+    let Playing { game, divergence, .. } = &player.playing;
     let (ticks, state_hash) = (game.ticks(), format!("{:016x}", game.state_hash()));
+    let diverged_at = divergence.as_ref().map(|_| ticks);
     match json {
         true => print_line(
-            serde_json::json!({ "ticks": ticks, "state_hash": state_hash, "errors": player.errors }),
+            serde_json::json!({ "ticks": ticks, "state_hash": state_hash, "errors": player.errors, "diverged_at": diverged_at }),
         ),
         false => print_line(format_args!("{ticks} ticks, state hash {state_hash}")),
     }
-    match player.errors {
-        0 => Ok(()),
-        1 => bail!("the game reported an error"),
-        several => bail!("the game reported {several} errors"),
-    }
-}
-
-/// A scene's path is taken as relative to the project or, if it is not there, to the current folder.
-fn load_scene(
-    args: &RunArgs,
-    project: &Project,
-    name: &mut String,
-) -> riposte_world::Result<Scene> {
-    *name = args
-        .scene
-        .as_ref()
-        .map_or(project.start_scene().into(), |path| path.to_string_lossy().into_owned());
-    match &args.scene {
-        Some(path)
-            if path.is_absolute() || (path.exists() && !project.root().join(path).exists()) =>
-        {
-            Scene::load(path)
-        }
-        _ => project.read(name, Scene::parse),
+    match (divergence.clone().zip(args.replay.as_ref()), player.errors) {
+        (Some((divergence, file)), _) => Err(divergence.in_file(file).into()),
+        (_, 0) => Ok(()),
+        (_, 1) => bail!("the game reported an error"),
+        (_, several) => bail!("the game reported {several} errors"),
     }
 }

@@ -12,7 +12,7 @@ use riposte_world::World;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
-    event::WindowEvent,
+    event::{DeviceEvent, DeviceId, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::{Window, WindowId},
 };
@@ -183,6 +183,12 @@ impl ApplicationHandler for Shell<'_> {
             _ => {}
         }
         open.next_frame = Some(Instant::now());
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(open), DeviceEvent::MouseMotion { delta }) = (&mut self.open, event) {
+            open.ui.on_mouse_motion(delta);
+        }
     }
 
     // Frames run here, not on redraw requests, which a hidden window may never get.

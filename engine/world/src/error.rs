@@ -52,6 +52,17 @@ impl Error {
         self
     }
 
+    /// Gives another cause for the same place.
+    #[must_use]
+    pub fn because(self, cause: impl Display) -> Self {
+        Self { cause: cause.to_string(), ..self }
+    }
+
+    /// What is wrong, without the file and line.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
     /// The file at fault.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()

@@ -6,7 +6,7 @@ use hecs::Entity;
 /// Something that happened to an entity.
 pub trait Event: Any + Debug + Send + Sync {
     /// The name in snake case. A script on the entity receives the event in `on_<name>`.
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &str;
 
     /// The fields that scripts see.
     fn fields(&self) -> Vec<(&'static str, EventValue)>;
@@ -33,7 +33,7 @@ pub struct Events {
 }
 
 impl Events {
-    /// Records that something happened to an entity.
+    /// Records that something happened to an entity or, with `Entity::DANGLING`, to none.
     pub fn send(&mut self, to: Entity, event: impl Event) {
         self.sent.push((to, Box::new(event)));
     }
@@ -53,6 +53,11 @@ impl Events {
         self.sent
             .iter()
             .filter_map(|(to, event)| Some((*to, (event.as_ref() as &dyn Any).downcast_ref()?)))
+    }
+
+    /// Forgets the earliest events, once they have been delivered.
+    pub fn forget(&mut self, count: usize) {
+        self.sent.drain(..count.min(self.sent.len()));
     }
 
     /// Forgets all events.

@@ -50,11 +50,20 @@ pub enum FieldKind {
     Nodes,
     /// A number for each of some morph targets of the entity's model.
     Morphs,
+    /// A list of any texts.
+    Texts,
+    /// Values for the properties that the entity's script declares. An entity is `{"entity": ID}`.
+    Properties,
     /// Anything else. Only the component's `Deserialize` checks it.
     Other,
 }
 
 impl Field {
+    /// A field that always matters.
+    pub fn new(name: &str, doc: &str, kind: FieldKind) -> Self {
+        Self { name: name.into(), doc: doc.into(), kind, condition: None }
+    }
+
     pub(crate) fn from_schema(name: &str, schema: &Value) -> Self {
         let condition = schema["when"].as_object().and_then(|when| {
             let (other, values) = when.iter().next()?;
@@ -108,17 +117,21 @@ impl FieldKind {
             ("node", _) => Self::Node,
             ("nodes", _) => Self::Nodes,
             ("morphs", _) => Self::Morphs,
+            ("properties", _) => Self::Properties,
+            ("array", None) if schema["items"]["type"] == "string" => Self::Texts,
             _ => Self::Other,
         }
     }
 
     /// Refuses a value that does not fit, and returns one that does in its proper form.
-    pub(crate) fn accept(&self, value: &Value) -> Result<Value> {
+    pub fn accept(&self, value: &Value) -> Result<Value> {
         let limit = LARGEST_NUMBER;
         match self {
             Self::Number(range) if !value.as_f64().is_some_and(|n| range.contains(&n)) => {
                 fail!("must be a number from {} to {}, not {value}", range.start(), range.end())
             }
+            Self::Flag if !value.is_boolean() => fail!("must be true or false, not {value}"),
+            Self::Text | Self::File(_) if !value.is_string() => fail!("must be text, not {value}"),
             Self::Choice(names) => {
                 let given = value.as_str().unwrap_or_default().trim();
                 match names.iter().find(|name| name.eq_ignore_ascii_case(given)) {
@@ -130,13 +143,20 @@ impl FieldKind {
                 fail!("must be three numbers within ±{limit}, not {value}")
             }
             // Lua cannot tell an empty list from an empty object.
-            Self::Morphs if value.as_array().is_some_and(Vec::is_empty) => Ok(Map::new().into()),
+            Self::Morphs | Self::Properties if value.as_array().is_some_and(Vec::is_empty) => {
+                Ok(Map::new().into())
+            }
             Self::Morphs
                 if !value.as_object().is_some_and(|all| {
                     all.values().all(|it| it.as_f64().is_some_and(|it| it.abs() <= limit))
                 }) =>
             {
                 fail!("must give each name a number within ±{limit}, not {value}")
+            }
+            Self::Texts
+                if !value.as_array().is_some_and(|all| all.iter().all(Value::is_string)) =>
+            {
+                fail!("must be a list of texts, not {value}")
             }
             Self::Color if numbers::<3>(value, 0.0, 1.0).is_none() => {
                 fail!("must be three numbers from 0 to 1, not {value}")

@@ -1,57 +1,92 @@
+use std::collections::BTreeMap;
+
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
-/// A key or mouse button. Keys are named by their place on a US keyboard, whatever the layout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Key(u8);
+use crate::{EntityId, Key};
 
-impl Key {
-    /// The name of every key.
-    #[rustfmt::skip]
-    pub const NAMES: &[&str] = &[
-        "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
-        "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z",
-        "0", "1", "2", "3", "4", "5", "6", "7", "8", "9",
-        "up", "down", "left", "right",
-        "space", "enter", "tab", "backspace", "escape", "shift", "control", "alt",
-        "mouse_left", "mouse_right", "mouse_middle",
-    ];
+/// How far a stick or trigger must go to count as held.
+const HELD_PAST: f32 = 0.5;
 
-    /// The key with this name, in any letter case.
-    pub fn named(name: &str) -> Option<Self> {
-        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?;
-        Some(Self(index as u8))
-    }
+/// A set of keys. Files list their names, so that keys can be added.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Key>", into = "Vec<Key>")]
+struct Keys(u128);
 
-    fn bit(self) -> u128 {
-        1 << self.0
+impl From<Vec<Key>> for Keys {
+    fn from(keys: Vec<Key>) -> Self {
+        Self(keys.iter().fold(0, |bits, key| bits | key.bit()))
     }
 }
 
+impl From<Keys> for Vec<Key> {
+    fn from(keys: Keys) -> Self {
+        Key::all().filter(|key| keys.0 & key.bit() != 0).collect()
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// What the player does during one tick.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Input {
-    held: u128,
-    pressed: u128,
-    released: u128,
+    #[serde(skip_serializing_if = "is_default")]
+    held: Keys,
+    #[serde(skip_serializing_if = "is_default")]
+    pressed: Keys,
+    #[serde(skip_serializing_if = "is_default")]
+    released: Keys,
+    #[serde(skip_serializing_if = "is_default")]
+    tilts: BTreeMap<Key, f32>,
+    #[serde(skip_serializing_if = "is_default")]
+    actions: BTreeMap<String, f32>,
+    #[serde(skip_serializing_if = "is_default")]
     mouse_motion: Vec2,
+    #[serde(skip_serializing_if = "is_default")]
     scroll: f32,
+    #[serde(skip_serializing_if = "is_default")]
+    pointed: Option<(EntityId, f32)>,
+}
+
+/// Keeps an amount from 0 to 1, leaving out 0 so that equal inputs compare equal.
+fn keep<K: Ord>(amounts: &mut BTreeMap<K, f32>, key: K, amount: f32) {
+    match amount > 0.0 {
+        true => amounts.insert(key, amount.min(1.0)),
+        false => amounts.remove(&key),
+    };
 }
 
 impl Input {
     /// Records that a key went down or up. Repeats are ignored.
     pub fn set(&mut self, key: Key, down: bool) {
         if down {
-            self.pressed |= key.bit() & !self.held;
-            self.held |= key.bit();
+            self.pressed.0 |= key.bit() & !self.held.0;
+            self.held.0 |= key.bit();
         } else {
-            self.released |= key.bit() & self.held;
-            self.held &= !key.bit();
+            self.released.0 |= key.bit() & self.held.0;
+            self.held.0 &= !key.bit();
         }
     }
 
-    /// Lets go of every key, as when the window loses focus.
+    /// Records how far a trigger, or a stick in one direction, has gone, from 0 to 1.
+    pub fn tilt(&mut self, key: Key, amount: f32) {
+        keep(&mut self.tilts, key, amount);
+        self.set(key, amount > HELD_PAST);
+    }
+
+    /// Holds an action, from 0 to 1, whatever it is bound to.
+    pub fn set_action(&mut self, action: &str, amount: f32) {
+        keep(&mut self.actions, action.to_owned(), amount);
+    }
+
+    /// Lets go of everything, as when the window loses focus.
     pub fn release_all(&mut self) {
-        self.released |= std::mem::take(&mut self.held);
+        self.released.0 |= std::mem::take(&mut self.held.0);
+        self.tilts.clear();
+        self.actions.clear();
     }
 
     /// Adds mouse motion, in pixels to the right and down.
@@ -64,24 +99,49 @@ impl Input {
         self.scroll += notches;
     }
 
+    /// Records the widget under the cursor, and how far across it the cursor is, from 0 to 1.
+    /// Naming the widget, not the pixel, makes a replay hold at any size of window.
+    pub fn point_at(&mut self, widget: Option<(EntityId, f32)>) {
+        self.pointed = widget;
+    }
+
+    /// The widget under the cursor, and how far across it the cursor is.
+    pub fn pointed(&self) -> Option<&(EntityId, f32)> {
+        self.pointed.as_ref()
+    }
+
     /// Whether the key is down. A tap between two ticks counts for one tick.
     pub fn is_down(&self, key: Key) -> bool {
-        (self.held | self.pressed) & key.bit() != 0
+        (self.held.0 | self.pressed.0) & key.bit() != 0
     }
 
     /// Whether the key went down since the last tick.
     pub fn was_pressed(&self, key: Key) -> bool {
-        self.pressed & key.bit() != 0
+        self.pressed.0 & key.bit() != 0
     }
 
     /// Whether the key went up since the last tick.
     pub fn was_released(&self, key: Key) -> bool {
-        self.released & key.bit() != 0
+        self.released.0 & key.bit() != 0
+    }
+
+    /// A key that went down since the last tick.
+    pub fn any_pressed(&self) -> Option<Key> {
+        Key::all().find(|&key| self.was_pressed(key))
+    }
+
+    /// How far the key is down, from 0 to 1.
+    pub(crate) fn amount(&self, key: Key) -> f32 {
+        self.tilts.get(&key).map_or(f32::from(self.is_down(key)), |tilt| tilt.clamp(0.0, 1.0))
+    }
+
+    pub(crate) fn action(&self, action: &str) -> f32 {
+        self.actions.get(action).map_or(0.0, |amount| amount.clamp(0.0, 1.0))
     }
 
     /// Mouse motion since the last tick, in pixels to the right and down.
     pub fn mouse_motion(&self) -> Vec2 {
-        self.mouse_motion
+        self.mouse_motion.clamp_length_max(1e6)
     }
 
     /// Wheel motion since the last tick, in notches away from the user.
@@ -89,8 +149,8 @@ impl Input {
         self.scroll
     }
 
-    /// Forgets all but the held keys, once a tick has seen it.
+    /// Forgets all but what is held, once a tick has seen it.
     pub fn end_tick(&mut self) {
-        *self = Self { held: self.held, ..Self::default() };
+        (self.pressed, self.released, self.mouse_motion, self.scroll) = Default::default();
     }
 }

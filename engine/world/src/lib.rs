@@ -12,6 +12,7 @@
 //! # Ok::<(), riposte_world::Error>(())
 //! ```
 
+mod actions;
 mod bounds;
 mod color;
 mod error;
@@ -20,12 +21,17 @@ mod field;
 pub mod files;
 mod input;
 pub mod json;
+mod key;
+mod prefab;
 mod registry;
 mod scene;
+mod sound;
 mod transform;
 mod view;
+mod widget;
 mod world;
 
+pub use actions::{Action, Actions, Bindings};
 pub use bounds::Bounds;
 pub use color::Color;
 pub use error::{Error, Result};
@@ -33,12 +39,18 @@ pub use events::{Event, EventValue, Events};
 pub use field::{Field, FieldKind};
 pub use glam;
 pub use hecs::{self, Entity};
-pub use input::{Input, Key};
+pub use input::Input;
+pub use key::Key;
+pub use prefab::ReadPrefab;
 pub use registry::{Component, ComponentType, Registry};
 pub use scene::{Scene, SceneEntity};
+pub use sound::{Mix, Sound, SoundPlayed};
 pub use transform::{Anchor, Displayed, Transform};
-pub use view::{Camera, Environment, PointLight, Sun, ToneMapping};
+pub use view::{Camera, CameraBlend, Environment, PointLight, Sun, ToneMapping};
+pub use widget::{Widget, WidgetAnchor, WidgetKind};
 pub use world::{EntityId, World};
 
+/// How many times a second the simulation ticks.
+pub const TICKS_PER_SECOND: u32 = 60;
 /// The length of one simulation tick, in seconds.
-pub const TICK_SECONDS: f32 = 1.0 / 60.0;
+pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;

@@ -4,7 +4,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    Camera, Environment, Error, Field, PointLight, Result, Sun, Transform, World, fail, field, json,
+    Camera, Environment, Error, Field, PointLight, Result, Sound, Sun, Transform, Widget, World,
+    fail, field, json,
 };
 
 /// A struct with named fields that scenes store, the inspector edits and Lua reads and writes.
@@ -22,6 +23,7 @@ pub struct ComponentType {
     doc: String,
     fields: Vec<Field>,
     defaults: Map<String, Value>,
+    is_on: fn(&World, Entity) -> bool,
     read: fn(&World, Entity) -> Option<Map<String, Value>>,
     write: fn(&mut World, Entity, Value) -> Result<()>,
     remove: fn(&mut World, Entity),
@@ -44,6 +46,7 @@ impl ComponentType {
             doc: field::doc_of(&schema),
             fields: properties.map(|(name, schema)| Field::from_schema(name, schema)).collect(),
             defaults: fields_of(&T::default()),
+            is_on: |world, entity| world.ecs.satisfies::<&T>(entity),
             read: |world, entity| Some(fields_of(&*world.ecs.get::<&T>(entity).ok()?)),
             write: |world, entity, value| {
                 let component: T =
@@ -81,6 +84,11 @@ impl ComponentType {
     /// The value of each field that a file leaves out.
     pub fn defaults(&self) -> &Map<String, Value> {
         &self.defaults
+    }
+
+    /// Whether an entity has one.
+    pub fn is_on(&self, world: &World, entity: Entity) -> bool {
+        (self.is_on)(world, entity)
     }
 
     /// An entity's component in its file form, if it has one.
@@ -138,6 +146,7 @@ impl Default for Registry {
         let mut registry = Self { types: Vec::new() };
         registry.register::<Transform>().register::<Camera>().register::<Sun>();
         registry.register::<PointLight>().register::<Environment>();
+        registry.register::<Sound>().register::<Widget>();
         registry
     }
 }
@@ -150,9 +159,13 @@ impl Registry {
         self
     }
 
+    pub(crate) fn find(&self, name: &str) -> Option<&ComponentType> {
+        self.types.iter().find(|known| known.name == name)
+    }
+
     /// The kind with a name.
     pub fn get(&self, name: &str) -> Result<&ComponentType> {
-        self.types.iter().find(|known| known.name == name).ok_or_else(|| {
+        self.find(name).ok_or_else(|| {
             let known: Vec<&str> = self.types.iter().map(ComponentType::name).collect();
             Error::new(format!("no component is called `{name}`; there are {}", known.join(", ")))
         })

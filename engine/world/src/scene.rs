@@ -1,4 +1,7 @@
-use std::{collections::HashMap, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -11,7 +14,7 @@ use crate::{
 
 const VERSION: u64 = 1;
 
-/// The content of a `*.scene.json` file.
+/// The content of a `*.scene.json` or `*.prefab.json` file.
 ///
 /// Components stay in their file form, so that a save keeps those that this program cannot use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,16 +39,51 @@ pub struct SceneEntity {
     /// The entity that its transform is relative to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub parent: Option<EntityId>,
-    /// Each component's fields, by the component's name.
+    /// Words that scripts find it by.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tags: Vec<String>,
+    /// The path of a prefab that it is the root of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prefab: Option<String>,
+    /// Each component's fields, by the component's name. They lie over those of a prefab's root.
     #[serde(default)]
     pub components: Map<String, Value>,
+    /// The same for the prefab's other entities, by their ids in it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub overrides: BTreeMap<EntityId, Map<String, Value>>,
 }
 
 impl SceneEntity {
     /// An entity at the origin, with no other component.
     pub fn new(id: impl Into<EntityId>, name: &str) -> Self {
-        let bare = Self { id: id.into(), name: name.into(), parent: None, components: Map::new() };
-        bare.with(Transform::default())
+        Self::bare(id.into(), name).with(Transform::default())
+    }
+
+    /// An entity that places a prefab as it is.
+    pub fn placing(id: impl Into<EntityId>, prefab: &str) -> Self {
+        Self { prefab: Some(prefab.into()), ..Self::bare(id.into(), "") }
+    }
+
+    fn bare(id: EntityId, name: &str) -> Self {
+        let (parent, tags, prefab, components, overrides) = Default::default();
+        Self { id, name: name.into(), parent, tags, prefab, components, overrides }
+    }
+
+    /// A live entity as it is now, without its references to entities that are gone.
+    pub fn capture(world: &World, entity: Entity, registry: &Registry) -> Option<Self> {
+        let mut record = Self::bare(world.id(entity)?, &world.name(entity)?);
+        record.parent = world.parent(entity).and_then(|parent| world.id(parent));
+        record.tags = world.tags(entity);
+        let read =
+            |it: &crate::ComponentType| Some((it.name().into(), it.read(world, entity)?.into()));
+        record.components = registry.types().iter().filter_map(read).collect();
+        record.map_references(registry, |id| world.entity(id).map(|_| id.clone()));
+        Some(record)
+    }
+
+    /// What messages call it: its name or, with none, its id.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() { self.id.as_str() } else { &self.name }
     }
 
     /// Adds or replaces a component.
@@ -59,9 +97,15 @@ impl SceneEntity {
     /// The entities that it refers to must exist.
     pub fn apply(&self, world: &mut World, entity: Entity, registry: &Registry) -> Vec<Error> {
         world.rename(entity, &self.name);
+        world.tags(entity).iter().for_each(|tag| world.set_tag(entity, tag, false));
         for absent in registry.types().iter().filter(|t| !self.components.contains_key(t.name())) {
             absent.remove(world, entity);
         }
+        self.add_to(world, entity, registry)
+    }
+
+    fn add_to(&self, world: &mut World, entity: Entity, registry: &Registry) -> Vec<Error> {
+        self.tags.iter().for_each(|tag| world.set_tag(entity, tag, true));
         let mut problems = Vec::new();
         for (name, fields) in &self.components {
             if let Err(error) = apply_component(name, fields, world, entity, registry) {
@@ -93,11 +137,16 @@ fn apply_component(
 
 impl Default for Scene {
     fn default() -> Self {
-        Self { version: VERSION, entities: Vec::new() }
+        Self::of(Vec::new())
     }
 }
 
 impl Scene {
+    /// A scene of some entities.
+    pub fn of(entities: Vec<SceneEntity>) -> Self {
+        Self { version: VERSION, entities }
+    }
+
     /// Reads a scene file, checking its version, ids and hierarchy.
     pub fn load(path: &Path) -> Result<Self> {
         Self::parse(&files::read_text(path)?).map_err(|error| error.in_file(path))
@@ -116,6 +165,14 @@ impl Scene {
         for entity in &self.entities {
             if parents.insert(&entity.id, entity.parent.as_ref()).is_some() {
                 fail!("the id `{}` is used twice; give each entity its own", entity.id);
+            }
+        }
+        // What is inside a prefab is not known here, so such a parent stands for the prefab's placer.
+        let placers: HashMap<_, _> =
+            self.entities.iter().filter(|it| it.prefab.is_some()).map(|it| (&it.id, it)).collect();
+        for parent in self.entities.iter().filter_map(|it| it.parent.as_ref()) {
+            if let Some(placer) = parent.placers().find_map(|(placer, _)| placers.get(&placer)) {
+                parents.entry(parent).or_insert(Some(&placer.id));
             }
         }
         for SceneEntity { id, parent, .. } in &self.entities {
@@ -147,7 +204,7 @@ impl Scene {
         files::write(path, self.to_text().as_bytes())
     }
 
-    /// Adds the entities to a world. What is at fault is left out and listed.
+    /// Adds the entities to a world, once prefabs have been [expanded](Self::expand). What is at fault is left out and listed.
     #[must_use]
     pub fn spawn(&self, world: &mut World, registry: &Registry) -> Vec<Error> {
         let mut problems = Vec::new();
@@ -160,10 +217,13 @@ impl Scene {
         }
         for (record, entity) in spawned {
             let parent = record.parent.as_ref().and_then(|id| world.entity(id));
-            if let Err(error) = world.set_parent(entity, parent) {
+            if let (None, Some(id)) = (parent, &record.parent) {
+                let cause = format!("no entity has its parent's id, `{id}`");
+                problems.push(world.blame(entity, Error::new(cause)));
+            } else if let Err(error) = world.set_parent(entity, parent) {
                 problems.push(world.blame(entity, error));
             }
-            problems.extend(record.apply(world, entity, registry));
+            problems.extend(record.add_to(world, entity, registry));
         }
         problems
     }

@@ -5,7 +5,7 @@ use hecs::Entity;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Component, World};
+use crate::{Color, Component, Transform, World};
 
 /// A point of view, looking along the entity's -Z.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,6 +19,9 @@ pub struct Camera {
     pub near: f32,
     /// The game is seen through the first camera of the highest priority.
     pub priority: f32,
+    /// How long the view takes to travel here when this camera takes over, in seconds. 0 cuts.
+    #[schemars(range(min = 0.0, max = 600.0))]
+    pub blend: f32,
 }
 
 impl Component for Camera {
@@ -27,7 +30,7 @@ impl Component for Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { field_of_view: 50.0, near: 0.1, priority: 0.0 }
+        Self { field_of_view: 50.0, near: 0.1, priority: 0.0, blend: 0.0 }
     }
 }
 
@@ -39,7 +42,37 @@ impl Camera {
         let newest_first = world.in_order::<&Self>().into_iter().rev();
         newest_first.max_by(|&a, &b| priority(a).total_cmp(&priority(b)))
     }
+
+    /// Where the game is seen from and through what lens, as of the latest tick.
+    pub fn view(world: &World) -> Option<(Transform, Self)> {
+        Self::seen(world, 1.0, World::world_transform)
+    }
+
+    /// The same in the picture, between the last two ticks.
+    pub fn displayed_view(world: &World) -> Option<(Transform, Self)> {
+        Self::seen(world, world.between_ticks, World::displayed)
+    }
+
+    fn seen(
+        world: &World,
+        amount: f32,
+        place: fn(&World, Entity) -> glam::Affine3A,
+    ) -> Option<(Transform, Self)> {
+        let active = Self::active(world)?;
+        let mut lens = Self::clone(&*world.ecs.get::<&Self>(active).ok()?);
+        let Ok(blend) = world.ecs.get::<&CameraBlend>(active) else {
+            return Some((Transform::from_matrix(&place(world, active)), lens));
+        };
+        let [before, now] = blend.0;
+        lens.field_of_view = before.1 + (now.1 - before.1) * amount;
+        Some((before.0.lerp(&now.0, amount), lens))
+    }
 }
+
+/// The eye and its field of view, at the tick before and now, while the view is on its way to the
+/// camera that has this.
+#[derive(Clone, Copy, Debug)]
+pub struct CameraBlend(pub [(Transform, f32); 2]);
 
 /// Parallel light that shines along the entity's -Z. Only the scene's first sun shines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

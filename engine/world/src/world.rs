@@ -1,4 +1,8 @@
-use std::{collections::HashMap, fmt, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fmt,
+    sync::Arc,
+};
 
 use glam::Affine3A;
 use hecs::{Entity, Without};
@@ -11,7 +15,9 @@ use crate::{Anchor, Displayed, Error, Events, Result, Transform, fail, transform
 pub(crate) const MAX_DEPTH: usize = 256;
 
 /// The name by which files refer to an entity. It is unique in its scene and never changes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[schemars(extend("kind" = "entity"))]
 pub struct EntityId(Arc<str>);
 
@@ -19,6 +25,17 @@ impl EntityId {
     /// The id as files spell it.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// The id that an entity of a prefab gets when the entity with this id places that prefab.
+    #[must_use]
+    pub fn member(&self, inner: &Self) -> Self {
+        Self(format!("{self}/{inner}").into())
+    }
+
+    /// Each way to read this id as a placer's and a member's, outermost placer first.
+    pub fn placers(&self) -> impl Iterator<Item = (Self, Self)> {
+        self.0.match_indices('/').map(|(at, _)| (self.0[..at].into(), self.0[at + 1..].into()))
     }
 }
 
@@ -36,8 +53,20 @@ impl fmt::Display for EntityId {
 
 struct Identity {
     id: EntityId,
-    name: String,
+    name: Arc<str>,
+    tags: Vec<Arc<str>>,
     order: u64,
+}
+
+/// Entities by a name or tag, oldest first.
+#[derive(Default)]
+struct Index(BTreeMap<(Arc<str>, u64), Entity>);
+
+impl Index {
+    fn find(&self, text: &str) -> impl Iterator<Item = Entity> + use<'_> {
+        let text = Arc::<str>::from(text);
+        self.0.range((text.clone(), 0)..=(text, u64::MAX)).map(|(_, &entity)| entity)
+    }
 }
 
 struct Parent(Entity);
@@ -53,18 +82,30 @@ pub struct World {
     /// What has happened in this tick.
     pub events: Events,
     by_id: HashMap<EntityId, Entity>,
+    by_name: Index,
+    by_tag: Index,
     spawned: u64,
+    pub(crate) between_ticks: f32,
 }
 
 impl World {
+    /// The most entities that scripts and prefabs may bring a world to.
+    pub const MOST_ENTITIES: usize = 500_000;
+
     /// Adds an entity with an id of its own.
     pub fn spawn(&mut self, name: &str, transform: Transform) -> Entity {
+        let id = self.unused_id();
+        self.spawn_with_id(id, name, transform).unwrap_or(Entity::DANGLING)
+    }
+
+    /// An id for the next entity, which none has or has had in this world.
+    pub fn unused_id(&mut self) -> EntityId {
         loop {
             let id = EntityId::from(format!("spawned-{}", self.spawned).as_str());
-            match self.spawn_with_id(id, name, transform) {
-                Ok(entity) => return entity,
-                Err(_) => self.spawned += 1,
+            if !self.by_id.contains_key(&id) {
+                return id;
             }
+            self.spawned += 1;
         }
     }
 
@@ -77,10 +118,12 @@ impl World {
         if self.by_id.contains_key(&id) {
             fail!("the id `{id}` is used twice");
         }
-        let identity = Identity { id: id.clone(), name: name.to_owned(), order: self.spawned };
+        let (name, order) = (Arc::<str>::from(name), self.spawned);
+        let identity = Identity { id: id.clone(), name: name.clone(), tags: Vec::new(), order };
         let parts = (identity, at, Previous(None), Displayed(at.to_matrix()), Children::default());
         let entity = self.ecs.spawn(parts);
         self.by_id.insert(id, entity);
+        self.by_name.0.insert((name, order), entity);
         self.spawned += 1;
         Ok(entity)
     }
@@ -94,10 +137,28 @@ impl World {
                 self.ecs.query_one_mut::<(&Identity, &Children)>(entity)
             {
                 self.by_id.remove(&identity.id);
+                self.by_name.0.remove(&(identity.name.clone(), identity.order));
+                for tag in &identity.tags {
+                    self.by_tag.0.remove(&(tag.clone(), identity.order));
+                }
                 doomed.extend(&children.0);
                 self.ecs.despawn(entity).ok();
             }
         }
+    }
+
+    /// Removes every entity. Their handles stay dead, which a new world could not promise.
+    pub fn despawn_all(&mut self) {
+        for entity in self.in_order::<()>() {
+            self.despawn(entity);
+        }
+    }
+
+    /// A handle that no entity has, or will have.
+    pub fn dead_handle(&mut self) -> Entity {
+        let entity = self.ecs.spawn(());
+        self.ecs.despawn(entity).ok();
+        entity
     }
 
     /// Adds or replaces a component. Does nothing if the entity is gone.
@@ -117,20 +178,49 @@ impl World {
 
     /// An entity's name.
     pub fn name(&self, entity: Entity) -> Option<String> {
-        Some(self.ecs.get::<&Identity>(entity).ok()?.name.clone())
+        Some(self.ecs.get::<&Identity>(entity).ok()?.name.to_string())
     }
 
-    pub(crate) fn rename(&mut self, entity: Entity, name: &str) {
-        if let Ok(identity) = self.ecs.query_one_mut::<&mut Identity>(entity) {
-            name.clone_into(&mut identity.name);
+    /// Changes an entity's name.
+    pub fn rename(&mut self, entity: Entity, name: &str) {
+        if let Ok(who) = self.ecs.query_one_mut::<&mut Identity>(entity) {
+            self.by_name.0.remove(&(std::mem::replace(&mut who.name, name.into()), who.order));
+            self.by_name.0.insert((who.name.clone(), who.order), entity);
+        }
+    }
+
+    /// An entity's tags.
+    pub fn tags(&self, entity: Entity) -> Vec<String> {
+        let who = self.ecs.get::<&Identity>(entity);
+        who.iter().flat_map(|who| &who.tags).map(|tag| tag.to_string()).collect()
+    }
+
+    /// Gives an entity a tag, or takes it off.
+    pub fn set_tag(&mut self, entity: Entity, tag: &str, has_it: bool) {
+        if let Ok(who) = self.ecs.query_one_mut::<&mut Identity>(entity) {
+            let key = (Arc::<str>::from(tag), who.order);
+            if !has_it {
+                who.tags.retain(|own| **own != *tag);
+                self.by_tag.0.remove(&key);
+            } else if self.by_tag.0.insert(key.clone(), entity).is_none() {
+                who.tags.push(key.0);
+            }
         }
     }
 
     /// The oldest entity with a name.
     pub fn find(&self, name: &str) -> Option<Entity> {
-        let mut all = self.ecs.query::<(Entity, &Identity)>();
-        let named = all.iter().filter(|(_, identity)| identity.name == name);
-        named.min_by_key(|(_, identity)| identity.order).map(|(entity, _)| entity)
+        self.named(name).next()
+    }
+
+    /// The entities with a name, oldest first.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = Entity> + use<'_> {
+        self.by_name.find(name)
+    }
+
+    /// The entities with a tag, oldest first.
+    pub fn tagged(&self, tag: &str) -> impl Iterator<Item = Entity> + use<'_> {
+        self.by_tag.find(tag)
     }
 
     /// The entities that match a query, oldest first: scene order, then order of spawning.
@@ -246,9 +336,8 @@ impl World {
         }
     }
 
-    /// Starts a tick: forgets the last one's events, and remembers transforms to interpolate from.
+    /// Starts a tick: remembers transforms to interpolate from.
     pub fn begin_tick(&mut self) {
-        self.events.clear();
         for (transform, previous) in self.ecs.query_mut::<(&Transform, &mut Previous)>() {
             previous.0 = Some(*transform);
         }
@@ -257,6 +346,7 @@ impl World {
     /// Sets every [`Displayed`] transform, from 0 at the tick before to 1 at the latest.
     pub fn present(&mut self, amount: f32) {
         type Parts<'a> = (&'a Transform, &'a Previous, &'a mut Displayed, &'a Children);
+        self.between_ticks = amount;
         let mut pending = Vec::new();
         for (current, previous, displayed, children) in
             self.ecs.query_mut::<Without<Parts, &Parent>>()

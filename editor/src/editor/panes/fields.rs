@@ -38,6 +38,26 @@ fn number(value: &mut f32, step: f64) -> DragValue<'_> {
         .update_while_editing(false)
 }
 
+/// A list, typed with commas. What is being typed is remembered, since it may end in one.
+pub(super) fn words(ui: &mut Ui, id: Id, label: Id, list: &[String]) -> Option<Vec<String>> {
+    let split = |text: &str| {
+        text.split(',')
+            .map(str::trim)
+            .filter(|it| !it.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let typed = ui.data(|data| data.get_temp::<String>(id)).filter(|text| split(text) == list);
+    let mut text = typed.unwrap_or_else(|| list.join(", "));
+    let field = egui::TextEdit::singleline(&mut text)
+        .hint_text("one, another")
+        .desired_width(f32::INFINITY);
+    ui.add(field).labelled_by(label).changed().then(|| {
+        ui.data_mut(|data| data.insert_temp(id, text.clone()));
+        split(&text)
+    })
+}
+
 impl FieldEditor<'_> {
     /// Returns the new value if the user changed it.
     pub(super) fn show(&self, ui: &mut Ui, kind: &FieldKind, value: &Value) -> Option<Value> {
@@ -70,6 +90,9 @@ impl FieldEditor<'_> {
                     .labelled_by(self.label)
                     .changed()
                     .then(|| text.into())
+            }
+            FieldKind::Texts => {
+                words(ui, self.id, self.label, &read::<Vec<String>>(value)).map(Value::from)
             }
             FieldKind::Vector => {
                 self.three_numbers(ui, read(value), 0.02, "").map(|vector| json::to_value(&vector))

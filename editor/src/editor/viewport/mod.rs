@@ -19,7 +19,7 @@ use overlay::Overlay;
 
 const EDIT_HINT: &str =
     "Drag: orbit    Right-drag + WASD: fly    Middle-drag: pan    Wheel: zoom    F: focus";
-const PLAY_HINT: &str = "Playing    Esc: stop";
+const PLAY_HINT: &str = "Playing    F5: stop    Esc: free the cursor";
 
 pub(super) struct Viewport {
     /// Where it was last shown, in points.
@@ -98,10 +98,11 @@ impl Viewport {
             Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
             Color32::WHITE,
         );
-        if workspace.is_editing() {
-            self.edit(ui, &response, workspace);
-        } else {
+        if let Some(playing) = &mut workspace.playing {
+            playing.paint(&painter, area);
             painter.rect_stroke(area, 0.0, Stroke::new(2.0, theme::PLAYING), StrokeKind::Inside);
+        } else {
+            self.edit(ui, &response, workspace);
         }
         let hint = if workspace.is_editing() { EDIT_HINT } else { PLAY_HINT };
         let hint = painter.layout_no_wrap(hint.into(), FontId::proportional(11.5), Color32::WHITE);
@@ -119,8 +120,12 @@ impl Viewport {
 
         let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
         let world = &workspace.preview.stage.world;
-        let under_pointer =
-            || picking::pick(world, &lens, pointer).and_then(|entity| world.id(entity));
+        let under_pointer = || {
+            // What is inside a prefab stands for the entity that places it.
+            let mut ids =
+                world.lineage(picking::pick(world, &lens, pointer)?).filter_map(|it| world.id(it));
+            ids.find(|id| workspace.document.entity(id).is_some())
+        };
         if response.clicked() && !self.gizmo.is_hovered() {
             workspace.selected = under_pointer();
         } else if let Some(file) = response.dnd_release_payload::<DraggedFile>() {

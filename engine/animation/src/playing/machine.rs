@@ -1,6 +1,6 @@
 //! Runs a graph for one entity: conditions make requests, and one request a tick is granted.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, hash::Hasher, sync::Arc};
 
 use riposte_assets::{Assets, Property};
 use riposte_world::{Entity, Error, Events, Result, fail};
@@ -151,17 +151,29 @@ impl Machine {
                 .filter(|value| *value != Parameter::Trigger)
                 .map(|value| self.set(name, value));
         }
-        for (index, layer) in self.bound.graph.layers.iter().enumerate() {
-            if let Some(&state) =
-                old.state(&layer.name).ok().and_then(|path| layer.by_path.get(path))
-            {
-                let state = layer.leaf(state);
-                let motion =
-                    self.bound.motions[index][state].clone().begin(&self.values, tick.speed, 0.0);
-                players[index].start(motion, 0.0, tick.entity, tick.events);
-                self.positions[index].state = Some(state);
+        for (index, player) in players.iter_mut().enumerate() {
+            if let Ok(path) = old.state(&self.bound.graph.layers[index].name) {
+                self.jump_to(index, path, player, tick);
             }
         }
+    }
+
+    /// Puts a layer in a state with no fade and no event. Returns whether it has such a state.
+    pub(super) fn jump_to(
+        &mut self,
+        index: usize,
+        path: &str,
+        player: &mut LayerPlayer,
+        tick: &mut Tick,
+    ) -> bool {
+        let layer = &self.bound.graph.layers[index];
+        let Some(state) = layer.by_path.get(path).map(|&state| layer.leaf(state)) else {
+            return false;
+        };
+        let motion = self.bound.motions[index][state].clone().begin(&self.values, tick.speed, 0.0);
+        player.start(motion, 0.0, tick.entity, tick.events);
+        self.positions[index].state = Some(state);
+        true
     }
 
     pub(super) fn layer_named(&self, name: &str) -> Result<usize> {
@@ -176,6 +188,13 @@ impl Machine {
     pub(super) fn state(&self, layer: &str) -> Result<&str> {
         let index = self.layer_named(layer)?;
         Ok(&self.bound.graph.layers[index].states[self.current(index)].path)
+    }
+
+    pub(super) fn hash_positions(&self, hasher: &mut impl Hasher) {
+        for Position { state, queue } in &self.positions {
+            hasher.write_usize(state.unwrap_or(0));
+            queue.iter().for_each(|request| hasher.write_usize(request.to));
+        }
     }
 
     pub(super) fn get(&self, name: &str) -> Result<Parameter> {

@@ -1,5 +1,6 @@
 //! The state that belongs to one entity: time, fades, parameters and requests.
 
+mod bookmark;
 mod cues;
 mod layer;
 mod machine;
@@ -11,6 +12,7 @@ mod root_motion;
 #[cfg(test)]
 mod tests;
 
+pub use bookmark::Bookmark;
 pub use machine::Question;
 pub(crate) use machine::{Answers, BoundGraph};
 pub use playback::Playback;

@@ -27,7 +27,7 @@ pub struct Playback {
     pub(crate) footing: Footing,
     /// Without a graph, the library and name of the clip that was last started.
     started: Option<(Arc<str>, Arc<str>)>,
-    speed: f32,
+    pub(super) speed: f32,
 }
 
 impl Playback {
@@ -210,6 +210,7 @@ impl Playback {
         for number in parameters.chain(self.morphs.iter().map(|(_, weight)| weight)) {
             hasher.write_u32(number.to_bits());
         }
+        self.machine.iter().for_each(|machine| machine.hash_positions(hasher));
         for layer in &self.layers {
             for fade in &layer.fades {
                 hasher.write_u32((layer.weight * fade.weight_at(1.0)).to_bits());

@@ -12,7 +12,7 @@ pub use constraints::{FootPlacement, Ground, LookAt, Reach};
 pub(crate) use constraints::{Footing, gather_goals, place_feet};
 pub use humanoid::humanoid_joints;
 pub(crate) use ik::Goal;
-pub(crate) use notes::Cue;
+pub(crate) use notes::{Cue, Notes};
 pub(crate) use rig::{Rig, RigClip, Rigs};
 pub use socket::Socket;
 pub(crate) use socket::update_anchors;

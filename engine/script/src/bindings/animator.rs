@@ -1,31 +1,46 @@
-use mlua::{Either, Function, Lua, Table, Value};
+use std::rc::Rc;
+
+use mlua::{AnyUserData, Either, Function, Lua, RegistryKey, Table, Value};
 use riposte_animation::{Animation, Animator, Graph, Parameter, Playback};
 use riposte_assets::{Assets, Visual};
 use riposte_world::{Component, Entity, Error, Events, Result, Transform, World, fail};
 use serde_json::{Value as Json, json};
 
-use super::on_entity;
+use super::ledger;
 use crate::{
     Stage,
-    api::{Api, Module, with_stage},
+    api::{Api, Module, with_host, with_stage},
     convert::{Finite, Handle, Options, Rotation, ToJson, Vector},
+    host::Owner,
 };
 
 const BASE_LAYER: &str = "base";
 const USUAL_FADE: f32 = 0.2;
 
-/// The functions in a graph that a script gave this entity.
-struct InlineConditions(Vec<mlua::RegistryKey>);
+/// The functions in a graph that a script gave this entity, and their [`Owner`].
+struct InlineConditions(Vec<RegistryKey>, RegistryKey);
 
-/// The function that a condition such as `#2` stands for.
+/// The function that a condition such as `#2` stands for, and whom to blame for it.
 pub(crate) fn inline_condition(
     lua: &Lua,
     stage: &Stage,
     entity: Entity,
     name: &str,
-) -> Option<Function> {
+) -> Option<(Function, Rc<Owner>)> {
     let index = name.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1)?;
-    lua.registry_value(stage.world.ecs.get::<&InlineConditions>(entity).ok()?.0.get(index)?).ok()
+    let conditions = stage.world.ecs.get::<&InlineConditions>(entity).ok()?;
+    let owner =
+        lua.registry_value::<AnyUserData>(&conditions.1).ok()?.borrow::<Rc<Owner>>().ok()?.clone();
+    Some((lua.registry_value(conditions.0.get(index)?).ok()?, owner))
+}
+
+fn on_entity<R>(
+    stage: &mut Stage,
+    handle: Handle,
+    act: impl FnOnce(&mut Stage, Entity) -> Result<R>,
+) -> Result<R> {
+    stage.catch_up();
+    super::on_entity(stage, handle, act)
 }
 
 /// Gives an entity an animator if it has none.
@@ -288,12 +303,21 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
 fn set_graph(lua: &Lua, (handle, table): (Handle, Option<Table>)) -> mlua::Result<()> {
     let mut converter = ToJson::new(lua);
     let described = table.map(|table| converter.convert(&Value::Table(table), 0)).transpose()?;
-    lua.expire_registry_values();
     let functions =
         converter.functions.into_iter().map(|function| lua.create_registry_value(function));
-    let functions = InlineConditions(functions.collect::<mlua::Result<_>>()?);
+    let author = with_host(lua, |host| host.owner())?;
+    let owner = lua.create_any_userdata(Owner::new(
+        author.file.clone(),
+        Some(handle.0),
+        author.pace.get(),
+    ))?;
+    let functions = InlineConditions(
+        functions.collect::<mlua::Result<_>>()?,
+        lua.create_registry_value(owner)?,
+    );
     with_stage(lua, |stage| {
         on_entity(stage, handle, |stage, entity| {
+            ledger::book(stage, entity, ("graph", 0), converter.tally.bytes)?;
             let graph = described
                 .map(|graph| Graph::from_json(without_empty_tables(graph, false)))
                 .transpose()?;

@@ -5,12 +5,21 @@ use crate::api::Api;
 pub(super) fn describe(api: &mut Api) {
     api.record(
         "Script",
-        "What a script file returns. Each entity gets its own `self`, which falls back on that table and keeps whatever is stored in it. Every function is optional.",
+        "What a script file returns. Each entity gets its own `self`, which falls back on that table and keeps whatever is stored in it. Every field is optional, and every function but `update` may wait.",
         &[
             ("entity: Entity", "The entity that this copy runs on."),
-            ("start?: fun(self: Script)", "Runs once, before the first `update`."),
+            ("properties?: table<string, Property|boolean|number|string|Vec3|Quat>", "Settings that the inspector shows and scenes hold, each as its default or as a `Property`. They become fields of `self`."),
+("saved?: table<string|integer, any>", "The fields of `self` that saved games hold, as `name = first_value` or as `\"name\"`."),
+("runs_while_paused?: boolean", "Whether its `update`, timers and tweens go on in a pause."),
+("start?: fun(self: Script, loaded: boolean)", "Runs once, before the first `update`. `loaded` says that the entity and its saved fields come from a saved game."),
             ("update?: fun(self: Script, dt: number)", "Runs every tick, before animation and physics. `dt` is always 1/60."),
-            ("on_collision_began?: fun(self: Script, event: ContactEvent)", "Something solid has touched the entity."),
+            ("on_interacted?: fun(self: Script, event: InteractionEvent)", "An `interactor` has used the entity's `interactable`."),
+("on_targeted?: fun(self: Script, event: InteractionEvent)", "The entity has become the one that an `interactor` would use."),
+("on_untargeted?: fun(self: Script, event: InteractionEvent)", "It no longer is."),
+("on_clicked?: fun(self: Script, event: Event)", "The entity's button has been chosen."),
+("on_changed?: fun(self: Script, event: ValueEvent)", "The player has moved the entity's slider."),
+("on_cancelled?: fun(self: Script, event: Event)", "The player has pressed `menu_back` in the entity's menu."),
+("on_collision_began?: fun(self: Script, event: ContactEvent)", "Something solid has touched the entity."),
             ("on_collision_ended?: fun(self: Script, event: ContactEvent)", "It has stopped touching, or is gone."),
             ("on_trigger_entered?: fun(self: Script, event: ContactEvent)", "Something entered the entity's sensor, or the entity entered one."),
             ("on_trigger_left?: fun(self: Script, event: ContactEvent)", "It has left, or is gone."),
@@ -22,6 +31,34 @@ pub(super) fn describe(api: &mut Api) {
             ("on_window_closed?: fun(self: Script, event: MarkerEvent)", "A clip has left a marked window, or was cut off in it."),
             ("on_clip_finished?: fun(self: Script, event: ClipEvent)", "A clip that does not loop has reached its end, or its start if it plays backwards."),
         ],
+    );
+    api.record("Property", "The long form of a property's declaration.", &[
+("type?: \"boolean\"|\"number\"|\"string\"|\"strings\"|\"vec3\"|\"quat\"|\"color\"|\"entity\"|\"file\"", "That of `default` if left out."),
+("default?: any", "Its value unless a scene gives another."),
+("doc?: string", "Its tooltip."),
+("min?: number", "The lowest that a number may be."),
+("max?: number", "The highest."),
+("choices?: string[]", "What a string may be."),
+("extensions?: string[]", "What a file's name may end in."),
+]);
+    api.record(
+        "Event",
+        "What every event has. Your own also have the fields that you send.",
+        &[
+            ("entity: Entity", "What it happened to; nil if it is for no entity."),
+            ("[string]: any", "Its other fields."),
+        ],
+    );
+    api.record(
+        "InteractionEvent",
+        "A use of an `interactable`.",
+        &[("by: Entity", "The `interactor`.")],
+    );
+    api.record("ValueEvent", "A slider's move.", &[("value: number", "From 0 to 1.")]);
+    api.record(
+        "SlotEvent",
+        "`saved`, `loaded`, `save_failed` or `load_failed`, which are for no entity.",
+        &[("slot: string", "The slot's name."), ("cause?: string", "Why it failed.")],
     );
     api.record(
         "ContactEvent",

@@ -1,35 +1,60 @@
 //! Everything that a script can call, one file for each part of the engine.
 
 mod animator;
+mod audio;
 mod callbacks;
+mod components;
 mod entity;
+mod events;
+mod game;
 mod input;
+mod ledger;
 mod maths;
 mod physics;
+mod tasks;
+mod testing;
+mod tween;
+mod ui;
 mod world;
 
 use mlua::Lua;
 use riposte_world::{Entity, Result};
 
 pub(crate) use animator::inline_condition;
+pub(crate) use game::{game_data, reset_game_data};
+pub(crate) use testing::install_testing;
+pub(crate) use ui::Transient;
 
 use crate::{
     Stage,
-    api::{Api, Section},
+    api::{Api, Section, SectionKind},
     convert::Handle,
 };
 
 /// Installs the bindings, and returns their documentation.
 pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
-    let mut api = Api { lua, sections: Vec::new() };
+    let mut api = Api { lua, sections: Vec::new(), globals: Vec::new() };
     callbacks::describe(&mut api);
     world::bind(&mut api)?;
     entity::bind(&mut api)?;
+    tasks::bind(&mut api)?;
+    tween::bind(&mut api)?;
+    events::bind(&mut api)?;
     input::bind(&mut api)?;
     animator::bind(&mut api)?;
     physics::bind(&mut api)?;
+    audio::bind(&mut api)?;
+    ui::bind(&mut api)?;
+    game::bind(&mut api)?;
+    testing::bind(&mut api)?;
     maths::bind(&mut api)?;
-    Ok(api.sections)
+    let globals = Section {
+        kind: SectionKind::Module,
+        name: "",
+        doc: "Functions of no module.",
+        entries: api.globals,
+    };
+    Ok([globals].into_iter().chain(api.sections).collect())
 }
 
 /// Acts on a living entity, and names it in any error.

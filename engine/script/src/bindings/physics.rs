@@ -1,13 +1,18 @@
-use mlua::Table;
-use riposte_physics::{Filter, Physics};
+use glam::Quat;
+use mlua::{FromLua, Lua, Table, Value};
+use riposte_physics::{Filter, Hit, Physics, Probe};
 use riposte_world::{Entity, Error, Result, TICK_SECONDS};
 
-use super::on_entity;
+use super::{on_entity, world::handles};
 use crate::{
     Stage,
-    api::{Api, with_stage},
-    convert::{Finite, Handle, Vector},
+    api::{Api, Module, with_stage},
+    convert::{Finite, Handle, Name, Options, Rotation, Vector},
+    vm::Meter,
 };
+
+/// In instructions.
+const WORK_PER_QUERY: usize = 1000;
 
 /// Acts on an entity's body. One that a script has only just added is built first.
 fn on_body<R>(
@@ -17,7 +22,7 @@ fn on_body<R>(
 ) -> Result<R> {
     on_entity(stage, handle, |stage, entity| {
         act(&mut stage.physics, entity).or_else(|_| {
-            stage.follow_components(riposte_assets::Loading::Wait);
+            stage.catch_up();
             stage.physics.sync(&stage.world);
             act(&mut stage.physics, entity)
         })
@@ -27,7 +32,7 @@ fn on_body<R>(
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module(
         "physics",
-        "Characters, bodies and queries. Units are metres, seconds and kilograms.",
+        "Characters, bodies and queries, in metres, seconds and kilograms. Queries see solid things where the last tick left them.",
     )?;
     module.function(
         "walk(character: Entity, velocity: Vec3)",
@@ -65,44 +70,147 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         },
     )?;
     module.function(
-        "apply_impulse(body: Entity, impulse: Vec3)",
-        "Kicks a dynamic body at its centre of mass.",
-        |stage, (handle, Vector(by))| {
-            on_body(stage, handle, |physics, entity| physics.apply_impulse(entity, by))
+        "spin(body: Entity): Vec3",
+        "How fast a body is turning about each axis, in radians a second.",
+        |stage, handle| on_body(stage, handle, |physics, entity| Ok(Vector(physics.spin(entity)))),
+    )?;
+    module.function(
+        "set_spin(body: Entity, spin: Vec3)",
+        "Sets a dynamic body's spin.",
+        |stage, (handle, Vector(to))| {
+            on_body(stage, handle, |physics, entity| physics.set_spin(entity, to))
+        },
+    )?;
+    module.function(
+        "apply_impulse(body: Entity, impulse: Vec3, at?: Vec3)",
+        "Kicks a dynamic body at a point in the world, or else at its centre of mass.",
+        |stage, (handle, Vector(by), at): (_, _, Option<Vector>)| {
+            on_body(stage, handle, |physics, entity| {
+                physics.apply_impulse(entity, by, at.map(|it| it.0))
+            })
+        },
+    )?;
+    module.function(
+        "joint_position(body: Entity): number",
+        "How far its `joint` has moved: degrees for a hinge, and metres for a slider.",
+        |stage, handle| {
+            on_body(stage, handle, |physics, it| {
+                physics
+                    .joint_position(it)
+                    .ok_or_else(|| Error::new("has no `joint` that holds a `rigid_body`"))
+            })
+        },
+    )?;
+    bind_queries(&mut module)?;
+    describe_records(api);
+    Ok(())
+}
+
+struct Shape(Probe);
+
+impl FromLua for Shape {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        let options =
+            Options::new(Some(lua.unpack(value)?), &["radius", "height", "size", "rotation"])?;
+        let turn = options.get("rotation")?.map_or(Quat::IDENTITY, |Rotation(it)| it);
+        Ok(Self(match (options.get("radius")?, options.get("height")?, options.get("size")?) {
+            (Some(Finite(radius)), None, None) => Probe::Sphere(radius),
+            (Some(Finite(radius)), Some(Finite(height)), None) => {
+                Probe::Capsule(radius, height, turn)
+            }
+            (None, None, Some(Vector(size))) => Probe::Box(size, turn),
+            _ => {
+                return Err(mlua::Error::runtime(
+                    "a shape has a `radius`, a `radius` and a `height`, or a `size`",
+                ));
+            }
+        }))
+    }
+}
+
+fn query<R>(
+    lua: &Lua,
+    options: Option<Table>,
+    ask: impl FnOnce(&Physics, Filter) -> R,
+) -> mlua::Result<R> {
+    Meter::spend(lua, WORK_PER_QUERY)?;
+    let options = Options::new(options, &["ignore", "layers"])?;
+    let mut filter = Filter::default();
+    filter.ignore = options.get("ignore")?.map(|Handle(entity)| entity);
+    let layers = options
+        .get::<Vec<Name>>("layers")?
+        .map(|all| all.into_iter().map(|it| it.0).collect::<Vec<_>>());
+    with_stage(lua, |stage| {
+        filter.layers = layers.map(|names| stage.physics.layers(&names)).unwrap_or_default();
+        Ok(ask(&stage.physics, filter))
+    })
+}
+
+fn hit_table(lua: &Lua, hit: Option<Hit>) -> mlua::Result<Option<Table>> {
+    let Some(hit) = hit else { return Ok(None) };
+    let table =
+        lua.create_table_from([("point", Vector(hit.point)), ("normal", Vector(hit.normal))])?;
+    table.set("entity", Handle(hit.entity))?;
+    table.set("distance", hit.distance)?;
+    Ok(Some(table))
+}
+
+fn bind_queries(module: &mut Module) -> mlua::Result<()> {
+    module.raw(
+        "raycast(from: Vec3, direction: Vec3, distance: number, filter?: QueryFilter): Hit?",
+        "The first thing on a ray.",
+        |lua, (Vector(from), Vector(direction), Finite(distance), options)| {
+            hit_table(
+                lua,
+                query(lua, options, |physics, filter| {
+                    physics.cast_ray(from, direction, distance, filter)
+                })?,
+            )
         },
     )?;
     module.raw(
-        "raycast(from: Vec3, direction: Vec3, distance: number, ignore?: Entity): Hit?",
-        "The first solid thing on a ray, with things where the last tick left them.",
-        |lua,
-         (Vector(from), Vector(direction), Finite(distance), ignore): (_, _, _, Option<Handle>)|
-         -> mlua::Result<Option<Table>> {
-            let mut filter = Filter::default();
-            filter.ignore = ignore.map(|handle| handle.0);
-            let Some(hit) = with_stage(lua, |stage| {
-                Ok(stage.physics.cast_ray(from, direction, distance, filter))
-            })?
-            else {
-                return Ok(None);
-            };
-            let table = lua.create_table_from([
-                ("point", Vector(hit.point)),
-                ("normal", Vector(hit.normal)),
-            ])?;
-            table.set("entity", Handle(hit.entity))?;
-            table.set("distance", hit.distance)?;
-            Ok(Some(table))
+        "shapecast(shape: QueryShape, from: Vec3, direction: Vec3, distance: number, filter?: QueryFilter): Hit?",
+        "The first thing that a moving shape meets.",
+        |lua, (Shape(probe), Vector(from), Vector(direction), Finite(distance), options)| {
+            hit_table(lua, query(lua, options, |physics, filter| physics.cast_shape(probe, from, direction, distance, filter))?)
         },
     )?;
+    module.raw(
+        "overlap(shape: QueryShape, at: Vec3, filter?: QueryFilter): Entity[]",
+        "The things that a shape overlaps.",
+        |lua, (Shape(probe), Vector(at), options)| {
+            handles(lua, query(lua, options, |physics, filter| physics.overlap(probe, at, filter))?)
+        },
+    )
+}
+
+fn describe_records(api: &mut Api) {
+    api.record(
+        "QueryShape",
+        "A sphere, a capsule or a box, placed by its middle.",
+        &[
+            ("radius?: number", "Of a sphere or a capsule."),
+            ("height?: number", "Makes it an upright capsule, this long from end to end."),
+            ("size?: Vec3", "The sides of a box."),
+            ("rotation?: Quat", "Turns a capsule or a box."),
+        ],
+    );
+    api.record(
+        "QueryFilter",
+        "What a query sees.",
+        &[
+            ("ignore?: Entity", "Not this one, nor the colliders of its body."),
+            ("layers?: string[]", "Only what is on these layers."),
+        ],
+    );
     api.record(
         "Hit",
-        "What a ray met.",
+        "What a cast met.",
         &[
             ("entity: Entity", "The entity with the collider."),
             ("point: Vec3", "Where."),
             ("normal: Vec3", "Out of the surface there."),
-            ("distance: number", "How far along the ray."),
+            ("distance: number", "How far the cast went."),
         ],
     );
-    Ok(())
 }

@@ -1,57 +1,177 @@
-use mlua::{Function, LuaString, Value, Variadic};
-use riposte_world::{Camera, TICK_SECONDS, Transform};
+use glam::Vec3;
+use mlua::{Function, Lua, LuaString, Table, Value, Variadic};
+use riposte_world::{
+    Camera, Component, Entity, Error, Result, Scene, SceneEntity, TICKS_PER_SECOND, Transform,
+    World, fail, json,
+};
+use serde_json::{Map, Value as Json};
 
+use super::on_entity;
 use crate::{
-    Message,
-    api::{Api, with_stage},
-    convert::{Handle, Vector},
+    Stage,
+    api::{Api, Module, with_host, with_stage},
+    convert::{Finite, Handle, Name, Rotation, Vector},
+    host::Host,
+    vm::{Meter, Reply},
 };
 
-/// Output past this many lines is dropped until someone has read the rest.
-const MOST_UNREAD_MESSAGES: usize = 10_000;
 const LONGEST_LINE: usize = 10_000;
+/// In instructions.
+const WORK_PER_ENTITY: usize = 1000;
+const WORK_PER_HANDLE: usize = 100;
+const WORK_PER_COMPONENT: usize = 2000;
+
+pub(super) fn handles(lua: &Lua, entities: Vec<Entity>) -> mlua::Result<Table> {
+    Meter::spend(lua, WORK_PER_HANDLE * entities.len())?;
+    lua.create_sequence_from(entities.into_iter().map(Handle))
+}
+
+fn make_room(host: &Host, count: usize) -> Result<()> {
+    host.meter.charge(WORK_PER_ENTITY * count);
+    if host.stage.borrow().world.ecs.len() as usize + count > World::MOST_ENTITIES {
+        fail!("a game is limited to {} entities", World::MOST_ENTITIES);
+    }
+    Ok(())
+}
+
+pub(super) fn spawn(host: &Host, name: &str, position: Vec3) -> Result<Handle> {
+    make_room(host, 1)?;
+    let entity = host.stage.borrow_mut().world.spawn(name, Transform::at(position));
+    host.spawned.borrow_mut().push(entity);
+    Ok(Handle(entity))
+}
+
+fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Result<Handle> {
+    let id = host.stage.borrow_mut().world.unused_id();
+    let mut placer = SceneEntity::placing(id.clone(), prefab);
+    placer.components.insert(Transform::NAME.into(), placement.into());
+    host.stage.borrow().assets.required::<Scene>(prefab)?;
+    let (scene, problems) = host.stage.borrow().expand(&Scene::of(vec![placer]));
+    problems.into_iter().next().map_or(Ok(()), Err)?;
+    make_room(host, scene.entities.len())?;
+    host.meter.charge(
+        WORK_PER_COMPONENT * scene.entities.iter().map(|it| it.components.len()).sum::<usize>(),
+    );
+
+    let members: Vec<Entity> = {
+        let Stage { world, registry, has_new_models, .. } = &mut *host.stage.borrow_mut();
+        let problems = scene.spawn(world, registry);
+        let members: Vec<_> = scene.entities.iter().filter_map(|it| world.entity(&it.id)).collect();
+        if let Some(problem) = problems.into_iter().next() {
+            members.into_iter().for_each(|member| world.despawn(member));
+            return Err(problem.in_file(prefab));
+        }
+        *has_new_models = true;
+        members
+    };
+    host.spawned.borrow_mut().extend(members.first());
+    members.iter().for_each(|&member| host.follow(member));
+    members.first().copied().map(Handle).ok_or_else(|| Error::new("is empty").in_file(prefab))
+}
+
+fn bind_globals(module: &mut Module) -> mlua::Result<()> {
+    let tostring: Function = module.table.get("tostring")?;
+    let print = module.lua.create_function(move |lua, values: Variadic<Value>| {
+        let mut line = String::new();
+        for (index, value) in values.iter().enumerate() {
+            let text = tostring.call::<LuaString>(value)?;
+            let text = text.as_bytes();
+            line.extend((index > 0 && line.len() < LONGEST_LINE).then_some('\t'));
+            line += &String::from_utf8_lossy(
+                &text[..text.len().min(LONGEST_LINE.saturating_sub(line.len()))],
+            );
+        }
+        with_stage(lua, |stage| Ok(stage.print(line)))
+    })?;
+    module.table.set("print", print)?;
+    let require = module.lua.create_function(|lua, Name(name)| {
+        // The error keeps its own file and line, which are those of the file that is broken.
+        with_host(lua, |host| Ok(host.require(&name)))?.map_err(mlua::Error::external)
+    })?;
+    module.table.set("require", require)
+}
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let tostring: Function = api.lua.globals().get("tostring")?;
-    let print = api.lua.create_function(move |lua, values: Variadic<Value>| {
-        let mut line = values
-            .iter()
-            .map(|value| tostring.call::<LuaString>(value).map(|text| text.to_string_lossy()))
-            .collect::<mlua::Result<Vec<_>>>()?
-            .join("\t");
-        line.truncate(line.floor_char_boundary(LONGEST_LINE));
-        with_stage(lua, |stage| {
-            if stage.messages.len() < MOST_UNREAD_MESSAGES {
-                stage.messages.push(Message::Print(line));
-            }
-            Ok(())
-        })
+    bind_globals(&mut api.globals())?;
+    let mut module =
+        api.module("world", "The entities of the running scene. Lists have the oldest first.")?;
+    module.quick("find(name: string): Entity?", "The first entity with a name.", |args| {
+        Ok(args.stage()?.world.find(args.name(1)?).into())
     })?;
-    api.lua.globals().set("print", print)?;
-
-    let mut module = api.module("world", "The entities of the running scene.")?;
-    module.function(
-        "find(name: string): Entity?",
-        "The first entity with a name.",
-        |stage, name: String| Ok(stage.world.find(&name).map(Handle)),
+    module.raw(
+        "find_all(name: string): Entity[]",
+        "Every entity with a name.",
+        |lua, Name(name)| {
+            handles(lua, with_stage(lua, |stage| Ok(stage.world.named(&name).collect()))?)
+        },
     )?;
-    module.function(
+    module.raw("tagged(tag: string): Entity[]", "Every entity with a tag.", |lua, Name(tag)| {
+        handles(lua, with_stage(lua, |stage| Ok(stage.world.tagged(&tag).collect()))?)
+    })?;
+    module.raw(
+        "with(component: ComponentName): Entity[]",
+        "Every entity with a component.",
+        |lua, Name(name)| {
+            let (found, searched) = with_stage(lua, |Stage { world, registry, .. }| {
+                let (component, mut all) = (registry.get(&name)?, world.in_order::<()>());
+                all.retain(|&entity| component.is_on(world, entity));
+                Ok((all, world.ecs.len() as usize))
+            })?;
+            Meter::spend(lua, 10 * searched).and_then(|()| handles(lua, found))
+        },
+    )?;
+    module.raw(
         "spawn(name: string, position?: Vec3): Entity",
         "Adds an empty entity. Give it components with `set`.",
-        |stage, (name, position): (String, Option<Vector>)| {
-            Ok(Handle(
-                stage
-                    .world
-                    .spawn(&name, Transform::at(position.map(|it| it.0).unwrap_or_default())),
-            ))
+        |lua, (Name(name), position): (_, Option<Vector>)| {
+            with_host(lua, |host| spawn(host, &name, position.map_or(Vec3::ZERO, |it| it.0)))
+        },
+    )?;
+    module.raw(
+        "instantiate(prefab: string, position?: Vec3, rotation?: Quat): Entity",
+        "Adds a copy of a prefab, and returns its root. Its scripts start once the caller has returned or waits.",
+        |lua, (Name(prefab), position, rotation): (_, Option<Vector>, Option<Rotation>)| {
+            let position = position.map(|it| ("position".into(), json::to_value(&it.0)));
+            let rotation = rotation.map(|it| ("rotation".into(), json::to_value(&it.0)));
+            with_host(lua, |host| instantiate(host, &prefab, position.into_iter().chain(rotation).collect()))
+        },
+    )?;
+    bind_cameras(&mut module)?;
+    module.quick(
+        "time(): number",
+        "The seconds of play before this tick. Pauses do not count.",
+        |args| Ok(Reply::Number(args.stage()?.played_ticks as f64 / f64::from(TICKS_PER_SECOND))),
+    )
+}
+
+fn bind_cameras(module: &mut Module) -> mlua::Result<()> {
+    module.function(
+        "camera(): Entity?",
+        "The camera that the game is seen through, or on its way to.",
+        |stage, ()| Ok(Camera::active(&stage.world).map(Handle)),
+    )?;
+    module.function(
+        "set_camera(camera: Entity, blend?: number)",
+        "Raises a camera's `priority` above all others. The view travels there in `blend` seconds, which it keeps for next time.",
+        |stage, (handle, blend): (_, Option<Finite>)| {
+            on_entity(stage, handle, |Stage { world, .. }, entity| {
+                let others = world.ecs.query_mut::<(Entity, &Camera)>().into_iter().filter(|it| it.0 != entity);
+                let highest = others.map(|(_, other)| other.priority).fold(f32::MIN, f32::max);
+                let Ok(camera) = world.ecs.query_one_mut::<&mut Camera>(entity) else {
+                    fail!("has no `camera` component");
+                };
+                camera.priority = camera.priority.max(highest + 1.0).min(1e7);
+                camera.blend = blend.map_or(camera.blend, |Finite(seconds)| seconds.clamp(0.0, 600.0));
+                Ok(())
+            })
         },
     )?;
     module.function(
-        "camera(): Entity?",
-        "The camera that the game is seen through.",
-        |stage, ()| Ok(Camera::active(&stage.world).map(Handle)),
-    )?;
-    module.function("time(): number", "The seconds of play before this tick.", |stage, ()| {
-        Ok(stage.ticks as f64 / f64::from(TICK_SECONDS.recip().round()))
-    })
+        "view(): Vec3, Quat",
+        "Where the game is seen from, also in the middle of a blend.",
+        |stage, ()| {
+            let eye = Camera::view(&stage.world).unwrap_or_default().0;
+            Ok((Vector(eye.position), Rotation(eye.rotation)))
+        },
+    )
 }

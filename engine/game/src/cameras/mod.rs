@@ -1,0 +1,54 @@
+//! Cameras that move by themselves. They turn by yaw and pitch alone, so the horizon stays level.
+
+mod blend;
+mod follow;
+mod track;
+
+use glam::{Quat, Vec3};
+use riposte_physics::{Filter, Physics, Probe};
+use riposte_world::Entity;
+
+pub(crate) use blend::Director;
+pub use follow::FollowCamera;
+pub use track::TrackCamera;
+
+/// How far a camera stays from walls, in metres.
+const CLEARANCE: f32 = 0.25;
+
+/// Moves every camera, and then the view.
+pub(crate) fn update(stage: &mut riposte_script::Stage, director: &mut Director) {
+    if !stage.is_paused {
+        follow::update(stage);
+        track::update(stage);
+    }
+    director.update(stage);
+}
+
+/// Goes by the right side, which still tells when the front points straight up or down.
+fn yaw_of(rotation: Quat) -> f32 {
+    let right = rotation * Vec3::X;
+    (-right.z).atan2(right.x)
+}
+
+fn pitch_of(rotation: Quat) -> f32 {
+    (rotation * Vec3::NEG_Z).y.clamp(-1.0, 1.0).asin()
+}
+
+fn level(yaw: f32, pitch: f32) -> Quat {
+    Quat::from_rotation_y(yaw) * Quat::from_rotation_x(pitch)
+}
+
+/// The same angle, within half a turn of 0.
+fn shortest(angle: f32) -> f32 {
+    use std::f32::consts::{PI, TAU};
+    (angle + PI).rem_euclid(TAU) - PI
+}
+
+/// How far a camera can go towards a point before it meets a wall, if it does.
+fn room(physics: &Physics, from: Vec3, to: Vec3, ignore: Option<Entity>) -> Option<f32> {
+    let mut filter = Filter::default();
+    (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) = (ignore, true, true);
+    let hit =
+        physics.cast_shape(Probe::Sphere(CLEARANCE), from, to - from, from.distance(to), filter);
+    hit.map(|hit| hit.distance)
+}

@@ -1,0 +1,183 @@
+//! Finds what is broken in a project, without playing it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use riposte_assets::{Assets, Project, split_model_path};
+use riposte_script::{Message, Script, Scripts, Stage, mentions};
+use riposte_world::{Entity, Error, FieldKind, Result, Scene, fail};
+use serde_json::Value;
+
+use crate::{Game, Interactor, Setup};
+
+struct Checker<'a> {
+    assets: &'a Assets,
+    setup: &'a Setup,
+    files: Vec<String>,
+    /// The properties of each script that name files.
+    file_properties: BTreeMap<String, Vec<String>>,
+    problems: Vec<Error>,
+}
+
+/// Every broken reference, bad value and syntax error, and each path that only letter case sets apart.
+pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
+    let (project, files) = (assets.project(), assets.project().files());
+    let mut checker = Checker {
+        assets,
+        setup,
+        files: files.clone(),
+        file_properties: BTreeMap::new(),
+        problems: twins(&files),
+    };
+    let start = project.start_scene();
+    match checker.find(start) {
+        Ok(()) => checker.scene(start),
+        Err(error) => checker
+            .problems
+            .push(Error::new(format!("start_scene: {error}")).in_file(Project::FILE)),
+    }
+    for file in files.iter().filter(|file| *file != start) {
+        let is = |extension| file.to_lowercase().ends_with(extension);
+        if is(".scene.json") || is(".prefab.json") {
+            checker.scene(file);
+        } else if is(".lua") {
+            checker.script(file);
+        } else if is(".glb") || is(".gltf") {
+            checker.problems.extend(assets.model(file).err());
+        } else if is(".graph.json") || is(".anim.json") {
+            checker.problems.extend(riposte_animation::Animation::check_file(assets, file).err());
+        }
+    }
+    let mut seen = HashSet::new();
+    checker.problems.retain(|problem| seen.insert(problem.to_string()));
+    checker.problems
+}
+
+/// Files and folders that would be one and the same on Windows and macOS.
+fn twins(files: &[String]) -> Vec<Error> {
+    let (mut first, mut problems) = (BTreeMap::new(), Vec::new());
+    for file in files {
+        let mut paths = file.match_indices('/').map(|(end, _)| &file[..end]).chain([file.as_str()]);
+        problems.extend(paths.find_map(|path| {
+            let twin = *first.entry(path.to_lowercase()).or_insert(path);
+            (twin != path).then(|| {
+                Error::new(format!("differs from `{twin}` only in letter case; rename one"))
+                    .in_file(path)
+            })
+        }));
+    }
+    problems
+}
+
+impl Checker<'_> {
+    /// Refuses the wrong letter case also where the file system would not.
+    fn find(&self, path: &str) -> Result<()> {
+        let (project, path) =
+            (self.assets.project(), split_model_path(path).map_or(path, |(file, _)| file));
+        let is_exact = self.files.iter().any(|file| file == path);
+        if !is_exact && self.files.iter().any(|file| file.to_lowercase() == path.to_lowercase()) {
+            return Err(project.missing(path));
+        }
+        project.find(path).map(drop)
+    }
+
+    fn script(&mut self, file: &str) {
+        let read = self
+            .assets
+            .project()
+            .read(file, |text| Scripts::check_syntax(file, text).map(|()| mentions(text)));
+        for mention in read.map_err(|error| self.problems.push(error)).unwrap_or_default() {
+            let outcomes: Vec<_> = mention.paths.iter().map(|path| self.find(path)).collect();
+            if let (false, Some(Err(error))) =
+                (outcomes.iter().any(Result::is_ok), outcomes.first())
+            {
+                self.problems.push(Error::new(error).in_file(file).at_line(mention.line));
+            }
+        }
+    }
+
+    fn scene(&mut self, file: &str) {
+        let open = || {
+            let scene = self.assets.required::<Scene>(file)?;
+            if file.to_lowercase().ends_with(".prefab.json") {
+                scene.root()?;
+            }
+            Game::assemble(
+                self.assets.clone(),
+                &scene,
+                Setup { scene_file: file.into(), ..self.setup.clone() },
+            )
+        };
+        let mut game = match open() {
+            Ok(game) => game,
+            Err(error) => return self.problems.push(error.in_file(file)),
+        };
+        let mut missing = Vec::new();
+        game.with_stage(|stage| {
+            for entity in stage.world.in_order::<()>() {
+                let blame = |error: Error| stage.world.blame(entity, error).in_file(file);
+                for (place, path) in self.named_files(stage, entity) {
+                    if let Err(error) = self.find(&path) {
+                        self.problems.push(blame(Error::new(error).within(place)));
+                        missing.push(path);
+                    }
+                }
+                self.problems.extend(check_action(stage, entity).err().map(blame));
+            }
+        });
+        // The game's own error for a missing file does not say who asked for it.
+        let is_new = |error: &Error| {
+            !missing
+                .iter()
+                .any(|path| error.file().is_some_and(|it| path.starts_with(&*it.to_string_lossy())))
+        };
+        self.problems.extend(game.take_messages().into_iter().filter_map(
+            |message| match message {
+                Message::Error(error) if is_new(&error) => Some(error),
+                _ => None,
+            },
+        ));
+    }
+
+    /// The paths in an entity's components, each with the field that holds it.
+    fn named_files(
+        &mut self,
+        Stage { world, registry, .. }: &Stage,
+        entity: Entity,
+    ) -> Vec<(String, String)> {
+        let mut named = Vec::new();
+        let mut add = |owner: &str, name: &str, value: Option<&Value>| {
+            let path = value.and_then(Value::as_str).filter(|path| !path.is_empty());
+            named.extend(path.map(|path| (format!("{owner}.{name}"), path.to_owned())));
+        };
+        for component in registry.types() {
+            let fields = component.read(world, entity).unwrap_or_default();
+            for field in
+                component.fields().iter().filter(|it| matches!(it.kind, FieldKind::File(_)))
+            {
+                add(component.name(), &field.name, fields.get(&field.name));
+            }
+        }
+        if let Ok(script) = world.ecs.get::<&Script>(entity) {
+            let declared = || {
+                let all = Scripts::properties(self.assets, registry.clone(), &script.path)
+                    .into_iter()
+                    .flatten();
+                all.filter(|it| matches!(it.field.kind, FieldKind::File(_)))
+                    .map(|it| it.field.name)
+                    .collect()
+            };
+            for name in self.file_properties.entry(script.path.to_string()).or_insert_with(declared)
+            {
+                add("script.properties", name, script.properties.get(name));
+            }
+        }
+        named
+    }
+}
+
+fn check_action(stage: &Stage, entity: Entity) -> Result<()> {
+    match stage.world.ecs.get::<&Interactor>(entity).map(|it| stage.actions.get(&it.action)) {
+        Ok(Err(error)) => fail!("interactor.action: {error}"),
+        _ => Ok(()),
+    }
+}

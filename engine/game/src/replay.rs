@@ -1,0 +1,99 @@
+use std::path::Path;
+
+use riposte_script::Slots;
+use riposte_world::{Error, Input, Result, fail, files, json};
+use serde::{Deserialize, Serialize};
+
+use crate::Game;
+
+const VERSION: u64 = 1;
+
+/// All that came into a run from outside, and the state after each of its ticks.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Replay {
+    version: u64,
+    /// The scene that the run started in.
+    pub scene: String,
+    /// The run's seed.
+    pub seed: u64,
+    /// The player's files as they were at the start.
+    pub slots: Slots,
+    inputs: Vec<Change>,
+    hashes: Vec<String>,
+}
+
+/// The input from a tick on. Ticks count from 1.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Change {
+    tick: u64,
+    input: Input,
+}
+
+fn hash_of(game: &Game) -> String {
+    format!("{:016x}", game.state_hash())
+}
+
+impl Replay {
+    /// An empty recording of a run that is about to start.
+    pub fn new(scene: &str, seed: u64, slots: &Slots) -> Self {
+        Self {
+            version: VERSION,
+            scene: scene.into(),
+            seed,
+            slots: slots.detached(),
+            inputs: Vec::new(),
+            hashes: Vec::new(),
+        }
+    }
+
+    /// Reads a replay's file.
+    pub fn load(path: &Path) -> Result<Self> {
+        let parse = |text: String| {
+            let replay: Self = json::parse_versioned(&text, VERSION)?;
+            if !replay.inputs.is_sorted_by(|a, b| a.tick < b.tick) {
+                fail!("`inputs` must be in the order of their ticks");
+            }
+            Ok(replay)
+        };
+        files::read_text(path).and_then(parse).map_err(|error: Error| error.in_file(path))
+    }
+
+    /// Writes its file, atomically.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        files::write(path, &serde_json::to_vec(self).map_err(Error::new)?)
+    }
+
+    /// How many ticks it holds.
+    pub fn ticks(&self) -> u64 {
+        self.hashes.len() as u64
+    }
+
+    /// Adds the tick that a game has just stepped with an input.
+    pub fn record(&mut self, game: &Game, input: &Input) {
+        self.hashes.push(hash_of(game));
+        if self.input(self.ticks()) != *input {
+            self.inputs.push(Change { tick: self.ticks(), input: input.clone() });
+        }
+    }
+
+    /// The input for a tick, counted from 1. Past the end there is none.
+    pub fn input(&self, tick: u64) -> Input {
+        let begun = &self.inputs[..self.inputs.partition_point(|change| change.tick <= tick)];
+        begun.last().filter(|_| tick <= self.ticks()).map(|it| it.input.clone()).unwrap_or_default()
+    }
+
+    /// Refuses a game whose latest tick has not ended as the recording's did.
+    pub fn verify(&self, game: &Game) -> Result<()> {
+        let tick = game.ticks();
+        match (tick.checked_sub(1).and_then(|index| self.hashes.get(index as usize)), hash_of(game))
+        {
+            (Some(recorded), now) if *recorded != now => fail!(
+                "the replay diverges at tick {tick}: the state hash is {now}, and was {recorded}; has the project changed?"
+            ),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! The content of a `*.save.json` file.
+
+use std::collections::BTreeMap;
+
+use riposte_animation::{Bookmark, Playback};
+use riposte_assets::Loading;
+use riposte_physics::Momentum;
+use riposte_script::Stage;
+use riposte_world::{Entity, EntityId, Result, Scene, SceneEntity, Sound, World, json};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::Game;
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Save {
+    version: u64,
+    scene: String,
+    played_ticks: u64,
+    random: u64,
+    music: Option<Sound>,
+    data: Value,
+    entities: Vec<SceneEntity>,
+    states: BTreeMap<EntityId, State>,
+}
+
+/// What an entity has besides its components.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct State {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    script: Option<Map<String, Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    momentum: Option<Momentum>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    animation: Option<Bookmark>,
+}
+
+impl Game {
+    fn state_of(&self, entity: Entity) -> Result<State> {
+        let script = self.scripts.saved_fields(entity);
+        let Stage { world, physics, .. } = &*self.stage.borrow();
+        Ok(State {
+            script: script.map_err(|error| world.blame(entity, error))?,
+            momentum: physics.momentum(entity),
+            animation: world.ecs.get::<&Playback>(entity).map(|it| it.bookmark()).ok(),
+        })
+    }
+
+    /// Saves to a slot, between ticks. If that fails, the slot is as it was.
+    pub fn save(&mut self, slot: &str) -> Result<()> {
+        let (mut entities, mut states) = (Vec::new(), BTreeMap::new());
+        let all = self.world().in_order::<()>();
+        for entity in all.into_iter().filter(|&it| self.stage.borrow().is_saved(it)) {
+            let (state, stage) = (self.state_of(entity)?, self.stage.borrow());
+            let Some(mut record) = SceneEntity::capture(&stage.world, entity, &stage.registry)
+            else {
+                continue;
+            };
+            record.map_references(&stage.registry, |id| {
+                stage.is_saved(stage.world.entity(id)?).then(|| id.clone())
+            });
+            states.extend((state != State::default()).then(|| (record.id.clone(), state)));
+            entities.push(record);
+        }
+        let data = self.scripts.saved_data()?;
+        let stage = &mut *self.stage.borrow_mut();
+        let (scene, music) = (stage.scene_file.clone(), stage.mix.music.clone());
+        let Stage { played_ticks, random, .. } = *stage;
+        let save =
+            Save { version: VERSION, scene, played_ticks, random, music, data, entities, states };
+        let text = json::to_text(&json::to_value(&save));
+        // What could not be loaded must not replace what can.
+        parse(&text, stage).map_err(|error| error.within("the game cannot be saved as it is"))?;
+        stage.slots.write(slot, text)
+    }
+
+    /// Loads a slot, between ticks. If it is missing or damaged, the game is as it was.
+    pub fn load(&mut self, slot: &str) -> Result<()> {
+        let (save, scene) =
+            self.with_stage(|stage| stage.slots.read(slot, |text| parse(text, stage)))?;
+        self.replace_entities(&scene, &save.scene);
+        let mut problems = Vec::from_iter(self.scripts.restore_data(&save.data).err());
+        self.scripts.sync();
+        let find = |(id, state)| Some((self.world().entity(id)?, state));
+        let states: Vec<(Entity, &State)> = save.states.iter().filter_map(find).collect();
+        for &(entity, state) in &states {
+            problems.extend(
+                state.script.as_ref().and_then(|it| self.scripts.restore_fields(entity, it).err()),
+            );
+        }
+        self.with_stage(|stage| {
+            (stage.played_ticks, stage.mix.music) = (save.played_ticks, save.music.clone())
+        });
+        // Scripts may give their entities bodies and graphs as they start.
+        self.scripts.start_new();
+        self.with_stage(|stage| {
+            stage.random = save.random;
+            stage.follow_components(Loading::Wait);
+            stage.physics.sync(&stage.world);
+            for (entity, State { momentum, animation, .. }) in states {
+                momentum
+                    .iter()
+                    .for_each(|momentum| stage.physics.restore(&stage.world, entity, momentum));
+                let World { ecs, events, .. } = &mut stage.world;
+                if let (Some(bookmark), Ok(playback)) =
+                    (animation, ecs.query_one_mut::<&mut Playback>(entity))
+                {
+                    playback.resume(bookmark, entity, events);
+                }
+            }
+            stage.report(problems);
+        });
+        Ok(())
+    }
+}
+
+fn parse(text: &str, stage: &Stage) -> Result<(Save, Scene)> {
+    let mut save: Save = json::parse_versioned(text, VERSION)?;
+    let scene = Scene::of(std::mem::take(&mut save.entities));
+    scene.check_hierarchy()?;
+    crate::scenes::rehearse(&scene, stage).map(|()| (save, scene))
+}

@@ -1,0 +1,198 @@
+//! Hinges, sliders and welds between bodies.
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{
+    GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, MotorModel, Pose, RigidBodyBuilder,
+    RigidBodyHandle,
+};
+use riposte_world::{Component, Entity, EntityId, World};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Physics, mirror::pose_and_scale};
+
+/// So high that only `motor_force` keeps a motor from its speed.
+const MOTOR_GAIN: f32 = 1e5;
+
+/// What a [`Joint`] leaves free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum JointKind {
+    /// Turning about the axis.
+    Hinge,
+    /// Moving along the axis.
+    Slider,
+    /// Nothing.
+    Fixed,
+}
+
+/// Ties the entity's `rigid_body` to another, or to the world. Where the two are when they are joined
+/// counts as 0. A hinge is measured in degrees, and a slider in metres.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Joint {
+    /// A `hinge` turns about the axis, a `slider` moves along it, and `fixed` does neither.
+    pub kind: JointKind,
+    /// What it is tied to; the world if none. The two do not collide, and the joint ends with either.
+    #[schemars(extend("kind" = "entity"))]
+    pub other: Option<EntityId>,
+    /// Where the axis passes, relative to the entity, in metres.
+    #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge"]}))]
+    pub anchor: Vec3,
+    /// The axis's direction, relative to the entity.
+    #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "slider"]}))]
+    pub axis: Vec3,
+    /// Whether it stops at `min` and `max`. A hinge's are within ±180.
+    #[schemars(extend("when" = {"kind": ["hinge", "slider"]}))]
+    pub limited: bool,
+    /// One end of its travel.
+    #[schemars(extend("when" = {"limited": [true]}))]
+    pub min: f32,
+    /// The other end.
+    #[schemars(extend("when" = {"limited": [true]}))]
+    pub max: f32,
+    /// The speed that its motor aims for, per second. At 0 the motor is a brake.
+    #[schemars(extend("when" = {"kind": ["hinge", "slider"]}))]
+    pub motor_speed: f32,
+    /// The motor's strength, in newton metres or newtons. 0 is no motor.
+    #[schemars(range(min = 0.0), extend("when" = {"kind": ["hinge", "slider"]}))]
+    pub motor_force: f32,
+}
+
+impl Component for Joint {
+    const NAME: &str = "joint";
+}
+
+impl Default for Joint {
+    fn default() -> Self {
+        Self {
+            kind: JointKind::Hinge,
+            other: None,
+            anchor: Vec3::ZERO,
+            axis: Vec3::Y,
+            limited: false,
+            min: 0.0,
+            max: 0.0,
+            motor_speed: 0.0,
+            motor_force: 0.0,
+        }
+    }
+}
+
+/// A joint, and all that it was built from.
+pub(crate) struct Link {
+    handle: ImpulseJointHandle,
+    settings: Joint,
+    bodies: [RigidBodyHandle; 2],
+    /// The entity's pose at 0, relative to the other body.
+    pub(crate) rest: Pose,
+}
+
+impl Joint {
+    fn direction(&self) -> Vec3 {
+        self.axis.normalize_or(Vec3::Y)
+    }
+
+    fn build(&self, rest: Pose, scale: Vec3) -> GenericJoint {
+        let (locked, free, unit) = match self.kind {
+            JointKind::Hinge => {
+                (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX, 1_f32.to_radians())
+            }
+            JointKind::Slider => (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX, 1.0),
+            JointKind::Fixed => (JointAxesMask::LOCKED_FIXED_AXES, JointAxis::LinX, 0.0),
+        };
+        let along_x = Quat::from_rotation_arc(Vec3::X, self.direction());
+        let frame = Pose::from_parts(self.anchor * scale, along_x);
+        let mut joint = GenericJoint::new(locked);
+        joint.set_local_frame1(rest * frame).set_local_frame2(frame).set_contacts_enabled(false);
+        if self.limited {
+            let farthest = if self.kind == JointKind::Hinge { 179.9 } else { f32::MAX };
+            let ends = [self.min.min(self.max), self.min.max(self.max)];
+            joint.set_limits(free, ends.map(|end| end.clamp(-farthest, farthest) * unit));
+        }
+        if self.motor_force > 0.0 {
+            joint.set_motor_model(free, MotorModel::ForceBased);
+            joint.set_motor_velocity(free, self.motor_speed * unit, MOTOR_GAIN);
+            joint.set_motor_max_force(free, self.motor_force);
+        }
+        joint
+    }
+}
+
+impl Physics {
+    pub(crate) fn sync_joints(&mut self, world: &World) {
+        let mut outdated = std::mem::take(&mut self.links);
+        for entity in world.in_order::<&Joint>() {
+            let Ok(settings) = world.ecs.get::<&Joint>(entity) else { continue };
+            let Some(bodies) = self.ends(world, entity, &settings) else { continue };
+            let old = outdated.get(&entity);
+            if old.is_some_and(|old| (&old.settings, old.bodies) == (&*settings, bodies)) {
+                self.links.extend(outdated.remove_entry(&entity));
+                continue;
+            }
+            // A new motor or new limits must not make the present angle count as 0.
+            let kept = old.filter(|old| old.settings.other == settings.other).map(|old| old.rest);
+            self.link(world, entity, &settings, bodies, kept);
+        }
+        for link in outdated.into_values() {
+            self.rapier.remove_impulse_joint(link.handle);
+        }
+    }
+
+    /// The other body, and the entity's own.
+    fn ends(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        joint: &Joint,
+    ) -> Option<[RigidBodyHandle; 2]> {
+        let own = self.bodies.get(&entity)?.handle;
+        let other = match &joint.other {
+            Some(id) => world.lineage(world.entity(id)?).find_map(|it| self.bodies.get(&it)),
+            None => None,
+        };
+        let other = other.map(|body| body.handle).unwrap_or_else(|| {
+            *self.ground.get_or_insert_with(|| self.rapier.insert_body(RigidBodyBuilder::fixed()))
+        });
+        (other != own).then_some([other, own])
+    }
+
+    fn link(
+        &mut self,
+        world: &World,
+        entity: Entity,
+        settings: &Joint,
+        bodies: [RigidBodyHandle; 2],
+        rest: Option<Pose>,
+    ) {
+        let rest = rest.unwrap_or_else(|| self.relative_pose(bodies));
+        let joint = settings.build(rest, pose_and_scale(world, entity).1);
+        let handle = self.rapier.insert_impulse_joint(bodies[0], bodies[1], joint);
+        self.links.insert(entity, Link { handle, settings: settings.clone(), bodies, rest });
+    }
+
+    /// Makes another pose count as 0.
+    pub(crate) fn relink(&mut self, world: &World, entity: Entity, rest: Pose) {
+        if let Some(old) = self.links.remove(&entity) {
+            self.rapier.remove_impulse_joint(old.handle);
+            self.link(world, entity, &old.settings, old.bodies, Some(rest));
+        }
+    }
+
+    fn relative_pose(&self, [other, own]: [RigidBodyHandle; 2]) -> Pose {
+        self.rapier.bodies[other].position().inverse() * *self.rapier.bodies[own].position()
+    }
+
+    /// How far a hinge has turned, from -180 to 180 degrees, or a slider has moved, in metres.
+    pub fn joint_position(&self, entity: Entity) -> Option<f32> {
+        let link = self.links.get(&entity)?;
+        let (moved, axis) =
+            (link.rest.inverse() * self.relative_pose(link.bodies), link.settings.direction());
+        let turn = if moved.rotation.w < 0.0 { -moved.rotation } else { moved.rotation };
+        Some(match link.settings.kind {
+            JointKind::Hinge => (2.0 * turn.xyz().dot(axis).atan2(turn.w)).to_degrees(),
+            _ => moved.translation.dot(axis),
+        })
+    }
+}

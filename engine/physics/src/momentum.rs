@@ -1,0 +1,78 @@
+//! What the simulation knows of a body that its components and transform do not say.
+
+use glam::{Quat, Vec3};
+use rapier3d::prelude::Pose;
+use riposte_world::{Entity, World};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Physics,
+    mirror::{Body, Role},
+};
+
+/// How a body or a character is moving. Saved games hold it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Momentum {
+    velocity: Vec3,
+    spin: Vec3,
+    upward_speed: f32,
+    airborne: bool,
+    /// What counts as 0 for its joint.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    joint_rest: Option<(Vec3, Quat)>,
+}
+
+impl Momentum {
+    /// All that it holds, for a hash.
+    pub fn numbers(&self) -> impl Iterator<Item = f32> {
+        let rest = self.joint_rest.unwrap_or_default();
+        let vectors = [self.velocity, self.spin, rest.0].into_iter().flat_map(|it| it.to_array());
+        vectors.chain(rest.1.to_array()).chain([self.upward_speed, f32::from(self.airborne)])
+    }
+}
+
+impl Physics {
+    /// How an entity is moving, if it is a body or a character.
+    pub fn momentum(&self, entity: Entity) -> Option<Momentum> {
+        let joint_rest = self.links.get(&entity).map(|it| (it.rest.translation, it.rest.rotation));
+        Some(Momentum { joint_rest, ..self.motion_of(self.bodies.get(&entity)?) })
+    }
+
+    pub(crate) fn motion_of(&self, body: &Body) -> Momentum {
+        let simulated = &self.rapier.bodies[body.handle];
+        match &body.role {
+            Role::Character(walker) => Momentum {
+                velocity: walker.velocity,
+                upward_speed: walker.upward_speed,
+                airborne: !walker.grounded,
+                ..Momentum::default()
+            },
+            Role::Rigid(_) => Momentum {
+                velocity: simulated.linvel(),
+                spin: simulated.angvel(),
+                ..Default::default()
+            },
+        }
+    }
+
+    /// Sets an entity moving as it was. It must have been [synced](Self::sync).
+    pub fn restore(&mut self, world: &World, entity: Entity, momentum: &Momentum) {
+        // It comes from a file, and Rapier would not survive just any number.
+        if !momentum.numbers().all(|number| number.abs() <= 1e7) {
+            return;
+        }
+        let Some(body) = self.bodies.get_mut(&entity) else { return };
+        let simulated = &mut self.rapier.bodies[body.handle];
+        if let Role::Character(walker) = &mut body.role {
+            (walker.velocity, walker.upward_speed, walker.grounded) =
+                (momentum.velocity, momentum.upward_speed, !momentum.airborne);
+        } else if simulated.is_dynamic() {
+            simulated.set_linvel(momentum.velocity, true);
+            simulated.set_angvel(momentum.spin, true);
+        }
+        if let Some((position, rotation)) = momentum.joint_rest.filter(|it| it.1.is_normalized()) {
+            self.relink(world, entity, Pose::from_parts(position, rotation));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use mlua::{Either, Lua, Table};
+use riposte_world::{Entity, Sound, SoundPlayed, fail};
+
+use super::events::check_room;
+use crate::{
+    api::{Api, with_stage},
+    convert::{Finite, Handle, Name, Options, Vector},
+    vm::Meter,
+};
+
+const MOST_BUSES: usize = 100;
+
+/// A missing file is an error with a sound device or without one.
+fn sound(lua: &Lua, Name(path): Name, options: &Options, usual_bus: &str) -> mlua::Result<Sound> {
+    Meter::spend(lua, 5000)?;
+    with_stage(lua, |stage| stage.assets.project().find(&path))?;
+    let number = |name, usual, low, high| {
+        mlua::Result::Ok(options.get(name)?.map_or(usual, |Finite(it)| it.clamp(low, high)))
+    };
+    let mut sound = Sound::default();
+    sound.path = path.into();
+    sound.volume = number("volume", sound.volume, 0.0, 10.0)?;
+    sound.pitch = number("pitch", sound.pitch, 0.05, 20.0)?;
+    sound.range = number("range", sound.range, 0.01, f32::MAX)?;
+    sound.bus = options.get("bus")?.map_or(usual_bus.into(), |Name(bus)| bus);
+    Ok(sound)
+}
+
+fn play(lua: &Lua, (path, options): (Name, Option<Table>)) -> mlua::Result<()> {
+    let options = Options::new(options, &["at", "volume", "pitch", "range", "bus"])?;
+    let (sound, at) =
+        (sound(lua, path, &options, "effects")?, options.get::<Either<Handle, Vector>>("at")?);
+    with_stage(lua, |stage| {
+        let (entity, position) = match at {
+            Some(Either::Left(handle)) => (
+                handle.alive(&stage.world)?,
+                Some(stage.world.world_transform(handle.0).translation.into()),
+            ),
+            at => (Entity::DANGLING, at.and_then(|at| at.right()).map(|it| it.0)),
+        };
+        check_room(stage)
+            .map(|()| stage.world.events.send(entity, SoundPlayed::new(sound, position)))
+    })
+}
+
+fn music(lua: &Lua, (path, options): (Option<Name>, Option<Table>)) -> mlua::Result<()> {
+    let options = Options::new(options, &["fade", "volume", "looping"])?;
+    let mut music = path.map(|path| sound(lua, path, &options, "music")).transpose()?;
+    if let Some(music) = &mut music {
+        (music.positional, music.looping) = (false, options.get("looping")?.unwrap_or(true));
+    }
+    let fade = options.get("fade")?.map_or(1.0, |Finite(seconds)| seconds.clamp(0.0, 600.0));
+    with_stage(lua, |stage| {
+        (stage.mix.music, stage.mix.music_fade) = (music, fade);
+        Ok(())
+    })
+}
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let mut module = api.module("audio", "Sounds and music, from WAV, Ogg Vorbis, FLAC or MP3 files. For a loop that stays with an entity, use the `sound` component.")?;
+    module.raw(
+        "play(path: string, options?: SoundOptions)",
+        "Plays a sound once, and sends `sound_played`.",
+        play,
+    )?;
+    module.raw(
+        "music(path: string?, options?: MusicOptions)",
+        "Cross-fades to a piece on the `music` bus or, with nil, to silence. The same piece plays on, also across scenes.",
+        music,
+    )?;
+    module.function(
+        "set_volume(bus: string, volume: number)",
+        "Sets a bus's volume, from 0 to 1. Every bus passes through `master`.",
+        |stage, (Name(bus), Finite(volume))| {
+            if stage.mix.volumes.len() >= MOST_BUSES && !stage.mix.volumes.contains_key(&bus) {
+                fail!("a game is limited to {MOST_BUSES} buses");
+            }
+            stage.mix.volumes.insert(bus, volume.clamp(0.0, 1.0));
+            Ok(())
+        },
+    )?;
+    module.function("volume(bus: string): number", "A bus's volume.", |stage, Name(bus)| {
+        Ok(stage.mix.volume(&bus))
+    })?;
+    api.record(
+        "SoundOptions",
+        "How to play a sound.",
+        &[
+            (
+                "at?: Entity|Vec3",
+                "Where it comes from. It follows an entity. If left out, it is heard everywhere.",
+            ),
+            ("volume?: number", "1 if left out."),
+            ("pitch?: number", "A factor on its speed and pitch. 1 if left out."),
+            ("range?: number", "Where it has faded to nothing. 30 metres if left out."),
+            ("bus?: string", "`effects` if left out."),
+        ],
+    );
+    api.record(
+        "MusicOptions",
+        "How to play music.",
+        &[
+            ("fade?: number", "Seconds of cross-fade. 1 if left out."),
+            ("volume?: number", "1 if left out."),
+            ("looping?: boolean", "True if left out."),
+        ],
+    );
+    Ok(())
+}

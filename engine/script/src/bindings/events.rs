@@ -1,0 +1,71 @@
+use mlua::{Lua, Table, Value};
+use riposte_world::{Entity, Result, fail};
+
+use super::tasks::schedule;
+use crate::{
+    Stage,
+    api::{Api, Class, with_stage},
+    convert::{Handle, Name},
+    host::{CustomEvent, Topic, Work},
+    vm::Meter,
+};
+
+const MOST_EVENTS: usize = 200_000;
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let mut module = api.module("events", "The engine's events and your own.")?;
+    module.raw(
+        "on(name: string, handler: fun(event: Event)): Task",
+        "Calls a function for every event with a name, whatever entity it is for.",
+        |lua, (Name(name), handler)| {
+            schedule(lua, Work::Listener(handler), None, Some(Topic::Event(name.into(), None)))
+        },
+    )?;
+    module.raw(
+        "send(name: string, fields?: table)",
+        "Sends an event that is for no entity. The event is a copy of the table.",
+        |lua, (name, fields)| send(lua, None, name, fields),
+    )
+}
+
+pub(super) fn bind_methods(class: &mut Class) -> mlua::Result<()> {
+    class.method(
+        "on(name: string, handler: fun(event: Event)): Task",
+        "Calls a function for each of this entity's events with a name.",
+        |lua, (Handle(entity), Name(name), handler)| {
+            schedule(
+                lua,
+                Work::Listener(handler),
+                None,
+                Some(Topic::Event(name.into(), Some(entity))),
+            )
+        },
+    )?;
+    class.method(
+        "send(name: string, fields?: table)",
+        "Sends it an event, which its script gets in `on_<name>`. The event is a copy of the table.",
+        |lua, (this, name, fields)| send(lua, Some(this), name, fields),
+    )
+}
+
+pub(super) fn check_room(stage: &Stage) -> Result<()> {
+    if stage.world.events.count() >= MOST_EVENTS {
+        fail!(
+            "a tick is limited to {MOST_EVENTS} events; does a handler send the event that it handles?"
+        );
+    }
+    Ok(())
+}
+
+fn send(lua: &Lua, to: Option<Handle>, Name(name): Name, given: Option<Table>) -> mlua::Result<()> {
+    let fields = lua.create_table()?;
+    for pair in given.iter().flat_map(Table::pairs::<Value, Value>) {
+        let (key, value) = pair?;
+        Meter::spend(lua, 40).and_then(|()| fields.raw_set(key, value))?;
+    }
+    let event = CustomEvent { name, fields: lua.create_registry_value(fields)? };
+    with_stage(lua, |stage| {
+        let to = to.map_or(Ok(Entity::DANGLING), |handle| handle.alive(&stage.world))?;
+        check_room(stage).map(|()| stage.world.events.send(to, event))
+    })
+}

@@ -1,0 +1,117 @@
+//! The `test` module, which only `riposte test` shows to scripts.
+
+use mlua::{Either, Function, Lua, Table, Value};
+use riposte_world::{Entity, Error, Result, Widget, World, fail};
+
+use crate::{
+    api::{Api, EntryKind, with_host},
+    convert::{Finite, Handle, Name},
+    host::Host,
+    stdlib::engine_code,
+};
+
+const MODULE: &str = "test";
+const OWN: &str = "the test module's own";
+
+/// Returns the list that `test` adds to, of tables with a `name` and a `body`.
+pub(crate) fn install_testing(lua: &Lua) -> mlua::Result<Table> {
+    let own: Table = lua.named_registry_value(OWN)?;
+    lua.globals().set(MODULE, lua.named_registry_value::<Table>(MODULE)?)?;
+    Host::of(lua)?.witness.replace(Some(own.get("witness")?));
+    own.get("declared")
+}
+
+fn hold_action(lua: &Lua, (Name(action), amount): (Name, Option<Finite>)) -> mlua::Result<()> {
+    with_host(lua, |host| {
+        host.stage.borrow().actions.get(&action)?;
+        host.pretended_input.borrow_mut().set_action(&action, amount.map_or(1.0, |it| it.0));
+        Ok(())
+    })
+}
+
+fn hold_key(lua: &Lua, (Name(key), down): (Name, bool)) -> mlua::Result<()> {
+    with_host(lua, |host| key.parse().map(|key| host.pretended_input.borrow_mut().set(key, down)))
+}
+
+fn clickable(world: &World, widget: Either<Handle, Name>) -> Result<Entity> {
+    let mut choices = Widget::choices(world).into_iter();
+    match widget {
+        Either::Left(handle) if choices.any(|it| it == handle.0) => Ok(handle.0),
+        Either::Left(_) => fail!("the player could not click that widget"),
+        Either::Right(Name(text)) => choices
+            .find(|&it| world.ecs.get::<&Widget>(it).is_ok_and(|widget| widget.text == text))
+            .ok_or_else(|| {
+                Error::new(format!("nothing that the player could click says `{text}`"))
+            }),
+    }
+}
+
+fn point_at(
+    lua: &Lua,
+    (widget, Finite(across)): (Option<Either<Handle, Name>>, Finite),
+) -> mlua::Result<()> {
+    with_host(lua, |host| {
+        let world = &host.stage.borrow().world;
+        let id =
+            widget.map(|widget| clickable(world, widget)).transpose()?.and_then(|it| world.id(it));
+        host.pretended_input.borrow_mut().point_at(id.map(|id| (id, across)));
+        Ok(())
+    })
+}
+
+#[rustfmt::skip]
+const WRITTEN_IN_LUA: &[(&str, &str)] = &[
+    ("load_scene(path: string)", "Changes to a scene, in one tick. Its scripts have started when this returns."),
+    ("step(ticks?: integer)", "Runs the game for some ticks, or one. `wait` does the same in seconds."),
+    ("tap(action: string)", "Holds an action for one tick, and lets go for one."),
+    ("tap_key(key: Key)", "Holds a key for one tick, and lets go for one."),
+    ("click(widget: Entity|string, across?: number)", "Clicks a button or slider, given as such or by its text, in two ticks."),
+    ("await(event: string, entity?: Entity, seconds?: number): Event", "Returns the earliest such event since the scene was loaded that no `await` has returned. Runs the game until there is one, and fails after 10 seconds, or those given."),
+    ("equal(actual: any, expected: any)", "Fails unless two values are equal. Tables are compared by their contents."),
+    ("near(actual: number|Vec3|Quat, expected: number|Vec3|Quat, tolerance?: number)", "Fails unless two values are within a tolerance, or 0.001."),
+    ("fails(action: fun(), text?: string)", "Fails unless a function throws an error, with a text in it."),
+];
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let lua = api.lua;
+    let own: Table =
+        engine_code(lua, include_str!("testing.lua"))?.call(lua.create_table_from([
+            ("action", lua.create_function(hold_action)?),
+            ("key", lua.create_function(hold_key)?),
+            ("point_at", lua.create_function(point_at)?),
+        ])?)?;
+    let mut module = api.module(
+        MODULE,
+        "Only in files named `*_test.lua`. Each test gets a new game with no entities.",
+    )?;
+    module.describe(EntryKind::Call, "(name: string, body: fun())", "Declares a test.");
+    module.raw(
+        "press(action: string, amount?: number)",
+        "Holds an action from the next tick on.",
+        hold_action,
+    )?;
+    module.raw("release(action: string)", "Lets go of it.", |lua, action| {
+        hold_action(lua, (action, Some(Finite(0.0))))
+    })?;
+    module.raw("press_key(key: Key)", "Holds a key from the next tick on.", |lua, key| {
+        hold_key(lua, (key, true))
+    })?;
+    module
+        .raw("release_key(key: Key)", "Lets go of it.", |lua, key| hold_key(lua, (key, false)))?;
+    module.raw(
+        "move_mouse(right: number, down: number)",
+        "Moves the mouse in the next tick, by pixels.",
+        |lua, (Finite(x), Finite(y))| {
+            with_host(lua, |host| Ok(host.pretended_input.borrow_mut().move_mouse([x, y].into())))
+        },
+    )?;
+    for &(signature, doc) in WRITTEN_IN_LUA {
+        module.given(signature, doc, own.get(signature.split('(').next())?)?;
+    }
+    module.table.set_metatable(Some(
+        lua.create_table_from([("__call", own.get::<Function>("declare")?)])?,
+    ))?;
+    lua.set_named_registry_value(MODULE, &module.table)?;
+    lua.set_named_registry_value(OWN, own)?;
+    lua.globals().set(MODULE, Value::Nil)
+}

@@ -1,0 +1,74 @@
+use std::rc::Rc;
+
+use mlua::{Function, Lua, Table, Value};
+use riposte_world::{Component, Result, Transform, fail};
+use serde_json::Value as Json;
+
+use super::{on_entity, tasks::schedule};
+use crate::{
+    Stage,
+    api::{Api, with_host},
+    convert::{Handle, Name, Task, Ticks, ToJson},
+    host::{Ease, Owner, Track, Tween, Work},
+};
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let mut module =
+        api.module("tween", "Changes things over time. The easing is `in_out` if left out.")?;
+    module.raw(
+        "to(entity: Entity, fields: table, seconds: number, ease?: Ease): Task",
+        "Moves fields from where they are, as in `{ rotation = turn, point_light = { intensity = 0 } }`. It takes each over from any earlier tween, and lasts as long as the entity.",
+        to,
+    )?;
+    module.raw(
+        "run(seconds: number, step: fun(amount: number), ease?: Ease): Task",
+        "Calls a function on each tick, with an amount that goes from 0 to exactly 1.",
+        |lua, (Ticks(ticks), step, name): (_, Function, _)| {
+            let tween = Tween::new(Vec::new(), Some(step), ticks, ease(name)?);
+            schedule(lua, Work::Tween(Rc::new(tween)), None, None)
+        },
+    )
+}
+
+fn ease(name: Option<Name>) -> mlua::Result<Ease> {
+    Ease::named(name.as_ref().map(|name| name.0.as_str())).map_err(mlua::Error::runtime)
+}
+
+fn tracks(stage: &mut Stage, handle: Handle, fields: &Json) -> Result<Vec<Track>> {
+    let Some(fields) = fields.as_object() else {
+        fail!("name the fields to move, as in {{ position = vec3(0, 1, 0) }}");
+    };
+    on_entity(stage, handle, |stage, entity| {
+        let mut tracks = Vec::new();
+        for (name, value) in fields {
+            let Some(inner) = value.as_object() else {
+                tracks.push(Track::new(stage, entity, Transform::NAME, name, value)?);
+                continue;
+            };
+            for (field, to) in inner {
+                tracks.push(Track::new(stage, entity, name, field, to)?);
+            }
+        }
+        Ok(tracks)
+    })
+}
+
+fn to(
+    lua: &Lua,
+    (handle, fields, Ticks(ticks), name): (Handle, Table, Ticks, Option<Name>),
+) -> mlua::Result<Task> {
+    let (fields, ease) = (ToJson::new(lua).convert(&Value::Table(fields), 0)?, ease(name)?);
+    with_host(lua, |host| {
+        let tracks = tracks(&mut host.stage.borrow_mut(), handle, &fields)?;
+        host.meter.charge(1500 * tracks.len());
+        let author = host.owner()?;
+        let owner = Owner::new(author.file.clone(), Some(handle.0), author.pace.get());
+        host.schedule(
+            owner,
+            Work::Tween(Rc::new(Tween::new(tracks, None, ticks, ease))),
+            None,
+            None,
+        )
+        .map(Task)
+    })
+}

@@ -1,0 +1,137 @@
+//! Brings events to callbacks and subscribers, and graphs' questions to scripts.
+
+use std::{any::Any, sync::Arc};
+
+use mlua::{Lua, RegistryKey, Table, Value};
+use riposte_animation::Question;
+use riposte_world::{Entity, Error, Event, EventValue};
+
+use super::{Host, JobId, Work, from_lua};
+use crate::{
+    bindings::inline_condition,
+    convert::{Handle, event_value},
+};
+
+/// What a job can wait for.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Topic {
+    /// Events with a name, on one entity or anywhere.
+    Event(Arc<str>, Option<Entity>),
+    End(JobId),
+}
+
+/// An event that a script sent.
+#[derive(Debug)]
+pub(crate) struct CustomEvent {
+    pub(crate) name: String,
+    /// A table that the event has to itself.
+    pub(crate) fields: RegistryKey,
+}
+
+impl Event for CustomEvent {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn fields(&self) -> Vec<(&'static str, EventValue)> {
+        Vec::new()
+    }
+}
+
+fn event_table(lua: &Lua, entity: Entity, event: &dyn Event) -> mlua::Result<Table> {
+    let table = match (event as &dyn Any).downcast_ref::<CustomEvent>() {
+        Some(custom) => lua.registry_value(&custom.fields)?,
+        None => lua.create_table()?,
+    };
+    for (name, value) in event.fields() {
+        table.raw_set(name, event_value(lua, value)?)?;
+    }
+    if entity != Entity::DANGLING {
+        table.raw_set("entity", Handle(entity))?;
+    }
+    Ok(table)
+}
+
+impl Host {
+    /// Delivers events in the order in which they were sent, those that handlers send included.
+    pub(crate) fn deliver_events(&self) {
+        loop {
+            self.start_new();
+            let index = self.delivered.get();
+            let name_and_entity =
+                |(entity, event): (Entity, &dyn Event)| (Arc::from(event.name()), entity);
+            let Some((name, entity)) =
+                self.stage.borrow().world.events.get(index).map(name_and_entity)
+            else {
+                return;
+            };
+            self.delivered.set(index + 1);
+            self.deliver(index, name, entity);
+        }
+    }
+
+    /// The entity's own script comes first, and then subscribers, oldest first.
+    fn deliver(&self, index: usize, name: Arc<str>, entity: Entity) {
+        let instance = self
+            .instance(entity)
+            .filter(|it| it.has_started.get() && it.owner.is_awake(&self.stage.borrow()));
+        let own = instance.and_then(|it| Some((self.callback(&it, &format!("on_{name}"))?, it)));
+        let jobs = self.jobs.borrow();
+        let topics = [Some(entity), None].map(|entity| Topic::Event(name.clone(), entity));
+        let mut subscribers: Vec<_> =
+            topics.into_iter().flat_map(|topic| jobs.subscribed_to(topic)).collect();
+        subscribers.sort_unstable();
+        drop(jobs);
+        let witness = self.witness.borrow().clone();
+        if own.is_none() && subscribers.is_empty() && witness.is_none() {
+            return;
+        }
+
+        let table = |(_, event)| self.meter.unmetered(|| event_table(&self.lua(), entity, event));
+        let event = self.stage.borrow().world.events.get(index).map(table).transpose();
+        let event = match event.map_err(from_lua) {
+            Ok(Some(event)) => event,
+            Ok(None) => return,
+            Err(error) => return self.stage.borrow_mut().report([error]),
+        };
+        if let Some(witness) = witness {
+            self.meter.unmetered(|| self.caller.call(&witness, (&*name, &event))).ok();
+        }
+        if let Some((callback, instance)) = own {
+            self.launch(&instance.owner, callback, (&instance.state, &event));
+        }
+        for id in subscribers {
+            match self.runnable(id) {
+                Some((owner, Work::Listener(function))) => self.launch(&owner, function, &event),
+                Some((owner, Work::Routine(thread))) => self.resume(&owner, &thread, &event),
+                _ => {}
+            }
+        }
+    }
+
+    /// A script that cannot answer has no say.
+    pub(crate) fn ask(&self, Question { entity, function, .. }: &Question) -> Option<bool> {
+        let truthy = |value: Value| !matches!(value, Value::Nil | Value::Boolean(false));
+        let missing = || {
+            Error::new(format!("its graph asks for `{function}()`, which its script does not have"))
+        };
+        let inline = inline_condition(&self.lua(), &self.stage.borrow(), *entity, function);
+        let instance = self.instance(*entity);
+        let (owner, condition) = match (inline, &instance) {
+            (Some((condition, author)), _) => {
+                (instance.as_ref().map_or(author, |it| it.owner.clone()), Some(condition))
+            }
+            (None, Some(instance)) => (instance.owner.clone(), None),
+            (None, None) => {
+                self.stage.borrow_mut().report_once(*entity, missing());
+                return None;
+            }
+        };
+        if !owner.is_awake(&self.stage.borrow()) {
+            return None;
+        }
+        let condition = condition.or_else(|| self.callback(instance.as_ref()?, function));
+        let state = instance.as_ref().map(|instance| &instance.state);
+        self.run_as(&owner, || self.caller.call(&condition.ok_or_else(missing)?, state)).map(truthy)
+    }
+}

@@ -1,0 +1,414 @@
+//! Each entity's copy of a script, kept in line with its `script` component.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{HashMap, VecDeque},
+    rc::Rc,
+    sync::Arc,
+};
+
+use mlua::{Function, Table, Value};
+use riposte_world::{Component, Entity, Error, FieldKind, Result, TICKS_PER_SECOND, fail};
+use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use super::{Host, Life, Owner, Pace, Property, from_lua, properties::Declared};
+use crate::{
+    caller::inheriting,
+    convert::{Handle, field_to_lua},
+    stored,
+};
+
+/// Runs a Lua file on the entity.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Script {
+    /// The file. It returns a table of callbacks.
+    #[schemars(extend("extensions" = ["lua"]))]
+    pub path: Arc<str>,
+    /// While this is off, it gets no update and no event, and its timers stand still.
+    pub enabled: bool,
+    /// Values for the properties that the file declares.
+    #[schemars(extend("kind" = "properties"))]
+    pub properties: Arc<Map<String, Json>>,
+}
+
+impl Component for Script {
+    const NAME: &str = "script";
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl Script {
+    /// Runs the file at a path in the project.
+    pub fn new(path: &str) -> Self {
+        Self { path: path.into(), enabled: true, properties: Arc::default() }
+    }
+}
+
+/// A file as entities use it.
+struct Class {
+    /// Makes `self` fall back on what the file returned.
+    metatable: Option<Table>,
+    declared: Declared,
+}
+
+pub(super) struct Instance {
+    pub(super) owner: Rc<Owner>,
+    entity: Entity,
+    /// The script's `self`.
+    pub(super) state: Table,
+    /// None if its file is broken.
+    class: RefCell<Option<Rc<Class>>>,
+    /// The component's properties when they were last followed, and the values that `self` got.
+    properties: RefCell<(Arc<Map<String, Json>>, Vec<(String, Json)>)>,
+    pub(super) has_started: Cell<bool>,
+    is_from_a_save: Cell<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct Instances {
+    in_order: Vec<Rc<Instance>>,
+    by_entity: FxHashMap<Entity, Rc<Instance>>,
+    unstarted: VecDeque<Rc<Instance>>,
+    /// None for a broken file, which is reported once, however many entities use it.
+    classes: HashMap<Arc<str>, Option<Rc<Class>>>,
+}
+
+impl Instances {
+    pub(super) fn add_roots(&self, roots: &Table) -> mlua::Result<()> {
+        for instance in self.in_order.iter().filter(|it| it.owner.life.get() != Life::Ended) {
+            roots.raw_push(&instance.state)?;
+            roots.raw_push(
+                instance.owner.is_enabled.get() && instance.owner.life.get() == Life::Running,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Host {
+    pub(super) fn instance(&self, entity: Entity) -> Option<Rc<Instance>> {
+        self.instances.borrow().by_entity.get(&entity).cloned()
+    }
+
+    pub(super) fn is_on_an_entity(&self, file: &str) -> bool {
+        self.instances.borrow().classes.contains_key(file)
+    }
+
+    /// An entity's `self`, and whose it is.
+    pub(crate) fn script_of(&self, entity: Entity) -> Option<(Table, Rc<Owner>)> {
+        self.instance(entity).map(|instance| (instance.state.clone(), instance.owner.clone()))
+    }
+
+    /// Follows every change to `script` components, and lets go of the scripts of entities that are gone.
+    pub(crate) fn follow_all(&self) {
+        let changed: Vec<Entity> = {
+            let (stage, instances) = (self.stage.borrow(), self.instances.borrow());
+            let scripts = stage.world.ecs.view::<&Script>();
+            let mut kept = 0;
+            let is_stale = |instance: &&Rc<Instance>| {
+                let script = scripts
+                    .get(instance.entity)
+                    .filter(|_| instance.owner.life.get() != Life::Ended);
+                kept += usize::from(script.is_some());
+                !script.is_some_and(|script| {
+                    (&script.path, script.enabled)
+                        == (&instance.owner.file, instance.owner.is_enabled.get())
+                        && Arc::ptr_eq(&script.properties, &instance.properties.borrow().0)
+                })
+            };
+            let mut changed: Vec<_> =
+                instances.in_order.iter().filter(is_stale).map(|it| it.entity).collect();
+            if kept < stage.world.ecs.query::<&Script>().iter().len() {
+                let all = stage.world.in_order::<&Script>().into_iter();
+                changed.extend(all.filter(|entity| !instances.by_entity.contains_key(entity)));
+            }
+            changed
+        };
+        changed.iter().for_each(|&entity| self.follow(entity));
+        if !changed.is_empty() {
+            self.instances.borrow_mut().in_order.retain(|it| it.owner.life.get() != Life::Ended);
+        }
+    }
+
+    /// Follows a change to one entity's `script` component.
+    pub(crate) fn follow(&self, entity: Entity) {
+        let wanted =
+            self.stage.borrow().world.ecs.get::<&Script>(entity).map(|it| Script::clone(&it)).ok();
+        let kept = self.instance(entity).filter(|old| {
+            if wanted.as_ref().is_none_or(|wanted| wanted.path != old.owner.file) {
+                old.owner.life.set(Life::Ended);
+                self.instances.borrow_mut().by_entity.remove(&entity);
+            }
+            old.owner.life.get() != Life::Ended
+        });
+        let Some(wanted) = wanted else { return };
+        match kept {
+            Some(instance) => self.configure(&instance, &wanted),
+            None => self.create(entity, &wanted),
+        }
+    }
+
+    fn create(&self, entity: Entity, wanted: &Script) {
+        let owner = Owner::new(wanted.path.clone(), Some(entity), Pace::WithTheGame);
+        let state =
+            self.meter.unmetered(|| self.lua().create_table_from([("entity", Handle(entity))]));
+        let Some(state) = self.run_as(&owner, || state.map_err(from_lua)) else { return };
+        let (class, properties, has_started, is_from_a_save) = Default::default();
+        let instance = Rc::new(Instance {
+            owner,
+            entity,
+            state,
+            class,
+            properties,
+            has_started,
+            is_from_a_save,
+        });
+        let mut instances = self.instances.borrow_mut();
+        instances.by_entity.insert(entity, instance.clone());
+        instances.in_order.push(instance.clone());
+        drop(instances);
+        self.equip(&instance);
+        self.configure(&instance, wanted);
+    }
+
+    /// Gives an instance its file's functions, and the saved fields that it does not have yet.
+    fn equip(&self, instance: &Instance) {
+        let Some(class) = self.class(&instance.owner) else { return instance.owner.stop() };
+        let old = instance.class.replace(Some(class.clone()));
+        instance.owner.pace.set(class.declared.pace());
+        self.run_as(&instance.owner, || {
+            let is_new = |name: &String| {
+                old.as_ref().is_none_or(|old| !old.declared.saved.contains_key(name))
+            };
+            instance.state.set_metatable(class.metatable.clone()).map_err(from_lua)?;
+            let mut fields = class
+                .declared
+                .saved
+                .iter()
+                .filter(|(name, first)| is_new(name) && !first.is_null());
+            fields.try_for_each(|(name, first)| self.put(instance, name, first))
+        });
+    }
+
+    fn put(&self, instance: &Instance, name: &str, saved: &Json) -> Result<()> {
+        let value = stored::decode(&self.lua(), saved);
+        value.and_then(|value| instance.state.raw_set(name, value)).map_err(from_lua)
+    }
+
+    fn class(&self, owner: &Rc<Owner>) -> Option<Rc<Class>> {
+        if let Some(known) = self.instances.borrow().classes.get(&owner.file) {
+            return known.clone();
+        }
+        let read = || {
+            self.read_class(&owner.file).map(Rc::new).map_err(|error| self.fail(owner, error)).ok()
+        };
+        let class = (!owner.file.is_empty()).then(read).flatten();
+        self.instances.borrow_mut().classes.insert(owner.file.clone(), class.clone());
+        class
+    }
+
+    fn read_class(&self, file: &str) -> Result<Class> {
+        let loaded = self.module(file)?;
+        let Value::Table(module) = loaded.value()? else {
+            fail!(
+                "must return a table of callbacks: start with `local M = {{}}` and end with `return M`"
+            );
+        };
+        self.as_owner(&loaded.owner, || {
+            let declared = self.declared_by(&module)?;
+            Ok(Class {
+                metatable: inheriting(&self.lua(), module).map_err(from_lua)?.metatable(),
+                declared,
+            })
+        })
+    }
+
+    pub(crate) fn properties_of(&self, file: &str) -> Result<Vec<Property>> {
+        self.read_class(file)
+            .map(|class| class.declared.properties)
+            .map_err(|error| error.in_file(file))
+    }
+
+    fn configure(&self, instance: &Rc<Instance>, wanted: &Script) {
+        instance.owner.is_enabled.set(wanted.enabled);
+        if !instance.has_started.get() {
+            self.instances.borrow_mut().unstarted.push_back(instance.clone());
+        }
+        let (_, applied) = instance.properties.replace((wanted.properties.clone(), Vec::new()));
+        let Some(class) = instance.class.borrow().clone() else { return };
+        match self.apply(instance, &class.declared.properties, &wanted.properties, &applied) {
+            Ok(values) => instance.properties.borrow_mut().1 = values,
+            Err(error) => {
+                let scene = self.stage.borrow().scene_file.clone();
+                self.fail(&instance.owner, error.within(&instance.owner.file).in_file(scene));
+            }
+        }
+    }
+
+    /// Sets each property whose value has changed, so that what the script did to the others stays.
+    fn apply(
+        &self,
+        instance: &Instance,
+        declared: &[Property],
+        given: &Map<String, Json>,
+        applied: &[(String, Json)],
+    ) -> Result<Vec<(String, Json)>> {
+        let names = || declared.iter().map(|property| property.field.name.as_str());
+        if let Some(unknown) = given.keys().find(|name| names().all(|known| known != *name)) {
+            fail!(
+                "has no property `{unknown}`; it has [{}]",
+                names().collect::<Vec<_>>().join(", ")
+            );
+        }
+        let set = |property: &Property| {
+            let (name, kind) = (&property.field.name, &property.field.kind);
+            let value =
+                given.get(name).map_or(Ok(property.default.clone()), |it| property.accept(it))?;
+            let entry = (name.clone(), value);
+            if !applied.contains(&entry) {
+                let value = field_to_lua(&self.lua(), kind, &entry.1).map_err(from_lua)?;
+                if let (FieldKind::Entity, Value::Nil, Some(id)) = (kind, &value, entry.1.as_str())
+                {
+                    fail!("property `{name}`: no entity has the id `{id}`");
+                }
+                instance.state.raw_set(name.as_str(), value).map_err(from_lua)?;
+            }
+            Ok(entry)
+        };
+        declared.iter().map(set).collect()
+    }
+
+    /// After an edit: follows new declarations, and lets stopped scripts go on.
+    pub(super) fn refresh_instances(&self) {
+        self.instances.borrow_mut().classes.clear();
+        let all = self.instances.borrow().in_order.clone();
+        for instance in all.iter().filter(|it| !it.owner.has_ended(&self.stage.borrow())) {
+            instance.owner.revive();
+            self.equip(instance);
+            self.follow(instance.entity);
+        }
+    }
+
+    pub(super) fn stop_copies(&self, file: &str, frees_memory: bool) {
+        let mut instances = self.instances.borrow_mut();
+        if let Some(class) = instances.classes.get_mut(file) {
+            *class = None;
+        }
+        for instance in instances.in_order.iter().filter(|it| *it.owner.file == *file) {
+            instance.owner.stop();
+            if frees_memory {
+                self.jobs.borrow_mut().cancel_all_of(&instance.owner);
+                instance.state.set_metatable(None).and_then(|()| instance.state.clear()).ok();
+                self.meter
+                    .unmetered(|| instance.state.raw_set("entity", Handle(instance.entity)))
+                    .ok();
+                (*instance.class.borrow_mut(), instance.properties.borrow_mut().1) =
+                    Default::default();
+                instance.has_started.set(false);
+            }
+        }
+    }
+
+    /// A function of an instance's, which may be one that it inherits.
+    pub(super) fn callback(&self, instance: &Instance, name: &str) -> Option<Function> {
+        let find = || self.caller.call(&self.helper("member")?, (&instance.state, name));
+        self.run_as(&instance.owner, find)?.as_function().cloned()
+    }
+
+    /// Calls `start` on new scripts, and on those that these add.
+    pub(crate) fn start_new(&self) {
+        let next = || self.instances.borrow_mut().unstarted.pop_front();
+        while let Some(instance) = next() {
+            if instance.owner.is_awake(&self.stage.borrow())
+                && !instance.has_started.replace(true)
+                && let Some(start) = self.callback(&instance, "start")
+            {
+                self.launch(
+                    &instance.owner,
+                    start,
+                    (&instance.state, instance.is_from_a_save.get()),
+                );
+                // It starts over once it has been mended.
+                if instance.owner.life.get() == Life::Stopped {
+                    instance.has_started.set(false);
+                    self.jobs.borrow_mut().cancel_all_of(&instance.owner);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn update_all(self: &Rc<Self>) {
+        let (host, place, count) =
+            (self.clone(), Cell::new(0), self.instances.borrow().in_order.len());
+        let next_script = move |_: &mlua::Lua, ()| {
+            host.meter.check().map_err(mlua::Error::runtime)?;
+            let (stage, instances) = (host.stage.borrow(), host.instances.borrow());
+            let mut rest = instances.in_order[place.get()..count]
+                .iter()
+                .inspect(|_| place.set(place.get() + 1));
+            let next = rest.find(|it| it.has_started.get() && it.owner.is_ticking(&stage));
+            host.current.replace(next.map(|instance| instance.owner.clone()));
+            host.spawned.borrow_mut().clear();
+            Ok(next.map(|instance| instance.state.clone()))
+        };
+        let next_script = self.meter.unmetered(|| self.lua().create_function(next_script));
+        let (Ok(next_script), Ok(update_all)) = (next_script, self.helper("update_all")) else {
+            return;
+        };
+        let seconds = f64::from(TICKS_PER_SECOND).recip();
+        while let Err(error) = self.caller.call(&update_all, (&next_script, seconds)) {
+            let Some(owner) = self.current.take() else {
+                return self.stage.borrow_mut().report([error]);
+            };
+            self.recover(&owner, &error);
+            self.fail(&owner, error);
+        }
+    }
+
+    /// The values of the fields that an entity's script declares as saved.
+    pub(crate) fn saved_fields(&self, entity: Entity) -> Result<Option<Map<String, Json>>> {
+        // One that has yet to start will do so afresh.
+        let Some(instance) =
+            self.instance(entity).filter(|it| it.has_started.get() || it.is_from_a_save.get())
+        else {
+            return Ok(None);
+        };
+        let read = |name: &String| {
+            let value = instance
+                .state
+                .raw_get(name.as_str())
+                .and_then(|value| stored::encode(&self.lua(), &value));
+            let blame = |error| {
+                from_lua(error)
+                    .within(format_args!("saved `{name}`"))
+                    .in_file(&*instance.owner.file)
+            };
+            Ok((name.clone(), value.map_err(blame)?))
+        };
+        let class = instance.class.borrow().clone();
+        class
+            .map(|class| class.declared.saved.keys().map(read).collect::<Result<_, Error>>())
+            .transpose()
+    }
+
+    /// Fields that the script no longer declares are skipped.
+    pub(crate) fn restore_fields(&self, entity: Entity, fields: &Map<String, Json>) -> Result<()> {
+        let Some(instance) = self.instance(entity) else { return Ok(()) };
+        instance.is_from_a_save.set(true);
+        let class = instance.class.borrow().clone();
+        let is_declared =
+            |name| class.as_ref().is_some_and(|class| class.declared.saved.contains_key(name));
+        fields
+            .iter()
+            .filter(|(name, _)| is_declared(*name))
+            .try_for_each(|(name, value)| self.put(&instance, name, value))
+    }
+}

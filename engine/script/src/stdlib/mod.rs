@@ -1,0 +1,54 @@
+//! Lua's standard library, changed where it could run without bound or differ between runs.
+
+mod patterns;
+mod random;
+
+use mlua::{Function, Lua, Table, Value};
+use riposte_world::Error;
+
+use crate::{
+    caller::root_cause,
+    vm::{self, Quick, Reply, Vm, quick_function},
+};
+
+/// Compiles Lua that is part of the engine. Errors never name its lines.
+pub(crate) fn engine_code(lua: &Lua, source: &str) -> mlua::Result<Function> {
+    lua.load(source).set_name("=engine").into_function()
+}
+
+pub(crate) fn install(vm: &Vm) -> mlua::Result<()> {
+    let lua = &vm.lua;
+    let tools = lua.create_table_from([
+        ("sorted_keys", vm::sorted_keys(lua)?),
+        ("first_key", vm::first_key(lua)?),
+        ("raw_metatable", vm.debug.get("getmetatable")?),
+        ("explain", lua.create_function(explain)?),
+    ])?;
+    let quick: [(&str, Quick); 4] = [
+        ("spend", |args| {
+            args.meter().charge(args.number(1)? as usize);
+            args.meter().check_clock().map(Reply::from).map_err(Error::new)
+        }),
+        ("is_spent", |args| Ok(args.meter().is_spent().into())),
+        ("has_ever_run_out", |args| Ok(args.meter().has_ever_run_out().into())),
+        ("rehearse", patterns::rehearse),
+    ];
+    for (name, body) in quick {
+        tools.set(name, quick_function(lua, body)?)?;
+    }
+    tools.set("longest_string", vm::LONGEST_STRING)?;
+    for source in [include_str!("bounded.lua"), include_str!("repeatable.lua")] {
+        engine_code(lua, source)?.call::<()>(&tools)?;
+    }
+    let math: Table = lua.globals().get("math")?;
+    math.set("random", quick_function(lua, random::draw)?)?;
+    math.set("randomseed", quick_function(lua, random::reseed)?)
+}
+
+/// The engine's errors are objects, and a script that catches one expects a string.
+fn explain(lua: &Lua, thrown: Value) -> mlua::Result<Value> {
+    match thrown {
+        Value::Error(error) => lua.pack(root_cause(&error).to_string()),
+        other => Ok(other),
+    }
+}

@@ -1,0 +1,219 @@
+//! Counts the work and the memory that scripts use, and notes the order in which objects are made.
+
+use std::{
+    cell::{Cell, RefCell},
+    ffi::{c_int, c_void},
+    ptr,
+    time::{Duration, Instant},
+};
+
+use mlua::{Lua, ffi};
+use rustc_hash::FxHashMap;
+
+use super::{Context, context};
+
+const MIB: usize = 1 << 20;
+const MOST_BYTES: usize = 512 * MIB;
+/// Lets other scripts go on when one has filled the memory with something that outlives it.
+const RESERVE_BYTES: usize = 32 * MIB;
+/// One instruction can compare or copy a whole string, so this bounds the time between two checks.
+pub(crate) const LONGEST_STRING: usize = 32 * MIB;
+/// In instructions, or what takes as long. Counted, so that fast and slow machines agree.
+const MOST_WORK: i64 = 250_000_000;
+/// For the few operations whose cost is not counted.
+const LONGEST_TIME: Duration = Duration::from_secs(5);
+const INSTRUCTIONS_PER_CHECK: c_int = 128;
+const TOO_LONG: &str = "ran too long and was stopped; is there an endless loop?";
+
+pub(crate) struct Meter {
+    bytes: Cell<usize>,
+    most_bytes: Cell<usize>,
+    /// Why the latest allocation that failed did.
+    refusal: Cell<&'static str>,
+    work_left: Cell<i64>,
+    deadline: Cell<Instant>,
+    has_ever_run_out: Cell<bool>,
+    /// When each table, closure and coroutine was made, by its block's address.
+    births: RefCell<FxHashMap<usize, u64>>,
+    latest_birth: Cell<u64>,
+    /// All that is older belongs to the engine.
+    first_of_scripts: Cell<u64>,
+}
+
+impl Meter {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self {
+            bytes: bytes.into(),
+            most_bytes: MOST_BYTES.into(),
+            refusal: "".into(),
+            work_left: MOST_WORK.into(),
+            deadline: (Instant::now() + LONGEST_TIME).into(),
+            has_ever_run_out: false.into(),
+            births: RefCell::default(),
+            latest_birth: 0.into(),
+            first_of_scripts: u64::MAX.into(),
+        }
+    }
+
+    /// Takes work out of the allowance of a state's scripts, and fails once that is spent.
+    pub(crate) fn spend(lua: &Lua, work: usize) -> mlua::Result<()> {
+        lua.app_data_ref::<std::rc::Rc<Self>>().map_or(Ok(()), |meter| {
+            meter.charge(work);
+            meter.check().map_err(mlua::Error::runtime)
+        })
+    }
+
+    pub(crate) fn charge(&self, work: usize) {
+        self.work_left.set(self.work_left.get().saturating_sub_unsigned(work as u64));
+    }
+
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        if self.is_spent() {
+            self.has_ever_run_out.set(true);
+            return Err(TOO_LONG);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn check_clock(&self) -> Result<(), &'static str> {
+        if Instant::now() > self.deadline.get() {
+            self.work_left.set(0);
+        }
+        self.check()
+    }
+
+    pub(crate) fn work_left(&self) -> usize {
+        self.work_left.get().try_into().unwrap_or(0)
+    }
+
+    pub(crate) fn is_spent(&self) -> bool {
+        self.work_left.get() <= 0
+    }
+
+    pub(crate) fn has_ever_run_out(&self) -> bool {
+        self.has_ever_run_out.get()
+    }
+
+    /// Starts a new allowance.
+    pub(crate) fn refill(&self) {
+        self.work_left.set(MOST_WORK);
+        self.restart_clock();
+    }
+
+    pub(crate) fn restart_clock(&self) {
+        self.deadline.set(Instant::now() + LONGEST_TIME);
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bytes.get()
+    }
+
+    pub(crate) fn refusal(&self) -> &'static str {
+        self.refusal.get()
+    }
+
+    pub(crate) fn open_reserve(&self) {
+        self.most_bytes.set(MOST_BYTES + RESERVE_BYTES);
+    }
+
+    /// Does something of the engine's own, which must neither fail nor cost the scripts anything.
+    pub(crate) fn unmetered<R>(&self, act: impl FnOnce() -> R) -> R {
+        let before = (self.most_bytes.replace(usize::MAX), self.work_left.replace(i64::MAX));
+        let outcome = act();
+        self.most_bytes.set(before.0);
+        self.work_left.set(before.1);
+        outcome
+    }
+
+    pub(crate) fn next_birth(&self) -> u64 {
+        self.latest_birth.set(self.latest_birth.get() + 1);
+        self.latest_birth.get()
+    }
+
+    /// 0 for what Lua itself provides.
+    pub(super) fn birth_of(&self, block: usize) -> u64 {
+        self.births.borrow().get(&block).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn end_setup(&self) {
+        self.first_of_scripts.set(self.next_birth());
+    }
+
+    pub(super) fn is_the_engine_s(&self, birth: u64) -> bool {
+        birth < self.first_of_scripts.get()
+    }
+
+    /// Whether a block may grow. `kind` is the Lua type of a new object.
+    fn admits(&self, growth: usize, kind: c_int) -> bool {
+        const STRING_HEADER: usize = 64;
+        let is_large = growth > 1024;
+        let refusal = if kind == ffi::LUA_TSTRING && growth > LONGEST_STRING + STRING_HEADER {
+            "a string is limited to 32 MiB"
+        } else if self.bytes.get().saturating_add(growth) > self.most_bytes.get() {
+            "scripts may hold 512 MiB together"
+        } else if growth > MIB && self.is_spent() {
+            TOO_LONG
+        } else {
+            // A coroutine may end before its first check, so it pays for that stretch here.
+            let is_thread = kind == ffi::LUA_TTHREAD;
+            self.charge(if is_large { growth / 16 } else { usize::from(is_thread) * 256 });
+            return true;
+        };
+        // Lua answers a refusal with a full collection.
+        self.charge(self.bytes.get() / 32);
+        self.refusal.set(refusal);
+        false
+    }
+}
+
+/// A `lua_Alloc`. With no `block`, `old_size` is the type of the object to be made.
+pub(super) unsafe extern "C" fn allocate(
+    context: *mut c_void,
+    block: *mut c_void,
+    old_size: usize,
+    new_size: usize,
+) -> *mut c_void {
+    // SAFETY: `Vm::new` installs this function with its `Context`, and removes it before that goes.
+    let Context { meter, allocator, .. } = unsafe { &*context.cast::<Context>() };
+    let (held, kind) =
+        if block.is_null() { (0, old_size as c_int) } else { (old_size, ffi::LUA_TNIL) };
+    if new_size > held && !meter.admits(new_size - held, kind) {
+        return ptr::null_mut();
+    }
+    // SAFETY: the arguments are Lua's own, passed on to the allocator that made the block.
+    let new_block = unsafe { allocator.0(allocator.1, block, old_size, new_size) };
+    if new_size == 0 {
+        meter.births.borrow_mut().remove(&block.addr());
+    } else if new_block.is_null() {
+        return new_block;
+    } else if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD) {
+        meter.births.borrow_mut().insert(new_block.addr(), meter.next_birth());
+    }
+    meter.bytes.set(meter.bytes.get() + new_size - held);
+    new_block
+}
+
+/// Coroutines inherit the hook of the thread that makes them.
+///
+/// # Safety
+/// `state` is a thread of a living `Vm`.
+pub(super) unsafe fn install_hook(state: *mut ffi::lua_State) {
+    // SAFETY: by the caller's promise.
+    unsafe { ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK) }
+}
+
+unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: only a `Vm`'s threads have this hook, and a hook may push a value and raise it.
+    unsafe {
+        let (meter, count) = (&context(state).meter, ffi::lua_gethookcount(state));
+        meter.charge(count as usize);
+        if let Err(cause) = meter.check_clock() {
+            // Whatever runs while the stack unwinds, such as `__close`, ends at its first instruction.
+            ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1);
+            ffi::lua_pushlstring(state, cause.as_ptr().cast(), cause.len());
+            ffi::lua_error(state);
+        } else if count != INSTRUCTIONS_PER_CHECK {
+            install_hook(state);
+        }
+    }
+}

@@ -1,0 +1,161 @@
+use std::collections::BTreeMap;
+
+use glam::Vec2;
+
+use crate::{Error, Input, Key, Result};
+
+/// The keys of some actions, by the actions' names.
+pub type Bindings = BTreeMap<String, Vec<Key>>;
+
+/// The actions that every project has.
+const BUILT_IN: &[(&str, &[&str])] = &[
+    ("move_forward", &["w", "up", "pad_left_stick_up"]),
+    ("move_back", &["s", "down", "pad_left_stick_down"]),
+    ("move_left", &["a", "left", "pad_left_stick_left"]),
+    ("move_right", &["d", "right", "pad_left_stick_right"]),
+    ("look_up", &["pad_right_stick_up"]),
+    ("look_down", &["pad_right_stick_down"]),
+    ("look_left", &["pad_right_stick_left"]),
+    ("look_right", &["pad_right_stick_right"]),
+    ("run", &["shift", "pad_left_stick"]),
+    ("jump", &["space", "pad_south"]),
+    ("interact", &["e", "pad_west"]),
+    ("pause", &["escape", "pad_start"]),
+    ("menu_up", &["up", "w", "pad_up", "pad_left_stick_up"]),
+    ("menu_down", &["down", "s", "pad_down", "pad_left_stick_down"]),
+    ("menu_left", &["left", "a", "pad_left", "pad_left_stick_left"]),
+    ("menu_right", &["right", "d", "pad_right", "pad_left_stick_right"]),
+    ("menu_accept", &["enter", "space", "pad_south"]),
+    ("menu_back", &["escape", "pad_east"]),
+];
+
+/// What the player does with one action in this tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Action {
+    /// From 0 to 1. Only sticks and triggers give what lies between.
+    pub amount: f32,
+    /// For how many ticks it has been held, this one included.
+    pub held_ticks: u32,
+    /// Whether it was held in the tick before, and is not now.
+    pub released: bool,
+}
+
+impl Action {
+    /// Whether it is held.
+    pub fn is_down(self) -> bool {
+        self.held_ticks > 0
+    }
+
+    /// Whether this is the first tick of a press.
+    pub fn was_pressed(self) -> bool {
+        self.held_ticks == 1
+    }
+}
+
+/// Turns keys into named actions.
+#[derive(Clone, Debug)]
+pub struct Actions {
+    usual: Bindings,
+    rebound: Bindings,
+    states: BTreeMap<String, Action>,
+    uses_pad: bool,
+    /// The keys whose press was meant for a menu.
+    swallowed: u128,
+}
+
+impl Actions {
+    /// The built-in actions, with a project's own added to them or in their place.
+    pub fn new(project: &Bindings) -> Self {
+        let keys = |names: &[&str]| names.iter().filter_map(|name| Key::named(name)).collect();
+        let built_in = BUILT_IN.iter().map(|&(name, names)| (name.to_owned(), keys(names)));
+        let usual: Bindings = built_in.chain(project.clone()).collect();
+        let states = usual.keys().map(|name| (name.clone(), Action::default())).collect();
+        Self { usual, rebound: Bindings::new(), states, uses_pad: false, swallowed: 0 }
+    }
+
+    /// Starts a tick. In a menu, the keys of the `menu_` actions do nothing else until they are let go.
+    pub fn update(&mut self, input: &Input, is_in_menu: bool) {
+        let is_for_menus = |name: &str| name.starts_with("menu_");
+        let still_held = Key::all().filter(|&key| input.is_down(key) && !input.was_pressed(key));
+        let of_menus = self
+            .names()
+            .filter(|name| is_in_menu && is_for_menus(name))
+            .flat_map(|name| self.keys(name))
+            .flatten();
+        let swallowed = of_menus
+            .fold(self.swallowed & still_held.map(Key::bit).sum::<u128>(), |all, key| {
+                all | key.bit()
+            });
+        self.swallowed = swallowed;
+        self.uses_pad = input.any_pressed().map_or(self.uses_pad, Key::is_on_pad);
+        for ((name, state), usual) in self.states.iter_mut().zip(self.usual.values()) {
+            let keys = self.rebound.get(name).unwrap_or(usual);
+            // A click on a button is meant for the button.
+            let keys =
+                keys.iter().filter(|&&it| it != Key::MOUSE_LEFT || input.pointed().is_none());
+            let keys = keys.filter(|key| swallowed & key.bit() == 0 || is_for_menus(name));
+            let (direct, was_down) = (input.action(name), state.is_down());
+            let is_down = direct > 0.5 || keys.clone().any(|&key| input.is_down(key));
+            let is_held_on = direct > 0.5
+                || keys.clone().any(|&key| input.is_down(key) && !input.was_pressed(key));
+            *state = Action {
+                amount: keys.map(|&key| input.amount(key)).fold(direct, f32::max),
+                held_ticks: if is_held_on {
+                    state.held_ticks.saturating_add(1)
+                } else {
+                    is_down.into()
+                },
+                released: was_down && !is_down,
+            };
+        }
+    }
+
+    /// Every action's name, sorted.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.usual.keys().map(String::as_str)
+    }
+
+    /// The action with a name.
+    pub fn get(&self, name: &str) -> Result<Action> {
+        self.states.get(name).copied().ok_or_else(|| {
+            let known = self.names().collect::<Vec<_>>().join(" ");
+            Error::new(format!(
+                "no action is called `{name}`; add it under [actions] in riposte.toml, or use one of {known}"
+            ))
+        })
+    }
+
+    /// Four actions as a direction no longer than 1: left, right, down and up.
+    pub fn direction(&self, names: [&str; 4]) -> Vec2 {
+        let [left, right, down, up] =
+            names.map(|name| self.states.get(name).map_or(0.0, |action| action.amount));
+        Vec2::new(right - left, up - down).clamp_length_max(1.0)
+    }
+
+    /// The keys that an action is bound to now.
+    pub fn keys(&self, name: &str) -> Result<&[Key]> {
+        self.get(name)?;
+        Ok(self.rebound.get(name).unwrap_or(&self.usual[name]))
+    }
+
+    /// What to tell the player to press for an action, on the device that was used last.
+    pub fn label(&self, name: &str) -> Result<String> {
+        let keys = self.keys(name)?;
+        let key = keys.iter().find(|key| key.is_on_pad() == self.uses_pad).or(keys.first());
+        Ok(key.map(|key| key.label()).unwrap_or_default())
+    }
+
+    /// Binds an action to other keys or, with none, to its usual ones again.
+    pub fn rebind(&mut self, name: &str, keys: Option<Vec<Key>>) -> Result<()> {
+        self.get(name)?;
+        self.rebound.remove(name);
+        self.rebound.extend(keys.map(|keys| (name.to_owned(), keys)));
+        Ok(())
+    }
+
+    /// The actions that are not on their usual keys.
+    pub fn rebound(&self) -> &Bindings {
+        &self.rebound
+    }
+}

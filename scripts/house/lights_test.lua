@@ -1,0 +1,50 @@
+local house = require("house.testing")
+
+local function intensity(name)
+  return house.find(name):get("point_light").intensity
+end
+
+test("a button toggles its own lamp and no other", function()
+  house.enter()
+  local lit, other = intensity("Porch lamp"), intensity("Living room lamp")
+  local button = house.use("Porch button")
+  wait(0.2)
+  test.equal({ intensity("Porch lamp"), intensity("Living room lamp") }, { 0, other })
+  test.equal(button:get("interactable").prompt, "Turn on the porch light")
+  test.tap("interact")
+  wait(0.2)
+  assert(lit > 0 and intensity("Porch lamp") == lit)
+end)
+
+test("the dimmer fades through its levels and round again", function()
+  house.enter()
+  local full = intensity("Living room lamp")
+  house.use("Dimmer")
+  wait(0.3)
+  local halfway = intensity("Living room lamp")
+  assert(halfway < 0.9 * full and halfway > 0.6 * full, halfway)
+  for _, level in ipairs({ 0.5, 0.15, 1 }) do
+    wait(0.7)
+    test.near(intensity("Living room lamp"), level * full)
+    test.tap("interact")
+  end
+end)
+
+test("a lamp keeps its level while it is off", function()
+  house.enter()
+  local full = intensity("Living room lamp")
+  house.use("Living room button")
+  house.use("Dimmer")
+  wait(1)
+  test.equal(intensity("Living room lamp"), 0)
+  house.use("Living room button")
+  wait(0.2)
+  test.near(intensity("Living room lamp"), full / 2)
+end)
+
+test("a button cannot be reached through a wall", function()
+  house.enter()
+  local button = house.approach("Living room button", -0.9)
+  test.tap("interact")
+  test.equal(button:script().on, true)
+end)
