@@ -17,6 +17,7 @@ local Player = {
   properties = {
     captures_cursor = { default = true, doc = "Whether the mouse turns the camera with no button held." },
   },
+  saved = { velocity = vec3(), pace = 0, air_time = 0 },
 }
 
 ---The clip that matches the earliest of some patterns, in any letter case.
@@ -36,10 +37,8 @@ end
 
 ---@param loaded boolean
 function Player:start(loaded)
-  self.velocity, self.pace, self.air_time = vec3(), 0, 0
-  if not self.entity:has("character") then
-    self.entity:set("character")
-  end
+  self.entity:set("character")
+  self.entity:set("interactor")
   input.capture_cursor(self.captures_cursor)
   local camera = world.camera()
   if camera and not loaded then

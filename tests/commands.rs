@@ -12,6 +12,7 @@ pub(crate) fn player() -> Command {
     let mut command =
         Command::new(Path::new(env!("CARGO_BIN_EXE_riposte")).with_file_name("riposte-player"));
     command.env("RIPOSTE_VALIDATION", "1").env_remove("WAYLAND_DISPLAY");
+    command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

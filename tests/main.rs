@@ -1,5 +1,6 @@
 //! End-to-end tests: whole games, pictures, the command line and the real window.
 
+mod cameras;
 mod clips;
 mod commands;
 mod damaged_models;
@@ -7,12 +8,15 @@ mod deforming;
 mod generated_files;
 mod graphs;
 mod importing;
+mod joints;
 mod lighting;
+mod lua;
 mod manual;
 mod model_formats;
 mod physics;
+mod replays;
 mod rigging;
-mod scripting;
+mod saves;
 mod shared_models;
 mod support;
 mod third_person;

@@ -58,3 +58,22 @@ fn the_files_page_s_project_plays() {
         .write("assets/scenes/main.scene.json", &examples("files.md", "json")[0]);
     assert_eq!(project.play().run(1).position("Flame").to_array(), [2.0, 1.5, 0.0]);
 }
+
+#[test]
+fn the_first_door_passes_its_test_in_under_30_lines() {
+    let (lua, prefab) = (examples("first-door.md", "lua"), examples("first-door.md", "json"));
+    let project = Sandbox::from_template("third-person");
+    project.write("scripts/door.lua", &lua[0]).write("scripts/door_test.lua", &lua[1]);
+    project.write("assets/door.prefab.json", &prefab[0]);
+    assert_eq!(project.command(&["test", "--json"]).json()["passed"], 1);
+    assert!([lua, prefab].concat().concat().lines().count() < 30);
+}
+
+#[test]
+fn the_systems_page_s_menu_closes() {
+    let project = Sandbox::new();
+    project.write("title.lua", &examples("systems.md", "lua")[0]);
+    let mut play = project.add(&[crate::lua::scripted("Title", "title.lua")]).play();
+    assert_eq!(play.run(1).game.world().ecs.len(), 3);
+    assert_eq!(play.hold(&["enter"]).run(1).game.world().ecs.len(), 1);
+}

@@ -9,11 +9,13 @@ use serde_json::json;
 
 use crate::{
     commands::player,
+    replays::busy_project,
     support::{Outcome, Sandbox, assert_contains, entity, models, riposte, wait_until, xvfb::Xvfb},
 };
 
 /// Reports what the player does, as it comes about.
 const WITNESS: &str = r#"function M:update()
+    if input.key_pressed("q") then game.quit() end
     local player = world.find("Player")
     local news = { "clip " .. tostring((animator.clip(player))), world.find("Crate").position.z < -1 and "crate pushed" or "crate still" }
     for index, line in ipairs(news) do
@@ -83,15 +85,15 @@ impl Drop for Window {
 }
 
 #[test]
-fn keys_drive_the_player_in_a_window_that_is_resized_and_hidden() {
-    let project = Sandbox::from_template("third-person");
+fn keys_drive_the_player_in_a_resized_and_hidden_window_and_the_run_replays_without_one() {
+    let project = busy_project();
     project.script("witness.lua", WITNESS).add(&[entity(
         "Witness",
         [0.0; 3],
         json!({ "script": { "path": "witness.lua" } }),
     )]);
     let mut command = player();
-    command.args(["--size", "320x200"]);
+    command.args(["--size", "320x200", "--record", "run.json"]);
     let mut window = Window::open(command, project);
     wait_until("the game runs", || window.log().contains("clip Idle"));
 
@@ -107,8 +109,11 @@ fn keys_drive_the_player_in_a_window_that_is_resized_and_hidden() {
         "windowsize --sync {id} 400 300 windowfocus --sync {id} keydown shift keydown s"
     ));
     window.wait_for_line("clip Run");
-    window.xdotool("keyup s keyup shift key Escape");
+    window.xdotool("keyup s keyup shift key q");
     window.assert_exits_cleanly();
+    let replayed =
+        window.project.command(&["run", "--headless", "--replay", "run.json", "--json"]).json();
+    assert_contains(window.log(), replayed["state_hash"].as_str().unwrap());
 }
 
 #[test]

@@ -240,6 +240,7 @@ fn play_takes_the_keys_and_stop_restores_the_scene() {
     let (text, before) = (driver.text(), driver.place_of("Crate"));
     driver.click("▶ Play").ui.key_down(Key::W);
     driver.ui.run_steps(200);
+    driver.press(Modifiers::NONE, Key::Escape);
     assert!(driver.place_of("Crate").position.z < -1.0);
     assert_eq!((driver.click("⏹ Stop").text(), driver.place_of("Crate")), (text, before));
 }

@@ -105,13 +105,17 @@ impl Game {
         self.begin_tick(input);
         self.scripts.update();
         self.with_stage(|stage| stage.follow_components(Loading::Wait));
-        if !self.stage.borrow().is_paused {
+        let is_played = !self.is_paused();
+        if is_played {
             self.simulate();
         }
         self.with_stage(interaction::update);
         self.scripts.deliver_events();
         self.notify_subscribers();
-        self.with_stage(|stage| stage.ticks += 1);
+        self.with_stage(|stage| {
+            stage.ticks += 1;
+            stage.played_ticks += u64::from(is_played);
+        });
         self.serve_requests();
         self.move_cameras();
     }
@@ -136,7 +140,6 @@ impl Game {
             locomotion::apply_root_motion(stage, &root_motion);
             stage.physics.step(&mut stage.world);
             stage.animation.settle(&mut stage.world, &locomotion::Floor(&stage.physics));
-            stage.played_ticks += 1;
         });
     }
 
@@ -230,11 +233,6 @@ impl Game {
     /// Whether a script has ended the game.
     pub fn has_quit(&self) -> bool {
         self.stage.borrow().has_quit
-    }
-
-    /// How much memory scripts hold, garbage included.
-    pub fn script_bytes(&self) -> usize {
-        self.scripts.bytes_used()
     }
 
     /// A digest of transforms, physics, animation and all that scripts hold. Equal runs give equal

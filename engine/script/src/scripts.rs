@@ -105,11 +105,6 @@ impl Scripts {
         self.host.meter.unmetered(|| self.vm.digest(&self.host.roots()?, hasher)).map_err(from_lua)
     }
 
-    /// How much memory Lua holds, garbage included.
-    pub fn bytes_used(&self) -> usize {
-        self.host.meter.bytes()
-    }
-
     /// The fields that an entity's script declares as saved; none if it has not started.
     pub fn saved_fields(&self, entity: Entity) -> Result<Option<Map<String, Json>>> {
         self.refilled().saved_fields(entity)

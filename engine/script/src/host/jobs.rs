@@ -57,7 +57,7 @@ impl Jobs {
         self.latest += 1;
         match &work {
             Work::Routine(thread) => {
-                drop(self.routines.insert(thread.to_pointer().addr(), self.latest))
+                self.routines.insert(thread.to_pointer().addr(), self.latest);
             }
             Work::Tween(tween) => self.claims.take_over(tween, self.latest),
             _ => {}

@@ -102,7 +102,9 @@ end
 ---@return string
 local function numbered_format(template, ...)
   local count = select("#", ...)
-  if count <= 1 and not has_address[type((...))] then
+  if type(template) == "string" and template:find("p", 1, true) and template:gsub("%%%%", ""):find("%%[-%d]*p") then
+    error("`%p` is not supported: addresses differ between runs; use `%s`", 2)
+  elseif count <= 1 and not has_address[type((...))] then
     return format(template, ...)
   end
   local values = pack(...)

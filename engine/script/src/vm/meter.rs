@@ -104,10 +104,6 @@ impl Meter {
         self.deadline.set(Instant::now() + LONGEST_TIME);
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        self.bytes.get()
-    }
-
     pub(crate) fn refusal(&self) -> &'static str {
         self.refusal.get()
     }

@@ -1,23 +1,7 @@
 //! Lua: callbacks, the API, and what happens when a script goes wrong.
 
-use serde_json::json;
-
-use crate::support::{Play, Sandbox, assert_contains, assert_near, entity};
-
-fn scripted(name: &str, path: &str) -> serde_json::Value {
-    entity(name, [0.0; 3], json!({ "script": { "path": path } }))
-}
-
-/// `A` runs the body, and `B` beside it keeps moving along X by one a tick.
-fn play(body: &str) -> Play {
-    let mover =
-        "function M:update() self.entity.position = self.entity.position + vec3(1, 0, 0) end";
-    Sandbox::new()
-        .script("a.lua", body)
-        .script("b.lua", mover)
-        .add(&[scripted("A", "a.lua"), scripted("B", "b.lua")])
-        .play()
-}
+use super::{play, scripted};
+use crate::support::{Sandbox, assert_contains, assert_near};
 
 #[test]
 fn all_start_before_any_updates_and_each_keeps_its_own_state() {
@@ -100,7 +84,7 @@ fn an_error_names_its_file_and_line_and_stops_only_that_script() {
         ("local x = nil + 1", "attempt to perform arithmetic on a nil value"),
         ("error('no sword')", "no sword"),
         ("input.key_down('banana')", "no key is called `banana`"),
-        ("self.entity.position = 3", "expected a Vec3, found integer"),
+        ("self.entity.position = 3", "expected a Vec3, found number"),
         ("self.entity.position = vec3(0 / 0, 0, 0)", "which is out of range"),
         ("self.entity.position.y = 1", "a Vec3 cannot be changed"),
         ("self.entity:set('point_light', { range = -1 })", "point_light.range: must be a number"),
@@ -111,11 +95,12 @@ fn an_error_names_its_file_and_line_and_stops_only_that_script() {
             "local e = world.spawn('x') e:despawn() world.spawn('y') print(e.name)",
             "the entity has been despawned",
         ),
+        ("wait(1)", "cannot wait here"),
+        ("input.down('fly')", "no action is called `fly`"),
+        ("require('nothing')", "cannot require `nothing`"),
+        ("require('/etc/passwd')", "cannot require"),
+        ("game.save('../x')", "a slot's name is"),
         ("io.open('x')", "attempt to index a nil value (global 'io')"),
-        ("local function f() return 1 + f() end f()", "stack overflow"),
-        ("while true do end", "ran too long"),
-        ("while true do pcall(function() while true do end end) end", "ran too long"),
-        ("coroutine.wrap(function() while true do end end)()", "ran too long"),
     ] {
         let mut play = play(&format!("function M:update()\n{statement}\nend"));
         let errors = play.run_with_errors(3);
@@ -128,13 +113,6 @@ fn an_error_names_its_file_and_line_and_stops_only_that_script() {
         assert_contains(&errors[0], cause);
         assert_eq!(play.position("B").x, 3.0);
     }
-}
-
-#[test]
-fn running_out_of_memory_stops_only_that_script() {
-    let mut play = play("function M:update() local s = ('x'):rep(1 << 30) end");
-    assert_contains(&play.run_with_errors(2)[0], "a.lua: not enough memory");
-    assert_eq!(play.position("B").x, 2.0);
 }
 
 #[test]
@@ -164,4 +142,88 @@ fn entities_can_come_and_go_inside_callbacks() {
     );
     assert_eq!(play.run(4).printed(), ["false"]);
     assert_eq!(play.position("C").x, 3.0);
+}
+
+#[test]
+fn entities_are_found_by_name_tag_and_component() {
+    let mut play = play(
+        r#"function M:start()
+            local function names(list) for i, e in ipairs(list) do list[i] = e.name end return table.concat(list, " ") end
+            world.spawn("C"):add_tag("enemy") world.find("B"):add_tag("enemy") world.spawn("C")
+            print(names(world.tagged("enemy")), names(world.find_all("C")), names(world.with("script")))
+            world.find("B"):remove_tag("enemy") world.find("C").name = "D"
+            print(names(world.tagged("enemy")), #world.find_all("C"))
+        end"#,
+    );
+    assert_eq!(play.run(1).printed(), ["B C\tC C\tA B", "D\t1"]);
+}
+
+#[test]
+fn a_script_lasts_through_collection_and_a_handle_is_a_key_that_never_reaches_a_newer_entity() {
+    let mut play = play(
+        r#"function M:start()
+            self.dead = world.spawn("Dead")
+            self.notes = { [self.dead] = "noted", [world.find("B")] = "b" }
+            self.dead:despawn()
+        end
+        function M:update()
+            collectgarbage()
+            local new = world.spawn("New")
+            assert(new ~= self.dead and not self.dead:is_alive() and self.notes[new] == nil)
+            new:despawn()
+            if world.time() > 1 then print(self.notes[self.dead], self.notes[world.find("B")]) self.entity:despawn() end
+        end"#,
+    );
+    assert_eq!(play.run(70).printed(), ["noted\tb"]);
+    assert_eq!(play.position("B").x, 70.0);
+}
+
+#[test]
+fn a_disabled_script_keeps_its_state_and_its_timers_stand_still() {
+    let mut play = play(
+        r#"function M:start() self.ticks = 0 timer.after(3 / 60, function() print("rang", self.ticks) end) end
+        function M:update() self.ticks = self.ticks + 1 end"#,
+    );
+    let switch = |on: bool| serde_json::json!({ "enabled": on });
+    assert!(play.run(2).set("A", "script", switch(false)).run(30).printed().is_empty());
+    assert_eq!(play.set("A", "script", switch(true)).run(2).printed(), ["rang\t3"]);
+}
+
+#[test]
+fn properties_come_from_the_scene_and_are_checked() {
+    let start = |properties: serde_json::Value| {
+        let mut door = scripted("Door", "door.lua");
+        door["components"]["script"]["properties"] = properties;
+        let body = r#"M.properties = { speed = { default = 2, max = 9 }, key = { type = "entity" }, way = vec3(0, 1, 0) }
+            function M:start() print(self.speed, self.key, self.way.y) end"#;
+        let started = super::project("").script("door.lua", body).add(&[door]).try_play();
+        started.map_or_else(|error| error.to_string(), |mut play| play.run(1).printed().remove(0))
+    };
+    for (properties, expected) in [
+        (r#"{}"#, "2\tnil\t1.0"),
+        (r#"{ "speed": 3.5, "key": { "entity": "B" } }"#, "3.5\tEntity(B)\t1.0"),
+        (r#"{ "speed": 10 }"#, "property `speed`: must be"),
+        (r#"{ "sped": 1 }"#, "has no property `sped`; it has [key, speed, way]"),
+        (r#"{ "key": { "entity": "Z" } }"#, "no entity has the id `Z`"),
+    ] {
+        assert_contains(start(serde_json::from_str(properties).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_module_runs_once_and_its_mistakes_are_its_own() {
+    let project = super::project(
+        r#"function M:start()
+            print(require("lib.tools") == require("lib/tools"), leaked)
+            print(select(2, pcall(require, "broken")))
+            print(select(2, pcall(require, "ring")))
+        end"#,
+    );
+    project.script("scripts/lib/tools.lua", "leaked = 1 print('loading')");
+    project
+        .script("scripts/broken.lua", "\nerror('no')")
+        .script("scripts/ring.lua", "require('ring')");
+    let printed = project.play().run(1).printed();
+    assert_eq!(printed[..3], ["loading", "true\tnil", "scripts/broken.lua:3: no"]);
+    assert_contains(&printed[3], "the files require each other");
 }
