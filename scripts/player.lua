@@ -1,4 +1,5 @@
 -- Drives any character with idle, walk and run clips, by the `move_`, `run` and `jump` actions.
+-- With a graph of its own, it sets that graph's `pace`, and answers `is_airborne()`.
 -- Of several, the last in the scene takes the camera and the input.
 
 local WALK_SPEED = 1.7
@@ -11,7 +12,7 @@ local TURN_SPEED = 12
 ---@field velocity Vec3 What it is trying to do, before walls have their say.
 ---@field pace number How fast it really moves, smoothed.
 ---@field air_time number Seconds since it last stood on something.
----@field is_animated boolean? Whether its model has any clips.
+---@field is_animated boolean? Whether it has a graph with a `pace`.
 ---@field captures_cursor boolean
 local Player = {
   properties = {
@@ -45,6 +46,11 @@ function Player:start(loaded)
     camera:set("follow_camera", { target = self.entity })
   end
 
+  local settings = self.entity:get("animator")
+  if settings and settings.graph ~= "" then
+    self.is_animated = pcall(animator.set, self.entity, "pace", 0)
+    return
+  end
   local idle = find_clip(self.entity, { "^idle", "idle", "." })
   if not idle then
     return

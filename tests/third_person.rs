@@ -72,7 +72,7 @@ fn the_camera_orbits_with_the_mouse_and_stays_out_of_walls() {
     play.set("Player", "transform", serde_json::json!({ "position": [-7, 0, 5] }))
         .run(60)
         .hold(&["mouse_right"]);
-    play.input.move_mouse([314.0, -50.0].into());
+    play.input.move_mouse([1047.0, -167.0].into());
     let camera = play.run(5).position("Camera");
     assert!(camera.x < -8.3 && camera.x > -8.7 && (camera.z - 5.0).abs() < 0.1, "{camera}");
 }

@@ -42,11 +42,15 @@ enum Command {
     Reference(reference::Args),
 }
 
+/// Lua makes and frees many small blocks, which the system's allocator scatters.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let started = Instant::now();
     let Arguments { project, command, json } = Arguments::parse();
     riposte_shell::exit_status(match (command, project) {
-        (None, project) => editor::open(&project.unwrap_or(".".into())),
+        (None, project) => editor::open(project.as_deref()),
         (Some(_), Some(_)) => commands::wrong_usage("a project's folder goes after the command"),
         (Some(Command::New(args)), _) => new::run(&args, json),
         (Some(Command::Run(args)), _) => riposte_shell::run(&args, json),

@@ -8,10 +8,12 @@ const FOLDER: &str = "../../shaders";
 const DEFORMS: [&str; 4] = ["", "SKINNED", "EXTRA", "SKINNED EXTRA"];
 
 /// Each shader, with the lists of features from each of which a variant takes one entry.
-const SHADERS: [(&str, &[&[&str]]); 4] = [
+const SHADERS: [(&str, &[&[&str]]); 6] = [
     ("surface", &[&["SHADED"], &DEFORMS, &["", "TEXTURED", "FULL", "FULL MASKED"]]),
     ("shadow", &[&DEFORMS, &["", "FULL MASKED"]]),
     ("sky", &[]),
+    ("grid", &[]),
+    ("outline", &[]),
     ("tone_map", &[&["", "NEUTRAL"]]),
 ];
 

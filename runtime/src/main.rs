@@ -16,6 +16,10 @@ struct Arguments {
     json: bool,
 }
 
+/// Lua makes and frees many small blocks, which the system's allocator scatters.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let Arguments { run, json } = Arguments::parse();
     riposte_shell::exit_status(riposte_shell::run(&run, json))

@@ -13,7 +13,7 @@ macro_rules! own {
     };
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Template {
     /// A floor, a sun and a camera
     Empty,

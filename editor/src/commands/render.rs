@@ -68,7 +68,7 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
 }
 
 /// A plain backdrop, and a sun over the viewer's left shoulder.
-fn add_studio(world: &mut World, view: &View, bounds: Bounds) {
+pub(crate) fn add_studio(world: &mut World, view: &View, bounds: Bounds) {
     let shining = view.eye.rotation * Vec3::new(0.55, -0.6, -0.75);
     let studio = world.spawn("", Transform::default().looking_along(shining));
     let (mut sun, mut environment) = (Sun::default(), Environment::default());

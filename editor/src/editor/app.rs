@@ -1,128 +1,173 @@
-use egui::{Ui, ViewportCommand};
+use std::time::Instant;
+
+use egui::{Context, Sense, Ui, ViewportCommand};
 use egui_dock::{DockArea, DockState};
 use riposte_assets::Project;
 use riposte_shell::{App, Picture};
-use riposte_world::Result;
 
 use super::{
-    dialogs::{Dialogs, Leaving},
+    actions,
+    dialogs::{self, Leaving},
+    documents::Open,
+    files::file_name,
     menu,
-    panes::{self, Pane, Panes},
-    theme,
-    viewport::Viewport,
-    workspace::Workspace,
+    panes::{self, Pane, Panes, Viewer},
+    preferences::Home,
+    status, theme,
+    workspace::{Errand, Exit, Workspace},
 };
 
-/// Files are looked at on every this many polls: about once a second.
+/// Polls come four times a second.
 const POLLS_PER_SCAN: u32 = 4;
+const POLLS_PER_AUTOSAVE: u32 = 8;
 
-pub(super) struct Editor {
-    pub(super) workspace: Workspace,
-    pub(super) viewport: Viewport,
-    pub(super) dialogs: Dialogs,
+/// One open project.
+pub(crate) struct Editor {
+    pub(crate) workspace: Workspace,
+    pub(super) panes: Panes,
     dock: DockState<Pane>,
-    /// Empty until the first frame.
-    title: String,
+    is_new: bool,
     polls: u32,
 }
 
 impl Editor {
-    pub(super) fn new(project: Project) -> Result<Self> {
-        let (viewport, dialogs) = Default::default();
-        Ok(Self {
-            workspace: Workspace::open(project)?,
-            viewport,
-            dialogs,
-            dock: panes::layout(),
-            title: String::new(),
+    pub(crate) fn new(project: Project, home: Home) -> Self {
+        let workspace = Workspace::new(project, home);
+        Self {
+            dock: panes::restore(&workspace.preferences.layout),
+            workspace,
+            panes: Panes::default(),
+            is_new: true,
             polls: 0,
-        })
+        }
     }
 
-    fn follow_window(&mut self, ui: &Ui) {
-        if self.title.is_empty() {
-            theme::install(ui.ctx());
+    pub(super) fn title(&self) -> String {
+        let documents = &self.workspace.documents;
+        let scene = documents.scenes.current().map_or("No scene", |it| file_name(it.path()));
+        let mark = if documents.unsaved().next().is_some() { "*" } else { "" };
+        format!("{scene}{mark} - {} - Riposte", self.workspace.assets.project().name())
+    }
+
+    pub(super) fn remember(&mut self) {
+        self.workspace.preferences.layout = serde_json::to_value(&self.dock).unwrap_or_default();
+        self.workspace.attempt(Workspace::remember);
+    }
+
+    fn follow_window(&mut self, context: &Context) {
+        let workspace = &mut self.workspace;
+        if std::mem::take(&mut self.is_new) {
+            theme::install(context);
+            context.set_zoom_factor(workspace.preferences.zoom.clamp(0.5, 3.0));
+        } else {
+            workspace.preferences.zoom = context.zoom_factor();
         }
-        let document = &self.workspace.document;
-        let mark = if document.is_saved() { "" } else { "*" };
-        let title = format!(
-            "{}{mark} - {} - Riposte",
-            document.path(),
-            self.workspace.assets.project().name()
-        );
-        if title != self.title {
-            ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
+        if context.input(|input| input.viewport().close_requested()) {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            workspace.leave(Leaving::Editor(Exit::Quit));
         }
-        if ui.input(|input| input.viewport().close_requested()) {
-            ui.ctx().send_viewport_cmd(ViewportCommand::CancelClose);
-            self.dialogs.leave(Leaving::Quit);
+        for file in context.input(|input| input.raw.dropped_files.clone()) {
+            workspace.attempt(|it| it.imports.add(file.path().to_owned()));
         }
-        ui.input(|input| {
-            input
-                .raw
-                .dropped_files
-                .iter()
-                .for_each(|file| self.workspace.imports.add(file.path().to_owned()))
-        });
+    }
+
+    fn advance_game(&mut self, context: &Context) {
+        let Workspace { play: Some(session), profile, log, .. } = &mut self.workspace else {
+            return;
+        };
+        session.advance(context, self.panes.viewport.area, profile, log);
+        if session.playing.holds_cursor() {
+            // The hidden cursor roams the whole window, and must not click the editor.
+            let cover = egui::Area::new("captured".into()).fixed_pos([0.0, 0.0]);
+            cover.show(context, |ui| {
+                ui.allocate_response(context.content_rect().size(), Sense::CLICK | Sense::DRAG)
+            });
+        }
+    }
+
+    fn arrange(&mut self, context: &Context) {
+        let workspace = &mut self.workspace;
+        match workspace
+            .errand
+            .take_if(|it| matches!(it, Errand::ResetLayout | Errand::PublishClipboard))
+        {
+            Some(Errand::ResetLayout) => self.dock = panes::layout(),
+            Some(_) => context.copy_text(workspace.clipboard.clone()),
+            None => {}
+        }
+        if let Some(pane) = workspace.reveal.take() {
+            self.dock.find_tab(&pane).map(|tab| self.dock.set_active_tab(tab));
+            workspace.focus_on(pane);
+            context.request_repaint();
+        }
     }
 }
 
 impl App for Editor {
     fn update(&mut self, ui: &mut Ui) {
-        self.follow_window(ui);
-        if let Some(playing) = &mut self.workspace.playing {
-            playing.advance(ui.ctx(), self.viewport.area, u64::MAX);
-            if playing.holds_cursor() {
-                // The hidden cursor roams the whole window, and must not click the editor.
-                egui::Area::new("captured".into()).fixed_pos([0.0, 0.0]).show(ui.ctx(), |ui| {
-                    ui.allocate_response(
-                        ui.ctx().content_rect().size(),
-                        egui::Sense::CLICK | egui::Sense::DRAG,
-                    )
-                });
-            }
-        }
-        egui::Panel::top("menu").show(ui, |ui| menu::show(ui, self));
+        let context = ui.ctx().clone();
+        self.follow_window(&context);
+        self.advance_game(&context);
+        let started = Instant::now();
+        actions::handle_keys(&context, &mut self.workspace);
         self.workspace.catch_up();
-        let mut panes = Panes {
-            workspace: &mut self.workspace,
-            viewport: &mut self.viewport,
-            dialogs: &mut self.dialogs,
-        };
-        let dock = DockArea::new(&mut self.dock).style(egui_dock::Style::from_egui(ui.style()));
-        dock.show_leaf_collapse_buttons(false)
-            .show_leaf_close_all_buttons(false)
-            .show_inside(ui, &mut panes);
-        self.dialogs.show(ui.ctx(), &mut self.workspace);
+        self.arrange(&context);
+        let workspace = &mut self.workspace;
+        let bar = egui::Frame::side_top_panel(ui.style()).fill(theme::WELL);
+        egui::Panel::top("menu")
+            .frame(bar)
+            .show_separator_line(false)
+            .show(ui, |ui| menu::show(ui, workspace));
+        egui::Panel::bottom("status")
+            .frame(bar)
+            .show_separator_line(false)
+            .show(ui, |ui| status::show(ui, workspace));
+        // The timeline sets it again for as long as it is on show.
+        workspace.next_pose = None;
+        let dock =
+            DockArea::new(&mut self.dock).style(theme::dock(ui.style())).tab_context_menus(false);
+        let dock = dock.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);
+        dock.show_inside(ui, &mut Viewer { panes: &mut self.panes, workspace });
+        dialogs::show(&context, workspace);
+        panes::show_what_is_dragged(&context, workspace);
 
-        let revision = self.workspace.preview.revision;
-        self.workspace.catch_up();
-        if self.workspace.preview.revision != revision {
-            ui.ctx().request_repaint();
+        let shown = workspace.revision();
+        workspace.preview.posed = workspace.next_pose.take();
+        workspace.catch_up();
+        if workspace.revision() != shown {
+            context.request_repaint();
         }
-        if !ui.input(|input| input.pointer.any_down()) && !ui.ctx().egui_wants_keyboard_input() {
-            self.workspace.document.end_gesture();
+        if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
+            workspace.documents.all_mut().for_each(|it| it.end_gesture());
         }
+        workspace.profile.add_editor(started);
+        workspace.profile.end_frame(context.input(|input| input.unstable_dt));
+        self.arrange(&context);
     }
 
     fn picture(&mut self, draw: &mut dyn FnMut(Picture)) {
-        self.viewport.picture(&self.workspace, draw);
+        let started = Instant::now();
+        self.panes.viewport.picture(&self.workspace, draw);
+        self.workspace.profile.add_picture(started);
     }
 
     fn poll(&mut self) -> bool {
-        let workspace = &mut self.workspace;
-        let shown = |it: &Workspace| {
-            (it.preview.revision, it.log.lines.back().cloned(), it.imports.remaining())
-        };
-        let before = shown(workspace);
-        self.polls = (self.polls + 1) % POLLS_PER_SCAN;
-        let mut files_changed = false;
-        if self.polls == 0 {
-            workspace.assets.reload_changed();
-            files_changed = workspace.list_files();
+        let shown = |it: &Workspace| (it.revision(), it.log.revision, it.imports.remaining());
+        let (before, mut has_changed) = (shown(&self.workspace), false);
+        self.polls = self.polls.wrapping_add(1);
+        if self.polls.is_multiple_of(POLLS_PER_SCAN) {
+            has_changed =
+                self.workspace.follow_disk() | self.panes.assets.thumbnails.forget_stale();
         }
-        workspace.catch_up();
-        files_changed || shown(workspace) != before || !workspace.assets.in_progress().is_empty()
+        if self.polls.is_multiple_of(POLLS_PER_AUTOSAVE) {
+            self.workspace.attempt(|it| it.recovery.keep(&it.documents));
+            if std::mem::take(&mut self.panes.have_been_shown) {
+                self.remember();
+            }
+        }
+        self.workspace.catch_up();
+        has_changed
+            || shown(&self.workspace) != before
+            || !self.workspace.assets.in_progress().is_empty()
     }
 }

@@ -6,13 +6,13 @@ use riposte_world::{Registry, Result};
 
 /// The properties that scripts declare. Finding them runs the file, so they are kept until an edit.
 #[derive(Default)]
-pub(super) struct Declared {
+pub(crate) struct Declared {
     generation: u64,
     by_path: HashMap<String, Result<Rc<[Property]>>>,
 }
 
 impl Declared {
-    pub(super) fn of(
+    pub(crate) fn of(
         &mut self,
         assets: &Assets,
         registry: &Arc<Registry>,

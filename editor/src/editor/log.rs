@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 use riposte_script::Message;
-use riposte_world::Result;
+use riposte_world::{Error, Result};
 
 const MOST_LINES: usize = 2000;
 /// A problem that is among this many latest lines is counted, not added again.
@@ -9,28 +9,44 @@ const RECENT: usize = 20;
 
 /// What the console shows: messages, each with how often it came.
 #[derive(Default)]
-pub(super) struct Log {
-    pub(super) lines: VecDeque<(Message, usize)>,
+pub(crate) struct Log {
+    pub(crate) lines: VecDeque<(Message, usize)>,
+    /// Grows with every change.
+    pub(crate) revision: u64,
 }
 
 impl Log {
-    pub(super) fn add(&mut self, message: Message) {
+    pub(crate) fn add(&mut self, message: Message) {
         let reach = if matches!(message, Message::Print(_)) { 1 } else { RECENT };
-        match self.lines.iter_mut().rev().take(reach).find(|(known, _)| *known == message) {
-            Some((_, count)) => *count += 1,
-            None => self.lines.push_back((message, 1)),
-        }
-        if self.lines.len() > MOST_LINES {
-            self.lines.pop_front();
-        }
+        let known = self.lines.iter().rev().take(reach).position(|(known, _)| *known == message);
+        let before = known.and_then(|back| self.lines.remove(self.lines.len() - 1 - back));
+        self.lines.push_back((message, before.map_or(1, |(_, count)| count + 1)));
+        self.lines.drain(..self.lines.len().saturating_sub(MOST_LINES));
+        self.revision += 1;
     }
 
-    pub(super) fn say(&mut self, text: String) {
+    pub(crate) fn clear(&mut self) {
+        self.lines.clear();
+        self.revision += 1;
+    }
+
+    pub(crate) fn say(&mut self, text: String) {
         self.add(Message::Print(text));
     }
 
+    pub(crate) fn fail(&mut self, error: Error) {
+        self.add(Message::Error(error));
+    }
+
     /// Shows an error, or hands the value on.
-    pub(super) fn check<T>(&mut self, outcome: Result<T>) -> Option<T> {
-        outcome.map_err(|error| self.add(Message::Error(error))).ok()
+    pub(crate) fn check<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.fail(error)).ok()
+    }
+
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &Error> {
+        self.lines.iter().filter_map(|(message, _)| match message {
+            Message::Error(error) => Some(error),
+            _ => None,
+        })
     }
 }

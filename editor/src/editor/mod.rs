@@ -1,41 +1,104 @@
-//! The editor. Its scene is a [`Document`](document::Document) that only commands change; the
-//! picture is a preview built from it, and Play runs a game on a copy.
+//! The editor. Each open file is a document that only commands change; the picture is a preview
+//! built from the current scene, and Play runs a game on a copy.
 
+mod actions;
 mod app;
 mod declared;
 mod dialogs;
-mod document;
-mod edit;
-mod imports;
+mod documents;
+mod files;
+mod history;
 mod log;
 mod menu;
-mod model_picker;
-mod operations;
 mod panes;
-mod preview;
+mod play;
+mod preferences;
+mod profile;
+mod scene;
+mod start;
+mod status;
+mod tabs;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod viewport;
+mod widgets;
 mod workspace;
 
 use std::path::Path;
 
+use egui::{Ui, ViewportCommand};
 use riposte_assets::Project;
-use riposte_shell::print_note;
+use riposte_shell::{App, Picture, print_note};
 
-const WINDOW_SIZE: [u32; 2] = [1440, 860];
+pub(crate) use app::Editor;
+pub(crate) use preferences::Home;
+use start::StartScreen;
+use workspace::Exit;
 
-/// Edits a project until its window is closed.
-pub(crate) fn open(folder: &Path) -> anyhow::Result<()> {
-    let mut editor = app::Editor::new(Project::open(folder)?)?;
-    riposte_shell::open_window("Riposte", WINDOW_SIZE, &mut editor).inspect_err(|_| {
-        match editor.workspace.rescue() {
-            Ok(None) => {}
-            Ok(Some(copy)) => {
-                print_note(format_args!("The unsaved scene has been written to {copy}"))
+const WINDOW_SIZE: [u32; 2] = [1500, 900];
+
+/// What fills the window: the editor or, with no project open, the start screen.
+struct Window {
+    start: StartScreen,
+    editor: Option<Editor>,
+    title: String,
+}
+
+impl Window {
+    fn new(project: Option<Project>, home: Home) -> Self {
+        let editor = project.map(|project| Editor::new(project, home.clone()));
+        Self { start: StartScreen::new(home), editor, title: String::new() }
+    }
+}
+
+impl App for Window {
+    fn update(&mut self, ui: &mut Ui) {
+        theme::install(ui.ctx());
+        match &mut self.editor {
+            Some(editor) => editor.update(ui),
+            None => {
+                self.editor =
+                    self.start.show(ui).map(|project| Editor::new(project, self.start.home.clone()))
             }
-            Err(error) => print_note(format_args!("error: {error}")),
         }
-    })
+        if let Some(mut editor) = self.editor.take_if(|it| it.workspace.exit.is_some()) {
+            editor.workspace.recovery.discard();
+            editor.remember();
+            self.start = StartScreen::new(self.start.home.clone());
+            if editor.workspace.exit == Some(Exit::Quit) {
+                ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        let title = self.editor.as_ref().map_or("Riposte".into(), Editor::title);
+        if std::mem::replace(&mut self.title, title) != self.title {
+            ui.ctx().send_viewport_cmd(ViewportCommand::Title(self.title.clone()));
+        }
+    }
+
+    fn picture(&mut self, draw: &mut dyn FnMut(Picture)) {
+        self.editor.iter_mut().for_each(|editor| editor.picture(draw));
+    }
+
+    fn poll(&mut self) -> bool {
+        self.editor.as_mut().is_some_and(Editor::poll)
+    }
+}
+
+/// Edits a project, by default the current folder's, until the window is closed.
+pub(crate) fn open(folder: Option<&Path>) -> anyhow::Result<()> {
+    let folder = folder.or(Path::new(Project::FILE).exists().then_some(Path::new(".")));
+    let mut window = Window::new(folder.map(Project::open).transpose()?, Home::usual());
+    let outcome = riposte_shell::open_window("Riposte", WINDOW_SIZE, &mut window);
+    // The window has gone without the user's word, as after a graphics error.
+    if let Some(workspace) = window
+        .editor
+        .as_mut()
+        .map(|it| &mut it.workspace)
+        .filter(|it| it.documents.unsaved().next().is_some())
+    {
+        workspace.recovery.flush(&workspace.documents)?;
+        print_note("Unsaved work will be offered when the project is next opened.");
+    }
+    outcome
 }

@@ -1,138 +1,245 @@
-use std::sync::Arc;
+use std::{collections::HashSet, rc::Rc, sync::Arc, thread::JoinHandle};
 
-use riposte_assets::{Assets, Project};
-use riposte_game::{Game, Setup};
+use riposte_assets::{Assets, Project, Stamp};
 use riposte_script::Stage;
-use riposte_shell::{Playing, usual_slots};
-use riposte_world::{EntityId, Error, Registry, Result, SceneEntity, World, files};
+use riposte_world::{Entity, Error, Registry, Result, World};
 
-use super::{declared::Declared, document::Document, imports::Imports, log::Log, preview::Preview};
+use super::{
+    declared::Declared,
+    dialogs::Dialog,
+    documents::{Documents, Recovery, SceneContent},
+    files::{imports::Imports, moves::FileHistory},
+    history::{Link, UndoTarget},
+    log::Log,
+    panes::Pane,
+    play::Session,
+    preferences::{self, Home, Memory, Preferences, SceneView},
+    profile::Profile,
+    scene::{Posed, Preview, Selection},
+    viewport::{Tool, picking},
+};
+
+/// What a pane is asked to do when it is next shown.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Errand {
+    Rename,
+    Find,
+    GoToLine(usize),
+    RunTests,
+    ShowFile(String),
+    ResetLayout,
+    PublishClipboard,
+}
+
+/// Why the editor is to end, once nothing is unsaved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Exit {
+    Quit,
+    StartScreen,
+}
 
 /// All that the panes share.
-pub(super) struct Workspace {
-    pub(super) assets: Assets,
-    pub(super) registry: Arc<Registry>,
-    pub(super) document: Document,
-    pub(super) preview: Preview,
-    pub(super) playing: Option<Playing>,
-    pub(super) selected: Option<EntityId>,
-    pub(super) log: Log,
-    pub(super) imports: Imports,
-    pub(super) declared: Declared,
+pub(crate) struct Workspace {
+    pub(crate) assets: Assets,
+    pub(crate) registry: Arc<Registry>,
     /// The project's files, as last listed.
-    pub(super) files: Vec<String>,
+    pub(crate) files: Rc<[String]>,
+    pub(crate) documents: Documents,
+    pub(crate) file_history: FileHistory,
+    pub(crate) links: Vec<Link>,
+    pub(crate) undo_target: UndoTarget,
+    pub(crate) recovery: Recovery,
+    pub(crate) preview: Preview,
+    /// What the preview is to hold after this frame.
+    pub(crate) next_pose: Option<Posed>,
+    pub(crate) play: Option<Session>,
+    pub(crate) selection: Selection,
+    pub(crate) view: SceneView,
+    pub(crate) tool: Tool,
+    pub(crate) clipboard: String,
+    pub(crate) home: Home,
+    pub(crate) preferences: Preferences,
+    pub(crate) memory: Memory,
+    pub(crate) log: Log,
+    pub(crate) profile: Profile,
+    pub(crate) imports: Imports,
+    /// Each ends with something to tell the user.
+    pub(crate) jobs: Vec<JoinHandle<Result<String>>>,
+    pub(crate) declared: Declared,
+    pub(crate) dialog: Option<Dialog>,
+    /// The pane that was last clicked, which decides what keys such as Delete mean.
+    pub(crate) focus: Pane,
+    /// A pane to bring to the front.
+    pub(crate) reveal: Option<Pane>,
+    pub(crate) errand: Option<Errand>,
+    pub(crate) exit: Option<Exit>,
+    settings_stamp: Stamp,
 }
 
 impl Workspace {
-    pub(super) fn open(project: Project) -> Result<Self> {
-        let document = Document::open(&project, project.start_scene())?;
-        let (files, assets, registry) =
-            (project.files(), Assets::new(project), Arc::new(riposte_game::registry()));
-        let preview = Preview::new(Stage::new(assets.clone(), registry.clone(), document.path()));
-        let (log, imports, declared) = Default::default();
-        Ok(Self {
+    /// Writes nothing into the project. What cannot be opened is in the log.
+    pub(crate) fn new(project: Project, home: Home) -> Self {
+        let (mut log, folder) = (Log::default(), home.of_project(&project));
+        let (assets, registry) = (Assets::new(project), Arc::new(riposte_game::registry()));
+        let (
+            files,
+            documents,
+            file_history,
+            links,
+            undo_target,
+            play,
+            selection,
+            view,
+            tool,
+            clipboard,
+        ) = Default::default();
+        let (profile, imports, jobs, declared, dialog, reveal, errand, exit) = Default::default();
+        let mut workspace = Self {
+            preferences: log.check(preferences::read(&home.preferences())).unwrap_or_default(),
+            memory: log.check(preferences::read(&folder.join("memory.json"))).unwrap_or_default(),
+            recovery: Recovery::new(&folder.join("unsaved")),
+            preview: Preview::new(Stage::new(assets.clone(), registry.clone(), ""), 0),
+            settings_stamp: Stamp::of(assets.project().root().join(Project::FILE)),
+            focus: Pane::Viewport,
+            next_pose: None,
             assets,
             registry,
-            document,
-            preview,
-            playing: None,
-            selected: None,
-            log,
-            imports,
-            declared,
             files,
-        })
+            documents,
+            file_history,
+            links,
+            undo_target,
+            play,
+            selection,
+            view,
+            tool,
+            clipboard,
+            home,
+            log,
+            profile,
+            imports,
+            jobs,
+            declared,
+            dialog,
+            reveal,
+            errand,
+            exit,
+        };
+        workspace.list_files();
+        workspace.reopen_tabs();
+        workspace.preferences.note_recent(workspace.assets.project().root());
+        let orphans: Vec<_> = workspace
+            .recovery
+            .orphans()
+            .into_iter()
+            .filter_map(|it| workspace.log.check(it))
+            .collect();
+        workspace.dialog = (!orphans.is_empty()).then_some(Dialog::Recover(orphans));
+        workspace
     }
 
-    pub(super) fn is_editing(&self) -> bool {
-        self.playing.is_none()
-    }
-
-    pub(super) fn selection(&self) -> Option<&SceneEntity> {
-        self.document.entity(self.selected.as_ref()?)
+    pub(crate) fn scene(&self) -> Option<&SceneContent> {
+        self.documents.scenes.current().map(|it| it.content())
     }
 
     /// Looks at the world that is on show: the game's, or else the preview's.
-    pub(super) fn with_world<R>(&self, look: impl FnOnce(&World) -> R) -> R {
-        match &self.playing {
-            Some(playing) => look(&playing.game.world()),
+    pub(crate) fn with_world<R>(&self, look: impl FnOnce(&World) -> R) -> R {
+        match &self.play {
+            Some(session) => look(&session.playing.game.world()),
             None => look(&self.preview.stage.world),
         }
     }
 
-    /// Brings the preview, the imports and the console up to date.
-    pub(super) fn catch_up(&mut self) {
-        if let Some(path) =
-            self.imports.poll(&self.assets).and_then(|outcome| self.log.check(outcome))
-        {
-            self.log.say(format!("Imported {path}. Drag it from Assets into the viewport."));
+    /// Differs whenever the world that is on show may.
+    pub(crate) fn revision(&self) -> (u64, Option<u64>) {
+        (self.preview.revision, self.play.as_ref().map(|it| it.revision))
+    }
+
+    /// A game shows everything.
+    pub(crate) fn hidden_entities(&self) -> HashSet<Entity> {
+        picking::subtrees(
+            &self.preview.stage.world,
+            self.view.hidden.iter().filter(|_| self.is_editing()),
+        )
+    }
+
+    /// Does something that may fail, and logs the failure.
+    pub(crate) fn attempt(&mut self, act: impl FnOnce(&mut Self) -> Result<()>) {
+        let outcome = act(self);
+        self.log.check(outcome);
+    }
+
+    /// Brings the preview up to date.
+    pub(crate) fn follow_documents(&mut self) {
+        let before = self.preview.structure;
+        self.preview.follow(&self.documents.scenes).into_iter().for_each(|it| self.log.add(it));
+        if self.preview.structure != before && self.is_editing() {
+            self.selection.retain(|id| self.preview.stage.world.entity(id).is_some());
+        }
+    }
+
+    /// Also takes in what other threads and the game have to say.
+    pub(crate) fn catch_up(&mut self) {
+        if let Some(path) = self.imports.poll(&self.assets).and_then(|it| self.log.check(it)) {
+            self.log.say(format!("Imported {path}"));
             self.list_files();
+            (self.reveal, self.errand) = (Some(Pane::Assets), Some(Errand::ShowFile(path)));
         }
-        let played = self.playing.iter_mut().flat_map(Playing::take_messages);
-        played
-            .chain(self.preview.follow(&mut self.document))
-            .for_each(|message| self.log.add(message));
-        self.playing.take_if(|playing| playing.game.has_quit());
+        for job in self.jobs.extract_if(.., |it| it.is_finished()) {
+            let outcome = job.join().unwrap_or_else(|_| Err(Error::new("a task has failed")));
+            self.log.check(outcome).into_iter().for_each(|text| self.log.say(text));
+        }
+        self.play
+            .iter_mut()
+            .flat_map(|it| it.playing.take_messages())
+            .for_each(|it| self.log.add(it));
+        if self.play.as_ref().is_some_and(|it| it.playing.game.has_quit()) {
+            self.stop();
+        }
+        self.follow_documents();
     }
 
-    /// Returns whether the list changed.
-    pub(super) fn list_files(&mut self) -> bool {
-        std::mem::replace(&mut self.files, self.assets.project().files()) != self.files
+    /// Returns whether the list changed. Annotations are for the language server, and are left out.
+    pub(crate) fn list_files(&mut self) -> bool {
+        let files = self
+            .assets
+            .project()
+            .files()
+            .into_iter()
+            .filter(|it| !it.starts_with("scripts/types/"));
+        let files: Rc<[String]> = files.collect();
+        let has_changed = files != self.files;
+        if has_changed {
+            self.files = files;
+        }
+        has_changed
     }
 
-    /// Starts a game on the scene as it is, saved or not; or ends it, which leaves the scene as it was.
-    pub(super) fn toggle_play(&mut self) {
-        if self.playing.take().is_none() {
-            let mut setup = Setup::default();
-            (setup.registry, setup.scene_file) =
-                (self.registry.clone(), self.document.path().to_owned());
-            setup.slots = usual_slots(self.assets.project());
-            self.assets.reload_changed();
-            self.log.lines.clear();
-            self.playing = self
-                .log
-                .check(Game::start(self.assets.clone(), self.document.scene(), setup))
-                .map(Playing::new);
-        }
-    }
-
-    /// Returns whether it worked.
-    pub(super) fn save(&mut self) -> bool {
-        let saved = self.log.check(self.document.save(self.assets.project())).is_some();
-        if saved {
-            self.log.say(format!("Saved {}", self.document.path()));
-        }
-        saved
-    }
-
-    /// Writes unsaved work to a new file beside its scene, for when the user can no longer be asked.
-    pub(super) fn rescue(&mut self) -> Result<Option<String>> {
-        if self.document.is_saved() {
-            return Ok(None);
-        }
-        let stem = self.document.path().trim_end_matches(".scene.json");
-        let mut names = (1..).map(|number| format!("{stem}.rescued-{number}.scene.json"));
-        let copy = names
-            .find(|name| !self.assets.project().root().join(name).exists())
-            .unwrap_or_default();
-        self.create_file(&copy, &self.document.scene().to_text()).map(|()| Some(copy))
-    }
-
-    /// Drops the open scene, whatever its state, if the other can be read.
-    pub(super) fn open_scene(&mut self, path: &str) {
-        if let Some(document) = self.log.check(Document::open(self.assets.project(), path)) {
-            (self.document, self.selected, self.playing) = (document, None, None);
-        }
-    }
-
-    /// Adds a file to the project, unless one is already there.
-    pub(super) fn create_file(&mut self, path: &str, text: &str) -> Result<()> {
-        let file = self.assets.project().resolve(path)?;
-        if file.exists() {
-            return Err(Error::new("already exists; choose another name").in_file(path));
-        }
-        files::write(&file, text.as_bytes())?;
+    /// Forgets every asset, and reads the settings again.
+    pub(crate) fn reload_project(&mut self) {
+        self.settings_stamp = Stamp::of(self.assets.project().root().join(Project::FILE));
+        let project = self.log.check(Project::open(self.assets.project().root()));
+        self.assets = Assets::new(project.unwrap_or(self.assets.project().clone()));
+        self.preview = Preview::new(
+            Stage::new(self.assets.clone(), self.registry.clone(), ""),
+            self.preview.revision + 1,
+        );
+        self.declared = Declared::default();
         self.list_files();
-        Ok(())
+        self.follow_documents();
+    }
+
+    /// Takes up what other programs have changed, and returns whether they had.
+    pub(crate) fn follow_disk(&mut self) -> bool {
+        let mut has_changed = self.list_files();
+        if self.settings_stamp.is_stale() && self.is_editing() {
+            self.reload_project();
+        }
+        self.assets.reload_changed();
+        for document in self.documents.all_mut() {
+            has_changed |=
+                self.log.check(document.follow_disk(self.assets.project())).unwrap_or(true);
+        }
+        has_changed
     }
 }

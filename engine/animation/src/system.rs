@@ -60,6 +60,11 @@ impl Animation {
         }
     }
 
+    /// The path of the file that holds a model's markers and windows. It need not exist.
+    pub fn notes_path(model: &str) -> String {
+        rigging::Notes::path_for(model)
+    }
+
     /// Follows every change to animators, models and their files.
     pub fn sync(&mut self, world: &mut World, assets: &Assets) {
         let generation = assets.generation();

@@ -8,12 +8,14 @@ mod gltf;
 mod import;
 mod model;
 mod project;
+mod repaint;
 mod shapes;
 mod stamp;
 mod visual;
 
 pub use cache::{Assets, Loading, split_model_path};
 pub use data::DataFile;
+pub use gltf::relink_model;
 pub use import::import_model;
 pub use model::{
     AlphaMode, Clip, Filter, Image, Influences, Interpolation, LightKind, Material, Model,
@@ -21,7 +23,9 @@ pub use model::{
     Texture, Topology, Track, Wrap,
 };
 pub use project::Project;
+pub use repaint::Repaint;
 pub use shapes::{Shape, ShapeKind};
+pub use stamp::Stamp;
 pub use visual::{ModelFile, Visual, attach_visuals};
 
 /// Adds this crate's components to a registry.

@@ -20,6 +20,12 @@ pub enum ShapeKind {
     Cylinder,
     /// A square that faces up.
     Plane,
+    /// A wedge that rises towards -Z.
+    Ramp,
+    /// Eight steps that rise towards -Z.
+    Stairs,
+    /// A wall with an opening along Z, half as wide and three quarters as high as itself.
+    Doorway,
 }
 
 /// A plain solid, one metre across and centred on the entity. Size it with the transform's scale.
@@ -64,18 +70,24 @@ impl Default for Shape {
 impl Shape {
     pub(crate) fn to_model(&self) -> Model {
         let mut primitive = match self.kind {
-            ShapeKind::Box => flat(
-                &[
-                    [1, 3, 7, 5],
-                    [0, 4, 6, 2],
-                    [2, 6, 7, 3],
-                    [0, 1, 5, 4],
-                    [4, 5, 7, 6],
-                    [0, 2, 3, 1],
-                ],
-                Vec3::ONE,
+            ShapeKind::Box => flat(&BOX, [block([-0.5; 3], [0.5; 3])]),
+            ShapeKind::Plane => flat(&[&[2, 6, 7, 3]], [block([-0.5, 0.0, -0.5], [0.5, 0.0, 0.5])]),
+            ShapeKind::Ramp => flat(&RAMP, [block([-0.5; 3], [0.5; 3])]),
+            ShapeKind::Stairs => flat(
+                &BOX,
+                (0..STEPS).map(|step| {
+                    let [low, high] = [step, step + 1].map(|it| f32::from(it) / f32::from(STEPS));
+                    block([-0.5, low - 0.5, -0.5], [0.5, high - 0.5, 0.5 - low])
+                }),
             ),
-            ShapeKind::Plane => flat(&[[2, 6, 7, 3]], Vec3::new(1.0, 0.0, 1.0)),
+            ShapeKind::Doorway => flat(
+                &BOX,
+                [
+                    block([-0.5; 3], [-0.25, 0.5, 0.5]),
+                    block([0.25, -0.5, -0.5], [0.5; 3]),
+                    block([-0.25, 0.25, -0.5], [0.25, 0.5, 0.5]),
+                ],
+            ),
             ShapeKind::Sphere => lathe((0..=RINGS).map(|ring| {
                 let (across, up) = (ring as f32 / RINGS as f32 * PI).sin_cos();
                 ([across * 0.5, up * 0.5], [across, up])
@@ -128,13 +140,27 @@ impl Shape {
 const RINGS: u32 = 16;
 const SEGMENTS: u32 = 32;
 
-/// Some faces of a box, each given as four of its corners.
-fn flat(faces: &[[u32; 4]], size: Vec3) -> Primitive {
-    let mut primitive = Primitive {
-        positions: Bounds { min: size * -0.5, max: size * 0.5 }.corners().into(),
-        indices: faces.iter().flat_map(|&[a, b, c, d]| [a, b, c, a, c, d]).collect(),
-        ..Primitive::default()
-    };
+const STEPS: u8 = 8;
+/// Faces, each as some corners of a box.
+const BOX: [&[u32]; 6] =
+    [&[1, 3, 7, 5], &[0, 4, 6, 2], &[2, 6, 7, 3], &[0, 1, 5, 4], &[4, 5, 7, 6], &[0, 2, 3, 1]];
+const RAMP: [&[u32]; 5] = [&[1, 3, 5], &[0, 4, 2], &[2, 4, 5, 3], &[0, 1, 5, 4], &[0, 2, 3, 1]];
+
+fn block(min: [f32; 3], max: [f32; 3]) -> Bounds {
+    Bounds { min: min.into(), max: max.into() }
+}
+
+/// The same faces of each of some boxes.
+fn flat(faces: &[&[u32]], boxes: impl IntoIterator<Item = Bounds>) -> Primitive {
+    let mut primitive = Primitive::default();
+    for bounds in boxes {
+        let first = primitive.positions.len() as u32;
+        primitive.positions.extend(bounds.corners());
+        let triangles = faces
+            .iter()
+            .flat_map(|face| face[1..].windows(2).flat_map(|edge| [face[0], edge[0], edge[1]]));
+        primitive.indices.extend(triangles.map(|corner| first + corner));
+    }
     add_flat_normals(&mut primitive);
     primitive
 }

@@ -2,20 +2,20 @@ use std::{fs, path::PathBuf, time::SystemTime};
 
 /// A file, with the time and length that it had when it was read.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Stamp {
+pub struct Stamp {
     path: PathBuf,
     state: Option<(SystemTime, u64)>,
 }
 
 impl Stamp {
     /// A file as it is now. It need not exist.
-    pub(crate) fn of(path: PathBuf) -> Self {
+    pub fn of(path: PathBuf) -> Self {
         let state = fs::metadata(&path).and_then(|file| Ok((file.modified()?, file.len()))).ok();
         Self { path, state }
     }
 
     /// Whether the file has changed, appeared or gone since.
-    pub(crate) fn is_stale(&self) -> bool {
+    pub fn is_stale(&self) -> bool {
         *self != self.renewed()
     }
 

@@ -1,10 +1,10 @@
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use riposte_world::{Component, Entity, Error, Result, World, hecs::Or};
+use riposte_world::{Component, Entity, Error, World, hecs::Or};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Assets, Loading, Model, Part, Shape};
+use crate::{Assets, Loading, Material, Model, Part, Repaint, Shape};
 
 /// Draws a glTF model. Copies share their meshes, textures and clips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct ModelFile {
     /// A factor on the lights in the file. 0 turns them off.
     #[schemars(range(min = 0.0))]
     pub light_factor: f32,
+    /// Changes to the file's materials, by their names: `color`, `roughness`, `metallic` and `glow`.
+    #[schemars(extend("kind" = "materials"))]
+    pub materials: BTreeMap<String, Repaint>,
 }
 
 impl Component for ModelFile {
@@ -36,7 +39,13 @@ impl Default for ModelFile {
 impl ModelFile {
     /// Draws all of the model at a path in the project.
     pub fn new(path: &str) -> Self {
-        Self { path: path.into(), hidden_nodes: Vec::new(), cast_shadows: true, light_factor: 1.0 }
+        Self {
+            path: path.into(),
+            hidden_nodes: Vec::new(),
+            cast_shadows: true,
+            light_factor: 1.0,
+            materials: BTreeMap::new(),
+        }
     }
 }
 
@@ -46,9 +55,11 @@ pub struct Visual {
     model: Arc<Model>,
     /// For each node, whether it is hidden; empty if none is.
     hidden: Vec<bool>,
+    repainted: Vec<(usize, Material)>,
     cast_shadows: bool,
 }
 
+/// Equal visuals have the same geometry. Paint is left out, so that a new colour rebuilds no collider.
 impl PartialEq for Visual {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
@@ -78,18 +89,40 @@ impl Visual {
         self.cast_shadows
     }
 
-    fn of_file(file: &ModelFile, model: Arc<Model>) -> Result<Self> {
-        let mut hidden = Vec::new();
-        for name in &file.hidden_nodes {
-            model.node_named(name).map_err(|error| error.within("model.hidden_nodes"))?;
-        }
+    /// The materials that this entity has changed, each with its index in [`Model::materials`].
+    pub fn repainted(&self) -> &[(usize, Material)] {
+        &self.repainted
+    }
+
+    /// A name that the model does not have is a problem, and the rest is still shown.
+    fn of_file(file: &ModelFile, model: Arc<Model>, problem: &mut Option<Error>) -> Self {
+        let (mut hidden, mut repainted) = (Vec::new(), Vec::new());
+        *problem = file
+            .hidden_nodes
+            .iter()
+            .find_map(|name| Some(model.node_named(name).err()?.within("model.hidden_nodes")));
         if !file.hidden_nodes.is_empty() {
             for node in &model.nodes {
                 let below_hidden = node.parent.is_some_and(|parent| hidden[parent]);
                 hidden.push(below_hidden || file.hidden_nodes.contains(&node.name));
             }
         }
-        Ok(Self { model, hidden, cast_shadows: file.cast_shadows })
+        for (name, repaint) in &file.materials {
+            let outcome = model.material_named(name).and_then(|_| {
+                for (index, material) in
+                    model.materials.iter().enumerate().filter(|(_, it)| it.name == *name)
+                {
+                    repainted.push((
+                        index,
+                        repaint.apply(material).map_err(|error| error.within(name))?,
+                    ));
+                }
+                Ok(())
+            });
+            *problem =
+                problem.take().or(outcome.err().map(|error| error.within("model.materials")));
+        }
+        Self { model, hidden, repainted, cast_shadows: file.cast_shadows }
     }
 }
 
@@ -123,19 +156,22 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
 
     let mut problems = Vec::new();
     for (entity, mut resolved) in changed {
+        let mut flaw = None;
         let visual =
             match (resolved.file.as_ref().filter(|file| !file.path.is_empty()), &resolved.shape) {
                 (Some(file), _) => match assets.request_model(&file.path, loading) {
-                    Some(model) => model.and_then(|model| Visual::of_file(file, model)).map(Some),
+                    Some(model) => model.map(|model| Some(Visual::of_file(file, model, &mut flaw))),
                     None => continue,
                 },
                 (None, shape) => Ok(shape.as_ref().map(|shape| Visual {
                     model: assets.shape(shape),
                     hidden: Vec::new(),
+                    repainted: Vec::new(),
                     cast_shadows: shape.cast_shadows,
                 })),
             };
-        let problem = visual.as_ref().err().map(|error| world.blame(entity, error.clone()));
+        let problem =
+            visual.as_ref().err().cloned().or(flaw).map(|error| world.blame(entity, error));
         if problem != resolved.problem {
             problems.extend(problem.clone());
         }

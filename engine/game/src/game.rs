@@ -43,6 +43,22 @@ impl Default for Setup {
     }
 }
 
+/// What a stretch of a tick is spent on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Timers, tweens and `update`.
+    Scripts,
+    /// Graphs, clips, IK and sockets.
+    Animation,
+    /// Characters and bodies.
+    Physics,
+    /// Interactions, and the handlers of events.
+    Events,
+    /// Loading, saving and cameras.
+    Other,
+}
+
 /// Is given the world and the index of one of its events.
 type Subscriber = Box<dyn FnMut(&mut World, usize)>;
 
@@ -102,22 +118,42 @@ impl Game {
 
     /// Runs one tick.
     pub fn step(&mut self, input: &Input) {
+        self.step_observed(input, &mut |_| ());
+    }
+
+    /// Runs one tick, and says what each stretch of it was for as that ends, for a profiler.
+    pub fn step_observed(&mut self, input: &Input, ended: &mut dyn FnMut(Phase)) {
         self.begin_tick(input);
         self.scripts.update();
+        ended(Phase::Scripts);
         self.with_stage(|stage| stage.follow_components(Loading::Wait));
+        ended(Phase::Other);
         let is_played = !self.is_paused();
         if is_played {
-            self.simulate();
+            self.simulate(ended);
         }
         self.with_stage(interaction::update);
         self.scripts.deliver_events();
         self.notify_subscribers();
+        ended(Phase::Events);
         self.with_stage(|stage| {
             stage.ticks += 1;
             stage.played_ticks += u64::from(is_played);
         });
         self.serve_requests();
         self.move_cameras();
+        ended(Phase::Other);
+    }
+
+    /// Runs a line of Lua between ticks. Its values are printed, and its globals last.
+    pub fn evaluate(&mut self, code: &str) {
+        self.scripts.evaluate(code);
+        self.with_stage(|stage| stage.follow_components(Loading::Wait));
+    }
+
+    /// The fields of the `self` of an entity's script, as text, sorted. No script runs for this.
+    pub fn script_fields(&self, entity: Entity) -> Vec<(String, String)> {
+        self.scripts.fields(entity)
     }
 
     fn begin_tick(&mut self, input: &Input) {
@@ -132,14 +168,17 @@ impl Game {
         self.menus.update(stage);
     }
 
-    fn simulate(&mut self) {
+    fn simulate(&mut self, ended: &mut dyn FnMut(Phase)) {
         let questions = self.with_stage(|stage| Animation::questions(&mut stage.world));
         let answers = self.scripts.answer(questions);
         self.with_stage(|stage| {
             let root_motion = Animation::advance(&mut stage.world, answers);
             locomotion::apply_root_motion(stage, &root_motion);
+            ended(Phase::Animation);
             stage.physics.step(&mut stage.world);
+            ended(Phase::Physics);
             stage.animation.settle(&mut stage.world, &locomotion::Floor(&stage.physics));
+            ended(Phase::Animation);
         });
     }
 

@@ -35,7 +35,7 @@ mod testing;
 pub use cameras::{FollowCamera, TrackCamera};
 pub use check::check;
 pub use clock::Clock;
-pub use game::{Game, Setup};
+pub use game::{Game, Phase, Setup};
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
 pub use menus::WidgetEvent;
 pub use replay::Replay;

@@ -21,6 +21,9 @@ pub struct Replay {
     /// The player's files as they were at the start.
     pub slots: Slots,
     inputs: Vec<Change>,
+    /// Lua from the editor's prompt, each with the number of ticks before it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    commands: Vec<(u64, String)>,
     hashes: Vec<String>,
 }
 
@@ -45,6 +48,7 @@ impl Replay {
             seed,
             slots: slots.detached(),
             inputs: Vec::new(),
+            commands: Vec::new(),
             hashes: Vec::new(),
         }
     }
@@ -77,6 +81,16 @@ impl Replay {
         if self.input(self.ticks()) != *input {
             self.inputs.push(Change { tick: self.ticks(), input: input.clone() });
         }
+    }
+
+    /// Adds Lua that is [evaluated](Game::evaluate) before the next tick.
+    pub fn record_command(&mut self, code: &str) {
+        self.commands.push((self.ticks(), code.into()));
+    }
+
+    /// The Lua to evaluate once a number of ticks have been completed.
+    pub fn commands(&self, ticks: u64) -> impl Iterator<Item = &str> {
+        self.commands.iter().filter(move |it| it.0 == ticks).map(|it| it.1.as_str())
     }
 
     /// The input for a tick, counted from 1. Past the end there is none.

@@ -13,6 +13,7 @@ mod outline;
 mod queries;
 mod shapes;
 mod simulation;
+mod slots;
 mod sweep;
 
 pub use components::{BodyKind, Character, Collider, ColliderShape, RigidBody};

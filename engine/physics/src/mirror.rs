@@ -174,6 +174,7 @@ impl Physics {
         let builder =
             builder.density(0.0).active_collision_types(pairs).user_data(user_data(entity));
         let rapier = &mut self.rapier;
+        self.slots.make_way(rapier);
         let handle = rapier.insert_collider(builder, body);
         rapier.broad_phase.set_aabb(
             &rapier.integration_parameters,

@@ -10,6 +10,7 @@ use crate::{
     joints::Link,
     layers::LayerNames,
     mirror::{Body, Role, Solid},
+    slots::Slots,
 };
 
 /// The physical state of one world.
@@ -23,6 +24,7 @@ pub struct Physics {
     pub(crate) ground: Option<RigidBodyHandle>,
     pub(crate) layer_names: LayerNames,
     pub(crate) touching: Touching,
+    pub(crate) slots: Slots,
 }
 
 impl Default for Physics {
@@ -37,6 +39,7 @@ impl Default for Physics {
             ground: None,
             layer_names: LayerNames::default(),
             touching: Touching::default(),
+            slots: Slots::default(),
         }
     }
 }
@@ -56,6 +59,7 @@ impl Physics {
         self.sync(world);
         self.walk_characters();
         self.rapier.step();
+        self.slots.release(&mut self.rapier);
         self.write_back(world);
         self.report_contacts(world);
     }

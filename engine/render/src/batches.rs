@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::{gpu_model::GpuPrimitive, scene::Item, vertex::Instance};
+use crate::{gpu_material::GpuMaterial, gpu_model::GpuPrimitive, scene::Item, vertex::Instance};
 
 /// One draw call.
 pub(crate) struct Batch<'a> {
     pub(crate) primitive: &'a GpuPrimitive,
+    pub(crate) material: &'a GpuMaterial,
     pub(crate) skinned: bool,
     pub(crate) mirrored: bool,
     pub(crate) instances: Range<u32>,
@@ -29,7 +30,9 @@ pub(crate) fn batch<'a, 'b: 'a>(
     forward: Vec3,
     instances: &mut Vec<Instance>,
 ) -> Vec<Batch<'b>> {
-    let kind = |item: &Item| (item.primitive.serial, item.skinned, item.mirrored);
+    let kind = |item: &Item| {
+        (item.primitive.serial, std::ptr::from_ref(item.material), item.skinned, item.mirrored)
+    };
     let mut items: Vec<_> = items.map(|item| (item, item.bounds.center().dot(forward))).collect();
     items.sort_by(|(a, a_depth), (b, b_depth)| match order {
         Order::Grouped => kind(a).cmp(&kind(b)).then(a_depth.total_cmp(b_depth)),
@@ -40,6 +43,7 @@ pub(crate) fn batch<'a, 'b: 'a>(
         instances.extend(run.iter().map(|(item, _)| item.instance));
         Batch {
             primitive: first.primitive,
+            material: first.material,
             skinned: first.skinned,
             mirrored: first.mirrored,
             instances: start..instances.len() as u32,

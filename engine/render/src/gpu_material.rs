@@ -101,6 +101,15 @@ impl GpuMaterial {
         [Binding::Buffer(&self.uniform)].into_iter().chain(maps).collect()
     }
 
+    /// The same maps, with other numbers.
+    pub(crate) fn repainted(&self, frame: &mut Frame, material: &Material) -> Result<Self> {
+        Ok(Self {
+            uniform: frame.upload_buffer("material", &[uniform(material)])?,
+            maps: self.maps.clone(),
+            ..*self
+        })
+    }
+
     /// Uploads all of a model's materials, and each image once for each way in which it is read.
     pub(crate) fn upload_all(
         frame: &mut Frame,

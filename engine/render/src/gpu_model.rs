@@ -7,7 +7,7 @@ use std::{
 };
 
 use glam::{Vec3, Vec4};
-use riposte_assets::{self as assets, Model, MorphTarget, Primitive};
+use riposte_assets::{self as assets, Material, Model, MorphTarget, Primitive, Visual};
 use riposte_gpu::{Buffer, Frame, Result, Topology};
 
 use crate::{
@@ -36,10 +36,20 @@ pub(crate) struct GpuPrimitive {
     pub(crate) material: Rc<GpuMaterial>,
 }
 
+/// A model's address, one of its materials, and the numbers that an entity can change.
+type Paint = (*const Model, usize, [[u32; 4]; 2]);
+
+fn paint(visual: &Visual, (index, it): &(usize, Material)) -> Paint {
+    let numbers = [it.base_color.with_w(it.roughness), it.emissive.extend(it.metallic)];
+    (Arc::as_ptr(visual.model()), *index, bytemuck::cast(numbers))
+}
+
 #[derive(Default)]
 pub(crate) struct GpuModels {
     /// By address, which the `Weak` keeps from being reused.
     by_model: HashMap<*const Model, (Weak<Model>, Vec<GpuPrimitive>)>,
+    /// Each with whether the latest picture used it.
+    repainted: HashMap<Paint, (GpuMaterial, bool)>,
     shared: SharedMaps,
     uploaded: u64,
 }
@@ -48,13 +58,39 @@ impl GpuModels {
     /// Lets go of the models that nothing holds any more.
     pub(crate) fn prune(&mut self) {
         self.by_model.retain(|_, (model, _)| model.strong_count() > 0);
+        self.repainted.retain(|paint, (_, is_used)| {
+            std::mem::take(is_used) && self.by_model.contains_key(&paint.0)
+        });
     }
 
     pub(crate) fn count(&self) -> usize {
         self.by_model.len()
     }
 
-    pub(crate) fn ensure(&mut self, frame: &mut Frame, model: &Arc<Model>) -> Result<()> {
+    pub(crate) fn ensure(&mut self, frame: &mut Frame, visual: &Visual) -> Result<()> {
+        self.upload(frame, visual.model())?;
+        for change in visual.repainted() {
+            let key = paint(visual, change);
+            if let Some((_, is_used)) = self.repainted.get_mut(&key) {
+                *is_used = true;
+            } else if let Some(user) =
+                visual.model().primitives.iter().position(|it| it.material == change.0)
+            {
+                let material =
+                    self.by_model[&key.0].1[user].material.repainted(frame, &change.1)?;
+                self.repainted.insert(key, (material, true));
+            }
+        }
+        Ok(())
+    }
+
+    /// An entity's own version of one of its model's materials, if it has one.
+    pub(crate) fn repainted(&self, visual: &Visual, material: usize) -> Option<&GpuMaterial> {
+        let change = visual.repainted().iter().find(|(index, _)| *index == material)?;
+        self.repainted.get(&paint(visual, change)).map(|(material, _)| material)
+    }
+
+    fn upload(&mut self, frame: &mut Frame, model: &Arc<Model>) -> Result<()> {
         if self.by_model.contains_key(&Arc::as_ptr(model)) {
             return Ok(());
         }

@@ -1,5 +1,6 @@
 //! Draws a world, to a window's image or to any other. It reads the world and never writes it.
 
+mod aids;
 mod batches;
 mod gpu_material;
 mod gpu_model;
@@ -13,5 +14,6 @@ mod shadow_fit;
 mod vertex;
 mod view;
 
+pub use aids::Aids;
 pub use renderer::{Renderer, Statistics};
 pub use view::{Projection, View};

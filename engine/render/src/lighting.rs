@@ -3,9 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use riposte_assets::{LightKind, ModelFile, Pose, Visual};
-use riposte_world::{Bounds, Displayed, Environment, PointLight, Sun, World, hecs::Component};
+use riposte_world::{
+    Bounds, Displayed, Entity, Environment, PointLight, Sun, World, hecs::Component,
+};
 
-use crate::{Projection, View, scene::pose_of, shadow_fit::ShadowFit, view::Frustum};
+use crate::{Aids, Projection, View, scene::pose_of, shadow_fit::ShadowFit, view::Frustum};
 
 /// Matches `View` in `shaders/view.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,6 +31,14 @@ pub(crate) struct ViewUniform {
     eye_depth: f32,
 }
 
+impl ViewUniform {
+    /// Makes the shadow shader draw what the eye sees. Depth is halved, so that its bias never reaches 1.
+    pub(crate) fn seen_as_shadow(self) -> Self {
+        let halved = Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5));
+        Self { world_to_shadow: halved * self.world_to_clip, ..self }
+    }
+}
+
 /// Matches `Light` in `shaders/lighting.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -49,8 +59,8 @@ pub(crate) struct Lighting {
     pub(crate) lights: Vec<Light>,
 }
 
-fn first<T: Component + Clone>(world: &World) -> Option<(T, Affine3A)> {
-    let entity = *world.in_order::<&T>().first()?;
+fn first<T: Component + Clone>(world: &World, aids: &Aids) -> Option<(T, Affine3A)> {
+    let entity = world.in_order::<&T>().into_iter().find(|it| !aids.hidden.contains(it))?;
     Some((T::clone(&*world.ecs.get::<&T>(entity).ok()?), world.displayed(entity)))
 }
 
@@ -59,10 +69,10 @@ fn backwards(place: &Affine3A) -> Vec3 {
 }
 
 impl Lighting {
-    pub(crate) fn read(world: &World, frustum: &Frustum) -> Self {
-        let sun = first::<Sun>(world);
+    pub(crate) fn read(world: &World, frustum: &Frustum, aids: &Aids) -> Self {
+        let sun = first::<Sun>(world, aids);
         let mut lighting = Self {
-            environment: first(world).map(|(environment, _)| environment).unwrap_or_default(),
+            environment: first(world, aids).map(|(environment, _)| environment).unwrap_or_default(),
             to_sun: sun.as_ref().map_or(Vec3::Y, |(_, place)| backwards(place)),
             sunlight: sun
                 .as_ref()
@@ -70,7 +80,8 @@ impl Lighting {
             shadow_distance: sun.filter(|(sun, _)| sun.shadows).map(|(sun, _)| sun.shadow_distance),
             lights: Vec::new(),
         };
-        for (light, place) in &mut world.ecs.query::<(&PointLight, &Displayed)>() {
+        let mut points = world.ecs.query::<(Entity, &PointLight, &Displayed)>();
+        for (_, light, place) in points.iter().filter(|it| !aids.hidden.contains(&it.0)) {
             lighting.add(
                 LightKind::Point,
                 &place.0,
@@ -80,10 +91,10 @@ impl Lighting {
             );
         }
         let mut spare = Pose::default();
-        for (visual, file, place, own) in
-            &mut world.ecs.query::<(&Visual, &ModelFile, &Displayed, Option<&Pose>)>()
+        for (entity, visual, file, place, own) in
+            &mut world.ecs.query::<(Entity, &Visual, &ModelFile, &Displayed, Option<&Pose>)>()
         {
-            if !visual.model().lights.is_empty() {
+            if !visual.model().lights.is_empty() && !aids.hidden.contains(&entity) {
                 let pose = pose_of(visual, place, own, &mut spare);
                 for light in visual.model().lights.iter().filter(|light| visual.shows(light.node)) {
                     lighting.add(

@@ -96,7 +96,7 @@ impl MeshPipelines {
         let shaded = self.base.color.is_some();
         encoder.bind(&self.layout, 0, shared)?;
         let mut bound_material = None;
-        for Batch { primitive, skinned, mirrored, instances: range } in batches {
+        for Batch { primitive, material, skinned, mirrored, instances: range } in batches {
             let reads_material = shaded || primitive.finish == Finish::Masked;
             let finish = if reads_material { primitive.finish } else { Finish::Plain };
             let variant = Variant {
@@ -108,9 +108,9 @@ impl MeshPipelines {
             let cull = if primitive.material.double_sided { Cull::Nothing } else { Cull::Backs };
             encoder.set_pipeline(self.pipeline(variant)?, cull, *mirrored);
 
-            let material = std::rc::Rc::as_ptr(&primitive.material);
-            if reads_material && bound_material.replace(material) != Some(material) {
-                encoder.bind(&self.layout, 1, &primitive.material.bindings())?;
+            let address = std::ptr::from_ref(*material);
+            if reads_material && bound_material.replace(address) != Some(address) {
+                encoder.bind(&self.layout, 1, &material.bindings())?;
             }
             if let Some(extra) = &primitive.extra {
                 encoder.bind(&self.layout, 2, &[Binding::Buffer(extra)])?;

@@ -4,11 +4,14 @@ use riposte_gpu::{Device, Format, Frame, Gpu, Image, Result, Topology};
 use riposte_world::World;
 
 use crate::{
-    View,
+    Aids, View,
     batches::{Order, batch},
     gpu_model::GpuModels,
     lighting::Lighting,
-    passes::{FrameData, OpaquePass, ShadowPass, SkyPass, Targets, ToneMapPass, TransparentPass},
+    passes::{
+        FrameData, GridPass, OpaquePass, OutlinePass, ShadowPass, SkyPass, Targets, ToneMapPass,
+        TransparentPass,
+    },
     scene::{Item, Scene},
     shadow_fit::ShadowFit,
     view::Frustum,
@@ -37,6 +40,9 @@ pub struct Renderer {
     sky: SkyPass,
     transparent: TransparentPass,
     tone_map: ToneMapPass,
+    /// A game never needs these.
+    grid: Option<GridPass>,
+    outline: Option<OutlinePass>,
     statistics: Statistics,
 }
 
@@ -58,6 +64,8 @@ impl Renderer {
             sky: SkyPass::new(device, antialiasing)?,
             transparent: TransparentPass::new(device, antialiasing)?,
             tone_map: ToneMapPass::new(device)?,
+            grid: None,
+            outline: None,
             statistics: Statistics::default(),
         })
     }
@@ -89,9 +97,21 @@ impl Renderer {
         view: &View,
         target: &Image,
     ) -> Result<()> {
+        self.draw_with(frame, world, view, target, &Aids::default())
+    }
+
+    /// As [`draw`](Self::draw), for an editor.
+    pub fn draw_with(
+        &mut self,
+        frame: &mut Frame,
+        world: &World,
+        view: &View,
+        target: &Image,
+        aids: &Aids,
+    ) -> Result<()> {
         self.models.prune();
         for visual in &mut world.ecs.query::<&Visual>() {
-            self.models.ensure(frame, visual.model())?;
+            self.models.ensure(frame, visual)?;
         }
         let (targets, resolved) = match self
             .targets
@@ -108,7 +128,8 @@ impl Renderer {
         let (world_to_clip, forward) =
             (view.world_to_clip(aspect), view.eye.rotation * Vec3::NEG_Z);
         let frustum = Frustum::of(&world_to_clip);
-        let (scene, lighting) = (Scene::read(world, &self.models), Lighting::read(world, &frustum));
+        let (scene, lighting) =
+            (Scene::read(world, &self.models, aids), Lighting::read(world, &frustum, aids));
         let casters = || scene.items.iter().filter(casts_shadow);
         let fit = lighting.shadow_distance.and_then(|reach| {
             ShadowFit::new(lighting.to_sun, reach, view, aspect, casters().map(|it| it.bounds))
@@ -137,8 +158,12 @@ impl Renderer {
             )
         });
 
+        let outlined = scene.outlined.iter().map(|&index| &scene.items[index]);
+        let outlined = outlined.filter(|item| item.primitive.topology == Topology::Triangles);
+        let outlined = batch(outlined, Order::Grouped, forward, &mut instances);
+        let uniform = lighting.uniform(view, world_to_clip, fit.as_ref());
         let data = FrameData {
-            view: frame.stream("view", &[lighting.uniform(view, world_to_clip, fit.as_ref())])?,
+            view: frame.stream("view", &[uniform])?,
             joints: frame.stream("joint matrices", &scene.joints)?,
             morph_weights: frame.stream("morph weights", &scene.morph_weights)?,
             lights: frame.stream("lights", &lighting.lights)?,
@@ -157,6 +182,13 @@ impl Renderer {
         if environment.sky && !view.transparent {
             self.sky.record(frame, &data, targets)?;
         }
+        if let Some(spacing) = aids.grid {
+            let pass = self
+                .grid
+                .take()
+                .map_or_else(|| GridPass::new(frame.device(), self.samples > 1), Ok)?;
+            self.grid.insert(pass).record(frame, &data, targets, view, spacing)?;
+        }
         if !blended.is_empty() {
             self.transparent.record(frame, &data, &self.shadow, targets, &blended)?;
         }
@@ -168,7 +200,14 @@ impl Renderer {
             resolved.as_ref().unwrap_or(&targets.color),
             target,
             environment.tone_mapping,
-        )
+        )?;
+        if !outlined.is_empty() {
+            let fitting = self.outline.take().filter(|pass| pass.format == target.format());
+            let pass = fitting.map_or_else(|| OutlinePass::new(frame, target.format()), Ok)?;
+            let view = frame.stream("the outlines' view", &[uniform.seen_as_shadow()])?;
+            self.outline.insert(pass).record(frame, &data, &view, &outlined, target)?;
+        }
+        Ok(())
     }
 }
 

@@ -2,9 +2,11 @@
 
 use glam::Affine3A;
 use riposte_assets::{Part, Pose, Visual};
-use riposte_world::{Bounds, Displayed, World};
+use riposte_world::{Bounds, Displayed, Entity, World};
 
 use crate::{
+    Aids,
+    gpu_material::GpuMaterial,
     gpu_model::{GpuModels, GpuPrimitive},
     vertex::{Instance, Rows, rows},
 };
@@ -12,6 +14,7 @@ use crate::{
 /// One primitive in one place.
 pub(crate) struct Item<'a> {
     pub(crate) primitive: &'a GpuPrimitive,
+    pub(crate) material: &'a GpuMaterial,
     pub(crate) instance: Instance,
     pub(crate) bounds: Bounds,
     pub(crate) skinned: bool,
@@ -23,6 +26,8 @@ pub(crate) struct Item<'a> {
 #[derive(Default)]
 pub(crate) struct Scene<'a> {
     pub(crate) items: Vec<Item<'a>>,
+    /// Indices into `items`.
+    pub(crate) outlined: Vec<usize>,
     pub(crate) joints: Vec<Rows>,
     pub(crate) morph_weights: Vec<f32>,
     /// The skin whose matrices were added last for the entity being read, and those matrices.
@@ -46,13 +51,23 @@ pub(crate) fn pose_of<'a>(
 }
 
 impl<'a> Scene<'a> {
-    pub(crate) fn read(world: &World, models: &'a GpuModels) -> Self {
+    pub(crate) fn read(world: &World, models: &'a GpuModels, aids: &Aids) -> Self {
         let (mut scene, mut spare) = (Self::default(), Pose::default());
-        for (visual, place, own) in &mut world.ecs.query::<(&Visual, &Displayed, Option<&Pose>)>() {
-            let Some(primitives) = models.primitives(visual.model()) else { continue };
+        for (entity, visual, place, own) in
+            &mut world.ecs.query::<(Entity, &Visual, &Displayed, Option<&Pose>)>()
+        {
+            let Some(primitives) =
+                models.primitives(visual.model()).filter(|_| !aids.hidden.contains(&entity))
+            else {
+                continue;
+            };
             let pose = pose_of(visual, place, own, &mut spare);
             scene.skin = None;
-            visual.parts().for_each(|part| scene.add_part(visual, part, pose, primitives));
+            let first = scene.items.len();
+            visual.parts().for_each(|part| scene.add_part(visual, part, pose, primitives, models));
+            if aids.outlined.contains(&entity) {
+                scene.outlined.extend(first..scene.items.len());
+            }
             scene.morph_weights.extend_from_slice(&pose.weights);
         }
         scene
@@ -64,6 +79,7 @@ impl<'a> Scene<'a> {
         part: &Part,
         pose: &Pose,
         uploaded: &'a [GpuPrimitive],
+        models: &'a GpuModels,
     ) {
         let model = visual.model();
         if let Some(skin) = part.skin.filter(|_| part.skin != self.skin) {
@@ -95,6 +111,9 @@ impl<'a> Scene<'a> {
                     .map_or(0, |set| set[0].joints[0].into());
                 self.items.push(Item {
                     primitive: uploaded,
+                    material: models
+                        .repainted(visual, primitive.material)
+                        .unwrap_or(&uploaded.material),
                     instance: Instance { rows: rows(&rigid[0]), first_joint, first_weight },
                     bounds,
                     skinned,

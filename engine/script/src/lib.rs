@@ -15,6 +15,7 @@ mod slots;
 mod stage;
 mod stdlib;
 mod stored;
+mod tokens;
 mod vm;
 
 pub use host::{Property, Script};
@@ -22,6 +23,7 @@ pub use literals::{Mention, mentions};
 pub use scripts::Scripts;
 pub use slots::Slots;
 pub use stage::{Message, Request, Stage};
+pub use tokens::{Token, tokens};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {

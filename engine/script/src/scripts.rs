@@ -100,6 +100,16 @@ impl Scripts {
         self.refilled().deliver_events();
     }
 
+    /// Runs Lua that was typed at a prompt. Its values and its errors become messages.
+    pub fn evaluate(&mut self, code: &str) {
+        self.refilled().evaluate(code);
+    }
+
+    /// The fields of an entity's `self`, as text.
+    pub fn fields(&self, entity: Entity) -> Vec<(String, String)> {
+        self.host.fields(entity)
+    }
+
     /// Feeds a hasher all that scripts hold.
     pub fn hash_state(&self, hasher: &mut dyn Hasher) -> Result<()> {
         self.host.meter.unmetered(|| self.vm.digest(&self.host.roots()?, hasher)).map_err(from_lua)

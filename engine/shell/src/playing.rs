@@ -53,6 +53,15 @@ impl Playing {
     pub(crate) fn step(&mut self) {
         let replayed = self.replay.as_ref().map(|replay| replay.input(self.game.ticks() + 1));
         let input = replayed.as_ref().unwrap_or(&self.input);
+        for code in self
+            .replay
+            .iter()
+            .flat_map(|replay| replay.commands(self.game.ticks()))
+            .collect::<Vec<_>>()
+        {
+            self.recording.iter_mut().for_each(|recording| recording.record_command(code));
+            self.game.evaluate(code);
+        }
         self.game.step(input);
         self.recording.iter_mut().for_each(|recording| recording.record(&self.game, input));
         self.divergence = self.replay.as_ref().and_then(|replay| replay.verify(&self.game).err());
@@ -62,6 +71,40 @@ impl Playing {
     /// Steps as many ticks as are due, but not past `last_tick`, and readies the picture.
     /// `area` is where the game is shown.
     pub fn advance(&mut self, context: &egui::Context, area: egui::Rect, last_tick: u64) {
+        self.run_frame(context, area, 1.0, &mut |playing| {
+            if !playing.is_over(last_tick) {
+                playing.step();
+            }
+        });
+    }
+
+    /// As [`advance`](Self::advance), with a factor on time. `step` is to step the game, once a tick.
+    pub fn advance_with(
+        &mut self,
+        context: &egui::Context,
+        area: egui::Rect,
+        speed: f32,
+        mut step: impl FnMut(&mut Game, &Input),
+    ) {
+        self.run_frame(context, area, speed, &mut |playing| {
+            step(&mut playing.game, &playing.input);
+            playing.input.end_tick();
+        });
+    }
+
+    /// Frees the cursor, lets go of all keys, falls silent, and stops the clock until the next advance.
+    pub fn rest(&mut self) {
+        (self.cursor, self.input, self.last_frame) = Default::default();
+        self.speakers.silence();
+    }
+
+    fn run_frame(
+        &mut self,
+        context: &egui::Context,
+        area: egui::Rect,
+        speed: f32,
+        step: &mut dyn FnMut(&mut Self),
+    ) {
         let (has_keyboard, is_captured) =
             (!context.egui_wants_keyboard_input(), self.cursor.is_held());
         let now = context.input(|state| {
@@ -72,11 +115,11 @@ impl Playing {
         self.pads.get_or_insert_with(Pads::open).gather(&mut self.input);
         let seconds = self.last_frame.replace(now).map_or(0.0, |before| now - before);
         let started = Instant::now();
-        for _ in 0..self.clock.advance(seconds as f32) {
-            if self.is_over(last_tick) || started.elapsed() > LONGEST_FRAME {
+        for _ in 0..self.clock.advance(seconds as f32 * speed) {
+            if started.elapsed() > LONGEST_FRAME {
                 break;
             }
-            self.step();
+            step(self);
         }
         self.game.present(self.clock.between_ticks());
         self.speakers.update(&self.game);

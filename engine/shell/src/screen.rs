@@ -27,7 +27,7 @@ impl Pictures {
         &mut self,
         frame: &mut Frame,
         window: &Image,
-        Picture { world, view, placement }: Picture,
+        Picture { world, view, placement, aids }: Picture,
     ) -> Result<bool> {
         let target = match placement {
             Placement::Window => window,
@@ -44,7 +44,14 @@ impl Pictures {
                 }
             }
         };
-        self.renderer.draw(frame, world, &view, target).map(|()| placement == Placement::Window)
+        self.renderer.draw_with(
+            frame,
+            world,
+            &view,
+            target,
+            aids.unwrap_or(&Default::default()),
+        )?;
+        Ok(placement == Placement::Window)
     }
 }
 

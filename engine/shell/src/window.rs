@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use egui::{ViewportCommand, ViewportEvent, ViewportId, ViewportInfo};
-use riposte_render::View;
+use riposte_render::{Aids, View};
 use riposte_world::World;
 use winit::{
     application::ApplicationHandler,
@@ -39,12 +39,24 @@ pub struct Picture<'a> {
     pub(crate) world: &'a World,
     pub(crate) view: View,
     pub(crate) placement: Placement,
+    pub(crate) aids: Option<&'a Aids>,
 }
 
 impl<'a> Picture<'a> {
     /// The world must have been presented.
     pub fn new(world: &'a World, view: View, placement: Placement) -> Self {
-        Self { world, view, placement }
+        Self { world, view, placement, aids: None }
+    }
+
+    /// Where it goes.
+    pub fn placement(&self) -> Placement {
+        self.placement
+    }
+
+    /// Adds what an editor shows.
+    #[must_use]
+    pub fn with(self, aids: &'a Aids) -> Self {
+        Self { aids: Some(aids), ..self }
     }
 }
 

@@ -8,6 +8,14 @@ use serde::{Deserialize, Serialize};
 pub struct Color(pub [f32; 3]);
 
 impl Color {
+    /// The nearest colour to some linear light.
+    pub fn from_linear(light: glam::Vec3) -> Self {
+        let encode = |it: f32| {
+            if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 }
+        };
+        Self(light.to_array().map(|channel| encode(channel).clamp(0.0, 1.0)))
+    }
+
     /// Full red, green and blue.
     pub const WHITE: Self = Self([1.0; 3]);
 

@@ -50,6 +50,8 @@ pub enum FieldKind {
     Nodes,
     /// A number for each of some morph targets of the entity's model.
     Morphs,
+    /// For each of some materials of the entity's model, what differs from the file.
+    Materials,
     /// A list of any texts.
     Texts,
     /// Values for the properties that the entity's script declares. An entity is `{"entity": ID}`.
@@ -70,6 +72,24 @@ impl Field {
             Some((other.clone(), values.as_array()?.clone()))
         });
         Self { name: name.to_owned(), doc: doc_of(schema), kind: FieldKind::of(schema), condition }
+    }
+
+    /// The symbol of the unit that its description names, if it names one.
+    pub fn unit(&self) -> Option<&'static str> {
+        const UNITS: [(&str, &str); 10] = [
+            ("metres a second", "m/s"),
+            ("degrees a second", "°/s"),
+            ("in metres", "m"),
+            ("in seconds", "s"),
+            ("in degrees", "°"),
+            ("in kilograms", "kg"),
+            ("in newtons", "N"),
+            ("in lux", "lx"),
+            ("in candela", "cd"),
+            ("in stops", "EV"),
+        ];
+        let doc = self.doc.to_lowercase();
+        UNITS.iter().find(|(words, _)| doc.contains(words)).map(|(_, symbol)| *symbol)
     }
 
     /// Whether the field has any effect, given the component's other fields.
@@ -117,6 +137,7 @@ impl FieldKind {
             ("node", _) => Self::Node,
             ("nodes", _) => Self::Nodes,
             ("morphs", _) => Self::Morphs,
+            ("materials", _) => Self::Materials,
             ("properties", _) => Self::Properties,
             ("array", None) if schema["items"]["type"] == "string" => Self::Texts,
             _ => Self::Other,
@@ -143,7 +164,9 @@ impl FieldKind {
                 fail!("must be three numbers within ±{limit}, not {value}")
             }
             // Lua cannot tell an empty list from an empty object.
-            Self::Morphs | Self::Properties if value.as_array().is_some_and(Vec::is_empty) => {
+            Self::Morphs | Self::Materials | Self::Properties
+                if value.as_array().is_some_and(Vec::is_empty) =>
+            {
                 Ok(Map::new().into())
             }
             Self::Morphs

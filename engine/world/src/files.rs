@@ -60,6 +60,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Ok(old) = fs::metadata(&path) {
         if !old.is_file() {
             return Err(io::Error::other("it is not a plain file"));
+        } else if old.permissions().readonly() {
+            return Err(io::Error::other("it is read-only"));
         }
         temporary.as_file().set_permissions(old.permissions())?;
     }

@@ -36,7 +36,20 @@ impl Scene {
     pub fn expand(&self, registry: &Registry, read: ReadPrefab) -> (Self, Vec<Error>) {
         let mut expansion =
             Expansion { registry, read, within: Vec::new(), members: 0, problems: Vec::new() };
+        expansion.problems.extend(self.unknown_fields());
         (Self::of(expansion.all(&self.entities)), expansion.problems)
+    }
+
+    fn unknown_fields(&self) -> impl Iterator<Item = Error> {
+        let unknown =
+            |name, known| Error::new(format!("unknown field `{name}`; there are {known}"));
+        let of_entities = self.entities.iter().flat_map(move |entity| {
+            entity.unknown.keys().map(move |name| {
+                unknown(name, "id, name, parent, tags, prefab, components, overrides")
+                    .within(format_args!("entity `{}`", entity.label()))
+            })
+        });
+        self.unknown.keys().map(move |name| unknown(name, "version, entities")).chain(of_entities)
     }
 }
 
@@ -73,6 +86,7 @@ impl Expansion<'_> {
         } else if self.members > World::MOST_ENTITIES {
             return blame(format!("prefabs add up to over {} entities", World::MOST_ENTITIES));
         }
+        self.problems.extend(prefab.unknown_fields().map(|error| error.in_file(path)));
         self.within.push(path.to_owned());
         let mut members = self.all(&prefab.entities);
         self.within.pop();
@@ -106,6 +120,15 @@ impl Expansion<'_> {
     }
 }
 
+fn merge(under: &mut Value, over: &Value) {
+    match (under, over) {
+        (Value::Object(under), Value::Object(over)) => {
+            over.iter().for_each(|(name, it)| merge(under.entry(name).or_insert(Value::Null), it))
+        }
+        (under, over) => under.clone_from(over),
+    }
+}
+
 impl SceneEntity {
     /// Lays components over this entity's, field by field. A null takes a component off.
     pub fn overlay(&mut self, components: &Map<String, Value>, registry: &Registry) {
@@ -116,12 +139,10 @@ impl SceneEntity {
                     for (field, value) in over {
                         let kind =
                             registry.get(name).and_then(|it| it.field(field)).map(|it| &it.kind);
-                        match (kind, fields.get_mut(field), value) {
-                            (
-                                Ok(FieldKind::Properties),
-                                Some(Value::Object(old)),
-                                Value::Object(new),
-                            ) => old.extend(new.clone()),
+                        match (kind, fields.get_mut(field)) {
+                            (Ok(FieldKind::Properties | FieldKind::Materials), Some(old)) => {
+                                merge(old, value)
+                            }
                             _ => drop(fields.insert(field.clone(), value.clone())),
                         }
                     }

@@ -18,17 +18,18 @@ const VERSION: u64 = 1;
 ///
 /// Components stay in their file form, so that a save keeps those that this program cannot use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Scene {
     version: u64,
     /// The entities, in the order in which their scripts run.
     #[serde(default)]
     pub entities: Vec<SceneEntity>,
+    /// Kept for a save, and reported when the scene is expanded.
+    #[serde(flatten)]
+    pub(crate) unknown: Map<String, Value>,
 }
 
 /// One entity of a [`Scene`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SceneEntity {
     /// How other entities refer to this one.
@@ -51,6 +52,8 @@ pub struct SceneEntity {
     /// The same for the prefab's other entities, by their ids in it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub overrides: BTreeMap<EntityId, Map<String, Value>>,
+    #[serde(flatten)]
+    pub(crate) unknown: Map<String, Value>,
 }
 
 impl SceneEntity {
@@ -65,8 +68,8 @@ impl SceneEntity {
     }
 
     fn bare(id: EntityId, name: &str) -> Self {
-        let (parent, tags, prefab, components, overrides) = Default::default();
-        Self { id, name: name.into(), parent, tags, prefab, components, overrides }
+        let (parent, tags, prefab, components, overrides, unknown) = Default::default();
+        Self { id, name: name.into(), parent, tags, prefab, components, overrides, unknown }
     }
 
     /// A live entity as it is now, without its references to entities that are gone.
@@ -144,7 +147,7 @@ impl Default for Scene {
 impl Scene {
     /// A scene of some entities.
     pub fn of(entities: Vec<SceneEntity>) -> Self {
-        Self { version: VERSION, entities }
+        Self { version: VERSION, entities, unknown: Map::new() }
     }
 
     /// Reads a scene file, checking its version, ids and hierarchy.

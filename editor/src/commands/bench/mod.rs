@@ -2,6 +2,7 @@
 
 mod crowd;
 mod crowd_scene;
+mod editor;
 mod process;
 mod scripts;
 
@@ -15,11 +16,14 @@ pub(crate) enum Benchmark {
     Scripts(scripts::Moving),
     /// Spawn and despawn scripted entities, and watch the memory. Prints one line of JSON
     Spawns(scripts::Spawning),
+    /// Open, show, edit and save a large scene in the editor, with no window. Prints one line of JSON
+    Editor(editor::Args),
 }
 
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Crowd(args) => crowd::run(args, started),
+        Benchmark::Editor(args) => editor::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
         Benchmark::Spawns(args) => scripts::run_spawning(args),
     }

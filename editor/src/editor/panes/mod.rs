@@ -1,45 +1,131 @@
-//! The docked panes, one file each.
+//! The docked panes. Each has its own state, and shares the rest through the workspace.
 
 mod assets;
+mod code;
 mod console;
-mod fields;
+mod graph;
 mod hierarchy;
 mod inspector;
+mod profiler;
+mod test_runner;
+mod timeline;
 
-use egui::{Id, Ui, WidgetText};
-use egui_dock::{DockState, NodeIndex, TabViewer};
+use egui::{Context, Id, Ui, WidgetText};
+use egui_dock::{DockState, Node, NodeIndex, TabViewer};
+use egui_phosphor::regular as icons;
+use riposte_world::EntityId;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{dialogs::Dialogs, viewport::Viewport, workspace::Workspace};
+pub(crate) use console::styled;
+
+use super::{
+    files::{FileKind, file_name},
+    history::UndoTarget,
+    viewport::Viewport,
+    workspace::Workspace,
+};
 
 /// A project file that is being dragged.
-pub(super) struct DraggedFile(pub(super) String);
+pub(crate) struct DraggedFile(pub(crate) String);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Pane {
+/// An entity that is being dragged, with the whole selection if it is part of that.
+pub(crate) struct DraggedEntity(EntityId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Pane {
     Viewport,
     Hierarchy,
     Inspector,
     Assets,
     Console,
+    Code,
+    Graph,
+    Timeline,
+    Tests,
+    Profiler,
+}
+
+impl Pane {
+    pub(crate) const ALL: [Self; 10] = {
+        use Pane::*;
+        [Viewport, Hierarchy, Inspector, Assets, Console, Code, Graph, Timeline, Tests, Profiler]
+    };
+
+    pub(crate) fn icon(self) -> &'static str {
+        match self {
+            Self::Viewport => icons::CUBE,
+            Self::Hierarchy => icons::TREE_VIEW,
+            Self::Inspector => icons::SLIDERS_HORIZONTAL,
+            Self::Assets => icons::FOLDER,
+            Self::Console => icons::TERMINAL,
+            Self::Code => icons::CODE,
+            Self::Graph => icons::FLOW_ARROW,
+            Self::Timeline => icons::FILM_STRIP,
+            Self::Tests => icons::FLASK,
+            Self::Profiler => icons::CHART_BAR,
+        }
+    }
+
+    pub(crate) fn shows_the_scene(self) -> bool {
+        matches!(self, Self::Viewport | Self::Hierarchy | Self::Inspector)
+    }
+
+    fn undo_target(self) -> Option<UndoTarget> {
+        match self {
+            Self::Code => Some(UndoTarget::Text),
+            Self::Graph => Some(UndoTarget::Graph),
+            Self::Timeline => Some(UndoTarget::Notes),
+            _ => self.shows_the_scene().then_some(UndoTarget::Scene),
+        }
+    }
 }
 
 pub(super) fn layout() -> DockState<Pane> {
-    let mut dock = DockState::new(vec![Pane::Viewport]);
+    use Pane::*;
+    let mut dock = DockState::new(vec![Viewport, Code]);
     let tree = dock.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.77, vec![Pane::Inspector]);
-    let [middle, side] = tree.split_left(rest, 0.23, vec![Pane::Hierarchy]);
-    tree.split_below(side, 0.55, vec![Pane::Assets]);
-    tree.split_below(middle, 0.8, vec![Pane::Console]);
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector]);
+    let [above, _] =
+        tree.split_below(rest, 0.68, vec![Assets, Console, Graph, Timeline, Tests, Profiler]);
+    tree.split_left(above, 0.21, vec![Hierarchy]);
     dock
 }
 
-pub(super) struct Panes<'a> {
-    pub(super) workspace: &'a mut Workspace,
-    pub(super) viewport: &'a mut Viewport,
-    pub(super) dialogs: &'a mut Dialogs,
+/// A remembered layout, if it is whole and has each pane once.
+pub(super) fn restore(stored: &Value) -> DockState<Pane> {
+    let is_whole = |dock: &DockState<Pane>| {
+        let has_all = dock.iter_all_tabs().count() == Pane::ALL.len()
+            && Pane::ALL.iter().all(|pane| dock.find_tab(pane).is_some());
+        has_all
+            && dock.iter_all_nodes().all(
+                |(_, node)| !matches!(node, Node::Leaf(leaf) if leaf.active.0 >= leaf.tabs.len()),
+            )
+    };
+    DockState::deserialize(stored).ok().filter(is_whole).unwrap_or_else(layout)
 }
 
-impl TabViewer for Panes<'_> {
+#[derive(Default)]
+pub(crate) struct Panes {
+    pub(crate) viewport: Viewport,
+    pub(crate) assets: assets::AssetsPane,
+    hierarchy: hierarchy::Hierarchy,
+    inspector: inspector::Inspector,
+    console: console::Console,
+    code: code::CodePane,
+    graph: graph::GraphPane,
+    timeline: timeline::Timeline,
+    tests: test_runner::TestRunner,
+    /// Since the layout was last remembered.
+    pub(crate) have_been_shown: bool,
+}
+
+pub(super) struct Viewer<'a> {
+    pub(super) panes: &'a mut Panes,
+    pub(super) workspace: &'a mut Workspace,
+}
+
+impl TabViewer for Viewer<'_> {
     type Tab = Pane;
 
     fn id(&mut self, pane: &mut Pane) -> Id {
@@ -47,16 +133,39 @@ impl TabViewer for Panes<'_> {
     }
 
     fn title(&mut self, pane: &mut Pane) -> WidgetText {
-        format!("{pane:?}").into()
+        let errors = self.workspace.log.errors().filter(|_| *pane == Pane::Console).count();
+        match errors {
+            0 => format!("{} {pane:?}", pane.icon()).into(),
+            _ => egui::RichText::new(format!("{} {pane:?} ({errors})", icons::WARNING_CIRCLE))
+                .color(super::theme::ERROR)
+                .into(),
+        }
+    }
+
+    fn on_tab_button(&mut self, pane: &mut Pane, button: &egui::Response) {
+        if super::widgets::named(button.clone(), &format!("{pane:?} pane")).clicked() {
+            self.workspace.focus_on(*pane);
+        }
     }
 
     fn ui(&mut self, ui: &mut Ui, pane: &mut Pane) {
+        let Self { panes, workspace } = self;
+        panes.have_been_shown = true;
+        if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.clip_rect())
+        {
+            workspace.focus_on(*pane);
+        }
         match pane {
-            Pane::Viewport => self.viewport.show(ui, self.workspace),
-            Pane::Hierarchy => hierarchy::show(ui, self),
-            Pane::Inspector => inspector::show(ui, self.workspace),
-            Pane::Assets => assets::show(ui, self),
-            Pane::Console => console::show(ui, &mut self.workspace.log),
+            Pane::Viewport => panes.viewport.show(ui, workspace),
+            Pane::Hierarchy => panes.hierarchy.show(ui, workspace),
+            Pane::Inspector => panes.inspector.show(ui, workspace),
+            Pane::Assets => panes.assets.show(ui, workspace),
+            Pane::Console => panes.console.show(ui, workspace),
+            Pane::Code => panes.code.show(ui, workspace),
+            Pane::Graph => panes.graph.show(ui, workspace),
+            Pane::Timeline => panes.timeline.show(ui, workspace),
+            Pane::Tests => panes.tests.show(ui, workspace),
+            Pane::Profiler => profiler::show(ui, workspace),
         }
     }
 
@@ -65,6 +174,36 @@ impl TabViewer for Panes<'_> {
     }
 
     fn scroll_bars(&self, pane: &Pane) -> [bool; 2] {
-        [false, matches!(pane, Pane::Inspector | Pane::Assets)]
+        [false, *pane == Pane::Inspector]
+    }
+}
+
+impl Workspace {
+    pub(crate) fn focus_on(&mut self, pane: Pane) {
+        (self.focus, self.undo_target) = (pane, pane.undo_target().unwrap_or(self.undo_target));
+    }
+
+    /// Whether a pane may take plain keys such as Delete.
+    fn has_keys(&self, ui: &Ui, pane: Pane) -> bool {
+        self.focus == pane
+            && !self.is_asking()
+            && !ui.ctx().text_edit_focused()
+            && !ui.ctx().any_popup_open()
+    }
+}
+
+pub(super) fn show_what_is_dragged(context: &Context, workspace: &Workspace) {
+    let file = egui::DragAndDrop::payload::<DraggedFile>(context)
+        .map(|it| format!("{} {}", FileKind::of(&it.0).icon(), file_name(&it.0)));
+    let entity = egui::DragAndDrop::payload::<DraggedEntity>(context)
+        .and_then(|it| Some(workspace.record(&it.0)?.label().to_owned()));
+    if let Some((label, pointer)) = file.or(entity).zip(context.pointer_latest_pos()) {
+        let area = egui::Area::new("dragged".into())
+            .order(egui::Order::Tooltip)
+            .interactable(false)
+            .fixed_pos(pointer + egui::vec2(16.0, 10.0));
+        area.show(context, |ui| {
+            egui::Frame::popup(ui.style()).show(ui, |ui| ui.add(egui::Label::new(label).extend()))
+        });
     }
 }

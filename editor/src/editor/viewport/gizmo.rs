@@ -1,35 +1,24 @@
 //! The handles that move, turn and scale the selection.
 
-use egui::{Key, Mesh, Painter, Response, Rgba, Ui};
+use egui::{Mesh, Painter, Response, Rgba, Ui};
 use glam::{Mat4, Quat, Vec3, camera::rh::proj::opengl};
 use riposte_render::Projection;
-use riposte_world::{Component, Transform, json};
+use riposte_world::Transform;
 use transform_gizmo::{
-    Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, enum_set, math, mint,
+    Gizmo, GizmoConfig, GizmoInteraction, GizmoMode, GizmoOrientation, GizmoVisuals, enum_set,
+    math, mint,
 };
 
-use super::lens::Lens;
-use crate::editor::workspace::Workspace;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Tool {
-    #[default]
-    Move,
-    Rotate,
-    Scale,
-}
-
-const TOOLS: [(Tool, Key); 3] =
-    [(Tool::Move, Key::W), (Tool::Rotate, Key::E), (Tool::Scale, Key::R)];
+use super::{Tool, group::Group, lens::Lens, snaps};
+use crate::editor::{theme, workspace::Workspace};
 
 #[derive(Default)]
-pub(in crate::editor) struct Handles {
+pub(super) struct Handles {
     gizmo: Gizmo,
-    tool: Tool,
-    local: bool,
-    /// While a handle is held, the selection's place in the world, free of rounding.
-    held: Option<math::Transform>,
-    hovered: bool,
+    /// While a handle is held: the selection as it was, and its pivot now, free of rounding.
+    held: Option<(Group, math::Transform)>,
+    /// Whether the pointer has left the place where it took hold.
+    has_moved: bool,
 }
 
 fn to_gizmo(Transform { position, rotation, scale }: Transform) -> math::Transform {
@@ -55,98 +44,76 @@ fn rows(matrix: Mat4) -> mint::RowMatrix4<f64> {
 }
 
 impl Handles {
-    pub(super) fn is_held(&self) -> bool {
-        self.held.is_some()
-    }
-
-    pub(super) fn is_hovered(&self) -> bool {
-        self.hovered
-    }
-
-    pub(in crate::editor) fn toolbar(&mut self, ui: &mut Ui) {
-        // The same keys fly the camera while the right button is down.
-        let listens = ui.is_enabled() && !ui.ctx().egui_wants_keyboard_input();
-        let listens =
-            listens && ui.input(|input| !input.pointer.any_down() && input.modifiers.is_none());
-        for (tool, key) in TOOLS {
-            let hint = format!("{}. Hold Ctrl while dragging to snap.", key.name());
-            ui.selectable_value(&mut self.tool, tool, format!("{tool:?}")).on_hover_text(hint);
-            if listens && ui.input(|input| input.key_pressed(key)) {
-                self.tool = tool;
-            }
-        }
-        ui.checkbox(&mut self.local, "Local axes");
-    }
-
-    fn configure(&mut self, ui: &Ui, Lens { view, area }: &Lens) {
+    fn configure(&mut self, ui: &Ui, Lens { view, area, .. }: &Lens, workspace: &Workspace) {
         use GizmoMode::*;
-        let Projection::Perspective { field_of_view } = view.projection else { return };
+        let (aspect, tool, preferences) =
+            (area.aspect_ratio(), workspace.tool, &workspace.preferences);
+        let projection = match view.projection {
+            Projection::Perspective { field_of_view } => {
+                opengl::perspective(field_of_view, aspect, view.near, view.near * 1e5)
+            }
+            Projection::Orthographic { half_height: up, far } => {
+                opengl::orthographic(-up * aspect, up * aspect, -up, up, view.near, far)
+            }
+            _ => return,
+        };
+        let is_local = preferences.local_axes || tool == Tool::Scale;
+        let [x_color, y_color, z_color] =
+            theme::AXES.map(|it| transform_gizmo::Color32::from_rgb(it.r(), it.g(), it.b()));
         self.gizmo.update_config(GizmoConfig {
             view_matrix: rows(view.eye_to_world().inverse().into()),
-            projection_matrix: rows(opengl::perspective(
-                field_of_view,
-                area.aspect_ratio(),
-                view.near,
-                view.near * 1e5,
-            )),
+            projection_matrix: rows(projection),
             viewport: math::Rect {
                 min: [area.min.x, area.min.y].into(),
                 max: [area.max.x, area.max.y].into(),
             },
-            modes: match self.tool {
-                Tool::Move => enum_set!(
-                    TranslateX | TranslateY | TranslateZ | TranslateXY | TranslateXZ | TranslateYZ
-                ),
+            modes: match tool {
                 Tool::Rotate => enum_set!(RotateX | RotateY | RotateZ),
                 Tool::Scale => enum_set!(ScaleX | ScaleY | ScaleZ | ScaleUniform),
+                _ => enum_set!(
+                    TranslateX | TranslateY | TranslateZ | TranslateXY | TranslateXZ | TranslateYZ
+                ),
             },
-            orientation: if self.local || self.tool == Tool::Scale {
-                GizmoOrientation::Local
-            } else {
-                GizmoOrientation::Global
-            },
-            snapping: ui.input(|input| input.modifiers.command),
-            snap_angle: 15_f32.to_radians(),
-            snap_distance: 0.25,
+            orientation: if is_local { GizmoOrientation::Local } else { GizmoOrientation::Global },
+            // It snaps the way travelled. Along the world's axes, the place itself is snapped afterwards.
+            snapping: snaps(ui, workspace) && (is_local || tool != Tool::Move),
+            snap_angle: preferences.angle_step.to_radians(),
+            snap_distance: preferences.grid_step,
             pixels_per_point: ui.pixels_per_point(),
+            visuals: GizmoVisuals {
+                x_color,
+                y_color,
+                z_color,
+                inactive_alpha: 0.9,
+                ..GizmoVisuals::default()
+            },
             ..GizmoConfig::default()
         });
     }
 
+    /// Returns whether the pointer belongs to the handles.
     pub(super) fn show(
         &mut self,
         ui: &Ui,
         painter: &Painter,
         response: &Response,
         lens: &Lens,
+        group: &Group,
         workspace: &mut Workspace,
-    ) {
-        let world = &workspace.preview.stage.world;
-        let Some((id, entity)) =
-            workspace.selected.clone().and_then(|id| world.entity(&id).map(|entity| (id, entity)))
-        else {
-            (self.held, self.hovered) = (None, false);
-            return;
-        };
-        self.configure(ui, lens);
-        let (local, space) = (world.transform(entity), world.parent_space(entity));
-        let outer = Transform::from_matrix(&space).rotation;
-        // Scale stays local, so that a mirrored entity keeps its signs.
-        let placed = Transform {
-            position: space.transform_point3(local.position),
-            rotation: outer * local.rotation,
-            ..local
-        };
-        let target = self.held.unwrap_or(to_gizmo(placed));
-
+    ) -> bool {
+        self.configure(ui, lens, workspace);
+        let target = self.held.as_ref().map_or(to_gizmo(group.pivot), |(_, pivot)| *pivot);
         let pointer = ui.input(|input| input.pointer.clone());
         let at = |place: Option<egui::Pos2>| place.unwrap_or_default().into();
         let mut interaction = GizmoInteraction {
             cursor_pos: at(pointer.latest_pos()),
-            hovered: response.contains_pointer(),
+            hovered: response.hovered(),
             ..Default::default()
         };
-        if pointer.primary_pressed() && response.is_pointer_button_down_on() {
+        if pointer.primary_pressed()
+            && response.is_pointer_button_down_on()
+            && !ui.input(|input| input.modifiers.alt)
+        {
             // In a slow frame the pointer has already left the handle that it pressed on.
             let press = GizmoInteraction {
                 cursor_pos: at(pointer.press_origin()),
@@ -155,39 +122,33 @@ impl Handles {
                 dragging: true,
             };
             self.gizmo.update(press, &[target]);
-            self.held = self.gizmo.is_focused().then_some(target);
+            (self.held, self.has_moved) =
+                (self.gizmo.is_focused().then(|| (group.clone(), target)), false);
         }
         // The frame of the release still counts, since the pointer may have moved in it.
-        interaction.dragging = self.is_held();
+        interaction.dragging = self.held.is_some();
         let moved = self
             .gizmo
             .update(interaction, &[target])
             .and_then(|(_, targets)| targets.first().copied());
-        self.held = self.held.filter(|_| pointer.primary_down()).map(|held| moved.unwrap_or(held));
-        self.hovered = self.gizmo.is_focused();
         self.paint(painter);
-
-        let Some(moved) = moved.filter(|_| pointer.is_decidedly_dragging()).map(from_gizmo) else {
-            return;
-        };
-        let rounded = |vector: Vec3| json::to_value(&((vector * 1000.0).round() / 1000.0 + 0.0));
-        let (field, value) = match self.tool {
-            Tool::Move => ("position", rounded(space.inverse().transform_point3(moved.position))),
-            Tool::Rotate => {
-                ("rotation", json::to_value(&(outer.inverse() * moved.rotation).normalize()))
-            }
-            Tool::Scale => ("scale", rounded(moved.scale)),
-        };
-        // What is not finite has become null.
-        if value.as_array().is_some_and(|numbers| numbers.iter().all(|number| number.is_number())) {
-            workspace.set_fields(
-                &id,
-                &format!("{:?}", self.tool),
-                Some(response.id),
-                Transform::NAME,
-                [(field, value)],
+        let Some((group, pivot)) = &mut self.held else { return self.gizmo.is_focused() };
+        (*pivot, self.has_moved) =
+            (moved.unwrap_or(*pivot), self.has_moved || pointer.is_decidedly_dragging());
+        let mut pivot = from_gizmo(*pivot);
+        if workspace.tool == Tool::Move && !workspace.preferences.local_axes {
+            let (start, step) = (
+                group.pivot.position,
+                if snaps(ui, workspace) { workspace.preferences.grid_step } else { 0.001 },
             );
+            let is_still = (pivot.position - start).abs().cmplt(Vec3::splat(1e-4));
+            pivot.position = Vec3::select(is_still, start, (pivot.position / step).round() * step);
         }
+        if self.has_moved {
+            group.follow(workspace, &format!("{:?}", workspace.tool), response.id, pivot);
+        }
+        self.held.take_if(|_| !pointer.primary_down());
+        true
     }
 
     fn paint(&self, painter: &Painter) {

@@ -1,26 +1,33 @@
 use egui::{Pos2, Rect, vec2};
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 use riposte_render::View;
 
+use super::picking::Ray;
+
 /// Converts between the world and points on the screen.
-pub(in crate::editor) struct Lens {
+pub(crate) struct Lens {
     pub(super) view: View,
     pub(super) area: Rect,
+    world_to_clip: Mat4,
 }
 
 impl Lens {
+    pub(crate) fn new(view: View, area: Rect) -> Self {
+        Self { view, area, world_to_clip: view.world_to_clip(area.aspect_ratio()) }
+    }
+
     /// How far a point lies beyond the near plane.
-    fn depth(&self, point: Vec3) -> f32 {
+    pub(super) fn depth(&self, point: Vec3) -> f32 {
         (point - self.view.eye.position).dot(self.view.eye.rotation * Vec3::NEG_Z) - self.view.near
     }
 
     fn project(&self, point: Vec3) -> Pos2 {
-        let flat = self.view.world_to_clip(self.area.aspect_ratio()).project_point3(point);
+        let flat = self.world_to_clip.project_point3(point);
         self.area.center() + vec2(flat.x, flat.y) * self.area.size() / 2.0
     }
 
     /// None for a point behind the eye.
-    pub(in crate::editor) fn point(&self, point: Vec3) -> Option<Pos2> {
+    pub(crate) fn point(&self, point: Vec3) -> Option<Pos2> {
         (self.depth(point) > 0.0).then(|| self.project(point))
     }
 
@@ -32,10 +39,11 @@ impl Lens {
             .then(|| [near.lerp(far, behind / (behind - ahead)), far].map(|end| self.project(end)))
     }
 
-    /// The origin and direction of the ray through a point on the screen.
-    pub(super) fn ray(&self, pointer: Pos2) -> (Vec3, Vec3) {
+    pub(super) fn ray(&self, pointer: Pos2) -> Ray {
         let place = (pointer - self.area.min) / self.area.size();
-        let ahead = self.view.point_at(Vec2::new(place.x, place.y), 1.0, self.area.aspect_ratio());
-        (self.view.eye.position, (ahead - self.view.eye.position).normalize_or(Vec3::NEG_Z))
+        let [origin, ahead] = [0.0, 100.0].map(|distance| {
+            self.view.point_at(Vec2::new(place.x, place.y), distance, self.area.aspect_ratio())
+        });
+        (origin, (ahead - origin).normalize_or(Vec3::NEG_Z))
     }
 }

@@ -1,139 +1,291 @@
 //! The pane that shows the scene, or the game.
 
+mod bars;
 mod camera;
 mod gizmo;
+mod group;
+mod knobs;
 mod lens;
 mod overlay;
-mod picking;
+pub(crate) mod picking;
+mod selecting;
 
-use egui::{Align2, Color32, FontId, Rect, Response, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use egui::{
+    Align2, Color32, FontId, Painter, Rect, Response, Sense, Stroke, StrokeKind, Ui,
+    emath::GuiRounding, pos2, vec2,
+};
 use glam::Vec3;
-use riposte_render::View;
+use riposte_render::{Aids, View};
 use riposte_shell::{PICTURE_TEXTURE, Picture, Placement};
 
-use super::{operations::FileKind, panes::DraggedFile, theme, workspace::Workspace};
-use camera::EditorCamera;
-use gizmo::Handles;
+pub(crate) use camera::{EditorCamera, Side};
+pub(crate) use overlay::symbol;
+
+use super::{actions, menu, panes::DraggedFile, theme, widgets, workspace::Workspace};
+use group::Group;
 use lens::Lens;
-use overlay::Overlay;
+use overlay::{Icon, Overlay};
 
 const EDIT_HINT: &str =
-    "Drag: orbit    Right-drag + WASD: fly    Middle-drag: pan    Wheel: zoom    F: focus";
-const PLAY_HINT: &str = "Playing    F5: stop    Esc: free the cursor";
+    "Right-drag + WASD: fly    Middle- or Alt-drag: orbit, with Shift: pan    F: focus";
+const FLAT_HINT: &str = "Right-drag: pan    Middle- or Alt-drag: back to perspective    F: focus";
+const PLAY_HINT: &str = "Esc: free the cursor    F6: pause    F5: stop";
+const PAUSE_HINT: &str = "Paused. Click an entity to inspect it, or drag the bar below to rewind.";
 
-pub(super) struct Viewport {
-    /// Where it was last shown, in points.
-    pub(super) area: Rect,
-    pub(super) gizmo: Handles,
-    camera: EditorCamera,
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Tool {
+    #[default]
+    Move,
+    Rotate,
+    Scale,
+    Resize,
+}
+
+fn snaps(ui: &Ui, workspace: &Workspace) -> bool {
+    workspace.preferences.snaps != ui.input(|input| input.modifiers.command)
+}
+
+/// All that a [`Dressing`] depends on.
+#[derive(Clone, PartialEq)]
+struct Occasion {
+    world: (u64, Option<u64>),
+    selection: u64,
+    hidden: std::collections::BTreeSet<riposte_world::EntityId>,
+    tool: Tool,
+    switches: [bool; 5],
+    grid_step: f32,
+}
+
+/// What the editor adds to the world's picture. It is worked out only when that changes.
+#[derive(Default)]
+struct Dressing {
+    aids: Aids,
     overlay: Overlay,
-    pixels: [u32; 2],
-    /// What the texture holds, if it is the preview. Drawing the same again would be wasted.
-    drawn: Option<(u64, View, [u32; 2])>,
+    group: Option<Group>,
+    knobs: Vec<knobs::Knob>,
+}
+
+impl Dressing {
+    fn new(workspace: &Workspace, eye: Vec3) -> Self {
+        let (mut aids, preferences, is_editing) =
+            (Aids::default(), &workspace.preferences, workspace.is_editing());
+        aids.hidden = workspace.hidden_entities();
+        aids.grid = (preferences.shows_grid && is_editing).then_some(preferences.grid_step);
+        let overlay = workspace.with_world(|world| {
+            aids.outlined = picking::subtrees(
+                world,
+                workspace.selection.ids().filter(|_| workspace.is_inspectable()),
+            );
+            Overlay::new(
+                world,
+                eye,
+                &aids.outlined,
+                &aids.hidden,
+                preferences,
+                workspace.is_inspectable(),
+            )
+        });
+        let (group, knobs) = if is_editing {
+            (Group::of_selection(workspace), knobs::of_selection(workspace))
+        } else {
+            Default::default()
+        };
+        Self { aids, overlay, group, knobs }
+    }
+}
+
+impl Workspace {
+    /// Whether the pointer is the editor's, and not the game's.
+    fn is_inspectable(&self) -> bool {
+        self.play.as_ref().is_none_or(|it| it.is_paused)
+    }
+
+    fn has_own_camera(&self) -> bool {
+        self.play.as_ref().is_none_or(|it| it.has_free_camera)
+    }
+
+    fn shown_view(&self) -> View {
+        if self.has_own_camera() { self.view.camera.view() } else { self.with_world(View::of) }
+    }
+}
+
+pub(crate) struct Viewport {
+    /// Where it was last shown, in points.
+    pub(crate) area: Rect,
+    /// Its size, if it is on show in this frame.
+    pixels: Option<[u32; 2]>,
+    occasion: Option<Occasion>,
+    dressing: Dressing,
+    handles: gizmo::Handles,
+    grip: knobs::Grip,
+    selector: selecting::Selector,
+    /// Where the context menu was opened.
+    menu_place: Vec3,
+    /// What the texture holds. Drawing the same again would be wasted.
+    drawn: Option<(Occasion, View, [u32; 2])>,
 }
 
 impl Default for Viewport {
     fn default() -> Self {
-        let (gizmo, camera, overlay) = Default::default();
-        Self {
-            area: Rect::from_min_size(pos2(0.0, 0.0), vec2(1.0, 1.0)),
-            gizmo,
-            camera,
-            overlay,
-            pixels: [1, 1],
-            drawn: None,
-        }
+        let (pixels, occasion, dressing, handles, grip, selector, menu_place, drawn) =
+            Default::default();
+        let area = Rect::from_min_size(pos2(0.0, 0.0), vec2(1.0, 1.0));
+        Self { area, pixels, occasion, dressing, handles, grip, selector, menu_place, drawn }
     }
 }
 
 impl Viewport {
-    pub(super) fn lens(&self) -> Lens {
-        Lens { view: self.camera.view(), area: self.area }
+    pub(crate) fn lens(&self, workspace: &Workspace) -> Lens {
+        Lens::new(workspace.shown_view(), self.area)
     }
 
-    /// Where something new goes: on whatever is in the middle of the view.
-    pub(super) fn middle(&self, workspace: &Workspace) -> Vec3 {
-        picking::drop_point(&workspace.preview.stage.world, &self.lens(), self.area.center())
-    }
-
-    pub(super) fn focus(&mut self, workspace: &Workspace) {
-        let world = &workspace.preview.stage.world;
-        if let Some(entity) = workspace.selected.as_ref().and_then(|id| world.entity(id)) {
-            let place = world.displayed(entity);
-            self.camera.frame(
-                picking::own_bounds(world, entity)
-                    .transformed(&place)
-                    .including(place.translation.into()),
-            );
+    fn dress(&mut self, workspace: &Workspace) -> Occasion {
+        let preferences = &workspace.preferences;
+        let now = Occasion {
+            world: workspace.revision(),
+            selection: workspace.selection.revision,
+            hidden: workspace.view.hidden.clone(),
+            tool: workspace.tool,
+            switches: [
+                preferences.shows_grid,
+                preferences.shows_icons,
+                preferences.shows_physics,
+                preferences.shows_skeletons,
+                workspace.is_inspectable(),
+            ],
+            grid_step: preferences.grid_step,
+        };
+        if self.occasion.replace(now.clone()).as_ref() != Some(&now) {
+            self.dressing = Dressing::new(workspace, workspace.shown_view().eye.position);
         }
+        now
     }
 
-    pub(super) fn picture(&mut self, workspace: &Workspace, draw: &mut dyn FnMut(Picture)) {
-        let wanted = workspace
-            .is_editing()
-            .then(|| (workspace.preview.revision, self.camera.view(), self.pixels));
-        if wanted.is_none() || wanted != self.drawn {
+    pub(crate) fn picture(&mut self, workspace: &Workspace, draw: &mut dyn FnMut(Picture)) {
+        let Some(pixels) = self.pixels.take() else { return };
+        let (occasion, view) = (self.dress(workspace), workspace.shown_view());
+        if self.drawn.replace((occasion, view, pixels)) != self.drawn {
             workspace.with_world(|world| {
-                let view = wanted.map_or_else(|| View::of(world), |(_, view, _)| view);
-                draw(Picture::new(world, view, Placement::Texture(self.pixels)));
+                draw(
+                    Picture::new(world, view, Placement::Texture(pixels)).with(&self.dressing.aids),
+                )
             });
         }
-        self.drawn = wanted;
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        use egui::emath::GuiRounding;
-        let area = ui.clip_rect().round_to_pixels(ui.pixels_per_point());
+    pub(crate) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        widgets::tabs(ui, workspace, |it| &it.scenes)
+            .into_iter()
+            .for_each(|path| workspace.open(&path));
+        if workspace.scene().is_none() {
+            return widgets::hint(
+                ui,
+                "No scene is open. Double-click one in Assets, or choose File > New scene.",
+            );
+        }
+        bars::tools(ui, workspace);
+        if !workspace.is_editing() {
+            egui::Panel::bottom("rewind")
+                .frame(
+                    egui::Frame::new().outer_margin(egui::Margin { top: 4, ..Default::default() }),
+                )
+                .show_separator_line(false)
+                .show(ui, |ui| bars::rewind(ui, workspace));
+        }
+        let area = ui
+            .available_rect_before_wrap()
+            .intersect(ui.clip_rect())
+            .round_to_pixels(ui.pixels_per_point());
         if area.size().min_elem() < 1.0 {
             return;
         }
         self.area = area;
-        self.pixels = [area.width(), area.height()]
-            .map(|side| (side * ui.pixels_per_point()).round().max(1.0) as u32);
-        let response = ui.interact(area, ui.id().with("picture"), Sense::CLICK | Sense::DRAG);
-        let painter = ui.painter_at(area);
+        self.pixels = Some(
+            [area.width(), area.height()]
+                .map(|side| (side * ui.pixels_per_point()).round().max(1.0) as u32),
+        );
+        let (response, painter) = (
+            ui.interact(area, ui.id().with("picture"), Sense::CLICK | Sense::DRAG),
+            ui.painter_at(area),
+        );
         painter.image(
             PICTURE_TEXTURE,
             area,
             Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
             Color32::WHITE,
         );
-        if let Some(playing) = &mut workspace.playing {
-            playing.paint(&painter, area);
-            painter.rect_stroke(area, 0.0, Stroke::new(2.0, theme::PLAYING), StrokeKind::Inside);
-        } else {
-            self.edit(ui, &response, workspace);
+        if workspace.has_own_camera() && workspace.is_inspectable() {
+            workspace.view.camera.steer(ui, &response);
         }
-        let hint = if workspace.is_editing() { EDIT_HINT } else { PLAY_HINT };
-        let hint = painter.layout_no_wrap(hint.into(), FontId::proportional(11.5), Color32::WHITE);
-        let place =
-            Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(10.0, -8.0), hint.size());
-        painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(190));
-        painter.galley(place.min, hint, Color32::WHITE);
+        self.dress(workspace);
+        let lens = self.lens(workspace);
+        let icons = self.dressing.overlay.paint(&painter, &lens, &self.dressing.aids.outlined);
+        let is_taken =
+            workspace.is_editing() && self.edit(ui, &painter, &response, &lens, &icons, workspace);
+        if workspace.is_inspectable() && !is_taken {
+            self.selector.show(&painter, &response, &lens, &icons, workspace);
+        }
+        paint_frame(&painter, area, workspace);
     }
 
-    fn edit(&mut self, ui: &Ui, response: &Response, workspace: &mut Workspace) {
-        self.camera.steer(ui, response, !self.gizmo.is_held());
-        let (lens, painter) = (self.lens(), ui.painter_at(self.area));
-        self.overlay.paint(&painter, &lens, workspace);
-        self.gizmo.show(ui, &painter, response, &lens, workspace);
+    /// Returns whether the pointer belongs to a handle.
+    fn edit(
+        &mut self,
+        ui: &Ui,
+        painter: &Painter,
+        response: &Response,
+        lens: &Lens,
+        icons: &[Icon],
+        workspace: &mut Workspace,
+    ) -> bool {
+        let group = self.dressing.group.as_ref().filter(|_| workspace.tool != Tool::Resize);
+        let is_taken = group
+            .is_some_and(|group| self.handles.show(ui, painter, response, lens, group, workspace));
+        if let Some(group) = group.filter(|_| workspace.tool == Tool::Move) {
+            self.grip.show_slider(ui, painter, lens, group, workspace);
+        }
+        self.grip.show_knobs(ui, painter, lens, &self.dressing.knobs, workspace);
 
-        let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) else { return };
-        let world = &workspace.preview.stage.world;
-        let under_pointer = || {
-            // What is inside a prefab stands for the entity that places it.
-            let mut ids =
-                world.lineage(picking::pick(world, &lens, pointer)?).filter_map(|it| world.id(it));
-            ids.find(|id| workspace.document.entity(id).is_some())
-        };
-        if response.clicked() && !self.gizmo.is_hovered() {
-            workspace.selected = under_pointer();
-        } else if let Some(file) = response.dnd_release_payload::<DraggedFile>() {
-            if FileKind::of(&file.0) == Some(FileKind::Model) {
-                workspace.place_model(&file.0, picking::drop_point(world, &lens, pointer));
-            } else if let Some(id) = under_pointer() {
-                workspace.attach(&id, &file.0);
+        let pointer = ui.input(|input| input.pointer.latest_pos()).unwrap_or(lens.area.center());
+        if let Some(file) = widgets::dropped::<DraggedFile>(response) {
+            let target = workspace.pick(lens, icons, pointer).map(|id| workspace.whole(id));
+            workspace.use_file(&file.0, workspace.drop_point(lens.ray(pointer)), target.as_ref());
+            workspace.focus = super::panes::Pane::Viewport;
+        } else if response.dnd_hover_payload::<DraggedFile>().is_some() {
+            painter.circle_stroke(pointer, 9.0, Stroke::new(2.0, theme::ACCENT));
+        }
+        if response.secondary_clicked() {
+            self.menu_place = workspace.drop_point(lens.ray(pointer));
+        }
+        response.context_menu(|ui| {
+            ui.menu_button("Add here", |ui| menu::presets(ui, workspace, Some(self.menu_place)));
+            ui.separator();
+            menu::items(ui, workspace, &[actions::CLIPBOARD, actions::ARRANGING]);
+        });
+        is_taken
+    }
+}
+
+/// The game's interface and border, and a hint about the controls.
+fn paint_frame(painter: &Painter, area: Rect, workspace: &mut Workspace) {
+    let hint = match &mut workspace.play {
+        None if workspace.view.camera.is_flat() => FLAT_HINT,
+        None => EDIT_HINT,
+        Some(session) => {
+            if !session.has_free_camera {
+                session.playing.paint(painter, area);
             }
+            let (color, hint) = if session.is_paused {
+                (theme::ACCENT, PAUSE_HINT)
+            } else {
+                (theme::PLAYING, PLAY_HINT)
+            };
+            painter.rect_stroke(area, 0.0, Stroke::new(2.0, color), StrokeKind::Inside);
+            hint
         }
-    }
+    };
+    let hint = painter.layout_no_wrap(hint.into(), FontId::proportional(11.5), theme::TEXT);
+    let place = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(10.0, -8.0), hint.size());
+    painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(170));
+    painter.galley(place.min, hint, theme::TEXT);
 }

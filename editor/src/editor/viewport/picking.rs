@@ -1,67 +1,143 @@
 //! Finds what is under the pointer, against the very triangles that are drawn.
 
-use egui::Pos2;
-use glam::Vec3;
-use riposte_assets::{Pose, Visual};
-use riposte_world::{Bounds, Displayed, Entity, World};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use super::{lens::Lens, overlay};
+use glam::Vec3;
+use riposte_assets::{Model, Pose, Visual};
+use riposte_world::{Bounds, Displayed, Entity, EntityId, World};
+
+use crate::editor::{scene::tidy, workspace::Workspace};
 
 /// How far ahead something is put when the pointer is over the sky, in metres.
 const ARM_LENGTH: f32 = 10.0;
 
-/// How far along a ray a triangle is, from either side.
-fn hit_triangle((origin, direction): (Vec3, Vec3), corners: [Vec3; 3]) -> Option<f32> {
-    let [a, b, c] = corners.map(|corner| corner - origin);
-    // The ray passes inside if it is on the same side of all three edges.
-    let sides =
-        Vec3::new(direction.dot(a.cross(b)), direction.dot(b.cross(c)), direction.dot(c.cross(a)));
-    let normal = (b - a).cross(c - a);
-    let distance = normal.dot(a) / normal.dot(direction);
-    ((sides.min_element() >= 0.0 || sides.max_element() <= 0.0)
-        && distance > 0.0
-        && distance.is_finite())
-    .then_some(distance)
+/// An origin and a direction.
+pub(crate) type Ray = (Vec3, Vec3);
+
+pub(crate) struct Hit {
+    pub(crate) entity: Entity,
+    pub(crate) point: Vec3,
+    /// It faces the ray.
+    pub(crate) normal: Vec3,
 }
 
-fn nearest_surface(world: &World, ray: (Vec3, Vec3)) -> Option<(Entity, f32)> {
-    let mut rest = Pose::default();
+/// How far along a ray a triangle is, from either side, and its normal.
+fn hit_triangle((origin, direction): Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
+    let (along, across, from) = (b - a, c - a, origin - a);
+    let normal = along.cross(across);
+    let (facing, swept) = (-direction.dot(normal), from.cross(direction));
+    let (u, v, distance) =
+        (across.dot(swept) / facing, -along.dot(swept) / facing, from.dot(normal) / facing);
+    // The margin closes the seam between two triangles.
+    (u.min(v).min(1.0 - u - v) >= -1e-5 && distance > 0.0 && distance.is_finite())
+        .then(|| (distance, normal.normalize_or_zero() * facing.signum()))
+}
+
+fn may_hit((origin, direction): Ray, bounds: Bounds) -> bool {
+    let [a, b] = [bounds.min - 1e-3, bounds.max + 1e-3].map(|corner| (corner - origin) / direction);
+    a.min(b).max_element().max(0.0) <= a.max(b).min_element()
+}
+
+/// Measures entities, and each model at rest only once.
+#[derive(Default)]
+pub(super) struct Ruler(HashMap<*const Model, Bounds>);
+
+impl Ruler {
+    /// The box around what an entity draws, in its own space. Empty if it draws nothing.
+    pub(super) fn own(&mut self, world: &World, entity: Entity) -> Bounds {
+        let Ok(visual) = world.ecs.get::<&Visual>(entity) else { return Bounds::EMPTY };
+        let model = visual.model();
+        let measure = |pose: &Pose| model.bounds(visual.parts(), pose);
+        if let Ok(posed) = world.ecs.get::<&Pose>(entity) {
+            let mut pose = Pose::default();
+            pose.set_placed(&posed, &world.displayed(entity).inverse());
+            measure(&pose)
+        } else if visual.parts().count() < model.parts.len() {
+            measure(&model.rest_pose)
+        } else {
+            *self.0.entry(Arc::as_ptr(model)).or_insert_with(|| measure(&model.rest_pose))
+        }
+    }
+
+    pub(super) fn in_world(&mut self, world: &World, entity: Entity) -> Bounds {
+        let own = self.own(world, entity);
+        if own.is_empty() { own } else { own.transformed(&world.displayed(entity)) }
+    }
+}
+
+pub(crate) fn nearest_surface(
+    world: &World,
+    ray: Ray,
+    counts: impl Fn(Entity) -> bool,
+) -> Option<Hit> {
+    let (mut rest, mut ruler) = (Pose::default(), Ruler::default());
     let mut all = world.ecs.query::<(Entity, &Visual, &Displayed, Option<&Pose>)>();
     let hits = all.iter().filter_map(|(entity, visual, place, posed)| {
+        (counts(entity) && (posed.is_some() || may_hit(ray, ruler.in_world(world, entity))))
+            .then_some(())?;
         rest.set_placed(&visual.model().rest_pose, &place.0);
         let (points, triangles) = visual.model().triangles(visual.parts(), posed.unwrap_or(&rest));
-        let distances = triangles
+        let hits = triangles
             .iter()
             .filter_map(|corners| hit_triangle(ray, corners.map(|corner| points[corner as usize])));
-        Some((entity, distances.reduce(f32::min)?))
+        Some((entity, hits.min_by(|a, b| a.0.total_cmp(&b.0))?))
     });
-    hits.min_by(|a, b| a.1.total_cmp(&b.1))
+    let (entity, (distance, normal)) = hits.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+    Some(Hit { entity, point: ray.0 + ray.1 * distance, normal })
 }
 
-/// The entity whose icon, or else whose surface, is under the pointer.
-pub(super) fn pick(world: &World, lens: &Lens, pointer: Pos2) -> Option<Entity> {
-    let icon = overlay::icons(world, lens)
-        .into_iter()
-        .find(|icon| icon.place.distance(pointer) <= overlay::ICON_RADIUS);
-    icon.map(|icon| icon.entity).or_else(|| Some(nearest_surface(world, lens.ray(pointer))?.0))
-}
-
-/// The surface under the pointer, or else the ground plane, to the centimetre.
-pub(super) fn drop_point(world: &World, lens: &Lens, pointer: Pos2) -> Vec3 {
-    let (origin, direction) = lens.ray(pointer);
-    let to_ground =
-        Some(-origin.y / direction.y).filter(|distance| (0.0..1000.0).contains(distance));
-    let distance =
-        nearest_surface(world, (origin, direction)).map(|(_, distance)| distance).or(to_ground);
-    ((origin + direction * distance.unwrap_or(ARM_LENGTH)) * 100.0).round() / 100.0 + 0.0
-}
-
-/// The box around what an entity draws, in its own space. Empty if it draws nothing.
-pub(super) fn own_bounds(world: &World, entity: Entity) -> Bounds {
-    let Ok(visual) = world.ecs.get::<&Visual>(entity) else { return Bounds::EMPTY };
-    let mut pose = visual.model().rest_pose.clone();
-    if let Ok(posed) = world.ecs.get::<&Pose>(entity) {
-        pose.set_placed(&posed, &world.displayed(entity).inverse());
+/// Some entities and all below them.
+pub(crate) fn subtrees<'a>(
+    world: &World,
+    roots: impl IntoIterator<Item = &'a EntityId>,
+) -> HashSet<Entity> {
+    let (mut found, mut pending) =
+        (HashSet::new(), Vec::from_iter(roots.into_iter().filter_map(|id| world.entity(id))));
+    while let Some(entity) = pending.pop() {
+        if found.insert(entity) {
+            pending.extend(world.children(entity));
+        }
     }
-    visual.model().bounds(visual.parts(), &pose)
+    found
+}
+
+/// The box around what some subtrees draw or, if they draw nothing, around their places.
+pub(crate) fn extent(world: &World, roots: &[EntityId]) -> Bounds {
+    let (all, mut ruler) = (subtrees(world, roots), Ruler::default());
+    let drawn =
+        all.iter().map(|&entity| ruler.in_world(world, entity)).fold(Bounds::EMPTY, Bounds::union);
+    if drawn.is_empty() {
+        Bounds::around(all.iter().map(|&entity| world.displayed(entity).translation.into()))
+    } else {
+        drawn
+    }
+}
+
+impl Workspace {
+    /// The surface that a ray meets, or else the ground plane, and its normal. Along the surface, the
+    /// point is on the grid if `snaps`, and otherwise on whole centimetres.
+    pub(super) fn surface(&self, ray: Ray, ignored: &HashSet<Entity>, snaps: bool) -> (Vec3, Vec3) {
+        let ((origin, direction), hidden) = (ray, self.hidden_entities());
+        let hit = nearest_surface(&self.preview.stage.world, ray, |it| {
+            !hidden.contains(&it) && !ignored.contains(&it)
+        });
+        let to_ground =
+            Some(-origin.y / direction.y).filter(|distance| (0.0..1000.0).contains(distance));
+        let ahead = if self.view.camera.is_flat() { -origin.dot(direction) } else { ARM_LENGTH };
+        let (point, normal) = hit
+            .map_or((origin + direction * to_ground.unwrap_or(ahead), Vec3::Y), |hit| {
+                (hit.point, hit.normal)
+            });
+        let step = if snaps { self.preferences.grid_step } else { 0.01 };
+        let rounded = (point / step).round() * step;
+        let upon = rounded - normal * (rounded - point).dot(normal);
+        (tidy((upon * 1e3).round() / 1e3), normal)
+    }
+
+    pub(super) fn drop_point(&self, ray: Ray) -> Vec3 {
+        self.surface(ray, &HashSet::new(), self.preferences.snaps).0
+    }
 }

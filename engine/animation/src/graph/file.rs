@@ -53,6 +53,9 @@ pub(super) struct LayerFile {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct StateFile {
+    /// Where the editor draws it.
+    #[serde(rename = "position")]
+    _position: Option<[f32; 2]>,
     pub(super) clip: Option<String>,
     pub(super) blend: Option<BlendFile>,
     #[serde(default = "one")]

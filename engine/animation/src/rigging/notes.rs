@@ -52,7 +52,7 @@ pub(crate) struct Cue {
 }
 
 impl Notes {
-    pub(super) fn path_for(model: &str) -> String {
+    pub(crate) fn path_for(model: &str) -> String {
         let file = split_model_path(model).map_or(model, |(file, _)| file);
         format!("{}.anim.json", file.rsplit_once('.').map_or(file, |(stem, _)| stem))
     }

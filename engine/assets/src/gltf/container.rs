@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::{schema::Document, unknown_extensions};
 
 const MOST_OBJECTS: usize = 5_000_000;
-const HEADER_BYTES: usize = 12;
-const CHUNK_HEADER_BYTES: usize = 8;
+pub(super) const HEADER_BYTES: usize = 12;
+pub(super) const CHUNK_HEADER_BYTES: usize = 8;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
     if bytes.starts_with(b"version https://git-lfs") {
@@ -63,7 +63,7 @@ fn word(bytes: &[u8], at: usize) -> Result<usize> {
     }
 }
 
-fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+pub(super) fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
     let (version, length) = (word(bytes, 4)?, word(bytes, 8)?);
     if version != 2 {
         fail!("is GLB version {version}; export it as glTF 2.0");

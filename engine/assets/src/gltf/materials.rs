@@ -11,7 +11,10 @@ pub(super) type UvSets = Vec<usize>;
 pub(super) fn read(document: &schema::Document, model: &mut Model) -> Result<Vec<UvSets>> {
     let read = convert_each(&document.materials, "material", |index, material| {
         let mut sets = UvSets::new();
-        let material = read_material(document, material, &mut sets)?;
+        let mut material = read_material(document, material, &mut sets)?;
+        if material.name.is_empty() {
+            material.name = format!("#{index}");
+        }
         if sets.len() > 2 {
             let note = "uses more than two UV sets; maps on the others use the first";
             model.warnings.push(format!("material {index} {note}"));
@@ -34,6 +37,7 @@ fn read_material(
         None => Ok(None),
     };
     let material = Material {
+        name: raw.name.clone(),
         base_color: pbr.base_color_factor.into(),
         metallic: pbr.metallic_factor.clamp(0.0, 1.0),
         roughness: pbr.roughness_factor.clamp(0.0, 1.0),

@@ -9,6 +9,7 @@ mod materials;
 mod meshes;
 mod meshopt;
 mod nodes;
+mod relink;
 mod schema;
 mod source;
 mod surface;
@@ -18,6 +19,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use riposte_world::{Error, Result, fail};
 
 use crate::Model;
+pub use relink::relink_model;
 pub(crate) use source::Source;
 pub(crate) use surface::add_flat_normals;
 

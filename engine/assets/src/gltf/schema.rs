@@ -158,6 +158,7 @@ objects! {
         interpolation: Interpolation,
     }
     struct Material {
+        name: String,
         pbr_metallic_roughness: MetallicRoughness,
         normal_texture: Option<TextureInfo>,
         occlusion_texture: Option<TextureInfo>,

@@ -4,6 +4,8 @@ use glam::{Affine2, Vec3, Vec4};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Material {
+    /// The name in the file or, with none, `#` and its index.
+    pub name: String,
     /// Colour and alpha.
     pub base_color: Vec4,
     /// From 0 to 1.
@@ -51,6 +53,7 @@ impl Default for Material {
     /// glTF's default material.
     fn default() -> Self {
         Self {
+            name: "default".into(),
             base_color: Vec4::ONE,
             metallic: 1.0,
             roughness: 1.0,

@@ -142,6 +142,10 @@ impl Model {
         position_of("node", name, self.nodes.iter().map(|node| node.name.as_str()))
     }
 
+    pub(crate) fn material_named(&self, name: &str) -> Result<usize> {
+        position_of("material", name, self.materials.iter().map(|material| material.name.as_str()))
+    }
+
     /// The clip with a name.
     pub fn clip_named(&self, name: &str) -> Result<usize> {
         position_of("clip", name, self.clips.iter().map(|clip| clip.name.as_str()))

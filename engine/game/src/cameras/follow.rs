@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{level, pitch_of, room, yaw_of};
 
 const RADIANS_PER_PIXEL: f32 = 0.005;
+/// A captured mouse reports its own counts, which are finer than a cursor's pixels.
+const PIXELS_PER_COUNT: f32 = 0.3;
 /// With a stick all the way over, in radians a second.
 const STICK_SPEED: f32 = 3.0;
 /// How far up and down the player can turn it.
@@ -65,8 +67,9 @@ struct Following {
 
 /// How far the player turns the view in this tick, in radians to the right and up.
 fn steering(Stage { world, input, actions, captures_cursor, .. }: &Stage) -> Vec2 {
-    let uses_mouse = *captures_cursor || input.is_down(Key::MOUSE_RIGHT);
-    let mouse = input.mouse_motion() * Vec2::new(1.0, -1.0) * f32::from(uses_mouse);
+    let scale =
+        if *captures_cursor { PIXELS_PER_COUNT } else { input.is_down(Key::MOUSE_RIGHT).into() };
+    let mouse = input.mouse_motion() * Vec2::new(1.0, -1.0) * scale;
     let stick = actions.direction(["look_left", "look_right", "look_down", "look_up"]);
     let turn = mouse * RADIANS_PER_PIXEL + stick * STICK_SPEED * TICK_SECONDS;
     if turn == Vec2::ZERO || Widget::open_menu(world).is_some() { Vec2::ZERO } else { turn }

@@ -1,6 +1,8 @@
 //! One file for each pass. A pass declares what it reads and writes, and holds no barrier.
 
+mod grid;
 mod opaque;
+mod outline;
 mod shadow;
 mod sky;
 mod tone_map;
@@ -10,7 +12,9 @@ use std::rc::Rc;
 
 use riposte_gpu::{Binding, Buffer, Image};
 
+pub(crate) use grid::GridPass;
 pub(crate) use opaque::OpaquePass;
+pub(crate) use outline::OutlinePass;
 pub(crate) use shadow::ShadowPass;
 pub(crate) use sky::SkyPass;
 pub(crate) use tone_map::ToneMapPass;

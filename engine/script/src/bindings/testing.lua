@@ -2,6 +2,7 @@
 
 ---@type table<string, function>
 local pretend = ...
+local show = pretend.show
 local wait, change_scene = wait, game.change_scene
 local TICK, MOST_REMEMBERED = 1 / 60, 10000
 
@@ -89,26 +90,6 @@ function own.await(name, entity, seconds)
     place = newest + 1
   end
   error(("no `%s` event came%s in %s seconds"):format(name, entity and " for " .. tostring(entity) or "", limit), 0)
-end
-
----@param value any
----@param depth integer
----@return string
-local function show(value, depth)
-  if type(value) == "string" then
-    return ("%q"):format(value)
-  elseif type(value) ~= "table" then
-    return tostring(value)
-  end
-  local parts = {}
-  for key, item in pairs(value) do
-    if depth == 0 or #parts == 20 then
-      parts[#parts + 1] = "..."
-      break
-    end
-    parts[#parts + 1] = (key == #parts + 1 and "" or tostring(key) .. " = ") .. show(item, depth - 1)
-  end
-  return "{ " .. table.concat(parts, ", ") .. " }"
 end
 
 ---@param a any

@@ -76,6 +76,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let lua = api.lua;
     let own: Table =
         engine_code(lua, include_str!("testing.lua"))?.call(lua.create_table_from([
+            ("show", crate::stdlib::show(lua)?),
             ("action", lua.create_function(hold_action)?),
             ("key", lua.create_function(hold_key)?),
             ("point_at", lua.create_function(point_at)?),

@@ -75,6 +75,8 @@ pub(super) struct Instance {
 #[derive(Default)]
 pub(super) struct Instances {
     in_order: Vec<Rc<Instance>>,
+    /// The `self` of each of those, until that list changes.
+    states: Option<Table>,
     by_entity: FxHashMap<Entity, Rc<Instance>>,
     unstarted: VecDeque<Rc<Instance>>,
     /// None for a broken file, which is reported once, however many entities use it.
@@ -119,8 +121,9 @@ impl Host {
                     .filter(|_| instance.owner.life.get() != Life::Ended);
                 kept += usize::from(script.is_some());
                 !script.is_some_and(|script| {
-                    (&script.path, script.enabled)
-                        == (&instance.owner.file, instance.owner.is_enabled.get())
+                    (Arc::ptr_eq(&script.path, &instance.owner.file)
+                        || script.path == instance.owner.file)
+                        && script.enabled == instance.owner.is_enabled.get()
                         && Arc::ptr_eq(&script.properties, &instance.properties.borrow().0)
                 })
             };
@@ -134,7 +137,9 @@ impl Host {
         };
         changed.iter().for_each(|&entity| self.follow(entity));
         if !changed.is_empty() {
-            self.instances.borrow_mut().in_order.retain(|it| it.owner.life.get() != Life::Ended);
+            let mut instances = self.instances.borrow_mut();
+            instances.in_order.retain(|it| it.owner.life.get() != Life::Ended);
+            instances.states = None;
         }
     }
 
@@ -174,6 +179,7 @@ impl Host {
         let mut instances = self.instances.borrow_mut();
         instances.by_entity.insert(entity, instance.clone());
         instances.in_order.push(instance.clone());
+        instances.states = None;
         drop(instances);
         self.equip(&instance);
         self.configure(&instance, wanted);
@@ -345,6 +351,15 @@ impl Host {
         }
     }
 
+    fn states(&self) -> mlua::Result<Table> {
+        let Instances { in_order, states, .. } = &mut *self.instances.borrow_mut();
+        let list = || {
+            self.meter
+                .unmetered(|| self.lua().create_sequence_from(in_order.iter().map(|it| &it.state)))
+        };
+        Ok(states.insert(states.clone().map_or_else(list, Ok)?).clone())
+    }
+
     pub(crate) fn update_all(self: &Rc<Self>) {
         let (host, place, count) =
             (self.clone(), Cell::new(0), self.instances.borrow().in_order.len());
@@ -357,14 +372,16 @@ impl Host {
             let next = rest.find(|it| it.has_started.get() && it.owner.is_ticking(&stage));
             host.current.replace(next.map(|instance| instance.owner.clone()));
             host.spawned.borrow_mut().clear();
-            Ok(next.map(|instance| instance.state.clone()))
+            Ok(next.map(|_| place.get()))
         };
         let next_script = self.meter.unmetered(|| self.lua().create_function(next_script));
-        let (Ok(next_script), Ok(update_all)) = (next_script, self.helper("update_all")) else {
+        let (Ok(states), Ok(next_script), Ok(update_all)) =
+            (self.states(), next_script, self.helper("update_all"))
+        else {
             return;
         };
         let seconds = f64::from(TICKS_PER_SECOND).recip();
-        while let Err(error) = self.caller.call(&update_all, (&next_script, seconds)) {
+        while let Err(error) = self.caller.call(&update_all, (&states, &next_script, seconds)) {
             let Some(owner) = self.current.take() else {
                 return self.stage.borrow_mut().report([error]);
             };

@@ -5,6 +5,7 @@ mod instances;
 mod jobs;
 mod modules;
 mod owner;
+mod prompt;
 mod properties;
 mod reload;
 mod tweens;

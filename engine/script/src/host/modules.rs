@@ -116,6 +116,13 @@ impl Host {
         let (lua, owner) = (self.lua(), Owner::new(path.clone(), None, Pace::WithTheGame));
         let survey = self.as_owner(&owner, || {
             let globals = inheriting(&lua, lua.globals()).map_err(from_lua)?;
+            // A copy spares the busiest names a second lookup.
+            for name in ["math", "vec3", "quat", "world", "input", "physics", "animator"] {
+                globals
+                    .get::<Value>(name)
+                    .and_then(|it| globals.raw_set(name, it))
+                    .map_err(from_lua)?;
+            }
             let value = self.caller.call(&compile(&lua, path, &source.0, globals.clone())?, ())?;
             let callbacks = self.jobs.borrow().functions_of(&owner);
             let survey =

@@ -16,6 +16,11 @@ pub(crate) fn engine_code(lua: &Lua, source: &str) -> mlua::Result<Function> {
     lua.load(source).set_name("=engine").into_function()
 }
 
+/// A function of a value and a depth.
+pub(crate) fn show(lua: &Lua) -> mlua::Result<Function> {
+    engine_code(lua, include_str!("show.lua"))?.call(())
+}
+
 pub(crate) fn install(vm: &Vm) -> mlua::Result<()> {
     let lua = &vm.lua;
     let tools = lua.create_table_from([

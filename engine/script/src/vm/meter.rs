@@ -36,6 +36,7 @@ pub(crate) struct Meter {
     /// When each table, closure and coroutine was made, by its block's address.
     births: RefCell<FxHashMap<usize, u64>>,
     latest_birth: Cell<u64>,
+    latest_userdata_size: Cell<usize>,
     /// All that is older belongs to the engine.
     first_of_scripts: Cell<u64>,
 }
@@ -51,6 +52,7 @@ impl Meter {
             has_ever_run_out: false.into(),
             births: RefCell::default(),
             latest_birth: 0.into(),
+            latest_userdata_size: 0.into(),
             first_of_scripts: u64::MAX.into(),
         }
     }
@@ -179,11 +181,16 @@ pub(super) unsafe extern "C" fn allocate(
     // SAFETY: the arguments are Lua's own, passed on to the allocator that made the block.
     let new_block = unsafe { allocator.0(allocator.1, block, old_size, new_size) };
     if new_size == 0 {
-        meter.births.borrow_mut().remove(&block.addr());
+        // Vectors are most of the garbage. A birth that lingers is replaced before it could be read.
+        if old_size != meter.latest_userdata_size.get() {
+            meter.births.borrow_mut().remove(&block.addr());
+        }
     } else if new_block.is_null() {
         return new_block;
     } else if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD) {
         meter.births.borrow_mut().insert(new_block.addr(), meter.next_birth());
+    } else if kind == ffi::LUA_TUSERDATA {
+        meter.latest_userdata_size.set(new_size);
     }
     meter.bytes.set(meter.bytes.get() + new_size - held);
     new_block

@@ -69,6 +69,8 @@ impl Vm {
         for way_out in ["debug", "dofile", "loadfile", "load", "warn"] {
             lua.globals().set(way_out, Value::Nil)?;
         }
+        // Most garbage is vectors that die within a tick.
+        lua.gc_set_mode(mlua::state::GcMode::Generational(Default::default()));
         // With any limit of its own, mlua expects allocations to fail.
         lua.set_memory_limit(usize::MAX)?;
 

@@ -121,6 +121,15 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
         }
     }
 
+    /// Lasting sounds start again with the next update.
+    pub(crate) fn silence(&mut self) {
+        self.played.take();
+        self.voices
+            .drain(..)
+            .filter_map(|voice| voice.handle)
+            .for_each(|mut it| it.stop(over(0.05)));
+    }
+
     /// Follows a game that has been presented.
     pub(crate) fn update(&mut self, game: &Game) {
         let (world, mix) = (game.world(), game.mix());

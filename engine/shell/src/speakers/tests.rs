@@ -85,7 +85,7 @@ fn a_sound_comes_from_its_side_and_fades_with_distance() {
     assert!(right > 2.0 * left && left > 0.0, "{left} {right}");
     assert!(far[1] > 0.0 && far[1] < right / 4.0, "{far:?}");
     let mirrored = from("-3, 0, 0");
- assert!((mirrored[0] - right).abs() + (mirrored[1] - left).abs() < 1e-5, "{mirrored:?}");
+    assert!((mirrored[0] - right).abs() + (mirrored[1] - left).abs() < 1e-5, "{mirrored:?}");
     assert_eq!(from("31, 0, 0"), [0.0; 2]);
 }
 

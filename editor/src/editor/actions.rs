@@ -1,0 +1,360 @@
+//! Every command, once, for the menus, the palette and the keyboard.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use egui_phosphor::regular as icons;
+
+use super::{
+    dialogs::{Dialog, Leaving, Palette, Picker, Purpose},
+    documents::Open,
+    history::{UndoTarget, Way},
+    panes::Pane,
+    scene::Place,
+    viewport::{Side, Tool},
+    widgets,
+    workspace::{Errand, Exit, Workspace},
+};
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
+
+/// Where a command's keys work.
+#[derive(Clone, Copy, PartialEq)]
+enum Reach {
+    Everywhere,
+    /// Also in the code pane's text, but in no other.
+    Documents,
+    /// In the viewport, the hierarchy and the inspector, unless text is being typed.
+    Scene,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Action {
+    pub(crate) icon: &'static str,
+    pub(crate) label: &'static str,
+    keys: &'static [(Modifiers, Key)],
+    reach: Reach,
+    pub(crate) is_possible: fn(&Workspace) -> bool,
+    pub(crate) run: fn(&mut Workspace),
+}
+
+const fn action(icon: &'static str, label: &'static str, run: fn(&mut Workspace)) -> Action {
+    Action { icon, label, keys: &[], reach: Reach::Everywhere, is_possible: |_| true, run }
+}
+
+impl Action {
+    const fn keys(self, keys: &'static [(Modifiers, Key)]) -> Self {
+        Self { keys, ..self }
+    }
+
+    const fn when(self, is_possible: fn(&Workspace) -> bool) -> Self {
+        Self { is_possible, ..self }
+    }
+
+    const fn reaching(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    const fn on_scene(self) -> Self {
+        self.reaching(Reach::Scene).when(|it| it.is_editing() && it.scene().is_some())
+    }
+
+    const fn on_selection(self) -> Self {
+        self.reaching(Reach::Scene).when(|it| it.is_editing() && it.selection.primary().is_some())
+    }
+
+    const fn on_camera(self) -> Self {
+        self.reaching(Reach::Scene).when(|it| it.play.as_ref().is_none_or(|it| it.is_paused))
+    }
+
+    pub(crate) fn shortcut(&self, context: &Context) -> String {
+        let format =
+            |&(modifiers, key)| context.format_shortcut(&KeyboardShortcut::new(modifiers, key));
+        self.keys.first().map(format).unwrap_or_default()
+    }
+
+    /// As a line of a menu.
+    pub(crate) fn item(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        let step = [(UNDO, Way::Back), (REDO, Way::Forth)]
+            .into_iter()
+            .find(|(it, _)| it.label == self.label);
+        let label = format!(
+            "{} {}",
+            self.label,
+            step.and_then(|(_, way)| workspace.step_label(way)).unwrap_or_default()
+        );
+        let button = egui::Button::new((self.icon, label)).shortcut_text(self.shortcut(ui.ctx()));
+        if widgets::named(ui.add_enabled((self.is_possible)(workspace), button), self.label)
+            .clicked()
+        {
+            (self.run)(workspace);
+            ui.close();
+        }
+    }
+
+    /// As an icon in a toolbar.
+    pub(crate) fn tool(&self, ui: &mut Ui, workspace: &mut Workspace, is_on: bool) {
+        let tool = ui
+            .add_enabled_ui((self.is_possible)(workspace), |ui| {
+                widgets::tool(ui, self.icon, self.label, is_on)
+            })
+            .inner;
+        if tool.on_hover_text(self.shortcut(ui.ctx())).clicked() {
+            (self.run)(workspace);
+        }
+    }
+}
+
+fn close_tab(workspace: &mut Workspace) {
+    let path = match workspace.focus {
+        Pane::Code => workspace.documents.texts.current().map(Open::path),
+        Pane::Graph => workspace.documents.graphs.current().map(Open::path),
+        _ => workspace.documents.scenes.current().map(Open::path),
+    };
+    path.map(str::to_owned).into_iter().for_each(|path| workspace.leave(Leaving::Tab(path)));
+}
+
+fn send(workspace: &mut Workspace, pane: Pane, errand: Errand) {
+    (workspace.reveal, workspace.errand) = (Some(pane), Some(errand));
+}
+
+fn find(workspace: &mut Workspace) {
+    let pane = Some(workspace.focus).filter(|it| matches!(it, Pane::Code | Pane::Assets));
+    send(workspace, pane.unwrap_or(Pane::Hierarchy), Errand::Find);
+}
+
+fn cut(workspace: &mut Workspace) {
+    workspace.copy();
+    workspace.delete();
+}
+
+fn select_all(workspace: &mut Workspace) {
+    let all = workspace
+        .scene()
+        .iter()
+        .flat_map(|it| &it.scene.entities)
+        .map(|it| it.id.clone())
+        .collect::<Vec<_>>();
+    workspace.selection.set(all);
+}
+
+fn step(workspace: &mut Workspace, ticks: i64) {
+    workspace
+        .play
+        .iter_mut()
+        .for_each(|it| it.seek(it.target().unwrap_or(it.tick()).saturating_add_signed(ticks)));
+}
+
+const fn is_playing(workspace: &Workspace) -> bool {
+    workspace.play.is_some()
+}
+
+pub(crate) const NEW: &[Action] = &[
+    action(icons::MAP_TRIFOLD, "New scene…", |it| it.ask_name(Purpose::Scene))
+        .keys(&[(CTRL, Key::N)]),
+    action(icons::CODE, "New script…", |it| it.ask_name(Purpose::Script { attaches: false })),
+    action(icons::FLASK, "New test…", |it| it.ask_name(Purpose::Test)),
+    action(icons::FLOW_ARROW, "New animation graph…", |it| {
+        it.ask_name(Purpose::Graph { attaches: false })
+    }),
+];
+pub(crate) const IMPORT: Action = action(icons::DOWNLOAD_SIMPLE, "Import…", |it| {
+    it.dialog = Some(Dialog::Import(Picker::for_files(&it.preferences.import_folder)))
+})
+.keys(&[(CTRL, Key::I)]);
+const SAVING: &[Action] = &[
+    IMPORT,
+    action(icons::FLOPPY_DISK, "Save all", |it| _ = it.save_where(|_| true))
+        .keys(&[(CTRL, Key::S)]),
+    action(icons::COPY, "Save a copy of the scene…", |it| it.ask_name(Purpose::SceneCopy))
+        .when(|it| it.scene().is_some()),
+    action(icons::X, "Close tab", close_tab).keys(&[(CTRL, Key::W)]).when(Workspace::is_editing),
+];
+const LEAVING: &[Action] = &[
+    action(icons::GEAR, "Project settings", |it| it.open(riposte_assets::Project::FILE)),
+    action(icons::SLIDERS, "Preferences…", |it| it.dialog = Some(Dialog::Preferences)),
+    action(icons::HOUSE, "Close project", |it| it.leave(Leaving::Editor(Exit::StartScreen))),
+    action(icons::SIGN_OUT, "Quit", |it| it.leave(Leaving::Editor(Exit::Quit)))
+        .keys(&[(CTRL, Key::Q)]),
+];
+
+const UNDO: Action = action(icons::ARROW_U_UP_LEFT, "Undo", |it| it.travel(Way::Back))
+    .keys(&[(CTRL, Key::Z)])
+    .reaching(Reach::Documents)
+    .when(|it| it.step_label(Way::Back).is_some());
+const REDO: Action = action(icons::ARROW_U_UP_RIGHT, "Redo", |it| it.travel(Way::Forth))
+    .keys(&[(CTRL_SHIFT, Key::Z), (CTRL, Key::Y)])
+    .reaching(Reach::Documents)
+    .when(|it| it.step_label(Way::Forth).is_some());
+pub(crate) const CLIPBOARD: &[Action] = &[
+    action(icons::SCISSORS, "Cut", cut).keys(&[(CTRL, Key::X)]).on_selection(),
+    action(icons::COPY, "Copy", Workspace::copy).keys(&[(CTRL, Key::C)]).on_selection(),
+    action(icons::CLIPBOARD, "Paste", |it| it.paste(&it.clipboard.clone()))
+        .keys(&[(CTRL, Key::V)])
+        .on_scene(),
+    action(icons::COPY_SIMPLE, "Duplicate", Workspace::duplicate)
+        .keys(&[(CTRL, Key::D)])
+        .on_selection(),
+    action(icons::PENCIL_SIMPLE, "Rename", |it| send(it, Pane::Hierarchy, Errand::Rename))
+        .keys(&[(PLAIN, Key::F2)])
+        .on_selection(),
+    action(icons::TRASH, "Delete", Workspace::delete).keys(&[(PLAIN, Key::Delete)]).on_selection(),
+];
+pub(crate) const ARRANGING: &[Action] = &[
+    action(icons::FOLDER_SIMPLE, "Group", |it| it.group("Group", None))
+        .keys(&[(CTRL, Key::G)])
+        .on_selection(),
+    action(icons::ARROW_LINE_LEFT, "Move to the top level", |it| it.reparent(Place::Top))
+        .on_selection(),
+    action(icons::ARROW_LINE_DOWN, "Drop to the ground", Workspace::drop_to_ground)
+        .keys(&[(PLAIN, Key::End)])
+        .on_selection(),
+    action(icons::EYE, "Move to the view", Workspace::move_to_view).on_selection(),
+    action(icons::PACKAGE, "Make prefab…", |it| it.ask_name(Purpose::Prefab)).on_selection(),
+];
+const SELECTING: &[Action] = &[
+    action(icons::SELECTION_ALL, "Select all", select_all).keys(&[(CTRL, Key::A)]).on_scene(),
+    action(icons::SELECTION_SLASH, "Select nothing", |it| it.selection.set([]))
+        .keys(&[(PLAIN, Key::Escape)])
+        .on_selection(),
+    action(icons::MAGNIFYING_GLASS, "Find", find).keys(&[(CTRL, Key::F)]),
+];
+
+/// In the order of [`Tool`].
+pub(crate) const TOOLS: &[Action] = &[
+    action(icons::ARROWS_OUT_CARDINAL, "Move", |it| it.tool = Tool::Move)
+        .keys(&[(PLAIN, Key::W)])
+        .on_scene(),
+    action(icons::ARROWS_CLOCKWISE, "Rotate", |it| it.tool = Tool::Rotate)
+        .keys(&[(PLAIN, Key::E)])
+        .on_scene(),
+    action(icons::RESIZE, "Scale", |it| it.tool = Tool::Scale).keys(&[(PLAIN, Key::R)]).on_scene(),
+    action(icons::BOUNDING_BOX, "Resize by faces", |it| it.tool = Tool::Resize)
+        .keys(&[(PLAIN, Key::T)])
+        .on_scene(),
+];
+pub(crate) const LOCAL_AXES: Action =
+    action(icons::CUBE_FOCUS, "Local axes", |it| it.preferences.local_axes ^= true)
+        .keys(&[(PLAIN, Key::L)])
+        .on_scene();
+pub(crate) const SNAP: Action = action(icons::MAGNET, "Snap", |it| it.preferences.snaps ^= true)
+    .keys(&[(PLAIN, Key::G)])
+    .on_scene();
+pub(crate) const VIEWS: &[Action] = &[
+    action(icons::CROSSHAIR, "Focus", Workspace::focus_on_selection)
+        .keys(&[(PLAIN, Key::F)])
+        .on_camera(),
+    action(icons::SQUARE, "Top view", |it| it.look_from(Side::Top))
+        .keys(&[(PLAIN, Key::Num7)])
+        .on_camera(),
+    action(icons::SQUARE, "Front view", |it| it.look_from(Side::Front))
+        .keys(&[(PLAIN, Key::Num1)])
+        .on_camera(),
+    action(icons::SQUARE, "Side view", |it| it.look_from(Side::Right))
+        .keys(&[(PLAIN, Key::Num3)])
+        .on_camera(),
+    action(icons::PERSPECTIVE, "Perspective or orthographic", |it| {
+        it.view.camera.toggle_projection()
+    })
+    .keys(&[(PLAIN, Key::Num5)])
+    .on_camera(),
+];
+const HIDING: &[Action] = &[
+    action(icons::EYE_SLASH, "Hide", |it| it.view.hidden.extend(it.selection.ids().cloned()))
+        .keys(&[(PLAIN, Key::H)])
+        .on_selection(),
+    action(icons::EYE, "Show all", |it| it.view.hidden.clear())
+        .keys(&[(Modifiers::SHIFT, Key::H)])
+        .on_scene(),
+];
+pub(crate) const PALETTE: Action = action(icons::COMMAND, "Command palette", |it| {
+    it.dialog = Some(Dialog::Palette(Palette::default()))
+})
+.keys(&[(CTRL, Key::P), (CTRL_SHIFT, Key::P)]);
+const RESET_LAYOUT: Action =
+    action(icons::LAYOUT, "Reset layout", |it| it.errand = Some(Errand::ResetLayout));
+
+pub(crate) const PLAY: Action =
+    action(icons::PLAY, "Play", |it| it.attempt(Workspace::start_playing))
+        .keys(&[(PLAIN, Key::F5)])
+        .when(|it| it.is_editing() && it.scene().is_some());
+pub(crate) const STOP: Action =
+    action(icons::STOP, "Stop", Workspace::stop).keys(&[(PLAIN, Key::F5)]).when(is_playing);
+pub(crate) const PAUSE: Action =
+    action(icons::PAUSE, "Pause", |it| it.play.iter_mut().for_each(|it| it.is_paused ^= true))
+        .keys(&[(PLAIN, Key::F6)])
+        .when(is_playing);
+pub(crate) const STEPS: &[Action] = &[
+    action(icons::SKIP_BACK, "Step back", |it| step(it, -1))
+        .keys(&[(PLAIN, Key::F7)])
+        .when(is_playing),
+    action(icons::SKIP_FORWARD, "Step", |it| step(it, 1))
+        .keys(&[(PLAIN, Key::F8)])
+        .when(is_playing),
+];
+pub(crate) const REPLAYING: &[Action] = &[
+    action(icons::ARROW_COUNTER_CLOCKWISE, "Save, and play the same input again", Workspace::rerun)
+        .keys(&[(PLAIN, Key::F9)])
+        .when(is_playing),
+    action(icons::FILM_REEL, "Save replay…", |it| it.ask_name(Purpose::Replay)).when(is_playing),
+];
+const RUN_TESTS: Action =
+    action(icons::FLASK, "Run tests", |it| send(it, Pane::Tests, Errand::RunTests))
+        .keys(&[(CTRL, Key::T)]);
+
+/// Each menu, in groups.
+pub(crate) const MENUS: [(&str, &[&[Action]]); 4] = [
+    ("File", &[NEW, SAVING, LEAVING]),
+    ("Edit", &[&[UNDO, REDO], CLIPBOARD, ARRANGING, SELECTING]),
+    ("View", &[VIEWS, HIDING, TOOLS, &[LOCAL_AXES, SNAP], &[PALETTE, RESET_LAYOUT]]),
+    ("Game", &[&[PLAY, STOP, PAUSE], STEPS, REPLAYING, &[RUN_TESTS]]),
+];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
+    MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
+}
+
+pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace) {
+    if workspace.is_asking() {
+        return;
+    }
+    let is_typing = context.text_edit_focused();
+    // With a button down, letters fly the camera.
+    let is_free =
+        !is_typing && !context.any_popup_open() && !context.input(|input| input.pointer.any_down());
+    for event in context.input(|input| input.events.clone()) {
+        // The window system's clipboard keys come as events of their own.
+        let (held, pressed) = match &event {
+            Event::Key { key, pressed: true, modifiers, .. } => (*modifiers, *key),
+            Event::Cut => (CTRL, Key::X),
+            Event::Copy => (CTRL, Key::C),
+            Event::Paste(_) => (CTRL, Key::V),
+            _ => continue,
+        };
+        let reaches = |action: &Action| match action.reach {
+            Reach::Everywhere => true,
+            Reach::Documents => {
+                !is_typing
+                    || (workspace.focus, workspace.undo_target) == (Pane::Code, UndoTarget::Text)
+            }
+            Reach::Scene => is_free && workspace.focus.shows_the_scene(),
+        };
+        let is_bound = |action: &Action| {
+            action
+                .keys
+                .iter()
+                .any(|&(modifiers, key)| key == pressed && held.matches_exact(modifiers))
+        };
+        let bound: Vec<_> = all().filter(|it| is_bound(it) && reaches(it)).collect();
+        // A key that does nothing now is the game's, but a text field must not undo by itself.
+        if bound.iter().any(|it| it.reach == Reach::Documents || (it.is_possible)(workspace)) {
+            context.input_mut(|input| input.events.retain(|it| *it != event));
+        }
+        if let Some(action) = bound.into_iter().find(|it| (it.is_possible)(workspace)) {
+            if let Event::Paste(text) = event {
+                workspace.clipboard = text;
+            }
+            (action.run)(workspace);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Finds any command, pane, file or entity by a few letters.
+
+use egui::{Atom, Button, Key, RichText, Ui};
+
+use crate::editor::{
+    actions,
+    files::{FileKind, file_name},
+    panes::Pane,
+    scene::presets,
+    widgets,
+    workspace::Workspace,
+};
+
+const MOST_SHOWN: usize = 14;
+
+struct Entry {
+    icon: &'static str,
+    label: String,
+    note: String,
+    run: Box<dyn FnOnce(&mut Workspace)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Palette {
+    query: String,
+    chosen: usize,
+}
+
+impl Palette {
+    fn entries(&self, ui: &Ui, workspace: &Workspace) -> Vec<Entry> {
+        let (matches, mut found) = (widgets::matcher(&self.query), Vec::new());
+        let mut offer = |icon, label: &str, note: &str, run: Box<dyn FnOnce(&mut Workspace)>| {
+            found.push(Entry { icon, label: label.into(), note: note.into(), run })
+        };
+        for action in actions::all().filter(|it| (it.is_possible)(workspace) && matches(it.label)) {
+            offer(action.icon, action.label, &action.shortcut(ui.ctx()), Box::new(action.run));
+        }
+        for preset in presets::all()
+            .into_iter()
+            .filter(|it| workspace.is_editing() && matches(&format!("Add {}", it.name)))
+        {
+            offer(
+                preset.icon,
+                &format!("Add {}", preset.name),
+                "",
+                Box::new(move |it| it.add_preset(&preset, it.middle())),
+            );
+        }
+        for pane in Pane::ALL.into_iter().filter(|pane| matches(&format!("Show {pane:?}"))) {
+            offer(
+                pane.icon(),
+                &format!("Show {pane:?}"),
+                "Pane",
+                Box::new(move |it| it.reveal = Some(pane)),
+            );
+        }
+        for path in workspace.files.iter().filter(|path| matches(path)).take(MOST_SHOWN).cloned() {
+            let (icon, shown) = (FileKind::of(&path).icon(), path.clone());
+            offer(icon, file_name(&shown), &shown, Box::new(move |it| it.open(&path)));
+        }
+        let entities = workspace.scene().into_iter().flat_map(|it| &it.scene.entities);
+        for record in entities.filter(|it| matches(it.label())).take(MOST_SHOWN) {
+            let id = record.id.clone();
+            let go_there = move |it: &mut Workspace| {
+                it.selection.set([id]);
+                it.focus_on_selection();
+                it.reveal = Some(Pane::Viewport);
+            };
+            offer(egui_phosphor::regular::CROSSHAIR, record.label(), "Entity", Box::new(go_there));
+        }
+        let query = self.query.trim().to_lowercase();
+        found.sort_by_key(|it| {
+            (it.label.to_lowercase() != query, !it.label.to_lowercase().starts_with(&query))
+        });
+        found.truncate(MOST_SHOWN);
+        found
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        let [down, up, enters] =
+            [Key::ArrowDown, Key::ArrowUp, Key::Enter].map(|key| widgets::take_key(ui, key));
+        let field = widgets::line(ui, &mut self.query, "Command, file or entity", f32::INFINITY);
+        field.request_focus();
+        let entries = self.entries(ui, workspace);
+        let moved =
+            (self.chosen + entries.len() + usize::from(down)).saturating_sub(usize::from(up));
+        self.chosen = if field.changed() { 0 } else { moved % entries.len().max(1) };
+        if entries.is_empty() {
+            ui.weak("Nothing matches.");
+        }
+        for (index, Entry { icon, label, note, run }) in entries.into_iter().enumerate() {
+            let row = Button::selectable(
+                index == self.chosen,
+                (icon, label.as_str(), Atom::grow(), RichText::new(note).weak()),
+            );
+            let row = widgets::named(
+                ui.add(row.truncate().min_size([ui.available_width(), 24.0].into())),
+                &label,
+            );
+            if row.clicked() || (enters && index == self.chosen) {
+                ui.close();
+                run(workspace);
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! A scene or a prefab, and its edits.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    sync::Arc,
+};
+
+use riposte_world::{EntityId, Result, Scene, SceneEntity};
+use serde_json::{Map, Value};
+
+use super::{Content, splice};
+use crate::editor::files::{
+    FileKind,
+    references::{Moved, relink_value},
+};
+
+pub(crate) enum Edit {
+    Whole(Arc<Scene>),
+    /// In this order. No entity is both replaced and removed, and insertions name their final places.
+    Parts {
+        replace: Vec<SceneEntity>,
+        remove: HashSet<EntityId>,
+        insert: Vec<(usize, SceneEntity)>,
+    },
+}
+
+/// What edits have touched, so that the preview can follow cheaply.
+#[derive(Clone, Default)]
+pub(crate) struct Changes {
+    pub(crate) everything: bool,
+    pub(crate) hierarchy: bool,
+    pub(crate) entities: BTreeSet<EntityId>,
+}
+
+#[derive(Clone)]
+pub(crate) struct SceneContent {
+    pub(crate) scene: Arc<Scene>,
+    pub(super) places: HashMap<EntityId, usize>,
+    changes: std::cell::RefCell<Changes>,
+    /// If the latest edit changed the hierarchy: whether there was one root before it.
+    had_one_root: Option<bool>,
+}
+
+impl SceneContent {
+    fn index(&mut self) {
+        self.places = self.scene.entities.iter().map(|it| it.id.clone()).zip(0..).collect();
+    }
+
+    pub(crate) fn entity(&self, id: &EntityId) -> Option<&SceneEntity> {
+        self.scene.entities.get(*self.places.get(id)?)
+    }
+
+    /// The place of the record that decides about an entity and, for a prefab's member, its id in that prefab.
+    pub(crate) fn owner(&self, id: &EntityId) -> Option<(usize, Option<EntityId>)> {
+        let member = |(placer, inner)| {
+            let place = *self.places.get(&placer)?;
+            self.scene.entities[place].prefab.as_ref().map(|_| (place, Some(inner)))
+        };
+        self.places.get(id).map(|&place| (place, None)).or_else(|| id.placers().find_map(member))
+    }
+
+    /// What this file itself says about an entity's components.
+    pub(crate) fn layer(&self, id: &EntityId) -> Option<&Map<String, Value>> {
+        let (place, inner) = self.owner(id)?;
+        let record = &self.scene.entities[place];
+        inner.map_or(Some(&record.components), |inner| record.overrides.get(&inner))
+    }
+
+    pub(crate) fn take_changes(&self) -> Changes {
+        self.changes.take()
+    }
+
+    fn apply_parts(
+        &mut self,
+        mut replace: Vec<SceneEntity>,
+        remove: HashSet<EntityId>,
+        insert: Vec<(usize, SceneEntity)>,
+    ) -> Edit {
+        let is_resized = !remove.is_empty() || !insert.is_empty();
+        let is_moved =
+            |new: &SceneEntity| self.entity(&new.id).is_some_and(|old| old.parent != new.parent);
+        self.had_one_root =
+            (is_resized || replace.iter().any(is_moved)).then(|| self.scene.root().is_ok());
+        let (entities, changes) =
+            (&mut Arc::make_mut(&mut self.scene).entities, self.changes.get_mut());
+        let inserted: HashSet<_> = insert.iter().map(|(_, it)| it.id.clone()).collect();
+        changes.hierarchy |= self.had_one_root.is_some();
+        changes
+            .entities
+            .extend(replace.iter().map(|it| &it.id).chain(&remove).chain(&inserted).cloned());
+        for record in &mut replace {
+            std::mem::swap(&mut entities[self.places[&record.id]], record);
+        }
+        let mut removed = Vec::new();
+        if is_resized {
+            let mut insert = insert.into_iter().peekable();
+            for (place, record) in std::mem::take(entities).into_iter().enumerate() {
+                while let Some((_, new)) = insert.next_if(|(place, _)| *place <= entities.len()) {
+                    entities.push(new);
+                }
+                if remove.contains(&record.id) {
+                    removed.push((place, record))
+                } else {
+                    entities.push(record)
+                }
+            }
+            entities.extend(insert.map(|(_, new)| new));
+            self.index();
+        }
+        Edit::Parts { replace, remove: inserted, insert: removed }
+    }
+}
+
+impl Content for SceneContent {
+    type Edit = Edit;
+
+    fn parse(text: &str) -> Result<Self> {
+        let changes = Changes { everything: true, ..Changes::default() }.into();
+        let mut content = Self {
+            scene: Scene::parse(text)?.into(),
+            places: HashMap::new(),
+            changes,
+            had_one_root: None,
+        };
+        content.index();
+        Ok(content)
+    }
+
+    fn write(&self, base: &str) -> String {
+        let value = |scene: &Scene| serde_json::to_value(scene).unwrap_or_default();
+        let spliced = serde_json::from_str(base)
+            .map(|old| splice::rewrite(base, &value(&old), &value(&self.scene)));
+        // A key that stands twice could come back to life.
+        let is_exact =
+            |text: &String| serde_json::from_str::<Scene>(text).is_ok_and(|it| it == *self.scene);
+        spliced.ok().filter(is_exact).unwrap_or_else(|| self.scene.to_text())
+    }
+
+    fn apply(&mut self, edit: Edit) -> Edit {
+        match edit {
+            Edit::Parts { replace, remove, insert } => self.apply_parts(replace, remove, insert),
+            Edit::Whole(mut scene) => {
+                std::mem::swap(&mut self.scene, &mut scene);
+                (self.changes.get_mut().everything, self.had_one_root) = (true, None);
+                self.index();
+                Edit::Whole(scene)
+            }
+        }
+    }
+
+    fn replacement(self) -> Edit {
+        Edit::Whole(self.scene)
+    }
+
+    fn relink(edit: &mut Edit, _: &str, moved: Moved) {
+        let mend = |record: &mut SceneEntity| {
+            record.prefab = record.prefab.take().map(|path| moved(&path).unwrap_or(path));
+            let layers = record.overrides.values_mut().chain([&mut record.components]);
+            layers.flat_map(Map::values_mut).for_each(|fields| relink_value(fields, moved));
+        };
+        match edit {
+            Edit::Whole(scene) => Arc::make_mut(scene).entities.iter_mut().for_each(mend),
+            Edit::Parts { replace, insert, .. } => {
+                replace.iter_mut().chain(insert.iter_mut().map(|it| &mut it.1)).for_each(mend)
+            }
+        }
+    }
+
+    fn covers(earlier: &Edit, later: &Edit) -> bool {
+        fn replaced(edit: &Edit) -> Option<Vec<&EntityId>> {
+            match edit {
+                Edit::Parts { replace, remove, insert }
+                    if remove.is_empty() && insert.is_empty() =>
+                {
+                    Some(replace.iter().map(|it| &it.id).collect())
+                }
+                _ => None,
+            }
+        }
+        replaced(earlier).is_some_and(|ids| Some(ids) == replaced(later))
+    }
+
+    fn check(&self, path: &str) -> Result<()> {
+        if self.had_one_root == Some(true) && FileKind::of(path) == FileKind::Prefab {
+            self.scene.root()?;
+        }
+        self.had_one_root.map_or(Ok(()), |_| self.scene.check_hierarchy())
+    }
+}

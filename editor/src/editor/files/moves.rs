@@ -1,0 +1,215 @@
+//! Moving, renaming and deleting files. These too are commands with an inverse.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use riposte_animation::Animation;
+use riposte_assets::Project;
+use riposte_world::{Error, Result, fail, files};
+
+use super::{FileKind, file_name, is_within, references};
+use crate::editor::{history::UndoTarget, workspace::Workspace};
+
+pub(crate) enum FileEdit {
+    Move(BTreeMap<String, String>),
+    Delete(Vec<String>),
+    /// From a folder of the trash.
+    Restore(Vec<String>, PathBuf),
+}
+
+#[derive(Default)]
+pub(crate) struct FileHistory {
+    pub(crate) undo: Vec<(String, FileEdit)>,
+    pub(crate) redo: Vec<(String, FileEdit)>,
+}
+
+/// Refuses a path that the editor would not list, or that some system could not store.
+pub(crate) fn check_path(path: &str) -> Result<()> {
+    if path.contains(['"', '\\', ':', '*', '?', '<', '>', '|']) || path.contains(char::is_control) {
+        fail!("A name cannot have any of \" \\ : * ? < > | in it.");
+    } else if path.split('/').any(|part| part.is_empty() || part.starts_with('.')) {
+        fail!("A name cannot be empty, or start with a dot.");
+    } else if !is_within(path, "assets") && !is_within(path, "scripts") {
+        fail!("Files belong under assets/ or scripts/.");
+    }
+    Ok(())
+}
+
+fn blame(path: &str) -> impl Fn(std::io::Error) -> Error {
+    move |error| Error::new(error).in_file(path)
+}
+
+fn remove_emptied_folders(project: &Project, path: &str) {
+    let folders = Path::new(path).ancestors().skip(1).filter(|it| it.iter().count() > 1);
+    folders.map(|folder| fs::remove_dir(project.root().join(folder))).find(|it| it.is_err());
+}
+
+fn rename(project: &Project, from: &str, to: &str) -> Result<()> {
+    let target = project.resolve(to)?;
+    target.parent().map(fs::create_dir_all).transpose().map_err(blame(to))?;
+    fs::rename(project.resolve(from)?, target).map_err(blame(from))?;
+    remove_emptied_folders(project, from);
+    Ok(())
+}
+
+/// Does all of it or, if something fails, puts back what it had done.
+fn move_on_disk(project: &Project, moves: &BTreeMap<String, String>) -> Result<()> {
+    let moving: Vec<_> = moves.keys().map(String::as_str).collect();
+    let mended = references::relink_project(project, &moving, &|path| moves.get(path).cloned())?;
+    let (mut written, mut renamed) = (Vec::new(), Vec::new());
+    let mut attempt = || {
+        for (path, bytes) in &mended {
+            let file = project.resolve(path)?;
+            let old = files::read(&file)?;
+            files::write(&file, bytes).map(|()| written.push((file, old)))?;
+        }
+        moves
+            .iter()
+            .try_for_each(|(from, to)| rename(project, from, to).map(|()| renamed.push((to, from))))
+    };
+    attempt().map_err(|error| {
+        renamed.iter().for_each(|(to, from)| drop(rename(project, to, from)));
+        written.iter().for_each(|(file, old)| drop(files::write(file, old)));
+        project.shorten(error)
+    })
+}
+
+impl Workspace {
+    /// A file with the markers that belong to it, or all that is in a folder.
+    fn files_at(&self, path: &str) -> Vec<String> {
+        let notes = (FileKind::of(path) == FileKind::Model).then(|| Animation::notes_path(path));
+        let mut all = self.assets.project().files();
+        all.retain(|file| file == path || is_within(file, path) || Some(file) == notes.as_ref());
+        all
+    }
+
+    /// Moves or renames a file or a folder, and mends every reference to it.
+    pub(crate) fn move_file(&mut self, from: &str, to: &str) -> Result<()> {
+        check_path(to)?;
+        if FileKind::of(from) != FileKind::of(to) {
+            fail!("Keep the name's ending, which says what kind of file it is.");
+        }
+        let target = |file: String| {
+            let new = file
+                .strip_prefix(from)
+                .map_or_else(|| Animation::notes_path(to), |rest| format!("{to}{rest}"));
+            (file, new)
+        };
+        let moves: BTreeMap<_, _> =
+            self.files_at(from).into_iter().map(target).filter(|(old, new)| old != new).collect();
+        if moves.is_empty() {
+            Ok(())
+        } else {
+            self.edit_files(format!("Move {}", file_name(from)), FileEdit::Move(moves))
+        }
+    }
+
+    /// The files, saved or not, that would be left with a broken reference.
+    pub(crate) fn users_of(&self, path: &str) -> Result<BTreeSet<String>> {
+        let doomed = self.files_at(path);
+        let moved = |path: &str| doomed.iter().any(|it| it == path).then(|| format!("{path}~"));
+        let on_disk = references::relink_project(
+            self.assets.project(),
+            &Vec::from_iter(doomed.iter().map(String::as_str)),
+            &moved,
+        )?;
+        let mut users: BTreeSet<_> = on_disk.into_iter().map(|(path, _)| path).collect();
+        for draft in self.documents.unsaved().map(|it| it.snapshot()()) {
+            users.extend(
+                references::relink_text(&draft.path, &draft.text, &moved)?.map(|_| draft.path),
+            );
+        }
+        users.retain(|user| !doomed.contains(user));
+        Ok(users)
+    }
+
+    pub(crate) fn delete_file(&mut self, path: &str) -> Result<()> {
+        self.edit_files(
+            format!("Delete {}", file_name(path)),
+            FileEdit::Delete(self.files_at(path)),
+        )
+    }
+
+    fn edit_files(&mut self, label: String, edit: FileEdit) -> Result<()> {
+        let inverse = self.apply_to_files(&edit)?;
+        self.file_history.undo.push((label, inverse));
+        self.file_history.redo.clear();
+        self.undo_target = UndoTarget::Files;
+        Ok(())
+    }
+
+    /// Returns the inverse.
+    pub(crate) fn apply_to_files(&mut self, edit: &FileEdit) -> Result<FileEdit> {
+        self.stop();
+        self.follow_disk();
+        let (project, present) = (self.assets.project().clone(), self.assets.project().files());
+        let check_vacant = |new: &String, old: Option<&String>| match present
+            .iter()
+            .find(|it| it.to_lowercase() == new.to_lowercase() && Some(*it) != old)
+        {
+            Some(taken) => Err(Error::new("already exists").in_file(taken)),
+            None => Ok(()),
+        };
+        let inverse = match edit {
+            FileEdit::Move(moves) => {
+                moves.iter().try_for_each(|(old, new)| check_vacant(new, Some(old)))?;
+                move_on_disk(&project, moves)?;
+                self.follow_moves(moves);
+                FileEdit::Move(moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect())
+            }
+            FileEdit::Delete(paths) => {
+                FileEdit::Restore(paths.clone(), self.put_in_trash(&project, paths)?)
+            }
+            FileEdit::Restore(paths, trash) => {
+                paths.iter().try_for_each(|path| check_vacant(path, None))?;
+                paths.iter().try_for_each(|path| {
+                    files::write(&project.resolve(path)?, &files::read(&trash.join(path))?)
+                })?;
+                FileEdit::Delete(paths.clone())
+            }
+        };
+        self.reload_project();
+        Ok(inverse)
+    }
+
+    fn follow_moves(&mut self, moves: &BTreeMap<String, String>) {
+        // Markers that have never been saved have no file to move, and go with their model all the same.
+        let models = moves.iter().filter(|(old, _)| FileKind::of(old) == FileKind::Model);
+        let notes: BTreeMap<_, _> = models
+            .map(|(old, new)| (Animation::notes_path(old), Animation::notes_path(new)))
+            .collect();
+        let moved = |path: &str| moves.get(path).or(notes.get(path)).cloned();
+        self.change_tabs(|workspace| {
+            workspace.documents.all_mut().for_each(|it| it.relink(&moved));
+            let views = std::mem::take(&mut workspace.memory.views).into_iter();
+            workspace.memory.views =
+                views.map(|(path, view)| (moved(&path).unwrap_or(path), view)).collect();
+        });
+    }
+
+    /// What is open goes in as it is in the editor.
+    fn put_in_trash(&mut self, project: &Project, paths: &[String]) -> Result<PathBuf> {
+        let trash =
+            self.home.of_project(project).join("trash").join(format!("{:08x}", fastrand::u32(..)));
+        for path in paths {
+            let unsaved = self
+                .documents
+                .unsaved()
+                .find(|it| it.path() == path)
+                .map(|it| it.snapshot()().text.into_bytes());
+            files::write(
+                &trash.join(path),
+                &unsaved.map_or_else(|| files::read(&project.resolve(path)?), Ok)?,
+            )?;
+        }
+        for path in paths {
+            fs::remove_file(project.resolve(path)?).map_err(blame(path))?;
+            remove_emptied_folders(project, path);
+            self.change_tabs(|workspace| workspace.documents.close(path));
+        }
+        Ok(trash)
+    }
+}

@@ -1,0 +1,210 @@
+//! The fields that name something: a file, an entity, a clip or a node.
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use egui::{RichText, Ui};
+use egui_phosphor::regular as icons;
+use riposte_animation::{Reach, Socket};
+use riposte_assets::{Model, split_model_path};
+use riposte_world::{Component, EntityId, FieldKind};
+use serde_json::{Value, json};
+
+use super::values::{Control, MIXED, read};
+use crate::editor::{
+    dialogs::Purpose,
+    files::{file_name, has_extension},
+    panes::{DraggedEntity, DraggedFile},
+    theme,
+    widgets::{self, NOTHING},
+};
+
+impl Control<'_> {
+    /// The model whose nodes this component names.
+    pub(super) fn model(&self) -> Option<Arc<Model>> {
+        let record = &self.subject.record;
+        let holder = match self.path[0].as_str() {
+            Socket::NAME => record.parent.clone()?,
+            Reach::NAME => record.components.get(Reach::NAME)?["character"].as_str()?.into(),
+            _ => record.id.clone(),
+        };
+        self.workspace.model_of(&holder)
+    }
+
+    fn shown(&self, text: &str, is_missing: bool) -> RichText {
+        let text = if self.is_mixed() {
+            MIXED
+        } else if text.is_empty() {
+            NOTHING
+        } else {
+            text
+        };
+        RichText::new(text).color(if is_missing { theme::ERROR } else { theme::TEXT })
+    }
+
+    pub(super) fn choice(&mut self, ui: &mut Ui, value: &Value) -> Option<Value> {
+        let text = value.as_str().unwrap_or_default();
+        let mut pick = |names: &dyn Fn() -> Vec<String>| {
+            widgets::pick(
+                ui,
+                self.title,
+                if self.is_mixed() { MIXED } else { text },
+                self.width,
+                names,
+            )
+            .map(Value::from)
+        };
+        let or_nothing = |names: Vec<String>| {
+            [String::new()]
+                .into_iter()
+                .chain(names.into_iter().filter(|it| !it.is_empty()))
+                .collect()
+        };
+        match &self.field.kind {
+            FieldKind::Choice(names) => pick(&|| names.clone()),
+            FieldKind::Clip => {
+                pick(&|| or_nothing(self.workspace.clip_names(&self.subject.record.id)))
+            }
+            FieldKind::Node => pick(&|| {
+                or_nothing(
+                    self.model()
+                        .iter()
+                        .flat_map(|it| &it.nodes)
+                        .map(|it| it.name.clone())
+                        .collect(),
+                )
+            }),
+            FieldKind::Nodes => self.meshes(ui, read(value)).map(Value::from),
+            FieldKind::File(extensions) => self.file(ui, text, extensions).map(Value::from),
+            // A script's property wraps it, so that it can be told from text.
+            FieldKind::Entity if self.path.len() > 2 => {
+                self.entity(ui, &value["entity"]).map(|id| json!({ "entity": id }))
+            }
+            FieldKind::Entity => self.entity(ui, value),
+            _ => widgets::committed_line(ui, &value.to_string(), self.title, f32::INFINITY)
+                .and_then(|typed| self.workspace.log.check(riposte_world::json::parse(&typed))),
+        }
+    }
+
+    fn file(&mut self, ui: &mut Ui, path: &str, extensions: &[String]) -> Option<String> {
+        let fits = |path: &str| extensions.iter().any(|it| has_extension(path, it));
+        let (file, files) =
+            (split_model_path(path).map_or(path, |(file, _)| file), &self.workspace.files);
+        let is_missing = !path.is_empty() && !files.iter().any(|it| it == file);
+        let new = [
+            (".lua", Purpose::Script { attaches: true }),
+            (".graph.json", Purpose::Graph { attaches: true }),
+        ];
+        let new = new
+            .into_iter()
+            .find(|(ending, _)| path.is_empty() && fits(ending) && self.path.len() == 2)
+            .map(|(_, purpose)| purpose);
+        let has_button = new.is_some() || !path.is_empty();
+        let (list, chosen) = widgets::drop_down(
+            ui,
+            self.title,
+            self.shown(file_name(path), is_missing),
+            self.width - if has_button { 30.0 } else { 0.0 },
+            |ui| {
+                let options = files.iter().filter(|it| fits(it)).map(|it| (it.clone(), it.clone()));
+                widgets::choices(
+                    ui,
+                    path,
+                    [(NOTHING.into(), String::new())].into_iter().chain(options).collect(),
+                )
+            },
+        );
+        match new {
+            Some(purpose)
+                if widgets::tool(
+                    ui,
+                    icons::PLUS,
+                    &format!("Create a new {}", self.path[0].replace("animator", "graph")),
+                    false,
+                )
+                .clicked() =>
+            {
+                self.workspace.ask_name(purpose)
+            }
+            None if has_button
+                && widgets::tool(
+                    ui,
+                    icons::ARROW_SQUARE_OUT,
+                    &format!("Open {}", file_name(file)),
+                    false,
+                )
+                .clicked() =>
+            {
+                self.workspace.open(file)
+            }
+            _ => {}
+        }
+        let list =
+            if is_missing { list.on_hover_text(format!("{path} does not exist")) } else { list };
+        chosen
+            .or(widgets::dropped::<DraggedFile>(&list).map(|it| it.0.clone()).filter(|it| fits(it)))
+    }
+
+    fn entity(&self, ui: &mut Ui, value: &Value) -> Option<Value> {
+        let (list, chosen) = self.workspace.with_world(|world| {
+            let label = |id: &EntityId| {
+                let names = world
+                    .lineage(world.entity(id)?)
+                    .take(2)
+                    .filter_map(|it| world.name(it))
+                    .collect::<Vec<_>>();
+                Some(names.join(" in ")).filter(|it| !it.is_empty()).or(Some(id.to_string()))
+            };
+            let current = value.as_str().map(|id| label(&id.into()).ok_or(id));
+            let text = current.clone().map(|it| it.unwrap_or_else(Into::into)).unwrap_or_default();
+            widgets::drop_down(
+                ui,
+                self.title,
+                self.shown(&text, matches!(current, Some(Err(_)))),
+                self.width,
+                |ui| {
+                    let all = world
+                        .in_order::<()>()
+                        .into_iter()
+                        .filter_map(|it| world.id(it))
+                        .filter(|id| self.workspace.record(id).is_some());
+                    let options = all.filter_map(|id| Some((label(&id)?, id.as_str().into())));
+                    widgets::choices(
+                        ui,
+                        &text,
+                        [(NOTHING.into(), Value::Null)].into_iter().chain(options).collect(),
+                    )
+                },
+            )
+        });
+        chosen.or(widgets::dropped::<DraggedEntity>(&list).map(|it| it.0.as_str().into()))
+    }
+
+    fn meshes(&self, ui: &mut Ui, before: Vec<String>) -> Option<Vec<String>> {
+        let inside = |ui: &mut Ui| {
+            let (model, mut chosen) = (self.model(), before.clone());
+            let drawn = model
+                .iter()
+                .flat_map(|model| model.parts.iter().map(|part| &model.nodes[part.node].name));
+            egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+                for name in
+                    BTreeSet::from_iter(drawn.chain(&before).filter(|name| !name.is_empty()))
+                {
+                    let mut is_chosen = before.contains(name);
+                    if ui.checkbox(&mut is_chosen, name).changed() {
+                        chosen.retain(|other| other != name);
+                        chosen.extend(is_chosen.then(|| name.clone()));
+                    }
+                }
+            });
+            (chosen != before).then_some(chosen)
+        };
+        widgets::drop_down(
+            ui,
+            self.title,
+            self.shown(&before.join(", "), false),
+            self.width,
+            inside,
+        )
+        .1
+    }
+}

@@ -1,0 +1,76 @@
+//! Fields that hold fields of their own: a script's properties and a model's materials.
+
+use egui::Ui;
+use riposte_assets::Repaint;
+use riposte_world::json;
+
+use super::form::Form;
+use crate::editor::{documents::json_path, widgets};
+
+fn leftovers(
+    ui: &mut Ui,
+    form: &mut Form,
+    path: &[String],
+    why: &str,
+    is_known: impl Fn(&str) -> bool,
+) {
+    for (name, _) in form
+        .subject
+        .value(path)
+        .into_iter()
+        .flat_map(json_path::entries)
+        .filter(|(name, _)| !is_known(name))
+    {
+        form.leftover(ui, &json_path::join(path, &[name]), why);
+    }
+}
+
+pub(super) fn properties(ui: &mut Ui, form: &mut Form, path: &[String], script: &str) {
+    if script.is_empty() || form.subject.is_mixed(&json_path::join(&path[..1], &["path"])) {
+        return;
+    }
+    let workspace = &mut *form.workspace;
+    match workspace.declared.of(&workspace.assets, &workspace.registry, script) {
+        Err(error) if widgets::problem(ui, &error).interact(egui::Sense::CLICK).clicked() => {
+            workspace.open_place_of(&error)
+        }
+        Err(_) => {}
+        Ok(declared) => {
+            for property in declared.iter() {
+                form.row(
+                    ui,
+                    &property.field,
+                    &json_path::join(path, &[&property.field.name]),
+                    &property.default,
+                );
+            }
+            leftovers(ui, form, path, "No longer declared", |name| {
+                declared.iter().any(|it| it.field.name == name)
+            });
+        }
+    }
+}
+
+pub(super) fn materials(ui: &mut Ui, form: &mut Form, path: &[String]) {
+    let Some(model) = form.workspace.model_of(&form.subject.record.id) else { return };
+    let used: indexmap::IndexMap<_, _> = model
+        .primitives
+        .iter()
+        .map(|it| &model.materials[it.material])
+        .map(|it| (it.name.as_str(), it))
+        .collect();
+    for (name, material) in used.iter().filter(|(name, _)| !name.is_empty()) {
+        egui::CollapsingHeader::new(format!("Material {name}")).show_unindented(ui, |ui| {
+            let own = json::to_value(&Repaint::of(material));
+            for field in Repaint::fields() {
+                form.row(
+                    ui,
+                    &field,
+                    &json_path::join(path, &[name, &field.name]),
+                    &own[&field.name],
+                );
+            }
+        });
+    }
+    leftovers(ui, form, path, "No such material", |name| used.contains_key(name));
+}

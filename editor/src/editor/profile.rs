@@ -1,0 +1,67 @@
+//! Where the time of the latest frames went.
+
+use std::{collections::VecDeque, time::Instant};
+
+use riposte_game::{Game, Phase};
+use riposte_world::Input;
+
+pub(crate) const MOST_FRAMES: usize = 300;
+pub(crate) const PARTS: [&str; 7] = [
+    "Scripts",
+    "Animation",
+    "Physics",
+    "Events",
+    "Rest of the tick",
+    "Editor",
+    "Recording the picture",
+];
+const EDITOR: usize = 5;
+const PICTURE: usize = 6;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Frame {
+    /// In the order of [`PARTS`].
+    pub(crate) milliseconds: [f32; PARTS.len()],
+    pub(crate) ticks: u32,
+    /// Since the frame before it. This includes the wait for the GPU.
+    pub(crate) interval: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct Profile {
+    pub(crate) frames: VecDeque<Frame>,
+    pub(crate) is_frozen: bool,
+    current: Frame,
+}
+
+impl Profile {
+    fn add(&mut self, part: usize, since: Instant) {
+        self.current.milliseconds[part] += since.elapsed().as_secs_f32() * 1e3;
+    }
+
+    pub(crate) fn step(&mut self, game: &mut Game, input: &Input) {
+        let mut since = Instant::now();
+        self.current.ticks += 1;
+        game.step_observed(input, &mut |phase| {
+            let known = [Phase::Scripts, Phase::Animation, Phase::Physics, Phase::Events];
+            let part = known.iter().position(|it| *it == phase).unwrap_or(known.len());
+            self.add(part, std::mem::replace(&mut since, Instant::now()));
+        });
+    }
+
+    pub(crate) fn add_editor(&mut self, since: Instant) {
+        self.add(EDITOR, since);
+    }
+
+    pub(crate) fn add_picture(&mut self, since: Instant) {
+        self.add(PICTURE, since);
+    }
+
+    pub(crate) fn end_frame(&mut self, seconds: f32) {
+        let frame = Frame { interval: seconds * 1e3, ..std::mem::take(&mut self.current) };
+        if !self.is_frozen {
+            self.frames.push_back(frame);
+            self.frames.drain(..self.frames.len().saturating_sub(MOST_FRAMES));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The tools above the picture, and the rewind bar below it.
+
+use egui::{Align, Layout, Slider, SliderClamping, Ui};
+use egui_phosphor::regular as icons;
+use riposte_world::TICK_SECONDS;
+
+use crate::editor::{actions, menu, widgets, workspace::Workspace};
+
+fn snapping(ui: &mut Ui, workspace: &mut Workspace) {
+    let preferences = &mut workspace.preferences;
+    let grid = widgets::number(&mut preferences.grid_step, 0.01)
+        .range(0.01..=100.0)
+        .clamp_existing_to_range(true);
+    ui.add(grid.suffix(" m"))
+        .on_hover_text("Grid step. Holding Ctrl turns snapping on or off for one drag.");
+    let angle = widgets::number(&mut preferences.angle_step, 0.5)
+        .range(1.0..=180.0)
+        .clamp_existing_to_range(true);
+    ui.add(angle.suffix("°")).on_hover_text("Angle step");
+    widgets::toggle(ui, icons::ANGLE, "Lean with the surface", &mut preferences.aligns_to_surface);
+}
+
+pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        for (index, action) in actions::TOOLS.iter().enumerate() {
+            action.tool(ui, workspace, workspace.tool as usize == index);
+        }
+        ui.separator();
+        actions::LOCAL_AXES.tool(ui, workspace, workspace.preferences.local_axes);
+        actions::SNAP.tool(ui, workspace, workspace.preferences.snaps);
+        snapping(ui, workspace);
+        ui.separator();
+        let projection =
+            if workspace.view.camera.is_flat() { "Orthographic" } else { "Perspective" };
+        ui.menu_button(format!("{projection} {}", icons::CARET_DOWN), |ui| {
+            menu::items(ui, workspace, &[actions::VIEWS])
+        });
+        if let Some(session) = &mut workspace.play {
+            widgets::toggle(
+                ui,
+                icons::DRONE,
+                "Look through the editor's camera",
+                &mut session.has_free_camera,
+            );
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let preferences = &mut workspace.preferences;
+            widgets::toggle(ui, icons::BONE, "Skeletons", &mut preferences.shows_skeletons);
+            widgets::toggle(ui, icons::CUBE_TRANSPARENT, "Physics", &mut preferences.shows_physics);
+            widgets::toggle(ui, icons::LIGHTBULB, "Icons", &mut preferences.shows_icons);
+            widgets::toggle(ui, icons::GRID_NINE, "Grid", &mut preferences.shows_grid);
+        });
+    });
+}
+
+pub(super) fn rewind(ui: &mut Ui, workspace: &mut Workspace) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            actions::REPLAYING.iter().rev().for_each(|action| action.tool(ui, workspace, false));
+            let Some(session) = &mut workspace.play else { return };
+            let mut tick = session.target().unwrap_or(session.tick());
+            let time = if session.target().is_some() {
+                "seeking…".into()
+            } else {
+                format!("{:.2} s", tick as f32 * TICK_SECONDS)
+            };
+            ui.add_sized([60.0, 20.0], egui::Label::new(time));
+            let number = egui::DragValue::new(&mut tick)
+                .range(0..=session.length())
+                .update_while_editing(false)
+                .prefix("Tick ");
+            let is_typed = widgets::label_of(ui.add_sized([84.0, 20.0], number), "Tick").changed();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let (icon, label) = if session.is_paused {
+                    (icons::PLAY, "Go on from here")
+                } else {
+                    (icons::PAUSE, "Pause here")
+                };
+                session.is_paused ^= widgets::tool(ui, icon, label, false).clicked();
+                ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(20.0);
+                let slider = Slider::new(&mut tick, 0..=session.length())
+                    .show_value(false)
+                    .trailing_fill(true)
+                    .smart_aim(false);
+                let slider =
+                    widgets::label_of(ui.add(slider.clamping(SliderClamping::Edits)), "Rewind");
+                if slider.changed() || is_typed {
+                    session.seek(tick);
+                }
+            });
+        });
+    });
+}

@@ -1,0 +1,290 @@
+//! Controls that several panes use.
+
+use egui::{
+    Atom, Button, Color32, ComboBox, Context, DragValue, Id, Key, Modifiers, PopupCloseBehavior,
+    Response, RichText, ScrollArea, TextEdit, Ui, WidgetInfo, WidgetType,
+    text::{CCursor, CCursorRange},
+};
+use egui_phosphor::regular as icons;
+
+use super::{
+    dialogs::Leaving,
+    documents::{Content, Documents, Open, Shelf},
+    files::{FileKind, file_name},
+    theme,
+    workspace::Workspace,
+};
+
+pub(crate) const NOTHING: &str = "(none)";
+/// A list that is longer than this can be searched.
+const SHORT_LIST: usize = 10;
+
+/// Gives a control the name that screen readers say, which has no icon in it.
+pub(crate) fn named(response: Response, label: &str) -> Response {
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, response.enabled(), label));
+    response
+}
+
+/// Names a control that has a value, for screen readers.
+pub(crate) fn label_of(response: Response, label: &str) -> Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}
+
+pub(crate) fn button(ui: &mut Ui, icon: &str, label: &str) -> Response {
+    named(ui.button((icon, label)), label)
+}
+
+/// A button with only an icon. Its label is its tooltip.
+pub(crate) fn tool(ui: &mut Ui, icon: &str, label: &str, is_on: bool) -> Response {
+    let button = Button::selectable(is_on, RichText::new(icon).size(15.0));
+    named(ui.add(button), label).on_hover_text(label).on_disabled_hover_text(label)
+}
+
+pub(crate) fn toggle(ui: &mut Ui, icon: &str, label: &str, is_on: &mut bool) {
+    *is_on ^= tool(ui, icon, label, *is_on).clicked();
+}
+
+/// A line of a list, as wide as the list.
+pub(crate) fn row(ui: &mut Ui, icon: &str, label: &str, is_chosen: bool) -> Response {
+    let button = Button::selectable(is_chosen, (icon, label, Atom::grow())).truncate();
+    named(ui.add(button.min_size([ui.available_width(), 0.0].into())), label)
+}
+
+/// A text field whose hint is also its name.
+pub(crate) fn line(ui: &mut Ui, text: &mut String, hint: &str, width: f32) -> Response {
+    label_of(
+        ui.add(TextEdit::singleline(text).hint_text(hint.to_owned()).desired_width(width)),
+        hint,
+    )
+}
+
+/// Gives a text field the keyboard, so that typing replaces some of its characters.
+pub(crate) fn select_text(context: &Context, field: Id, range: std::ops::Range<usize>) {
+    let mut state = TextEdit::load_state(context, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(range.start),
+        CCursor::new(range.end),
+    )));
+    state.store(context, field);
+    context.memory_mut(|memory| memory.request_focus(field));
+}
+
+pub(crate) fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Takes a key press, so that nothing else acts on it.
+pub(crate) fn take_key(ui: &Ui, key: Key) -> bool {
+    ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+/// A text field that gives its text only when it is left, for names that others refer to.
+pub(crate) fn committed_line(ui: &mut Ui, current: &str, hint: &str, width: f32) -> Option<String> {
+    let id = ui.next_auto_id().with(current);
+    let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.to_owned());
+    let field = line(ui, &mut text, hint, width);
+    ui.data_mut(|data| {
+        if field.has_focus() {
+            data.insert_temp(id, text.clone());
+        } else {
+            data.remove::<String>(id)
+        }
+    });
+    let is_kept = field.lost_focus() && !ui.input(|input| input.key_pressed(Key::Escape));
+    (is_kept && text.trim() != current).then(|| text.trim().to_owned())
+}
+
+/// A list, typed with commas. What is being typed is remembered, since it may end in one.
+pub(crate) fn words(ui: &mut Ui, list: &[String], hint: &str) -> (Response, Option<Vec<String>>) {
+    let split = |text: &str| {
+        Vec::from_iter(
+            text.split(',').map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned),
+        )
+    };
+    let id = ui.next_auto_id().with("words");
+    let typed = ui.data(|data| data.get_temp::<String>(id)).filter(|text| split(text) == list);
+    let mut text = typed.unwrap_or_else(|| list.join(", "));
+    let field = line(ui, &mut text, hint, f32::INFINITY);
+    let changed = field.changed().then(|| split(&text));
+    ui.data_mut(|data| data.insert_temp(id, text));
+    (field, changed)
+}
+
+pub(crate) fn number(value: &mut f32, step: f64) -> DragValue<'_> {
+    let show = |number: f64, _| format!("{}", (number * 1e3).round() / 1e3 + 0.0);
+    let read =
+        |text: &str| text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
+    let number = DragValue::new(value)
+        .speed(step)
+        .max_decimals(3)
+        .custom_formatter(show)
+        .custom_parser(read);
+    number.clamp_existing_to_range(false).update_while_editing(false)
+}
+
+/// Whether a text has each word of a query in it, in any letter case.
+pub(crate) fn matcher(query: &str) -> impl Fn(&str) -> bool + use<> {
+    let words: Vec<_> = query.split_whitespace().map(str::to_lowercase).collect();
+    move |text| {
+        words.is_empty()
+            || Some(text.to_lowercase())
+                .is_some_and(|text| words.iter().all(|word| text.contains(word)))
+    }
+}
+
+/// The inside of a popup list. Enter takes the first match.
+pub(crate) fn choices<T>(ui: &mut Ui, current: &str, mut options: Vec<(String, T)>) -> Option<T> {
+    let (id, pass) = (ui.id().with("query"), ui.ctx().cumulative_pass_nr());
+    let known =
+        ui.data(|data| data.get_temp::<(String, u64)>(id)).filter(|(_, shown)| shown + 1 >= pass);
+    let (mut query, mut chosen) = (known.unwrap_or_default().0, None);
+    let longest = options.iter().map(|(label, _)| label.chars().count()).max().unwrap_or(0);
+    ui.set_min_width((longest as f32 * 7.0 + 30.0).clamp(140.0, 420.0));
+    if options.len() > SHORT_LIST {
+        let field = line(ui, &mut query, "Search the list", ui.min_size().x);
+        chosen = is_entered(&field).then_some(0);
+        field.request_focus();
+        let matches = matcher(&query);
+        options.retain(|(label, _)| matches(label));
+        options.sort_by_key(|(label, _)| {
+            !query.is_empty() && !label.eq_ignore_ascii_case(query.trim())
+        });
+    }
+    ui.data_mut(|data| data.insert_temp(id, (query, pass)));
+    let height = ui.spacing().interact_size.y;
+    let wanted = (options.len() as f32 * (height + ui.spacing().item_spacing.y)).min(360.0);
+    ScrollArea::vertical().min_scrolled_height(wanted).max_height(wanted).show_rows(
+        ui,
+        height,
+        options.len(),
+        |ui, shown| {
+            for index in shown {
+                let label = &options[index].0;
+                chosen = ui
+                    .selectable_label(label == current, label)
+                    .clicked()
+                    .then_some(index)
+                    .or(chosen);
+            }
+        },
+    );
+    let (_, value) = options.into_iter().nth(chosen?)?;
+    ui.close();
+    Some(value)
+}
+
+/// A drop-down list, with a name for screen readers. It stays open while its inside is clicked.
+pub(crate) fn drop_down<R>(
+    ui: &mut Ui,
+    name: &str,
+    current: impl Into<RichText>,
+    width: f32,
+    inside: impl FnOnce(&mut Ui) -> Option<R>,
+) -> (Response, Option<R>) {
+    let list = ComboBox::from_id_salt((name, ui.next_auto_id()))
+        .selected_text(current.into())
+        .width(width)
+        .height(f32::INFINITY)
+        .truncate();
+    let list = list.close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let list = ui
+        .allocate_ui([width, ui.spacing().interact_size.y].into(), |ui| list.show_ui(ui, inside))
+        .inner;
+    (label_of(list.response, name), list.inner.flatten())
+}
+
+/// A drop-down list of names. They are asked for only while it is open.
+pub(crate) fn pick(
+    ui: &mut Ui,
+    name: &str,
+    current: &str,
+    width: f32,
+    names: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    let shown = |name: &str| if name.is_empty() { NOTHING.to_owned() } else { name.to_owned() };
+    let inside = |ui: &mut Ui| {
+        choices(ui, &shown(current), names().into_iter().map(|it| (shown(&it), it)).collect())
+    };
+    drop_down(ui, name, shown(current), width, inside).1
+}
+
+pub(crate) fn problem(ui: &mut Ui, text: impl ToString) -> Response {
+    ui.add(egui::Label::new(RichText::new(text.to_string()).color(theme::ERROR)).wrap())
+}
+
+/// What a pane says when it has nothing to show.
+pub(crate) fn hint(ui: &mut Ui, text: &str) {
+    ui.add_space(12.0);
+    ui.vertical_centered(|ui| ui.weak(text));
+}
+
+/// A tab for each document of a shelf. Returns the path of one that was clicked.
+pub(crate) fn tabs<C: Content>(
+    ui: &mut Ui,
+    workspace: &mut Workspace,
+    shelf: fn(&Documents) -> &Shelf<C>,
+) -> Option<String> {
+    let (shelf, mut clicked, mut closed) = (shelf(&workspace.documents), None, None);
+    ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for document in &shelf.open {
+                let (path, is_current) = (
+                    document.path(),
+                    shelf.current().is_some_and(|it| it.path() == document.path()),
+                );
+                let fill = if is_current { theme::RAISED } else { Color32::TRANSPARENT };
+                egui::Frame::new()
+                    .fill(fill)
+                    .corner_radius(4)
+                    .inner_margin(egui::Margin::symmetric(6, 1))
+                    .show(ui, |ui| {
+                        let name = RichText::new(format!(
+                            "{} {}{}",
+                            FileKind::of(path).icon(),
+                            file_name(path),
+                            if document.is_saved() { "" } else { " •" }
+                        ));
+                        let tab = ui.add(
+                            Button::new(name.color(if is_current {
+                                theme::TEXT
+                            } else {
+                                theme::FAINT
+                            }))
+                            .frame(false),
+                        );
+                        let tab =
+                            named(tab, &format!("Tab {}", file_name(path))).on_hover_text(path);
+                        let close = named(
+                            ui.add(Button::new(RichText::new(icons::X).weak()).frame(false)),
+                            &format!("Close {}", file_name(path)),
+                        );
+                        if close.clicked() || tab.middle_clicked() {
+                            closed = Some(path.to_owned());
+                        } else if tab.clicked() {
+                            clicked = Some(path.to_owned());
+                        }
+                    });
+            }
+        })
+    });
+    closed.into_iter().for_each(|path| workspace.leave(Leaving::Tab(path)));
+    clicked
+}
+
+/// The control that is being dragged or typed in, whose changes are one step.
+pub(crate) fn gesture(context: &Context) -> Option<Id> {
+    context.dragged_id().or(context.drag_stopped_id()).or(context.memory(|memory| memory.focused()))
+}
+
+/// What has just been dropped on a control. A payload of another type is left for others.
+pub(crate) fn dropped<T: Send + Sync + 'static>(response: &Response) -> Option<std::sync::Arc<T>> {
+    response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload())
+}
+
+/// `rigid_body` as `Rigid body`.
+pub(crate) fn readable(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
