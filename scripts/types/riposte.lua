@@ -76,10 +76,11 @@
 ---@field hidden_nodes? string[] Nodes that are not drawn, nor anything below them: spare weapons, say.
 ---@field cast_shadows? boolean Whether it casts a shadow.
 ---@field light_factor? number A factor on the lights in the file. 0 turns them off.
+---@field materials? table<string, { color: number[]?, roughness: number?, metallic: number?, glow: number? }> Changes to the file's materials, by their names: `color`, `roughness`, `metallic` and `glow`.
 
 ---A plain solid, one metre across and centred on the entity. Size it with the transform's scale.
 ---@class Component.shape
----@field kind? "box"|"sphere"|"cylinder"|"plane" Which solid.
+---@field kind? "box"|"sphere"|"cylinder"|"plane"|"ramp"|"stairs"|"doorway" Which solid.
 ---@field color? number[] The colour of its surface.
 ---@field roughness? number From 0, a mirror, to 1, matt.
 ---@field metallic? number 1 for bare metal, otherwise 0.

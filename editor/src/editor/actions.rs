@@ -339,11 +339,12 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace) {
             }
             Reach::Scene => is_free && workspace.focus.shows_the_scene(),
         };
+        // They work with Shift down too, as it is while a character runs.
+        let is_function_key = (Key::F1..=Key::F12).contains(&pressed);
         let is_bound = |action: &Action| {
-            action
-                .keys
-                .iter()
-                .any(|&(modifiers, key)| key == pressed && held.matches_exact(modifiers))
+            action.keys.iter().any(|&(modifiers, key)| {
+                key == pressed && (held.matches_exact(modifiers) || is_function_key)
+            })
         };
         let bound: Vec<_> = all().filter(|it| is_bound(it) && reaches(it)).collect();
         // A key that does nothing now is the game's, but a text field must not undo by itself.

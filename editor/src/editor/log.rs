@@ -30,6 +30,12 @@ impl Log {
         self.revision += 1;
     }
 
+    /// Drops the problems of a file, whose lines they no longer fit.
+    pub(crate) fn forget(&mut self, path: &str) {
+        self.lines.retain(|(message, _)| !matches!(message, Message::Error(it) if it.file() == Some(path.as_ref())));
+        self.revision += 1;
+    }
+
     pub(crate) fn say(&mut self, text: String) {
         self.add(Message::Print(text));
     }

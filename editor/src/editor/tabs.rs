@@ -161,7 +161,13 @@ impl Workspace {
         for document in self.documents.all_mut().filter(|it| !it.is_saved() && is_wanted(it.path()))
         {
             match document.save(self.assets.project()) {
-                Ok(()) => saved.push(file_name(document.path()).to_owned()),
+                Ok(()) => {
+                    saved.push(file_name(document.path()).to_owned());
+                    // A scene's own problems are found as it is edited, and still hold.
+                    if FileKind::of(document.path()) == FileKind::Script {
+                        self.log.forget(document.path());
+                    }
+                }
                 Err(error) => failures.push((error, document.has_conflict())),
             }
         }

@@ -84,8 +84,9 @@ pub(crate) fn committed_line(ui: &mut Ui, current: &str, hint: &str, width: f32)
     let id = ui.next_auto_id().with(current);
     let mut text = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| current.to_owned());
     let field = line(ui, &mut text, hint, width);
+    let is_typing = field.has_focus();
     ui.data_mut(|data| {
-        if field.has_focus() {
+        if is_typing {
             data.insert_temp(id, text.clone());
         } else {
             data.remove::<String>(id)
@@ -153,7 +154,7 @@ pub(crate) fn choices<T>(ui: &mut Ui, current: &str, mut options: Vec<(String, T
     }
     ui.data_mut(|data| data.insert_temp(id, (query, pass)));
     let height = ui.spacing().interact_size.y;
-    let wanted = (options.len() as f32 * (height + ui.spacing().item_spacing.y)).min(360.0);
+    let wanted = (options.len() as f32 * (height + ui.spacing().item_spacing.y)).min(480.0);
     ScrollArea::vertical().min_scrolled_height(wanted).max_height(wanted).show_rows(
         ui,
         height,

@@ -1,7 +1,7 @@
 use std::{collections::HashSet, rc::Rc, sync::Arc, thread::JoinHandle};
 
 use riposte_assets::{Assets, Project, Stamp};
-use riposte_script::Stage;
+use riposte_script::{Message, Stage};
 use riposte_world::{Entity, Error, Registry, Result, World};
 
 use super::{
@@ -155,12 +155,11 @@ impl Workspace {
         (self.preview.revision, self.play.as_ref().map(|it| it.revision))
     }
 
-    /// A game shows everything.
+    /// In the world that is on show. A game's own camera sees everything.
     pub(crate) fn hidden_entities(&self) -> HashSet<Entity> {
-        picking::subtrees(
-            &self.preview.stage.world,
-            self.view.hidden.iter().filter(|_| self.is_editing()),
-        )
+        self.with_world(|world| {
+            picking::subtrees(world, self.view.hidden.iter().filter(|_| self.has_own_camera()))
+        })
     }
 
     /// Does something that may fail, and logs the failure.
@@ -189,10 +188,17 @@ impl Workspace {
             let outcome = job.join().unwrap_or_else(|_| Err(Error::new("a task has failed")));
             self.log.check(outcome).into_iter().for_each(|text| self.log.say(text));
         }
-        self.play
-            .iter_mut()
-            .flat_map(|it| it.playing.take_messages())
-            .for_each(|it| self.log.add(it));
+        if let Some(session) = &mut self.play {
+            for message in session.playing.take_messages() {
+                // It waits at the place, with the cursor free to click the error.
+                if matches!(message, Message::Error(_))
+                    && !std::mem::replace(&mut session.is_paused, true)
+                {
+                    self.reveal = Some(Pane::Console);
+                }
+                self.log.add(message);
+            }
+        }
         if self.play.as_ref().is_some_and(|it| it.playing.game.has_quit()) {
             self.stop();
         }

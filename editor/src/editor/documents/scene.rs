@@ -1,14 +1,14 @@
 //! A scene or a prefab, and its edits.
 
 use std::{
-    collections::{BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
 use riposte_world::{EntityId, Result, Scene, SceneEntity};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json, value::RawValue};
 
-use super::{Content, splice};
+use super::{Content, json_path, splice};
 use crate::editor::files::{
     FileKind,
     references::{Moved, relink_value},
@@ -70,6 +70,55 @@ impl SceneContent {
         self.changes.take()
     }
 
+    /// A scene's text as a value in which each entity that is as it is here has only its id. Whole
+    /// values of a large scene would take gigabytes.
+    fn outline(&self, text: &str) -> Option<Value> {
+        let entity = |raw: &RawValue| {
+            let record: SceneEntity = serde_json::from_str(raw.get()).ok()?;
+            if self.entity(&record.id) == Some(&record) {
+                Some(json!({ "id": record.id }))
+            } else {
+                serde_json::to_value(record).ok()
+            }
+        };
+        let field = |(key, raw): (String, &RawValue)| match key.as_str() {
+            "entities" => Some((
+                key,
+                serde_json::from_str::<Vec<_>>(raw.get())
+                    .ok()?
+                    .into_iter()
+                    .map(entity)
+                    .collect::<Option<_>>()?,
+            )),
+            _ => Some((key, serde_json::from_str(raw.get()).ok()?)),
+        };
+        serde_json::from_str::<BTreeMap<_, _>>(text)
+            .ok()?
+            .into_iter()
+            .map(field)
+            .collect::<Option<Map<_, _>>>()
+            .map(Value::from)
+    }
+
+    fn spliced_into(&self, base: &str) -> Option<String> {
+        let (old, exact) =
+            (self.outline(base)?, self.outline(&serde_json::to_string(&*self.scene).ok()?)?);
+        let same: HashSet<_> = json_path::items(&old["entities"])
+            .filter_map(|it| it["id"].as_str().filter(|id| *it == json!({ "id": id })))
+            .collect();
+        let entity = |it: &SceneEntity| {
+            if same.contains(it.id.as_str()) {
+                Ok(json!({ "id": it.id }))
+            } else {
+                serde_json::to_value(it)
+            }
+        };
+        let mut new = exact.clone();
+        new["entities"] = self.scene.entities.iter().map(entity).collect::<Result<_, _>>().ok()?;
+        // A key that stands twice could come back to life.
+        Some(splice::rewrite(base, &old, &new)).filter(|text| self.outline(text) == Some(exact))
+    }
+
     fn apply_parts(
         &mut self,
         mut replace: Vec<SceneEntity>,
@@ -127,13 +176,7 @@ impl Content for SceneContent {
     }
 
     fn write(&self, base: &str) -> String {
-        let value = |scene: &Scene| serde_json::to_value(scene).unwrap_or_default();
-        let spliced = serde_json::from_str(base)
-            .map(|old| splice::rewrite(base, &value(&old), &value(&self.scene)));
-        // A key that stands twice could come back to life.
-        let is_exact =
-            |text: &String| serde_json::from_str::<Scene>(text).is_ok_and(|it| it == *self.scene);
-        spliced.ok().filter(is_exact).unwrap_or_else(|| self.scene.to_text())
+        self.spliced_into(base).unwrap_or_else(|| self.scene.to_text())
     }
 
     fn apply(&mut self, edit: Edit) -> Edit {

@@ -12,7 +12,7 @@ use super::{DraggedFile, Pane};
 use crate::editor::{
     actions,
     dialogs::Purpose,
-    files::{FileKind, file_name, is_within, stem, thumbnails::Thumbnails},
+    files::{FileKind, file_name, has_extension, is_within, stem, thumbnails::Thumbnails},
     menu, theme, widgets,
     workspace::{Errand, Workspace},
 };
@@ -86,7 +86,12 @@ impl AssetsPane {
         let is_here = |path: &str| {
             !self.query.is_empty() || self.folder.is_empty() || is_within(path, &self.folder)
         };
-        self.shown = files.iter().filter(|path| is_here(path) && matches(path)).cloned().collect();
+        // A model's buffers mean nothing by themselves.
+        self.shown = files
+            .iter()
+            .filter(|path| is_here(path) && matches(path) && !has_extension(path, "bin"))
+            .cloned()
+            .collect();
         self.listed_for = (files.clone(), self.folder.clone(), self.query.clone());
     }
 
@@ -164,11 +169,7 @@ impl AssetsPane {
                 color,
             )),
         }
-        let name = if matches!(kind, FileKind::Scene | FileKind::Prefab | FileKind::Graph) {
-            stem(path)
-        } else {
-            file_name(path)
-        };
+        let name = if kind == FileKind::Other { file_name(path) } else { stem(path) };
         let mut name =
             LayoutJob::simple(name.into(), FontId::proportional(11.5), theme::TEXT, TILE.x - 4.0);
         (name.halign, name.wrap.max_rows, name.wrap.break_anywhere) =

@@ -200,7 +200,7 @@ impl Timeline {
         let height = LANE * (json_path::items(&marks[WINDOWS]).count() + 3) as f32;
         let (response, painter) = ui.allocate_painter(
             vec2(ui.available_width(), height.max(ui.available_height())),
-            Sense::DRAG,
+            Sense::CLICK | Sense::DRAG,
         );
         let (response, font) = (widgets::named(response, "Scrub"), FontId::proportional(11.5));
         let (area, scale) =

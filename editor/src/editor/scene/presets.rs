@@ -24,10 +24,13 @@ pub(crate) fn all() -> Vec<Preset> {
     };
     let slanting =
         json::to_value(&Transform::default().looking_along(Vec3::new(-1.0, -2.0, -1.0)).rotation);
+    // Darker than the rest, so that walls can be told from it in a top view.
+    let mut floor = solid("Floor", icons::GRID_FOUR, "box", "bounds", [6.0, 0.25, 6.0]);
+    floor.components["shape"]["color"] = json!([0.46, 0.45, 0.44]);
     vec![
         preset("Empty", icons::CROSSHAIR_SIMPLE, 0.0, json!({})),
         solid("Box", icons::CUBE, "box", "bounds", [1.0; 3]),
-        solid("Floor", icons::GRID_FOUR, "box", "bounds", [6.0, 0.25, 6.0]),
+        floor,
         solid("Wall", icons::WALL, "box", "bounds", [6.0, 3.0, 0.25]),
         solid("Doorway", icons::DOOR_OPEN, "doorway", "mesh", [2.5, 3.0, 0.25]),
         solid("Stairs", icons::STAIRS, "stairs", "mesh", [1.5, 1.5, 2.5]),

@@ -15,13 +15,14 @@ fn a_script_is_written_with_its_error_shown_in_place_until_it_is_mended() {
         .press(CTRL, Key::A)
         .type_line("return {")
         .type_line("start = function()")
-        .type_line("print('안녕') end,");
-    driver.sees("scripts/crate.lua:4: ").send(Event::Text("}".into()));
-    assert!(!driver.words().contains("crate.lua:4"));
+        .type_line("print('안녕')")
+        .type_line("end,");
+    driver.sees("scripts/crate.lua:5: ").send(Event::Text("}".into()));
+    assert!(!driver.words().contains("crate.lua:5"));
     assert_eq!(driver.press(PLAIN, Key::F5).console(), "Saved crate.lua\n안녕\n");
     assert_eq!(
         driver.sandbox.read("scripts/crate.lua"),
-        "return {\n  start = function()\n    print('안녕') end,\n    }"
+        "return {\n  start = function()\n    print('안녕')\n  end,\n  }"
     );
 }
 
@@ -39,7 +40,12 @@ fn text_is_found_replaced_undone_and_keeps_its_line_ends() {
         .click("Replace all")
         .save();
     assert_eq!(sandbox.read("scripts/a.lua"), "local 속도 = pace\r\nreturn pace\r\n");
-    driver.undo().save();
+    driver
+        .fill("Find", "pace")
+        .press(PLAIN, Key::Escape)
+        .send(Event::Text("0".into()))
+        .sees("return 0");
+    driver.undo().undo().save();
     assert_eq!(sandbox.read("scripts/a.lua"), "local 속도 = Speed\r\nreturn speed\r\n");
 }
 

@@ -38,7 +38,7 @@ fn a_save_changes_only_what_was_edited_however_the_file_was_written() {
 #[test]
 fn newer_and_half_merged_scenes_are_refused_and_left_alone() {
     for (old, new, message) in [
-        ("\"version\": 1", "\"version\": 2", "newer"),
+        ("\"version\": 1", "\"version\": 2", "update Riposte"),
         ("  \"entities\"", "<<<<<<< HEAD\n  \"entities\"", "main.scene.json:3: "),
     ] {
         let sandbox = Sandbox::new();
@@ -187,7 +187,8 @@ fn a_full_disk_gives_a_message_and_keeps_both_the_file_and_the_work() {
 fn a_kill_during_a_save_leaves_the_old_file_or_the_new() {
     if let Some(mut workspace) = child_s_workspace() {
         for mass in [1.5, 2.5, 20.0].into_iter().cycle() {
-            set_mass(&mut workspace, mass + 1.0);
+            // Whatever the file held, this is a change.
+            set_mass(&mut workspace, 99.0);
             set_mass(&mut workspace, mass);
             println!("saving");
             assert!(workspace.save_where(|_| true));

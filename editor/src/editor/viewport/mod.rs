@@ -52,7 +52,7 @@ struct Occasion {
     selection: u64,
     hidden: std::collections::BTreeSet<riposte_world::EntityId>,
     tool: Tool,
-    switches: [bool; 5],
+    switches: [bool; 6],
     grid_step: f32,
 }
 
@@ -100,7 +100,7 @@ impl Workspace {
         self.play.as_ref().is_none_or(|it| it.is_paused)
     }
 
-    fn has_own_camera(&self) -> bool {
+    pub(crate) fn has_own_camera(&self) -> bool {
         self.play.as_ref().is_none_or(|it| it.has_free_camera)
     }
 
@@ -152,6 +152,7 @@ impl Viewport {
                 preferences.shows_physics,
                 preferences.shows_skeletons,
                 workspace.is_inspectable(),
+                workspace.has_own_camera(),
             ],
             grid_step: preferences.grid_step,
         };

@@ -22,7 +22,10 @@ impl Workspace {
     fn out_of_reach(&self, world: &World) -> HashSet<Entity> {
         picking::subtrees(
             world,
-            self.view.locked.iter().chain(self.view.hidden.iter().filter(|_| self.is_editing())),
+            self.view
+                .locked
+                .iter()
+                .chain(self.view.hidden.iter().filter(|_| self.has_own_camera())),
         )
     }
 

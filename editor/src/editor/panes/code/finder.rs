@@ -10,6 +10,7 @@ use crate::editor::widgets;
 pub(super) struct Finder {
     is_open: bool,
     wants_keys: bool,
+    is_closing: bool,
     query: String,
     replacement: String,
     current: usize,
@@ -42,8 +43,11 @@ impl Finder {
     ) -> Option<Range<usize>> {
         let has_moved = self.is_open && ui.horizontal(|ui| self.bar(ui, text, code)).inner;
         let found = self.matches(text);
+        // Closing it leaves the match selected, ready to be typed over.
+        let closes = std::mem::take(&mut self.is_closing);
+        self.is_open &= !closes;
         self.current = self.current.checked_rem(found.len()).unwrap_or(0);
-        let bytes = found.get(self.current).filter(|_| has_moved)?;
+        let bytes = found.get(self.current).filter(|_| has_moved || closes)?;
         Some(text[..bytes.start].chars().count()..text[..bytes.end].chars().count())
     }
 
@@ -81,7 +85,7 @@ impl Finder {
         if widgets::tool(ui, icons::X, "Close the search", false).clicked()
             || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Escape)))
         {
-            self.is_open = false;
+            self.is_closing = true;
             ui.memory_mut(|memory| memory.request_focus(code));
         }
         back || forth || one || field.changed()

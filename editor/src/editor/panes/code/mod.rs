@@ -105,10 +105,8 @@ impl CodePane {
             (document.path().to_owned(), document.content().clone(), document.is_saved());
         let mut target = self.follow(&path, &text).map(|place| place..place);
         // What a game has reported is about the file on disk.
-        let reported = workspace
-            .log
-            .errors()
-            .filter(|it| is_saved && it.file().is_some_and(|file| file.to_str() == Some(&path)));
+        let reported =
+            workspace.log.errors().filter(|it| is_saved && it.file() == Some(path.as_ref()));
         let errors: Vec<_> = self.syntax_error.iter().chain(reported).cloned().collect();
         let (id, mut line) = (Id::new(("code", &path)), None);
         if workspace.focus == Pane::Code {
@@ -171,7 +169,7 @@ impl CodePane {
                 if widgets::tool(ui, icons::ARROW_SQUARE_OUT, "Open in an outside editor", false)
                     .clicked()
                 {
-                    workspace.attempt(|it| it.open_outside(path, self.line));
+                    workspace.attempt(|it| it.open_outside(path, self.line.max(1)));
                 }
                 if widgets::tool(ui, icons::MAGNIFYING_GLASS, "Find and replace", false).clicked() {
                     self.finder.open();

@@ -68,32 +68,64 @@ pub(super) fn assist(ui: &Ui, id: Id, text: &mut String) {
             }
         });
     }
-    // Several keys can arrive in one frame, so the line is followed through them.
-    let mut line =
-        text.get(..start).and_then(|it| it.rsplit('\n').next()).unwrap_or_default().to_owned();
+    let before = text.get(..start).unwrap_or_default();
+    // Enter replaces a selection, so then only the indentation of its first line counts.
+    let before = if start == end { before } else { before.rsplit('\n').next().unwrap_or_default() };
     ui.input_mut(|input| {
-        let press = |key| Event::Key {
-            key,
-            physical_key: None,
-            pressed: true,
-            repeat: false,
-            modifiers: Modifiers::NONE,
-        };
-        for event in std::mem::take(&mut input.events) {
-            match event {
-                Event::Key { key: Key::Tab, pressed: true, .. } => {
-                    input.events.push(Event::Text(INDENT.into()))
-                }
-                Event::Key { key: Key::Enter, pressed: true, .. } => {
-                    line = indentation(&line);
-                    input.events.extend([press(Key::Enter), Event::Text(line.clone())]);
-                }
-                Event::Text(typed) => {
-                    line += &typed;
-                    input.events.push(Event::Text(typed));
-                }
-                other => input.events.push(other),
-            }
-        }
+        input.events = with_indentation(std::mem::take(&mut input.events), before)
     });
+}
+
+/// Whether a line ends a block, and still stands where the line before it has put it.
+fn is_misplaced_end(before: &str, line: &str) -> bool {
+    let code = line.trim_start();
+    let word = code.split(|it: char| !it.is_alphanumeric() && it != '_').next().unwrap_or_default();
+    let closes = ["end", "else", "elseif", "until"].contains(&word) || code.starts_with(['}', ')']);
+    closes && line.starts_with(INDENT) && line.len() - code.len() == indentation(before).len()
+}
+
+/// Several keys can arrive in one frame, so the line is followed through them.
+fn with_indentation(events: Vec<Event>, before_cursor: &str) -> Vec<Event> {
+    let press = |key| Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    let mut lines = before_cursor.rsplit('\n').map(str::to_owned);
+    let (mut line, mut before, mut out) =
+        (lines.next().unwrap_or_default(), lines.next(), Vec::new());
+    for event in events {
+        match event {
+            Event::Key { key: Key::Enter, pressed: true, .. } => {
+                if before.is_some_and(|before| is_misplaced_end(&before, &line)) {
+                    out.extend(line.chars().map(|_| press(Key::Backspace)));
+                    line.drain(..INDENT.len());
+                    out.push(Event::Text(line.clone()));
+                }
+                (before, line) = (Some(line.clone()), indentation(&line));
+                out.extend([press(Key::Enter), Event::Text(line.clone())]);
+                continue;
+            }
+            Event::Key { key: Key::Tab, pressed: true, .. } => {
+                line += INDENT;
+                out.push(Event::Text(INDENT.into()));
+                continue;
+            }
+            Event::Text(ref typed) => line += typed,
+            // After these the line is no longer known.
+            Event::Key { key, pressed: true, modifiers, .. }
+                if modifiers.command || key <= Key::PageDown && key != Key::Space =>
+            {
+                before = None
+            }
+            Event::Paste(_) | Event::Cut | Event::Ime(_) | Event::PointerButton { .. } => {
+                before = None
+            }
+            _ => {}
+        }
+        out.push(event);
+    }
+    out
 }

@@ -88,7 +88,7 @@ fn caption(state: &Value) -> String {
     match (state["clip"].as_str(), state["blend"]["x"].as_str()) {
         (Some(clip), _) => clip.into(),
         (_, Some(parameter)) => {
-            format!("{} clips by {parameter}", items(&state["blend"]["clips"]).count())
+            format!("blend by {parameter}")
         }
         _ if machine::is_machine(state) => {
             format!("{} {} states", icons::FOLDER_SIMPLE, entries(&state["states"]).count())

@@ -191,6 +191,9 @@ impl Hierarchy {
             self.start_renaming(ui, workspace);
         }
 
+        if self.rows.is_empty() && !self.query.is_empty() {
+            return widgets::hint(ui, "Nothing matches the search.");
+        }
         let background =
             ui.interact(ui.available_rect_before_wrap(), ui.id().with("background"), Sense::CLICK);
         ui.spacing_mut().item_spacing.y = 0.0;
