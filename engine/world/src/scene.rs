@@ -145,6 +145,12 @@ impl Default for Scene {
 }
 
 impl Scene {
+    /// The same file with other entities in it.
+    #[must_use]
+    pub fn with_entities(&self, entities: Vec<SceneEntity>) -> Self {
+        Self { version: self.version, entities, unknown: self.unknown.clone() }
+    }
+
     /// A scene of some entities.
     pub fn of(entities: Vec<SceneEntity>) -> Self {
         Self { version: VERSION, entities, unknown: Map::new() }

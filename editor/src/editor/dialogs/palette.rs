@@ -54,9 +54,14 @@ impl Palette {
                 Box::new(move |it| it.reveal = Some(pane)),
             );
         }
-        for path in workspace.files.iter().filter(|path| matches(path)).take(MOST_SHOWN).cloned() {
-            let (icon, shown) = (FileKind::of(&path).icon(), path.clone());
-            offer(icon, file_name(&shown), &shown, Box::new(move |it| it.open(&path)));
+        for path in workspace.files.iter().filter(|path| matches(path)).take(MOST_SHOWN) {
+            let wanted = path.clone();
+            offer(
+                FileKind::of(path).icon(),
+                file_name(path),
+                path,
+                Box::new(move |it| it.open(&wanted)),
+            );
         }
         let entities = workspace.scene().into_iter().flat_map(|it| &it.scene.entities);
         for record in entities.filter(|it| matches(it.label())).take(MOST_SHOWN) {

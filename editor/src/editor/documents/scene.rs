@@ -8,7 +8,7 @@ use std::{
 use riposte_world::{EntityId, Result, Scene, SceneEntity};
 use serde_json::{Map, Value, json, value::RawValue};
 
-use super::{Content, json_path, splice};
+use super::{Content, splice};
 use crate::editor::files::{
     FileKind,
     references::{Moved, relink_value},
@@ -70,24 +70,26 @@ impl SceneContent {
         self.changes.take()
     }
 
-    /// A scene's text as a value in which each entity that is as it is here has only its id. Whole
-    /// values of a large scene would take gigabytes.
-    fn outline(&self, text: &str) -> Option<Value> {
-        let entity = |raw: &RawValue| {
-            let record: SceneEntity = serde_json::from_str(raw.get()).ok()?;
-            if self.entity(&record.id) == Some(&record) {
-                Some(json!({ "id": record.id }))
-            } else {
-                serde_json::to_value(record).ok()
+    /// A scene's text as a value in which each entity that is as it is here has only its id, since whole
+    /// values of a large scene would take gigabytes. `same` gathers those ids, by their entities' text.
+    fn outline<'a>(&self, text: &'a str, same: &mut HashMap<&'a str, EntityId>) -> Option<Value> {
+        let mut entity = |raw: &'a RawValue| {
+            if !same.contains_key(raw.get()) {
+                let record: SceneEntity = serde_json::from_str(raw.get()).ok()?;
+                if self.entity(&record.id) != Some(&record) {
+                    return serde_json::to_value(record).ok();
+                }
+                same.insert(raw.get(), record.id);
             }
+            Some(json!({ "id": same[raw.get()] }))
         };
-        let field = |(key, raw): (String, &RawValue)| match key.as_str() {
+        let field = |(key, raw): (String, &'a RawValue)| match key.as_str() {
             "entities" => Some((
                 key,
                 serde_json::from_str::<Vec<_>>(raw.get())
                     .ok()?
                     .into_iter()
-                    .map(entity)
+                    .map(&mut entity)
                     .collect::<Option<_>>()?,
             )),
             _ => Some((key, serde_json::from_str(raw.get()).ok()?)),
@@ -101,22 +103,22 @@ impl SceneContent {
     }
 
     fn spliced_into(&self, base: &str) -> Option<String> {
-        let (old, exact) =
-            (self.outline(base)?, self.outline(&serde_json::to_string(&*self.scene).ok()?)?);
-        let same: HashSet<_> = json_path::items(&old["entities"])
-            .filter_map(|it| it["id"].as_str().filter(|id| *it == json!({ "id": id })))
-            .collect();
+        let (mut same, mut new) =
+            (HashMap::new(), serde_json::to_value(self.scene.with_entities(Vec::new())).ok()?);
+        let (old, kept) = (self.outline(base, &mut same)?, HashSet::<_>::from_iter(same.values()));
         let entity = |it: &SceneEntity| {
-            if same.contains(it.id.as_str()) {
+            if kept.contains(&it.id) {
                 Ok(json!({ "id": it.id }))
             } else {
                 serde_json::to_value(it)
             }
         };
-        let mut new = exact.clone();
         new["entities"] = self.scene.entities.iter().map(entity).collect::<Result<_, _>>().ok()?;
+        let text = splice::rewrite(base, &old, &new);
         // A key that stands twice could come back to life.
-        Some(splice::rewrite(base, &old, &new)).filter(|text| self.outline(text) == Some(exact))
+        new["entities"] = self.scene.entities.iter().map(|it| json!({ "id": it.id })).collect();
+        let mut same: HashMap<&str, _> = same;
+        (self.outline(&text, &mut same)? == new).then_some(text)
     }
 
     fn apply_parts(

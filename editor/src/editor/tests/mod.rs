@@ -136,9 +136,9 @@ impl Driver {
 
     /// Of several controls with a name, the one that was drawn last, and so lies on top.
     fn control<'a>(&'a self, name: &'a str) -> Node<'a> {
-        let controls =
+        let mut controls =
             self.ui.query_all_by_label(name).filter(|it| it.accesskit_node().role() != Role::Label);
-        controls.last().unwrap_or_else(|| panic!("no `{name}` among {}", self.words()))
+        controls.next_back().unwrap_or_else(|| panic!("no `{name}` among {}", self.words()))
     }
 
     fn at(&self, name: &str) -> Pos2 {

@@ -82,7 +82,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         Ok(args.stage()?.world.ecs.contains(args.handle(1)?).into())
     })?;
     class.quick("despawn()", "Removes it, and all below it, at once.", |args| {
-        act(args, |stage, entity| Ok(Reply::from(stage.world.despawn(entity))))
+        act(args, |stage, entity| {
+            stage.world.despawn(entity);
+            Ok(().into())
+        })
     })?;
     class.metamethod("tostring", |args| {
         let name = args.stage()?.world.name(args.handle(1)?);

@@ -93,7 +93,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "A timer, a coroutine, a tween or a subscription. It ends with the script that made it.";
     let mut class = api.class(Kind::Task, doc)?;
     class.method("cancel()", "Ends it now, if it has not ended.", |lua, Task(id)| {
-        with_host(lua, |host| Ok(host.cancel(id)))
+        with_host(lua, |host| {
+            host.cancel(id);
+            Ok(())
+        })
     })?;
     class.method("is_active(): boolean", "Whether it has yet to end.", is_active)?;
     class.given(

@@ -103,7 +103,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "move_mouse(right: number, down: number)",
         "Moves the mouse in the next tick, by pixels.",
         |lua, (Finite(x), Finite(y))| {
-            with_host(lua, |host| Ok(host.pretended_input.borrow_mut().move_mouse([x, y].into())))
+            with_host(lua, |host| {
+                host.pretended_input.borrow_mut().move_mouse([x, y].into());
+                Ok(())
+            })
         },
     )?;
     for &(signature, doc) in WRITTEN_IN_LUA {

@@ -22,7 +22,11 @@ fn add(lua: &Lua, (fields, parent): (Table, Option<Handle>)) -> mlua::Result<Han
             })
         })
         .or_else(|error| {
-            with_stage(lua, |stage| Ok(stage.world.despawn(widget.0))).and(Err(error))
+            with_stage(lua, |stage| {
+                stage.world.despawn(widget.0);
+                Ok(())
+            })
+            .and(Err(error))
         })?;
     Ok(widget)
 }

@@ -81,7 +81,10 @@ fn bind_globals(module: &mut Module) -> mlua::Result<()> {
                 &text[..text.len().min(LONGEST_LINE.saturating_sub(line.len()))],
             );
         }
-        with_stage(lua, |stage| Ok(stage.print(line)))
+        with_stage(lua, |stage| {
+            stage.print(line);
+            Ok(())
+        })
     })?;
     module.table.set("print", print)?;
     let require = module.lua.create_function(|lua, Name(name)| {

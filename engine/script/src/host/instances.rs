@@ -59,6 +59,9 @@ struct Class {
     declared: Declared,
 }
 
+/// The component's properties when they were last followed, and the values that `self` got.
+type Followed = (Arc<Map<String, Json>>, Vec<(String, Json)>);
+
 pub(super) struct Instance {
     pub(super) owner: Rc<Owner>,
     entity: Entity,
@@ -66,8 +69,7 @@ pub(super) struct Instance {
     pub(super) state: Table,
     /// None if its file is broken.
     class: RefCell<Option<Rc<Class>>>,
-    /// The component's properties when they were last followed, and the values that `self` got.
-    properties: RefCell<(Arc<Map<String, Json>>, Vec<(String, Json)>)>,
+    properties: RefCell<Followed>,
     pub(super) has_started: Cell<bool>,
     is_from_a_save: Cell<bool>,
 }

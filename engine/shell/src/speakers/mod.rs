@@ -31,6 +31,7 @@ pub(crate) fn read_sound(project: &Project, path: &str) -> Result<StaticSoundDat
     data.map_err(|error| Error::new(format!("cannot be played: {error}")).in_file(path))
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly all are ready")]
 enum Clip {
     Decoding(JoinHandle<Result<StaticSoundData>>),
     Ready(StaticSoundData),
