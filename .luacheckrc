@@ -1,10 +1,10 @@
 std = "lua54"
 read_globals = {
-  "animator", "audio", "events", "input", "physics", "quat", "task", "timer", "tween", "ui", "vec3", "wait",
-  "wait_for", "world", game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
+  "animator", "audio", "combat", "events", "input", "physics", "quat", "task", "timer", "tween", "ui", "vec3",
+  "wait", "wait_for", "world", game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
 }
 files["**/*_test.lua"].read_globals = { "test" }
-files["scripts/house/testing.lua"].read_globals = { "test" }
+files["scripts/*/testing.lua"].read_globals = { "test" }
 -- A callback gets `self` whether it needs it or not.
 self = false
 -- Generated, and checked by lua-language-server.

@@ -2,15 +2,14 @@
 
 use std::{env, fs, io, path::Path};
 
-const FOLDERS: [&str; 5] =
-    ["assets/models", "assets/prefabs", "assets/scenes", "assets/sounds", "scripts"];
+const FOLDERS: [&str; 2] = ["assets", "scripts"];
 
 fn list(root: &Path, folder: &str, found: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(root.join(folder))? {
         let entry = entry?;
         let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
         match entry.file_type()?.is_dir() {
-            _ if path.contains("/.") || path == "scripts/types" => {}
+            _ if path.contains("/.") || path == "scripts/types" || path == "assets/generators" => {}
             true => list(root, &path, found)?,
             false => found.push(path),
         }

@@ -1,18 +1,15 @@
--- The menu that the `pause` action opens: saving, loading, the volume, another scene, and quitting.
+-- The menu that the `pause` action opens: saving, loading, the volume, other scenes, and quitting.
 
 local SLOT = "quick"
+local PLACES = {
+  { name = "the house", scene = "assets/scenes/house.scene.json" },
+  { name = "the training yard", scene = "assets/scenes/yard.scene.json" },
+  { name = "the courtyard", scene = "assets/scenes/courtyard.scene.json" },
+}
 
 ---@class PauseMenu: Script
----@field other_scene string
----@field other_name string
 ---@field menu Entity?
-local PauseMenu = {
-  runs_while_paused = true,
-  properties = {
-    other_scene = { extensions = { "scene.json" }, doc = "A scene that the menu offers." },
-    other_name = { default = "", doc = "What the menu calls it." },
-  },
-}
+local PauseMenu = { runs_while_paused = true }
 
 ---@param text string
 local function notify(text)
@@ -66,8 +63,10 @@ function PauseMenu:open()
   ui.add({ kind = "slider", text = "Volume", value = audio.volume("master") }, self.menu):on("changed", function(event)
     audio.set_volume("master", event.value)
   end)
-  if self.other_scene ~= "" then
-    self:offer("Go to " .. self.other_name, game.change_scene, self.other_scene)
+  for _, place in ipairs(PLACES) do
+    if place.scene ~= game.scene() then
+      self:offer("Go to " .. place.name, game.change_scene, place.scene)
+    end
   end
   self:offer("Quit", game.quit)
 end

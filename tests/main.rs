@@ -2,6 +2,7 @@
 
 mod cameras;
 mod clips;
+mod combat;
 mod commands;
 mod damaged_models;
 mod deforming;

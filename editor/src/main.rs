@@ -6,7 +6,7 @@ mod editor;
 use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
-use commands::{bench, check, inspect, new, reference, render, test};
+use commands::{balance, bench, check, inspect, new, reference, render, test};
 
 /// A game engine for third-person action games. With no command, it opens the editor.
 #[derive(Parser)]
@@ -31,6 +31,8 @@ enum Command {
     Check(check::Args),
     /// Run a project's Lua tests, with no window
     Test(test::Args),
+    /// Show what the rules of stamina and needs yield
+    Balance(balance::Args),
     /// Describe a glTF model
     Inspect(inspect::Args),
     /// Draw a glTF model to a PNG file, with no window
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         (Some(Command::Run(args)), _) => riposte_shell::run(&args, json),
         (Some(Command::Check(args)), _) => check::run(&args, json),
         (Some(Command::Test(args)), _) => test::run(&args, json),
+        (Some(Command::Balance(args)), _) => balance::run(&args, json),
         (Some(Command::Inspect(args)), _) => inspect::run(&args, json),
         (Some(Command::Render(args)), _) => render::run(&args, json),
         (Some(Command::Bench(benchmark)), _) => bench::run(&benchmark, started),

@@ -1,5 +1,6 @@
 //! The command-line tools, one file each.
 
+pub(crate) mod balance;
 pub(crate) mod bench;
 pub(crate) mod check;
 pub(crate) mod inspect;

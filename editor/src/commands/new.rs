@@ -19,7 +19,7 @@ pub(crate) enum Template {
     Empty,
     /// A character who walks, runs, jumps and pushes crates
     ThirdPerson,
-    /// A house with doors, lights, cameras and a menu, all in Lua, and its tests
+    /// A house with doors, lights and cameras, a training yard, and their tests
     Demo,
 }
 
@@ -34,6 +34,12 @@ impl Template {
             Self::ThirdPerson => vec![
                 own!(".luarc.json"),
                 own!("assets/models/adventurer.glb"),
+                own!("assets/models/adventurer.anim.json"),
+                own!("assets/graphs/fighter.graph.json"),
+                own!("assets/prefabs/fighter.prefab.json"),
+                own!("assets/prefabs/sword.prefab.json"),
+                own!("assets/weapons.csv"),
+                own!("scripts/fighter.lua"),
                 own!("scripts/player.lua"),
                 own!("scripts/pressure_plate.lua"),
                 (START_SCENE, include_bytes!("../../templates/third-person.scene.json")),

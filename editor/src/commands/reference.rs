@@ -9,6 +9,8 @@ enum Page {
     Lua,
     /// The Lua API, as annotations for lua-language-server
     Annotations,
+    /// Every number of combat, stamina and needs, as TOML
+    Balance,
 }
 
 #[derive(clap::Args)]
@@ -20,6 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let text = match args.page {
         Page::Components => reference::components_page(&riposte_game::registry()),
+        Page::Balance => riposte_combat::Balance::DEFAULTS.into(),
         Page::Lua => reference::lua_page()?,
         Page::Annotations => reference::annotations(&riposte_game::registry())?,
     };

@@ -79,6 +79,7 @@ pub(crate) struct Preferences {
     pub(crate) shows_icons: bool,
     pub(crate) shows_physics: bool,
     pub(crate) shows_skeletons: bool,
+    pub(crate) shows_blades: bool,
 }
 
 impl Default for Preferences {
@@ -98,6 +99,7 @@ impl Default for Preferences {
             shows_icons: true,
             shows_physics: false,
             shows_skeletons: false,
+            shows_blades: false,
         }
     }
 }

@@ -6,17 +6,18 @@ use riposte_game::{Game, Phase};
 use riposte_world::Input;
 
 pub(crate) const MOST_FRAMES: usize = 300;
-pub(crate) const PARTS: [&str; 7] = [
+pub(crate) const PARTS: [&str; 8] = [
     "Scripts",
     "Animation",
     "Physics",
+    "Combat",
     "Events",
     "Rest of the tick",
     "Editor",
     "Recording the picture",
 ];
-const EDITOR: usize = 5;
-const PICTURE: usize = 6;
+const EDITOR: usize = 6;
+const PICTURE: usize = 7;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Frame {
@@ -43,7 +44,8 @@ impl Profile {
         let mut since = Instant::now();
         self.current.ticks += 1;
         game.step_observed(input, &mut |phase| {
-            let known = [Phase::Scripts, Phase::Animation, Phase::Physics, Phase::Events];
+            let known =
+                [Phase::Scripts, Phase::Animation, Phase::Physics, Phase::Combat, Phase::Events];
             let part = known.iter().position(|it| *it == phase).unwrap_or(known.len());
             self.add(part, std::mem::replace(&mut since, Instant::now()));
         });

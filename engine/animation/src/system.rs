@@ -265,13 +265,23 @@ impl Animation {
 
     /// A joint's world transform as of the latest tick. `joint` is a name or a humanoid role.
     pub fn joint(world: &World, entity: Entity, joint: &str) -> Result<Affine3A> {
-        let place = world.world_transform(entity);
+        Self::joint_within_tick(world, entity, joint, 1.0, &world.world_transform(entity))
+    }
+
+    /// The same from 0 at the tick before to 1 at the latest, with the entity at `place`.
+    pub fn joint_within_tick(
+        world: &World,
+        entity: Entity,
+        joint: &str,
+        amount: f32,
+        place: &Affine3A,
+    ) -> Result<Affine3A> {
         if let Ok(playback) = world.ecs.get::<&Playback>(entity) {
             let mut pose = Pose::default();
-            playback.pose(1.0, &place, &mut Scratch::default(), &mut pose);
+            playback.pose(amount, place, &mut Scratch::default(), &mut pose);
             return Ok(pose.nodes[playback.rig.joint(joint)?]);
         }
         let visual = world.ecs.get::<&Visual>(entity).map_err(|_| Error::new("has no model"))?;
-        Ok(place * visual.model().rest_pose.nodes[visual.model().node_named(joint)?])
+        Ok(*place * visual.model().rest_pose.nodes[visual.model().node_named(joint)?])
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use riposte_assets::{Assets, Project, split_model_path};
+use riposte_combat::{Balance, WeaponSheet};
 use riposte_script::{Message, Script, Scripts, Stage, mentions};
 use riposte_world::{Entity, Error, FieldKind, Result, Scene, fail};
 use serde_json::Value;
@@ -41,6 +42,10 @@ pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
             checker.scene(file);
         } else if is(".lua") {
             checker.script(file);
+        } else if file == Balance::FILE {
+            checker.problems.extend(Balance::of(assets).err());
+        } else if file == WeaponSheet::FILE {
+            checker.problems.extend(assets.required::<WeaponSheet>(file).err());
         } else if is(".glb") || is(".gltf") {
             checker.problems.extend(assets.model(file).err());
         } else if is(".graph.json") || is(".anim.json") {

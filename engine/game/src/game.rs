@@ -53,6 +53,8 @@ pub enum Phase {
     Animation,
     /// Characters and bodies.
     Physics,
+    /// Actions, blades, stamina and needs.
+    Combat,
     /// Interactions, and the handlers of events.
     Events,
     /// Loading, saving and cameras.
@@ -169,6 +171,10 @@ impl Game {
     }
 
     fn simulate(&mut self, ended: &mut dyn FnMut(Phase)) {
+        self.with_stage(|stage| {
+            stage.combat.before_animation(&mut stage.world, &mut stage.physics)
+        });
+        ended(Phase::Combat);
         let questions = self.with_stage(|stage| Animation::questions(&mut stage.world));
         let answers = self.scripts.answer(questions);
         self.with_stage(|stage| {
@@ -179,6 +185,8 @@ impl Game {
             ended(Phase::Physics);
             stage.animation.settle(&mut stage.world, &locomotion::Floor(&stage.physics));
             ended(Phase::Animation);
+            stage.combat.after_physics(&mut stage.world, &mut stage.physics);
+            ended(Phase::Combat);
         });
     }
 
@@ -230,6 +238,15 @@ impl Game {
         std::cell::RefMut::map(self.stage.borrow_mut(), |stage| &mut stage.world)
     }
 
+    /// Reads or commands a fighter, between ticks.
+    pub fn with_fighter<R>(
+        &self,
+        entity: Entity,
+        act: impl FnOnce(&mut riposte_combat::Gate) -> R,
+    ) -> Result<R> {
+        self.with_stage(|stage| Ok(act(&mut stage.gate(entity)?)))
+    }
+
     /// How many ticks have been completed.
     pub fn ticks(&self) -> u64 {
         self.stage.borrow().ticks
@@ -274,7 +291,7 @@ impl Game {
         self.stage.borrow().has_quit
     }
 
-    /// A digest of transforms, physics, animation and all that scripts hold. Equal runs give equal
+    /// A digest of transforms, physics, animation, combat and all that scripts hold. Equal runs give equal
     /// digests.
     pub fn state_hash(&self) -> u64 {
         state_hash::of(&self.stage.borrow(), &self.scripts)

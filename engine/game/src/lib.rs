@@ -41,6 +41,7 @@ pub use menus::WidgetEvent;
 pub use replay::Replay;
 pub use riposte_animation as animation;
 pub use riposte_assets as assets;
+pub use riposte_combat as combat;
 pub use riposte_physics as physics;
 pub use riposte_script::{Message, Script, Slots};
 pub use riposte_world as world;
@@ -52,6 +53,7 @@ pub fn registry() -> world::Registry {
     assets::register(&mut registry);
     animation::register(&mut registry);
     physics::register(&mut registry);
+    combat::register(&mut registry);
     riposte_script::register(&mut registry);
     registry.register::<FollowCamera>().register::<TrackCamera>();
     registry.register::<Interactable>().register::<Interactor>();

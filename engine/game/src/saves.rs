@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use riposte_animation::{Bookmark, Playback};
 use riposte_assets::Loading;
+use riposte_combat::{Combat, Vitals};
 use riposte_physics::Momentum;
 use riposte_script::Stage;
 use riposte_world::{Entity, EntityId, Result, Scene, SceneEntity, Sound, World, json};
@@ -37,6 +38,8 @@ struct State {
     momentum: Option<Momentum>,
     #[serde(skip_serializing_if = "Option::is_none")]
     animation: Option<Bookmark>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fighter: Option<Vitals>,
 }
 
 impl Game {
@@ -46,6 +49,7 @@ impl Game {
         Ok(State {
             script: script.map_err(|error| world.blame(entity, error))?,
             momentum: physics.momentum(entity),
+            fighter: Combat::vitals(world, entity),
             animation: world.ecs.get::<&Playback>(entity).map(|it| it.bookmark()).ok(),
         })
     }
@@ -95,8 +99,18 @@ impl Game {
         self.with_stage(|stage| {
             (stage.played_ticks, stage.mix.music) = (save.played_ticks, save.music.clone())
         });
+        // Before scripts start, so that they read what was saved, and again for fighters that they make.
+        let restore_fighters = |stage: &mut Stage| {
+            for (entity, vitals) in
+                states.iter().filter_map(|(entity, state)| Some((*entity, state.fighter.clone()?)))
+            {
+                stage.gate(entity).map(|mut gate| gate.restore(vitals)).ok();
+            }
+        };
+        self.with_stage(restore_fighters);
         // Scripts may give their entities bodies and graphs as they start.
         self.scripts.start_new();
+        self.with_stage(restore_fighters);
         self.with_stage(|stage| {
             stage.random = save.random;
             stage.follow_components(Loading::Wait);

@@ -6,6 +6,7 @@ use std::{
 
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading, attach_visuals};
+use riposte_combat::{Combat, Gate};
 use riposte_physics::Physics;
 use riposte_world::{Actions, Entity, Error, Input, Mix, Registry, Scene, World};
 
@@ -63,6 +64,8 @@ pub struct Stage {
     pub physics: Physics,
     /// Rigs and graphs.
     pub animation: Animation,
+    /// The rules of fighting.
+    pub combat: Combat,
     /// What the player does in this tick.
     pub input: Input,
     /// The same, as named actions.
@@ -109,6 +112,7 @@ impl Stage {
             registry,
             physics,
             animation,
+            combat: Combat::default(),
             input,
             mix,
             slots,
@@ -143,8 +147,15 @@ impl Stage {
         let before = self.assets.generation();
         let problems = attach_visuals(&mut self.world, &self.assets, loading);
         self.animation.sync(&mut self.world, &self.assets);
+        self.combat.sync(&mut self.world, &self.assets);
         (self.has_new_models, self.has_loaded) = (false, self.assets.generation() != before);
         self.report(problems);
+    }
+
+    /// The one way to make a fighter do anything.
+    pub fn gate(&mut self, entity: Entity) -> riposte_world::Result<Gate<'_>> {
+        self.catch_up();
+        self.combat.gate(&mut self.world, &mut self.physics, &self.assets, entity)
     }
 
     /// A script may ask about a model on the line after it set one.
@@ -165,7 +176,11 @@ impl Stage {
     /// Queues errors as messages, along with those that the systems have gathered.
     pub fn report(&mut self, problems: impl IntoIterator<Item = Error>) {
         self.messages.extend(self.assets.take_notices().into_iter().map(Message::Warning));
-        let gathered = [self.animation.take_problems(), self.physics.take_problems()];
+        let gathered = [
+            self.animation.take_problems(),
+            self.physics.take_problems(),
+            self.combat.take_problems(),
+        ];
         let all = problems.into_iter().chain(gathered.into_iter().flatten());
         // Errors have room of their own, so that no amount of printing hides one.
         let all = all.take((2 * MOST_UNREAD).saturating_sub(self.messages.len()));

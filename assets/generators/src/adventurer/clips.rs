@@ -7,28 +7,28 @@ use std::{
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::{ANKLE, HIP, KNEE, SIDES, Skeleton, tidy};
+use super::{ANKLE, HIP, KNEE, SIDES, Skeleton, moves, tidy};
 use crate::Gltf;
 
 const KEYS: u16 = 32;
 
 /// One frame: where the hips are, and each joint's rotation.
 #[derive(Default)]
-struct Frame {
-    rise: f32,
+pub(super) struct Frame {
+    pub(super) rise: f32,
     rotations: BTreeMap<String, Quat>,
 }
 
 impl Frame {
     /// Angles are about X, Y and Z. A positive one about X tips the head forwards, or a limb backwards.
-    fn turn(&mut self, joint: &str, suffix: &str, [x, y, z]: [f32; 3]) {
+    pub(super) fn turn(&mut self, joint: &str, suffix: &str, [x, y, z]: [f32; 3]) {
         let rotation =
             Quat::from_rotation_y(y) * Quat::from_rotation_x(x) * Quat::from_rotation_z(z);
         self.rotations.insert(format!("{joint}{suffix}"), rotation);
     }
 
     /// Puts an ankle ahead of and above its place at rest, with the toes tipped down by an angle.
-    fn leg(&mut self, suffix: &str, ankle: Vec2, tip: f32) {
+    pub(super) fn leg(&mut self, suffix: &str, ankle: Vec2, tip: f32) {
         let (bone, drop) = (HIP.y - KNEE.y, HIP.y + self.rise - ANKLE.y - ankle.y);
         // Thigh and shin are equally long, so each leaves the line to the ankle by the same angle.
         let bend = (ankle.x.hypot(drop) / (2.0 * bone)).min(1.0).acos();
@@ -38,12 +38,12 @@ impl Frame {
         self.turn("foot", suffix, [tip - thigh - 2.0 * bend, 0.0, 0.0]);
     }
 
-    fn arm(&mut self, (suffix, sign): (&str, f32), swing: f32, spread: f32, elbow: f32) {
+    pub(super) fn arm(&mut self, (suffix, sign): (&str, f32), swing: f32, spread: f32, elbow: f32) {
         self.turn("upper_arm", suffix, [swing, 0.0, spread * sign]);
         self.turn("forearm", suffix, [-elbow, 0.0, 0.0]);
     }
 
-    fn trunk(&mut self, lean: f32, twist: f32) {
+    pub(super) fn trunk(&mut self, lean: f32, twist: f32) {
         self.turn("spine", "", [lean * 0.6, twist * 0.5, 0.0]);
         self.turn("chest", "", [lean * 0.4, twist * 0.5, 0.0]);
         self.turn("head", "", [-lean * 0.7, -twist * 0.8, 0.0]);
@@ -154,7 +154,7 @@ pub(super) fn add_all(gltf: &mut Gltf, skeleton: &Skeleton) {
     let mut add = |name: &str, seconds: f32, frame: &dyn Fn(f32) -> Frame| {
         let phases = || (0..=KEYS).map(|key| f32::from(key) / f32::from(KEYS));
         let times: Vec<f32> = phases().map(|phase| phase * seconds).collect();
-        let frames: Vec<Frame> = phases().map(|phase| frame(phase.fract())).collect();
+        let frames: Vec<Frame> = phases().map(frame).collect();
         for (node, (joint, place)) in skeleton.0.iter().enumerate() {
             if joint == "hips" {
                 let places =
@@ -167,9 +167,15 @@ pub(super) fn add_all(gltf: &mut Gltf, skeleton: &Skeleton) {
             }
         }
     };
-    add("Idle", 2.6, &idle);
-    add("Walk", WALK.seconds, &|phase| WALK.frame(phase));
-    add("Run", RUN.seconds, &|phase| RUN.frame(phase));
-    add("Fall", 0.8, &fall);
-    add("Wave", 1.4, &wave);
+    add("Idle", 2.6, &|phase| idle(phase.fract()));
+    add("Walk", WALK.seconds, &|phase| WALK.frame(phase.fract()));
+    add("Run", RUN.seconds, &|phase| RUN.frame(phase.fract()));
+    add("Fall", 0.8, &|phase| fall(phase.fract()));
+    add("Wave", 1.4, &|phase| wave(phase.fract()));
+    add("Guard", 2.6, &|phase| moves::guarding(idle(phase.fract())));
+    add("Guard_Walk", WALK.seconds, &|phase| moves::guarding(WALK.frame(phase.fract())));
+    for (name, keys) in moves::ALL {
+        let seconds = keys[keys.len() - 1].0;
+        add(name, seconds, &|phase| moves::frame(keys, phase * seconds));
+    }
 }

@@ -2,6 +2,7 @@
 
 mod body;
 mod clips;
+mod moves;
 
 use glam::{Mat4, Vec3};
 use serde_json::json;

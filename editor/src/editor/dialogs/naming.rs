@@ -25,6 +25,7 @@ pub(crate) enum Purpose {
     Graph { attaches: bool },
     Prefab,
     Replay,
+    Journal,
     Move(String),
 }
 
@@ -39,6 +40,7 @@ impl Purpose {
             Self::Graph { .. } => ["New animation graph", "assets/graphs/", ".graph.json"],
             Self::Prefab => ["Make a prefab of the selection", "assets/prefabs/", ".prefab.json"],
             Self::Replay => ["Save a replay up to this tick", "replays/", ".replay.json"],
+            Self::Journal => ["Export the combat timeline", "exports/", ".csv"],
             Self::Move(_) => ["Rename or move", "", ""],
         }
     }
@@ -143,6 +145,7 @@ impl Naming {
             }
             Purpose::Prefab => return workspace.make_prefab(&path),
             Purpose::Replay => return workspace.save_replay(&path),
+            Purpose::Journal => return workspace.export_journal(&path),
             Purpose::Scene => EMPTY_SCENE.into(),
             Purpose::SceneCopy => workspace
                 .documents

@@ -1,7 +1,9 @@
 //! The docked panes. Each has its own state, and shares the rest through the workspace.
 
 mod assets;
+mod balance;
 mod code;
+mod combat;
 mod console;
 mod graph;
 mod hierarchy;
@@ -42,14 +44,19 @@ pub(crate) enum Pane {
     Code,
     Graph,
     Timeline,
+    Combat,
+    Balance,
     Tests,
     Profiler,
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 10] = {
+    pub(crate) const ALL: [Self; 12] = {
         use Pane::*;
-        [Viewport, Hierarchy, Inspector, Assets, Console, Code, Graph, Timeline, Tests, Profiler]
+        [
+            Viewport, Hierarchy, Inspector, Assets, Console, Code, Graph, Timeline, Combat,
+            Balance, Tests, Profiler,
+        ]
     };
 
     pub(crate) fn icon(self) -> &'static str {
@@ -62,6 +69,8 @@ impl Pane {
             Self::Code => icons::CODE,
             Self::Graph => icons::FLOW_ARROW,
             Self::Timeline => icons::FILM_STRIP,
+            Self::Combat => icons::SWORD,
+            Self::Balance => icons::SCALES,
             Self::Tests => icons::FLASK,
             Self::Profiler => icons::CHART_BAR,
         }
@@ -73,7 +82,7 @@ impl Pane {
 
     fn undo_target(self) -> Option<UndoTarget> {
         match self {
-            Self::Code => Some(UndoTarget::Text),
+            Self::Code | Self::Balance => Some(UndoTarget::Text),
             Self::Graph => Some(UndoTarget::Graph),
             Self::Timeline => Some(UndoTarget::Notes),
             _ => self.shows_the_scene().then_some(UndoTarget::Scene),
@@ -85,9 +94,12 @@ pub(super) fn layout() -> DockState<Pane> {
     use Pane::*;
     let mut dock = DockState::new(vec![Viewport, Code]);
     let tree = dock.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector]);
-    let [above, _] =
-        tree.split_below(rest, 0.68, vec![Assets, Console, Graph, Timeline, Tests, Profiler]);
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector, Balance]);
+    let [above, _] = tree.split_below(
+        rest,
+        0.68,
+        vec![Assets, Console, Graph, Timeline, Combat, Tests, Profiler],
+    );
     tree.split_left(above, 0.21, vec![Hierarchy]);
     dock
 }
@@ -115,6 +127,8 @@ pub(crate) struct Panes {
     code: code::CodePane,
     graph: graph::GraphPane,
     timeline: timeline::Timeline,
+    combat: combat::CombatPane,
+    balance: balance::BalancePane,
     tests: test_runner::TestRunner,
     /// Since the layout was last remembered.
     pub(crate) have_been_shown: bool,
@@ -164,6 +178,8 @@ impl TabViewer for Viewer<'_> {
             Pane::Code => panes.code.show(ui, workspace),
             Pane::Graph => panes.graph.show(ui, workspace),
             Pane::Timeline => panes.timeline.show(ui, workspace),
+            Pane::Combat => panes.combat.show(ui, workspace),
+            Pane::Balance => panes.balance.show(ui, workspace),
             Pane::Tests => panes.tests.show(ui, workspace),
             Pane::Profiler => profiler::show(ui, workspace),
         }
@@ -174,7 +190,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn scroll_bars(&self, pane: &Pane) -> [bool; 2] {
-        [false, *pane == Pane::Inspector]
+        [false, matches!(pane, Pane::Inspector | Pane::Balance)]
     }
 }
 

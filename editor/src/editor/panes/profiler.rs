@@ -14,6 +14,7 @@ const COLORS: [Color32; PARTS.len()] = [
     Color32::from_rgb(200, 140, 255),
     theme::ACCENT,
     theme::ERROR,
+    Color32::from_rgb(230, 220, 110),
     theme::FAINT,
     theme::PREFAB,
     Color32::from_rgb(80, 210, 210),

@@ -2,6 +2,7 @@
 //!
 //! A game repeats exactly, so going back is playing the same input again from the start.
 
+pub(crate) mod journal;
 mod tape;
 
 use std::{
@@ -17,6 +18,7 @@ use riposte_shell::{Playing, usual_slots};
 use riposte_world::{Error, Input, Result, Scene};
 
 use super::{documents::Open, log::Log, panes::Pane, profile::Profile, workspace::Workspace};
+use journal::Journal;
 use tape::Tape;
 
 /// How much of a frame goes into catching up, so that the window goes on answering.
@@ -46,6 +48,7 @@ pub(crate) struct Session {
     pub(crate) has_free_camera: bool,
     /// Grows whenever the game may have changed.
     pub(crate) revision: u64,
+    pub(crate) journal: Journal,
     origin: Origin,
     tape: Tape,
     /// The tick that the user has asked for, until it is reached.
@@ -80,6 +83,7 @@ impl Session {
     fn rerun(&mut self) -> Result<()> {
         let tick = self.target.unwrap_or(self.tick());
         self.rerun = Some((self.origin.start(&self.tape)?, tick));
+        self.journal = Journal::default();
         self.seek(tick);
         Ok(())
     }
@@ -108,7 +112,7 @@ impl Session {
             .map_or((&mut self.playing.game, target), |(game, goal)| (game, *goal));
         let (started, is_one_step) = (Instant::now(), goal == game.ticks() + 1);
         while game.ticks() < goal && started.elapsed() < SEEKING_TIME {
-            self.tape.step(game);
+            self.tape.step(game, &mut self.journal);
             let messages = game.take_messages().into_iter();
             messages
                 .filter(|it| is_one_step || !matches!(it, Message::Print(_)))
@@ -143,6 +147,7 @@ impl Session {
             self.playing.advance_with(context, area, self.speed, |game, input| {
                 self.tape.push(input);
                 profile.step(game, input);
+                self.journal.record(game);
             });
             self.revision += 1;
         }
@@ -200,6 +205,7 @@ impl Workspace {
             playing,
             is_paused,
             speed: 1.0,
+            journal: Journal::default(),
             has_free_camera,
             revision,
             origin,
@@ -222,7 +228,8 @@ impl Workspace {
 
     /// The game ran on a copy, so there is nothing to restore.
     pub(crate) fn stop(&mut self) {
-        if self.play.take().is_some() {
+        if let Some(session) = self.play.take() {
+            self.last_journal = session.journal;
             self.selection.retain(|id| self.preview.stage.world.entity(id).is_some());
         }
     }
@@ -240,11 +247,33 @@ impl Workspace {
         Ok(())
     }
 
-    pub(crate) fn save_replay(&mut self, path: &str) -> Result<()> {
+    /// That of the running game, or else of the last one.
+    pub(crate) fn journal(&self) -> &Journal {
+        self.play.as_ref().map_or(&self.last_journal, |session| &session.journal)
+    }
+
+    fn vacant_file(&self, path: &str) -> Result<PathBuf> {
         let file = self.assets.project().resolve(path)?;
         if file.exists() {
-            return Err(Error::new("already exists; choose another name").in_file(path));
-        } else if !self.save_where(|_| true) {
+            Err(Error::new("already exists; choose another name").in_file(path))
+        } else {
+            Ok(file)
+        }
+    }
+
+    pub(crate) fn export_journal(&mut self, path: &str) -> Result<()> {
+        // The mark tells a spreadsheet that it is UTF-8.
+        riposte_world::files::write(
+            &self.vacant_file(path)?,
+            &["\u{feff}".as_bytes(), &self.journal().to_csv()?].concat(),
+        )?;
+        self.log.say(format!("Saved {path}"));
+        Ok(())
+    }
+
+    pub(crate) fn save_replay(&mut self, path: &str) -> Result<()> {
+        let file = self.vacant_file(path)?;
+        if !self.save_where(|_| true) {
             return Err(Error::new("A replay needs the project's files to be saved."));
         }
         self.jobs.extend(self.play.as_ref().map(|session| session.write_replay(file, path.into())));

@@ -42,8 +42,9 @@ impl Tape {
     }
 
     /// Does to a game what was done next.
-    pub(super) fn step(&self, game: &mut Game) {
+    pub(super) fn step(&self, game: &mut Game, journal: &mut super::Journal) {
         game.step(self.input(game.ticks()));
+        journal.record(game);
         self.commands(game.ticks()).for_each(|code| game.evaluate(code));
     }
 }

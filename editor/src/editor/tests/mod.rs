@@ -3,6 +3,7 @@
 mod animation;
 mod assets;
 mod code;
+mod combat;
 mod hierarchy;
 mod inspector;
 mod play;

@@ -3,7 +3,7 @@ use riposte_game::{Game, Replay, Setup};
 use super::*;
 
 impl Driver {
-    fn game(&self) -> &Game {
+    pub(super) fn game(&self) -> &Game {
         &self.workspace().play.as_ref().unwrap().playing.game
     }
 

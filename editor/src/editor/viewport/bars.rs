@@ -46,6 +46,7 @@ pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let preferences = &mut workspace.preferences;
+            widgets::toggle(ui, icons::SWORD, "Blades and windows", &mut preferences.shows_blades);
             widgets::toggle(ui, icons::BONE, "Skeletons", &mut preferences.shows_skeletons);
             widgets::toggle(ui, icons::CUBE_TRANSPARENT, "Physics", &mut preferences.shows_physics);
             widgets::toggle(ui, icons::LIGHTBULB, "Icons", &mut preferences.shows_icons);

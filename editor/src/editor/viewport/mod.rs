@@ -2,6 +2,7 @@
 
 mod bars;
 mod camera;
+mod fighters;
 mod gizmo;
 mod group;
 mod knobs;
@@ -221,6 +222,9 @@ impl Viewport {
         self.dress(workspace);
         let lens = self.lens(workspace);
         let icons = self.dressing.overlay.paint(&painter, &lens, &self.dressing.aids.outlined);
+        if workspace.preferences.shows_blades {
+            fighters::paint(&painter, &lens, workspace);
+        }
         let is_taken =
             workspace.is_editing() && self.edit(ui, &painter, &response, &lens, &icons, workspace);
         if workspace.is_inspectable() && !is_taken {

@@ -38,6 +38,7 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<Sun>(), icons::SUN),
         (holder.has::<PointLight>(), icons::LIGHTBULB),
         (holder.has::<Character>(), icons::PERSON),
+        (holder.has::<riposte_combat::SafeZone>(), icons::CAMPFIRE),
         (holder.has::<Visual>(), icons::CUBE),
         (holder.has::<Environment>(), icons::CLOUD),
         (holder.has::<Sound>(), icons::SPEAKER_HIGH),
@@ -157,7 +158,7 @@ fn ring(corners: usize, point: impl Fn(Vec2) -> Vec3) -> impl Iterator<Item = [V
         .map(move |index| [index, index + 1].map(|index| point(Vec2::from_angle(angle(index)))))
 }
 
-/// Where a light shines, or what a camera sees.
+/// Where a light shines, what a camera sees, or what a zone covers.
 fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     let (Transform { position, rotation, .. }, mut lines) =
         (Transform::from_matrix(&world.displayed(entity)), Vec::new());
@@ -174,6 +175,15 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         let rim = ring(8, |it| position + rotation * (it * 0.25).extend(0.0));
         lines
             .extend(rim.flat_map(|side| [side, [side[0], side[0] + rotation * Vec3::NEG_Z * 1.5]]));
+    }
+    if let Ok(zone) = world.ecs.get::<&riposte_combat::SafeZone>(entity) {
+        let corners = riposte_world::Bounds::around([zone.size / -2.0, zone.size / 2.0])
+            .corners()
+            .map(|it| world.displayed(entity).transform_point3(it));
+        let edges = (0..8)
+            .flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis]))
+            .filter(|[a, b]| a != b);
+        lines.extend(edges.map(|edge| edge.map(|corner| corners[corner])));
     }
     if let Ok(light) = world.ecs.get::<&PointLight>(entity) {
         for (across, up) in [(Vec3::X, Vec3::Z), (Vec3::X, Vec3::Y), (Vec3::Z, Vec3::Y)] {

@@ -181,6 +181,20 @@ impl Machine {
         found.ok_or_else(|| Error::new(format!("the graph has no layer `{name}`")))
     }
 
+    pub(super) fn layer(&self, name: &str) -> Result<&Layer> {
+        Ok(&self.bound.graph.layers[self.layer_named(name)?])
+    }
+
+    pub(super) fn withdraw(&mut self, layer: &str, state: &str, trigger: &str) {
+        if let Ok(index) = self.layer_named(layer) {
+            let target = self.bound.graph.layers[index].by_path.get(state);
+            self.positions[index].queue.retain(|request| Some(&request.to) != target);
+        }
+        if let Ok((index, Parameter::Trigger)) = self.bound.graph.parameters.find(trigger) {
+            self.values[index] = 0.0;
+        }
+    }
+
     fn current(&self, layer: usize) -> usize {
         self.positions[layer].state.unwrap_or_else(|| self.bound.graph.layers[layer].leaf(0))
     }

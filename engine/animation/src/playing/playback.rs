@@ -28,6 +28,7 @@ pub struct Playback {
     /// Without a graph, the library and name of the clip that was last started.
     started: Option<(Arc<str>, Arc<str>)>,
     pub(super) speed: f32,
+    is_frozen: bool,
 }
 
 impl Playback {
@@ -55,7 +56,18 @@ impl Playback {
             }
         }
         let (morphs, goals, footing) = Default::default();
-        Self { rig, layers, machine, root: None, morphs, goals, footing, started: None, speed }
+        Self {
+            rig,
+            layers,
+            machine,
+            root: None,
+            morphs,
+            goals,
+            footing,
+            started: None,
+            speed,
+            is_frozen: false,
+        }
     }
 
     pub(crate) fn close_windows(&mut self, entity: Entity, events: &mut Events) {
@@ -130,6 +142,9 @@ impl Playback {
             machine.step(&mut self.layers, answers, &mut tick);
             tick.parameters = &machine.values;
         }
+        if self.is_frozen {
+            tick.speed = 0.0;
+        }
         let (base, upper) = self.layers.split_first_mut()?;
         let moved = base.advance(&mut tick, self.root.as_deref());
         for layer in upper {
@@ -154,6 +169,34 @@ impl Playback {
     /// The path of the state that a layer is in. The first layer is `base`.
     pub fn state(&self, layer: &str) -> Result<&str> {
         self.machine()?.state(layer)
+    }
+
+    /// The path of the state or machine that a layer starts in.
+    pub fn start_state(&self, layer: &str) -> Result<&str> {
+        let layer = self.machine()?.layer(layer)?;
+        Ok(&layer.states[layer.states[0].start.unwrap_or(0)].path)
+    }
+
+    /// Whether a layer has a state with a path.
+    pub fn has_state(&self, layer: &str, state: &str) -> bool {
+        self.machine
+            .as_ref()
+            .is_some_and(|it| it.layer(layer).is_ok_and(|it| it.by_path.contains_key(state)))
+    }
+
+    /// How many passes the base layer's newest state has played.
+    pub fn progress(&self) -> f64 {
+        self.layers[0].current().map_or(0.0, |motion| motion.progress)
+    }
+
+    /// Drops a layer's waiting requests for a state, and clears a trigger if there is one of that name.
+    pub fn withdraw(&mut self, layer: &str, state: &str, trigger: &str) {
+        self.machine.iter_mut().for_each(|machine| machine.withdraw(layer, state, trigger));
+    }
+
+    /// Holds its clips still, as for a hit-stop. States still change and fade.
+    pub fn set_frozen(&mut self, is_frozen: bool) {
+        self.is_frozen = is_frozen;
     }
 
     /// The value of one of the graph's parameters.

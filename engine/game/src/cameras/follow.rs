@@ -16,8 +16,11 @@ const STEEPEST_PITCH: f32 = 1.4;
 /// The share of the way back out that it covers in a tick, once a wall is out of the way.
 const EASING_OUT: f32 = 4.0 * TICK_SECONDS;
 
+/// How far round it stays from the line to a foe, in radians, so that its target does not hide that.
+const LOCKED_ASIDE: f32 = 0.3;
+
 /// Keeps the entity, usually a camera, looking at a target from a distance and clear of walls.
-/// It starts from the direction in which it already looks.
+/// It starts from the direction in which it already looks, and turns to whom its target is locked on to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FollowCamera {
@@ -108,6 +111,15 @@ pub(super) fn update(stage: &mut Stage) {
                 yaw_of(rotation) + drift - turn.x,
                 (pitch + turn.y).clamp(-steepest, steepest),
             );
+        }
+        let foe = riposte_combat::Combat::target(world, target)
+            .map(|it| Vec3::from(world.world_transform(it).translation));
+        if let Some(way) = foe.and_then(|foe| (foe - wanted).with_y(0.0).try_normalize()) {
+            rotation = rotation.slerp(
+                level((-way.x).atan2(-way.z) + LOCKED_ASIDE, pitch_of(rotation)),
+                EASING_OUT,
+            );
+            rotation = level(yaw_of(rotation), pitch_of(rotation));
         }
         let back = rotation * Vec3::Z;
         let room = room(physics, focus, focus + back * settings.distance, Some(target))

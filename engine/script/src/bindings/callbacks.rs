@@ -30,7 +30,7 @@ pub(super) fn describe(api: &mut Api) {
             ("on_window_opened?: fun(self: Script, event: MarkerEvent)", "A clip has entered a marked window."),
             ("on_window_closed?: fun(self: Script, event: MarkerEvent)", "A clip has left a marked window, or was cut off in it."),
             ("on_clip_finished?: fun(self: Script, event: ClipEvent)", "A clip that does not loop has reached its end, or its start if it plays backwards."),
-        ],
+        ].iter().chain(riposte_combat::Happening::CALLBACKS).copied().collect::<Vec<_>>(),
     );
     api.record("Property", "The long form of a property's declaration.", &[
 ("type?: \"boolean\"|\"number\"|\"string\"|\"strings\"|\"vec3\"|\"quat\"|\"color\"|\"entity\"|\"file\"", "That of `default` if left out."),

@@ -84,7 +84,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     class.quick("despawn()", "Removes it, and all below it, at once.", |args| {
         act(args, |stage, entity| {
             stage.world.despawn(entity);
-            Ok(().into())
+            Ok(Reply::from(()))
         })
     })?;
     class.metamethod("tostring", |args| {

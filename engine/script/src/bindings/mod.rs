@@ -3,6 +3,7 @@
 mod animator;
 mod audio;
 mod callbacks;
+mod combat;
 mod components;
 mod entity;
 mod events;
@@ -43,6 +44,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     input::bind(&mut api)?;
     animator::bind(&mut api)?;
     physics::bind(&mut api)?;
+    combat::bind(&mut api)?;
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;
     game::bind(&mut api)?;

@@ -11,6 +11,8 @@ use egui::{
     text::CCursor, vec2,
 };
 use egui_phosphor::regular as icons;
+use riposte_assets::DataFile;
+use riposte_combat::{Balance, WeaponSheet};
 use riposte_script::Scripts;
 use riposte_world::{Error, json};
 
@@ -40,6 +42,8 @@ pub(crate) struct CodePane {
 fn check(path: &str, text: &str) -> Option<Error> {
     match FileKind::of(path) {
         FileKind::Script => Scripts::check_syntax(path, text).err(),
+        _ if path == Balance::FILE => Balance::parse(text).err(),
+        _ if path == WeaponSheet::FILE => WeaponSheet::parse(text).err(),
         _ => has_extension(path, "json").then(|| json::parse::<serde_json::Value>(text).err())?,
     }
 }

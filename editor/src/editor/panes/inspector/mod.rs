@@ -96,6 +96,15 @@ fn live(ui: &mut Ui, workspace: &Workspace, Subject { record, .. }: &Subject) {
         )
     };
     facts.extend(entity.and_then(state).map(|state| ("(animation)".into(), state)));
+    if let Some(status) = entity.and_then(|it| game.with_fighter(it, |gate| gate.status()).ok()) {
+        let levels = [
+            ("(health)", status.health),
+            ("(stamina)", status.stamina),
+            ("(hunger)", status.hunger),
+            ("(thirst)", status.thirst),
+        ];
+        facts.extend(levels.map(|(name, level)| (name.into(), format!("{level:.1}"))));
+    }
     for (name, value) in facts {
         ui.horizontal(|ui| {
             [ui.weak(name), ui.add(egui::Label::new(RichText::new(value).monospace()).truncate())]

@@ -1,0 +1,142 @@
+//! What every fighter has done in a play, tick by tick.
+
+use std::{any::Any, collections::VecDeque};
+
+use indexmap::IndexMap;
+use riposte_animation::{StateChange, StateEvent, WindowEvent};
+use riposte_combat::{CombatEvent, Fighter};
+use riposte_game::Game;
+use riposte_world::{EntityId, Error, Event, Result};
+
+/// For each fighter: twenty minutes of ticks. The earliest go first.
+const MOST_SAMPLES: usize = 72_000;
+const MOST_ENTRIES: usize = 20_000;
+const MOST_FIGHTERS: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sample {
+    pub(crate) tick: u64,
+    /// Health and stamina after the tick.
+    pub(crate) levels: [f32; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Entry {
+    pub(crate) tick: u64,
+    /// The event's name in Lua.
+    pub(crate) event: String,
+    /// An action, a state or a window.
+    pub(crate) subject: String,
+    pub(crate) cause: String,
+    pub(crate) amount: Option<f64>,
+    pub(crate) other: String,
+    levels: [f64; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Track {
+    pub(crate) name: String,
+    pub(crate) maxima: [f32; 2],
+    pub(crate) samples: VecDeque<Sample>,
+    pub(crate) entries: VecDeque<Entry>,
+}
+
+#[derive(Default)]
+pub(crate) struct Journal(pub(crate) IndexMap<EntityId, Track>);
+
+fn entry(game: &Game, event: &dyn Event) -> Option<Entry> {
+    let (any, named) =
+        (event as &dyn Any, Entry { event: event.name().into(), ..Entry::default() });
+    if let Some(CombatEvent { action, cause, amount, other, .. }) = any.downcast_ref() {
+        let [subject, cause] =
+            [action, cause].map(|it| it.as_deref().unwrap_or_default().to_owned());
+        return Some(Entry {
+            subject,
+            cause,
+            amount: *amount,
+            other: other.and_then(|it| game.world().name(it)).unwrap_or_default(),
+            ..named
+        });
+    }
+    let state = any
+        .downcast_ref::<StateEvent>()
+        .filter(|it| it.change == StateChange::Entered)
+        .map(|it| (&it.state, &it.layer));
+    let (subject, cause) =
+        state.or(any.downcast_ref::<WindowEvent>().map(|it| (&it.name, &it.clip)))?;
+    Some(Entry { subject: subject.to_string(), cause: cause.to_string(), ..named })
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn as_text(text: &str) -> String {
+    format!("{}{text}", if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" })
+}
+
+impl Journal {
+    /// Call it after each tick.
+    pub(super) fn record(&mut self, game: &Game) {
+        let (tick, fighters) = (game.ticks(), game.world().in_order::<&Fighter>());
+        for entity in fighters.into_iter().take(MOST_FIGHTERS) {
+            let Ok(status) = game.with_fighter(entity, |gate| gate.status()) else { continue };
+            let (world, levels) = (game.world(), [status.health, status.stamina]);
+            let Some(id) = world.id(entity) else { continue };
+            let track = self.0.entry(id).or_insert_with(|| Track {
+                name: world.name(entity).unwrap_or_default(),
+                ..Track::default()
+            });
+            track.maxima = [status.max_health as f32, status.max_stamina as f32];
+            track.samples.push_back(Sample { tick, levels: levels.map(|it| it as f32) });
+            let own =
+                (0..).map_while(|index| world.events.get(index)).filter(|(to, _)| *to == entity);
+            track.entries.extend(
+                own.filter_map(|(_, event)| Some(Entry { tick, levels, ..entry(game, event)? })),
+            );
+            track.samples.drain(..track.samples.len().saturating_sub(MOST_SAMPLES));
+            track.entries.drain(..track.entries.len().saturating_sub(MOST_ENTRIES));
+        }
+        if self.0.len() > 2 * MOST_FIGHTERS {
+            self.0.shift_remove_index(
+                self.0
+                    .values()
+                    .position(|it| it.samples.back().is_none_or(|it| it.tick < tick))
+                    .unwrap_or(0),
+            );
+        }
+    }
+
+    /// Every entry, in the order of their ticks.
+    pub(crate) fn to_csv(&self) -> Result<Vec<u8>> {
+        let mut all: Vec<_> = self
+            .0
+            .values()
+            .flat_map(|track| track.entries.iter().map(move |entry| (track, entry)))
+            .collect();
+        all.sort_by_key(|(_, entry)| entry.tick);
+        let (mut sheet, number) = (csv::Writer::from_writer(Vec::new()), |it: f64| {
+            ((it * 1e4).round() / 1e4).to_string()
+        });
+        sheet
+            .write_record([
+                "tick", "fighter", "event", "subject", "cause", "amount", "other", "health",
+                "stamina",
+            ])
+            .map_err(Error::new)?;
+        for (track, Entry { tick, event, subject, cause, amount, other, levels }) in all {
+            let [fighter, subject, cause, other] =
+                [&track.name, subject, cause, other].map(|it| as_text(it));
+            let cells = [
+                tick.to_string(),
+                fighter,
+                event.clone(),
+                subject,
+                cause,
+                amount.map(number).unwrap_or_default(),
+                other,
+                number(levels[0]),
+                number(levels[1]),
+            ];
+            sheet.write_record(cells).map_err(Error::new)?;
+        }
+        sheet.into_inner().map_err(Error::new)
+    }
+}

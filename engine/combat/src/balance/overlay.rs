@@ -1,0 +1,192 @@
+//! Lays a project's file over the defaults, which also say what names and types there are.
+
+use std::sync::Arc;
+
+use riposte_world::{Error, Result, fail, files};
+use toml::{Table, Value, de::DeTable};
+
+use super::{Action, Balance, Kind};
+
+const VERSION: u64 = 1;
+const LARGEST: f64 = 1e6;
+const MOST_ACTIONS: usize = 1000;
+/// Those that are divided by.
+const NEVER_ZERO: [&str; 3] = ["maximum", "recovery_time", "capacity"];
+
+/// A cause, and the keys that lead to the value at fault.
+struct Flaw(Vec<String>, String);
+
+impl Flaw {
+    fn new(path: &[&str], cause: impl ToString) -> Self {
+        Self(path.iter().map(ToString::to_string).collect(), cause.to_string())
+    }
+
+    fn located_in(self, text: &str) -> Error {
+        let (error, whole) =
+            (Error::new(self.1).within(self.0.join(".")), DeTable::parse(text).ok());
+        let (mut table, mut start) = (whole.as_ref().map(|it| it.get_ref()), None);
+        for name in &self.0 {
+            let Some((key, value)) =
+                table.and_then(|it| it.iter().find(|(key, _)| key.get_ref() == name))
+            else {
+                break;
+            };
+            (table, start) = (value.get_ref().as_table(), Some(key.span().start));
+        }
+        at_byte(error, text, start)
+    }
+}
+
+fn at_byte(error: Error, text: &str, byte: Option<usize>) -> Error {
+    match byte.and_then(|byte| text.get(..byte)) {
+        Some(before) => error.at_line(before.matches('\n').count() + 1),
+        None => error,
+    }
+}
+
+fn number(value: &Value) -> Option<f64> {
+    value
+        .as_float()
+        .or(value.as_integer().map(|it| it as f64))
+        .filter(|it| (0.0..=LARGEST).contains(it))
+}
+
+fn curve(value: &Value) -> Option<Vec<Vec<f64>>> {
+    let point = |it: &Value| {
+        it.as_array()?.iter().map(number).collect::<Option<Vec<_>>>().filter(|it| it.len() == 2)
+    };
+    let points: Vec<_> = value.as_array()?.iter().map(point).collect::<Option<_>>()?;
+    (!points.is_empty() && points.is_sorted_by(|a, b| a[0] < b[0])).then_some(points)
+}
+
+fn accept(name: &str, usual: &Value, given: &Value) -> Result<Value> {
+    let (least, most) = (
+        if NEVER_ZERO.contains(&name) { 0.001 } else { 0.0 },
+        if name == "fade" { 10.0 } else { LARGEST },
+    );
+    Ok(match (usual, given) {
+        (Value::Float(_), _) => match number(given).filter(|it| (least..=most).contains(it)) {
+            Some(number) => number.into(),
+            None => fail!("must be a number from {least} to {most}, not {given}"),
+        },
+        (Value::Array(_), _) => curve(given)
+            .ok_or_else(|| {
+                Error::new("must be points in rising order, such as [[0, 1], [1, 1.5]]")
+            })?
+            .into(),
+        (_, Value::String(kind)) if name == "kind" => Value::from(kind.trim().to_lowercase())
+            .try_into::<Kind>()
+            .map(|_| kind.trim().to_lowercase().into())
+            .map_err(|error| Error::new(error.message()))?,
+        _ if usual.same_type(given) => given.clone(),
+        _ => fail!("must be a {}, not {given}", usual.type_str()),
+    })
+}
+
+fn lay_over(base: &mut Table, given: &Table, path: &[&str]) -> Result<(), Flaw> {
+    for (name, value) in given {
+        let path = [path, &[name]].concat();
+        let Some(usual) = base.get_mut(name) else {
+            return Err(Flaw::new(
+                &path,
+                format!(
+                    "is unknown; there are {}",
+                    Vec::from_iter(base.keys().map(String::as_str)).join(", ")
+                ),
+            ));
+        };
+        match (usual, value) {
+            (Value::Table(usual), Value::Table(given)) => lay_over(usual, given, &path)?,
+            (usual, _) => {
+                *usual = accept(name, usual, value).map_err(|error| Flaw::new(&path, error))?
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Each action starts as the usual one, with the engine's own of that name over it.
+fn lay_actions(whole: &mut Table, given: &Table) -> Result<(), Flaw> {
+    let mut all = whole["actions"].as_table().cloned().unwrap_or_default();
+    for name in given.keys() {
+        all.entry(name).or_insert_with(|| whole["usual_action"].clone());
+    }
+    if all.len() > MOST_ACTIONS || all.contains_key("sprint") {
+        return Err(Flaw::new(
+            &["actions"],
+            format!("there can be {MOST_ACTIONS}, and none called `sprint`"),
+        ));
+    }
+    lay_over(&mut all, given, &["actions"])?;
+    whole.insert("actions".into(), all.into());
+    Ok(())
+}
+
+fn build(whole: Table) -> Result<Balance, Flaw> {
+    let mut balance: Balance = whole.clone().try_into().map_err(|error| Flaw::new(&[], error))?;
+    for (name, fields) in whole["actions"].as_table().into_iter().flatten() {
+        let mut fields = fields.as_table().cloned().unwrap_or_default();
+        fields.insert("name".into(), name.as_str().into());
+        let mut action: Action =
+            fields.try_into().map_err(|error| Flaw::new(&["actions", name], error))?;
+        if action.state.is_empty() {
+            action.state.clone_from(name);
+        }
+        if action.kind == Kind::Reaction && action.longest == 0.0 && name != "death" {
+            return Err(Flaw::new(
+                &["actions", name, "longest"],
+                "must be above 0, or the reaction would never end",
+            ));
+        }
+        balance.actions.insert(action.name.clone(), Arc::new(action));
+    }
+    for action in balance.actions.values() {
+        for (field, name) in action.followers().into_iter().filter(|(_, name)| !name.is_empty()) {
+            balance
+                .action(name)
+                .map_err(|error| Flaw::new(&["actions", &action.name, field], error))?;
+        }
+    }
+    Ok(Balance { whole, ..balance })
+}
+
+fn take_actions(table: &mut Table) -> Result<Table, Flaw> {
+    match table.insert("actions".into(), Table::new().into()) {
+        Some(Value::Table(actions)) => Ok(actions),
+        Some(_) => {
+            Err(Flaw::new(&["actions"], "must be a table of actions, such as [actions.roll]"))
+        }
+        None => Ok(Table::new()),
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Balance> {
+    let read = |text: &str| {
+        text.parse::<Table>().map_err(|error| {
+            at_byte(Error::new(error.message()), text, error.span().map(|it| it.start))
+        })
+    };
+    let (mut whole, mut given) = (read(Balance::DEFAULTS)?, read(text)?);
+    files::check_version(
+        given.get("version").and_then(Value::as_integer).and_then(|it| it.try_into().ok()),
+        VERSION,
+    )?;
+    let combine = || {
+        let actions = [take_actions(&mut whole)?, take_actions(&mut given)?];
+        lay_over(&mut whole, &given, &[])?;
+        actions.iter().try_for_each(|it| lay_actions(&mut whole, it))?;
+        build(whole)
+    };
+    combine().map_err(|flaw| flaw.located_in(text))
+}
+
+impl Balance {
+    /// The same with some fields of one action set. It is added if it is new.
+    pub(crate) fn with_action(&self, name: &str, fields: &serde_json::Value) -> Result<Self> {
+        let (mut whole, fields) =
+            (self.whole.clone(), Value::try_from(fields).map_err(Error::new)?);
+        lay_actions(&mut whole, &Table::from_iter([(name.to_owned(), fields)]))
+            .and_then(|()| build(whole))
+            .map_err(|flaw| flaw.located_in(""))
+    }
+}

@@ -1,0 +1,105 @@
+//! Sweeps a blade through a tick, by the poses within that tick, against fighters' capsules.
+
+use glam::{Affine3A, Vec3};
+use riposte_animation::{Animation, Socket};
+use riposte_physics::Character;
+use riposte_world::{Entity, Result, Transform, World};
+
+use crate::{Gate, balance::Action, fighting::State};
+
+/// How many stretches of a tick have poses of their own. Between two, a blade moves straight.
+const POSES: u8 = 6;
+/// No part of a blade moves farther between two tests, in metres, up to `MOST_STEPS`.
+const STEP: f32 = 0.1;
+const MOST_STEPS: f32 = 64.0;
+/// A fighter that is farther than this from where it was a tick ago has been put there, in metres.
+const LEAP: f32 = 5.0;
+
+pub(crate) type Segment = [Vec3; 2];
+
+fn nearest_on([start, end]: Segment, point: Vec3) -> Vec3 {
+    start.lerp(
+        end,
+        ((point - start).dot(end - start) / start.distance_squared(end).max(1e-12)).clamp(0.0, 1.0),
+    )
+}
+
+fn distance(a: Segment, b: Segment) -> f32 {
+    let (along, across) = (a[1] - a[0], b[1] - b[0]);
+    let normal = along.cross(across);
+    // Where the lines come nearest, kept within the first segment; then each is held to the other.
+    let share = ((b[0] - a[0]).cross(across).dot(normal) / normal.length_squared().max(1e-12))
+        .clamp(0.0, 1.0);
+    let on_b = nearest_on(b, a[0] + along * share);
+    nearest_on(a, on_b).distance(on_b)
+}
+
+fn place_at(before: Affine3A, now: Affine3A, amount: f32) -> Affine3A {
+    if before.translation.distance(now.translation) > LEAP {
+        now
+    } else {
+        Transform::from_matrix(&before).lerp(&Transform::from_matrix(&now), amount).to_matrix()
+    }
+}
+
+impl Gate<'_> {
+    /// The blade, or the fist, at even steps through the latest tick.
+    pub(crate) fn sweep(&self, action: &Action) -> Result<Vec<Segment>> {
+        let (world, now) = (&*self.world, self.world.world_transform(self.entity));
+        let weapon = self.weapon.as_ref().filter(|_| action.joint.is_empty());
+        let socket = |weapon| {
+            world
+                .lineage(weapon)
+                .find(|it| world.parent(*it) == Some(self.entity))
+                .and_then(|it| Some(world.ecs.get::<&Socket>(it).ok()?.joint.clone()))
+        };
+        let joint = match weapon {
+            Some((weapon, ..)) => socket(*weapon).unwrap_or_default(),
+            None if action.joint.is_empty() => "right_hand".into(),
+            None => action.joint.clone(),
+        };
+        let holder = |amount: f32| {
+            let place = place_at(self.state.place_before, now, amount);
+            if joint.is_empty() {
+                Ok(place)
+            } else {
+                Animation::joint_within_tick(world, self.entity, &joint, amount, &place)
+            }
+        };
+        let grip = holder(1.0)?.inverse();
+        let ends = weapon.map_or([Vec3::ZERO; 2], |(weapon, _, kind)| {
+            [0.0, kind.length as f32].map(|along| {
+                (grip * world.world_transform(*weapon)).transform_point3(Vec3::Y * along)
+            })
+        });
+        let segment = |holder: Affine3A| ends.map(|end| holder.transform_point3(end));
+        (0..=POSES).map(|step| holder(f32::from(step) / f32::from(POSES)).map(segment)).collect()
+    }
+}
+
+/// Whether a swept blade has met a fighter, who may have been moving too.
+pub(crate) fn meets(world: &World, trail: &[Segment], radius: f32, target: Entity) -> bool {
+    let (girth, height) =
+        world.ecs.get::<&Character>(target).map_or((0.4, 1.8), |it| (it.radius, it.height));
+    let now = Vec3::from(world.world_transform(target).translation);
+    let before = world
+        .ecs
+        .get::<&State>(target)
+        .ok()
+        .map(|it| Vec3::from(it.place_before.translation))
+        .filter(|it| it.distance(now) <= LEAP)
+        .unwrap_or(now);
+    let core = [girth, (height - girth).max(girth)].map(|height| Vec3::Y * height);
+    let seen_from_target =
+        |step: usize| trail[step].map(|end| end - before.lerp(now, step as f32 / f32::from(POSES)));
+    (1..trail.len()).any(|step| {
+        let (from, to) = (seen_from_target(step - 1), seen_from_target(step));
+        let travel = from[0].distance(to[0]).max(from[1].distance(to[1]));
+        let steps = (travel / STEP).ceil().clamp(1.0, MOST_STEPS);
+        let touches = |part: u8| {
+            distance([0, 1].map(|end| from[end].lerp(to[end], f32::from(part) / steps)), core)
+                <= girth + radius
+        };
+        distance(from, core) <= girth + radius + travel && (0..=steps as u8).any(touches)
+    })
+}

@@ -1,0 +1,207 @@
+//! Whether an action may start, and what becomes of one that may not yet.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use riposte_world::{Result, fail};
+
+use super::{Buffered, Gate};
+use crate::{
+    Happening,
+    balance::{Action, Kind},
+    ticks,
+};
+
+pub(super) const SPRINT: &str = "sprint";
+/// These two pass, so an action waits for them.
+const BUSY: &str = "busy";
+const COOLING: &str = "cooldown";
+
+/// What the gate says to a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// It is under way.
+    Started,
+    /// It will start if the reason passes within the input buffer's time.
+    Buffered(&'static str),
+    /// It will not, for a reason.
+    Refused(&'static str),
+}
+
+impl Gate<'_> {
+    /// Asks for an action, in a direction or else in the fighter's own. Only a wrong name is an error.
+    pub fn act(&mut self, name: &str, direction: Option<Vec3>) -> Result<Answer> {
+        let action = self.askable(name)?;
+        if action.kind.is_held() {
+            fail!("`{name}` is held, not done once");
+        }
+        self.send(Happening::ActionAsked.of(&action.name));
+        let direction = direction.and_then(|it| it.with_y(0.0).try_normalize());
+        if let Some(older) = self.state.buffered.take().filter(|it| it.action.name != action.name) {
+            self.send(Happening::ActionRefused.of(&older.action.name).because("replaced"));
+        }
+        let ticks_left = ticks(self.balance.fighting.input_buffer);
+        Ok(self.offer(Buffered { action, direction, ticks_left }))
+    }
+
+    /// Holds or lets go of `sprint`, or of an action such as `guard`. What is held starts whenever it can.
+    pub fn hold(&mut self, name: &str, is_down: bool) -> Result<()> {
+        if name != SPRINT && !self.askable(name)?.kind.is_held() {
+            fail!("`{name}` is done once, not held");
+        } else if is_down != self.state.held.contains(name) {
+            let name = Arc::<str>::from(name);
+            self.send(Happening::ActionAsked.of(&name).because(if is_down {
+                "held"
+            } else {
+                "released"
+            }));
+            if is_down {
+                self.state.held.insert(name)
+            } else {
+                self.state.held.remove(&name)
+            };
+        }
+        Ok(())
+    }
+
+    /// Ends what the fighter is doing, holding and waiting to do. A stagger goes on.
+    pub fn cancel(&mut self) {
+        (self.state.buffered, self.state.held) = Default::default();
+        if self.kind() != Some(Kind::Reaction) {
+            self.finish("cancelled");
+        }
+    }
+
+    fn askable(&self, name: &str) -> Result<Arc<Action>> {
+        let action = self.balance.action(name)?;
+        let leads_here = |it: &&Arc<Action>| {
+            it.name != action.name && it.followers().iter().any(|(_, follower)| *follower == name)
+        };
+        match self.balance.actions.values().find(leads_here) {
+            Some(leader) => fail!("`{name}` only follows from `{}`", leader.name),
+            None if action.kind == Kind::Reaction => {
+                fail!("`{name}` is a reaction, which only the rules start")
+            }
+            None => Ok(action.clone()),
+        }
+    }
+
+    fn offer(&mut self, request: Buffered) -> Answer {
+        match self.try_to_start(&request.action, request.direction) {
+            Ok(()) => Answer::Started,
+            Err(reason @ (BUSY | COOLING)) if request.ticks_left > 0 => {
+                self.state.buffered = Some(request);
+                Answer::Buffered(reason)
+            }
+            Err(reason) => {
+                self.send(Happening::ActionRefused.of(&request.action.name).because(reason));
+                Answer::Refused(reason)
+            }
+        }
+    }
+
+    pub(super) fn retry_buffered(&mut self) {
+        self.state.buffered.take().map(|request| self.offer(request));
+    }
+
+    fn follower(&self, name: &str) -> Option<Arc<Action>> {
+        self.balance.actions.get(name).filter(|it| self.can_play(it)).cloned()
+    }
+
+    fn is_free_for(&self, asked: &Action) -> bool {
+        self.state.doing.as_ref().is_none_or(|doing| match doing.action.kind {
+            Kind::Guard => true,
+            Kind::Hold => matches!(asked.kind, Kind::Roll | Kind::Parry),
+            Kind::Reaction => false,
+            Kind::Parry if self.state.riposte.is_some() && !asked.after_parry.is_empty() => true,
+            _ => self.in_window("cancel") || self.has_played_out(),
+        })
+    }
+
+    /// What stands in the way of an action, apart from the one under way.
+    pub(super) fn objection(&self, action: &Action, root: &Action) -> Result<(), &'static str> {
+        match () {
+            () if !self.is_alive() => Err("dead"),
+            () if self.state.vitals.cooldowns.contains_key(&root.name) => Err(COOLING),
+            () if self.state.vitals.stamina <= 0.0 && action.kind != Kind::Execution => {
+                Err("no stamina")
+            }
+            // The others run their course with no state: a roll is refunded, and a parry times out.
+            () if !self.can_play(action) && !matches!(action.kind, Kind::Roll | Kind::Parry) => {
+                Err("no state")
+            }
+            () => Ok(()),
+        }
+    }
+
+    fn try_to_start(
+        &mut self,
+        asked: &Arc<Action>,
+        direction: Option<Vec3>,
+    ) -> Result<(), &'static str> {
+        if self.is_alive() && !self.is_free_for(asked) {
+            return Err(BUSY);
+        }
+        let chain = self.state.doing.as_ref().filter(|doing| doing.root.name == asked.name);
+        let (action, is_combo) = match chain {
+            Some(doing) => (self.follower(&doing.action.next).ok_or(BUSY)?, true),
+            None => {
+                let riposte = self.state.riposte.and_then(|_| self.follower(&asked.after_parry));
+                let running = || {
+                    self.follower(&asked.while_sprinting).filter(|_| self.state.motion.is_sprinting)
+                };
+                (riposte.or_else(running).unwrap_or(asked.clone()), false)
+            }
+        };
+        self.objection(&action, asked)?;
+        if is_combo {
+            self.end_step("combo")
+        } else {
+            self.finish("cancelled")
+        }
+        self.start(action, asked.clone(), direction);
+        Ok(())
+    }
+
+    /// Starts what has been waiting or is held, and ends what has been let go.
+    pub(crate) fn follow_requests(&mut self) {
+        let released = self.state.doing.as_ref().filter(|doing| {
+            doing.action.kind.is_held() && !self.state.held.contains(&doing.action.name)
+        });
+        if let Some((next, root)) =
+            released.map(|doing| (self.follower(&doing.action.next), doing.root.clone()))
+        {
+            match next.filter(|next| self.objection(next, &root).is_ok()) {
+                Some(next) => {
+                    self.end_step("released");
+                    self.start(next, root, None);
+                }
+                None => self.finish("released"),
+            }
+        }
+        self.retry_buffered();
+        for name in self.state.held.clone() {
+            if let Some(action) =
+                self.balance.actions.get(&name).filter(|_| !self.kind().is_some_and(Kind::is_held))
+            {
+                self.try_to_start(action, None).ok();
+            }
+        }
+    }
+
+    pub(crate) fn count_down(&mut self) {
+        let state = &mut self.state;
+        let runs_on = |ticks: &mut u32| {
+            *ticks = ticks.saturating_sub(1);
+            *ticks > 0
+        };
+        state.vitals.cooldowns.retain(|_, ticks| runs_on(ticks));
+        state.riposte.take_if(|(ticks, _)| !runs_on(ticks));
+        // A press during a hit-stop must not be lost to it.
+        if state.hit_stop == 0 {
+            state.buffered.iter_mut().for_each(|it| _ = runs_on(&mut it.ticks_left));
+        }
+        runs_on(&mut state.hit_stop);
+    }
+}

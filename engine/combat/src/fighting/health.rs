@@ -1,0 +1,83 @@
+use riposte_world::{Entity, Result};
+
+use super::{Gate, State, Vitals, amount};
+use crate::{Happening, Stat};
+
+impl Gate<'_> {
+    pub(crate) fn is_alive(&self) -> bool {
+        self.state.vitals.health > 0.0
+    }
+
+    /// Harms it as a trap or a fall would: past a guard, but not past armour or invulnerability.
+    /// Returns the health that it lost.
+    pub fn hurt(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> Result<f64> {
+        let damage = amount(damage)?;
+        Ok(if self.is_invulnerable() { 0.0 } else { self.wound(damage, cause, by) })
+    }
+
+    pub(crate) fn wound(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> f64 {
+        let lost = (damage * (1.0 - self.settings.armour) * self.modifier(Stat::DamageTaken))
+            .min(self.state.vitals.health);
+        if lost > 0.0 {
+            self.send(Happening::Hurt.event().amount(lost).because(cause).with(by));
+            self.lose_health(lost, cause, by);
+        }
+        lost
+    }
+
+    pub(super) fn lose_health(&mut self, lost: f64, cause: &str, by: Option<Entity>) {
+        self.state.vitals.health =
+            Some(self.state.vitals.health - lost).filter(|left| *left > 1e-9).unwrap_or(0.0);
+        if !self.is_alive() {
+            self.send(Happening::Died.event().because(cause).with(by));
+            self.lie_down();
+        }
+    }
+
+    fn lie_down(&mut self) {
+        (self.state.buffered, self.state.held) = Default::default();
+        self.unlock("died");
+        self.react("death", "died");
+    }
+
+    /// Gives the living health back, and returns how much.
+    pub fn heal(&mut self, health: f64) -> Result<f64> {
+        let gained = amount(health)?.min(self.settings.max_health - self.state.vitals.health)
+            * f64::from(self.is_alive());
+        if gained > 0.0 {
+            self.state.vitals.health += gained;
+            self.send(Happening::Healed.event().amount(gained));
+        }
+        Ok(gained)
+    }
+
+    /// Makes it as it was at its start, alive or dead. Its modifiers stay.
+    pub fn revive(&mut self) {
+        self.finish("revived");
+        self.unlock("revived");
+        let (modifiers, needs) = (
+            std::mem::take(&mut self.state.vitals.modifiers),
+            self.world.ecs.get::<&crate::Needs>(self.entity).ok().map(|it| [it.hunger, it.thirst]),
+        );
+        let vitals = Vitals {
+            health: self.settings.max_health,
+            stamina: self.balance.stamina.maximum,
+            modifiers,
+            needs,
+            ..Vitals::default()
+        };
+        self.state = State { vitals, place_before: self.state.place_before, ..State::default() };
+        self.send(Happening::Revived.event());
+    }
+
+    /// Goes back to what a saved game holds.
+    pub fn restore(&mut self, vitals: Vitals) {
+        self.finish("loaded");
+        self.state.vitals = vitals;
+        if !self.is_alive() {
+            self.lie_down();
+            // The animator is where the save has put it, and must not fall again.
+            self.state.doing.iter_mut().for_each(|doing| doing.has_begun = true);
+        }
+    }
+}

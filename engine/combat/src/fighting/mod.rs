@@ -1,0 +1,204 @@
+//! One fighter: its state, and the gate through which alone that changes.
+
+mod asking;
+mod health;
+mod movement;
+mod needs;
+mod playing;
+mod stamina;
+mod status;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use glam::{Affine3A, Vec3};
+use riposte_physics::Physics;
+use riposte_world::{Entity, Error, Result, World};
+use serde::{Deserialize, Serialize};
+
+pub use asking::Answer;
+pub use status::Status;
+
+use crate::{
+    Balance, CombatEvent, Conditions, Fighter, Hand, Needs, Stat, Weapon, WeaponKind, WeaponSheet,
+    balance::{Action, Kind},
+};
+
+/// Slower than this, in metres a second, a fighter is standing.
+const STANDING: f32 = 0.1;
+
+/// What a saved game holds of a fighter. An action that is under way is left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Vitals {
+    pub(crate) health: f64,
+    stamina: f64,
+    /// Hunger and thirst.
+    needs: Option<[f64; 2]>,
+    modifiers: BTreeMap<Stat, BTreeMap<String, f64>>,
+    /// In ticks.
+    cooldowns: BTreeMap<Arc<str>, u32>,
+}
+
+/// The action that is under way.
+pub(crate) struct Doing {
+    pub(crate) action: Arc<Action>,
+    /// What was asked for: the first step of a combo.
+    root: Arc<Action>,
+    /// Whether the animator has entered its state.
+    pub(crate) has_begun: bool,
+    /// In ticks.
+    age: u32,
+    /// What was really taken, which a refund gives back.
+    paid: f64,
+    direction: Option<Vec3>,
+    weapon: Option<(Entity, Arc<str>)>,
+    /// Those whom the current swing has met.
+    pub(crate) struck: Vec<Entity>,
+    /// Whether any swing has begun.
+    pub(crate) has_swung: bool,
+}
+
+/// An action that could not start yet.
+struct Buffered {
+    action: Arc<Action>,
+    direction: Option<Vec3>,
+    ticks_left: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    pub(crate) vitals: Vitals,
+    pub(crate) doing: Option<Doing>,
+    buffered: Option<Buffered>,
+    held: BTreeSet<Arc<str>>,
+    recovery: stamina::Recovery,
+    pub(crate) motion: movement::Motion,
+    /// The ticks left for a riposte, and whom it is for.
+    pub(crate) riposte: Option<(u32, Entity)>,
+    pub(crate) hit_stop: u32,
+    pub(crate) lock: Option<Entity>,
+    /// Where it was before this tick.
+    pub(crate) place_before: Affine3A,
+    /// Where its blade has been in this tick, while that could hurt.
+    pub(crate) trail: Vec<[Vec3; 2]>,
+}
+
+/// The one way to make a fighter do anything. It checks, charges and reports.
+pub struct Gate<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) physics: &'a mut Physics,
+    pub(crate) balance: &'a Balance,
+    pub(crate) entity: Entity,
+    pub(crate) settings: Fighter,
+    /// It is put back into the world when the gate is dropped.
+    pub(crate) state: State,
+    pub(crate) weapon: Option<(Entity, Arc<str>, &'a WeaponKind)>,
+    load: f64,
+}
+
+impl Drop for Gate<'_> {
+    fn drop(&mut self) {
+        let state = std::mem::take(&mut self.state);
+        match self.world.ecs.query_one_mut::<&mut State>(self.entity) {
+            Ok(slot) => *slot = state,
+            Err(_) => self.world.insert(self.entity, state),
+        }
+    }
+}
+
+impl<'a> Gate<'a> {
+    pub(crate) fn open(
+        world: &'a mut World,
+        physics: &'a mut Physics,
+        balance: &'a Balance,
+        sheet: &'a WeaponSheet,
+        entity: Entity,
+    ) -> Result<Self> {
+        let parts =
+            world.ecs.query_one_mut::<(&Fighter, Option<&Needs>, Option<&mut State>)>(entity);
+        let (settings, needs, state) =
+            parts.map_err(|_| Error::new("has no `fighter` component"))?;
+        let fresh = || State {
+            vitals: Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() },
+            ..State::default()
+        };
+        let (settings, mut state) = (settings.clone(), state.map_or_else(fresh, std::mem::take));
+        let vitals = &mut state.vitals;
+        // The limits may have been edited, and a save too.
+        (vitals.health, vitals.stamina) = (
+            vitals.health.clamp(0.0, settings.max_health),
+            vitals.stamina.clamp(0.0, balance.stamina.maximum),
+        );
+        vitals.needs = needs.map(|start| {
+            vitals.needs.unwrap_or([start.hunger, start.thirst]).map(|it| it.clamp(0.0, 100.0))
+        });
+
+        let (mut weapon, mut load, mut below) =
+            (None, settings.load, std::collections::VecDeque::from(world.children(entity)));
+        while let Some(next) = below.pop_front() {
+            if let Ok(carried) = world.ecs.get::<&Weapon>(next)
+                && let Ok(kind) = sheet.get(&carried.kind)
+            {
+                load += kind.weight;
+                weapon = weapon
+                    .or((carried.hand == Hand::Right).then(|| (next, carried.kind.clone(), kind)));
+            }
+            below.extend(world.children(next));
+        }
+        Ok(Self { world, physics, balance, entity, settings, state, weapon, load })
+    }
+
+    pub(crate) fn send(&mut self, event: CombatEvent) {
+        self.world.events.send(self.entity, event);
+    }
+
+    pub(crate) fn kind(&self) -> Option<Kind> {
+        self.state.doing.as_ref().map(|doing| doing.action.kind)
+    }
+
+    fn weapon_in_hand(&self) -> Option<(Entity, Arc<str>)> {
+        self.weapon.as_ref().map(|(entity, name, _)| (*entity, name.clone()))
+    }
+
+    pub(crate) fn modifier(&self, stat: Stat) -> f64 {
+        self.state.vitals.modifiers.get(&stat).map_or(1.0, |all| {
+            all.values().fold(1.0, |product, it| (product * it).clamp(0.0, 1e12))
+        })
+    }
+
+    fn conditions(&self) -> Conditions {
+        let [hunger, thirst] = self.state.vitals.needs.unwrap_or([100.0; 2]);
+        Conditions {
+            weapon_cost: self.weapon.as_ref().map_or(0.0, |(.., kind)| kind.cost),
+            has_pack: self.settings.pack,
+            load: self.load,
+            is_moving: self.physics.velocity(self.entity).with_y(0.0).length() > STANDING,
+            capacity_modifier: self.modifier(Stat::Capacity),
+            hunger,
+            thirst,
+        }
+    }
+
+    /// Sets a named factor on something or, with none, takes it away. All on one thing multiply.
+    pub fn set_modifier(&mut self, stat: Stat, name: &str, factor: Option<f64>) -> Result<()> {
+        const MOST_MODIFIERS: usize = 256;
+        let all = self.state.vitals.modifiers.entry(stat).or_default();
+        match factor.map(amount).transpose()? {
+            Some(_) if all.len() >= MOST_MODIFIERS && !all.contains_key(name) => {
+                riposte_world::fail!("can have {MOST_MODIFIERS} modifiers on one thing")
+            }
+            Some(factor) => all.insert(name.into(), factor),
+            None => all.remove(name),
+        };
+        Ok(())
+    }
+}
+
+fn amount(number: f64) -> Result<f64> {
+    Some(number)
+        .filter(|it| (0.0..=1e7).contains(it))
+        .ok_or_else(|| Error::new(format!("expected a number from 0 to 10000000, found {number}")))
+}

@@ -1,0 +1,250 @@
+//! Walking, sprinting, facing, lock-on and being pushed.
+
+use std::sync::Arc;
+
+use glam::{Quat, Vec3};
+use riposte_animation::Parameter;
+use riposte_physics::Filter;
+use riposte_world::{Entity, TICK_SECONDS, Transform};
+
+use super::{Gate, State, asking::SPRINT};
+use crate::{
+    Fighter, Happening, Stat,
+    balance::{Action, Kind},
+};
+
+/// The share of its remaining way that a knockback covers in a tick.
+const KNOCKBACK_RATE: f32 = 0.15;
+/// From where one fighter sees another, in metres above the ground.
+const CHEST: Vec3 = Vec3::new(0.0, 1.1, 0.0);
+
+#[derive(Default)]
+pub(crate) struct Motion {
+    /// For this tick, at most 1 long.
+    wish: Vec3,
+    /// Whether it has ever been steered here. Otherwise its script walks and turns it.
+    is_steered: bool,
+    pub(super) velocity: Vec3,
+    pace: f32,
+    /// The way that it has yet to be pushed.
+    pub(crate) knockback: Vec3,
+    pub(super) is_sprinting: bool,
+    /// What this sprint has drained.
+    pub(super) sprint_cost: f64,
+    /// A sprint that ran out of stamina must be let go before the next.
+    is_winded: bool,
+}
+
+impl Gate<'_> {
+    /// Asks it to walk for this tick. A direction shorter than 1 is slower.
+    pub fn steer(&mut self, direction: Vec3) {
+        let wish = Some(direction.with_y(0.0).clamp_length_max(1.0)).filter(|it| it.is_finite());
+        (self.state.motion.wish, self.state.motion.is_steered) = (wish.unwrap_or_default(), true);
+    }
+
+    pub(crate) fn position(&self) -> Vec3 {
+        self.world.world_transform(self.entity).translation.into()
+    }
+
+    pub(crate) fn forward(&self) -> Vec3 {
+        self.world
+            .world_transform(self.entity)
+            .transform_vector3(Vec3::Z)
+            .with_y(0.0)
+            .normalize_or(Vec3::Z)
+    }
+
+    /// Level, and not of unit length.
+    pub(crate) fn way_to(&self, other: Entity) -> Vec3 {
+        (Vec3::from(self.world.world_transform(other).translation) - self.position()).with_y(0.0)
+    }
+
+    fn is_living(&self, other: Entity) -> bool {
+        let mut query = self.world.ecs.query_one::<(&Fighter, Option<&State>)>(other);
+        other != self.entity
+            && query.get().is_ok_and(|(_, state)| state.is_none_or(|it| it.vitals.health > 0.0))
+    }
+
+    pub(crate) fn is_hostile_to(&self, other: Entity) -> bool {
+        self.is_living(other)
+            && self
+                .world
+                .ecs
+                .get::<&Fighter>(other)
+                .is_ok_and(|it| it.team.is_empty() || it.team != self.settings.team)
+    }
+
+    /// Whether no wall stands between the two.
+    pub(crate) fn sees(&self, other: Entity) -> bool {
+        let (from, mut filter) = (self.position() + CHEST, Filter::default());
+        (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) =
+            (Some(self.entity), true, true);
+        let way = Vec3::from(self.world.world_transform(other).translation) + CHEST - from;
+        self.physics.cast_ray(from, way, way.length(), filter).is_none_or(|hit| {
+            self.world.lineage(hit.entity).any(|it| it == other || it == self.entity)
+        })
+    }
+
+    /// Locks on to a fighter or, given none, to the nearest foe in sight; what lies ahead counts as
+    /// nearer. Returns the target, if there is one in range.
+    pub fn lock_on(&mut self, wanted: Option<Entity>) -> Option<Entity> {
+        let in_range = |it: &Entity| {
+            self.is_alive()
+                && self.is_living(*it)
+                && self.way_to(*it).length() <= self.balance.fighting.lock_on_range
+        };
+        let rating = |it: Entity| {
+            self.way_to(it).length()
+                * (2.0 - self.forward().dot(self.way_to(it).normalize_or_zero()))
+        };
+        let foes = || {
+            self.world
+                .in_order::<&Fighter>()
+                .into_iter()
+                .filter(|it| in_range(it) && self.is_hostile_to(*it) && self.sees(*it))
+        };
+        let target = wanted
+            .or_else(|| foes().min_by(|&a, &b| rating(a).total_cmp(&rating(b))))
+            .filter(in_range)?;
+        if self.state.lock != Some(target) {
+            self.unlock("switched");
+            self.state.lock = Some(target);
+            self.send(Happening::LockedOn.event().with(target));
+        }
+        Some(target)
+    }
+
+    /// Lets go of its target.
+    pub fn lock_off(&mut self) {
+        self.unlock("released");
+    }
+
+    pub(super) fn unlock(&mut self, cause: &str) {
+        self.state
+            .lock
+            .take()
+            .into_iter()
+            .for_each(|target| self.send(Happening::LockedOff.event().with(target).because(cause)));
+    }
+
+    /// Where an action goes, if anywhere but straight ahead. Blows also follow a lock, as they go.
+    pub(super) fn aim(&self, action: &Action, asked: Option<Vec3>) -> Option<Vec3> {
+        let opening = self
+            .state
+            .riposte
+            .filter(|(_, it)| action.kind == Kind::Execution && self.is_living(*it));
+        match action.kind {
+            Kind::Reaction | Kind::Guard | Kind::Hold => None,
+            Kind::Roll => asked.or(self.state.motion.wish.try_normalize()).or(Some(self.forward())),
+            _ => opening.and_then(|(_, it)| self.way_to(it).try_normalize()).or(asked).or(self
+                .state
+                .motion
+                .wish
+                .try_normalize()
+                .filter(|_| self.state.lock.is_none())),
+        }
+    }
+
+    pub(super) fn end_sprint(&mut self, cause: &str) {
+        if std::mem::take(&mut self.state.motion.is_sprinting) {
+            let cost = std::mem::take(&mut self.state.motion.sprint_cost);
+            self.send(Happening::StaminaSpent.event().amount(cost).because(SPRINT));
+            self.send(Happening::ActionEnded.of(&SPRINT.into()).because(cause));
+        }
+    }
+
+    fn update_sprint(&mut self) {
+        let (is_held, is_spent) = (self.state.held.contains(SPRINT), !self.has_stamina());
+        let moves = if self.state.motion.is_steered {
+            self.state.motion.wish != Vec3::ZERO
+        } else {
+            self.conditions().is_moving
+        };
+        let motion = &mut self.state.motion;
+        motion.is_winded = is_held && (motion.is_winded || (is_spent && motion.is_sprinting));
+        if !is_held || !moves || is_spent || motion.is_winded || self.state.doing.is_some() {
+            self.end_sprint(if is_spent { "no stamina" } else { "released" });
+        } else if !std::mem::replace(&mut motion.is_sprinting, true) {
+            self.send(Happening::ActionStarted.of(&Arc::from(SPRINT)));
+        }
+    }
+
+    pub(super) fn speed_factor(&self) -> f64 {
+        self.balance.speed_factor(&self.conditions()) * self.modifier(Stat::Speed)
+    }
+
+    fn turn(&mut self) {
+        let (motion, target) = (&self.state.motion, self.state.lock.map(|it| self.way_to(it)));
+        let wanted = match &self.state.doing {
+            Some(doing) if doing.action.kind == Kind::Reaction || doing.has_swung => None,
+            Some(doing) if !doing.action.kind.is_held() => doing.direction.or(target),
+            _ => target.filter(|_| !motion.is_sprinting).or(Some(motion.wish)),
+        };
+        if let Some(wanted) = wanted.and_then(Vec3::try_normalize) {
+            let most = if self.kind() == Some(Kind::Roll) {
+                f32::MAX
+            } else {
+                self.balance.fighting.turn_speed.to_radians() * TICK_SECONDS
+            };
+            let Transform { position, rotation, .. } =
+                Transform::from_matrix(&self.world.world_transform(self.entity));
+            let angle = self.forward().cross(wanted).y.atan2(self.forward().dot(wanted));
+            if angle.abs() > 1e-4 {
+                self.world.place(
+                    self.entity,
+                    position,
+                    (Quat::from_rotation_y(angle.clamp(-most, most)) * rotation).normalize(),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn update_movement(&mut self) {
+        match self.state.lock {
+            Some(target) if !self.is_living(target) => self.unlock("target gone"),
+            Some(target) if self.way_to(target).length() > self.balance.fighting.lock_off_range => {
+                self.unlock("out of range")
+            }
+            _ => {}
+        }
+        self.update_sprint();
+        if self.state.hit_stop == 0 {
+            self.turn();
+            self.walk();
+        }
+        self.state.motion.wish = Vec3::ZERO;
+    }
+
+    fn walk(&mut self) {
+        let rules = &self.balance.fighting;
+        let speed = (self.speed_factor().min(100.0) as f32)
+            * match self.kind() {
+                None if self.state.motion.is_sprinting => self.settings.sprint_speed,
+                None => self.settings.walk_speed,
+                Some(Kind::Guard) => self.settings.walk_speed * rules.guard_speed,
+                Some(_) => 0.0,
+            };
+        let travelling = self.state.doing.as_ref().filter(|_| self.in_window("travel"));
+        let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
+        let (real_pace, motion) =
+            (self.physics.velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);
+        motion.velocity =
+            motion.velocity.move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
+        let push = if motion.knockback.length() < 0.01 {
+            motion.knockback
+        } else {
+            motion.knockback * KNOCKBACK_RATE
+        };
+        motion.knockback -= push;
+        // One with no `character`, such as a dummy, stays put.
+        self.physics
+            .move_character(self.entity, (motion.velocity + travel) * TICK_SECONDS + push)
+            .ok();
+        // The legs follow what really happens, so they slow down against a wall.
+        motion.pace +=
+            (real_pace.min(motion.velocity.length()) - motion.pace) * 12.0 * TICK_SECONDS;
+        if let Some(pace) = motion.is_steered.then_some(motion.pace) {
+            self.animate(|playback| drop(playback.set_parameter("pace", Parameter::Number(pace))));
+        }
+    }
+}

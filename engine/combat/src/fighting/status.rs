@@ -1,0 +1,146 @@
+use std::{collections::BTreeMap, hash::Hasher, sync::Arc};
+
+use glam::Vec3;
+use riposte_world::Entity;
+use serde::Serialize;
+
+use super::{Gate, State, stamina::Recovery};
+use crate::{TICK, balance::Kind};
+
+/// How a fighter is, for reading.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Status {
+    /// From 0, dead, to its maximum.
+    pub health: f64,
+    /// That maximum.
+    pub max_health: f64,
+    /// From 0 to its maximum.
+    pub stamina: f64,
+    /// That maximum.
+    pub max_stamina: f64,
+    /// From 100 to 0. It stays 100 with no `needs`.
+    pub hunger: f64,
+    /// The same.
+    pub thirst: f64,
+    /// The action that is under way.
+    pub action: Option<Arc<str>>,
+    /// The seconds left of each cooldown.
+    pub cooldowns: BTreeMap<Arc<str>, f64>,
+    /// The kind of the weapon in its right hand.
+    pub weapon: Option<Arc<str>>,
+    /// The stamina that it regains a second now.
+    pub recovery: f64,
+    /// What needs and modifiers do to its speed.
+    pub speed_factor: f64,
+    /// What it carries, in kilograms.
+    pub load: f64,
+    /// Above this it is overloaded.
+    pub capacity: f64,
+    /// Whether it has health.
+    pub is_alive: bool,
+    /// Whether it is in an attack or an execution.
+    pub is_attacking: bool,
+    /// Whether its guard is up.
+    pub is_guarding: bool,
+    /// Whether a parry's window is open.
+    pub is_parrying: bool,
+    /// Whether blows pass through it.
+    pub is_invulnerable: bool,
+    /// Whether it sprints.
+    pub is_sprinting: bool,
+    /// Whether it is in a safe zone.
+    pub is_safe: bool,
+    /// Whether an attack would be a riposte.
+    pub can_riposte: bool,
+    /// What it is locked on to.
+    #[serde(skip)]
+    pub target: Option<Entity>,
+    /// The ends of its weapon's blade.
+    #[serde(skip)]
+    pub blade: Option<[Vec3; 2]>,
+    /// Where its blade has been in the latest tick, if that could hurt.
+    #[serde(skip)]
+    pub trail: Vec<[Vec3; 2]>,
+}
+
+impl Gate<'_> {
+    pub(crate) fn is_guarding(&self) -> bool {
+        self.state
+            .doing
+            .as_ref()
+            .is_some_and(|doing| doing.has_begun && doing.action.kind == Kind::Guard)
+    }
+
+    /// How it is now.
+    pub fn status(&self) -> Status {
+        let (state, conditions) = (&self.state, self.conditions());
+        let blade = |entity, length: f64| {
+            [0.0, length as f32]
+                .map(|along| self.world.world_transform(entity).transform_point3(Vec3::Y * along))
+        };
+        Status {
+            health: state.vitals.health,
+            max_health: self.settings.max_health,
+            stamina: state.vitals.stamina,
+            max_stamina: self.balance.stamina.maximum,
+            hunger: conditions.hunger,
+            thirst: conditions.thirst,
+            action: state.doing.as_ref().map(|doing| doing.action.name.clone()),
+            cooldowns: state
+                .vitals
+                .cooldowns
+                .iter()
+                .map(|(name, ticks)| (name.clone(), f64::from(*ticks) * TICK))
+                .collect(),
+            weapon: self.weapon.as_ref().map(|(_, name, _)| name.clone()),
+            recovery: if matches!(state.recovery, Recovery::On) {
+                self.recovery_rate()
+            } else {
+                0.0
+            },
+            speed_factor: self.speed_factor(),
+            load: self.load,
+            capacity: self.balance.capacity(&conditions),
+            is_alive: self.is_alive(),
+            is_attacking: matches!(self.kind(), Some(Kind::Attack | Kind::Execution)),
+            is_guarding: self.is_guarding(),
+            is_parrying: self.in_window("parry"),
+            is_invulnerable: self.is_invulnerable(),
+            is_sprinting: state.motion.is_sprinting,
+            is_safe: self.is_safe(),
+            can_riposte: state.riposte.is_some(),
+            target: state.lock,
+            blade: self.weapon.as_ref().map(|(entity, _, kind)| blade(*entity, kind.length)),
+            trail: state.trail.clone(),
+        }
+    }
+}
+
+impl State {
+    pub(crate) fn hash(&self, hasher: &mut impl Hasher) {
+        let (vitals, motion) = (
+            &self.vitals,
+            [self.motion.velocity, self.motion.knockback].map(|it| it.to_array().map(f64::from)),
+        );
+        let numbers = [vitals.health, vitals.stamina]
+            .into_iter()
+            .chain(vitals.needs.into_iter().flatten())
+            .chain(motion.into_iter().flatten());
+        numbers
+            .chain(vitals.modifiers.values().flat_map(|all| all.values().copied()))
+            .for_each(|it| hasher.write_u64(it.to_bits()));
+        let timers = [
+            self.doing.as_ref().map(|it| (&it.action.name, it.age)),
+            self.buffered.as_ref().map(|it| (&it.action.name, it.ticks_left)),
+        ];
+        for (name, ticks) in timers
+            .into_iter()
+            .flatten()
+            .chain(vitals.cooldowns.iter().map(|(name, ticks)| (name, *ticks)))
+        {
+            hasher.write(name.as_bytes());
+            hasher.write_u32(ticks);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Melee combat, stamina, hunger and thirst.
+//!
+//! Players, scripts and brains ask a fighter's [`Gate`] for actions. The gate checks them against the
+//! project's [`Balance`], has the animator play them, and charges for them. Clips' windows say when a
+//! blade hurts, and every outcome is a [`CombatEvent`].
+
+mod balance;
+mod blades;
+mod components;
+mod events;
+mod fighting;
+mod hits;
+mod system;
+mod weapons;
+
+pub use balance::{Balance, Conditions, Stat, Yields};
+pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
+pub use events::{CombatEvent, Happening};
+pub use fighting::{Answer, Gate, Status, Vitals};
+pub use system::Combat;
+pub use weapons::{WeaponKind, WeaponSheet};
+
+/// Adds this crate's components to a registry.
+pub fn register(registry: &mut riposte_world::Registry) {
+    registry.register::<Fighter>().register::<Weapon>().register::<Needs>().register::<SafeZone>();
+}
+
+fn ticks(seconds: f64) -> u32 {
+    (seconds * f64::from(riposte_world::TICKS_PER_SECOND)).round() as u32
+}
+
+const TICK: f64 = 1.0 / riposte_world::TICKS_PER_SECOND as f64;

@@ -1,0 +1,190 @@
+use mlua::{Lua, Table, Value};
+use riposte_combat::{Answer, Gate};
+use riposte_world::{FieldKind, Result, json};
+use serde_json::Value as Json;
+
+use super::on_entity;
+use crate::{
+    Stage,
+    api::{Api, Module, with_stage},
+    convert::{Handle, Name, ToJson, Vector, field_to_lua},
+    vm::Meter,
+};
+
+/// What building a table of all fields costs, and rebuilding the rules, in instructions.
+const WORK_PER_STATUS: usize = 1500;
+const WORK_PER_DEFINITION: usize = 200_000;
+
+fn on_gate<R>(
+    stage: &mut Stage,
+    handle: Handle,
+    act: impl FnOnce(&mut Gate) -> Result<R>,
+) -> Result<R> {
+    on_entity(stage, handle, |stage, entity| act(&mut stage.gate(entity)?))
+}
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let mut module = api.module(
+        "combat",
+        "The gate through which a `fighter` acts. Nothing else changes its health or stamina.",
+    )?;
+    bind_actions(&mut module)?;
+    bind_vitals(&mut module)?;
+    api.record(
+        "FighterStatus",
+        "How a fighter is. Changing it changes nothing.",
+        &[
+            ("health: number", "From 0 to `max_health`."),
+            ("max_health: number", "Its `fighter`'s."),
+            ("stamina: number", "From 0 to `max_stamina`."),
+            ("max_stamina: number", "The balance's."),
+            ("hunger: number", "From 100 to 0. It stays 100 with no `needs`."),
+            ("thirst: number", "The same."),
+            ("action?: string", "What is under way."),
+            ("cooldowns: table<string, number>", "The seconds left of each."),
+            ("weapon?: string", "The kind in its right hand."),
+            ("target?: Entity", "What it is locked on to."),
+            ("recovery: number", "The stamina that it regains a second now."),
+            ("speed_factor: number", "What needs and modifiers do to its speed."),
+            ("load: number", "What it carries, in kilograms."),
+            ("capacity: number", "Above this it is overloaded."),
+            ("is_alive: boolean", "Whether it has health."),
+            ("is_attacking: boolean", "Whether it is in an attack or an execution."),
+            ("is_guarding: boolean", "Whether its guard is up."),
+            ("is_parrying: boolean", "Whether a `parry` window is open."),
+            ("is_invulnerable: boolean", "Whether blows pass through it."),
+            ("is_sprinting: boolean", "Whether it sprints."),
+            ("is_safe: boolean", "Whether it is in a `safe_zone`."),
+            ("can_riposte: boolean", "Whether an attack would be a riposte."),
+        ],
+    );
+    api.record(
+        "CombatEvent",
+        "Something that has happened to a fighter. Each callback says which fields it has.",
+        &[
+            ("action: string", "An action's name."),
+            ("cause: string", "Why."),
+            ("amount: number", "Of health, stamina or a need."),
+            ("other: Entity", "The other fighter."),
+        ],
+    );
+    Ok(())
+}
+
+fn bind_actions(module: &mut Module) -> mlua::Result<()> {
+    module.function(
+        "act(fighter: Entity, action: string, direction?: Vec3): boolean, string?",
+        "Asks for an action, and returns whether it started or else why not. One that is `busy` or on `cooldown` is buffered.",
+        |stage, (handle, Name(name), direction): (_, _, Option<Vector>)| {
+            Ok(match on_gate(stage, handle, |gate| gate.act(&name, direction.map(|it| it.0)))? {
+                Answer::Buffered(reason) | Answer::Refused(reason) => (false, Some(reason)),
+                _ => (true, None),
+            })
+        },
+    )?;
+    module.function(
+        "hold(fighter: Entity, action: string, is_down: boolean)",
+        "Holds or lets go of `sprint`, `guard` or `wind_up`. What is held starts whenever it can.",
+        |stage, (handle, Name(name), is_down)| {
+            on_gate(stage, handle, |gate| gate.hold(&name, is_down))
+        },
+    )?;
+    module.function(
+        "move(fighter: Entity, direction: Vec3)",
+        "Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`. A direction shorter than 1 is slower.",
+        |stage, (handle, Vector(direction))| on_gate(stage, handle, |gate| { gate.steer(direction); Ok(()) }),
+    )?;
+    module.function(
+        "cancel(fighter: Entity)",
+        "Ends what it is doing, holding and waiting to do. A stagger goes on.",
+        |stage, handle| {
+            on_gate(stage, handle, |gate| {
+                gate.cancel();
+                Ok(())
+            })
+        },
+    )?;
+    module.function(
+        "lock_on(fighter: Entity, target?: Entity): Entity?",
+        "Locks on to a fighter in range, by default the nearest foe in sight, and returns it.",
+        |stage, (handle, target): (_, Option<Handle>)| {
+            on_gate(stage, handle, |gate| Ok(gate.lock_on(target.map(|it| it.0)).map(Handle)))
+        },
+    )?;
+    module.function("lock_off(fighter: Entity)", "Lets go of its target.", |stage, handle| {
+        on_gate(stage, handle, |gate| {
+            gate.lock_off();
+            Ok(())
+        })
+    })?;
+    module.raw(
+        "define_action(name: string, fields: table)",
+        "Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. Saved games do not hold it.",
+        |lua, (Name(name), fields): (_, Table)| {
+            Meter::spend(lua, WORK_PER_DEFINITION)?;
+            let fields = if fields.is_empty() { serde_json::json!({}) } else { ToJson::new(lua).convert(&Value::Table(fields), 0)? };
+            with_stage(lua, |stage| {
+                if fields.to_string().len() > 4096 {
+                    riposte_world::fail!("an action's fields are limited to 4 KiB");
+                }
+                stage.combat.define_action(&stage.assets, &name, fields)
+            })
+        },
+    )?;
+    module.raw(
+        "weapon(kind: string): table",
+        "A row of the weapon sheet. The columns that the engine does not use are in `extra`, as text.",
+        |lua, Name(name)| to_lua(lua, &with_stage(lua, |stage| Ok(json::to_value(stage.combat.weapons(&stage.assets)?.get(&name)?)))?),
+    )
+}
+
+fn to_lua(lua: &Lua, value: &Json) -> mlua::Result<Value> {
+    Meter::spend(lua, WORK_PER_STATUS)?;
+    field_to_lua(lua, &FieldKind::Other, value)
+}
+
+fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
+    module.raw("status(fighter: Entity): FighterStatus", "How it is now.", |lua, handle| {
+        let status = with_stage(lua, |stage| on_gate(stage, handle, |gate| Ok(gate.status())))?;
+        let table = to_lua(lua, &serde_json::to_value(&status).map_err(mlua::Error::runtime)?)?;
+        table.as_table().map(|it| it.raw_set("target", status.target.map(Handle))).transpose()?;
+        Ok(table)
+    })?;
+    module.function(
+        "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
+        "Harms it as a trap would: past a guard, but not past armour or invulnerability. Returns the health that it lost.",
+        |stage, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
+            on_gate(stage, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
+        },
+    )?;
+    module.function(
+        "heal(fighter: Entity, health: number): number",
+        "Gives the living health back, and returns how much.",
+        |stage, (handle, health)| on_gate(stage, handle, |gate| gate.heal(health)),
+    )?;
+    module.function(
+        "revive(fighter: Entity)",
+        "Makes it as it was at its start, alive or dead. Its modifiers stay.",
+        |stage, handle| {
+            on_gate(stage, handle, |gate| {
+                gate.revive();
+                Ok(())
+            })
+        },
+    )?;
+    module.function(
+        "spend(fighter: Entity, stamina: number, cause: string): boolean",
+        "Takes stamina for something of the game's own, such as a jump, and restarts the recovery delay. Returns whether it had any.",
+        |stage, (handle, cost, Name(cause))| on_gate(stage, handle, |gate| gate.spend(cost, &cause)),
+    )?;
+    module.function(
+        "feed(fighter: Entity, food: number, water: number)",
+        "Raises hunger and thirst towards 100.",
+        |stage, (handle, food, water)| on_gate(stage, handle, |gate| gate.feed(food, water)),
+    )?;
+    module.function(
+        "set_modifier(fighter: Entity, stat: string, name: string, factor: number?)",
+        "Sets a named factor on `cost`, `recovery`, `speed`, `capacity`, `hunger`, `thirst`, `damage` or `damage_taken`. Those on one stat multiply, and nil takes one away.",
+        |stage, (handle, Name(stat), Name(name), factor)| on_gate(stage, handle, |gate| gate.set_modifier(json::from_value(stat.into())?, &name, factor)),
+    )
+}
