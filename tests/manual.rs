@@ -81,12 +81,19 @@ fn the_systems_page_s_menu_closes() {
 #[test]
 fn the_combat_page_s_brute_fights_under_its_balance() {
     let project = Sandbox::from_template("third-person");
-    project.write("brute.lua", &examples("combat.md", "lua")[0]).write("assets/balance.toml", &examples("combat.md", "toml")[0]);
+    project
+        .write("brute.lua", &examples("combat.md", "lua")[0])
+        .write("assets/balance.toml", &examples("combat.md", "toml")[0]);
     let fighter = |name: &str, z: f32, components| {
         let mut record = entity(name, [4.0, 0.0, z], components);
         record["prefab"] = "assets/prefabs/fighter.prefab.json".into();
         record
     };
-    let mut play = project.add(&[fighter("Brute", 4.0, json!({ "script": { "path": "brute.lua" } })), fighter("Victim", 0.0, json!({}))]).play();
+    let mut play = project
+        .add(&[
+            fighter("Brute", 4.0, json!({ "script": { "path": "brute.lua" } })),
+            fighter("Victim", 0.0, json!({})),
+        ])
+        .play();
     assert_eq!(play.run(210).printed(), ["Victim took 18", "Victim took 18", "Victim took 27"]);
 }

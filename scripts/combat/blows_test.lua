@@ -27,7 +27,7 @@ end)
 
 test("a swing that takes less than a tick does not pass through a thin target", function()
   combat.define_action("attack", { fade = 0 })
-  for speed = 10, 25, 3 do
+  for speed = 5, 95, 6 do
     local fighter, foe = arena.pair(1.2)
     foe:set("character", { radius = 0.02 })
     fighter:set("animator", { speed = speed })
@@ -189,7 +189,8 @@ test("a game defines an action of its own, which the gate charges and cools", fu
   test.equal(combat.status(fighter).stamina, 70)
   test.step(60)
   test.equal({ health(fighter), combat.act(fighter, "mend") }, { 70, false, "cooldown" })
-  for name, problem in pairs({ dance = "no action `dance`", riposte = "only follows", stagger = "reaction", guard = "held" }) do
+  local problems = { dance = "no action `dance`", riposte = "only follows", stagger = "reaction", guard = "held" }
+  for name, problem in pairs(problems) do
     test.fails(function()
       combat.act(fighter, name)
     end, problem)

@@ -61,7 +61,8 @@ test("needs change neither costs nor the delay", function()
 end)
 
 test("sprinting and overload each add their own drain, and they sum", function()
-  for _, case in ipairs({ { false, 0, 0.05, 0.08 }, { true, 0, 0.15, 0.28 }, { false, 30, 0.1, 0.16 }, { true, 30, 0.2, 0.36 } }) do
+  local cases = { { false, 0, 0.05, 0.08 }, { true, 0, 0.15, 0.28 }, { false, 30, 0.1, 0.16 }, { true, 30, 0.2, 0.36 } }
+  for _, case in ipairs(cases) do
     local fighter = needy(100, 100, { load = case[2] })
     combat.hold(fighter, "sprint", case[1])
     test.near(change_in_a_second(fighter, "hunger", vec3(0, 0, 1)), -case[3], 1e-6)
@@ -73,7 +74,8 @@ test("food and water lift the penalties at once", function()
   local fighter = needy(0, 0)
   combat.feed(fighter, 30, 500)
   local status = combat.status(fighter)
-  test.equal({ status.hunger, status.thirst, status.recovery, status.speed_factor, status.capacity }, { 30, 100, 20, 1, 20 })
+  test.equal({ status.hunger, status.thirst }, { 30, 100 })
+  test.equal({ status.recovery, status.speed_factor, status.capacity }, { 20, 1, 20 })
   test.equal(test.await("need_changed", fighter).cause, "hunger")
 end)
 

@@ -13,7 +13,8 @@ local function direction()
 end
 
 local function act(fighter)
-  combat.act(fighter, any({ "attack", "attack", "attack", "roll", "parry", "kick" }), math.random() < 0.3 and direction() or nil)
+  local action = any({ "attack", "attack", "attack", "roll", "parry", "kick" })
+  combat.act(fighter, action, math.random() < 0.3 and direction() or nil)
 end
 
 local MEDDLING = {
@@ -35,11 +36,13 @@ local MEDDLING = {
     end
   end,
   function(fighter)
-    arena.weapon(fighter):set("weapon", { kind = any({ "sword", "axe", "dagger" }), hand = any({ "right", "right", "left" }) })
+    local kind, hand = any({ "sword", "axe", "dagger" }), any({ "right", "right", "left" })
+    arena.weapon(fighter):set("weapon", { kind = kind, hand = hand })
     fighter:set("fighter", { pack = math.random() < 0.5, load = math.random(0, 60), max_health = math.random(50, 150) })
   end,
   function(fighter)
-    pcall(animator.request, fighter, any({ "move", "attack_2", "roll", "parry", "guard", "riposte", "death" }), { priority = 1 })
+    local state = any({ "move", "attack_2", "roll", "parry", "guard", "riposte", "death" })
+    pcall(animator.request, fighter, state, { priority = 1 })
   end,
   function(fighter)
     local choice = math.random(12)
@@ -59,7 +62,7 @@ local function check(fighter)
   for stat, most in pairs({ health = status.max_health, stamina = 100, hunger = 100, thirst = 100 }) do
     assert(status[stat] >= 0 and status[stat] <= most, stat .. " is " .. status[stat])
   end
-  assert(math.abs(fighter.position.y) < 2 and fighter.position:length() < 100, "it is at " .. tostring(fighter.position))
+  assert(math.abs(fighter.position.y) < 2 and fighter.position:length() < 100, "at " .. tostring(fighter.position))
   assert(status.is_alive or (status.action == "death" and not status.is_invulnerable))
 end
 
@@ -96,7 +99,8 @@ test("random inputs and interruptions leave no fighter stuck, invulnerable or ou
     for _, fighter in ipairs(fighters) do
       local status = combat.status(fighter)
       if status.is_alive then
-        test.equal({ status.action, status.is_invulnerable, status.cooldowns, animator.state(fighter) }, { nil, false, {}, "move" })
+        test.equal({ status.action, status.is_invulnerable, status.cooldowns }, { nil, false, {} })
+        test.equal(animator.state(fighter), "move")
         assert(status.recovery > 0 and combat.act(fighter, "roll"), "it cannot go on")
       else
         combat.revive(fighter)

@@ -182,7 +182,7 @@
 
 ---Arms the `fighter` above it, usually through a `socket`. Its blade runs from the entity along +Y.
 ---@class Component.weapon
----@field kind? string Its name in `assets/weapons.csv`.
+---@field kind? string Its name in `assets/weapons.csv`. Empty for none.
 ---@field hand? "right"|"left" Attacks use the first that is in the `right` hand. Any other only weighs.
 
 ---Makes a `fighter` grow hungry and thirsty. The fields are where it starts; `combat.status` has the levels.

@@ -44,7 +44,7 @@ function Hud:start()
     end
   end
   self.mark = ui.add({ kind = "panel", anchor = "world", width = 9, height = 9, visible = false })
-  self.hint = ui.add({ anchor = "bottom", y = -14, text_size = 17, opacity = 0.9 })
+  self.hint = ui.add({ anchor = "bottom", y = -48, text_size = 17, opacity = 0.9 })
   for name, word in pairs(WORDS) do
     events.on(name, function(event)
       call_out(event.entity, word, name == "guard_broken" and 2.3 or 1.9)

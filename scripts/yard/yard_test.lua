@@ -4,6 +4,7 @@ local function enter()
   return assert(world.find("Player"))
 end
 
+---@param offset Vec3
 local function use(player, name, offset)
   local spot = assert(world.find(name)).world_position:flat()
   player.position, player.rotation = spot + offset, quat.facing(-offset)

@@ -30,7 +30,8 @@ pub(crate) fn assert_contains(text: impl ToString, expected: &str) {
 
 pub(crate) fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
     // Generous, since it only bounds a failure.
-    for _ in 0..2400 {
+    let started = std::time::Instant::now();
+    while started.elapsed().as_secs() < 180 {
         if is_done() {
             return;
         }

@@ -7,8 +7,11 @@ use riposte_world::{Entity, Result, Transform, World};
 
 use crate::{Gate, balance::Action, fighting::State};
 
-/// How many stretches of a tick have poses of their own. Between two, a blade moves straight.
-const POSES: u8 = 6;
+/// A tick is cut into this many stretches, and each is halved until the blade's arc in it is nearly straight.
+const STRETCHES: u8 = 4;
+/// In metres, and as a share of a tick.
+const LONGEST_CHORD: f32 = 0.25;
+const SHORTEST_STRETCH: f32 = 1.0 / 256.0;
 /// No part of a blade moves farther between two tests, in metres, up to `MOST_STEPS`.
 const STEP: f32 = 0.1;
 const MOST_STEPS: f32 = 64.0;
@@ -16,6 +19,13 @@ const MOST_STEPS: f32 = 64.0;
 const LEAP: f32 = 5.0;
 
 pub(crate) type Segment = [Vec3; 2];
+
+/// Where a blade has been, each with how far through the tick.
+pub(crate) type Trail = Vec<(f32, Segment)>;
+
+fn travel(from: Segment, to: Segment) -> f32 {
+    from[0].distance(to[0]).max(from[1].distance(to[1]))
+}
 
 fn nearest_on([start, end]: Segment, point: Vec3) -> Vec3 {
     start.lerp(
@@ -43,8 +53,8 @@ fn place_at(before: Affine3A, now: Affine3A, amount: f32) -> Affine3A {
 }
 
 impl Gate<'_> {
-    /// The blade, or the fist, at even steps through the latest tick.
-    pub(crate) fn sweep(&self, action: &Action) -> Result<Vec<Segment>> {
+    /// The blade, or the fist, through the latest tick.
+    pub(crate) fn sweep(&self, action: &Action) -> Result<Trail> {
         let (world, now) = (&*self.world, self.world.world_transform(self.entity));
         let weapon = self.weapon.as_ref().filter(|_| action.joint.is_empty());
         let socket = |weapon| {
@@ -72,13 +82,31 @@ impl Gate<'_> {
                 (grip * world.world_transform(*weapon)).transform_point3(Vec3::Y * along)
             })
         });
-        let segment = |holder: Affine3A| ends.map(|end| holder.transform_point3(end));
-        (0..=POSES).map(|step| holder(f32::from(step) / f32::from(POSES)).map(segment)).collect()
+        let at = |amount: f32| {
+            holder(amount).map(|holder| (amount, ends.map(|end| holder.transform_point3(end))))
+        };
+        let mut ahead = (0..=STRETCHES)
+            .rev()
+            .map(|step| at(f32::from(step) / f32::from(STRETCHES)))
+            .collect::<Result<Trail>>()?;
+        let mut trail = Trail::new();
+        while let Some(next) = ahead.pop() {
+            match trail.last() {
+                Some(last)
+                    if travel(last.1, next.1) > LONGEST_CHORD
+                        && next.0 - last.0 > SHORTEST_STRETCH =>
+                {
+                    ahead.extend([next, at(last.0.midpoint(next.0))?])
+                }
+                _ => trail.push(next),
+            }
+        }
+        Ok(trail)
     }
 }
 
 /// Whether a swept blade has met a fighter, who may have been moving too.
-pub(crate) fn meets(world: &World, trail: &[Segment], radius: f32, target: Entity) -> bool {
+pub(crate) fn meets(world: &World, trail: &Trail, radius: f32, target: Entity) -> bool {
     let (girth, height) =
         world.ecs.get::<&Character>(target).map_or((0.4, 1.8), |it| (it.radius, it.height));
     let now = Vec3::from(world.world_transform(target).translation);
@@ -91,10 +119,10 @@ pub(crate) fn meets(world: &World, trail: &[Segment], radius: f32, target: Entit
         .unwrap_or(now);
     let core = [girth, (height - girth).max(girth)].map(|height| Vec3::Y * height);
     let seen_from_target =
-        |step: usize| trail[step].map(|end| end - before.lerp(now, step as f32 / f32::from(POSES)));
+        |step: usize| trail[step].1.map(|end| end - before.lerp(now, trail[step].0));
     (1..trail.len()).any(|step| {
         let (from, to) = (seen_from_target(step - 1), seen_from_target(step));
-        let travel = from[0].distance(to[0]).max(from[1].distance(to[1]));
+        let travel = travel(from, to);
         let steps = (travel / STEP).ceil().clamp(1.0, MOST_STEPS);
         let touches = |part: u8| {
             distance([0, 1].map(|end| from[end].lerp(to[end], f32::from(part) / steps)), core)

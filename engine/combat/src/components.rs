@@ -69,7 +69,7 @@ pub enum Hand {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weapon {
-    /// Its name in `assets/weapons.csv`.
+    /// Its name in `assets/weapons.csv`. Empty for none.
     pub kind: Arc<str>,
     /// Attacks use the first that is in the `right` hand. Any other only weighs.
     pub hand: Hand,

@@ -5,7 +5,7 @@ use riposte_assets::Assets;
 use riposte_physics::Physics;
 use riposte_world::{Entity, Error, Result, World};
 
-use crate::{Balance, Fighter, Gate, Vitals, Weapon, WeaponSheet, fighting::State};
+use crate::{Balance, Fighter, Gate, Status, Vitals, Weapon, WeaponSheet, fighting::State};
 
 /// What a fighter's animator has done in a tick.
 #[derive(Default)]
@@ -125,10 +125,21 @@ impl Combat {
             Err(error) => self.report(error),
             Ok(sheet) => {
                 let unknown = |&entity: &Entity| {
-                    Some(world.blame(
-                        entity,
-                        sheet.get(&world.ecs.get::<&Weapon>(entity).ok()?.kind).err()?,
-                    ))
+                    Some(
+                        world.blame(
+                            entity,
+                            sheet
+                                .get(
+                                    &world
+                                        .ecs
+                                        .get::<&Weapon>(entity)
+                                        .ok()
+                                        .filter(|it| !it.kind.is_empty())?
+                                        .kind,
+                                )
+                                .err()?,
+                        ),
+                    )
                 };
                 weapons.iter().filter_map(unknown).for_each(|error| self.report(error));
             }
@@ -224,6 +235,21 @@ impl Combat {
             });
         }
         problems.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    /// How a fighter is, once it has been through a tick. Unlike opening its gate, this changes nothing.
+    pub fn status(
+        &self,
+        world: &mut World,
+        physics: &mut Physics,
+        entity: Entity,
+    ) -> Option<Status> {
+        let vitals = Self::vitals(world, entity)?;
+        self.with_gate(world, physics, entity, |gate| {
+            let status = gate.status();
+            gate.state.vitals = vitals;
+            status
+        })
     }
 
     /// What a saved game holds of a fighter.

@@ -183,8 +183,14 @@ impl DataFile for WeaponSheet {
         let ((separator, top, header), mut sheet) = (header(&text)?, Self::default());
         let is_header =
             |cells: &[String]| cells.iter().map(|it| plain(it)).eq(header.iter().cloned());
-        for (line, cells) in
-            rows(&text, separator).filter(|(line, cells)| *line > top && !is_header(cells))
+        let is_total = |cells: &[String]| {
+            header
+                .iter()
+                .zip(cells)
+                .any(|(column, cell)| column == "name" && plain(cell) == "total")
+        };
+        for (line, cells) in rows(&text, separator)
+            .filter(|(line, cells)| *line > top && !is_header(cells) && !is_total(cells))
         {
             let add = |kind: WeaponKind| match sheet.0.insert(plain(&kind.name), kind) {
                 Some(twin) => fail!("column `name`: there is already a `{}`", twin.name),

@@ -238,7 +238,12 @@ impl Game {
         std::cell::RefMut::map(self.stage.borrow_mut(), |stage| &mut stage.world)
     }
 
-    /// Reads or commands a fighter, between ticks.
+    /// How a fighter is. The game does not depend on whether this is called.
+    pub fn fighter(&self, entity: Entity) -> Option<riposte_combat::Status> {
+        self.with_stage(|stage| stage.combat.status(&mut stage.world, &mut stage.physics, entity))
+    }
+
+    /// Commands a fighter, between ticks.
     pub fn with_fighter<R>(
         &self,
         entity: Entity,

@@ -38,11 +38,15 @@ impl Default for CombatPane {
     }
 }
 
-/// Starts and ends of actions are in the list alone, since their states are in the chart.
+/// What would crowd the chart is in the list alone.
 fn lane_of(entry: &Entry) -> Option<usize> {
     let lane =
         LANES.iter().position(|(.., starts)| starts.iter().any(|it| entry.event.starts_with(it)));
-    lane.filter(|_| !["action_started", "action_ended"].contains(&entry.event.as_str()))
+    let is_minor_window =
+        entry.event.starts_with("window") && ["travel", "cancel"].contains(&entry.subject.as_str());
+    lane.filter(|_| {
+        !is_minor_window && !["action_started", "action_ended"].contains(&entry.event.as_str())
+    })
 }
 
 fn describe(Entry { tick, event, subject, cause, amount, other, .. }: &Entry) -> String {

@@ -77,7 +77,7 @@ impl Journal {
     pub(super) fn record(&mut self, game: &Game) {
         let (tick, fighters) = (game.ticks(), game.world().in_order::<&Fighter>());
         for entity in fighters.into_iter().take(MOST_FIGHTERS) {
-            let Ok(status) = game.with_fighter(entity, |gate| gate.status()) else { continue };
+            let Some(status) = game.fighter(entity) else { continue };
             let (world, levels) = (game.world(), [status.health, status.stamina]);
             let Some(id) = world.id(entity) else { continue };
             let track = self.0.entry(id).or_insert_with(|| Track {

@@ -38,10 +38,7 @@ pub(super) fn paint(painter: &Painter, lens: &Lens, workspace: &Workspace) {
         world.in_order::<&Fighter>()
     });
     for entity in fighters.into_iter().take(MOST_SHOWN) {
-        let status = workspace
-            .play
-            .as_ref()
-            .and_then(|it| it.playing.game.with_fighter(entity, |gate| gate.status()).ok());
+        let status = workspace.play.as_ref().and_then(|it| it.playing.game.fighter(entity));
         for segment in status.iter().flat_map(|it| &it.trail) {
             draw(*segment, 2.5, theme::ERROR);
             lens.point(segment[1]).map(|tip| painter.circle_filled(tip, 3.0, theme::ERROR));

@@ -83,7 +83,7 @@ pub(crate) struct State {
     /// Where it was before this tick.
     pub(crate) place_before: Affine3A,
     /// Where its blade has been in this tick, while that could hurt.
-    pub(crate) trail: Vec<[Vec3; 2]>,
+    pub(crate) trail: crate::blades::Trail,
 }
 
 /// The one way to make a fighter do anything. It checks, charges and reports.

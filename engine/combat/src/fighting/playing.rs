@@ -41,8 +41,11 @@ impl Gate<'_> {
     }
 
     fn is_in_its_state(&self) -> bool {
-        let action = self.state.doing.as_ref().filter(|doing| doing.has_begun).map(|doing| &doing.action);
-        action.and_then(|action| self.playback(|it| it.state(BASE).is_ok_and(|state| action.plays_in(state)))) == Some(true)
+        let action =
+            self.state.doing.as_ref().filter(|doing| doing.has_begun).map(|doing| &doing.action);
+        action.and_then(|action| {
+            self.playback(|it| it.state(BASE).is_ok_and(|state| action.plays_in(state)))
+        }) == Some(true)
     }
 
     pub(super) fn has_played_out(&self) -> bool {

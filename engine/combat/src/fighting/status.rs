@@ -56,9 +56,6 @@ pub struct Status {
     /// What it is locked on to.
     #[serde(skip)]
     pub target: Option<Entity>,
-    /// The ends of its weapon's blade.
-    #[serde(skip)]
-    pub blade: Option<[Vec3; 2]>,
     /// Where its blade has been in the latest tick, if that could hurt.
     #[serde(skip)]
     pub trail: Vec<[Vec3; 2]>,
@@ -75,10 +72,6 @@ impl Gate<'_> {
     /// How it is now.
     pub fn status(&self) -> Status {
         let (state, conditions) = (&self.state, self.conditions());
-        let blade = |entity, length: f64| {
-            [0.0, length as f32]
-                .map(|along| self.world.world_transform(entity).transform_point3(Vec3::Y * along))
-        };
         Status {
             health: state.vitals.health,
             max_health: self.settings.max_health,
@@ -111,8 +104,7 @@ impl Gate<'_> {
             is_safe: self.is_safe(),
             can_riposte: state.riposte.is_some(),
             target: state.lock,
-            blade: self.weapon.as_ref().map(|(entity, _, kind)| blade(*entity, kind.length)),
-            trail: state.trail.clone(),
+            trail: state.trail.iter().map(|(_, blade)| *blade).collect(),
         }
     }
 }

@@ -64,7 +64,8 @@ function new._G.collectgarbage(option)
     error("collectgarbage takes only \"collect\" and \"count\"", 2)
   end
   spend(kibibytes * 64)
-  return collectgarbage()
+  collectgarbage()
+  return 0
 end
 
 local create, resume, close, status = coroutine.create, coroutine.resume, coroutine.close, coroutine.status

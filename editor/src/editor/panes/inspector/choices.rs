@@ -1,4 +1,4 @@
-//! The fields that name something: a file, an entity, a clip or a node.
+//! The fields that name something: a file, an entity, a clip, a node or a weapon.
 
 use std::{collections::BTreeSet, sync::Arc};
 
@@ -6,6 +6,7 @@ use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use riposte_animation::{Reach, Socket};
 use riposte_assets::{Model, split_model_path};
+use riposte_combat::WeaponSheet;
 use riposte_world::{Component, EntityId, FieldKind};
 use serde_json::{Value, json};
 
@@ -61,6 +62,16 @@ impl Control<'_> {
         };
         match &self.field.kind {
             FieldKind::Choice(names) => pick(&|| names.clone()),
+            FieldKind::Text => pick(&|| {
+                let sheet = self
+                    .workspace
+                    .assets
+                    .data::<WeaponSheet>(WeaponSheet::FILE)
+                    .ok()
+                    .flatten()
+                    .unwrap_or_default();
+                or_nothing(sheet.all().map(|it| it.name.clone()).collect())
+            }),
             FieldKind::Clip => {
                 pick(&|| or_nothing(self.workspace.clip_names(&self.subject.record.id)))
             }

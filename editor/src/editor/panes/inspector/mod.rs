@@ -96,7 +96,7 @@ fn live(ui: &mut Ui, workspace: &Workspace, Subject { record, .. }: &Subject) {
         )
     };
     facts.extend(entity.and_then(state).map(|state| ("(animation)".into(), state)));
-    if let Some(status) = entity.and_then(|it| game.with_fighter(it, |gate| gate.status()).ok()) {
+    if let Some(status) = entity.and_then(|it| game.fighter(it)) {
         let levels = [
             ("(health)", status.health),
             ("(stamina)", status.stamina),

@@ -98,6 +98,7 @@ impl Control<'_> {
                 self.changed(ui.add_sized([self.width, 20.0], number), "")
                     .then(|| json::to_value(&current))
             }
+            FieldKind::Text if self.path == ["weapon", "kind"] => self.choice(ui, value),
             FieldKind::Text => {
                 let mut text = if is_mixed { String::new() } else { read(value) };
                 self.changed(
