@@ -141,8 +141,8 @@ fn the_editor_imports_plays_and_quits_by_its_shortcuts() {
 #[test]
 fn a_crate_is_clicked_in_the_real_viewport_renamed_and_saved() {
     let (mut editor, project) = (riposte(), Sandbox::from_template("third-person"));
- editor.env("XDG_DATA_HOME", project.root.join("home"));
- let mut window = Window::open(editor, project);
+    editor.env("XDG_DATA_HOME", project.root.join("home"));
+    let mut window = Window::open(editor, project);
     wait_until("the new name is saved", || {
         // The first view has the crate in its middle, which lies here in the first layout.
         window.xdotool(&format!("key Escape mousemove --window {} 703 333 sleep 0.5 click 1 sleep 1 key F2 sleep 1 type Barrel", window.id));

@@ -78,12 +78,11 @@ fn control(ui: &mut Ui, name: &str, usual: &Value, value: &Value) -> Option<Valu
             let mut number =
                 value.as_float().or(value.as_integer().map(|it| it as f64)).unwrap_or_default()
                     as f32;
-            let step = f64::from(number.max(1.0)) * 0.01;
+            let (before, step) = (number, f64::from(number.max(1.0)) * 0.01);
             let control =
                 ui.add_sized([90.0, 20.0], widgets::number(&mut number, step).range(0.0..=1e6));
-            widgets::label_of(control, name)
-                .changed()
-                .then(|| ((f64::from(number) * 1e3).round() / 1e3).into())
+            widgets::label_of(control, name);
+            (number != before).then(|| ((f64::from(number) * 1e3).round() / 1e3).into())
         }
         Value::Boolean(_) => {
             let mut is_on = value.as_bool().unwrap_or_default();

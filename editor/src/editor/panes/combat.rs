@@ -30,11 +30,13 @@ pub(crate) struct CombatPane {
     chosen: Option<EntityId>,
     /// How much is in sight.
     seconds: f32,
+    /// How many ticks the chart has been dragged back from the latest.
+    behind: f32,
 }
 
 impl Default for CombatPane {
     fn default() -> Self {
-        Self { chosen: None, seconds: 5.0 }
+        Self { chosen: None, seconds: 5.0, behind: 0.0 }
     }
 }
 
@@ -106,7 +108,8 @@ fn plot(painter: &Painter, area: Rect, track: &Track, first: u64, x: impl Fn(u64
 impl CombatPane {
     /// Returns a tick that was clicked.
     fn chart(&mut self, ui: &mut Ui, track: &Track) -> Option<u64> {
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK);
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         if response.contains_pointer() {
             self.seconds = (self.seconds
                 * (ui.input(|input| input.smooth_scroll_delta.y) * -0.003).exp())
@@ -116,8 +119,11 @@ impl CombatPane {
             response.rect.shrink(6.0).with_min_x(response.rect.left() + LABELS),
             self.seconds * TICKS_PER_SECOND as f32,
         );
-        let first =
+        let latest_start =
             track.samples.back().map_or(0, |it| it.tick.saturating_sub((span * 0.93) as u64));
+        self.behind = (self.behind + response.drag_delta().x * span / area.width().max(1.0))
+            .clamp(0.0, latest_start as f32);
+        let first = latest_start.saturating_sub(self.behind as u64);
         let x = |tick: u64| area.left() + (tick as f32 - first as f32) / span * area.width();
         painter.rect_filled(response.rect, 4.0, theme::WELL);
         let step = u64::from(TICKS_PER_SECOND) * (self.seconds / 10.0).ceil() as u64;
@@ -141,11 +147,13 @@ impl CombatPane {
             x,
         );
         let (mut clicked, mut next) = (None, [area.right(); LANES.len()]);
-        let start = track.entries.partition_point(|it| it.tick < first);
+        let [start, end] = [first, first + span as u64]
+            .map(|tick| track.entries.partition_point(|it| it.tick < tick));
         for (index, entry, lane) in track
             .entries
             .iter()
             .enumerate()
+            .take(end)
             .skip(start)
             .rev()
             .take(600)

@@ -61,7 +61,11 @@ fn chart<'a>(ui: &mut Ui, frames: &[&'a Frame]) -> Option<&'a Frame> {
 }
 
 fn table(ui: &mut Ui, frames: &[&Frame]) {
-    let row = |ui: &mut Ui, name: &str, color: Color32, read: &dyn Fn(&Frame) -> f32| {
+    let row = |ui: &mut Ui,
+               frames: &[&Frame],
+               name: &str,
+               color: Color32,
+               read: &dyn Fn(&Frame) -> f32| {
         let all = frames.iter().map(|it| read(it));
         ui.colored_label(color, name);
         ui.monospace(format!("{:7.2}", all.clone().sum::<f32>() / frames.len().max(1) as f32));
@@ -72,10 +76,12 @@ fn table(ui: &mut Ui, frames: &[&Frame]) {
         ["CPU, in ms", "Mean", "Worst"].into_iter().for_each(|title| drop(ui.weak(title)));
         ui.end_row();
         for (part, (name, color)) in PARTS.into_iter().zip(COLORS).enumerate() {
-            row(ui, name, color, &|frame| frame.milliseconds[part]);
+            row(ui, frames, name, color, &|frame| frame.milliseconds[part]);
         }
-        row(ui, "Frame to frame", theme::TEXT, &|frame| frame.interval);
-        row(ui, "Ticks a frame", theme::TEXT, &|frame| frame.ticks as f32);
+        // Between other frames the editor sleeps.
+        let played = Vec::from_iter(frames.iter().copied().filter(|it| it.ticks > 0));
+        row(ui, &played, "Frame to frame", theme::TEXT, &|frame| frame.interval);
+        row(ui, &played, "Ticks a frame", theme::TEXT, &|frame| frame.ticks as f32);
     });
 }
 

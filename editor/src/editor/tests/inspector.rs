@@ -80,3 +80,17 @@ fn script_properties_and_materials_are_edited() {
     );
     assert_eq!(driver.errors(), "");
 }
+
+#[test]
+fn a_number_counts_only_once_it_is_entered() {
+    let mut driver = Driver::new();
+    driver
+        .click("Crate")
+        .holding(CTRL)
+        .click("Plate")
+        .click("Position Z")
+        .send(Event::Text("7".into()));
+    assert!(driver.press(PLAIN, Key::Escape).is_saved());
+    assert_eq!(driver.fill("Position Z", "-3").place_of("Crate").position.z, -3.0);
+    assert!(driver.undo().click("Crate").fill("Friction", "0.7").undo().is_saved());
+}

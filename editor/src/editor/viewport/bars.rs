@@ -6,6 +6,8 @@ use riposte_world::TICK_SECONDS;
 
 use crate::editor::{actions, menu, widgets, workspace::Workspace};
 
+const OVERLAYS_WIDTH: f32 = 150.0;
+
 fn snapping(ui: &mut Ui, workspace: &mut Workspace) {
     let preferences = &mut workspace.preferences;
     let grid = widgets::number(&mut preferences.grid_step, 0.01)
@@ -21,7 +23,7 @@ fn snapping(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         for (index, action) in actions::TOOLS.iter().enumerate() {
             action.tool(ui, workspace, workspace.tool as usize == index);
@@ -44,14 +46,14 @@ pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
                 &mut session.has_free_camera,
             );
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let preferences = &mut workspace.preferences;
-            widgets::toggle(ui, icons::SWORD, "Blades and windows", &mut preferences.shows_blades);
-            widgets::toggle(ui, icons::BONE, "Skeletons", &mut preferences.shows_skeletons);
-            widgets::toggle(ui, icons::CUBE_TRANSPARENT, "Physics", &mut preferences.shows_physics);
-            widgets::toggle(ui, icons::LIGHTBULB, "Icons", &mut preferences.shows_icons);
-            widgets::toggle(ui, icons::GRID_NINE, "Grid", &mut preferences.shows_grid);
-        });
+        // The overlays keep to the right while there is room, and otherwise wrap.
+        ui.add_space((ui.available_size_before_wrap().x - OVERLAYS_WIDTH).max(0.0));
+        let preferences = &mut workspace.preferences;
+        widgets::toggle(ui, icons::GRID_NINE, "Grid", &mut preferences.shows_grid);
+        widgets::toggle(ui, icons::LIGHTBULB, "Icons", &mut preferences.shows_icons);
+        widgets::toggle(ui, icons::CUBE_TRANSPARENT, "Physics", &mut preferences.shows_physics);
+        widgets::toggle(ui, icons::BONE, "Skeletons", &mut preferences.shows_skeletons);
+        widgets::toggle(ui, icons::SWORD, "Blades and windows", &mut preferences.shows_blades);
     });
 }
 

@@ -17,7 +17,7 @@ const STEEPEST_PITCH: f32 = 1.4;
 const EASING_OUT: f32 = 4.0 * TICK_SECONDS;
 
 /// How far round it stays from the line to a foe, in radians, so that its target does not hide that.
-const LOCKED_ASIDE: f32 = 0.3;
+const LOCKED_ASIDE: f32 = 0.5;
 
 /// Keeps the entity, usually a camera, looking at a target from a distance and clear of walls.
 /// It starts from the direction in which it already looks, and turns to whom its target is locked on to.

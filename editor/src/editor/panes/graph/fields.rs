@@ -35,8 +35,10 @@ pub(super) fn number(
     unit: &str,
 ) {
     let mut number = object[key].as_f64().map(|it| it as f32).or(default).unwrap_or(0.0);
+    let before = number;
     let control = ui.add(widgets::number(&mut number, 0.01).range(range).suffix(unit));
-    if widgets::label_of(control, &widgets::readable(key)).changed() {
+    widgets::label_of(control, &widgets::readable(key));
+    if number != before {
         set(object, key, (Some(number) != default).then(|| riposte_world::json::to_value(&number)));
     }
 }

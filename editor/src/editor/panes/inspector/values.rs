@@ -56,6 +56,19 @@ impl Control<'_> {
         widgets::label_of(response, format!("{} {part}", self.title).trim_end()).changed()
     }
 
+    /// The same for a number, whose control reports each key that is typed as a change.
+    fn has_new_number(
+        &self,
+        response: Response,
+        part: &str,
+        differs: bool,
+        is_mixed: bool,
+    ) -> bool {
+        let is_confirmed = is_mixed && widgets::is_entered(&response);
+        self.changed(response, part);
+        differs || is_confirmed
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, value: &Value) -> Option<Change> {
         let unit = self
             .field
@@ -95,7 +108,8 @@ impl Control<'_> {
                 let number = widgets::number(&mut current, step).range(range.clone()).suffix(unit);
                 let number =
                     if is_mixed { number.custom_formatter(|_, _| MIXED.into()) } else { number };
-                self.changed(ui.add_sized([self.width, 20.0], number), "")
+                let response = ui.add_sized([self.width, 20.0], number);
+                self.has_new_number(response, "", current != read::<f32>(value), is_mixed)
                     .then(|| json::to_value(&current))
             }
             FieldKind::Text if self.path == ["weapon", "kind"] => self.choice(ui, value),
@@ -160,8 +174,15 @@ impl Control<'_> {
                 response.rect.bottom() - 0.5,
                 (1.0, theme::AXES[axis]),
             );
-            change =
-                self.changed(response, ["X", "Y", "Z"][axis]).then_some((axis, value)).or(change);
+            change = self
+                .has_new_number(
+                    response,
+                    ["X", "Y", "Z"][axis],
+                    value != numbers[axis],
+                    is_mixed[axis],
+                )
+                .then_some((axis, value))
+                .or(change);
         }
         change
     }
