@@ -14,6 +14,8 @@ function PlayerFighter:start(loaded)
   local camera = world.camera()
   if camera and not loaded then
     camera:set("follow_camera", { target = self.entity })
+  elseif loaded and not combat.status(self.entity).is_alive then
+    self:on_died()
   end
 end
 

@@ -164,3 +164,11 @@ test("the roll's time-out is a setting apart from the recovery delay", function(
   test.step(100)
   test.equal({ refunds[1].tick + 1 - asked, started[1].tick - refunds[1].tick }, { 60, 18 })
 end)
+
+test("a roll that the graph has no state for is refunded, and protects nobody", function()
+  local fighter = arena.fighter()
+  animator.set_graph(fighter, { states = { move = { clip = "Ready" } } })
+  assert(combat.act(fighter, "roll"))
+  test.equal({ combat.status(fighter).stamina, combat.status(fighter).is_invulnerable }, { 90, false })
+  test.equal(test.await("stamina_refunded", fighter, 0.3).amount, 10)
+end)

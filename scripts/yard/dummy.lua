@@ -6,8 +6,20 @@ local MENDING_TIME = 3
 ---@field mending Task?
 local Dummy = {}
 
-function Dummy:start()
-  combat.revive(self.entity)
+function Dummy:mend_soon()
+  if self.mending then
+    self.mending:cancel()
+  end
+  self.mending = timer.after(MENDING_TIME, function()
+    combat.revive(self.entity)
+  end)
+end
+
+---@param loaded boolean
+function Dummy:start(loaded)
+  if loaded then
+    self:mend_soon()
+  end
 end
 
 ---@param event CombatEvent
@@ -18,12 +30,7 @@ function Dummy:on_hurt(event)
     body.world_rotation = quat.axis_angle(vec3(0, 1, 0):cross(push), 0.3)
     tween.to(body, { rotation = quat.identity() }, 0.5)
   end
-  if self.mending then
-    self.mending:cancel()
-  end
-  self.mending = timer.after(MENDING_TIME, function()
-    combat.revive(self.entity)
-  end)
+  self:mend_soon()
 end
 
 return Dummy

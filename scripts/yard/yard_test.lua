@@ -61,3 +61,16 @@ test("the HUD follows stamina", function()
   test.tap("roll")
   test.equal(assert(world.find("HUD")):script().bars[2]:get("widget").text, "stamina 90")
 end)
+
+test("those who are down in a saved game get up after it is loaded", function()
+  enter()
+  for _, fighter in ipairs(world.with("fighter")) do
+    combat.hurt(fighter, 1000)
+  end
+  game.save("down")
+  game.load("down")
+  wait(5)
+  for _, fighter in ipairs(world.with("fighter")) do
+    assert(combat.status(fighter).is_alive, fighter.name)
+  end
+end)

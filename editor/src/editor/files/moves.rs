@@ -8,6 +8,7 @@ use std::{
 
 use riposte_animation::Animation;
 use riposte_assets::Project;
+use riposte_combat::{Balance, WeaponSheet};
 use riposte_world::{Error, Result, fail, files};
 
 use super::{FileKind, file_name, is_within, references};
@@ -100,6 +101,11 @@ impl Workspace {
         };
         let moves: BTreeMap<_, _> =
             self.files_at(from).into_iter().map(target).filter(|(old, new)| old != new).collect();
+        if let Some(fixed) =
+            [Balance::FILE, WeaponSheet::FILE].into_iter().find(|it| moves.contains_key(*it))
+        {
+            fail!("{fixed} must stay, since a game looks for it there.");
+        }
         if moves.is_empty() {
             Ok(())
         } else {

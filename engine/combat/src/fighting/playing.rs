@@ -53,14 +53,12 @@ impl Gate<'_> {
             && self.playback(Playback::progress) >= Some(1.0 - 1e-6)
     }
 
-    /// A roll is safe from the moment that it is paid for.
+    /// A roll is safe from the moment that it is paid for, unless the graph could never play it.
     pub(crate) fn is_invulnerable(&self) -> bool {
         self.in_window("invulnerable")
-            || self
-                .state
-                .doing
-                .as_ref()
-                .is_some_and(|doing| doing.action.kind == Kind::Roll && !doing.has_begun)
+            || self.state.doing.as_ref().is_some_and(|doing| {
+                doing.action.kind == Kind::Roll && !doing.has_begun && self.can_play(&doing.action)
+            })
     }
 
     fn charge(&mut self, action: &Action) -> f64 {
