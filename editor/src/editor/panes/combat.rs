@@ -128,7 +128,7 @@ impl CombatPane {
         painter.rect_filled(response.rect, 4.0, theme::WELL);
         let step = u64::from(TICKS_PER_SECOND) * (self.seconds / 10.0).ceil() as u64;
         for tick in
-            (first.div_ceil(step)..).map(|it| it * step).take_while(|it| x(*it) < area.right())
+            (first.div_ceil(step)..).map(|it| it * step).take_while(|it| *it < first + span as u64)
         {
             painter.vline(x(tick), area.y_range(), Stroke::new(1.0, theme::RAISED));
             painter.text(

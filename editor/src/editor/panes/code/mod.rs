@@ -26,6 +26,8 @@ use crate::editor::{
 
 /// A pause in typing of this many seconds starts a new undo step.
 const PAUSE: f64 = 0.8;
+/// In bytes. The whole text is laid out for each change.
+const LONGEST: usize = 1 << 20;
 const GUTTER: f32 = 46.0;
 
 #[derive(Default)]
@@ -105,6 +107,14 @@ impl CodePane {
                 "Double-click a script in Assets, or choose File > New script.",
             );
         };
+        if document.content().len() > LONGEST {
+            let path = document.path().to_owned();
+            ui.weak("This file is over 1 MiB, which is too long to edit here.");
+            if widgets::button(ui, icons::ARROW_SQUARE_OUT, "Open in an outside editor").clicked() {
+                workspace.attempt(|it| it.open_outside(&path, 1));
+            }
+            return;
+        }
         let (path, mut text, is_saved) =
             (document.path().to_owned(), document.content().clone(), document.is_saved());
         let mut target = self.follow(&path, &text).map(|place| place..place);

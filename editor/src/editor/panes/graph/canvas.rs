@@ -19,6 +19,8 @@ use crate::editor::{
 
 const NODE: Vec2 = vec2(130.0, 42.0);
 const CELL: Vec2 = vec2(200.0, 90.0);
+/// Beyond this a box would lose its size to rounding.
+const FARTHEST: f32 = 1e5;
 /// Stands for the states of the machines around this one. No state can have this name.
 const OUTSIDE: &str = "/";
 
@@ -42,7 +44,7 @@ fn places(machine: &Value) -> IndexMap<String, Pos2> {
         serde_json::from_value::<[f32; 2]>(state["position"].clone())
             .ok()
             .map(Pos2::from)
-            .filter(|it| it.is_finite())
+            .filter(|it| it.to_vec2().abs().max_elem() < FARTHEST)
     };
     entries(&machine["states"])
         .enumerate()
