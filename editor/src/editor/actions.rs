@@ -318,13 +318,7 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace) {
     if workspace.is_asking() {
         return;
     }
-    let has_field = context.text_edit_focused();
-    // Escape has already taken the keyboard from a field, and must do no more than that.
-    let had_field = context.data_mut(|data| {
-        std::mem::replace(data.get_temp_mut_or_default("typing".into()), has_field)
-    });
-    let is_typing =
-        has_field || (had_field && context.input(|input| input.key_pressed(Key::Escape)));
+    let is_typing = widgets::is_escaping_a_field(context) || context.text_edit_focused();
     // With a button down, letters fly the camera.
     let is_free =
         !is_typing && !context.any_popup_open() && !context.input(|input| input.pointer.any_down());

@@ -74,6 +74,28 @@ pub(crate) fn is_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
+/// Whether Escape has just taken the keyboard from a text field. Call it once a frame.
+///
+/// egui 0.36 reports lost focus for two frames, and a number would take its text in the second, so
+/// the key is pressed again for that.
+pub(crate) fn is_escaping_a_field(context: &Context) -> bool {
+    let id = Id::new("escape");
+    let (had_field, was_escaping) =
+        context.data(|data| data.get_temp(id)).unwrap_or((false, false));
+    let is_escaping = had_field && context.input(|input| input.key_pressed(Key::Escape));
+    let now = (context.text_edit_focused(), is_escaping);
+    context.data_mut(|data| data.insert_temp(id, now));
+    let again = egui::Event::Key {
+        key: Key::Escape,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    context.input_mut(|input| input.events.extend(was_escaping.then_some(again)));
+    is_escaping || was_escaping
+}
+
 /// Takes a key press, so that nothing else acts on it.
 pub(crate) fn take_key(ui: &Ui, key: Key) -> bool {
     ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
