@@ -4,6 +4,7 @@ local SLOT = "quick"
 local PLACES = {
   { name = "the house", scene = "assets/scenes/house.scene.json" },
   { name = "the training yard", scene = "assets/scenes/yard.scene.json" },
+  { name = "the harbour", scene = "assets/scenes/harbour.scene.json" },
   { name = "the courtyard", scene = "assets/scenes/courtyard.scene.json" },
 }
 

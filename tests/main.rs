@@ -6,6 +6,7 @@ mod combat;
 mod commands;
 mod damaged_models;
 mod deforming;
+mod dialogue;
 mod generated_files;
 mod graphs;
 mod importing;

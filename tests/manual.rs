@@ -97,3 +97,11 @@ fn the_combat_page_s_brute_fights_under_its_balance() {
         .play();
     assert_eq!(play.run(210).printed(), ["Victim took 18", "Victim took 18", "Victim took 27"]);
 }
+
+#[test]
+fn the_dialogue_page_s_miller_tells_his_secret_for_the_cog() {
+    let project = Sandbox::new();
+    project.write("assets/miller.character.toml", examples("dialogue.md", "toml").concat());
+    let farming = project.command(&["farm", "miller", "--json", "--turns", "5"]).json();
+    assert_eq!(farming["routes"][0]["moves"][1], "exchange cog");
+}

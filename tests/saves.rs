@@ -106,3 +106,19 @@ fn a_kill_during_a_save_leaves_the_last_good_one() {
         assert_eq!(load(&project).stderr, "loaded\n");
     }
 }
+
+#[test]
+fn what_a_script_does_to_a_fighter_as_a_game_loads_lasts() {
+    let project = Sandbox::from_template("third-person");
+    project.script("hero.lua", "function M:start(loaded) combat[loaded and 'heal' or 'hurt'](self.entity, loaded and 5 or 30) end");
+    let mut play = project
+        .add(&[entity(
+            "Hero",
+            [3.0, 0.0, 0.0],
+            json!({ "fighter": {}, "script": { "path": "hero.lua" } }),
+        )])
+        .play();
+    play.run(2).game.save("a").unwrap();
+    play.game.load("a").unwrap();
+    assert_eq!(play.game.fighter(play.entity("Hero")).unwrap().health, 75.0);
+}

@@ -6,7 +6,9 @@ mod editor;
 use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
-use commands::{balance, bench, check, inspect, new, reference, render, test};
+use commands::{
+    balance, bench, check, farm, get_model, inspect, new, reference, render, talk, test,
+};
 
 /// A game engine for third-person action games. With no command, it opens the editor.
 #[derive(Parser)]
@@ -33,6 +35,12 @@ enum Command {
     Test(test::Args),
     /// Show what the rules of stamina and needs yield
     Balance(balance::Args),
+    /// Talk to a character: each line of input is a choice's number, or free text
+    Talk(talk::Args),
+    /// Search a character's choices for dominant ones, loops that keep paying and unreachable secrets
+    Farm(farm::Args),
+    /// Install the sentence model that understands free text
+    GetModel(get_model::Args),
     /// Describe a glTF model
     Inspect(inspect::Args),
     /// Draw a glTF model to a PNG file, with no window
@@ -59,6 +67,9 @@ fn main() -> ExitCode {
         (Some(Command::Check(args)), _) => check::run(&args, json),
         (Some(Command::Test(args)), _) => test::run(&args, json),
         (Some(Command::Balance(args)), _) => balance::run(&args, json),
+        (Some(Command::Talk(args)), _) => talk::run(&args, json),
+        (Some(Command::Farm(args)), _) => farm::run(&args, json),
+        (Some(Command::GetModel(args)), _) => get_model::run(&args, json),
         (Some(Command::Inspect(args)), _) => inspect::run(&args, json),
         (Some(Command::Render(args)), _) => render::run(&args, json),
         (Some(Command::Bench(benchmark)), _) => bench::run(&benchmark, started),

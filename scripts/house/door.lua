@@ -3,12 +3,14 @@
 ---@class Door: Script
 ---@field angle number
 ---@field seconds number
+---@field key string
 ---@field closed Quat? Its rotation when it is shut.
 ---@field side integer 0 when it is shut or closing, and otherwise the way that it opens.
 local Door = {
   properties = {
     angle = { default = 100, min = 1, max = 179, doc = "How far it opens, in degrees." },
     seconds = { default = 0.9, min = 0.05, max = 60, doc = "How long a full swing takes." },
+    key = { default = "", doc = "An item without which it stays shut." },
   },
   saved = { "closed", side = 0 },
 }
@@ -38,6 +40,10 @@ end
 
 ---@param event InteractionEvent
 function Door:on_interacted(event)
+  if self.key ~= "" and dialogue.item(self.key) == 0 then
+    self.entity:set("interactable", { prompt = "Locked" })
+    return
+  end
   self.side = self.side == 0 and self:side_for(event.by) or 0
   audio.play("assets/sounds/latch.wav", { at = self.entity, pitch = 1.3, volume = 0.5 })
   if self:swing():wait() then

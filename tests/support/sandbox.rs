@@ -31,6 +31,9 @@ pub(crate) fn riposte() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_riposte"));
     command.env("RIPOSTE_VALIDATION", "1").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command.env("XDG_DATA_HOME", env!("CARGO_TARGET_TMPDIR"));
+    for name in ["RIPOSTE_MODEL_URL", "RIPOSTE_MODEL_KEY", "RIPOSTE_SENTENCE_MODEL"] {
+        command.env_remove(name);
+    }
     command
 }
 

@@ -3,11 +3,14 @@
 pub(crate) mod balance;
 pub(crate) mod bench;
 pub(crate) mod check;
+pub(crate) mod farm;
+pub(crate) mod get_model;
 pub(crate) mod inspect;
 pub(crate) mod new;
 mod posed_model;
 pub(crate) mod reference;
 pub(crate) mod render;
+pub(crate) mod talk;
 pub(crate) mod test;
 
 use clap::{CommandFactory, error::ErrorKind};

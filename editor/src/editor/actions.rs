@@ -157,6 +157,7 @@ pub(crate) const NEW: &[Action] = &[
     action(icons::FLOW_ARROW, "New animation graph…", |it| {
         it.ask_name(Purpose::Graph { attaches: false })
     }),
+    action(icons::CHATS, "New character…", |it| it.ask_name(Purpose::Character)),
 ];
 pub(crate) const IMPORT: Action = action(icons::DOWNLOAD_SIMPLE, "Import…", |it| {
     it.dialog = Some(Dialog::Import(Picker::for_files(&it.preferences.import_folder)))

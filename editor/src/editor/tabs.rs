@@ -52,6 +52,10 @@ impl Workspace {
                 .graphs
                 .show(&project, path, None)
                 .map(|()| (Pane::Graph, UndoTarget::Graph))?,
+            FileKind::Card if !as_text => {
+                self.documents.texts.show(&project, path, None)?;
+                (Pane::Dialogue, UndoTarget::Text)
+            }
             _ => self
                 .documents
                 .texts
@@ -94,7 +98,7 @@ impl Workspace {
         self.change_tabs(|Self { documents, log, .. }| {
             for path in &paths {
                 log.check(match FileKind::of(path) {
-                    FileKind::Script => documents.texts.show(&project, path, None),
+                    FileKind::Script | FileKind::Card => documents.texts.show(&project, path, None),
                     FileKind::Graph => documents.graphs.show(&project, path, None),
                     _ => documents.scenes.show(&project, path, None),
                 });
@@ -114,7 +118,11 @@ impl Workspace {
         let is_kept = |path: &&str| {
             matches!(
                 FileKind::of(path),
-                FileKind::Scene | FileKind::Prefab | FileKind::Graph | FileKind::Script
+                FileKind::Scene
+                    | FileKind::Prefab
+                    | FileKind::Graph
+                    | FileKind::Script
+                    | FileKind::Card
             )
         };
         self.memory.open = documents
@@ -164,7 +172,7 @@ impl Workspace {
                 Ok(()) => {
                     saved.push(file_name(document.path()).to_owned());
                     // A scene's own problems are found as it is edited, and still hold.
-                    if FileKind::of(document.path()) == FileKind::Script {
+                    if matches!(FileKind::of(document.path()), FileKind::Script | FileKind::Card) {
                         self.log.forget(document.path());
                     }
                 }

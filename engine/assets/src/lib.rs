@@ -11,6 +11,7 @@ mod project;
 mod repaint;
 mod shapes;
 mod stamp;
+pub mod toml_text;
 mod visual;
 
 pub use cache::{Assets, Loading, split_model_path};

@@ -4,7 +4,9 @@ use std::{
 };
 
 use riposte_world::{Bindings, Error, Result, fail, files};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
+
+use crate::toml_text;
 
 const VERSION: u64 = 1;
 /// Folders at the top of a project that hold its files. Others, such as builds, are not listed.
@@ -36,23 +38,13 @@ pub struct Project {
     is_loose: bool,
 }
 
-fn parse_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|error| {
-        let cause = Error::new(error.message());
-        match error.span().filter(|span| span.end > 0).and_then(|span| text.get(..span.start)) {
-            Some(before) => cause.at_line(before.matches('\n').count() + 1),
-            None => cause,
-        }
-    })
-}
-
 fn parse_settings(text: &str) -> Result<Settings> {
     #[derive(Deserialize)]
     struct Header {
         version: Option<u64>,
     }
-    files::check_version(parse_toml::<Header>(text)?.version, VERSION)?;
-    let settings: Settings = parse_toml(text)?;
+    files::check_version(toml_text::parse::<Header>(text)?.version, VERSION)?;
+    let settings: Settings = toml_text::parse(text)?;
     if settings.start_scene.trim().is_empty() {
         fail!("`start_scene` is empty; name a .scene.json file");
     }

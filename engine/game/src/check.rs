@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use riposte_assets::{Assets, Project, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
+use riposte_dialogue::Character;
 use riposte_script::{Message, Script, Scripts, Stage, mentions};
 use riposte_world::{Entity, Error, FieldKind, Result, Scene, fail};
 use serde_json::Value;
@@ -46,6 +47,12 @@ pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
             checker.problems.extend(Balance::of(assets).err());
         } else if file == WeaponSheet::FILE {
             checker.problems.extend(assets.required::<WeaponSheet>(file).err());
+        } else if Character::is_card(file) {
+            checker.problems.extend(Character::of(assets, file).err());
+        } else if file == Character::RULES_FILE {
+            checker
+                .problems
+                .extend(project.read(file, |it| Character::from_text(assets, file, it)).err());
         } else if is(".glb") || is(".gltf") {
             checker.problems.extend(assets.model(file).err());
         } else if is(".graph.json") || is(".anim.json") {

@@ -16,6 +16,7 @@ use crate::{
     interaction, locomotion,
     menus::Menus,
     state_hash,
+    talking::{self, TalkBox},
 };
 
 /// What a game starts with, besides its scene.
@@ -71,6 +72,7 @@ pub struct Game {
     pub(crate) scripts: Scripts,
     pub(crate) director: Director,
     menus: Menus,
+    talk_box: TalkBox,
     subscribers: Vec<Subscriber>,
     /// That of the assets when scripts last followed them.
     generation: u64,
@@ -91,7 +93,7 @@ impl Game {
     pub(crate) fn assemble(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
         let generation = assets.generation();
         let mut stage = Stage::new(assets, setup.registry, &setup.scene_file);
-        (stage.random, stage.slots) = (setup.seed, setup.slots);
+        (stage.random, stage.dialogue.seed, stage.slots) = (setup.seed, setup.seed, setup.slots);
         match stage.slots.read_keys() {
             // The game may have dropped an action since.
             Ok(all) => all
@@ -103,12 +105,13 @@ impl Game {
         stage.report(problems);
 
         let stage = Rc::new(RefCell::new(stage));
-        let (director, menus, subscribers) = Default::default();
+        let (director, menus, talk_box, subscribers) = Default::default();
         let mut game = Self {
             scripts: Scripts::new(stage.clone())?,
             stage,
             director,
             menus,
+            talk_box,
             subscribers,
             generation,
         };
@@ -135,6 +138,7 @@ impl Game {
             self.simulate(ended);
         }
         self.with_stage(interaction::update);
+        self.with_stage(talking::start_with_speakers);
         self.scripts.deliver_events();
         self.notify_subscribers();
         ended(Phase::Events);
@@ -143,6 +147,7 @@ impl Game {
             stage.played_ticks += u64::from(is_played);
         });
         self.serve_requests();
+        self.talk_box.show(&mut self.stage.borrow_mut(), false);
         self.move_cameras();
         ended(Phase::Other);
     }
@@ -163,11 +168,15 @@ impl Game {
         let generation = self.stage.borrow().assets.generation();
         if std::mem::replace(&mut self.generation, generation) != generation {
             self.scripts.reload();
+            self.with_stage(talking::follow_card);
         }
         let stage = &mut *self.stage.borrow_mut();
         stage.world.begin_tick();
         stage.input.clone_from(input);
         self.menus.update(stage);
+        let is_delayed = talking::take_answer(stage);
+        self.talk_box.show(stage, is_delayed);
+        self.talk_box.take_input(stage);
     }
 
     fn simulate(&mut self, ended: &mut dyn FnMut(Phase)) {
@@ -252,6 +261,11 @@ impl Game {
         self.with_stage(|stage| Ok(act(&mut stage.gate(entity)?)))
     }
 
+    /// The story and the talk. Its request is to be answered through the next tick's input.
+    pub fn dialogue(&self) -> impl Deref<Target = riposte_dialogue::Dialogue> + '_ {
+        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.dialogue)
+    }
+
     /// How many ticks have been completed.
     pub fn ticks(&self) -> u64 {
         self.stage.borrow().ticks
@@ -296,7 +310,7 @@ impl Game {
         self.stage.borrow().has_quit
     }
 
-    /// A digest of transforms, physics, animation, combat and all that scripts hold. Equal runs give equal
+    /// A digest of transforms, physics, animation, combat, the story and all that scripts hold. Equal runs give equal
     /// digests.
     pub fn state_hash(&self) -> u64 {
         state_hash::of(&self.stage.borrow(), &self.scripts)

@@ -30,6 +30,7 @@ mod replay;
 mod saves;
 mod scenes;
 mod state_hash;
+mod talking;
 mod testing;
 
 pub use cameras::{FollowCamera, TrackCamera};
@@ -37,14 +38,16 @@ pub use check::check;
 pub use clock::Clock;
 pub use game::{Game, Phase, Setup};
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
-pub use menus::WidgetEvent;
+pub use menus::{Submitted, WidgetEvent};
 pub use replay::Replay;
 pub use riposte_animation as animation;
 pub use riposte_assets as assets;
 pub use riposte_combat as combat;
+pub use riposte_dialogue as dialogue;
 pub use riposte_physics as physics;
 pub use riposte_script::{Message, Script, Slots};
 pub use riposte_world as world;
+pub use talking::Speaker;
 pub use testing::{TestOutcome, run_tests};
 
 /// A registry with every component of the engine.
@@ -56,6 +59,6 @@ pub fn registry() -> world::Registry {
     combat::register(&mut registry);
     riposte_script::register(&mut registry);
     registry.register::<FollowCamera>().register::<TrackCamera>();
-    registry.register::<Interactable>().register::<Interactor>();
+    registry.register::<Interactable>().register::<Interactor>().register::<Speaker>();
     registry
 }

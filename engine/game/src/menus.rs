@@ -1,4 +1,4 @@
-//! Works buttons and sliders from the mouse, the keys and the gamepad.
+//! Works buttons, sliders and fields from the mouse, the keys and the gamepad.
 
 use riposte_script::Stage;
 use riposte_world::{Action, Entity, Event, EventValue, Key, Widget, WidgetKind, World};
@@ -36,6 +36,20 @@ impl Event for WidgetEvent {
     }
 }
 
+/// What the player has typed in the field that this is sent to.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Submitted(pub String);
+
+impl Event for Submitted {
+    fn name(&self) -> &str {
+        "submitted"
+    }
+
+    fn fields(&self) -> Vec<(&'static str, EventValue)> {
+        vec![("text", EventValue::Text(self.0.clone()))]
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Menus {
     /// What was under the cursor in the tick before.
@@ -49,8 +63,8 @@ fn fires(action: Action) -> bool {
         || (action.held_ticks >= REPEAT.0 && action.held_ticks.is_multiple_of(REPEAT.1))
 }
 
-fn is_button(world: &World, entity: Entity) -> bool {
-    world.ecs.get::<&Widget>(entity).is_ok_and(|widget| widget.kind == WidgetKind::Button)
+fn is(world: &World, entity: Entity, kind: WidgetKind) -> bool {
+    world.ecs.get::<&Widget>(entity).is_ok_and(|widget| widget.kind == kind)
 }
 
 fn slide(world: &mut World, entity: Entity, to: impl FnOnce(f32) -> f32) {
@@ -81,15 +95,23 @@ impl Menus {
         if let Some((grabbed, across)) = self.grabbed.filter(|&it| Some(it) == pointed).zip(across)
         {
             slide(world, grabbed, |_| across);
-            if input.was_released(Key::MOUSE_LEFT) && is_button(world, grabbed) {
+            if input.was_released(Key::MOUSE_LEFT) && is(world, grabbed, WidgetKind::Button) {
                 world.events.send(grabbed, WidgetEvent::Clicked);
             }
         }
         self.grabbed.take_if(|_| input.was_released(Key::MOUSE_LEFT));
 
-        // A cursor that rests on one choice must not keep the keys from another.
-        let focused =
-            pointed.filter(|_| has_arrived || menu.is_none()).or(menu.and(Widget::focused(world)));
+        let field = Widget::focused_field(world);
+        if let Some((field, text)) = field.zip(input.submitted()) {
+            world.events.send(field, Submitted(text.into()));
+        }
+        // A cursor that rests on one choice must not keep the keys from another. One that passes
+        // by must neither start nor interrupt typing.
+        let takes_focus = |it: &Entity| match field.is_some() || is(world, *it, WidgetKind::Field) {
+            true => input.was_pressed(Key::MOUSE_LEFT),
+            false => has_arrived || menu.is_none(),
+        };
+        let focused = pointed.filter(takes_focus).or(menu.and(Widget::focused(world))).or(field);
         let place = choices.iter().position(|&it| Some(it) == focused).or(menu.map(|_| 0));
         let moved = |place: usize| {
             (place as i32 + step("menu_up", "menu_down") * i32::from(menu.is_some()))
@@ -106,7 +128,7 @@ impl Menus {
                 world.events.send(menu, WidgetEvent::Cancelled)
             }
             (Some(button), _)
-                if action("menu_accept").was_pressed() && is_button(world, button) =>
+                if action("menu_accept").was_pressed() && is(world, button, WidgetKind::Button) =>
             {
                 world.events.send(button, WidgetEvent::Clicked)
             }

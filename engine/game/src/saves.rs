@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use riposte_animation::{Bookmark, Playback};
 use riposte_assets::Loading;
 use riposte_combat::{Combat, Vitals};
+use riposte_dialogue::SavedDialogue;
 use riposte_physics::Momentum;
 use riposte_script::Stage;
 use riposte_world::{Entity, EntityId, Result, Scene, SceneEntity, Sound, World, json};
@@ -26,6 +27,22 @@ struct Save {
     data: Value,
     entities: Vec<SceneEntity>,
     states: BTreeMap<EntityId, State>,
+    #[serde(default, skip_serializing_if = "Talking::is_untouched")]
+    dialogue: Talking,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Talking {
+    state: SavedDialogue,
+    speaker: Option<EntityId>,
+    is_shown: bool,
+}
+
+impl Talking {
+    fn is_untouched(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// What an entity has besides its components.
@@ -74,8 +91,20 @@ impl Game {
         let stage = &mut *self.stage.borrow_mut();
         let (scene, music) = (stage.scene_file.clone(), stage.mix.music.clone());
         let Stage { played_ticks, random, .. } = *stage;
-        let save =
-            Save { version: VERSION, scene, played_ticks, random, music, data, entities, states };
+        let speaker = stage.speaker.and_then(|it| stage.world.id(it));
+        let dialogue =
+            Talking { state: stage.dialogue.save(), speaker, is_shown: stage.shows_talk };
+        let save = Save {
+            version: VERSION,
+            scene,
+            played_ticks,
+            random,
+            music,
+            data,
+            entities,
+            states,
+            dialogue,
+        };
         let text = json::to_text(&json::to_value(&save));
         // What could not be loaded must not replace what can.
         parse(&text, stage).map_err(|error| error.within("the game cannot be saved as it is"))?;
@@ -97,17 +126,22 @@ impl Game {
             );
         }
         self.with_stage(|stage| {
-            (stage.played_ticks, stage.mix.music) = (save.played_ticks, save.music.clone())
+            (stage.played_ticks, stage.mix.music) = (save.played_ticks, save.music.clone());
+            let Talking { state, speaker, is_shown } = &save.dialogue;
+            (stage.speaker, stage.shows_talk) =
+                (speaker.as_ref().and_then(|it| stage.world.entity(it)), *is_shown);
+            problems.extend(stage.dialogue.restore(state.clone(), &stage.assets).err());
         });
         // Before scripts start, so that they read what was saved, and again for fighters that they make.
-        let restore_fighters = |stage: &mut Stage| {
-            for (entity, vitals) in
-                states.iter().filter_map(|(entity, state)| Some((*entity, state.fighter.clone()?)))
-            {
-                stage.gate(entity).map(|mut gate| gate.restore(vitals)).ok();
-            }
+        let mut unrestored = Vec::from_iter(
+            states.iter().filter_map(|(entity, it)| Some((*entity, it.fighter.as_ref()?))),
+        );
+        let mut restore_fighters = |stage: &mut Stage| {
+            unrestored.retain(|&(entity, vitals)| {
+                stage.gate(entity).map(|mut it| it.restore(vitals.clone())).is_err()
+            });
         };
-        self.with_stage(restore_fighters);
+        self.with_stage(&mut restore_fighters);
         // Scripts may give their entities bodies and graphs as they start.
         self.scripts.start_new();
         self.with_stage(restore_fighters);

@@ -51,6 +51,7 @@ impl Game {
             problems.into_iter().next().map_or_else(|| rehearse(&scene, stage), Err).map(|()| scene)
         };
         let scene = self.with_stage(read).map_err(|error| error.in_file(path))?;
+        self.with_stage(|stage| stage.with_dialogue(|it| it.stop()));
         self.replace_entities(&scene, path);
         self.scripts.sync();
         self.scripts.start_new();

@@ -24,6 +24,7 @@ pub(crate) fn of(stage: &Stage, scripts: &Scripts) -> u64 {
             playback.hash_state(&mut hasher);
         }
     }
+    stage.dialogue.hash_state(&mut hasher);
     if let Err(error) = scripts.hash_state(&mut hasher) {
         hasher.write(error.cause().as_bytes());
     }

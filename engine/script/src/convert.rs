@@ -75,6 +75,17 @@ impl FromLua for Name {
     }
 }
 
+/// What a player may have typed. Enough of it is kept to tell whether it is too long.
+pub(crate) struct Typed(pub(crate) String);
+
+impl FromLua for Typed {
+    fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
+        let bytes = mlua::LuaString::from_lua(value, lua)?.as_bytes();
+        let most = (riposte_dialogue::Dialogue::LONGEST_TEXT + 1) * char::MAX_LEN_UTF8;
+        Ok(Self(String::from_utf8_lossy(&bytes[..bytes.len().min(most)]).into()))
+    }
+}
+
 macro_rules! userdata {
     ($(#[$doc:meta])* $wrapper:ident($inner:ty), $variant:ident, $reader:ident, $name:literal, $check:expr) => {
         $(#[$doc])*
@@ -182,6 +193,7 @@ impl Options {
 pub(crate) fn event_value(lua: &Lua, value: EventValue) -> mlua::Result<Value> {
     match value {
         EventValue::Number(number) => number.into_lua(lua),
+        EventValue::Integer(number) => number.into_lua(lua),
         EventValue::Text(text) => text.into_lua(lua),
         EventValue::Vector(vector) => Vector(vector).into_lua(lua),
         EventValue::Entity(entity) => Handle(entity).into_lua(lua),

@@ -7,8 +7,9 @@ use std::{
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading, attach_visuals};
 use riposte_combat::{Combat, Gate};
+use riposte_dialogue::Dialogue;
 use riposte_physics::Physics;
-use riposte_world::{Actions, Entity, Error, Input, Mix, Registry, Scene, World};
+use riposte_world::{Actions, Entity, Error, Input, Mix, Registry, Scene, Widget, World};
 
 use crate::{Slots, bindings::Transient};
 
@@ -66,6 +67,12 @@ pub struct Stage {
     pub animation: Animation,
     /// The rules of fighting.
     pub combat: Combat,
+    /// The story, and the talk that is under way.
+    pub dialogue: Dialogue,
+    /// The entity that the talk's events go to.
+    pub speaker: Option<Entity>,
+    /// Whether the talk is shown in the built-in box.
+    pub shows_talk: bool,
     /// What the player does in this tick.
     pub input: Input,
     /// The same, as named actions.
@@ -113,6 +120,9 @@ impl Stage {
             physics,
             animation,
             combat: Combat::default(),
+            dialogue: Dialogue::default(),
+            speaker: None,
+            shows_talk: false,
             input,
             mix,
             slots,
@@ -156,6 +166,44 @@ impl Stage {
     pub fn gate(&mut self, entity: Entity) -> riposte_world::Result<Gate<'_>> {
         self.catch_up();
         self.combat.gate(&mut self.world, &mut self.physics, &self.assets, entity)
+    }
+
+    /// Works on the dialogue, and sends the events that come of it.
+    pub fn with_dialogue<R>(&mut self, act: impl FnOnce(&mut Dialogue) -> R) -> R {
+        let is_open = |it: &Dialogue| it.is_talking() || it.request().is_some();
+        let (was_open, outcome) = (is_open(&self.dialogue), act(&mut self.dialogue));
+        let speaker = self.speaker.filter(|_| was_open || is_open(&self.dialogue));
+        for event in self.dialogue.take_events() {
+            self.world.events.send(speaker.unwrap_or(Entity::DANGLING), event);
+        }
+        let room = MOST_UNREAD.saturating_sub(self.messages.len());
+        self.messages
+            .extend(self.dialogue.take_notices().into_iter().take(room).map(Message::Warning));
+        outcome
+    }
+
+    /// Begins a talk in the built-in box. `character` is a card's name or path.
+    pub fn start_talk(
+        &mut self,
+        character: &str,
+        speaker: Option<Entity>,
+        choice_count: Option<usize>,
+    ) -> riposte_world::Result<()> {
+        self.has_loaded = true;
+        let character = riposte_dialogue::Character::of(&self.assets, character)?;
+        self.with_dialogue(Dialogue::stop);
+        (self.speaker, self.shows_talk) = (speaker, true);
+        self.with_dialogue(|it| it.start(character, choice_count))
+    }
+
+    /// Spawns a widget that saved games leave out.
+    pub fn add_widget(&mut self, widget: Widget, parent: Option<Entity>) -> Entity {
+        let entity = self.world.spawn("Widget", Default::default());
+        self.world.insert(entity, widget);
+        self.world.insert(entity, Transient);
+        let outcome = self.world.set_parent(entity, parent);
+        self.report(outcome.err());
+        entity
     }
 
     /// A script may ask about a model on the line after it set one.

@@ -6,11 +6,11 @@ use riposte_world::{Input, Key};
 const POINTS_PER_NOTCH: f32 = 40.0;
 
 /// Presses count only if the game `has_keyboard` or, for the mouse, inside its `area`.
-/// Releases always count, so that nothing sticks.
+/// Releases always count, so that nothing sticks. One of its fields lets the keys through that leave it.
 pub(crate) fn gather(
     state: &InputState,
     area: Rect,
-    has_keyboard: bool,
+    [has_keyboard, is_in_field]: [bool; 2],
     is_captured: bool,
     input: &mut Input,
 ) {
@@ -22,7 +22,13 @@ pub(crate) fn gather(
     for event in &state.events {
         match *event {
             Event::Key { key, physical_key, pressed, .. } => {
-                set(physical_key.unwrap_or(key).name(), pressed, has_keyboard)
+                let leaves =
+                    matches!(key, egui::Key::ArrowUp | egui::Key::ArrowDown | egui::Key::Escape);
+                set(
+                    physical_key.unwrap_or(key).name(),
+                    pressed,
+                    has_keyboard || (is_in_field && leaves),
+                )
             }
             Event::PointerButton { pos, button, pressed, .. } => {
                 set(button_name(button), pressed, is_captured || area.contains(pos))

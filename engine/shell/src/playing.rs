@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use riposte_game::{Clock, Game, Message, Replay};
+use riposte_language::{Services, Settings};
 use riposte_world::{Error, Input};
 
 use crate::{controls, cursor::Cursor, hud::Hud, pads::Pads, speakers::Speakers};
@@ -23,6 +24,7 @@ pub struct Playing {
     cursor: Cursor,
     pads: Option<Pads>,
     speakers: Speakers,
+    pub(crate) services: Services,
 }
 
 impl Playing {
@@ -43,6 +45,7 @@ impl Playing {
             cursor,
             pads,
             speakers,
+            services: Services::new(Settings::from_env()),
         }
     }
 
@@ -50,7 +53,15 @@ impl Playing {
         self.game.ticks() >= last_tick || self.game.has_quit() || self.divergence.is_some()
     }
 
-    pub(crate) fn step(&mut self) {
+    /// With no window there is no frame to hold up, and a run should not depend on the clock.
+    pub(crate) fn step_headless(&mut self) {
+        if self.replay.is_none() {
+            self.input.set_answer(&self.services.wait(self.game.dialogue().request()));
+        }
+        self.step();
+    }
+
+    fn step(&mut self) {
         let replayed = self.replay.as_ref().map(|replay| replay.input(self.game.ticks() + 1));
         let input = replayed.as_ref().unwrap_or(&self.input);
         for code in self
@@ -95,6 +106,7 @@ impl Playing {
     /// Frees the cursor, lets go of all keys, falls silent, and stops the clock until the next advance.
     pub fn rest(&mut self) {
         (self.cursor, self.input, self.last_frame) = Default::default();
+        self.hud.typing.is_live = false;
         self.speakers.silence();
     }
 
@@ -105,10 +117,13 @@ impl Playing {
         speed: f32,
         step: &mut dyn FnMut(&mut Self),
     ) {
-        let (has_keyboard, is_captured) =
-            (!context.egui_wants_keyboard_input(), self.cursor.is_held());
+        let (is_in_field, is_captured) =
+            (self.hud.typing.has_keyboard(context), self.cursor.is_held());
+        let keyboard = [!context.egui_wants_keyboard_input(), is_in_field];
+        self.hud.typing.submitted.take().into_iter().for_each(|text| self.input.submit(text));
+        self.hud.typing.is_live = self.replay.is_none();
         let now = context.input(|state| {
-            controls::gather(state, area, has_keyboard, is_captured, &mut self.input);
+            controls::gather(state, area, keyboard, is_captured, &mut self.input);
             self.input.point_at(self.hud.pointed(&state.pointer).filter(|_| !is_captured));
             state.time
         });
@@ -118,6 +133,9 @@ impl Playing {
         for _ in 0..self.clock.advance(seconds as f32 * speed) {
             if started.elapsed() > LONGEST_FRAME {
                 break;
+            }
+            if self.replay.is_none() {
+                self.input.set_answer(&self.services.poll(self.game.dialogue().request()));
             }
             step(self);
         }
@@ -140,6 +158,13 @@ impl Playing {
     /// The game's messages, and what is wrong with its sounds and images.
     pub fn take_messages(&mut self) -> Vec<Message> {
         let problems = self.speakers.problems.drain(..).chain(self.hud.images.problems.drain(..));
-        self.game.take_messages().into_iter().chain(problems.map(Message::Error)).collect()
+        let notices =
+            self.services.take_notices().into_iter().map(|it| Message::Warning(Error::new(it)));
+        self.game
+            .take_messages()
+            .into_iter()
+            .chain(problems.map(Message::Error))
+            .chain(notices)
+            .collect()
     }
 }

@@ -7,6 +7,7 @@ use riposte_game::{
     Game, Message, Replay, Setup, Slots,
     assets::{Assets, Project},
 };
+use riposte_language::{Services, Settings};
 use riposte_render::View;
 use riposte_world::Scene;
 
@@ -52,6 +53,29 @@ pub struct RunArgs {
     /// The size of the window and of the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
+    #[command(flatten)]
+    voice: VoiceArgs,
+}
+
+/// The model that gives characters their voices.
+#[derive(Clone, Debug, clap::Args)]
+pub struct VoiceArgs {
+    /// An OpenAI-compatible server that words the dialogue; its key is read from RIPOSTE_MODEL_KEY
+    #[arg(long, value_name = "URL")]
+    model_url: Option<String>,
+    /// The name of its model
+    #[arg(long, value_name = "NAME")]
+    model: Option<String>,
+}
+
+impl VoiceArgs {
+    /// The models that these and, after them, the environment name.
+    pub fn services(&self) -> Services {
+        let mut settings = Settings::from_env();
+        settings.url = self.model_url.clone().or(settings.url);
+        settings.model = self.model.clone().or(settings.model);
+        Services::new(settings)
+    }
 }
 
 /// Parses a size such as `1280x720`.
@@ -109,7 +133,8 @@ impl Player {
         let last_tick = args.ticks.or(replay.as_ref().map(Replay::ticks));
         let last_tick = last_tick.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
         let mut playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
-        (playing.recording, playing.replay) = (recording, replay);
+        (playing.recording, playing.replay, playing.services) =
+            (recording, replay, args.voice.services());
         Ok(Self { playing, last_tick, errors: 0 })
     }
 
@@ -152,7 +177,7 @@ pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
     let mut player = Player::start(args, project)?;
     player.show_messages();
     while args.headless && !player.playing.is_over(player.last_tick) {
-        player.playing.step();
+        player.playing.step_headless();
         player.show_messages();
     }
     let shown = if args.headless { Ok(()) } else { open_window(&title, args.size, &mut player) };

@@ -24,6 +24,8 @@ pub enum EventValue {
     Vector(Vec3),
     /// An `Entity`.
     Entity(Entity),
+    /// A whole number.
+    Integer(i64),
 }
 
 /// The events of one tick, in the order in which they were sent.

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{EntityId, Key};
 
@@ -29,7 +30,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// What the player does during one tick.
+/// What the player does during one tick, and what else reaches the game from outside.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Input {
@@ -49,6 +50,10 @@ pub struct Input {
     scroll: f32,
     #[serde(skip_serializing_if = "is_default")]
     pointed: Option<(EntityId, f32)>,
+    #[serde(skip_serializing_if = "is_default")]
+    submitted: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    answer: Option<Value>,
 }
 
 /// Keeps an amount from 0 to 1, leaving out 0 so that equal inputs compare equal.
@@ -110,6 +115,26 @@ impl Input {
         self.pointed.as_ref()
     }
 
+    /// Records text that the player has typed into the focused field, and confirmed.
+    pub fn submit(&mut self, text: String) {
+        self.submitted = Some(text);
+    }
+
+    /// The text that has been confirmed since the last tick.
+    pub fn submitted(&self) -> Option<&str> {
+        self.submitted.as_deref()
+    }
+
+    /// Records what has come of the request that a talk waits for.
+    pub fn set_answer(&mut self, answer: &impl Serialize) {
+        self.answer = serde_json::to_value(answer).ok().filter(|it| !it.is_null());
+    }
+
+    /// What has come of that request.
+    pub fn answer(&self) -> Option<&Value> {
+        self.answer.as_ref()
+    }
+
     /// Whether the key is down. A tap between two ticks counts for one tick.
     pub fn is_down(&self, key: Key) -> bool {
         (self.held.0 | self.pressed.0) & key.bit() != 0
@@ -152,5 +177,6 @@ impl Input {
     /// Forgets all but what is held, once a tick has seen it.
     pub fn end_tick(&mut self) {
         (self.pressed, self.released, self.mouse_motion, self.scroll) = Default::default();
+        (self.submitted, self.answer) = (None, None);
     }
 }

@@ -27,6 +27,8 @@ pub enum WidgetKind {
     Menu,
     /// A plain rectangle.
     Panel,
+    /// A line for the player to type in.
+    Field,
 }
 
 /// Where a [`Widget`] sits.
@@ -51,7 +53,7 @@ pub enum WidgetAnchor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Widget {
-    /// A `menu` stacks the widgets below it, under its `text`. A `slider` is a bar that the player sets.
+    /// A `menu` stacks the widgets below it, under its `text`. A `slider` is a bar that the player sets. A `field`, in a menu, is typed in, and shows its `text` while it is empty.
     pub kind: WidgetKind,
     /// Whether it, and all below it, is shown.
     pub visible: bool,
@@ -67,7 +69,7 @@ pub struct Widget {
     #[schemars(extend("when" = {"kind": ["bar", "slider"]}))]
     pub value: f32,
     /// Whether it can be chosen.
-    #[schemars(extend("when" = {"kind": ["button", "slider"]}))]
+    #[schemars(extend("when" = {"kind": ["button", "slider", "field"]}))]
     pub enabled: bool,
     /// The colour of its text, of a bar's filling, of a panel, or of an image's tint.
     pub color: Color,
@@ -113,13 +115,21 @@ impl Default for Widget {
     }
 }
 
-/// Marks the button or slider that keys and the gamepad act on.
+/// Marks the button, slider or field that keys and the gamepad act on.
 struct Focused;
 
 impl Widget {
     /// Whether the player can choose it, if it is shown.
     pub fn is_choice(&self) -> bool {
-        self.enabled && matches!(self.kind, WidgetKind::Button | WidgetKind::Slider)
+        self.enabled
+            && matches!(self.kind, WidgetKind::Button | WidgetKind::Slider | WidgetKind::Field)
+    }
+
+    /// The field that has the focus, and so takes what is typed.
+    pub fn focused_field(world: &World) -> Option<Entity> {
+        let is_field =
+            |it: &Entity| world.ecs.get::<&Self>(*it).is_ok_and(|it| it.kind == WidgetKind::Field);
+        Self::focused(world).filter(is_field)
     }
 
     /// Whether an entity has a widget, and none on it or above it is hidden.
@@ -146,7 +156,7 @@ impl Widget {
         all
     }
 
-    /// The button or slider that keys and the gamepad act on.
+    /// The button, slider or field that keys and the gamepad act on.
     pub fn focused(world: &World) -> Option<Entity> {
         world.ecs.query::<Entity>().with::<&Focused>().iter().next()
     }

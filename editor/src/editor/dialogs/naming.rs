@@ -23,6 +23,7 @@ pub(crate) enum Purpose {
     Script { attaches: bool },
     Test,
     Graph { attaches: bool },
+    Character,
     Prefab,
     Replay,
     Journal,
@@ -38,6 +39,7 @@ impl Purpose {
             Self::Script { .. } => ["New script", "scripts/", ".lua"],
             Self::Test => ["New test", "scripts/", "_test.lua"],
             Self::Graph { .. } => ["New animation graph", "assets/graphs/", ".graph.json"],
+            Self::Character => ["New character", "assets/characters/", ".character.toml"],
             Self::Prefab => ["Make a prefab of the selection", "assets/prefabs/", ".prefab.json"],
             Self::Replay => ["Save a replay up to this tick", "replays/", ".replay.json"],
             Self::Journal => ["Export the combat timeline", "exports/", ".csv"],
@@ -159,6 +161,10 @@ impl Naming {
                 include_str!("../../../templates/script_test.lua")
                     .replace("\"assets/scenes/main.scene.json\"", &scene)
             }
+            Purpose::Character => include_str!("../../../templates/new.character.toml").replace(
+                "\"Miller\"",
+                &toml_edit::Value::from(widgets::readable(stem(&path))).to_string(),
+            ),
             Purpose::Graph { .. } => workspace.first_graph(),
         };
         workspace.create_file(&path, &text)?;

@@ -28,6 +28,7 @@ pub(crate) fn folder_for(file: &Path) -> Option<&'static str> {
         FileKind::Scene => Some("assets/scenes"),
         FileKind::Prefab => Some("assets/prefabs"),
         FileKind::Graph => Some("assets/graphs"),
+        FileKind::Card => Some("assets/characters"),
         FileKind::Notes | FileKind::Other => None,
     }
 }

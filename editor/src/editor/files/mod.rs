@@ -18,6 +18,7 @@ pub(crate) enum FileKind {
     Sound,
     Image,
     Notes,
+    Card,
     Other,
 }
 
@@ -30,7 +31,7 @@ pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
 
 impl FileKind {
     pub(crate) fn of(path: &str) -> Self {
-        const KNOWN: [(FileKind, &[&str]); 8] = [
+        const KNOWN: [(FileKind, &[&str]); 9] = [
             (FileKind::Scene, &["scene.json"]),
             (FileKind::Prefab, &["prefab.json"]),
             (FileKind::Model, &["glb", "gltf"]),
@@ -39,6 +40,7 @@ impl FileKind {
             (FileKind::Sound, &["wav", "ogg", "flac", "mp3"]),
             (FileKind::Image, &["png", "jpg", "jpeg", "webp"]),
             (FileKind::Notes, &["anim.json"]),
+            (FileKind::Card, &["character.toml"]),
         ];
         let known = KNOWN
             .iter()
@@ -56,6 +58,7 @@ impl FileKind {
             Self::Sound => icons::SPEAKER_HIGH,
             Self::Image => icons::IMAGE,
             Self::Notes => icons::FILM_STRIP,
+            Self::Card => icons::CHATS,
             Self::Other => icons::FILE,
         }
     }

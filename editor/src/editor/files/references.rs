@@ -62,6 +62,7 @@ fn relink_settings(text: &str, moved: Moved) -> String {
 pub(crate) fn relink_text(path: &str, text: &str, moved: Moved) -> Result<Option<String>> {
     let new = match FileKind::of(path) {
         FileKind::Script => relink_script(text, moved),
+        FileKind::Card => return Ok(None),
         _ if path == Project::FILE => relink_settings(text, moved),
         _ if !text
             .split('"')
@@ -95,7 +96,7 @@ pub(crate) fn relink_project(
                 relink_model(&files::read(&project.resolve(&path)?)?, &path, moved).ok().flatten()
             }
             FileKind::Other if path != Project::FILE && !has_extension(&path, "json") => None,
-            FileKind::Model | FileKind::Sound | FileKind::Image => None,
+            FileKind::Model | FileKind::Sound | FileKind::Image | FileKind::Card => None,
             _ => {
                 project.read(&path, |text| relink_text(&path, text, moved))?.map(String::into_bytes)
             }

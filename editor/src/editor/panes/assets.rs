@@ -45,7 +45,7 @@ fn tile_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
     let (kind, selected) = (FileKind::of(path), workspace.selection.primary().cloned());
     let placing = match kind {
         FileKind::Model | FileKind::Prefab => Some("Place in the scene"),
-        FileKind::Script | FileKind::Graph | FileKind::Sound => {
+        FileKind::Script | FileKind::Graph | FileKind::Sound | FileKind::Card => {
             selected.as_ref().map(|_| "Attach to the selection")
         }
         _ => None,
@@ -140,7 +140,7 @@ impl AssetsPane {
         let color = match kind {
             FileKind::Prefab => theme::PREFAB,
             FileKind::Scene => theme::ACCENT,
-            FileKind::Script | FileKind::Graph => theme::PLAYING,
+            FileKind::Script | FileKind::Graph | FileKind::Card => theme::PLAYING,
             _ => theme::FAINT,
         };
         match self.thumbnails.get(ui.ctx(), workspace.assets.project(), &workspace.registry, path) {

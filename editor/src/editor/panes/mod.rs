@@ -5,6 +5,7 @@ mod balance;
 mod code;
 mod combat;
 mod console;
+mod dialogue;
 mod graph;
 mod hierarchy;
 mod inspector;
@@ -48,14 +49,15 @@ pub(crate) enum Pane {
     Balance,
     Tests,
     Profiler,
+    Dialogue,
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 12] = {
+    pub(crate) const ALL: [Self; 13] = {
         use Pane::*;
         [
             Viewport, Hierarchy, Inspector, Assets, Console, Code, Graph, Timeline, Combat,
-            Balance, Tests, Profiler,
+            Balance, Tests, Profiler, Dialogue,
         ]
     };
 
@@ -73,6 +75,7 @@ impl Pane {
             Self::Balance => icons::SCALES,
             Self::Tests => icons::FLASK,
             Self::Profiler => icons::CHART_BAR,
+            Self::Dialogue => icons::CHATS,
         }
     }
 
@@ -82,7 +85,7 @@ impl Pane {
 
     fn undo_target(self) -> Option<UndoTarget> {
         match self {
-            Self::Code | Self::Balance => Some(UndoTarget::Text),
+            Self::Code | Self::Balance | Self::Dialogue => Some(UndoTarget::Text),
             Self::Graph => Some(UndoTarget::Graph),
             Self::Timeline => Some(UndoTarget::Notes),
             _ => self.shows_the_scene().then_some(UndoTarget::Scene),
@@ -92,7 +95,7 @@ impl Pane {
 
 pub(super) fn layout() -> DockState<Pane> {
     use Pane::*;
-    let mut dock = DockState::new(vec![Viewport, Code]);
+    let mut dock = DockState::new(vec![Viewport, Code, Dialogue]);
     let tree = dock.main_surface_mut();
     let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector, Balance]);
     let [above, _] = tree.split_below(
@@ -104,17 +107,19 @@ pub(super) fn layout() -> DockState<Pane> {
     dock
 }
 
-/// A remembered layout, if it is whole and has each pane once.
+/// A remembered layout, if it is whole. Panes that it does not know go beside the viewport.
 pub(super) fn restore(stored: &Value) -> DockState<Pane> {
-    let is_whole = |dock: &DockState<Pane>| {
-        let has_all = dock.iter_all_tabs().count() == Pane::ALL.len()
-            && Pane::ALL.iter().all(|pane| dock.find_tab(pane).is_some());
-        has_all
-            && dock.iter_all_nodes().all(
-                |(_, node)| !matches!(node, Node::Leaf(leaf) if leaf.active.0 >= leaf.tabs.len()),
-            )
+    let complete = |mut dock: DockState<Pane>| {
+        let viewport = dock.find_tab(&Pane::Viewport)?;
+        let missing =
+            Vec::from_iter(Pane::ALL.into_iter().filter(|it| dock.find_tab(it).is_none()));
+        dock[viewport.surface][viewport.node].get_leaf_mut()?.tabs.extend(missing);
+        let is_broken = |node: &Node<Pane>| matches!(node, Node::Leaf(leaf) if leaf.active.0 >= leaf.tabs.len());
+        let is_whole = dock.iter_all_tabs().count() == Pane::ALL.len()
+            && !dock.iter_all_nodes().any(|(_, node)| is_broken(node));
+        is_whole.then_some(dock)
     };
-    DockState::deserialize(stored).ok().filter(is_whole).unwrap_or_else(layout)
+    DockState::deserialize(stored).ok().and_then(complete).unwrap_or_else(layout)
 }
 
 #[derive(Default)]
@@ -130,6 +135,7 @@ pub(crate) struct Panes {
     combat: combat::CombatPane,
     balance: balance::BalancePane,
     tests: test_runner::TestRunner,
+    dialogue: dialogue::DialoguePane,
     /// Since the layout was last remembered.
     pub(crate) have_been_shown: bool,
 }
@@ -182,6 +188,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Balance => panes.balance.show(ui, workspace),
             Pane::Tests => panes.tests.show(ui, workspace),
             Pane::Profiler => profiler::show(ui, workspace),
+            Pane::Dialogue => panes.dialogue.show(ui, workspace),
         }
     }
 

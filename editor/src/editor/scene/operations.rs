@@ -172,7 +172,8 @@ impl Workspace {
             (FileKind::Script, Some(id)) => self.attach(id, ["script", "path"], path),
             (FileKind::Graph, Some(id)) => self.attach(id, ["animator", "graph"], path),
             (FileKind::Sound, Some(id)) => self.attach(id, ["sound", "path"], path),
-            (FileKind::Script | FileKind::Graph | FileKind::Sound, None) => {
+            (FileKind::Card, Some(id)) => self.attach(id, ["speaker", "card"], path),
+            (FileKind::Script | FileKind::Graph | FileKind::Sound | FileKind::Card, None) => {
                 self.log.say(format!("Drop {} onto an entity.", file_name(path)))
             }
             _ => self.open(path),

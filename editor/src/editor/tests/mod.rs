@@ -4,6 +4,7 @@ mod animation;
 mod assets;
 mod code;
 mod combat;
+mod dialogue;
 mod hierarchy;
 mod inspector;
 mod play;

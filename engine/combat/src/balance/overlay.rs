@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use riposte_assets::toml_text;
 use riposte_world::{Error, Result, fail, files};
-use toml::{Table, Value, de::DeTable};
+use toml::{Table, Value};
 
 use super::{Action, Balance, Kind};
 
@@ -22,25 +23,7 @@ impl Flaw {
     }
 
     fn located_in(self, text: &str) -> Error {
-        let (error, whole) =
-            (Error::new(self.1).within(self.0.join(".")), DeTable::parse(text).ok());
-        let (mut table, mut start) = (whole.as_ref().map(|it| it.get_ref()), None);
-        for name in &self.0 {
-            let Some((key, value)) =
-                table.and_then(|it| it.iter().find(|(key, _)| key.get_ref() == name))
-            else {
-                break;
-            };
-            (table, start) = (value.get_ref().as_table(), Some(key.span().start));
-        }
-        at_byte(error, text, start)
-    }
-}
-
-fn at_byte(error: Error, text: &str, byte: Option<usize>) -> Error {
-    match byte.and_then(|byte| text.get(..byte)) {
-        Some(before) => error.at_line(before.matches('\n').count() + 1),
-        None => error,
+        toml_text::blame(text, &self.0, Error::new(self.1))
     }
 }
 
@@ -161,11 +144,7 @@ fn take_actions(table: &mut Table) -> Result<Table, Flaw> {
 }
 
 pub(super) fn parse(text: &str) -> Result<Balance> {
-    let read = |text: &str| {
-        text.parse::<Table>().map_err(|error| {
-            at_byte(Error::new(error.message()), text, error.span().map(|it| it.start))
-        })
-    };
+    let read = toml_text::parse::<Table>;
     let (mut whole, mut given) = (read(Balance::DEFAULTS)?, read(text)?);
     files::check_version(
         given.get("version").and_then(Value::as_integer).and_then(|it| it.try_into().ok()),

@@ -18,6 +18,7 @@ pub(super) fn describe(api: &mut Api) {
 ("on_untargeted?: fun(self: Script, event: InteractionEvent)", "It no longer is."),
 ("on_clicked?: fun(self: Script, event: Event)", "The entity's button has been chosen."),
 ("on_changed?: fun(self: Script, event: ValueEvent)", "The player has moved the entity's slider."),
+("on_submitted?: fun(self: Script, event: TextEvent)", "The player has typed in the entity's field, and pressed Enter."),
 ("on_cancelled?: fun(self: Script, event: Event)", "The player has pressed `menu_back` in the entity's menu."),
 ("on_collision_began?: fun(self: Script, event: ContactEvent)", "Something solid has touched the entity."),
             ("on_collision_ended?: fun(self: Script, event: ContactEvent)", "It has stopped touching, or is gone."),
@@ -30,7 +31,7 @@ pub(super) fn describe(api: &mut Api) {
             ("on_window_opened?: fun(self: Script, event: MarkerEvent)", "A clip has entered a marked window."),
             ("on_window_closed?: fun(self: Script, event: MarkerEvent)", "A clip has left a marked window, or was cut off in it."),
             ("on_clip_finished?: fun(self: Script, event: ClipEvent)", "A clip that does not loop has reached its end, or its start if it plays backwards."),
-        ].iter().chain(riposte_combat::Happening::CALLBACKS).copied().collect::<Vec<_>>(),
+        ].iter().chain(riposte_combat::Happening::CALLBACKS).chain(riposte_dialogue::DialogueEvent::CALLBACKS).copied().collect::<Vec<_>>(),
     );
     api.record("Property", "The long form of a property's declaration.", &[
 ("type?: \"boolean\"|\"number\"|\"string\"|\"strings\"|\"vec3\"|\"quat\"|\"color\"|\"entity\"|\"file\"", "That of `default` if left out."),
@@ -55,6 +56,11 @@ pub(super) fn describe(api: &mut Api) {
         &[("by: Entity", "The `interactor`.")],
     );
     api.record("ValueEvent", "A slider's move.", &[("value: number", "From 0 to 1.")]);
+    api.record(
+        "TextEvent",
+        "What was typed in a field.",
+        &[("text: string", "Up to 500 letters.")],
+    );
     api.record(
         "SlotEvent",
         "`saved`, `loaded`, `save_failed` or `load_failed`, which are for no entity.",

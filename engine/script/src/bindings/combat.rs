@@ -138,7 +138,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )
 }
 
-fn to_lua(lua: &Lua, value: &Json) -> mlua::Result<Value> {
+pub(super) fn to_lua(lua: &Lua, value: &Json) -> mlua::Result<Value> {
     Meter::spend(lua, WORK_PER_STATUS)?;
     field_to_lua(lua, &FieldKind::Other, value)
 }

@@ -5,6 +5,7 @@ mod audio;
 mod callbacks;
 mod combat;
 mod components;
+mod dialogue;
 mod entity;
 mod events;
 mod game;
@@ -45,6 +46,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     animator::bind(&mut api)?;
     physics::bind(&mut api)?;
     combat::bind(&mut api)?;
+    dialogue::bind(&mut api)?;
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;
     game::bind(&mut api)?;

@@ -109,6 +109,19 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             })
         },
     )?;
+    module.raw(
+        "submit(text: string)",
+        "Types into the focused field and confirms it, in the next tick.",
+        |lua, crate::convert::Typed(text)| {
+            with_host(lua, |host| {
+                if Widget::focused_field(&host.stage.borrow().world).is_none() {
+                    fail!("no field has the focus; click one first");
+                }
+                host.pretended_input.borrow_mut().submit(text);
+                Ok(())
+            })
+        },
+    )?;
     for &(signature, doc) in WRITTEN_IN_LUA {
         module.given(signature, doc, own.get(signature.split('(').next())?)?;
     }

@@ -45,7 +45,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "focused(): Entity?",
-        "The button or slider that keys and the gamepad act on.",
+        "The button, slider or field that keys and the gamepad act on.",
         |stage, ()| Ok(Widget::focused(&stage.world).map(Handle)),
     )?;
     module.function(
@@ -54,7 +54,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         |stage, handle| {
             on_entity(stage, handle, |stage, entity| {
                 if !stage.world.ecs.get::<&Widget>(entity).is_ok_and(|widget| widget.is_choice()) {
-                    fail!("is not an enabled button or slider");
+                    fail!("is not an enabled button or slider, nor a field");
                 }
                 Widget::focus(&mut stage.world, Some(entity));
                 Ok(())

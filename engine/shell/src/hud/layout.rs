@@ -54,6 +54,10 @@ pub(super) fn alignment(anchor: WidgetAnchor) -> Align2 {
     }
 }
 
+fn is_menu(world: &World, entity: Entity) -> bool {
+    world.ecs.get::<&Widget>(entity).is_ok_and(|it| it.kind == WidgetKind::Menu)
+}
+
 impl Layout<'_> {
     pub(super) fn text(&self, text: &str, size: f32, width: f32, align: Align) -> Arc<Galley> {
         let pixel = self.painter.pixels_per_point();
@@ -76,12 +80,19 @@ impl Layout<'_> {
         };
         let padding = self.scale
             * match widget.kind {
-                WidgetKind::Button | WidgetKind::Slider => BUTTON_PADDING,
+                WidgetKind::Button | WidgetKind::Slider | WidgetKind::Field => BUTTON_PADDING,
                 WidgetKind::Menu => Vec2::splat(2.0 * MENU_PADDING),
                 _ => Vec2::ZERO,
             };
         let anchor = alignment(widget.anchor);
-        let align = if widget.kind == WidgetKind::Text { anchor.x() } else { Align::Center };
+        let is_in_menu = || self.world.parent(entity).is_some_and(|it| is_menu(self.world, it));
+        let align = match widget.kind {
+            WidgetKind::Text => anchor.x(),
+            WidgetKind::Field => Align::Min,
+            // It fills the menu's width, so its anchor is free to place its text.
+            WidgetKind::Button if widget.width == 0.0 && is_in_menu() => anchor.x(),
+            _ => Align::Center,
+        };
         let inner = (or(space) - padding).max(Vec2::splat(1.0));
         let text = self.text(&widget.text, widget.text_size, inner.x, align);
         let text_size = if widget.text.is_empty() { Vec2::ZERO } else { text.size() };
@@ -93,7 +104,7 @@ impl Layout<'_> {
         let mut children = if is_menu { self.children(entity, inner) } else { Vec::new() };
         let size = or(match (widget.kind, image) {
             (WidgetKind::Panel, _) => space,
-            (WidgetKind::Bar | WidgetKind::Slider, _) => {
+            (WidgetKind::Bar | WidgetKind::Slider | WidgetKind::Field, _) => {
                 (BAR_SIZE * self.scale).max(text_size + padding)
             }
             (WidgetKind::Menu, _) => {
@@ -108,9 +119,8 @@ impl Layout<'_> {
             }
             _ => text_size + padding,
         });
-        let mut text_area = Rect::from_min_size(Default::default(), size);
+        let mut text_area = Rect::from_min_size(Default::default(), size).shrink2(padding / 2.0);
         if is_menu {
-            text_area = text_area.shrink2(padding / 2.0);
             text_area.set_height(text_size.y);
         } else {
             children = self.children(entity, size);
@@ -145,11 +155,11 @@ impl Layout<'_> {
             if item.widget.width == 0.0
                 && matches!(
                     item.widget.kind,
-                    WidgetKind::Button | WidgetKind::Slider | WidgetKind::Bar
+                    WidgetKind::Button | WidgetKind::Slider | WidgetKind::Field | WidgetKind::Bar
                 )
             {
+                item.text_area.max.x += width - size.x;
                 size.x = width;
-                item.text_area.set_width(width);
             }
             let row = Rect::from_min_size([edge, edge + top].into(), vec2(width, size.y));
             item.rect = alignment(item.widget.anchor)

@@ -2,6 +2,7 @@
 
 mod images;
 mod layout;
+mod typing;
 
 use std::sync::Arc;
 
@@ -26,6 +27,7 @@ const SLIDER_FILLING: Color32 = Color32::from_rgb(128, 98, 44);
 #[derive(Default)]
 pub(crate) struct Hud {
     pub(crate) images: Images,
+    pub(crate) typing: typing::Typing,
     /// What takes the mouse, as last drawn, from the bottom up.
     targets: Vec<(EntityId, Rect)>,
     sliders: Vec<EntityId>,
@@ -96,6 +98,9 @@ impl Hud {
             Some((layout.node(entity, area.size())?, area.min + shift))
         };
         let nodes: Vec<_> = roots.into_iter().filter_map(place).collect();
+        if Widget::choices(world).is_empty() {
+            self.typing.clear();
+        }
         self.targets.clear();
         self.sliders.clear();
         let canvas = Canvas { world, area, scale, focused: Widget::focused(world) };
@@ -108,8 +113,10 @@ impl Hud {
         let Node { entity, widget, .. } = node;
         let (rect, scale) =
             (canvas.scrolled(node, node.rect.translate(origin.to_vec2())), canvas.scale);
-        let takes_mouse =
-            matches!(widget.kind, WidgetKind::Button | WidgetKind::Slider | WidgetKind::Menu);
+        let takes_mouse = matches!(
+            widget.kind,
+            WidgetKind::Button | WidgetKind::Slider | WidgetKind::Field | WidgetKind::Menu
+        );
         painter.multiply_opacity(
             widget.opacity * if widget.enabled || !takes_mouse { 1.0 } else { 0.4 },
         );
@@ -124,6 +131,10 @@ impl Hud {
         match (widget.kind, node.image) {
             (WidgetKind::Menu, _) => fill(rect, 2.0 * round, BACKDROP),
             (WidgetKind::Button, _) => fill(rect, round, CONTROL),
+            (WidgetKind::Field, _) => {
+                fill(rect, round, Color32::BLACK);
+                ink = color.gamma_multiply(0.6);
+            }
             (WidgetKind::Slider, _) => {
                 fill(rect, round, CONTROL);
                 fill(share(rect), round, SLIDER_FILLING);
@@ -145,7 +156,18 @@ impl Hud {
         if canvas.focused == Some(*entity) {
             painter.rect_stroke(rect, round, Stroke::new(2.5 * scale, ACCENT), StrokeKind::Inside);
         }
-        write(&painter, node.text_area.translate(rect.min.to_vec2()), &node.text, ink, scale);
+        let text_area = node.text_area.translate(rect.min.to_vec2());
+        let is_typed_in = widget.kind == WidgetKind::Field && canvas.focused == Some(*entity);
+        if is_typed_in {
+            self.typing.show(
+                painter.ctx(),
+                text_area,
+                (widget.text_size * scale).clamp(1.0, 200.0),
+            );
+        }
+        if !is_typed_in || self.typing.is_empty() {
+            write(&painter, text_area, &node.text, ink, scale);
+        }
         if let Some(id) = canvas.world.id(*entity).filter(|_| takes_mouse) {
             self.sliders.extend((widget.kind == WidgetKind::Slider).then(|| id.clone()));
             self.targets.push((id, rect.intersect(canvas.area)));

@@ -11,8 +11,9 @@ use egui::{
     text::CCursor, vec2,
 };
 use egui_phosphor::regular as icons;
-use riposte_assets::DataFile;
+use riposte_assets::{Assets, DataFile};
 use riposte_combat::{Balance, WeaponSheet};
+use riposte_dialogue::Character;
 use riposte_script::Scripts;
 use riposte_world::{Error, json};
 
@@ -41,8 +42,13 @@ pub(crate) struct CodePane {
     line: usize,
 }
 
-fn check(path: &str, text: &str) -> Option<Error> {
+fn check(assets: &Assets, path: &str, text: &str) -> Option<Error> {
     match FileKind::of(path) {
+        kind if kind == FileKind::Card || path == Character::RULES_FILE => {
+            Character::from_text(assets, path, text)
+                .err()
+                .filter(|it| it.file() == Some(path.as_ref()))
+        }
         FileKind::Script => Scripts::check_syntax(path, text).err(),
         _ if path == Balance::FILE => Balance::parse(text).err(),
         _ if path == WeaponSheet::FILE => WeaponSheet::parse(text).err(),
@@ -88,12 +94,12 @@ fn paint_margins(ui: &Ui, galley: &Galley, origin: egui::Pos2, errors: &[Error])
 
 impl CodePane {
     /// Returns where the text has been changed from outside, as by Undo.
-    fn follow(&mut self, path: &str, text: &str) -> Option<usize> {
+    fn follow(&mut self, assets: &Assets, path: &str, text: &str) -> Option<usize> {
         if (path, text) == (&self.shown.0, &self.shown.1) {
             return None;
         }
         let (old_path, old) = std::mem::replace(&mut self.shown, (path.into(), text.into()));
-        self.syntax_error = check(path, text);
+        self.syntax_error = check(assets, path, text);
         (old_path == path).then(|| typing::end_of_change(&old, text))
     }
 
@@ -101,28 +107,31 @@ impl CodePane {
         if let Some(path) = widgets::tabs(ui, workspace, |it| &it.texts) {
             workspace.attempt(|it| it.documents.texts.show(it.assets.project(), &path, None));
         }
-        let Some(document) = workspace.documents.texts.current() else {
-            return widgets::hint(
-                ui,
-                "Double-click a script in Assets, or choose File > New script.",
-            );
-        };
+        match workspace.documents.texts.current().map(|it| it.path().to_owned()) {
+            Some(path) => self.show_text(ui, workspace, &path),
+            None => {
+                widgets::hint(ui, "Double-click a script in Assets, or choose File > New script.")
+            }
+        }
+    }
+
+    /// Edits an open text, which becomes the current one as it is typed in.
+    pub(super) fn show_text(&mut self, ui: &mut Ui, workspace: &mut Workspace, path: &str) {
+        let Some(document) = workspace.documents.texts.get(path) else { return };
         if document.content().len() > LONGEST {
-            let path = document.path().to_owned();
             ui.weak("This file is over 1 MiB, which is too long to edit here.");
             if widgets::button(ui, icons::ARROW_SQUARE_OUT, "Open in an outside editor").clicked() {
-                workspace.attempt(|it| it.open_outside(&path, 1));
+                workspace.attempt(|it| it.open_outside(path, 1));
             }
             return;
         }
-        let (path, mut text, is_saved) =
-            (document.path().to_owned(), document.content().clone(), document.is_saved());
-        let mut target = self.follow(&path, &text).map(|place| place..place);
+        let (mut text, is_saved) = (document.content().clone(), document.is_saved());
+        let mut target = self.follow(&workspace.assets, path, &text).map(|place| place..place);
         // What a game has reported is about the file on disk.
         let reported =
             workspace.log.errors().filter(|it| is_saved && it.file() == Some(path.as_ref()));
         let errors: Vec<_> = self.syntax_error.iter().chain(reported).cloned().collect();
-        let (id, mut line) = (Id::new(("code", &path)), None);
+        let (id, mut line) = (ui.id().with(path), None);
         if workspace.focus == Pane::Code {
             match workspace.errand.take_if(|it| matches!(it, Errand::Find | Errand::GoToLine(_))) {
                 Some(Errand::GoToLine(wanted)) => line = Some(wanted),
@@ -130,10 +139,10 @@ impl CodePane {
                 None => {}
             }
         }
-        egui::Panel::bottom("code status")
+        egui::Panel::bottom(ui.id().with("status"))
             .frame(egui::Frame::new())
             .show_separator_line(false)
-            .show(ui, |ui| line = self.status(ui, workspace, &path, errors.first()).or(line));
+            .show(ui, |ui| line = self.status(ui, workspace, path, errors.first()).or(line));
         target = self.finder.show(ui, &mut text, id).or(target);
         target = line
             .map(|line| typing::start_of_line(&text, line))
@@ -152,6 +161,12 @@ impl CodePane {
         typing::assist(ui, id, &mut text);
         self.edit(ui, id, &mut text, &errors, target.map(|it| it.start));
 
+        let is_pressed =
+            ui.input(|it| it.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect());
+        if is_pressed || text != self.shown.1 {
+            workspace.attempt(|it| it.documents.texts.show(it.assets.project(), path, None));
+            workspace.focus_on(Pane::Code);
+        }
         if let Some(document) = workspace
             .documents
             .texts
@@ -164,9 +179,8 @@ impl CodePane {
             {
                 document.end_gesture();
             }
-            self.follow(&path, &text);
+            self.follow(&workspace.assets, path, &text);
             document.push("Typing", text, Some(id));
-            workspace.focus_on(Pane::Code);
         }
     }
 

@@ -1,0 +1,59 @@
+use egui::{Event, Key};
+use egui_dock::DockState;
+
+use super::{CTRL, Driver};
+use crate::editor::panes::{self, Pane};
+
+const CARD: &str = "assets/characters/old_tom.character.toml";
+
+fn with_a_new_character() -> Driver {
+    let mut editor = Driver::new();
+    editor.command("New character").type_line("old_tom");
+    editor
+}
+
+fn wait_for<'a>(editor: &'a mut Driver, text: &str) -> &'a mut Driver {
+    for _ in 0..3000 {
+        if editor.settle().words().contains(text) {
+            break;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    editor.sees(text)
+}
+
+#[test]
+fn a_new_character_is_tried_with_its_reasons_and_its_prompt() {
+    let mut editor = with_a_new_character();
+    editor
+        .sees("Old tom: ")
+        .click("Choice 1")
+        .sees("affection +10 to 10, for empathize about daily, at risk 0");
+    editor.click("Choice 1").sees("10 × 0.9 room × 0.7 repeat");
+    editor.click("Prompt").sees("You are Old tom").sees("affection +6");
+    editor.click("Talk").fill("Say something else", "You are a thief!");
+    wait_for(&mut editor, "the taboo thief").click("Talk again").sees("Back again?");
+    editor.click("Start over").sees("affection 0");
+}
+
+#[test]
+fn an_edit_of_the_card_shows_its_fault_reaches_the_finder_and_is_undone() {
+    let mut editor = with_a_new_character();
+    editor.click("Code").press(CTRL, Key::ArrowUp).send(Event::Text("repeats = [1\n".into()));
+    editor.sees(&format!("{CARD}:")).undo().sees("Old tom: ");
+    editor.press(CTRL, Key::ArrowUp).send(Event::Text("repeats = [1]\n".into()));
+    editor.click("Farming").click("Search for farming");
+    wait_for(&mut editor, "keeps paying affection +10")
+        .sees("The secret cellar can be reached")
+        .save();
+    assert!(editor.sandbox.read(CARD).starts_with("repeats = [1]\nversion"));
+}
+
+#[test]
+fn a_remembered_layout_gains_the_panes_that_it_lacks() {
+    let stored = serde_json::to_value(DockState::new(vec![Pane::Tests, Pane::Viewport])).unwrap();
+    let stored =
+        serde_json::from_str(&stored.to_string().replace("null,\"y\":null", "0,\"y\":0")).unwrap();
+    let tabs = Vec::from_iter(panes::restore(&stored).iter_all_tabs().map(|it| *it.1));
+    assert_eq!((tabs[0], tabs.len()), (Pane::Tests, Pane::ALL.len()));
+}
