@@ -1,6 +1,6 @@
 std = "lua54"
 read_globals = {
-  "animator", "audio", "combat", "dialogue", "events", "input", "physics", "quat", "task", "timer", "tween",
+  "ai", "animator", "audio", "combat", "dialogue", "events", "input", "physics", "quat", "task", "timer", "tween",
   "ui", "vec3", "wait", "wait_for", "world",
   game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
 }

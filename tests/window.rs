@@ -97,8 +97,11 @@ fn keys_drive_the_player_in_a_resized_and_hidden_window_and_the_run_replays_with
     let mut window = Window::open(command, project);
     wait_until("the game runs", || window.log().contains("clip Idle"));
 
-    window.xdotool("keydown w");
-    wait_until("the crate has moved", || window.log().contains("crate pushed"));
+    // A press that comes before the window knows of its focus is lost.
+    wait_until("the crate has moved", || {
+        window.xdotool("keyup w keydown w sleep 1");
+        window.log().contains("crate pushed")
+    });
     assert_contains(window.log(), "clip Walk");
     window.xdotool("keyup w");
     window.wait_for_line("clip Idle");

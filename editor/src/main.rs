@@ -7,7 +7,8 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
 use commands::{
-    balance, bench, check, farm, get_model, inspect, new, reference, render, talk, test,
+    arenas, balance, bench, check, duel, farm, get_model, inspect, new, reference, render, talk,
+    test, train,
 };
 
 /// A game engine for third-person action games. With no command, it opens the editor.
@@ -35,6 +36,13 @@ enum Command {
     Test(test::Args),
     /// Show what the rules of stamina and needs yield
     Balance(balance::Args),
+    /// Have two brains fight, and report how each did
+    Duel(duel::Args),
+    /// Train a policy, and export it into the project
+    Train(train::Args),
+    /// Serve duels to the Python environments, over standard input and output
+    #[command(hide = true)]
+    Arenas(arenas::Args),
     /// Talk to a character: each line of input is a choice's number, or free text
     Talk(talk::Args),
     /// Search a character's choices for dominant ones, loops that keep paying and unreachable secrets
@@ -67,6 +75,9 @@ fn main() -> ExitCode {
         (Some(Command::Check(args)), _) => check::run(&args, json),
         (Some(Command::Test(args)), _) => test::run(&args, json),
         (Some(Command::Balance(args)), _) => balance::run(&args, json),
+        (Some(Command::Duel(args)), _) => duel::run(&args, json),
+        (Some(Command::Train(args)), _) => train::run(&args, json),
+        (Some(Command::Arenas(args)), _) => arenas::run(&args),
         (Some(Command::Talk(args)), _) => talk::run(&args, json),
         (Some(Command::Farm(args)), _) => farm::run(&args, json),
         (Some(Command::GetModel(args)), _) => get_model::run(&args, json),

@@ -145,7 +145,13 @@ impl Assets {
 
     /// A small text file of the project, parsed; none if there is no such file.
     pub fn data<T: DataFile>(&self, path: &str) -> Result<Option<Arc<T>>> {
-        self.cache().data.get(&self.project, path)
+        self.cache().data.get(&self.project, path, crate::data::read_text::<T>)
+    }
+
+    /// As [`required`](Self::required), for a file that is not text.
+    pub fn binary<T: crate::BinaryFile>(&self, path: &str) -> Result<Arc<T>> {
+        let parsed = self.cache().data.get(&self.project, path, crate::data::read_bytes::<T>);
+        parsed?.ok_or_else(|| self.project.missing(path))
     }
 
     /// As [`data`](Self::data), for a file that must exist.

@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use riposte_world::{Result, Scene};
+use riposte_world::{Result, Scene, files};
 
 use crate::{Project, stamp::Stamp};
 
@@ -12,6 +12,12 @@ use crate::{Project, stamp::Stamp};
 pub trait DataFile: Any + Send + Sync + Sized {
     /// Parses and checks the file's text.
     fn parse(text: &str) -> Result<Self>;
+}
+
+/// The same for a small file that is not text.
+pub trait BinaryFile: Any + Send + Sync + Sized {
+    /// Parses and checks the file's bytes.
+    fn parse(bytes: Vec<u8>) -> Result<Self>;
 }
 
 impl DataFile for Scene {
@@ -22,32 +28,41 @@ impl DataFile for Scene {
 
 type Parsed = Result<Option<Arc<dyn Any + Send + Sync>>>;
 
+type Reader = fn(&Project, &str, &Stamp) -> Parsed;
+
 struct Entry {
     parsed: Parsed,
     stamp: Stamp,
-    read: fn(&Project, &str, &Stamp) -> Parsed,
+    read: Reader,
 }
 
-fn read<T: DataFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
+pub(crate) fn read_text<T: DataFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
     Ok(if stamp.exists() { Some(Arc::new(project.read(path, T::parse)?)) } else { None })
+}
+
+pub(crate) fn read_bytes<T: BinaryFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
+    let bytes = || files::read(&project.find(path)?).map_err(|error| project.shorten(error));
+    Ok(if stamp.exists() {
+        Some(Arc::new(T::parse(bytes()?).map_err(|error| error.in_file(path))?))
+    } else {
+        None
+    })
 }
 
 #[derive(Default)]
 pub(crate) struct DataFiles(HashMap<(TypeId, String), Entry>);
 
 impl DataFiles {
-    pub(crate) fn get<T: DataFile>(
+    pub(crate) fn get<T: Any + Send + Sync>(
         &mut self,
         project: &Project,
         path: &str,
+        read: Reader,
     ) -> Result<Option<Arc<T>>> {
         let key = (TypeId::of::<T>(), path.to_owned());
         if !self.0.contains_key(&key) {
             let stamp = Stamp::of(project.resolve(path)?);
-            self.0.insert(
-                key.clone(),
-                Entry { parsed: read::<T>(project, path, &stamp), stamp, read: read::<T> },
-            );
+            self.0.insert(key.clone(), Entry { parsed: read(project, path, &stamp), stamp, read });
         }
         Ok(self.0[&key].parsed.clone()?.and_then(|parsed| parsed.downcast().ok()))
     }

@@ -15,7 +15,7 @@ pub mod toml_text;
 mod visual;
 
 pub use cache::{Assets, Loading, split_model_path};
-pub use data::DataFile;
+pub use data::{BinaryFile, DataFile};
 pub use gltf::relink_model;
 pub use import::import_model;
 pub use model::{

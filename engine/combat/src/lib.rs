@@ -16,7 +16,7 @@ mod weapons;
 pub use balance::{Balance, Conditions, Stat, Yields};
 pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
 pub use events::{CombatEvent, Happening};
-pub use fighting::{Answer, Gate, Status, Vitals};
+pub use fighting::{Answer, Gate, Glance, Skill, Status, Vitals};
 pub use system::Combat;
 pub use weapons::{WeaponKind, WeaponSheet};
 

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use riposte_ai::{Brain, Policy, Tree};
 use riposte_assets::{Assets, Project, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
 use riposte_script::{Message, Script, Scripts, Stage, mentions};
-use riposte_world::{Entity, Error, FieldKind, Result, Scene, fail};
+use riposte_world::{Component, Entity, Error, FieldKind, Result, Scene, fail};
 use serde_json::Value;
 
 use crate::{Game, Interactor, Setup};
@@ -53,6 +54,12 @@ pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
             checker
                 .problems
                 .extend(project.read(file, |it| Character::from_text(assets, file, it)).err());
+        } else if is(Tree::EXTENSION) {
+            checker.problems.extend(project.read(file, |it| Tree::check(assets, file, it)).err());
+        } else if is(Policy::EXTENSION) {
+            checker.problems.extend(assets.binary::<Policy>(file).err());
+        } else if file == crate::Arena::FILE {
+            checker.problems.extend(crate::Arena::of(assets).err());
         } else if is(".glb") || is(".gltf") {
             checker.problems.extend(assets.model(file).err());
         } else if is(".graph.json") || is(".anim.json") {
@@ -158,7 +165,9 @@ impl Checker<'_> {
     ) -> Vec<(String, String)> {
         let mut named = Vec::new();
         let mut add = |owner: &str, name: &str, value: Option<&Value>| {
-            let path = value.and_then(Value::as_str).filter(|path| !path.is_empty());
+            let path = value.and_then(Value::as_str).filter(|path| {
+                !(path.is_empty() || (owner == Brain::NAME && Brain::built_in(path).is_some()))
+            });
             named.extend(path.map(|path| (format!("{owner}.{name}"), path.to_owned())));
         };
         for component in registry.types() {

@@ -5,6 +5,7 @@ use std::{
     sync::Arc,
 };
 
+use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
 use riposte_script::{Message, Scripts, Slots, Stage};
@@ -60,6 +61,8 @@ pub enum Phase {
     Events,
     /// Loading, saving and cameras.
     Other,
+    /// Senses, trees, policies and paths.
+    Brains,
 }
 
 /// Is given the world and the index of one of its events.
@@ -93,7 +96,8 @@ impl Game {
     pub(crate) fn assemble(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
         let generation = assets.generation();
         let mut stage = Stage::new(assets, setup.registry, &setup.scene_file);
-        (stage.random, stage.dialogue.seed, stage.slots) = (setup.seed, setup.seed, setup.slots);
+        [stage.random, stage.dialogue.seed, stage.ai.seed] = [setup.seed; 3];
+        stage.slots = setup.slots;
         match stage.slots.read_keys() {
             // The game may have dropped an action since.
             Ok(all) => all
@@ -180,6 +184,8 @@ impl Game {
     }
 
     fn simulate(&mut self, ended: &mut dyn FnMut(Phase)) {
+        self.scripts.think();
+        ended(Phase::Brains);
         self.with_stage(|stage| {
             stage.combat.before_animation(&mut stage.world, &mut stage.physics)
         });
@@ -196,6 +202,8 @@ impl Game {
             ended(Phase::Animation);
             stage.combat.after_physics(&mut stage.world, &mut stage.physics);
             ended(Phase::Combat);
+            stage.with_ai(Ai::sense);
+            ended(Phase::Brains);
         });
     }
 
@@ -259,6 +267,11 @@ impl Game {
         act: impl FnOnce(&mut riposte_combat::Gate) -> R,
     ) -> Result<R> {
         self.with_stage(|stage| Ok(act(&mut stage.gate(entity)?)))
+    }
+
+    /// What the brains know and are doing.
+    pub fn ai(&self) -> impl Deref<Target = Ai> + '_ {
+        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.ai)
     }
 
     /// The story and the talk. Its request is to be answered through the next tick's input.

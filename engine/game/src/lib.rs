@@ -22,6 +22,7 @@
 mod cameras;
 mod check;
 mod clock;
+mod duel;
 mod game;
 mod interaction;
 mod locomotion;
@@ -36,10 +37,12 @@ mod testing;
 pub use cameras::{FollowCamera, TrackCamera};
 pub use check::check;
 pub use clock::Clock;
+pub use duel::{Arena, Episode, Record, Tally, Verdict};
 pub use game::{Game, Phase, Setup};
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
 pub use menus::{Submitted, WidgetEvent};
 pub use replay::Replay;
+pub use riposte_ai as ai;
 pub use riposte_animation as animation;
 pub use riposte_assets as assets;
 pub use riposte_combat as combat;
@@ -57,6 +60,7 @@ pub fn registry() -> world::Registry {
     animation::register(&mut registry);
     physics::register(&mut registry);
     combat::register(&mut registry);
+    ai::register(&mut registry);
     riposte_script::register(&mut registry);
     registry.register::<FollowCamera>().register::<TrackCamera>();
     registry.register::<Interactable>().register::<Interactor>().register::<Speaker>();

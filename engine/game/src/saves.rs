@@ -57,15 +57,18 @@ struct State {
     animation: Option<Bookmark>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fighter: Option<Vitals>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    brain: Option<riposte_ai::Memory>,
 }
 
 impl Game {
     fn state_of(&self, entity: Entity) -> Result<State> {
         let script = self.scripts.saved_fields(entity);
-        let Stage { world, physics, .. } = &*self.stage.borrow();
+        let Stage { world, physics, ai, .. } = &*self.stage.borrow();
         Ok(State {
             script: script.map_err(|error| world.blame(entity, error))?,
             momentum: physics.momentum(entity),
+            brain: ai.memory(world, entity),
             fighter: Combat::vitals(world, entity),
             animation: world.ecs.get::<&Playback>(entity).map(|it| it.bookmark()).ok(),
         })
@@ -142,6 +145,14 @@ impl Game {
             });
         };
         self.with_stage(&mut restore_fighters);
+        let memories = Vec::from_iter(
+            states.iter().filter_map(|(entity, it)| Some((*entity, it.brain.as_ref()?))),
+        );
+        self.with_stage(|stage| {
+            stage.with_ai(|ai, scene| {
+                memories.into_iter().for_each(|(it, memory)| ai.restore(scene, it, memory))
+            })
+        });
         // Scripts may give their entities bodies and graphs as they start.
         self.scripts.start_new();
         self.with_stage(restore_fighters);

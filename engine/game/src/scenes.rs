@@ -42,6 +42,8 @@ impl Game {
         stage.report(problems);
         stage.follow_components(Loading::Wait);
         stage.physics.sync(&stage.world);
+        stage.with_ai(riposte_ai::Ai::sync);
+        stage.report([]);
     }
 
     /// Goes to a scene of the project, between ticks. If its data is broken, the game is as it was.

@@ -20,6 +20,7 @@ pub(crate) fn of(stage: &Stage, scripts: &Scripts) -> u64 {
             hasher.write_u32(number.to_bits());
         }
         riposte_combat::Combat::hash_state(world, entity, &mut hasher);
+        stage.ai.hash_state(entity, &mut hasher);
         if let Ok(playback) = world.ecs.get::<&Playback>(entity) {
             playback.hash_state(&mut hasher);
         }

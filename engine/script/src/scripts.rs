@@ -1,6 +1,7 @@
 use std::{cell::RefCell, hash::Hasher, rc::Rc, sync::Arc};
 
 use mlua::{Function, Table, Value};
+use riposte_ai::{Ai, Outcome};
 use riposte_animation::Question;
 use riposte_assets::Assets;
 use riposte_world::{Entity, Input, Registry, Result};
@@ -93,6 +94,27 @@ impl Scripts {
     pub fn answer(&mut self, questions: Vec<Question>) -> Vec<(Question, bool)> {
         let host = self.refilled();
         questions.into_iter().filter_map(|it| host.ask(&it).map(|answer| (it, answer))).collect()
+    }
+
+    /// Has every brain decide and act, with its tree's leaves in Lua.
+    pub fn think(&mut self) {
+        struct Brains<'a>(&'a Host);
+        impl riposte_ai::Host for Brains<'_> {
+            fn with<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::Scene) -> R) -> R {
+                self.0.stage.borrow_mut().with_ai(act)
+            }
+
+            fn call(
+                &mut self,
+                script: &str,
+                function: &str,
+                entity: Entity,
+                is_new: bool,
+            ) -> Outcome {
+                self.0.run_leaf(script, function, entity, is_new)
+            }
+        }
+        Ai::think(&mut Brains(self.refilled()));
     }
 
     /// Delivers the events that are new, in the order in which they were sent.

@@ -4,6 +4,7 @@ use std::{
     sync::{Arc, atomic::AtomicUsize},
 };
 
+use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading, attach_visuals};
 use riposte_combat::{Combat, Gate};
@@ -67,6 +68,8 @@ pub struct Stage {
     pub animation: Animation,
     /// The rules of fighting.
     pub combat: Combat,
+    /// Brains, and the navmesh.
+    pub ai: Ai,
     /// The story, and the talk that is under way.
     pub dialogue: Dialogue,
     /// The entity that the talk's events go to.
@@ -120,6 +123,7 @@ impl Stage {
             physics,
             animation,
             combat: Combat::default(),
+            ai: Ai::default(),
             dialogue: Dialogue::default(),
             speaker: None,
             shows_talk: false,
@@ -166,6 +170,13 @@ impl Stage {
     pub fn gate(&mut self, entity: Entity) -> riposte_world::Result<Gate<'_>> {
         self.catch_up();
         self.combat.gate(&mut self.world, &mut self.physics, &self.assets, entity)
+    }
+
+    /// Works on the brains, with what they sense and act on.
+    pub fn with_ai<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::Scene) -> R) -> R {
+        self.catch_up();
+        let Self { ai, world, physics, combat, assets, .. } = self;
+        act(ai, &mut riposte_ai::Scene { world, physics, combat, assets })
     }
 
     /// Works on the dialogue, and sends the events that come of it.
@@ -228,6 +239,7 @@ impl Stage {
             self.animation.take_problems(),
             self.physics.take_problems(),
             self.combat.take_problems(),
+            self.ai.take_problems(),
         ];
         let all = problems.into_iter().chain(gathered.into_iter().flatten());
         // Errors have room of their own, so that no amount of printing hides one.

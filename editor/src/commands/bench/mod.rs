@@ -2,11 +2,14 @@
 
 mod crowd;
 mod crowd_scene;
+mod duels;
 mod editor;
 mod process;
 mod scripts;
 
 use std::time::Instant;
+
+use super::rounded;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Benchmark {
@@ -18,19 +21,18 @@ pub(crate) enum Benchmark {
     Spawns(scripts::Spawning),
     /// Open, show, edit and save a large scene in the editor, with no window. Prints one line of JSON
     Editor(editor::Args),
+    /// Play duels one after another, with no window. Prints one line of JSON
+    Duels(duels::Args),
 }
 
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Crowd(args) => crowd::run(args, started),
+        Benchmark::Duels(args) => duels::run(args),
         Benchmark::Editor(args) => editor::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
         Benchmark::Spawns(args) => scripts::run_spawning(args),
     }
-}
-
-fn rounded(number: f64) -> f64 {
-    (number * 1e3).round() / 1e3
 }
 
 /// The median and the 95th percentile, by nearest rank.

@@ -67,11 +67,6 @@ fn entry(game: &Game, event: &dyn Event) -> Option<Entry> {
     Some(Entry { subject: subject.to_string(), cause: cause.to_string(), ..named })
 }
 
-/// A spreadsheet would run a cell that starts like a formula.
-fn as_text(text: &str) -> String {
-    format!("{}{text}", if text.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" })
-}
-
 impl Journal {
     /// Call it after each tick.
     pub(super) fn record(&mut self, game: &Game) {
@@ -123,7 +118,7 @@ impl Journal {
             .map_err(Error::new)?;
         for (track, Entry { tick, event, subject, cause, amount, other, levels }) in all {
             let [fighter, subject, cause, other] =
-                [&track.name, subject, cause, other].map(|it| as_text(it));
+                [&track.name, subject, cause, other].map(|it| crate::commands::inert_cell(it));
             let cells = [
                 tick.to_string(),
                 fighter,

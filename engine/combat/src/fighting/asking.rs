@@ -7,7 +7,7 @@ use riposte_world::{Result, fail};
 
 use super::{Buffered, Gate};
 use crate::{
-    Happening,
+    Balance, Happening,
     balance::{Action, Kind},
     ticks,
 };
@@ -29,13 +29,31 @@ pub enum Answer {
     Refused(&'static str),
 }
 
+impl Balance {
+    /// Refuses the name of an action that cannot be asked for, to be held or else to be done once.
+    pub fn check_request(&self, name: &str, is_held: bool) -> Result<()> {
+        if is_held && name == SPRINT {
+            return Ok(());
+        }
+        let action = self.action(name)?;
+        let leads_here = |it: &&Arc<Action>| {
+            it.name != action.name && it.followers().iter().any(|(_, follower)| *follower == name)
+        };
+        match (self.actions.values().find(leads_here), action.kind) {
+            (Some(leader), _) => fail!("`{name}` only follows from `{}`", leader.name),
+            (_, Kind::Reaction) => fail!("`{name}` is a reaction, which only the rules start"),
+            (_, kind) if kind.is_held() && !is_held => fail!("`{name}` is held, not done once"),
+            (_, kind) if !kind.is_held() && is_held => fail!("`{name}` is done once, not held"),
+            _ => Ok(()),
+        }
+    }
+}
+
 impl Gate<'_> {
     /// Asks for an action, in a direction or else in the fighter's own. Only a wrong name is an error.
     pub fn act(&mut self, name: &str, direction: Option<Vec3>) -> Result<Answer> {
-        let action = self.askable(name)?;
-        if action.kind.is_held() {
-            fail!("`{name}` is held, not done once");
-        }
+        self.balance.check_request(name, false)?;
+        let action = self.balance.action(name)?.clone();
         self.send(Happening::ActionAsked.of(&action.name));
         let direction = direction.and_then(|it| it.with_y(0.0).try_normalize());
         if let Some(older) = self.state.buffered.take().filter(|it| it.action.name != action.name) {
@@ -47,9 +65,8 @@ impl Gate<'_> {
 
     /// Holds or lets go of `sprint`, or of an action such as `guard`. What is held starts whenever it can.
     pub fn hold(&mut self, name: &str, is_down: bool) -> Result<()> {
-        if name != SPRINT && !self.askable(name)?.kind.is_held() {
-            fail!("`{name}` is done once, not held");
-        } else if is_down != self.state.held.contains(name) {
+        self.balance.check_request(name, true)?;
+        if is_down != self.state.held.contains(name) {
             let name = Arc::<str>::from(name);
             self.send(Happening::ActionAsked.of(&name).because(if is_down {
                 "held"
@@ -73,18 +90,9 @@ impl Gate<'_> {
         }
     }
 
-    fn askable(&self, name: &str) -> Result<Arc<Action>> {
-        let action = self.balance.action(name)?;
-        let leads_here = |it: &&Arc<Action>| {
-            it.name != action.name && it.followers().iter().any(|(_, follower)| *follower == name)
-        };
-        match self.balance.actions.values().find(leads_here) {
-            Some(leader) => fail!("`{name}` only follows from `{}`", leader.name),
-            None if action.kind == Kind::Reaction => {
-                fail!("`{name}` is a reaction, which only the rules start")
-            }
-            None => Ok(action.clone()),
-        }
+    /// Whether an action would start at once, if it were asked for.
+    pub fn can_start(&self, name: &str) -> Result<bool> {
+        Ok(self.step_for(self.balance.action(name)?).is_ok())
     }
 
     fn offer(&mut self, request: Buffered) -> Answer {
@@ -109,7 +117,7 @@ impl Gate<'_> {
         self.balance.actions.get(name).filter(|it| self.can_play(it)).cloned()
     }
 
-    fn is_free_for(&self, asked: &Action) -> bool {
+    pub(super) fn is_free_for(&self, asked: &Action) -> bool {
         self.state.doing.as_ref().is_none_or(|doing| match doing.action.kind {
             Kind::Guard => true,
             Kind::Hold => matches!(asked.kind, Kind::Roll | Kind::Parry),
@@ -135,11 +143,11 @@ impl Gate<'_> {
         }
     }
 
-    fn try_to_start(
-        &mut self,
+    /// What asking for an action would start, and whether that goes on with a combo.
+    pub(super) fn step_for(
+        &self,
         asked: &Arc<Action>,
-        direction: Option<Vec3>,
-    ) -> Result<(), &'static str> {
+    ) -> Result<(Arc<Action>, bool), &'static str> {
         if self.is_alive() && !self.is_free_for(asked) {
             return Err(BUSY);
         }
@@ -154,7 +162,15 @@ impl Gate<'_> {
                 (riposte.or_else(running).unwrap_or(asked.clone()), false)
             }
         };
-        self.objection(&action, asked)?;
+        self.objection(&action, asked).map(|()| (action, is_combo))
+    }
+
+    fn try_to_start(
+        &mut self,
+        asked: &Arc<Action>,
+        direction: Option<Vec3>,
+    ) -> Result<(), &'static str> {
+        let (action, is_combo) = self.step_for(asked)?;
         if is_combo {
             self.end_step("combo")
         } else {

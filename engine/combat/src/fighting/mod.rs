@@ -1,6 +1,7 @@
 //! One fighter: its state, and the gate through which alone that changes.
 
 mod asking;
+mod glance;
 mod health;
 mod movement;
 mod needs;
@@ -19,6 +20,7 @@ use riposte_world::{Entity, Error, Result, World};
 use serde::{Deserialize, Serialize};
 
 pub use asking::Answer;
+pub use glance::{Glance, Skill};
 pub use status::Status;
 
 use crate::{

@@ -65,7 +65,8 @@ impl Gate<'_> {
             && query.get().is_ok_and(|(_, state)| state.is_none_or(|it| it.vitals.health > 0.0))
     }
 
-    pub(crate) fn is_hostile_to(&self, other: Entity) -> bool {
+    /// Whether another is a living fighter, and not of its team.
+    pub fn is_hostile_to(&self, other: Entity) -> bool {
         self.is_living(other)
             && self
                 .world
@@ -75,7 +76,7 @@ impl Gate<'_> {
     }
 
     /// Whether no wall stands between the two.
-    pub(crate) fn sees(&self, other: Entity) -> bool {
+    pub fn sees(&self, other: Entity) -> bool {
         let (from, mut filter) = (self.position() + CHEST, Filter::default());
         (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) =
             (Some(self.entity), true, true);

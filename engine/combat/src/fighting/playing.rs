@@ -48,9 +48,13 @@ impl Gate<'_> {
         }) == Some(true)
     }
 
+    pub(super) fn progress(&self) -> f64 {
+        self.playback(Playback::progress).unwrap_or(0.0)
+    }
+
     pub(super) fn has_played_out(&self) -> bool {
         self.state.doing.as_ref().is_some_and(|doing| doing.has_begun)
-            && self.playback(Playback::progress) >= Some(1.0 - 1e-6)
+            && self.progress() >= 1.0 - 1e-6
     }
 
     /// A roll is safe from the moment that it is paid for, unless the graph could never play it.

@@ -1,5 +1,6 @@
 //! Everything that a script can call, one file for each part of the engine.
 
+mod ai;
 mod animator;
 mod audio;
 mod callbacks;
@@ -46,6 +47,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     animator::bind(&mut api)?;
     physics::bind(&mut api)?;
     combat::bind(&mut api)?;
+    ai::bind(&mut api)?;
     dialogue::bind(&mut api)?;
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;

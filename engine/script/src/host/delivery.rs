@@ -3,8 +3,9 @@
 use std::{any::Any, sync::Arc};
 
 use mlua::{Lua, RegistryKey, Table, Value};
+use riposte_ai::Outcome;
 use riposte_animation::Question;
-use riposte_world::{Entity, Error, Event, EventValue};
+use riposte_world::{Entity, Error, Event, EventValue, fail};
 
 use super::{Host, JobId, Work, from_lua};
 use crate::{
@@ -107,6 +108,37 @@ impl Host {
                 _ => {}
             }
         }
+    }
+
+    /// A leaf whose file has failed goes on failing, until a script has been edited.
+    pub(crate) fn run_leaf(
+        &self,
+        file: &str,
+        function: &str,
+        entity: Entity,
+        is_new: bool,
+    ) -> Outcome {
+        let loaded =
+            self.module(file).map_err(|error| self.stage.borrow_mut().report_once(entity, error));
+        let Some(loaded) = loaded.ok().filter(|it| it.owner.is_awake(&self.stage.borrow())) else {
+            return Outcome::Failure;
+        };
+        let call = || {
+            let found =
+                loaded.value()?.as_table().and_then(|it| it.raw_get::<Value>(function).ok());
+            let Some(Value::Function(leaf)) = found else {
+                fail!(
+                    "a tree calls `{function}`, which is no function of the table that this file returns"
+                )
+            };
+            match self.caller.call(&leaf, (Handle(entity), is_new))? {
+                Value::Nil | Value::Boolean(false) => Ok(Outcome::Failure),
+                Value::Boolean(true) => Ok(Outcome::Success),
+                Value::String(text) if text == "running" => Ok(Outcome::Running),
+                _ => fail!("`{function}` must return true, false, nil or \"running\""),
+            }
+        };
+        self.run_as(&loaded.owner, call).unwrap_or(Outcome::Failure)
     }
 
     /// A script that cannot answer has no say.

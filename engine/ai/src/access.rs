@@ -1,0 +1,119 @@
+//! What scripts, the editor and training read of a brain, and tell it.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use riposte_combat::Glance;
+use riposte_world::{Entity, Error, Result, fail};
+
+use crate::{
+    Ai, Command, Interface, Mask, Note, Outcome, Paths, Scene, brain::Thinker, mind::Mind,
+    readings::Key,
+};
+
+const MOST_NOTES: usize = 1000;
+
+impl Ai {
+    fn mind(&self, entity: Entity) -> Result<&Mind> {
+        self.minds.get(&entity).ok_or_else(|| Error::new("has no `brain` component"))
+    }
+
+    fn mind_mut(&mut self, entity: Entity) -> Result<&mut Mind> {
+        self.minds.get_mut(&entity).ok_or_else(|| Error::new("has no `brain` component"))
+    }
+
+    /// Whether an entity's `brain` has been taken up.
+    pub fn knows(&self, entity: Entity) -> bool {
+        self.minds.contains_key(&entity)
+    }
+
+    /// A brain's target, and where it last saw that.
+    pub fn target(&self, entity: Entity) -> Option<(Entity, Vec3)> {
+        let senses = &self.minds.get(&entity)?.senses;
+        senses.target.zip(senses.view.target.map(|it| it.position))
+    }
+
+    /// Tells a brain where a fighter is or, with none, makes it forget its target.
+    pub fn alert(
+        &mut self,
+        scene: &mut Scene,
+        entity: Entity,
+        target: Option<Entity>,
+    ) -> Result<()> {
+        let senses = &mut self.mind_mut(entity)?.senses;
+        match target {
+            Some(target) => senses.alert(scene, entity, target),
+            None => senses.set_target(scene, entity, None),
+        }
+        Ok(())
+    }
+
+    /// One of the [`READINGS`](crate::READINGS), or else an entry of the blackboard.
+    pub fn get(&self, entity: Entity, name: &str) -> Result<Option<Note>> {
+        let mind = self.mind(entity)?;
+        Ok(Key::reading(name)
+            .map(|it| Note::Number(mind.read(&it).into()))
+            .or_else(|| mind.blackboard.get(name).cloned()))
+    }
+
+    /// Writes or erases an entry of a blackboard.
+    pub fn set(&mut self, entity: Entity, name: &str, note: Option<Note>) -> Result<()> {
+        let blackboard = &mut self.mind_mut(entity)?.blackboard;
+        match note {
+            _ if Key::reading(name).is_some() => {
+                fail!("`{name}` is a reading, which cannot be set")
+            }
+            Some(_) if blackboard.len() >= MOST_NOTES && !blackboard.contains_key(name) => {
+                fail!("a blackboard is limited to {MOST_NOTES} entries")
+            }
+            Some(note) => blackboard.insert(name.into(), note),
+            None => blackboard.remove(name),
+        };
+        Ok(())
+    }
+
+    /// The entries of a blackboard, by name.
+    pub fn blackboard(&self, entity: Entity) -> impl Iterator<Item = (&String, &Note)> {
+        self.minds.get(&entity).into_iter().flat_map(|it| &it.blackboard)
+    }
+
+    /// The file, the JSON pointer, the name and the outcome of each node that a tree has just ticked.
+    pub fn trace(&self, entity: Entity) -> Vec<(&str, &str, &str, Outcome)> {
+        match self.minds.get(&entity) {
+            Some(Mind { thinker: Some(Thinker::Tree(tree)), run, .. }) => run.trace(tree),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The corners that a brain has yet to walk by.
+    pub fn route(&self, entity: Entity) -> impl Iterator<Item = Vec3> {
+        self.minds.get(&entity).into_iter().flat_map(|it| it.walker.corners())
+    }
+
+    /// The scene's navmesh, if it has one.
+    pub fn paths(&self) -> Option<&Arc<Paths>> {
+        self.navigation.paths.as_ref()
+    }
+
+    /// Bakes the navmesh again, from the colliders as they are now.
+    pub fn bake(&mut self, scene: &mut Scene) -> Result<()> {
+        self.navigation = Default::default();
+        self.navigation.sync(scene.world, scene.physics)
+    }
+
+    /// How a brain's own fighter was after the latest tick.
+    pub fn glance(&self, entity: Entity) -> Option<Glance> {
+        self.minds.get(&entity).map(|it| it.senses.view.own)
+    }
+
+    /// What a policy in a brain's place would observe, and which commands it could choose from.
+    pub fn observe(&self, entity: Entity, interface: &Interface) -> Result<(Vec<f32>, Mask)> {
+        let mind = self.mind(entity)?;
+        Ok((interface.observe(mind), interface.mask(&mind.senses.view)))
+    }
+
+    /// Has a brain with no `file` do what a policy's command would, until the next.
+    pub fn command(&mut self, entity: Entity, command: Command) -> Result<()> {
+        self.mind_mut(entity).map(|it| it.pilot.command(command))
+    }
+}

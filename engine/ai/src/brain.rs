@@ -1,0 +1,120 @@
+use std::sync::Arc;
+
+use riposte_assets::Assets;
+use riposte_world::{Component, EntityId, Result, fail};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Policy, Tree};
+
+/// Has a behaviour tree or a trained policy work the entity's `fighter`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Brain {
+    /// A tree or a policy. `aggressive`, `defensive`, `random` and `spam` are built in.
+    #[schemars(extend("extensions" = ["tree.json", "onnx"]))]
+    pub file: Arc<str>,
+    /// Whether it senses and acts.
+    pub enabled: bool,
+    /// The only fighter that it looks for. With none, it takes the nearest foe that it sees.
+    pub target: Option<EntityId>,
+    /// How far it sees, in metres.
+    #[schemars(range(min = 0.0, max = 1000.0))]
+    pub sight: f32,
+    /// How wide it sees, in degrees. Within 2 m it notices all around.
+    #[schemars(range(min = 0.0, max = 360.0))]
+    pub field_of_view: f32,
+    /// For how many seconds it remembers where it last saw its target.
+    #[schemars(range(min = 0.0, max = 100000.0))]
+    pub memory: f32,
+    /// How near a target is in range, in metres.
+    #[schemars(range(min = 0.0, max = 1000.0))]
+    pub reach: f32,
+}
+
+impl Component for Brain {
+    const NAME: &str = "brain";
+}
+
+impl Default for Brain {
+    fn default() -> Self {
+        Self {
+            file: "aggressive".into(),
+            enabled: true,
+            target: None,
+            sight: 12.0,
+            field_of_view: 140.0,
+            memory: 8.0,
+            reach: 1.9,
+        }
+    }
+}
+
+/// What a brain's file has come to.
+#[derive(Clone)]
+pub(crate) enum Thinker {
+    Tree(Arc<Tree>),
+    Policy(Arc<Policy>),
+}
+
+const BUILT_IN: [(&str, &str); 4] = [
+    ("aggressive", include_str!("../../../assets/brains/aggressive.tree.json")),
+    ("defensive", include_str!("../../../assets/brains/defensive.tree.json")),
+    ("random", include_str!("../../../assets/brains/random.tree.json")),
+    ("spam", include_str!("../../../assets/brains/spam.tree.json")),
+];
+
+impl Thinker {
+    pub(crate) fn of(assets: &Assets, file: &str) -> Result<Self> {
+        match file.to_lowercase().ends_with(Policy::EXTENSION) {
+            true => assets.binary(file).map(Self::Policy),
+            false => Tree::of(assets, file).map(|it| Self::Tree(it.into())),
+        }
+    }
+}
+
+impl Brain {
+    /// The text of a tree that needs no file.
+    pub fn built_in(name: &str) -> Option<&'static str> {
+        BUILT_IN.iter().find(|it| it.0 == name).map(|it| it.1)
+    }
+
+    /// What a tree or a policy is called: its file's name, in lower case and with no extension.
+    pub fn name_of(path: &str) -> Option<String> {
+        let file = path.rsplit('/').next()?.to_lowercase();
+        let stem =
+            [Tree::EXTENSION, Policy::EXTENSION].into_iter().find_map(|it| file.strip_suffix(it));
+        stem.or(Self::built_in(path).map(|_| path)).map(str::to_owned)
+    }
+
+    /// The project's trees and policies, and the built-in trees whose names those leave free.
+    pub fn all(assets: &Assets) -> Vec<String> {
+        let mut all = assets.project().files();
+        all.retain(|it| Self::name_of(it).is_some());
+        let is_free = |name: &&str| all.iter().all(|it| Self::name_of(it).as_deref() != Some(name));
+        let built_in =
+            Vec::from_iter(BUILT_IN.iter().map(|it| it.0).filter(is_free).map(str::to_owned));
+        [all, built_in].concat()
+    }
+
+    /// The `file` for a brain's name or path, once that has been found to load.
+    pub fn find(assets: &Assets, name: &str) -> Result<String> {
+        let (all, name) = (Self::all(assets), name.trim());
+        let is_named = |it: &&String| Self::name_of(it) == Some(name.to_lowercase());
+        let file = match Vec::from_iter(all.iter().filter(is_named)).as_slice() {
+            [one] => one.to_string(),
+            [first, second, ..] => fail!("`{name}` could be {first} or {second}; give the path"),
+            [] if Self::name_of(name).is_some() => assets
+                .project()
+                .relative(name.as_ref())
+                .filter(|it| assets.project().find(it).is_ok())
+                .unwrap_or(name.into()),
+            [] => {
+                let known =
+                    Vec::from_iter(all.iter().filter_map(|it| Self::name_of(it))).join(", ");
+                fail!("there is no brain called `{name}`; there are {known}")
+            }
+        };
+        Thinker::of(assets, &file).map(|_| file)
+    }
+}

@@ -1,0 +1,34 @@
+//! Enemies' brains: behaviour trees and learned policies.
+//!
+//! Both kinds read the same [`READINGS`], and act only through combat's gate.
+
+mod access;
+mod agent;
+mod brain;
+mod mind;
+mod navigation;
+mod policy;
+mod readings;
+mod saving;
+mod senses;
+mod system;
+mod tree;
+
+pub use brain::Brain;
+pub use mind::Note;
+pub use navigation::{Navmesh, Paths};
+pub use policy::{Command, Interface, Mask, Policy};
+pub use readings::{READINGS, Reading};
+pub use saving::Memory;
+pub use senses::Sighting;
+pub use system::{Ai, Host, Scene};
+pub use tree::{NODE_KINDS, NodeKind, Outcome, Tree};
+
+/// Adds this crate's components to a registry.
+pub fn register(registry: &mut riposte_world::Registry) {
+    registry.register::<Brain>().register::<Navmesh>();
+}
+
+fn ticks(seconds: f32) -> u32 {
+    (seconds / riposte_world::TICK_SECONDS).round() as u32
+}

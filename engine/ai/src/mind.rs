@@ -1,0 +1,112 @@
+//! What one brain holds.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use glam::Vec3;
+use riposte_world::{Entity, EntityId};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Brain, READINGS, Scene, brain::Thinker, navigation::Walker, policy::Pilot, readings::Key,
+    senses::Senses, ticks, tree::Run,
+};
+
+/// An entry of a blackboard.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a boolean, a number, a text or [x, y, z]")]
+#[non_exhaustive]
+pub enum Note {
+    /// True counts as 1.
+    Flag(bool),
+    /// A finite number.
+    Number(f64),
+    /// Unless it is empty, it counts as 1.
+    Text(String),
+    /// A point in the world.
+    Place(Vec3),
+    /// An entity, which stands for wherever it is.
+    Entity {
+        /// Its id.
+        entity: EntityId,
+    },
+}
+
+/// What is asked of the gate for one tick.
+#[derive(Default)]
+pub(crate) struct Orders {
+    pub(crate) steer: Option<Vec3>,
+    pub(crate) held: Vec<Arc<str>>,
+    /// Whether to lock on or off, if either.
+    pub(crate) faces_target: Option<bool>,
+}
+
+pub(crate) struct Mind {
+    pub(crate) brain: Brain,
+    /// None if the file is broken, or if it is commanded from outside.
+    pub(crate) thinker: Option<Thinker>,
+    pub(crate) blackboard: BTreeMap<String, Note>,
+    pub(crate) random: fastrand::Rng,
+    pub(crate) senses: Senses,
+    pub(crate) walker: Walker,
+    pub(crate) run: Run,
+    pub(crate) pilot: Pilot,
+    pub(crate) orders: Orders,
+    /// What the gate was last told to hold.
+    pub(crate) held: Vec<Arc<str>>,
+}
+
+impl Mind {
+    pub(crate) fn new(brain: Brain, seed: u64) -> Self {
+        let (thinker, blackboard, senses, walker, run, pilot, orders, held) = Default::default();
+        Self {
+            brain,
+            thinker,
+            blackboard,
+            random: fastrand::Rng::with_seed(seed),
+            senses,
+            walker,
+            run,
+            pilot,
+            orders,
+            held,
+        }
+    }
+
+    /// A tree that is as it was goes on running. An edited one keeps its blackboard and cooldowns.
+    pub(crate) fn adopt(&mut self, thinker: Option<Thinker>) {
+        if let Some(Thinker::Tree(tree)) = &thinker {
+            match &self.thinker {
+                Some(Thinker::Tree(old)) if old.digest == tree.digest => {}
+                Some(Thinker::Tree(old)) => self.run = Run::new(tree, &self.run.cooldowns(old)),
+                _ => self.run = Run::new(tree, &BTreeMap::new()),
+            }
+            for (name, note) in &tree.blackboard {
+                self.blackboard.entry(name.clone()).or_insert_with(|| note.clone());
+            }
+        }
+        (self.thinker, self.pilot) = (thinker, Pilot::default());
+    }
+
+    pub(crate) fn sense(&mut self, scene: &mut Scene, entity: Entity) {
+        let [least, most] = match &self.thinker {
+            Some(Thinker::Tree(tree)) => tree.reaction_time.map(|it| ticks(it) as usize),
+            _ => [0; 2],
+        };
+        if self.brain.enabled {
+            self.senses.update(scene, entity, &self.brain, || self.random.usize(least..=most));
+        }
+    }
+
+    pub(crate) fn read(&self, key: &Key) -> f32 {
+        match key {
+            Key::Reading(index) => (READINGS[*index].read)(&self.senses.view),
+            Key::Note(name) => match self.blackboard.get(name) {
+                None => 0.0,
+                Some(Note::Flag(flag)) => (*flag).into(),
+                Some(Note::Number(number)) => *number as f32,
+                Some(Note::Text(text)) => (!text.is_empty()).into(),
+                Some(_) => 1.0,
+            },
+        }
+    }
+}

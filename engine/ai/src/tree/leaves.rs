@@ -1,0 +1,117 @@
+//! What the built-in leaves do.
+
+use glam::{Quat, Vec3};
+use riposte_world::Result;
+
+use super::{
+    Kind, Node,
+    Outcome::{self, Failure, Running, Success},
+};
+use crate::{Note, agent::Agent};
+
+/// The cosine of the angle within which a fighter has aimed.
+const AIMED: f32 = 0.95;
+/// How near counts as being at a place, in metres.
+const THERE: f32 = 0.4;
+const WANDERING_TRIES: usize = 4;
+
+impl Agent<'_, '_> {
+    /// `is_new` is false while the leaf goes on running.
+    pub(super) fn leaf(&mut self, node: &Node, is_new: bool) -> Result<Outcome> {
+        let (own, sees) = (self.view().own, self.view().sees);
+        Ok(match &node.kind {
+            Kind::Check { at_least, at_most, .. } => {
+                let value = node.key.as_ref().map_or(0.0, |it| self.mind.read(it));
+                let is_within =
+                    at_least.is_none_or(|it| value >= it) && at_most.is_none_or(|it| value <= it);
+                (is_within && (at_least.or(*at_most).is_some() || value != 0.0)).into()
+            }
+            Kind::Set { key, value } => {
+                self.mind.blackboard.insert(key.clone(), value.clone());
+                Success
+            }
+            Kind::Refresh {} => {
+                self.mind.senses.look(self.scene, self.entity, &self.mind.brain);
+                Success
+            }
+            Kind::Aim {} | Kind::Chase { .. } if !sees => Failure,
+            Kind::Aim {} => {
+                self.face_target();
+                if self.view().facing() >= AIMED { Success } else { Running }
+            }
+            // The gate would keep a request that is early, and carry it out when the tree has moved on.
+            Kind::Act { action, .. }
+                if is_new && !self.scene.gate(self.entity)?.can_start(action)? =>
+            {
+                Failure
+            }
+            Kind::Act { action, direction } if is_new => {
+                [Failure, Running][usize::from(self.act(action, *direction)?)]
+            }
+            Kind::Act { .. } if own.is_busy && !own.is_staggered => Running,
+            Kind::Act { .. } => (!own.is_staggered).into(),
+            Kind::Hold { action } => {
+                self.face_target();
+                self.hold(action);
+                Running
+            }
+            Kind::Move { direction } => {
+                self.step(*direction);
+                Running
+            }
+            Kind::Chase { distance, sprint } => self.walk_to(
+                self.view().foe().position,
+                distance.unwrap_or(self.view().reach),
+                *sprint,
+            ),
+            Kind::Search {} => self.search(),
+            Kind::Wander { radius } => self.wander(*radius, is_new),
+            Kind::GoTo { key, sprint } => {
+                let world = &self.scene.world;
+                let goal = match self.mind.blackboard.get(key) {
+                    Some(Note::Place(place)) => Some(*place),
+                    Some(Note::Entity { entity }) => {
+                        world.entity(entity).map(|it| world.world_transform(it).translation.into())
+                    }
+                    _ => None,
+                };
+                goal.map_or(Failure, |it| self.walk_to(it, THERE, *sprint))
+            }
+            _ => Running,
+        })
+    }
+
+    pub(crate) fn search(&mut self) -> Outcome {
+        let Some(target) = self.view().target.filter(|_| !self.view().sees) else {
+            return self.view().sees.into();
+        };
+        let outcome = self.walk_to(target.position, THERE, false);
+        if outcome != Running {
+            self.mind.senses.set_target(self.scene, self.entity, None);
+        }
+        outcome
+    }
+
+    fn wander(&mut self, radius: f32, is_new: bool) -> Outcome {
+        let position = self.view().own.position;
+        let (home, goal) = self.mind.walker.wandering.get_or_insert((position, position));
+        if is_new {
+            let random = &mut self.mind.random;
+            let mut places = (0..WANDERING_TRIES).map(|_| {
+                *home
+                    + Quat::from_rotation_y(random.f32() * std::f32::consts::TAU)
+                        * Vec3::Z
+                        * radius
+                        * random.f32().sqrt()
+            });
+            match places
+                .find_map(|it| self.paths.map_or(Some(it), |paths| paths.find(position, it)?.pop()))
+            {
+                Some(place) => *goal = place,
+                None => return Failure,
+            }
+        }
+        let goal = *goal;
+        self.walk_to(goal, THERE, false)
+    }
+}

@@ -1,0 +1,218 @@
+//! One entity's way through a tree: the nodes that have children.
+
+use std::collections::BTreeMap;
+
+use riposte_world::Entity;
+
+use super::{Kind, Node, Tree};
+use crate::{Host, ticks};
+
+/// What ticking a node comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It is done.
+    Success,
+    /// It cannot be done, or has gone wrong.
+    Failure,
+    /// It is to be ticked again.
+    Running,
+}
+
+use Outcome::{Failure, Running, Success};
+
+impl From<bool> for Outcome {
+    fn from(holds: bool) -> Self {
+        if holds { Success } else { Failure }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    is_running: bool,
+    /// Below a parallel: it has run to its end, and waits for the others.
+    is_finished: bool,
+    /// Which of its children is running.
+    child: usize,
+    /// When its time is up, or its cooldown over.
+    deadline: u64,
+    /// When it was last ticked, and what came of that.
+    latest: Option<(u64, Outcome)>,
+}
+
+#[derive(Default)]
+pub(crate) struct Run {
+    slots: Vec<Slot>,
+    now: u64,
+}
+
+fn address(node: &Node) -> String {
+    format!("{}#{}", node.file, node.pointer)
+}
+
+impl Run {
+    pub(crate) fn new(tree: &Tree, cooldowns: &BTreeMap<String, u32>) -> Self {
+        let left = |node| {
+            (!cooldowns.is_empty()).then(|| cooldowns.get(&address(node)).copied()).flatten()
+        };
+        let slot = |node| Slot { deadline: left(node).unwrap_or(0).into(), ..Slot::default() };
+        Self { slots: tree.nodes.iter().map(slot).collect(), now: 0 }
+    }
+
+    /// The ticks left of each.
+    pub(crate) fn cooldowns(&self, tree: &Tree) -> BTreeMap<String, u32> {
+        let all = tree.nodes.iter().zip(&self.slots);
+        let cooling = all.filter(|(node, slot)| {
+            matches!(node.kind, Kind::Cooldown { .. }) && slot.deadline > self.now
+        });
+        cooling.map(|(node, slot)| (address(node), (slot.deadline - self.now) as u32)).collect()
+    }
+
+    pub(crate) fn trace<'a>(&self, tree: &'a Tree) -> Vec<(&'a str, &'a str, &'a str, Outcome)> {
+        let entry = |(node, slot): (&'a Node, &Slot)| {
+            let (_, outcome) = slot.latest.filter(|it| it.0 == self.now)?;
+            // One that was interrupted later in the tick is not running.
+            (outcome != Running || slot.is_running).then_some((
+                &*node.file,
+                &*node.pointer,
+                &*node.name,
+                outcome,
+            ))
+        };
+        tree.nodes.iter().zip(&self.slots).filter_map(entry).collect()
+    }
+
+    pub(crate) fn tick(&mut self, tree: &Tree, host: &mut impl Host, entity: Entity) {
+        self.now += 1;
+        Ticker { run: self, tree, host, entity }.tick(0);
+    }
+}
+
+struct Ticker<'a, H> {
+    run: &'a mut Run,
+    tree: &'a Tree,
+    host: &'a mut H,
+    entity: Entity,
+}
+
+impl<H: Host> Ticker<'_, H> {
+    fn roll(&mut self) -> f32 {
+        self.host.with(|ai, _| ai.minds.get_mut(&self.entity).map_or(0.0, |it| it.random.f32()))
+    }
+
+    /// Stops a node and all that runs below it.
+    fn halt(&mut self, index: usize) {
+        let (node, slot) = (&self.tree.nodes[index], &mut self.run.slots[index]);
+        slot.is_finished = false;
+        if std::mem::take(&mut slot.is_running) {
+            if let Kind::Cooldown { seconds } = node.kind {
+                slot.deadline = self.run.now + u64::from(ticks(seconds));
+            }
+            node.children.iter().for_each(|&child| self.halt(child));
+        }
+    }
+
+    fn tick(&mut self, index: usize) -> Outcome {
+        let (node, slot, now) = (&self.tree.nodes[index], self.run.slots[index], self.run.now);
+        let resumed = if slot.is_running { slot.child } else { 0 };
+        let outcome = match node.kind {
+            Kind::Selector { interrupts } => {
+                self.in_order(index, if interrupts { 0 } else { resumed }, Failure)
+            }
+            Kind::Sequence { rechecks } => {
+                self.in_order(index, if rechecks { 0 } else { resumed }, Success)
+            }
+            Kind::Parallel {} => self.together(&node.children),
+            Kind::RandomSelector {} => self.at_random(index),
+            Kind::Cooldown { .. } if now < slot.deadline => Failure,
+            Kind::Cooldown { .. } => {
+                let outcome = self.tick(node.children[0]);
+                self.run.slots[index].is_running |= outcome == Success;
+                outcome
+            }
+            Kind::UntilFail {} => {
+                [Running, Success][usize::from(self.tick(node.children[0]) == Failure)]
+            }
+            Kind::Timed { .. } if slot.is_running && now >= slot.deadline => Success,
+            Kind::Timed { seconds, spread } => {
+                if !slot.is_running {
+                    self.run.slots[index].deadline =
+                        now + u64::from(ticks(seconds + spread * self.roll()));
+                }
+                [Running, Failure][usize::from(self.tick(node.children[0]) == Failure)]
+            }
+            Kind::Inverter {} => match self.tick(node.children[0]) {
+                Running => Running,
+                outcome => (outcome == Failure).into(),
+            },
+            Kind::Subtree { .. } => self.tick(node.children[0]),
+            Kind::Lua { ref script, ref function } => {
+                self.host.call(script, function, self.entity, !slot.is_running)
+            }
+            _ => {
+                let leaf = |agent: &mut crate::agent::Agent| {
+                    agent.leaf(node, !slot.is_running).map_err(|it| node.blame(it))
+                };
+                self.host
+                    .with(|ai, scene| ai.with_agent(scene, self.entity, leaf))
+                    .unwrap_or(Failure)
+            }
+        };
+        if outcome != Running {
+            self.halt(index);
+            node.children.iter().for_each(|&child| self.halt(child));
+        }
+        let slot = &mut self.run.slots[index];
+        (slot.is_running, slot.latest) = (outcome == Running, Some((now, outcome)));
+        outcome
+    }
+
+    /// Ticks a child, which takes over from any other unless its outcome is `passing`.
+    fn try_child(&mut self, index: usize, place: usize, passing: Outcome) -> Option<Outcome> {
+        let children = &self.tree.nodes[index].children;
+        let outcome = Some(self.tick(children[place])).filter(|it| *it != passing)?;
+        let before = std::mem::replace(&mut self.run.slots[index].child, place);
+        if before != place {
+            self.halt(children[before]);
+        }
+        Some(outcome)
+    }
+
+    fn in_order(&mut self, index: usize, first: usize, passing: Outcome) -> Outcome {
+        (first..self.tree.nodes[index].children.len())
+            .find_map(|it| self.try_child(index, it, passing))
+            .unwrap_or(passing)
+    }
+
+    fn together(&mut self, children: &[usize]) -> Outcome {
+        let mut whole = Success;
+        for &child in children {
+            let Slot { is_running, is_finished, .. } = self.run.slots[child];
+            match if is_finished { Success } else { self.tick(child) } {
+                Failure => return Failure,
+                Running => whole = Running,
+                Success => self.run.slots[child].is_finished = is_running || is_finished,
+            }
+        }
+        whole
+    }
+
+    fn at_random(&mut self, index: usize) -> Outcome {
+        let (slot, nodes) = (self.run.slots[index], &self.tree.nodes);
+        let resumed = slot.is_running.then_some(slot.child);
+        if let Some(outcome) = resumed.and_then(|it| self.try_child(index, it, Failure)) {
+            return outcome;
+        }
+        let weight = |place: &usize| nodes[nodes[index].children[*place]].weight;
+        let mut left = Vec::from_iter(
+            (0..nodes[index].children.len()).filter(|it| Some(*it) != resumed && weight(it) > 0.0),
+        );
+        while !left.is_empty() {
+            let mut mark = self.roll() * left.iter().map(weight).sum::<f32>();
+            let drawn = left.iter().position(|it| (mark -= weight(it), mark < 0.0).1).unwrap_or(0);
+            if let Some(outcome) = self.try_child(index, left.remove(drawn), Failure) {
+                return outcome;
+            }
+        }
+        Failure
+    }
+}

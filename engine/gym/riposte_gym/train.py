@@ -1,0 +1,193 @@
+"""What `riposte train` runs. Its one argument is an `Order`, as JSON."""
+
+import json
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import configure
+from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+from tqdm import tqdm
+
+from .arenas import Arenas, RiposteError
+from .baselines import BaselinesEnv
+from .export import scores, to_onnx
+from .gymnasium_env import DuelVectorEnv
+from .run_folder import RECENT, RunFolder, write
+
+UPDATES_PER_CHECKPOINT = 10
+# The learning rate falls to this share of its start.
+LAST_RATE = 0.1
+# How far the engine's scores may be from PyTorch's.
+TOLERANCE = 1e-3
+
+
+@dataclass(frozen=True)
+class Order:
+    project: str
+    name: str
+    is_attacker: bool
+    opponents: list[str]
+    steps: int | None
+    seed: int
+    masks: bool
+    fresh: bool
+    prints_json: bool
+
+
+class Keeper(BaseCallback):
+    """Between updates: shows progress, saves checkpoints, and renews the pool of opponents."""
+
+    def __init__(
+        self,
+        order: Order,
+        folder: RunFolder,
+        env: BaselinesEnv,
+        interface: dict[str, Any],
+        bar: "tqdm[Any]",
+    ) -> None:
+        super().__init__()
+        self._order, self._folder, self._env, self._interface, self._bar = (
+            order,
+            folder,
+            env,
+            interface,
+            bar,
+        )
+        self._updates = 0
+
+    def save(self, model: MaskablePPO) -> None:
+        self._folder.save(model, self._interface)
+        own = self._folder.snapshots()
+        # Each name has the same share, however many versions `self` stands for.
+        pool = [
+            own[-1 - it % len(own)] if name == "self" else name
+            for name in self._order.opponents
+            for it in range(RECENT)
+        ]
+        self._env.duels.set_opponents(pool)
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_rollout_start(self) -> None:
+        assert isinstance(self.model, MaskablePPO)
+        self._updates += 1
+        if self._updates % UPDATES_PER_CHECKPOINT == 0:
+            self.save(self.model)
+
+    def _on_rollout_end(self) -> None:
+        if outcomes := self._env.outcomes:
+            share = outcomes.count("win" if self._order.is_attacker else "loss") / len(outcomes)
+            self.logger.record("duels/wins", share)
+            self._bar.set_postfix_str(f"wins {share:.0%}", refresh=False)
+        self._bar.update(min(self.model.num_timesteps, self._bar.total or 0) - self._bar.n)
+
+
+def new_model(env: VecEnv, settings: dict[str, float], seed: int) -> MaskablePPO:
+    rate = settings["learning_rate"]
+    return MaskablePPO(
+        "MlpPolicy",
+        env,
+        learning_rate=LinearSchedule(rate, rate * LAST_RATE, 1.0),
+        n_steps=max(2, int(settings["buffer"]) // env.num_envs),
+        batch_size=int(settings["batch"]),
+        n_epochs=int(settings["epochs"]),
+        gamma=settings["gamma"],
+        gae_lambda=settings["lambda"],
+        clip_range=settings["clip"],
+        ent_coef=settings["entropy"],
+        policy_kwargs={"net_arch": [int(settings["width"])] * int(settings["layers"])},
+        seed=seed,
+        device="cpu",
+    )
+
+
+def resume(folder: RunFolder, env: VecEnv, seed: int) -> MaskablePPO:
+    try:
+        model = MaskablePPO.load(folder.checkpoint, env, device="cpu")
+    except (ValueError, KeyError, AssertionError, RuntimeError) as error:
+        raise RiposteError(f"{folder.checkpoint}: {error}; start again with --fresh") from error
+    print(f"Going on from step {model.num_timesteps}.", file=sys.stderr)
+    # Otherwise it would meet its first episodes again.
+    model.set_random_seed((seed + model.num_timesteps) % 2**32)
+    return model
+
+
+def export(model: MaskablePPO, order: Order, folder: RunFolder, engine: Arenas) -> dict[str, Any]:
+    """Puts the policy into the project, once the engine has been found to run it as PyTorch does."""
+    shape = (256, len(engine.interface["observations"]))
+    observations = np.random.default_rng(0).uniform(-1, 1, shape).astype(np.float32)
+    content, candidate = to_onnx(model, engine.interface), folder.path / "candidate.onnx"
+    write(candidate, content)
+    theirs = engine.scores(candidate.relative_to(order.project).as_posix(), observations)
+    difference = float(np.abs(theirs - scores(model, observations)).max())
+    if not difference <= TOLERANCE:
+        raise RiposteError(
+            f"{candidate}: the engine's scores differ from PyTorch's by {difference}"
+        )
+    path = f"assets/brains/{order.name}.onnx"
+    target = Path(order.project, path)
+    if target.exists() and target.read_bytes() != content:
+        write(folder.path / "replaced.onnx", target.read_bytes())
+    write(target, content)
+    return {"policy": path, "steps": model.num_timesteps, "largest_difference": difference}
+
+
+def train(order: Order) -> dict[str, Any]:
+    # The network is too small to share out, and the arenas want the other core.
+    torch.set_num_threads(1)
+    torch.distributions.Distribution.set_default_validate_args(False)
+    engine, folder = Arenas(order.project, order.masks), RunFolder(Path(order.project), order.name)
+    settings = dict(engine.training)
+    steps = int(settings.pop("steps"))
+    steps = order.steps or steps
+    folder.open(
+        {"is_attacker": order.is_attacker, "seed": order.seed} | engine.interface | settings,
+        order.fresh,
+    )
+    env = BaselinesEnv(
+        DuelVectorEnv(int(settings["arenas"]), order.project, [], order.is_attacker, order.masks)
+    )
+    is_resumed = folder.checkpoint.exists()
+    model = (
+        resume(folder, VecMonitor(env), order.seed)
+        if is_resumed
+        else new_model(VecMonitor(env), settings, order.seed)
+    )
+    model.set_logger(configure(str(folder.logs), ["tensorboard"]))
+    interval = 0.5 if sys.stderr.isatty() else 10
+    with tqdm(
+        total=steps, initial=min(model.num_timesteps, steps), unit="step", mininterval=interval
+    ) as bar:
+        keeper = Keeper(order, folder, env, engine.interface, bar)
+        keeper.save(model)
+        if model.num_timesteps < steps:
+            model.learn(steps - model.num_timesteps, keeper, reset_num_timesteps=False)
+            keeper.save(model)
+    model.logger.close()
+    env.close()
+    return export(model, order, folder, engine)
+
+
+def main() -> None:
+    order, started = Order(**json.loads(sys.argv[1])), time.monotonic()
+    try:
+        result = train(order) | {"seconds": round(time.monotonic() - started, 1)}
+    except (RiposteError, OSError) as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The same command goes on from the last checkpoint.")
+    told = f"Wrote {result['policy']}, after {result['steps']} steps. This run took {result['seconds']} s."
+    print(json.dumps(result) if order.prints_json else told)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,146 @@
+use mlua::{FromLua, IntoLua, Lua, Value};
+use riposte_ai::{Ai, Note, Outcome, Scene};
+use riposte_world::{Entity, Error, Result};
+
+use super::on_entity;
+use crate::{
+    Stage,
+    api::{Api, with_stage},
+    convert::{Finite, Handle, Name, Vector},
+    vm::Meter,
+};
+
+/// In instructions.
+const WORK_PER_PATH: usize = 20_000;
+const WORK_PER_BAKE: usize = 2_000_000;
+
+/// A script may ask about a brain on the line after it set one.
+fn on_brain<R>(
+    stage: &mut Stage,
+    handle: Handle,
+    act: impl FnOnce(&mut Ai, &mut Scene, Entity) -> Result<R>,
+) -> Result<R> {
+    on_entity(stage, handle, |stage, entity| {
+        stage.has_loaded |= !stage.ai.knows(entity);
+        stage.with_ai(|ai, scene| {
+            if !ai.knows(entity) {
+                ai.sync(scene);
+            }
+            act(ai, scene, entity)
+        })
+    })
+}
+
+fn to_note(lua: &Lua, value: Value) -> mlua::Result<Option<Note>> {
+    Ok(Some(match value {
+        Value::Nil => return Ok(None),
+        Value::Boolean(flag) => Note::Flag(flag),
+        Value::Integer(_) | Value::Number(_) => {
+            Finite::from_lua(value.clone(), lua).and(lua.unpack(value).map(Note::Number))?
+        }
+        Value::String(_) => Note::Text(Name::from_lua(value, lua)?.0),
+        _ => match Handle::from_lua(value.clone(), lua) {
+            Ok(Handle(it)) => Note::Entity {
+                entity: with_stage(lua, |stage| {
+                    stage.world.id(it).ok_or_else(crate::convert::despawned)
+                })?,
+            },
+            Err(_) => Note::Place(Vector::from_lua(value, lua)?.0),
+        },
+    }))
+}
+
+fn from_note(lua: &Lua, note: Option<Note>) -> mlua::Result<Value> {
+    match note {
+        Some(Note::Flag(flag)) => flag.into_lua(lua),
+        Some(Note::Number(number)) => number.into_lua(lua),
+        Some(Note::Text(text)) => text.into_lua(lua),
+        Some(Note::Place(place)) => Vector(place).into_lua(lua),
+        Some(Note::Entity { entity }) => {
+            with_stage(lua, |stage| Ok(stage.world.entity(&entity).map(Handle)))?.into_lua(lua)
+        }
+        _ => Ok(Value::Nil),
+    }
+}
+
+pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
+    let mut module = api.module("ai", "What a `brain` knows, and paths on the `navmesh`.")?;
+    module.raw(
+        "get(brain: Entity, key: string): any",
+        "An entry of its blackboard, or one of its readings, which are numbers.",
+        |lua, (handle, Name(key))| {
+            from_note(
+                lua,
+                with_stage(lua, |stage| on_brain(stage, handle, |ai, _, it| ai.get(it, &key)))?,
+            )
+        },
+    )?;
+    module.raw(
+        "set(brain: Entity, key: string, value: boolean|number|string|Vec3|Entity|nil)",
+        "Writes or erases an entry of its blackboard. Saved games hold those.",
+        |lua, (handle, Name(key), value)| {
+            let note = to_note(lua, value)?;
+            with_stage(lua, |stage| on_brain(stage, handle, |ai, _, it| ai.set(it, &key, note)))
+        },
+    )?;
+    module.function(
+        "target(brain: Entity): Entity?, Vec3?",
+        "Its target, and where it last saw that.",
+        |stage, handle| {
+            on_brain(stage, handle, |ai, _, it| {
+                Ok(ai.target(it).map(|(it, place)| (Handle(it), Vector(place))).unzip())
+            })
+        },
+    )?;
+    module.function(
+        "alert(brain: Entity, fighter: Entity?)",
+        "Tells it where a fighter is, as a noise would. With nil, it forgets its target.",
+        |stage, (handle, target): (_, Option<Handle>)| {
+            super::events::check_room(stage)?;
+            on_brain(stage, handle, |ai, scene, it| ai.alert(scene, it, target.map(|it| it.0)))
+        },
+    )?;
+    module.function(
+        "running(brain: Entity): string[]",
+        "The names of its tree's running nodes, from the root. One with no name gives its type.",
+        |stage, handle| {
+            on_brain(stage, handle, |ai, _, it| {
+                Ok(Vec::from_iter(
+                    ai.trace(it)
+                        .into_iter()
+                        .filter(|it| it.3 == Outcome::Running)
+                        .map(|it| it.2.to_owned()),
+                ))
+            })
+        },
+    )?;
+    module.raw(
+        "path(from: Vec3, to: Vec3): Vec3[]?",
+        "The corners of the shortest way on the navmesh, without its start; nil if there is none.",
+        |lua, (Vector(from), Vector(to))| {
+            Meter::spend(lua, WORK_PER_PATH)?;
+            with_stage(lua, |stage| {
+                if stage.ai.paths().is_none() {
+                    stage.has_loaded = true;
+                    stage.with_ai(Ai::sync);
+                }
+                let paths =
+                    stage.ai.paths().ok_or_else(|| Error::new("the scene has no `navmesh`"))?;
+                Ok(paths.find(from, to).map(|it| Vec::from_iter(it.into_iter().map(Vector))))
+            })
+        },
+    )?;
+    module.raw("bake()", "Bakes the navmesh again, after walls have come or gone. That can take longer than a frame.", |lua, ()| {
+        Meter::spend(lua, WORK_PER_BAKE)?;
+        with_stage(lua, |stage| {
+            stage.has_loaded = true;
+            stage.with_ai(Ai::bake)
+        })
+    })?;
+    api.record(
+        "SightEvent",
+        "A brain's news of its target.",
+        &[("target: Entity", "The other fighter.")],
+    );
+    Ok(())
+}
