@@ -5,6 +5,7 @@ local PLACES = {
   { name = "the house", scene = "assets/scenes/house.scene.json" },
   { name = "the training yard", scene = "assets/scenes/yard.scene.json" },
   { name = "the harbour", scene = "assets/scenes/harbour.scene.json" },
+  { name = "the smugglers' cove", scene = "assets/scenes/cove.scene.json" },
   { name = "the courtyard", scene = "assets/scenes/courtyard.scene.json" },
 }
 

@@ -105,3 +105,25 @@ fn the_dialogue_page_s_miller_tells_his_secret_for_the_cog() {
     let farming = project.command(&["farm", "miller", "--json", "--turns", "5"]).json();
     assert_eq!(farming["routes"][0]["moves"][1], "exchange cog");
 }
+
+#[test]
+fn the_brains_page_lists_every_node_and_reading_and_its_coward_flees() {
+    let page = fs::read_to_string(repository().join("docs/brains.md")).unwrap();
+    let nodes = riposte_ai::NODE_KINDS.iter().map(|it| (it.name, it.doc.trim_end_matches('.')));
+    for (name, doc) in nodes.chain(riposte_ai::READINGS.iter().map(|it| (it.name, it.doc))) {
+        assert!(page.contains(&format!("| `{name}` | {doc} |")), "{name}");
+    }
+    let project = Sandbox::from_template("third-person");
+    project
+        .write("coward.tree.json", &examples("brains.md", "json")[0])
+        .write("scripts/leaves.lua", &examples("brains.md", "lua")[0]);
+    let mut coward =
+        entity("Coward", [0.0, 0.0, -8.0], json!({ "brain": { "file": "coward.tree.json" } }));
+    coward["prefab"] = "assets/prefabs/fighter.prefab.json".into();
+    let mut play = project.add(&[coward]).play();
+    play.game
+        .with_fighter(play.entity("Coward"), |gate| gate.hurt(80.0, "trap", None).unwrap())
+        .unwrap();
+    assert_eq!(play.run(120).printed(), ["Coward flees"]);
+    assert_close(play.position("Coward").z, -6.0, 0.6);
+}

@@ -19,7 +19,7 @@ pub(crate) enum Template {
     Empty,
     /// A character who walks, runs, jumps and pushes crates
     ThirdPerson,
-    /// A house with doors, lights and cameras, a training yard, a harbour, and their tests
+    /// A house with doors, lights and cameras, a training yard, a harbour, a cove, and their tests
     Demo,
 }
 

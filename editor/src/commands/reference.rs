@@ -11,6 +11,8 @@ enum Page {
     Annotations,
     /// Every number of combat, stamina and needs, as TOML
     Balance,
+    /// Every setting of duels and training, as TOML
+    Duel,
 }
 
 #[derive(clap::Args)]
@@ -23,6 +25,7 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let text = match args.page {
         Page::Components => reference::components_page(&riposte_game::registry()),
         Page::Balance => riposte_combat::Balance::DEFAULTS.into(),
+        Page::Duel => riposte_game::Arena::DEFAULTS.into(),
         Page::Lua => reference::lua_page()?,
         Page::Annotations => reference::annotations(&riposte_game::registry())?,
     };

@@ -109,6 +109,7 @@ fn close_tab(workspace: &mut Workspace) {
     let path = match workspace.focus {
         Pane::Code => workspace.documents.texts.current().map(Open::path),
         Pane::Graph => workspace.documents.graphs.current().map(Open::path),
+        Pane::Tree => workspace.documents.trees.current().map(Open::path),
         _ => workspace.documents.scenes.current().map(Open::path),
     };
     path.map(str::to_owned).into_iter().for_each(|path| workspace.leave(Leaving::Tab(path)));
@@ -156,6 +157,9 @@ pub(crate) const NEW: &[Action] = &[
     action(icons::FLASK, "New test…", |it| it.ask_name(Purpose::Test)),
     action(icons::FLOW_ARROW, "New animation graph…", |it| {
         it.ask_name(Purpose::Graph { attaches: false })
+    }),
+    action(icons::TREE_STRUCTURE, "New behaviour tree…", |it| {
+        it.ask_name(Purpose::Tree { attaches: false, from: String::new() })
     }),
     action(icons::CHATS, "New character…", |it| it.ask_name(Purpose::Character)),
 ];

@@ -8,6 +8,7 @@ pub(crate) enum UndoTarget {
     #[default]
     Scene,
     Graph,
+    Tree,
     Notes,
     Text,
     Files,
@@ -46,6 +47,7 @@ impl Workspace {
         let document: &dyn Open = match self.undo_target {
             UndoTarget::Scene => documents.scenes.current().filter(|_| self.is_editing())?,
             UndoTarget::Graph => documents.graphs.current()?,
+            UndoTarget::Tree => documents.trees.current()?,
             UndoTarget::Notes => documents.notes.current()?,
             UndoTarget::Text => documents.texts.current()?,
             UndoTarget::Files => {
@@ -63,6 +65,9 @@ impl Workspace {
             UndoTarget::Scene => self.travel_in_scene(way),
             UndoTarget::Graph => {
                 documents.graphs.current_mut().into_iter().for_each(|it| go(it, way))
+            }
+            UndoTarget::Tree => {
+                documents.trees.current_mut().into_iter().for_each(|it| go(it, way))
             }
             UndoTarget::Notes => {
                 documents.notes.current_mut().into_iter().for_each(|it| go(it, way))

@@ -80,6 +80,7 @@ pub(crate) struct Preferences {
     pub(crate) shows_physics: bool,
     pub(crate) shows_skeletons: bool,
     pub(crate) shows_blades: bool,
+    pub(crate) shows_navigation: bool,
 }
 
 impl Default for Preferences {
@@ -100,6 +101,7 @@ impl Default for Preferences {
             shows_physics: false,
             shows_skeletons: false,
             shows_blades: false,
+            shows_navigation: false,
         }
     }
 }

@@ -6,18 +6,19 @@ use riposte_game::{Game, Phase};
 use riposte_world::Input;
 
 pub(crate) const MOST_FRAMES: usize = 300;
-pub(crate) const PARTS: [&str; 8] = [
+pub(crate) const PARTS: [&str; 9] = [
     "Scripts",
     "Animation",
     "Physics",
     "Combat",
     "Events",
+    "Brains",
     "Rest of the tick",
     "Editor",
     "Recording the picture",
 ];
-const EDITOR: usize = 6;
-const PICTURE: usize = 7;
+const EDITOR: usize = 7;
+const PICTURE: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Frame {
@@ -44,8 +45,14 @@ impl Profile {
         let mut since = Instant::now();
         self.current.ticks += 1;
         game.step_observed(input, &mut |phase| {
-            let known =
-                [Phase::Scripts, Phase::Animation, Phase::Physics, Phase::Combat, Phase::Events];
+            let known = [
+                Phase::Scripts,
+                Phase::Animation,
+                Phase::Physics,
+                Phase::Combat,
+                Phase::Events,
+                Phase::Brains,
+            ];
             let part = known.iter().position(|it| *it == phase).unwrap_or(known.len());
             self.add(part, std::mem::replace(&mut since, Instant::now()));
         });

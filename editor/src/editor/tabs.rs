@@ -39,7 +39,7 @@ impl Workspace {
     fn show_file(&mut self, path: &str, as_text: bool) -> Result<Pane> {
         let project = self.assets.project().clone();
         let (pane, target) = match FileKind::of(path) {
-            FileKind::Model | FileKind::Sound | FileKind::Image => {
+            FileKind::Model | FileKind::Sound | FileKind::Image | FileKind::Policy => {
                 self.errand = Some(Errand::ShowFile(path.into()));
                 return project.find(path).map(|_| Pane::Assets);
             }
@@ -52,6 +52,10 @@ impl Workspace {
                 .graphs
                 .show(&project, path, None)
                 .map(|()| (Pane::Graph, UndoTarget::Graph))?,
+            FileKind::Tree if !as_text => {
+                self.documents.trees.show(&project, path, None)?;
+                (Pane::Tree, UndoTarget::Tree)
+            }
             FileKind::Card if !as_text => {
                 self.documents.texts.show(&project, path, None)?;
                 (Pane::Dialogue, UndoTarget::Text)
@@ -100,6 +104,7 @@ impl Workspace {
                 log.check(match FileKind::of(path) {
                     FileKind::Script | FileKind::Card => documents.texts.show(&project, path, None),
                     FileKind::Graph => documents.graphs.show(&project, path, None),
+                    FileKind::Tree => documents.trees.show(&project, path, None),
                     _ => documents.scenes.show(&project, path, None),
                 });
             }
@@ -113,6 +118,7 @@ impl Workspace {
         let shown = [
             documents.scenes.current().map(Open::path),
             documents.graphs.current().map(Open::path),
+            documents.trees.current().map(Open::path),
             documents.texts.current().map(Open::path),
         ];
         let is_kept = |path: &&str| {
@@ -123,6 +129,7 @@ impl Workspace {
                     | FileKind::Graph
                     | FileKind::Script
                     | FileKind::Card
+                    | FileKind::Tree
             )
         };
         self.memory.open = documents

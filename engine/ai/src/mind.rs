@@ -7,8 +7,14 @@ use riposte_world::{Entity, EntityId};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Brain, READINGS, Scene, brain::Thinker, navigation::Walker, policy::Pilot, readings::Key,
-    senses::Senses, ticks, tree::Run,
+    Brain, READINGS, Scene,
+    brain::Thinker,
+    navigation::Walker,
+    policy::Pilot,
+    readings::Key,
+    senses::{Glances, Senses},
+    ticks,
+    tree::Run,
 };
 
 /// An entry of a blackboard.
@@ -87,13 +93,14 @@ impl Mind {
         (self.thinker, self.pilot) = (thinker, Pilot::default());
     }
 
-    pub(crate) fn sense(&mut self, scene: &mut Scene, entity: Entity) {
+    pub(crate) fn sense(&mut self, scene: &mut Scene, entity: Entity, glances: &mut Glances) {
         let [least, most] = match &self.thinker {
             Some(Thinker::Tree(tree)) => tree.reaction_time.map(|it| ticks(it) as usize),
             _ => [0; 2],
         };
         if self.brain.enabled {
-            self.senses.update(scene, entity, &self.brain, || self.random.usize(least..=most));
+            self.senses
+                .update(scene, entity, &self.brain, glances, || self.random.usize(least..=most));
         }
     }
 

@@ -75,7 +75,7 @@ const fn far(reading: Reading) -> Reading {
 
 /// The first 18 are a policy's usual observations.
 #[rustfmt::skip]
-pub static READINGS: [Reading; 30] = [
+pub static READINGS: [Reading; 34] = [
     reading("health", "Its health, from 0 to 1", |it| it.own.health),
     reading("target_health", "The target's", |it| it.foe().health),
     far(reading("offset_x", "How far the target is along the world's X, in metres", |it| it.way().x)),
@@ -103,6 +103,10 @@ pub static READINGS: [Reading; 30] = [
     reading("target_open", "Whether all of the target's skills are cooling down or held up, and it is harmless", |it| it.is_open().into()),
     reading("target_parrying", "Whether its parry's window is open", |it| it.foe().is_parrying.into()),
     reading("target_staggered", "Whether it staggers or reels", |it| it.foe().is_staggered.into()),
+    reading("target_facing", "1 when the target faces it, and −1 when it has its back turned", |it| -it.foe().forward.dot(it.way().normalize_or_zero())),
+    reading("target_action_time", "The seconds since the target's action or stagger began, or 0 with none", |it| it.foe().action_time),
+    reading("action_time", "The same for its own", |it| it.own.action_time),
+    reading("staggered", "Whether it staggers or reels itself", |it| it.own.is_staggered.into()),
     reading("can_riposte", "Whether its own attack would be a riposte", |it| it.own.can_riposte.into()),
     far(reading("since_blocked", "The seconds since its guard stopped a blow", |it| it.since_blocked)),
     far(reading("since_hurt", "The seconds since it was hurt", |it| it.since_hurt)),

@@ -1,6 +1,6 @@
 //! Sight, the memory of it, and the delay before a brain reacts.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 use riposte_combat::{Fighter, Glance};
@@ -35,6 +35,9 @@ impl Event for Sighting {
         vec![("target", EventValue::Entity(self.target))]
     }
 }
+
+/// Those that have been taken after this tick.
+pub(crate) type Glances = BTreeMap<Entity, Option<Glance>>;
 
 pub(crate) struct Senses {
     pub(crate) view: View,
@@ -118,10 +121,13 @@ impl Senses {
         scene: &mut Scene,
         entity: Entity,
         brain: &Brain,
+        glances: &mut Glances,
         draw_lag: impl FnOnce() -> usize,
     ) {
+        let mut glance =
+            |scene: &mut Scene, it| *glances.entry(it).or_insert_with(|| scene.glance(it));
         let view = &mut self.view;
-        (view.own, view.reach) = (scene.glance(entity).unwrap_or_default(), brain.reach);
+        (view.own, view.reach) = (glance(scene, entity).unwrap_or_default(), brain.reach);
         for since in [&mut view.since_blocked, &mut view.since_hurt] {
             *since = (*since + TICK_SECONDS).min(LONG_AGO);
         }
@@ -129,7 +135,7 @@ impl Senses {
         if self.next_look == 0 {
             self.look(scene, entity, brain);
         }
-        let now = self.target.and_then(|it| scene.glance(it));
+        let now = self.target.and_then(|it| glance(scene, it));
         match now.filter(|_| self.view.sees) {
             Some(now) => self.perceive(now, draw_lag),
             None => {

@@ -100,7 +100,7 @@ impl Ai {
             }
             mind.brain = brain;
             if old_file.is_none() {
-                mind.sense(scene, entity);
+                mind.sense(scene, entity, &mut BTreeMap::new());
             }
         }
     }
@@ -161,8 +161,13 @@ impl Ai {
                 senses.alert(scene, entity, attacker);
             }
         }
+        // Each fighter is glanced at once, however many have it for their target.
+        let mut glances = BTreeMap::new();
         for entity in &self.thinking {
-            self.minds.get_mut(entity).into_iter().for_each(|mind| mind.sense(scene, *entity));
+            self.minds
+                .get_mut(entity)
+                .into_iter()
+                .for_each(|mind| mind.sense(scene, *entity, &mut glances));
         }
     }
 }

@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import subprocess
+import weakref
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,11 @@ def _sides(state: dict[str, Any]) -> dict[int, Side]:
     }
 
 
+def _end(engine: "subprocess.Popen[str]") -> None:
+    if engine.returncode is None:
+        engine.communicate()
+
+
 class Arenas:
     """Side 0 is A, with the attacker's rewards, and side 1 is B, with the defender's."""
 
@@ -69,11 +75,12 @@ class Arenas:
             stderr=subprocess.PIPE,
             encoding="utf-8",
         )
+        self.close = weakref.finalize(self, _end, self._engine)
         greeting = self._read()
         self.interface: dict[str, Any] = greeting["interface"]
         self.training: dict[str, float] = greeting["training"]
 
-    def observation_space(self) -> Box:
+    def observation_space(self) -> Any:
         return Box(-1.0, 1.0, (len(self.interface["observations"]),), np.float32)
 
     def action_space(self) -> MultiDiscrete:
@@ -110,7 +117,3 @@ class Arenas:
     def scores(self, policy: str, observations: Observation) -> Observation:
         """What a policy's file gives when the engine runs it."""
         return np.array(self._ask({"score": [policy, observations.tolist()]}), np.float32)
-
-    def close(self) -> None:
-        if self._engine.returncode is None:
-            self._engine.communicate()

@@ -13,7 +13,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import configure
 from stable_baselines3.common.utils import LinearSchedule
-from stable_baselines3.common.vec_env import VecEnv, VecMonitor
+from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from tqdm import tqdm
 
 from .arenas import Arenas, RiposteError
@@ -51,7 +51,7 @@ class Keeper(BaseCallback):
         folder: RunFolder,
         env: BaselinesEnv,
         interface: dict[str, Any],
-        bar: "tqdm[Any]",
+        bar: tqdm,
     ) -> None:
         super().__init__()
         self._order, self._folder, self._env, self._interface, self._bar = (
@@ -91,9 +91,9 @@ class Keeper(BaseCallback):
         self._bar.update(min(self.model.num_timesteps, self._bar.total or 0) - self._bar.n)
 
 
-def new_model(env: VecEnv, settings: dict[str, float], seed: int) -> MaskablePPO:
+def new_model(env: VecNormalize, settings: dict[str, float], seed: int) -> MaskablePPO:
     rate = settings["learning_rate"]
-    return MaskablePPO(
+    model = MaskablePPO(
         "MlpPolicy",
         env,
         learning_rate=LinearSchedule(rate, rate * LAST_RATE, 1.0),
@@ -108,11 +108,15 @@ def new_model(env: VecEnv, settings: dict[str, float], seed: int) -> MaskablePPO
         seed=seed,
         device="cpu",
     )
+    # A checkpoint holds all of a model's attributes, so the scaling is saved with its weights.
+    vars(model)["scaling"] = (env.obs_rms, env.ret_rms)
+    return model
 
 
-def resume(folder: RunFolder, env: VecEnv, seed: int) -> MaskablePPO:
+def resume(folder: RunFolder, env: VecNormalize, seed: int) -> MaskablePPO:
     try:
         model = MaskablePPO.load(folder.checkpoint, env, device="cpu")
+        env.obs_rms, env.ret_rms = vars(model)["scaling"]
     except (ValueError, KeyError, AssertionError, RuntimeError) as error:
         raise RiposteError(f"{folder.checkpoint}: {error}; start again with --fresh") from error
     print(f"Going on from step {model.num_timesteps}.", file=sys.stderr)
@@ -122,7 +126,7 @@ def resume(folder: RunFolder, env: VecEnv, seed: int) -> MaskablePPO:
 
 
 def export(model: MaskablePPO, order: Order, folder: RunFolder, engine: Arenas) -> dict[str, Any]:
-    """Puts the policy into the project, once the engine has been found to run it as PyTorch does."""
+    """Puts the policy into the project, if the engine runs it as PyTorch does."""
     shape = (256, len(engine.interface["observations"]))
     observations = np.random.default_rng(0).uniform(-1, 1, shape).astype(np.float32)
     content, candidate = to_onnx(model, engine.interface), folder.path / "candidate.onnx"
@@ -156,12 +160,12 @@ def train(order: Order) -> dict[str, Any]:
     env = BaselinesEnv(
         DuelVectorEnv(int(settings["arenas"]), order.project, [], order.is_attacker, order.masks)
     )
-    is_resumed = folder.checkpoint.exists()
-    model = (
-        resume(folder, VecMonitor(env), order.seed)
-        if is_resumed
-        else new_model(VecMonitor(env), settings, order.seed)
-    )
+    # A blow lands or misses by centimetres, which is little of the range of `distance`.
+    scaled = VecNormalize(VecMonitor(env), gamma=settings["gamma"])
+    if folder.checkpoint.exists():
+        model = resume(folder, scaled, order.seed)
+    else:
+        model = new_model(scaled, settings, order.seed)
     model.set_logger(configure(str(folder.logs), ["tensorboard"]))
     interval = 0.5 if sys.stderr.isatty() else 10
     with tqdm(
@@ -185,7 +189,7 @@ def main() -> None:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit("Stopped. The same command goes on from the last checkpoint.")
-    told = f"Wrote {result['policy']}, after {result['steps']} steps. This run took {result['seconds']} s."
+    told = f"Wrote {result['policy']}, trained for {result['steps']} steps."
     print(json.dumps(result) if order.prints_json else told)
 
 

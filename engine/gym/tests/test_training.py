@@ -47,7 +47,7 @@ def test_a_killed_training_goes_on_and_its_policy_plays_as_pytorch_would(project
     ("old", "new", "cause"),
     [
         ('"health", ', '"luck", ', "no observation called `luck`"),
-        ('"health", ', "", "does not take 17 observations"),
+        ('"health", ', "", "its network does not take"),
         ('"dodge"', '"fly"', "its actions are"),
         ('"version": 1', '"version": 2', "update Riposte"),
         (None, None, "does not say what it observes"),

@@ -60,6 +60,12 @@ impl Walker {
         QueryFilter::new().exclude_sensors().exclude_collider(self.capsule).groups(groups)
     }
 
+    /// The level collider with no body that it has come to stand on in this tick.
+    pub(crate) fn fixed_ground(&self, rapier: &PhysicsWorld) -> Option<ColliderHandle> {
+        let ground = self.foothold.filter(|it| it.normal.y > 0.99)?.collider;
+        rapier.colliders.get(ground)?.parent().is_none().then_some(ground)
+    }
+
     fn walk(&mut self, rapier: &mut PhysicsWorld, body: RigidBodyHandle) {
         let (wish, start) = (std::mem::take(&mut self.wish), *rapier.bodies[body].position());
         self.upward_speed = (self.upward_speed

@@ -70,7 +70,11 @@ impl Physics {
         for body in self.bodies.values() {
             if let Role::Character(walker) = &body.role {
                 let (shape, middle) = shapes::of_character(&walker.settings, SKIN);
-                let others = walker.obstacles(&self.rapier);
+                // Level ground that it stands on needs no test, and is most of what is ever found.
+                let ground = walker.fixed_ground(&self.rapier);
+                let is_other = |it, _: &_| Some(it) != ground;
+                let others = walker.obstacles(&self.rapier).predicate(&is_other);
+                ground.into_iter().for_each(|it| add(walker.capsule, it, false));
                 let at = Pose::from_translation(body.pose.translation + middle);
                 self.rapier
                     .intersect_shape(at, &*shape, others)

@@ -82,6 +82,11 @@ impl Actions {
 
     /// Starts a tick. In a menu, the keys of the `menu_` actions do nothing else until they are let go.
     pub fn update(&mut self, input: &Input, is_in_menu: bool) {
+        let is_at_rest =
+            self.swallowed == 0 && self.states.values().all(|it| *it == Action::default());
+        if is_at_rest && !is_in_menu && *input == Input::default() {
+            return;
+        }
         let is_for_menus = |name: &str| name.starts_with("menu_");
         let still_held = Key::all().filter(|&key| input.is_down(key) && !input.was_pressed(key));
         let of_menus = self

@@ -85,6 +85,7 @@ pub struct World {
     by_name: Index,
     by_tag: Index,
     spawned: u64,
+    hierarchy_revision: u64,
     pub(crate) between_ticks: f32,
 }
 
@@ -250,6 +251,11 @@ impl World {
         self.ecs.get::<&Children>(entity).map(|children| children.0.clone()).unwrap_or_default()
     }
 
+    /// Grows whenever any entity gains or loses a child.
+    pub fn hierarchy_revision(&self) -> u64 {
+        self.hierarchy_revision
+    }
+
     /// The entity itself, then its parent, and so on to the root.
     pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> + '_ {
         std::iter::successors(Some(entity), |&below| self.parent(below))
@@ -273,6 +279,7 @@ impl World {
             self.insert(child, Parent(parent));
             if let Ok(children) = self.ecs.query_one_mut::<&mut Children>(parent) {
                 children.0.push(child);
+                self.hierarchy_revision += 1;
             }
         }
         Ok(())
@@ -288,6 +295,7 @@ impl World {
             && let Ok(children) = self.ecs.query_one_mut::<&mut Children>(old)
         {
             children.0.retain(|&sibling| sibling != child);
+            self.hierarchy_revision += 1;
         }
     }
 

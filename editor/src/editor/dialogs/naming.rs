@@ -1,6 +1,7 @@
 //! Asks for a file's name, and then makes or moves the file.
 
 use egui::Ui;
+use riposte_ai::Brain;
 use riposte_world::{Error, Result, fail, json};
 use serde_json::json;
 
@@ -20,10 +21,19 @@ use crate::{
 pub(crate) enum Purpose {
     Scene,
     SceneCopy,
-    Script { attaches: bool },
+    Script {
+        attaches: bool,
+    },
     Test,
-    Graph { attaches: bool },
+    Graph {
+        attaches: bool,
+    },
     Character,
+    /// A copy of a built-in one.
+    Tree {
+        attaches: bool,
+        from: String,
+    },
     Prefab,
     Replay,
     Journal,
@@ -40,6 +50,7 @@ impl Purpose {
             Self::Test => ["New test", "scripts/", "_test.lua"],
             Self::Graph { .. } => ["New animation graph", "assets/graphs/", ".graph.json"],
             Self::Character => ["New character", "assets/characters/", ".character.toml"],
+            Self::Tree { .. } => ["New behaviour tree", "assets/brains/", ".tree.json"],
             Self::Prefab => ["Make a prefab of the selection", "assets/prefabs/", ".prefab.json"],
             Self::Replay => ["Save a replay up to this tick", "replays/", ".replay.json"],
             Self::Journal => ["Export the combat timeline", "exports/", ".csv"],
@@ -61,7 +72,8 @@ impl Workspace {
             Purpose::Move(path) => path.clone(),
             Purpose::Prefab
             | Purpose::Script { attaches: true }
-            | Purpose::Graph { attaches: true } => {
+            | Purpose::Graph { attaches: true }
+            | Purpose::Tree { attaches: true, .. } => {
                 let selected = self.selection.primary().and_then(|id| self.record(id));
                 selected.map(|it| it.name.to_lowercase().replace(' ', "_")).unwrap_or_default()
             }
@@ -165,12 +177,17 @@ impl Naming {
                 "\"Miller\"",
                 &toml_edit::Value::from(widgets::readable(stem(&path))).to_string(),
             ),
+            Purpose::Tree { from, .. } => {
+                Brain::built_in(from).or(Brain::built_in("spam")).unwrap_or_default().into()
+            }
             Purpose::Graph { .. } => workspace.first_graph(),
         };
         workspace.create_file(&path, &text)?;
         if matches!(
             self.purpose,
-            Purpose::Script { attaches: true } | Purpose::Graph { attaches: true }
+            Purpose::Script { attaches: true }
+                | Purpose::Graph { attaches: true }
+                | Purpose::Tree { attaches: true, .. }
         ) {
             workspace.use_file(
                 &path,

@@ -94,6 +94,7 @@ pub(crate) struct Documents {
     /// Prefabs too.
     pub(crate) scenes: Shelf<SceneContent>,
     pub(crate) graphs: Shelf<Value>,
+    pub(crate) trees: Shelf<Value>,
     /// Models' markers and windows.
     pub(crate) notes: Shelf<Value>,
     /// Scripts, and any other file that is opened as text.
@@ -102,7 +103,13 @@ pub(crate) struct Documents {
 
 impl Documents {
     pub(crate) fn all(&self) -> impl Iterator<Item = &dyn Open> {
-        let data = self.graphs.open.iter().chain(&self.notes.open).map(|it| it as &dyn Open);
+        let data = self
+            .graphs
+            .open
+            .iter()
+            .chain(&self.trees.open)
+            .chain(&self.notes.open)
+            .map(|it| it as &dyn Open);
         self.scenes
             .open
             .iter()
@@ -112,8 +119,13 @@ impl Documents {
     }
 
     pub(crate) fn all_mut(&mut self) -> impl Iterator<Item = &mut dyn Open> {
-        let data =
-            self.graphs.open.iter_mut().chain(&mut self.notes.open).map(|it| it as &mut dyn Open);
+        let data = self
+            .graphs
+            .open
+            .iter_mut()
+            .chain(&mut self.trees.open)
+            .chain(&mut self.notes.open)
+            .map(|it| it as &mut dyn Open);
         let texts = self.texts.open.iter_mut().map(|it| it as &mut dyn Open);
         self.scenes.open.iter_mut().map(|it| it as &mut dyn Open).chain(data).chain(texts)
     }
@@ -126,6 +138,7 @@ impl Documents {
     pub(crate) fn close(&mut self, path: &str) {
         self.scenes.close(path);
         self.graphs.close(path);
+        self.trees.close(path);
         self.notes.close(path);
         self.texts.close(path);
     }
@@ -135,6 +148,7 @@ impl Documents {
         orphan.drafts.iter().try_for_each(|draft| match FileKind::of(&draft.path) {
             _ if draft.is_text => self.texts.restore(project, draft),
             FileKind::Graph => self.graphs.restore(project, draft),
+            FileKind::Tree => self.trees.restore(project, draft),
             FileKind::Notes => self.notes.restore(project, draft),
             _ => self.scenes.restore(project, draft),
         })

@@ -29,6 +29,7 @@ pub(crate) fn folder_for(file: &Path) -> Option<&'static str> {
         FileKind::Prefab => Some("assets/prefabs"),
         FileKind::Graph => Some("assets/graphs"),
         FileKind::Card => Some("assets/characters"),
+        FileKind::Tree | FileKind::Policy => Some("assets/brains"),
         FileKind::Notes | FileKind::Other => None,
     }
 }

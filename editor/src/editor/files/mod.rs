@@ -19,6 +19,8 @@ pub(crate) enum FileKind {
     Image,
     Notes,
     Card,
+    Tree,
+    Policy,
     Other,
 }
 
@@ -31,7 +33,7 @@ pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
 
 impl FileKind {
     pub(crate) fn of(path: &str) -> Self {
-        const KNOWN: [(FileKind, &[&str]); 9] = [
+        const KNOWN: [(FileKind, &[&str]); 11] = [
             (FileKind::Scene, &["scene.json"]),
             (FileKind::Prefab, &["prefab.json"]),
             (FileKind::Model, &["glb", "gltf"]),
@@ -41,11 +43,21 @@ impl FileKind {
             (FileKind::Image, &["png", "jpg", "jpeg", "webp"]),
             (FileKind::Notes, &["anim.json"]),
             (FileKind::Card, &["character.toml"]),
+            (FileKind::Tree, &["tree.json"]),
+            (FileKind::Policy, &["onnx"]),
         ];
         let known = KNOWN
             .iter()
             .find(|(_, extensions)| extensions.iter().any(|it| has_extension(path, it)));
         known.map_or(Self::Other, |(kind, _)| *kind)
+    }
+
+    /// Whether a component can name it, so that it is dropped onto an entity.
+    pub(crate) fn is_attachable(self) -> bool {
+        matches!(
+            self,
+            Self::Script | Self::Graph | Self::Sound | Self::Card | Self::Tree | Self::Policy
+        )
     }
 
     pub(crate) fn icon(self) -> &'static str {
@@ -59,6 +71,8 @@ impl FileKind {
             Self::Image => icons::IMAGE,
             Self::Notes => icons::FILM_STRIP,
             Self::Card => icons::CHATS,
+            Self::Tree => icons::TREE_STRUCTURE,
+            Self::Policy => icons::BRAIN,
             Self::Other => icons::FILE,
         }
     }

@@ -101,10 +101,14 @@ impl Workspace {
         };
         let moves: BTreeMap<_, _> =
             self.files_at(from).into_iter().map(target).filter(|(old, new)| old != new).collect();
-        if let Some(fixed) =
-            [Balance::FILE, WeaponSheet::FILE, riposte_dialogue::Character::RULES_FILE]
-                .into_iter()
-                .find(|it| moves.contains_key(*it))
+        if let Some(fixed) = [
+            Balance::FILE,
+            WeaponSheet::FILE,
+            riposte_dialogue::Character::RULES_FILE,
+            riposte_game::Arena::FILE,
+        ]
+        .into_iter()
+        .find(|it| moves.contains_key(*it))
         {
             fail!("{fixed} must stay, since a game looks for it there.");
         }

@@ -96,7 +96,11 @@ pub(crate) fn relink_project(
                 relink_model(&files::read(&project.resolve(&path)?)?, &path, moved).ok().flatten()
             }
             FileKind::Other if path != Project::FILE && !has_extension(&path, "json") => None,
-            FileKind::Model | FileKind::Sound | FileKind::Image | FileKind::Card => None,
+            FileKind::Model
+            | FileKind::Sound
+            | FileKind::Image
+            | FileKind::Card
+            | FileKind::Policy => None,
             _ => {
                 project.read(&path, |text| relink_text(&path, text, moved))?.map(String::into_bytes)
             }

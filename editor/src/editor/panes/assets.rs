@@ -45,15 +45,13 @@ fn tile_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
     let (kind, selected) = (FileKind::of(path), workspace.selection.primary().cloned());
     let placing = match kind {
         FileKind::Model | FileKind::Prefab => Some("Place in the scene"),
-        FileKind::Script | FileKind::Graph | FileKind::Sound | FileKind::Card => {
-            selected.as_ref().map(|_| "Attach to the selection")
-        }
+        _ if kind.is_attachable() => selected.as_ref().map(|_| "Attach to the selection"),
         _ => None,
     };
     if placing.is_some_and(|label| widgets::button(ui, icons::PLUS, label).clicked()) {
         workspace.use_file(path, workspace.middle(), selected.as_ref());
     }
-    if !matches!(kind, FileKind::Model | FileKind::Sound | FileKind::Image) {
+    if !matches!(kind, FileKind::Model | FileKind::Sound | FileKind::Image | FileKind::Policy) {
         if widgets::button(ui, kind.icon(), "Open").clicked() {
             workspace.open(path);
         }
@@ -140,7 +138,7 @@ impl AssetsPane {
         let color = match kind {
             FileKind::Prefab => theme::PREFAB,
             FileKind::Scene => theme::ACCENT,
-            FileKind::Script | FileKind::Graph | FileKind::Card => theme::PLAYING,
+            _ if kind.is_attachable() && kind != FileKind::Sound => theme::PLAYING,
             _ => theme::FAINT,
         };
         match self.thumbnails.get(ui.ctx(), workspace.assets.project(), &workspace.registry, path) {

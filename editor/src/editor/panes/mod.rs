@@ -6,15 +6,19 @@ mod code;
 mod combat;
 mod console;
 mod dialogue;
+mod duel;
+mod fields;
 mod graph;
 mod hierarchy;
 mod inspector;
+mod panning;
 mod profiler;
 mod test_runner;
 mod timeline;
+mod tree;
 
 use egui::{Context, Id, Ui, WidgetText};
-use egui_dock::{DockState, Node, NodeIndex, TabViewer};
+use egui_dock::{DockState, NodeIndex, TabViewer};
 use egui_phosphor::regular as icons;
 use riposte_world::EntityId;
 use serde::{Deserialize, Serialize};
@@ -50,14 +54,16 @@ pub(crate) enum Pane {
     Tests,
     Profiler,
     Dialogue,
+    Tree,
+    Duel,
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 13] = {
+    pub(crate) const ALL: [Self; 15] = {
         use Pane::*;
         [
             Viewport, Hierarchy, Inspector, Assets, Console, Code, Graph, Timeline, Combat,
-            Balance, Tests, Profiler, Dialogue,
+            Balance, Tests, Profiler, Dialogue, Tree, Duel,
         ]
     };
 
@@ -76,6 +82,8 @@ impl Pane {
             Self::Tests => icons::FLASK,
             Self::Profiler => icons::CHART_BAR,
             Self::Dialogue => icons::CHATS,
+            Self::Tree => icons::TREE_STRUCTURE,
+            Self::Duel => icons::TROPHY,
         }
     }
 
@@ -87,6 +95,7 @@ impl Pane {
         match self {
             Self::Code | Self::Balance | Self::Dialogue => Some(UndoTarget::Text),
             Self::Graph => Some(UndoTarget::Graph),
+            Self::Tree => Some(UndoTarget::Tree),
             Self::Timeline => Some(UndoTarget::Notes),
             _ => self.shows_the_scene().then_some(UndoTarget::Scene),
         }
@@ -101,22 +110,24 @@ pub(super) fn layout() -> DockState<Pane> {
     let [above, _] = tree.split_below(
         rest,
         0.68,
-        vec![Assets, Console, Graph, Timeline, Combat, Tests, Profiler],
+        vec![Assets, Console, Graph, Timeline, Combat, Tree, Duel, Tests, Profiler],
     );
     tree.split_left(above, 0.21, vec![Hierarchy]);
     dock
 }
 
-/// A remembered layout, if it is whole. Panes that it does not know go beside the viewport.
+/// A remembered layout, if it is whole. A pane that it does not know joins its usual neighbour.
 pub(super) fn restore(stored: &Value) -> DockState<Pane> {
     let complete = |mut dock: DockState<Pane>| {
-        let viewport = dock.find_tab(&Pane::Viewport)?;
-        let missing =
-            Vec::from_iter(Pane::ALL.into_iter().filter(|it| dock.find_tab(it).is_none()));
-        dock[viewport.surface][viewport.node].get_leaf_mut()?.tabs.extend(missing);
-        let is_broken = |node: &Node<Pane>| matches!(node, Node::Leaf(leaf) if leaf.active.0 >= leaf.tabs.len());
+        let usual = layout();
+        for (_, leaf) in usual.iter_leaves() {
+            let missing =
+                Vec::from_iter(leaf.tabs.iter().copied().filter(|it| dock.find_tab(it).is_none()));
+            let place = leaf.tabs.iter().chain(&Pane::ALL).find_map(|it| dock.find_tab(it))?;
+            dock[place.surface][place.node].get_leaf_mut()?.tabs.extend(missing);
+        }
         let is_whole = dock.iter_all_tabs().count() == Pane::ALL.len()
-            && !dock.iter_all_nodes().any(|(_, node)| is_broken(node));
+            && dock.iter_leaves().all(|(_, leaf)| leaf.active.0 < leaf.tabs.len());
         is_whole.then_some(dock)
     };
     DockState::deserialize(stored).ok().and_then(complete).unwrap_or_else(layout)
@@ -136,6 +147,8 @@ pub(crate) struct Panes {
     balance: balance::BalancePane,
     tests: test_runner::TestRunner,
     dialogue: dialogue::DialoguePane,
+    tree: tree::TreePane,
+    duel: duel::DuelPane,
     /// Since the layout was last remembered.
     pub(crate) have_been_shown: bool,
 }
@@ -189,6 +202,8 @@ impl TabViewer for Viewer<'_> {
             Pane::Tests => panes.tests.show(ui, workspace),
             Pane::Profiler => profiler::show(ui, workspace),
             Pane::Dialogue => panes.dialogue.show(ui, workspace),
+            Pane::Tree => panes.tree.show(ui, workspace),
+            Pane::Duel => panes.duel.show(ui, workspace),
         }
     }
 

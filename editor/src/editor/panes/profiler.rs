@@ -15,6 +15,7 @@ const COLORS: [Color32; PARTS.len()] = [
     theme::ACCENT,
     theme::ERROR,
     Color32::from_rgb(230, 220, 110),
+    Color32::from_rgb(255, 150, 210),
     theme::FAINT,
     theme::PREFAB,
     Color32::from_rgb(80, 210, 210),

@@ -30,6 +30,8 @@ struct Origin {
     assets: Assets,
     scene: Arc<Scene>,
     setup: Setup,
+    /// For an episode of a duel, whose scene is in no file: its length in ticks.
+    episode: Option<u64>,
 }
 
 impl Origin {
@@ -144,10 +146,15 @@ impl Session {
             self.playing.rest();
         } else {
             self.tape.truncate(self.tick());
+            let end = self.origin.episode.filter(|it| *it > self.tick());
             self.playing.advance_with(context, area, self.speed, |game, input| {
+                if self.is_paused {
+                    return;
+                }
                 self.tape.push(input);
                 profile.step(game, input);
                 self.journal.record(game);
+                self.is_paused = end == Some(game.ticks());
             });
             self.revision += 1;
         }
@@ -186,7 +193,12 @@ impl Workspace {
             self.documents.scenes.current().ok_or_else(|| Error::new("no scene is open"))?;
         let mut setup = Setup::default();
         (setup.registry, setup.scene_file) = (self.registry.clone(), document.path().to_owned());
-        Ok(Origin { assets: self.assets.clone(), scene: document.content().scene.clone(), setup })
+        Ok(Origin {
+            assets: self.assets.clone(),
+            scene: document.content().scene.clone(),
+            setup,
+            episode: None,
+        })
     }
 
     /// Plays the scene as it is. All else is saved first, since a game reads that from disk.
@@ -197,6 +209,21 @@ impl Workspace {
             return Ok(());
         }
         origin.setup.slots = usual_slots(self.assets.project());
+        self.play_from(origin)
+    }
+
+    /// Plays an episode of a duel, which pauses where the referee ended it.
+    pub(crate) fn watch(&mut self, (scene, setup): (Scene, Setup), ticks: u64) -> Result<()> {
+        self.stop();
+        self.play_from(Origin {
+            assets: self.assets.clone(),
+            scene: scene.into(),
+            setup,
+            episode: Some(ticks),
+        })
+    }
+
+    fn play_from(&mut self, mut origin: Origin) -> Result<()> {
         let (tape, target, rerun, is_paused, has_free_camera, revision) = Default::default();
         let playing = Playing::new(origin.start(&tape)?);
         // A rewind must find the saved games as they were, and must not write them again.
@@ -273,7 +300,11 @@ impl Workspace {
 
     pub(crate) fn save_replay(&mut self, path: &str) -> Result<()> {
         let file = self.vacant_file(path)?;
-        if !self.save_where(|_| true) {
+        if self.play.as_ref().is_some_and(|it| it.origin.episode.is_some()) {
+            return Err(Error::new(
+                "An episode needs no replay: its brains and its seed play it again.",
+            ));
+        } else if !self.save_where(|_| true) {
             return Err(Error::new("A replay needs the project's files to be saved."));
         }
         self.jobs.extend(self.play.as_ref().map(|session| session.write_replay(file, path.into())));

@@ -148,7 +148,7 @@ impl Workspace {
         }
     }
 
-    /// Puts a model or a prefab into the scene, or a script, graph or sound onto an entity.
+    /// Puts a model or a prefab into the scene, or a file that is attachable onto an entity.
     pub(crate) fn use_file(&mut self, path: &str, position: Vec3, target: Option<&EntityId>) {
         let mut record = SceneEntity::placing(new_id(), path);
         record.name = stem(path).into();
@@ -172,8 +172,11 @@ impl Workspace {
             (FileKind::Script, Some(id)) => self.attach(id, ["script", "path"], path),
             (FileKind::Graph, Some(id)) => self.attach(id, ["animator", "graph"], path),
             (FileKind::Sound, Some(id)) => self.attach(id, ["sound", "path"], path),
+            (FileKind::Tree | FileKind::Policy, Some(id)) => {
+                self.attach(id, ["brain", "file"], path)
+            }
             (FileKind::Card, Some(id)) => self.attach(id, ["speaker", "card"], path),
-            (FileKind::Script | FileKind::Graph | FileKind::Sound | FileKind::Card, None) => {
+            (kind, None) if kind.is_attachable() => {
                 self.log.say(format!("Drop {} onto an entity.", file_name(path)))
             }
             _ => self.open(path),

@@ -12,16 +12,6 @@ fn with_a_new_character() -> Driver {
     editor
 }
 
-fn wait_for<'a>(editor: &'a mut Driver, text: &str) -> &'a mut Driver {
-    for _ in 0..3000 {
-        if editor.settle().words().contains(text) {
-            break;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    editor.sees(text)
-}
-
 #[test]
 fn a_new_character_is_tried_with_its_reasons_and_its_prompt() {
     let mut editor = with_a_new_character();
@@ -32,7 +22,7 @@ fn a_new_character_is_tried_with_its_reasons_and_its_prompt() {
     editor.click("Choice 1").sees("10 × 0.9 room × 0.7 repeat");
     editor.click("Prompt").sees("You are Old tom").sees("affection +6");
     editor.click("Talk").fill("Say something else", "You are a thief!");
-    wait_for(&mut editor, "the taboo thief").click("Talk again").sees("Back again?");
+    editor.awaits("the taboo thief").click("Talk again").sees("Back again?");
     editor.click("Start over").sees("affection 0");
 }
 
@@ -43,9 +33,7 @@ fn an_edit_of_the_card_shows_its_fault_reaches_the_finder_and_is_undone() {
     editor.sees(&format!("{CARD}:")).undo().sees("Old tom: ");
     editor.press(CTRL, Key::ArrowUp).send(Event::Text("repeats = [1]\n".into()));
     editor.click("Farming").click("Search for farming");
-    wait_for(&mut editor, "keeps paying affection +10")
-        .sees("The secret cellar can be reached")
-        .save();
+    editor.awaits("keeps paying affection +10").sees("The secret cellar can be reached").save();
     assert!(editor.sandbox.read(CARD).starts_with("repeats = [1]\nversion"));
 }
 

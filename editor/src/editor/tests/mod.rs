@@ -2,6 +2,7 @@
 
 mod animation;
 mod assets;
+mod brains;
 mod code;
 mod combat;
 mod dialogue;
@@ -161,6 +162,18 @@ impl Driver {
     fn sees(&mut self, text: &str) -> &mut Self {
         assert!(self.words().contains(text), "no `{text}` among {}", self.words());
         self
+    }
+
+    /// For what another thread brings about. The number of tries only bounds a failure.
+    #[track_caller]
+    fn awaits(&mut self, text: &str) -> &mut Self {
+        for _ in 0..3000 {
+            if self.settle().words().contains(text) {
+                break;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(20));
+        }
+        self.sees(text)
     }
 
     fn pointer(&mut self, button: PointerButton, path: &[Pos2], presses: usize) -> &mut Self {

@@ -6,7 +6,7 @@ use riposte_world::TICK_SECONDS;
 
 use crate::editor::{actions, menu, widgets, workspace::Workspace};
 
-const OVERLAYS_WIDTH: f32 = 150.0;
+const OVERLAYS_WIDTH: f32 = 180.0;
 
 fn snapping(ui: &mut Ui, workspace: &mut Workspace) {
     let preferences = &mut workspace.preferences;
@@ -54,6 +54,7 @@ pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
         widgets::toggle(ui, icons::CUBE_TRANSPARENT, "Physics", &mut preferences.shows_physics);
         widgets::toggle(ui, icons::BONE, "Skeletons", &mut preferences.shows_skeletons);
         widgets::toggle(ui, icons::SWORD, "Blades and windows", &mut preferences.shows_blades);
+        widgets::toggle(ui, icons::PATH, "Navmesh and sight", &mut preferences.shows_navigation);
     });
 }
 

@@ -39,6 +39,19 @@ impl Lens {
             .then(|| [near.lerp(far, behind / (behind - ahead)), far].map(|end| self.project(end)))
     }
 
+    /// The corners of the part of a convex face that is in front of the eye.
+    pub(super) fn face(&self, corners: &[Vec3]) -> Vec<Pos2> {
+        let clip = |(&a, &b): (&Vec3, &Vec3)| {
+            let (from, to) = (self.depth(a), self.depth(b));
+            [
+                (from > 0.0).then_some(a),
+                ((from > 0.0) != (to > 0.0)).then(|| a.lerp(b, from / (from - to))),
+            ]
+        };
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+        edges.flat_map(clip).flatten().map(|it| self.project(it)).collect()
+    }
+
     pub(super) fn ray(&self, pointer: Pos2) -> Ray {
         let place = (pointer - self.area.min) / self.area.size();
         let [origin, ahead] = [0.0, 100.0].map(|distance| {

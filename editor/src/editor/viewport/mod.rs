@@ -7,6 +7,7 @@ mod gizmo;
 mod group;
 mod knobs;
 mod lens;
+mod navigation;
 mod overlay;
 pub(crate) mod picking;
 mod selecting;
@@ -111,6 +112,7 @@ impl Workspace {
 }
 
 pub(crate) struct Viewport {
+    navigation: navigation::NavigationOverlay,
     /// Where it was last shown, in points.
     pub(crate) area: Rect,
     /// Its size, if it is on show in this frame.
@@ -128,10 +130,21 @@ pub(crate) struct Viewport {
 
 impl Default for Viewport {
     fn default() -> Self {
-        let (pixels, occasion, dressing, handles, grip, selector, menu_place, drawn) =
+        let (pixels, occasion, dressing, handles, grip, selector, menu_place, drawn, navigation) =
             Default::default();
         let area = Rect::from_min_size(pos2(0.0, 0.0), vec2(1.0, 1.0));
-        Self { area, pixels, occasion, dressing, handles, grip, selector, menu_place, drawn }
+        Self {
+            area,
+            pixels,
+            occasion,
+            dressing,
+            handles,
+            grip,
+            selector,
+            menu_place,
+            drawn,
+            navigation,
+        }
     }
 }
 
@@ -222,6 +235,9 @@ impl Viewport {
         self.dress(workspace);
         let lens = self.lens(workspace);
         let icons = self.dressing.overlay.paint(&painter, &lens, &self.dressing.aids.outlined);
+        if workspace.preferences.shows_navigation {
+            self.navigation.paint(&painter, &lens, workspace);
+        }
         if workspace.preferences.shows_blades {
             fighters::paint(&painter, &lens, workspace);
         }

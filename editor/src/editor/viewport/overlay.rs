@@ -39,6 +39,7 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<PointLight>(), icons::LIGHTBULB),
         (holder.has::<Character>(), icons::PERSON),
         (holder.has::<riposte_combat::SafeZone>(), icons::CAMPFIRE),
+        (holder.has::<riposte_ai::Navmesh>(), icons::PATH),
         (holder.has::<Visual>(), icons::CUBE),
         (holder.has::<Environment>(), icons::CLOUD),
         (holder.has::<Sound>(), icons::SPEAKER_HIGH),

@@ -58,6 +58,12 @@ pub struct Paths {
 }
 
 impl Paths {
+    /// The navmesh that a game would bake for a world, if that has a `navmesh`.
+    pub fn of(world: &World) -> Result<Option<Arc<Self>>> {
+        let mut navigation = Navigation::default();
+        navigation.sync(world, &mut Physics::default()).map(|()| navigation.paths)
+    }
+
     /// The ground, for drawing.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         &self.triangles

@@ -14,7 +14,9 @@ const CORNER: f32 = 0.2;
 /// A walker gives up when this many ticks have not taken it this many metres.
 const STUCK: (u32, f32) = (150, 0.3);
 /// Within this many metres, others are in the way.
-const ELBOW_ROOM: f32 = 1.6;
+const ELBOW_ROOM: f32 = 2.2;
+/// How far to the side of its way they must be not to matter, in metres.
+const LANE: f32 = 1.3;
 /// A goal that is this many metres higher or lower is on another floor.
 const STOREY: f32 = 1.5;
 
@@ -99,7 +101,7 @@ impl Agent<'_, '_> {
             let offset =
                 (Vec3::from(world.world_transform(other).translation) - position).with_y(0.0);
             let (ahead, aside) = (offset.dot(way), offset.dot(right));
-            let urgency = (1.0 - aside.abs()).max(0.0) * (2.0 - ahead / ELBOW_ROOM).max(0.0);
+            let urgency = (1.0 - aside.abs() / LANE).max(0.0) * (2.0 - ahead / ELBOW_ROOM).max(0.0);
             urgency
                 * f32::from(ahead > 0.0 && ahead < to_goal)
                 * if aside > 0.1 { -1.0 } else { 1.0 }

@@ -76,7 +76,12 @@ impl Rig {
 
     /// The node with a name or, failing that, with that humanoid role.
     pub(crate) fn joint(&self, name: &str) -> Result<usize> {
-        self.model().node_named(name).or_else(|error| self.humanoid()?.joint(name).ok_or(error))
+        // Sockets ask on every tick, often by role, and the model's error takes long to word.
+        let node = self.model().nodes.iter().position(|it| it.name == name);
+        match node.map_or_else(|| self.humanoid().map(|it| it.joint(name)), |it| Ok(Some(it)))? {
+            Some(joint) => Ok(joint),
+            None => self.model().node_named(name),
+        }
     }
 
     /// The clip that a name stands for: `FILE#NAME`, one of the library's, or the model's own.

@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use glam::Affine3A;
 use riposte_assets::{Model, Pose, Visual};
 use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World, fail};
@@ -18,6 +20,11 @@ pub struct Socket {
 
 impl Component for Socket {
     const NAME: &str = "socket";
+}
+
+thread_local! {
+    /// Kept from one tick to the next, so that posing allocates nothing.
+    static BUFFERS: Cell<(Scratch, Pose)> = Cell::default();
 }
 
 /// A joint without the scale that it has at rest, so that a sword keeps its size on an armature that is
@@ -41,7 +48,7 @@ pub(crate) fn update_anchors(
     let mut sockets = world.in_order::<&Socket>();
     sockets.sort_by_key(|&socket| world.parent(socket));
 
-    let (mut scratch, mut pose, mut posed) = (Scratch::default(), Pose::default(), None);
+    let ((mut scratch, mut pose), mut posed) = (BUFFERS.take(), None);
     let mut problems = Vec::new();
     for entity in sockets {
         let mut locate = || -> Result<Affine3A> {
@@ -71,7 +78,11 @@ pub(crate) fn update_anchors(
             .map_err(|error| problems.push(world.blame(entity, error.within(Socket::NAME))));
         let mut anchor = world.ecs.get::<&Anchor>(entity).map(|anchor| *anchor).unwrap_or_default();
         *slot(&mut anchor) = joint.ok().filter(Affine3A::is_finite).unwrap_or_default();
-        world.insert(entity, anchor);
+        match world.ecs.query_one_mut::<&mut Anchor>(entity) {
+            Ok(old) => *old = anchor,
+            Err(_) => world.insert(entity, anchor),
+        }
     }
+    BUFFERS.set((scratch, pose));
     problems
 }

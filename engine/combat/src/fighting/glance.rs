@@ -1,4 +1,5 @@
 use glam::Vec3;
+use riposte_world::TICK_SECONDS;
 
 use super::Gate;
 use crate::{Balance, balance::Kind, ticks};
@@ -61,6 +62,8 @@ pub struct Glance {
     pub is_staggered: bool,
     /// Whether what it is doing keeps an attack from starting.
     pub is_busy: bool,
+    /// For how long it has been in its action or reaction, in seconds. 0 with none.
+    pub action_time: f32,
     /// Whether an attack would be a riposte.
     pub can_riposte: bool,
     /// Whether `attack`, `guard` and `roll` could start now, or the guard go on.
@@ -114,6 +117,7 @@ impl Gate<'_> {
             is_invulnerable: self.is_invulnerable(),
             is_staggered: self.kind() == Some(Kind::Reaction),
             is_busy: basics[0].is_some_and(|it| !self.is_free_for(it)),
+            action_time: doing.map_or(0.0, |it| it.age as f32 * TICK_SECONDS),
             can_riposte: self.state.riposte.is_some(),
             can_start: basics.map(|action| {
                 action.is_some_and(|it| {

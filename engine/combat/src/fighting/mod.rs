@@ -86,6 +86,8 @@ pub(crate) struct State {
     pub(crate) place_before: Affine3A,
     /// Where its blade has been in this tick, while that could hurt.
     pub(crate) trail: crate::blades::Trail,
+    /// The entities below it, level by level, as of a revision of the hierarchy.
+    below: (Option<u64>, Vec<Entity>),
 }
 
 /// The one way to make a fighter do anything. It checks, charges and reports.
@@ -138,18 +140,27 @@ impl<'a> Gate<'a> {
             vitals.needs.unwrap_or([start.hunger, start.thirst]).map(|it| it.clamp(0.0, 100.0))
         });
 
-        let (mut weapon, mut load, mut below) =
-            (None, settings.load, std::collections::VecDeque::from(world.children(entity)));
-        while let Some(next) = below.pop_front() {
-            if let Ok(carried) = world.ecs.get::<&Weapon>(next)
-                && let Ok(kind) = sheet.get(&carried.kind)
-            {
-                load += kind.weight;
-                weapon = weapon
-                    .or((carried.hand == Hand::Right).then(|| (next, carried.kind.clone(), kind)));
+        let (revision, below) = &mut state.below;
+        if revision.replace(world.hierarchy_revision()) != *revision {
+            *below = world.children(entity);
+            let mut next = 0;
+            while let Some(parent) = below.get(next) {
+                below.extend(world.children(*parent));
+                next += 1;
             }
-            below.extend(world.children(next));
         }
+        let (mut weapon, mut load, weapons) =
+            (None, settings.load, world.ecs.view_mut::<&Weapon>());
+        for (holder, carried) in below.iter().filter_map(|it| Some((*it, weapons.get(*it)?))) {
+            if let Ok(kind) = sheet.get(&carried.kind) {
+                load += kind.weight;
+                weapon =
+                    weapon
+                        .or((carried.hand == Hand::Right)
+                            .then(|| (holder, carried.kind.clone(), kind)));
+            }
+        }
+        drop(weapons);
         Ok(Self { world, physics, balance, entity, settings, state, weapon, load })
     }
 

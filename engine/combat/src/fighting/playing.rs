@@ -37,7 +37,9 @@ impl Gate<'_> {
 
     /// A window counts only in an action that the gate has let through.
     pub(crate) fn in_window(&self, name: &str) -> bool {
-        self.is_in_its_state() && self.playback(|it| it.in_window(name)) == Some(true)
+        self.state.doing.is_some()
+            && self.playback(|it| it.in_window(name)) == Some(true)
+            && self.is_in_its_state()
     }
 
     fn is_in_its_state(&self) -> bool {

@@ -36,10 +36,12 @@ pub struct Arena {
 impl Arena {
     /// The project's settings. It need not exist.
     pub const FILE: &str = "assets/duel.toml";
+    /// Every setting as it is unless that file says otherwise, with comments.
+    pub const DEFAULTS: &str = include_str!("defaults.toml");
 
     /// Reads and checks the settings and the scene.
     pub fn of(assets: &Assets) -> Result<Self> {
-        let (mut settings, mut setup) = (Settings::parse(settings::DEFAULTS)?, Setup::default());
+        let (mut settings, mut setup) = (Settings::parse(Self::DEFAULTS)?, Setup::default());
         assets.data::<Settings>(Self::FILE)?.into_iter().for_each(|own| settings.cover_with(&own));
         let scene = match settings.arena.as_str() {
             "" => Arc::new(Scene::parse(BUILT_IN)?),

@@ -10,7 +10,6 @@ use serde::Deserialize;
 use super::rewards::Term;
 
 const VERSION: u64 = 1;
-pub(super) const DEFAULTS: &str = include_str!("../../../../assets/duel.toml");
 
 /// Each with its least and its most. Those that cannot be below 1 are whole numbers.
 const TRAINING: [(&str, f64, f64); 12] = [

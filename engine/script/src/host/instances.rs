@@ -363,6 +363,9 @@ impl Host {
     }
 
     pub(crate) fn update_all(self: &Rc<Self>) {
+        if self.instances.borrow().in_order.is_empty() {
+            return;
+        }
         let (host, place, count) =
             (self.clone(), Cell::new(0), self.instances.borrow().in_order.len());
         let next_script = move |_: &mlua::Lua, ()| {

@@ -1,8 +1,8 @@
 //! One machine's states as boxes, and its transitions as arrows.
 
 use egui::{
-    Align2, Color32, FontId, Id, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, StrokeKind,
-    Ui, Vec2, emath::TSTransform, pos2, vec2,
+    Align2, Color32, FontId, Id, Painter, Pos2, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2,
+    emath::TSTransform, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use indexmap::IndexMap;
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::editor::{
     documents::json_path::{self, entries, items, texts},
+    panes::panning::Panning,
     theme, widgets,
 };
 
@@ -26,8 +27,7 @@ const OUTSIDE: &str = "/";
 
 #[derive(Default)]
 pub(super) struct Canvas {
-    /// None while it fits the view to the states.
-    to_screen: Option<TSTransform>,
+    panning: Panning,
     /// The pointer's place on the box that it drags.
     hold: Vec2,
     /// Where the context menu was opened.
@@ -99,31 +99,6 @@ fn caption(state: &Value) -> String {
     }
 }
 
-impl Canvas {
-    fn steer(&mut self, ui: &Ui, response: &Response, content: Rect) -> TSTransform {
-        let zoom = (response.rect.size() / (content.size() + Vec2::splat(50.0)))
-            .min_elem()
-            .clamp(0.3, 1.0);
-        let fitted = TSTransform::new(response.rect.center() - content.center() * zoom, zoom);
-        let mut view = self
-            .to_screen
-            .map_or(fitted, |it| TSTransform::from_translation(response.rect.min.to_vec2()) * it);
-        let (before, scrolled) = (view, ui.input(|input| input.smooth_scroll_delta.y));
-        view.translation += response.drag_delta();
-        if let Some(pointer) =
-            ui.ctx().pointer_latest_pos().filter(|_| response.contains_pointer() && scrolled != 0.0)
-        {
-            let factor = (view.scaling * (scrolled * 0.003).exp()).clamp(0.2, 2.0) / view.scaling;
-            view = TSTransform::new(pointer.to_vec2() * (1.0 - factor), factor) * view;
-        }
-        if view != before || (ui.ctx().dragged_id().is_some() && response.contains_pointer()) {
-            self.to_screen =
-                Some(TSTransform::from_translation(-response.rect.min.to_vec2()) * view);
-        }
-        view
-    }
-}
-
 impl GraphPane {
     pub(super) fn show_canvas(&mut self, ui: &mut Ui, graph: &mut Value, player: &Player) {
         let Some(machine) = self.scope.get(graph).cloned() else { return };
@@ -141,7 +116,7 @@ impl GraphPane {
         let content = places
             .values()
             .fold(Rect::NOTHING, |all, it| all.union(Rect::from_min_size(*it, NODE)));
-        let view = self.canvas.steer(ui, &response, content);
+        let view = self.canvas.panning.steer(ui, &response, content);
         let boxes: IndexMap<_, _> = places
             .into_iter()
             .map(|(name, at)| (name, view * Rect::from_min_size(at, NODE)))
@@ -192,9 +167,9 @@ impl GraphPane {
         }
         response.context_menu(|ui| {
             self.add_buttons(ui, graph, self.canvas.menu_place);
-            self.canvas
-                .to_screen
-                .take_if(|_| widgets::button(ui, icons::CORNERS_OUT, "Fit the view").clicked());
+            if widgets::button(ui, icons::CORNERS_OUT, "Fit the view").clicked() {
+                self.canvas.panning = Panning::default();
+            }
         });
         if let Some(problem) = &self.problem {
             let strip = response.rect.shrink(6.0);

@@ -3,7 +3,6 @@
 mod blend;
 mod canvas;
 mod details;
-mod fields;
 mod machine;
 mod parameters;
 
@@ -15,7 +14,7 @@ use riposte_animation::{Animator, Graph, Parameter, Playback};
 use riposte_world::{EntityId, Error};
 use serde_json::{Value, json};
 
-use super::Pane;
+use super::{Pane, fields};
 use crate::editor::{
     documents::{Open, json_path},
     widgets,

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
+use riposte_ai::{Brain, Tree};
 use riposte_animation::{Reach, Socket};
 use riposte_assets::{Model, split_model_path};
 use riposte_combat::WeaponSheet;
@@ -100,14 +101,17 @@ impl Control<'_> {
         let fits = |path: &str| extensions.iter().any(|it| has_extension(path, it));
         let (file, files) =
             (split_model_path(path).map_or(path, |(file, _)| file), &self.workspace.files);
-        let is_missing = !path.is_empty() && !files.iter().any(|it| it == file);
+        let has_file =
+            !path.is_empty() && !(fits(Tree::EXTENSION) && Brain::built_in(path).is_some());
+        let is_missing = has_file && !files.iter().any(|it| it == file);
         let new = [
             (".lua", Purpose::Script { attaches: true }),
             (".graph.json", Purpose::Graph { attaches: true }),
+            (Tree::EXTENSION, Purpose::Tree { attaches: true, from: path.into() }),
         ];
         let new = new
             .into_iter()
-            .find(|(ending, _)| path.is_empty() && fits(ending) && self.path.len() == 2)
+            .find(|(ending, _)| !has_file && fits(ending) && self.path.len() == 2)
             .map(|(_, purpose)| purpose);
         let has_button = new.is_some() || !path.is_empty();
         let (list, chosen) = widgets::drop_down(
@@ -116,7 +120,11 @@ impl Control<'_> {
             self.shown(file_name(path), is_missing),
             self.width - if has_button { 30.0 } else { 0.0 },
             |ui| {
-                let options = files.iter().filter(|it| fits(it)).map(|it| (it.clone(), it.clone()));
+                let options = match fits(Tree::EXTENSION) {
+                    true => Brain::all(&self.workspace.assets),
+                    false => files.iter().filter(|it| fits(it)).cloned().collect(),
+                };
+                let options = options.into_iter().map(|it| (it.clone(), it));
                 widgets::choices(
                     ui,
                     path,
