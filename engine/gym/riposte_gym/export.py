@@ -45,7 +45,9 @@ def to_onnx(model: MaskablePPO, interface: dict[str, Any]) -> bytes:
         "least": -scaling.clip_obs,
         "most": scaling.clip_obs,
     }
-    weights = [numpy_helper.from_array(np.array(it, np.float32), name) for name, it in constants.items()]
+    weights = [
+        numpy_helper.from_array(np.array(it, np.float32), name) for name, it in constants.items()
+    ]
     nodes = [
         helper.make_node("Sub", ["observations", "mean"], ["centred"]),
         helper.make_node("Div", ["centred", "deviation"], ["scaled"]),

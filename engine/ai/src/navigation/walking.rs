@@ -75,7 +75,7 @@ impl Agent<'_, '_> {
             return Outcome::Failure;
         }
         let way = (next - position).with_y(0.0).normalize_or_zero();
-        let orders = (Some(self.avoid(way, apart(goal))), Some(false));
+        let orders = (Some(self.avoid(way, goal)), Some(false));
         (self.mind.orders.steer, self.mind.orders.faces_target) = orders;
         if sprints {
             self.hold(&"sprint".into());
@@ -84,7 +84,7 @@ impl Agent<'_, '_> {
     }
 
     /// Leans away from characters and bodies ahead. Two who meet head on both keep to their right.
-    fn avoid(&self, way: Vec3, to_goal: f32) -> Vec3 {
+    fn avoid(&self, way: Vec3, goal: Vec3) -> Vec3 {
         let (world, position, right) =
             (&self.scene.world, self.view().own.position, way.cross(Vec3::Y));
         let near = self.scene.physics.overlap(
@@ -94,12 +94,13 @@ impl Agent<'_, '_> {
         );
         let moves =
             |it| world.ecs.satisfies::<&Character>(it) || world.ecs.satisfies::<&RigidBody>(it);
-        let others = near
-            .into_iter()
-            .filter(|&it| moves(it) && it != self.entity && Some(it) != self.mind.senses.target);
-        let lean = |other| {
-            let offset =
-                (Vec3::from(world.world_transform(other).translation) - position).with_y(0.0);
+        let others = near.into_iter().filter(|&it| moves(it) && it != self.entity);
+        // Whoever stands at the goal is what it is going to.
+        let others = others.map(|it| Vec3::from(world.world_transform(it).translation));
+        let (others, to_goal) =
+            (others.filter(|it| it.distance(goal) > FRESH.1), goal.distance(position));
+        let lean = |other: Vec3| {
+            let offset = (other - position).with_y(0.0);
             let (ahead, aside) = (offset.dot(way), offset.dot(right));
             let urgency = (1.0 - aside.abs() / LANE).max(0.0) * (2.0 - ahead / ELBOW_ROOM).max(0.0);
             urgency
