@@ -4,10 +4,12 @@
 // EXTRA: it has morph targets, or more than four influences.
 // SHADED: it has a normal. FULL: it has a tangent, colours and two sets of coordinates.
 
+import package::maths::unit;
+
 struct Vertex {
     @location(0) position: vec3f,
     @if(SHADED) @location(1) normal: vec3f,
-    @if(TEXTURED || FULL) @location(2) uv: vec2f,
+    @if(TEXTURED || FULL || CUSTOM) @location(2) uv: vec2f,
     @if(SKINNED) @location(3) joints: vec4u,
     @if(SKINNED) @location(4) weights: vec4f,
     @if(FULL && SHADED) @location(5) tangent: vec4f,
@@ -41,6 +43,8 @@ struct Placed {
     position: vec3f,
     normal: vec3f,
     tangent: vec4f,
+    // From the mesh's units to metres.
+    scale: f32,
 }
 
 // An affine transform, with its rows as the columns: a point times this matrix is transformed.
@@ -64,7 +68,7 @@ fn blend(joints: vec4u, weights: vec4f) -> mat3x4f {
 }
 
 fn place(vertex: Vertex) -> Placed {
-    var local = Placed(vertex.position, vec3f(), vec4f());
+    var local = Placed(vertex.position, vec3f(), vec4f(), 1.0);
     @if(SHADED) { local.normal = vertex.normal; }
     @if(FULL && SHADED) { local.tangent = vertex.tangent; }
 
@@ -105,10 +109,6 @@ fn place(vertex: Vertex) -> Placed {
         vec4f(local.position, 1.0) * rows,
         unit(local.normal * cofactors) * handedness,
         vec4f(unit(vec4f(local.tangent.xyz, 0.0) * rows), local.tangent.w * handedness),
+        length(rows[0].xyz),
     );
-}
-
-// Unlike `normalize`, leaves a zero vector at zero.
-fn unit(vector: vec3f) -> vec3f {
-    return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
 }

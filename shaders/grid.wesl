@@ -1,6 +1,7 @@
 // Draws the editor's grid, where nothing solid is in front of it.
 
-import package::view::{view, screen_corner};
+import package::maths::screen_corner;
+import package::view::view;
 
 // The normal of the grid's plane, which is an axis, and the spacing of its lines.
 @group(0) @binding(1) var<uniform> grid: vec4f;

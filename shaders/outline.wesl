@@ -1,6 +1,6 @@
 // Draws a line round whatever has been drawn into a mask.
 
-import package::view::screen_corner;
+import package::maths::screen_corner;
 
 @group(0) @binding(0) var mask: texture_depth_2d;
 

@@ -1,83 +1,115 @@
 // Draws a lit mesh.
 //
-// TEXTURED: the material has a base colour map and nothing else. FULL: it may have anything.
-// MASKED: alpha cuts holes.
+// TEXTURED: the material has a base colour map and nothing else. FULL: it may have any of the usual five.
+// MASKED: alpha cuts holes, whose edges COVERAGE smooths. LAYERED: it has a clear coat, or it TRANSMITS.
+// CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
 
-import package::deform::{Vertex, place, unit};
-import package::lighting::{Surface, shade};
+import package::atmosphere::fog_before;
+import package::deform::{Vertex, place};
+import package::lighting::{debug_color, screen_occlusion, shade};
 import package::material::{
-    material, map_uv, mapped_base_color, base_color_map, base_color_sampler,
-    metallic_roughness_map, metallic_roughness_sampler, normal_map, normal_sampler,
-    occlusion_map, occlusion_sampler, emissive_map, emissive_sampler
+    material, mapped_base_color, mapped_coat_normal, mapped_emissive, mapped_finish, mapped_layers,
+    mapped_normal, base_color_map, base_color_sampler
 };
-import package::view::view;
-
-// Just under the largest half float.
-const BRIGHTEST = 60000.0;
-
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @if(TEXTURED) @location(2) uv: vec2f,
-    @if(FULL) @location(2) uvs: vec4f,
-    @if(FULL) @location(3) tangent: vec4f,
-    @if(FULL) @location(4) color: vec4f,
-}
+import package::maths::unit;
+import package::reflection::{plain_surface, respond};
+import package::transmission::light_behind;
+import package::varyings::{Shaded, displaced, point_at};
+import package::view::{BRIGHTEST, to_eye_from, view};
 
 @vertex
-fn vertex(in: Vertex) -> Varyings {
-    let placed = place(in);
-    var out: Varyings;
+fn vertex(in: Vertex) -> Shaded {
+    var placed = place(in);
+    @if(DISPLACED) { placed.position = displaced(placed.position, in.position, placed.normal, in.uv, view.time); }
+    var out: Shaded;
     out.clip = view.world_to_clip * vec4f(placed.position, 1.0);
     out.position = placed.position;
     out.normal = placed.normal;
-    @if(TEXTURED) { out.uv = in.uv; }
+    @if(TEXTURED || CUSTOM) { out.uvs = in.uv.xyxy; }
     @if(FULL) {
         out.uvs = vec4f(in.uv, in.second_uv);
         out.tangent = placed.tangent;
         out.color = in.color;
     }
+    @if(CUSTOM) { out.local = in.position; }
+    @if(TRANSMITS) { out.scale = placed.scale; }
     return out;
 }
 
 @fragment
-fn fragment(in: Varyings, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     var color = material.base_color;
     var emissive = material.emissive;
     var unlit = material.unlit > 0.5;
+    var thickness = material.thickness;
+    let side = select(-1.0, 1.0, is_front);
     let normal = unit(in.normal);
-    var surface = Surface(in.position, normal, normal, vec3f(), material.metallic, material.roughness, 1.0);
+    let to_eye = to_eye_from(in.position);
+    var it = plain_surface(in.position, normal * side, vec3f(), material.roughness);
+    let bend = (material.refraction - 1.0) / (material.refraction + 1.0);
+    it.reflectance = bend * bend;
+    it.metallic = material.metallic;
 
-    @if(TEXTURED) { color *= textureSample(base_color_map, base_color_sampler, in.uv); }
+    @if(TEXTURED) { color *= textureSample(base_color_map, base_color_sampler, in.uvs.xy); }
     @if(FULL) {
         color = mapped_base_color(in.uvs) * in.color;
-        let finish = textureSample(metallic_roughness_map, metallic_roughness_sampler, map_uv(1u, in.uvs));
-        surface.roughness *= finish.g;
-        surface.metallic *= finish.b;
-
-        let bump = textureSample(normal_map, normal_sampler, map_uv(2u, in.uvs)).xyz * 2.0 - 1.0;
+        emissive = mapped_emissive(in.uvs);
+        let finish = mapped_finish(in.uvs);
+        it.occlusion = finish.r;
+        it.roughness *= finish.g;
+        it.metallic *= finish.b;
         let tangent = unit(in.tangent.xyz);
-        let tilt = tangent * bump.x + cross(normal, tangent) * sign(in.tangent.w) * bump.y;
-        let bumped = unit(tilt * material.normal_scale + normal * bump.z);
-        surface.normal = select(normal, bumped, material.has_normal_map > 0.5);
-
-        let occlusion = textureSample(occlusion_map, occlusion_sampler, map_uv(3u, in.uvs)).r;
-        surface.occlusion = mix(1.0, occlusion, material.occlusion_strength);
-        emissive *= textureSample(emissive_map, emissive_sampler, map_uv(4u, in.uvs)).rgb;
+        let basis = mat3x3f(tangent, cross(normal, tangent) * sign(in.tangent.w), normal) * side;
+        it.normal = unit(basis * mapped_normal(in.uvs));
+        @if(LAYERED) {
+            let layers = mapped_layers(in.uvs);
+            it.coat = material.coat * layers.x;
+            it.coat_roughness = material.coat_roughness * layers.y;
+            it.coat_normal = unit(basis * mapped_coat_normal(in.uvs));
+            it.transmission = material.transmission * layers.z;
+            thickness *= layers.w;
+        }
         // Points and lines may come without normals.
         unlit = unlit || all(normal == vec3f());
     }
-    @if(MASKED)
-    if color.a < material.alpha_cutoff {
-        discard;
+    @if(CUSTOM) {
+        let at = point_at(in.position, in.local, it.plain_normal, to_eye, in.uvs.xy, view.time);
+        let paint = surface(at, Paint(color.rgb, color.a, it.normal, it.metallic, it.roughness, emissive));
+        color = saturate(vec4f(paint.color, paint.alpha));
+        emissive = max(paint.emissive, vec3f());
+        it.normal = unit(paint.normal);
+        it.metallic = saturate(paint.metallic);
+        it.roughness = saturate(paint.roughness);
+    }
+    it.color = color.rgb;
+
+    @if(MULTISAMPLED) {
+        // A highlight narrower than a pixel would flicker, so the lobe takes in how the normal turns across one.
+        let turning = dot(dpdx(it.normal), dpdx(it.normal)) + dot(dpdy(it.normal), dpdy(it.normal));
+        let widths = vec2f(it.roughness, it.coat_roughness) * vec2f(it.roughness, it.coat_roughness);
+        let widened = sqrt(sqrt(saturate(widths * widths + min(turning * 0.08, 0.1))));
+        it.roughness = widened.x;
+        it.coat_roughness = widened.y;
+    }
+    var cover = 1.0;
+    @if(MASKED) {
+        cover = step(material.alpha_cutoff, color.a);
+        @if(COVERAGE) {
+            let edge = fwidth(color.a);
+            cover = select(cover, saturate((color.a - material.alpha_cutoff) / edge + 0.5), edge > 1e-4);
+        }
+        if cover <= 0.0 {
+            discard;
+        }
     }
 
-    let side = select(-1.0, 1.0, is_front);
-    surface.plain_normal *= side;
-    surface.normal *= side;
-    surface.color = color.rgb;
-    let light = select((shade(surface) + emissive) * view.exposure, color.rgb, unlit);
+    it.occlusion = min(it.occlusion, screen_occlusion(in.clip.xy, in.position));
+    let response = respond(it, to_eye);
+    var light = (shade(it, response, in.clip.xy) + emissive * (1.0 - response.coat)) * view.exposure;
+    @if(TRANSMITS) { light += response.transmitted * light_behind(it, to_eye, thickness * in.scale); }
+    let fog = fog_before(in.position);
+    light = select(light, color.rgb, unlit) * fog.a + fog.rgb;
+    @if(DEBUG) { light = debug_color(it, in.clip.xy); }
     let alpha = mix(1.0, saturate(color.a), material.blends);
-    return vec4f(min(light, vec3f(BRIGHTEST)) * alpha, alpha);
+    return vec4f(min(light, vec3f(BRIGHTEST)) * alpha, alpha * cover);
 }

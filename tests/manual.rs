@@ -118,7 +118,7 @@ fn the_brains_page_lists_every_node_and_reading_and_its_coward_flees() {
         .write("coward.tree.json", &examples("brains.md", "json")[0])
         .write("scripts/leaves.lua", &examples("brains.md", "lua")[0]);
     let mut coward =
-        entity("Coward", [0.0, 0.0, -8.0], json!({ "brain": { "file": "coward.tree.json" } }));
+        entity("Coward", [2.0, 0.0, -4.0], json!({ "brain": { "file": "coward.tree.json" } }));
     coward["prefab"] = "assets/prefabs/fighter.prefab.json".into();
     let mut play = project.add(&[coward]).play();
     play.game
@@ -126,4 +126,24 @@ fn the_brains_page_lists_every_node_and_reading_and_its_coward_flees() {
         .unwrap();
     assert_eq!(play.run(120).printed(), ["Coward flees"]);
     assert_close(play.position("Coward").z, -6.0, 0.6);
+}
+
+#[test]
+fn the_rendering_page_s_script_effect_and_shader_play() {
+    let [lua, effect, shader] =
+        ["lua", "json", "wgsl"].map(|it| examples("rendering.md", it).remove(0));
+    let project = Sandbox::new();
+    project.write("a.lua", lua).write("a.effect.json", effect).write("a.wgsl", shader).add(&[
+        entity(
+            "Brazier",
+            [0.0; 3],
+            json!({ "script": { "path": "a.lua" }, "shape": {}, "shader": { "path": "a.wgsl" } }),
+        ),
+        entity("Motes", [0.0; 3], json!({ "particles": { "effect": "a.effect.json" } })),
+    ]);
+    let mut play = project.play();
+    play.run(3).game.present(1.0);
+    let world = play.game.world();
+    let sprites = riposte_game::effects::Effects::sprites(&world, &Default::default(), |_| true);
+    assert_eq!(sprites.len(), 6);
 }

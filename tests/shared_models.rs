@@ -8,12 +8,15 @@ use std::{
 
 use glam::Vec3;
 use riposte_assets::import_model;
-use riposte_render::View;
+use riposte_render::{Quality, View};
 use riposte_world::{Camera, Transform};
 use serde_json::{Value, json};
 
 use crate::{
-    support::{Outcome, Picture, Sandbox, assert_near, entity, repository, riposte},
+    support::{
+        Outcome, Picture, Sandbox, Studio, assert_near, entity, models, overhead, repository,
+        riposte,
+    },
     third_person::assert_gets_about,
 };
 
@@ -122,7 +125,7 @@ fn three_knights_play_three_clips_from_one_model() {
         entity(
             clip,
             [x, 0.0, 0.0],
-            json!({ "model": { "path": path }, "animator": { "clip": clip } }),
+            json!({ "model": { "path": path, "levels_of_detail": false }, "animator": { "clip": clip } }),
         )
     };
     let mut play =
@@ -152,7 +155,7 @@ fn the_gpu_skins_the_dense_mannequin_as_the_cpu_does() {
         .add(&[entity(
             "E",
             [0.0; 3],
-            json!({ "model": { "path": path }, "animator": { "clip": "Sword_Attack" } }),
+            json!({ "model": { "path": path, "levels_of_detail": false }, "animator": { "clip": "Sword_Attack" } }),
         )])
         .play();
     Picture::of(play.run(30), from_the_front(3.0)).assert_matches_cpu_poses(&play);
@@ -204,4 +207,35 @@ fn the_mannequin_s_limbs_point_the_same_way_on_other_rigs() {
                 .for_each(|who| assert_near(direction(who), direction("Source"), 0.02));
         }
     }
+}
+
+#[test]
+fn basis_textures_stay_compressed_on_the_gpu_and_look_the_same() {
+    let Some(folder) = folder() else { return };
+    let file =
+        folder.join("conformance/StainedGlassLamp/StainedGlassLamp_glass_basecolor-alpha.ktx2");
+    let unlit = json!({ "KHR_materials_unlit": {} });
+    let mut gltf = models::square(
+        json!({ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } }, "extensions": unlit }),
+    );
+    let (view, sandbox) = (gltf.view(&fs::read(file).unwrap()), Sandbox::new());
+    gltf.add("images", json!({ "bufferView": view, "mimeType": "image/ktx2" }));
+    gltf.add("textures", json!({ "extensions": { "KHR_texture_basisu": { "source": 0 } } }));
+    let mut play =
+        sandbox.model("m.glb", &gltf).add(&[entity("M", [0.0; 3], json!({ "model": {} }))]).play();
+    let [plain, blocks] = [Quality::Low, Quality::Medium].map(|quality| {
+        let mut studio = Studio::new(quality);
+        let mut memory = |path| {
+            play.set("M", "model", json!({ "path": path })).run(1);
+            let pictures = [(); 4].map(|()| studio.shoot(&mut play, overhead(1.0)).rgba);
+            (studio.gpu.device().memory_in_use(), pictures[0].clone())
+        };
+        let (without, with) = (memory("").0, memory("m.glb"));
+        (with.0 - without, with.1)
+    });
+    let texels = play.assets.model("m.glb").unwrap().images[0].rgba.len() as u64 / 4;
+    assert!(blocks.0 < texels * 3 / 2, "{} bytes for {texels} texels", blocks.0);
+    let error: u32 = plain.1.iter().zip(&blocks.1).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+    // The mipmaps and the filtering differ too.
+    assert!(error < 6 * plain.1.len() as u32, "{error}");
 }

@@ -158,3 +158,23 @@ fn a_crate_is_clicked_in_the_real_viewport_renamed_and_saved() {
     });
     window.assert_exits_cleanly();
 }
+
+#[test]
+fn unsaved_work_outlives_a_gpu_that_runs_out_of_memory() {
+    let (mut editor, project) = (riposte(), Sandbox::from_template("third-person"));
+    editor.env("XDG_DATA_HOME", project.root.join("home")).env("RIPOSTE_GPU_MEMORY", "120");
+    let mut window = Window::open(editor, project);
+    let id = window.id.clone();
+    wait_until("there is unsaved work", || {
+        window.xdotool(&format!("key Escape mousemove --window {id} 703 333 sleep 0.5 click 1 sleep 1 key F2 sleep 1 type Barrel"));
+        window.xdotool(&format!("key Return sleep 1 getwindowname {id}")).contains('*')
+    });
+    window.xdotool(&format!("windowsize {id} 6000 5000"));
+    wait_until("the editor has ended", || window.program.try_wait().unwrap().is_some());
+    assert_eq!(window.program.wait().unwrap().code(), Some(1));
+    assert_contains(window.log(), "the GPU has run out of memory");
+    assert_contains(window.log(), "Unsaved work will be offered");
+    let kept =
+        Command::new("grep").args(["-rq", "Barrel"]).arg(window.project.root.join("home")).status();
+    assert!(kept.unwrap().success());
+}

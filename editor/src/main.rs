@@ -7,8 +7,8 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
 use commands::{
-    arenas, balance, bench, check, duel, farm, get_model, inspect, new, reference, render, talk,
-    test, train,
+    arenas, bake, balance, bench, check, duel, farm, get_model, inspect, new, reference, render,
+    talk, test, train,
 };
 
 /// A game engine for third-person action games. With no command, it opens the editor.
@@ -53,6 +53,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Draw a glTF model to a PNG file, with no window
     Render(render::Args),
+    /// Take the pictures that a project's probes light their rooms with
+    Bake(bake::Args),
     /// Measure the engine's speed
     #[command(subcommand)]
     Bench(bench::Benchmark),
@@ -83,6 +85,7 @@ fn main() -> ExitCode {
         (Some(Command::GetModel(args)), _) => get_model::run(&args, json),
         (Some(Command::Inspect(args)), _) => inspect::run(&args, json),
         (Some(Command::Render(args)), _) => render::run(&args, json),
+        (Some(Command::Bake(args)), _) => bake::run(&args, json),
         (Some(Command::Bench(benchmark)), _) => bench::run(&benchmark, started),
         (Some(Command::Reference(args)), _) => reference::run(&args, json),
     })

@@ -8,7 +8,7 @@ pub(crate) mod xvfb;
 
 use glam::Vec3;
 
-pub(crate) use picture::{Picture, overhead};
+pub(crate) use picture::{Picture, Studio, overhead};
 pub(crate) use play::Play;
 pub(crate) use sandbox::{Outcome, Sandbox, entity, repository, riposte};
 

@@ -1,7 +1,7 @@
 use glam::{Vec2, Vec3};
 use riposte_assets::{Pose, Visual};
-use riposte_gpu::{Gpu, Options};
-use riposte_render::{Projection, Renderer, Statistics, View};
+use riposte_gpu::{Format, Gpu, Image, Options};
+use riposte_render::{Aids, Projection, Quality, Renderer, Statistics, View};
 use riposte_world::{Camera, Color, Transform};
 
 use super::Play;
@@ -16,34 +16,65 @@ pub(crate) fn overhead(reach: f32) -> View {
     view
 }
 
-/// A square picture of a game, drawn under validation.
+/// Draws under validation. It keeps its shaders from picture to picture.
+pub(crate) struct Studio {
+    pub(crate) renderer: Renderer,
+    pub(crate) gpu: Gpu,
+    pub(crate) aids: Aids,
+    pub(crate) side: u32,
+}
+
+impl Studio {
+    pub(crate) fn new(quality: Quality) -> Self {
+        let mut options = Options::from_env();
+        options.validation = true;
+        let gpu = Gpu::headless(&options).unwrap();
+        let renderer = Renderer::with_quality(gpu.device(), quality).unwrap();
+        Self { renderer, gpu, aids: Aids::default(), side: SIDE }
+    }
+
+    pub(crate) fn shoot(&mut self, play: &mut Play, view: View) -> Picture {
+        play.game.present(1.0);
+        let target =
+            Image::target(self.gpu.device(), "test", [self.side; 2], Format::SRGB, 1).unwrap();
+        let mut frame = self.gpu.begin_frame().unwrap();
+        frame.time_passes().unwrap();
+        self.renderer
+            .draw_with(&mut frame, &play.game.world(), &view, &target, &self.aids)
+            .unwrap();
+        let rgba = frame.submit_and_read(&target).unwrap();
+        Picture { statistics: self.renderer.statistics(), rgba, view, side: self.side }
+    }
+}
+
+/// A square picture of a game.
 pub(crate) struct Picture {
     pub(crate) statistics: Statistics,
-    rgba: Vec<u8>,
+    pub(crate) rgba: Vec<u8>,
     view: View,
+    side: u32,
 }
 
 impl Picture {
     pub(crate) fn of(play: &mut Play, view: View) -> Self {
-        play.game.present(1.0);
-        let mut options = Options::from_env();
-        options.validation = true;
-        let mut gpu = Gpu::headless(&options).unwrap();
-        let mut renderer = Renderer::new(gpu.device(), false).unwrap();
-        let rgba = renderer.capture(&mut gpu, &play.game.world(), &view, [SIDE; 2]).unwrap();
-        let statistics = renderer.statistics();
-        drop((renderer, gpu));
+        let picture = Studio::new(Quality::Low).shoot(play, view);
         assert!(!riposte_gpu::validation_failed());
-        Self { statistics, rgba, view }
+        picture
+    }
+
+    /// The most that a channel of a pixel differs by.
+    pub(crate) fn difference(&self, other: &Self) -> u8 {
+        self.rgba.iter().zip(&other.rgba).map(|(a, b)| a.abs_diff(*b)).max().unwrap()
     }
 
     fn project(&self, point: Vec3) -> Vec2 {
-        (self.view.world_to_clip(1.0).project_point3(point).truncate() + 1.0) * SIDE as f32 / 2.0
+        (self.view.world_to_clip(1.0).project_point3(point).truncate() + 1.0) * self.side as f32
+            / 2.0
     }
 
     pub(crate) fn at(&self, point: impl Into<Vec3>) -> [u8; 4] {
         let pixel = self.project(point.into());
-        self.rgba.as_chunks().0[pixel.y as usize * SIDE as usize + pixel.x as usize]
+        self.rgba.as_chunks().0[pixel.y as usize * self.side as usize + pixel.x as usize]
     }
 
     /// The linear colour at a point of the world.

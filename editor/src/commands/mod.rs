@@ -1,6 +1,7 @@
 //! The command-line tools, one file each.
 
 pub(crate) mod arenas;
+pub(crate) mod bake;
 pub(crate) mod balance;
 pub(crate) mod bench;
 pub(crate) mod check;

@@ -1,7 +1,7 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use glam::{Quat, Vec3};
-use riposte_assets::{Loading, Model, ModelFile, Pose, attach_visuals};
+use riposte_assets::{Assets, Loading, Model, ModelFile, Panorama, Pose, Project, attach_visuals};
 use riposte_render::{Projection, View};
 use riposte_shell::{parse_size, print_line, save_screenshot};
 use riposte_world::{Bounds, Camera, Color, Environment, Error, Result, Sun, Transform, World};
@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Look through one of the model's own cameras
     #[arg(long, value_name = "INDEX", conflicts_with = "yaw")]
     camera: Option<usize>,
+    /// Light it by an equirectangular Radiance picture alone, and show that behind it
+    #[arg(long, value_name = "HDR")]
+    sky: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
@@ -54,9 +57,14 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
 
     let mut world = World::default();
     let subject = world.spawn("", Transform::default());
-    world.insert(subject, ModelFile::new(&args.posed.model));
+    let mut file = ModelFile::new(&args.posed.model);
+    file.levels_of_detail = false;
+    world.insert(subject, file);
     world.insert(subject, pose);
-    add_studio(&mut world, &view, bounds);
+    match &args.sky {
+        Some(sky) => add_sky(&mut world, sky, bounds)?,
+        None => add_studio(&mut world, &view, bounds),
+    }
     attach_visuals(&mut world, &assets, Loading::Wait).into_iter().try_for_each(Err)?;
     save_screenshot(&args.output, args.size, &world, &view)?;
     if json {
@@ -67,11 +75,32 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// At the size of the model, whatever that is.
+fn environment_for(bounds: Bounds) -> Environment {
+    let mut environment = Environment::default();
+    environment.occlusion_radius = (bounds.size().length() * 0.1).max(1e-6);
+    environment
+}
+
+fn add_sky(world: &mut World, file: &Path, bounds: Bounds) -> Result<()> {
+    let file = std::path::absolute(file).map_err(|error| Error::new(error).in_file(file))?;
+    // The world's skies come from the first assets that it is given.
+    let assets = Assets::new(Project::loose(file.parent().unwrap_or(&file))?);
+    let mut environment = environment_for(bounds);
+    environment.sky_file = file.file_name().unwrap_or_default().to_string_lossy().into();
+    environment.ambient = 1.0;
+    assets.binary::<Panorama>(&environment.sky_file)?;
+    world.resources.get_or_insert_with(|| assets);
+    let sky = world.spawn("", Transform::default());
+    world.insert(sky, environment);
+    Ok(())
+}
+
 /// A plain backdrop, and a sun over the viewer's left shoulder.
 pub(crate) fn add_studio(world: &mut World, view: &View, bounds: Bounds) {
     let shining = view.eye.rotation * Vec3::new(0.55, -0.6, -0.75);
     let studio = world.spawn("", Transform::default().looking_along(shining));
-    let (mut sun, mut environment) = (Sun::default(), Environment::default());
+    let (mut sun, mut environment) = (Sun::default(), environment_for(bounds));
     sun.shadow_distance =
         2.0 * (view.eye.position.distance(bounds.center()) + bounds.size().length());
     (environment.sky, environment.background) = (false, Color([0.24, 0.26, 0.3]));

@@ -110,6 +110,7 @@ fn close_tab(workspace: &mut Workspace) {
         Pane::Code => workspace.documents.texts.current().map(Open::path),
         Pane::Graph => workspace.documents.graphs.current().map(Open::path),
         Pane::Tree => workspace.documents.trees.current().map(Open::path),
+        Pane::Effect => workspace.documents.effects.current().map(Open::path),
         _ => workspace.documents.scenes.current().map(Open::path),
     };
     path.map(str::to_owned).into_iter().for_each(|path| workspace.leave(Leaving::Tab(path)));
@@ -160,6 +161,12 @@ pub(crate) const NEW: &[Action] = &[
     }),
     action(icons::TREE_STRUCTURE, "New behaviour tree…", |it| {
         it.ask_name(Purpose::Tree { attaches: false, from: String::new() })
+    }),
+    action(icons::SPARKLE, "New effect…", |it| {
+        it.ask_name(Purpose::Effect { attaches: false, from: String::new() })
+    }),
+    action(icons::PAINT_BRUSH, "New shader…", |it| {
+        it.ask_name(Purpose::Shader { attaches: false })
     }),
     action(icons::CHATS, "New character…", |it| it.ask_name(Purpose::Character)),
 ];
@@ -307,12 +314,16 @@ const RUN_TESTS: Action =
     action(icons::FLASK, "Run tests", |it| send(it, Pane::Tests, Errand::RunTests))
         .keys(&[(CTRL, Key::T)]);
 
+pub(crate) const BAKE: Action = action(icons::GLOBE, "Bake probes", Workspace::bake_probes)
+    .keys(&[(CTRL, Key::B)])
+    .when(|it| it.is_editing() && it.scene().is_some() && it.jobs.is_empty());
+
 /// Each menu, in groups.
 pub(crate) const MENUS: [(&str, &[&[Action]]); 4] = [
     ("File", &[NEW, SAVING, LEAVING]),
     ("Edit", &[&[UNDO, REDO], CLIPBOARD, ARRANGING, SELECTING]),
     ("View", &[VIEWS, HIDING, TOOLS, &[LOCAL_AXES, SNAP], &[PALETTE, RESET_LAYOUT]]),
-    ("Game", &[&[PLAY, STOP, PAUSE], STEPS, REPLAYING, &[RUN_TESTS]]),
+    ("Game", &[&[PLAY, STOP, PAUSE], STEPS, REPLAYING, &[RUN_TESTS, BAKE]]),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Action> {

@@ -122,8 +122,8 @@ impl App for Editor {
             .frame(bar)
             .show_separator_line(false)
             .show(ui, |ui| status::show(ui, workspace));
-        // The timeline sets it again for as long as it is on show.
-        workspace.next_pose = None;
+        // The timeline and the profiler set these again for as long as they are on show.
+        (workspace.next_pose, workspace.profile.is_shown) = (None, false);
         let dock =
             DockArea::new(&mut self.dock).style(theme::dock(ui.style())).tab_context_menus(false);
         let dock = dock.show_leaf_collapse_buttons(false).show_leaf_close_all_buttons(false);
@@ -134,6 +134,7 @@ impl App for Editor {
         let shown = workspace.revision();
         workspace.preview.posed = workspace.next_pose.take();
         workspace.catch_up();
+        workspace.rehearse(&context);
         if workspace.revision() != shown {
             context.request_repaint();
         }
@@ -149,6 +150,11 @@ impl App for Editor {
         let started = Instant::now();
         self.panes.viewport.picture(&self.workspace, draw);
         self.workspace.profile.add_picture(started);
+    }
+
+    fn pass_times(&mut self) -> Option<&mut Vec<(String, f32)>> {
+        let profile = &mut self.workspace.profile;
+        profile.times_passes().then_some(&mut profile.passes)
     }
 
     fn poll(&mut self) -> bool {

@@ -9,6 +9,7 @@ pub(crate) enum UndoTarget {
     Scene,
     Graph,
     Tree,
+    Effect,
     Notes,
     Text,
     Files,
@@ -48,6 +49,7 @@ impl Workspace {
             UndoTarget::Scene => documents.scenes.current().filter(|_| self.is_editing())?,
             UndoTarget::Graph => documents.graphs.current()?,
             UndoTarget::Tree => documents.trees.current()?,
+            UndoTarget::Effect => documents.effects.current()?,
             UndoTarget::Notes => documents.notes.current()?,
             UndoTarget::Text => documents.texts.current()?,
             UndoTarget::Files => {
@@ -68,6 +70,9 @@ impl Workspace {
             }
             UndoTarget::Tree => {
                 documents.trees.current_mut().into_iter().for_each(|it| go(it, way))
+            }
+            UndoTarget::Effect => {
+                documents.effects.current_mut().into_iter().for_each(|it| go(it, way))
             }
             UndoTarget::Notes => {
                 documents.notes.current_mut().into_iter().for_each(|it| go(it, way))

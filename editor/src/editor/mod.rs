@@ -80,6 +80,10 @@ impl App for Window {
         self.editor.iter_mut().for_each(|editor| editor.picture(draw));
     }
 
+    fn pass_times(&mut self) -> Option<&mut Vec<(String, f32)>> {
+        self.editor.as_mut()?.pass_times()
+    }
+
     fn poll(&mut self) -> bool {
         self.editor.as_mut().is_some_and(Editor::poll)
     }

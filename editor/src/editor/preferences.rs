@@ -81,6 +81,8 @@ pub(crate) struct Preferences {
     pub(crate) shows_skeletons: bool,
     pub(crate) shows_blades: bool,
     pub(crate) shows_navigation: bool,
+    /// Of the viewport. Empty for what suits the GPU.
+    pub(crate) quality: String,
 }
 
 impl Default for Preferences {
@@ -102,6 +104,7 @@ impl Default for Preferences {
             shows_skeletons: false,
             shows_blades: false,
             shows_navigation: false,
+            quality: String::new(),
         }
     }
 }

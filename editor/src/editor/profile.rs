@@ -33,10 +33,18 @@ pub(crate) struct Frame {
 pub(crate) struct Profile {
     pub(crate) frames: VecDeque<Frame>,
     pub(crate) is_frozen: bool,
+    pub(crate) is_shown: bool,
+    pub(crate) frames_due: u8,
+    /// The milliseconds that the GPU took over each pass of a recent frame.
+    pub(crate) passes: Vec<(String, f32)>,
     current: Frame,
 }
 
 impl Profile {
+    pub(crate) fn times_passes(&self) -> bool {
+        self.is_shown && !self.is_frozen
+    }
+
     fn add(&mut self, part: usize, since: Instant) {
         self.current.milliseconds[part] += since.elapsed().as_secs_f32() * 1e3;
     }

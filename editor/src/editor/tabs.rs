@@ -39,7 +39,7 @@ impl Workspace {
     fn show_file(&mut self, path: &str, as_text: bool) -> Result<Pane> {
         let project = self.assets.project().clone();
         let (pane, target) = match FileKind::of(path) {
-            FileKind::Model | FileKind::Sound | FileKind::Image | FileKind::Policy => {
+            kind if kind.is_binary() => {
                 self.errand = Some(Errand::ShowFile(path.into()));
                 return project.find(path).map(|_| Pane::Assets);
             }
@@ -55,6 +55,10 @@ impl Workspace {
             FileKind::Tree if !as_text => {
                 self.documents.trees.show(&project, path, None)?;
                 (Pane::Tree, UndoTarget::Tree)
+            }
+            FileKind::Effect if !as_text => {
+                self.documents.effects.show(&project, path, None)?;
+                (Pane::Effect, UndoTarget::Effect)
             }
             FileKind::Card if !as_text => {
                 self.documents.texts.show(&project, path, None)?;
@@ -102,9 +106,12 @@ impl Workspace {
         self.change_tabs(|Self { documents, log, .. }| {
             for path in &paths {
                 log.check(match FileKind::of(path) {
-                    FileKind::Script | FileKind::Card => documents.texts.show(&project, path, None),
+                    FileKind::Script | FileKind::Card | FileKind::Shader => {
+                        documents.texts.show(&project, path, None)
+                    }
                     FileKind::Graph => documents.graphs.show(&project, path, None),
                     FileKind::Tree => documents.trees.show(&project, path, None),
+                    FileKind::Effect => documents.effects.show(&project, path, None),
                     _ => documents.scenes.show(&project, path, None),
                 });
             }
@@ -119,6 +126,7 @@ impl Workspace {
             documents.scenes.current().map(Open::path),
             documents.graphs.current().map(Open::path),
             documents.trees.current().map(Open::path),
+            documents.effects.current().map(Open::path),
             documents.texts.current().map(Open::path),
         ];
         let is_kept = |path: &&str| {
@@ -130,6 +138,8 @@ impl Workspace {
                     | FileKind::Script
                     | FileKind::Card
                     | FileKind::Tree
+                    | FileKind::Effect
+                    | FileKind::Shader
             )
         };
         self.memory.open = documents

@@ -311,3 +311,15 @@ pub(crate) fn readable(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// A button that opens a picker. Returns the new colour in its file form, if it has changed.
+pub(crate) fn color(
+    ui: &mut Ui,
+    value: &serde_json::Value,
+    label: &str,
+) -> Option<serde_json::Value> {
+    let channel = |index: usize| (value[index].as_f64().unwrap_or_default() * 255.0).round() as u8;
+    let mut bytes = [0, 1, 2].map(channel);
+    let has_changed = label_of(ui.color_edit_button_srgb(&mut bytes), label).changed();
+    has_changed.then(|| bytes.iter().map(|&it| (f64::from(it) / 0.255).round() / 1000.0).collect())
+}

@@ -52,6 +52,8 @@ pub(crate) struct Workspace {
     pub(crate) preview: Preview,
     /// What the preview is to hold after this frame.
     pub(crate) next_pose: Option<Posed>,
+    pub(crate) rehearsal: super::scene::rehearsal::Rehearsal,
+    pub(crate) debug_view: Option<riposte_render::DebugView>,
     pub(crate) play: Option<Session>,
     pub(crate) last_journal: Journal,
     pub(crate) selection: Selection,
@@ -82,19 +84,6 @@ impl Workspace {
     pub(crate) fn new(project: Project, home: Home) -> Self {
         let (mut log, folder) = (Log::default(), home.of_project(&project));
         let (assets, registry) = (Assets::new(project), Arc::new(riposte_game::registry()));
-        let (
-            files,
-            documents,
-            file_history,
-            links,
-            undo_target,
-            play,
-            selection,
-            view,
-            tool,
-            clipboard,
-        ) = Default::default();
-        let (profile, imports, jobs, declared, dialog, reveal, errand, exit) = Default::default();
         let mut workspace = Self {
             preferences: log.check(preferences::read(&home.preferences())).unwrap_or_default(),
             memory: log.check(preferences::read(&folder.join("memory.json"))).unwrap_or_default(),
@@ -103,29 +92,31 @@ impl Workspace {
             settings_stamp: Stamp::of(assets.project().root().join(Project::FILE)),
             focus: Pane::Viewport,
             next_pose: None,
+            rehearsal: Default::default(),
+            debug_view: None,
             last_journal: Journal::default(),
             assets,
             registry,
-            files,
-            documents,
-            file_history,
-            links,
-            undo_target,
-            play,
-            selection,
-            view,
-            tool,
-            clipboard,
+            files: Default::default(),
+            documents: Default::default(),
+            file_history: Default::default(),
+            links: Default::default(),
+            undo_target: Default::default(),
+            play: Default::default(),
+            selection: Default::default(),
+            view: Default::default(),
+            tool: Default::default(),
+            clipboard: Default::default(),
             home,
             log,
-            profile,
-            imports,
-            jobs,
-            declared,
-            dialog,
-            reveal,
-            errand,
-            exit,
+            profile: Default::default(),
+            imports: Default::default(),
+            jobs: Default::default(),
+            declared: Default::default(),
+            dialog: Default::default(),
+            reveal: Default::default(),
+            errand: Default::default(),
+            exit: Default::default(),
         };
         workspace.list_files();
         workspace.reopen_tabs();
@@ -173,7 +164,10 @@ impl Workspace {
     /// Brings the preview up to date.
     pub(crate) fn follow_documents(&mut self) {
         let before = self.preview.structure;
-        self.preview.follow(&self.documents.scenes).into_iter().for_each(|it| self.log.add(it));
+        // A probe that is being baked has no file yet.
+        let is_early = |it: &Message| matches!(it, Message::Warning(it) if it.file().is_some_and(|it| it.starts_with("assets/probes")));
+        let messages = self.preview.follow(&self.documents.scenes).into_iter();
+        messages.filter(|it| self.jobs.is_empty() || !is_early(it)).for_each(|it| self.log.add(it));
         if self.preview.structure != before && self.is_editing() {
             self.selection.retain(|id| self.preview.stage.world.entity(id).is_some());
         }

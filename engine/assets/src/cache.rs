@@ -38,6 +38,8 @@ struct Cache {
     in_background: Vec<String>,
     decoding: BTreeMap<String, Arc<Progress>>,
     notices: Vec<Error>,
+    /// Why each file that a picture has gone without could not be read.
+    unshown: HashMap<String, Error>,
     generation: u64,
 }
 
@@ -152,6 +154,26 @@ impl Assets {
     pub fn binary<T: crate::BinaryFile>(&self, path: &str) -> Result<Arc<T>> {
         let parsed = self.cache().data.get(&self.project, path, crate::data::read_bytes::<T>);
         parsed?.ok_or_else(|| self.project.missing(path))
+    }
+
+    /// For a file that only a picture needs. What is wrong with it becomes a notice, once.
+    pub fn for_show<T: crate::BinaryFile>(&self, path: &str) -> Option<Arc<T>> {
+        if path.is_empty() {
+            return None;
+        }
+        let parsed = self.cache().data.get(&self.project, path, crate::data::read_bytes::<T>);
+        let mut cache = self.cache();
+        if let Ok(Some(file)) = parsed {
+            cache.unshown.remove(path);
+            return Some(file);
+        }
+        let known = cache.unshown.get(path).cloned();
+        let error = parsed.err().or(known.clone()).unwrap_or_else(|| self.project.missing(path));
+        if known.as_ref() != Some(&error) {
+            cache.unshown.insert(path.into(), error.clone());
+            cache.notices.push(error);
+        }
+        None
     }
 
     /// As [`data`](Self::data), for a file that must exist.

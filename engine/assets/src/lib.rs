@@ -7,8 +7,10 @@ mod data;
 mod gltf;
 mod import;
 mod model;
+mod panorama;
 mod project;
 mod repaint;
+mod shader;
 mod shapes;
 mod stamp;
 pub mod toml_text;
@@ -19,17 +21,19 @@ pub use data::{BinaryFile, DataFile};
 pub use gltf::relink_model;
 pub use import::import_model;
 pub use model::{
-    AlphaMode, Clip, Filter, Image, Influences, Interpolation, LightKind, Material, Model,
-    MorphTarget, Node, NodeCamera, NodeLight, Part, Pose, Primitive, Property, Sampler, Skin,
-    Texture, Topology, Track, Wrap,
+    AlphaMode, Clearcoat, Clip, DetailLevel, Filter, Image, Influences, Interpolation, LightKind,
+    Material, Model, MorphTarget, Node, NodeCamera, NodeLight, Part, Pose, Primitive, Property,
+    Sampler, Skin, Texture, Topology, Track, Transmission, Wrap,
 };
+pub use panorama::Panorama;
 pub use project::Project;
 pub use repaint::Repaint;
+pub use shader::{Shader, ShaderCode};
 pub use shapes::{Shape, ShapeKind};
 pub use stamp::Stamp;
 pub use visual::{ModelFile, Visual, attach_visuals};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<ModelFile>().register::<Shape>();
+    registry.register::<ModelFile>().register::<Shape>().register::<Shader>();
 }

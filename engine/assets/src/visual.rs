@@ -1,10 +1,10 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use riposte_world::{Component, Entity, Error, World, hecs::Or};
+use riposte_world::{Component, Entity, Error, Result, World, hecs::Or};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Assets, Loading, Material, Model, Part, Repaint, Shape};
+use crate::{AlphaMode, Assets, Loading, Material, Model, Part, Repaint, Shader, Shape};
 
 /// Draws a glTF model. Copies share their meshes, textures and clips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -18,6 +18,8 @@ pub struct ModelFile {
     pub hidden_nodes: Vec<String>,
     /// Whether it casts a shadow.
     pub cast_shadows: bool,
+    /// Whether simpler meshes stand in for its own where it is too far away to tell.
+    pub levels_of_detail: bool,
     /// A factor on the lights in the file. 0 turns them off.
     #[schemars(range(min = 0.0))]
     pub light_factor: f32,
@@ -43,6 +45,7 @@ impl ModelFile {
             path: path.into(),
             hidden_nodes: Vec::new(),
             cast_shadows: true,
+            levels_of_detail: true,
             light_factor: 1.0,
             materials: BTreeMap::new(),
         }
@@ -124,32 +127,64 @@ impl Visual {
         }
         Self { model, hidden, repainted, cast_shadows: file.cast_shadows }
     }
+
+    fn add_shader(&mut self, shader: &Shader, assets: &Assets) -> Result<()> {
+        let code = assets.required(&shader.path)?;
+        if !shader.material.is_empty() {
+            self.model
+                .material_named(&shader.material)
+                .map_err(|it| it.within("shader.material"))?;
+        }
+        for (index, plain) in self.model.materials.iter().enumerate() {
+            if shader.material.is_empty() || plain.name == shader.material {
+                let repainted = self.repainted.extract_if(.., |it| it.0 == index).last();
+                let mut material = repainted.map_or_else(|| plain.clone(), |it| it.1);
+                material.shader = Some((Arc::clone(&code), shader.clone()));
+                if shader.transparent && !matches!(material.alpha, AlphaMode::Mask(_)) {
+                    material.alpha = AlphaMode::Blend;
+                }
+                self.repainted.push((index, material));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// What an entity's [`Visual`], or its lack of one, was last made from.
 struct Resolved {
     file: Option<ModelFile>,
     shape: Option<Shape>,
+    shader: Option<Shader>,
     generation: u64,
     problem: Option<Error>,
 }
 
 /// Gives each entity the [`Visual`] that its components ask for. Each problem is returned once.
 pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> Vec<Error> {
-    type Wanted<'a> = (Option<&'a ModelFile>, Option<&'a Shape>);
+    type Wanted<'a> = (Option<&'a ModelFile>, Option<&'a Shape>, Option<&'a Shader>);
+    // A renderer reads skies and decals' images through it.
+    world.resources.get_or_insert_with(|| assets.clone());
     let generation = assets.generation();
     let mut changed = Vec::new();
     let query = world.ecs.query_mut::<(Entity, Wanted, Option<&Resolved>)>();
-    for (entity, (file, shape), resolved) in query.with::<Or<Or<&ModelFile, &Shape>, &Resolved>>() {
+    for (entity, (file, shape, shader), resolved) in
+        query.with::<Or<Or<&ModelFile, &Shape>, &Resolved>>()
+    {
         let is_current = |known: &Resolved| {
-            (known.file.as_ref(), known.shape.as_ref(), known.generation)
-                == (file, shape, generation)
+            (known.file.as_ref(), known.shape.as_ref(), known.shader.as_ref(), known.generation)
+                == (file, shape, shader, generation)
         };
         if !resolved.is_some_and(is_current) {
             let problem = resolved.and_then(|known| known.problem.clone());
             changed.push((
                 entity,
-                Resolved { file: file.cloned(), shape: shape.cloned(), generation, problem },
+                Resolved {
+                    file: file.cloned(),
+                    shape: shape.cloned(),
+                    shader: shader.cloned(),
+                    generation,
+                    problem,
+                },
             ));
         }
     }
@@ -157,7 +192,7 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
     let mut problems = Vec::new();
     for (entity, mut resolved) in changed {
         let mut flaw = None;
-        let visual =
+        let mut visual =
             match (resolved.file.as_ref().filter(|file| !file.path.is_empty()), &resolved.shape) {
                 (Some(file), _) => match assets.request_model(&file.path, loading) {
                     Some(model) => model.map(|model| Some(Visual::of_file(file, model, &mut flaw))),
@@ -170,6 +205,10 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
                     cast_shadows: shape.cast_shadows,
                 })),
             };
+        let shader = resolved.shader.as_ref().filter(|it| !it.path.is_empty());
+        if let (Ok(Some(visual)), Some(shader)) = (&mut visual, shader) {
+            flaw = flaw.or(visual.add_shader(shader, assets).err());
+        }
         let problem =
             visual.as_ref().err().cloned().or(flaw).map(|error| world.blame(entity, error));
         if problem != resolved.problem {

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use riposte_ai::{Brain, Policy, Tree};
-use riposte_assets::{Assets, Project, split_model_path};
+use riposte_assets::{Assets, Panorama, Project, ShaderCode, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
+use riposte_effects::Effect;
 use riposte_script::{Message, Script, Scripts, Stage, mentions};
 use riposte_world::{Component, Entity, Error, FieldKind, Result, Scene, fail};
 use serde_json::Value;
@@ -58,6 +59,12 @@ pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
             checker.problems.extend(project.read(file, |it| Tree::check(assets, file, it)).err());
         } else if is(Policy::EXTENSION) {
             checker.problems.extend(assets.binary::<Policy>(file).err());
+        } else if is(Effect::EXTENSION) {
+            checker.effect(file);
+        } else if is(ShaderCode::EXTENSION) {
+            checker.problems.extend(assets.required::<ShaderCode>(file).err());
+        } else if is(Panorama::EXTENSION) {
+            checker.problems.extend(assets.binary::<Panorama>(file).err());
         } else if file == crate::Arena::FILE {
             checker.problems.extend(crate::Arena::of(assets).err());
         } else if is(".glb") || is(".gltf") {
@@ -97,6 +104,15 @@ impl Checker<'_> {
             return Err(project.missing(path));
         }
         project.find(path).map(drop)
+    }
+
+    fn effect(&mut self, file: &str) {
+        let images_exist = |effect: std::sync::Arc<Effect>| {
+            let mut images =
+                effect.emitters.iter().map(|it| &*it.image).filter(|it| !it.is_empty());
+            images.try_for_each(|it| self.find(it).map_err(|error| Error::new(error).in_file(file)))
+        };
+        self.problems.extend(Effect::of(self.assets, file).and_then(images_exist).err());
     }
 
     fn script(&mut self, file: &str) {
@@ -165,9 +181,12 @@ impl Checker<'_> {
     ) -> Vec<(String, String)> {
         let mut named = Vec::new();
         let mut add = |owner: &str, name: &str, value: Option<&Value>| {
-            let path = value.and_then(Value::as_str).filter(|path| {
-                !(path.is_empty() || (owner == Brain::NAME && Brain::built_in(path).is_some()))
-            });
+            let is_built_in = |path: &str| match owner {
+                Brain::NAME => Brain::built_in(path).is_some(),
+                _ => name == "effect" && Effect::built_in().iter().any(|it| it.0 == path),
+            };
+            let path =
+                value.and_then(Value::as_str).filter(|it| !it.is_empty() && !is_built_in(it));
             named.extend(path.map(|path| (format!("{owner}.{name}"), path.to_owned())));
         };
         for component in registry.types() {

@@ -79,6 +79,8 @@ pub struct Game {
     subscribers: Vec<Subscriber>,
     /// That of the assets when scripts last followed them.
     generation: u64,
+    /// Whether it will never be drawn, and so needs no effects.
+    pub(crate) is_unseen: bool,
 }
 
 impl Game {
@@ -118,6 +120,7 @@ impl Game {
             talk_box,
             subscribers,
             generation,
+            is_unseen: false,
         };
         game.replace_entities(&scene, &setup.scene_file);
         game.scripts.sync();
@@ -146,6 +149,9 @@ impl Game {
         self.scripts.deliver_events();
         self.notify_subscribers();
         ended(Phase::Events);
+        if is_played && !self.is_unseen {
+            self.with_stage(Stage::step_effects);
+        }
         self.with_stage(|stage| {
             stage.ticks += 1;
             stage.played_ticks += u64::from(is_played);

@@ -47,6 +47,7 @@ pub use riposte_animation as animation;
 pub use riposte_assets as assets;
 pub use riposte_combat as combat;
 pub use riposte_dialogue as dialogue;
+pub use riposte_effects as effects;
 pub use riposte_physics as physics;
 pub use riposte_script::{Message, Script, Slots};
 pub use riposte_world as world;
@@ -61,6 +62,7 @@ pub fn registry() -> world::Registry {
     physics::register(&mut registry);
     combat::register(&mut registry);
     ai::register(&mut registry);
+    effects::register(&mut registry);
     riposte_script::register(&mut registry);
     registry.register::<FollowCamera>().register::<TrackCamera>();
     registry.register::<Interactable>().register::<Interactor>().register::<Speaker>();

@@ -1,6 +1,7 @@
 //! Changing what the world holds, and the other things that scripts ask for at the end of a tick.
 
 use riposte_assets::Loading;
+use riposte_effects::Effects;
 use riposte_script::{Request, Stage};
 use riposte_world::{Entity, Error, Event, EventValue, Result, Scene, World};
 
@@ -37,6 +38,7 @@ impl Game {
         stage.report([]);
         stage.world.despawn_all();
         (stage.physics, self.director, stage.is_paused) = Default::default();
+        *Effects::of(&mut stage.world) = Effects::default();
         stage.scene_file = file.into();
         let problems = scene.spawn(&mut stage.world, &stage.registry);
         stage.report(problems);

@@ -9,7 +9,10 @@ pub(crate) struct Adapter {
     pub(crate) raw: vk::PhysicalDevice,
     pub(crate) name: String,
     pub(crate) properties: vk::PhysicalDeviceProperties,
+    pub(crate) features: vk::PhysicalDeviceFeatures,
     pub(crate) queue_family: u32,
+    /// How many bits of its timestamps count; 0 if it has none.
+    pub(crate) timestamp_bits: u32,
 }
 
 /// The adapters that have Vulkan 1.3 and a graphics queue that `presents` accepts.
@@ -23,22 +26,25 @@ pub(crate) fn usable(
         .map_err(|code| Error::NoDriver(format!("{code:?}")))?;
     let describe = |raw| {
         // SAFETY: `raw` came from this instance.
-        let (properties, families) = unsafe {
+        let (properties, features, families) = unsafe {
             (
                 instance.get_physical_device_properties(raw),
+                instance.get_physical_device_features(raw),
                 instance.get_physical_device_queue_family_properties(raw),
             )
         };
         let draws = |&(index, family): &(u32, &vk::QueueFamilyProperties)| {
             family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && presents(raw, index)
         };
-        let (queue_family, _) = (0..).zip(&families).find(draws)?;
+        let (queue_family, family) = (0..).zip(&families).find(draws)?;
         let name = properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned();
         (properties.api_version >= vk::API_VERSION_1_3).then_some(Adapter {
             raw,
             name,
             properties,
+            features,
             queue_family,
+            timestamp_bits: family.timestamp_valid_bits,
         })
     };
     Ok(all.into_iter().filter_map(describe).collect())

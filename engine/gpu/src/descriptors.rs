@@ -33,6 +33,8 @@ impl BindingKind {
 pub enum Binding<'a> {
     /// A uniform or a storage buffer, as the layout says.
     Buffer(&'a Buffer),
+    /// One of a buffer's blocks of 256 bytes, which is an alignment that every device accepts.
+    Block(&'a Buffer, usize),
     /// An image. If it is a render target, the pass must declare that it reads it.
     Texture(&'a Image),
     /// A sampler.
@@ -93,7 +95,7 @@ pub(crate) struct DescriptorArena {
 
 impl DescriptorArena {
     const SETS_PER_POOL: usize = 256;
-    const MOST_OF_A_KIND_PER_SET: usize = 8;
+    const MOST_OF_A_KIND_PER_SET: usize = 12;
 
     /// The frame that used the sets must have finished.
     pub(crate) fn reset(&mut self, device: &Device) -> Result<()> {

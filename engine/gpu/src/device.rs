@@ -9,11 +9,11 @@ use std::{
 
 use ash::vk;
 use gpu_allocator::{
-    MemoryLocation,
+    AllocationError, MemoryLocation,
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc},
 };
 
-use crate::{Error, Result, adapter::Adapter, instance::Instance};
+use crate::{Error, Options, Result, adapter::Adapter, instance::Instance};
 
 type Destroy = Box<dyn FnOnce(&Shared)>;
 
@@ -29,6 +29,9 @@ pub(crate) struct Shared {
     pub(crate) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     /// How many frames have been submitted.
     pub(crate) submitted: Cell<u64>,
+    /// In bytes.
+    memory_in_use: Cell<u64>,
+    memory_limit: u64,
     /// What has been dropped, each with the number of the last frame that could have used it.
     garbage: RefCell<VecDeque<(u64, Destroy)>>,
     pub(crate) instance: Rc<Instance>,
@@ -39,12 +42,18 @@ impl Device {
         instance: Rc<Instance>,
         adapter: Adapter,
         extensions: &[*const c_char],
+        options: &Options,
     ) -> Result<Self> {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
-        // Vulkan 1.3 guarantees all of these.
-        let features = vk::PhysicalDeviceFeatures::default().robust_buffer_access(true);
+        // Vulkan 1.3 guarantees those that are not copied from the adapter.
+        let features = vk::PhysicalDeviceFeatures {
+            robust_buffer_access: vk::TRUE,
+            sampler_anisotropy: adapter.features.sampler_anisotropy,
+            texture_compression_bc: adapter.features.texture_compression_bc,
+            ..Default::default()
+        };
         let mut modern = vk::PhysicalDeviceVulkan13Features::default()
             .dynamic_rendering(true)
             .synchronization2(true);
@@ -76,6 +85,8 @@ impl Device {
             adapter,
             allocator,
             submitted: Cell::new(0),
+            memory_in_use: Cell::new(0),
+            memory_limit: options.memory_limit.unwrap_or(u64::MAX),
             garbage: RefCell::default(),
             instance,
         })))
@@ -89,6 +100,16 @@ impl Device {
     /// Whether the driver draws on the CPU.
     pub fn is_software(&self) -> bool {
         self.0.adapter.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// Whether it can sample BC7 blocks.
+    pub fn reads_blocks(&self) -> bool {
+        self.0.adapter.features.texture_compression_bc == vk::TRUE
+    }
+
+    /// The bytes that buffers and images hold, with those that are dropped but not yet destroyed.
+    pub fn memory_in_use(&self) -> u64 {
+        self.0.memory_in_use.get()
     }
 
     pub(crate) fn raw(&self) -> &ash::Device {
@@ -107,16 +128,14 @@ impl Device {
         linear: bool,
     ) -> Result<Allocation> {
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        self.0
-            .allocator()
-            .allocate(&AllocationCreateDesc {
-                name,
-                requirements,
-                location,
-                linear,
-                allocation_scheme,
-            })
-            .map_err(Error::Memory)
+        if self.memory_in_use() + requirements.size > self.0.memory_limit {
+            return Err(Error::Memory(AllocationError::OutOfMemory));
+        }
+        let wanted =
+            AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let allocation = self.0.allocator().allocate(&wanted).map_err(Error::Memory)?;
+        self.0.memory_in_use.set(self.memory_in_use() + allocation.size());
+        Ok(allocation)
     }
 
     /// Runs `destroy` once the frame being recorded, and so every earlier one, has finished.
@@ -139,8 +158,10 @@ impl Shared {
     }
 
     pub(crate) fn free(&self, allocation: Option<Allocation>) {
+        let Some(allocation) = allocation else { return };
+        self.memory_in_use.set(self.memory_in_use.get() - allocation.size());
         // This fails only for an allocation of another allocator.
-        allocation.map(|allocation| self.allocator().free(allocation));
+        self.allocator().free(allocation).ok();
     }
 
     /// Destroys what no frame after `finished` can have used.

@@ -14,6 +14,7 @@ pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
 /// A device, and the frames in flight on it.
 pub struct Gpu {
     slots: Vec<Slot>,
+    pass_times: Vec<(String, f32)>,
     device: Device,
 }
 
@@ -24,6 +25,7 @@ pub(crate) struct Slot {
     finished: Owned<vk::Fence>,
     pub(crate) acquired: Owned<vk::Semaphore>,
     pub(crate) descriptors: DescriptorArena,
+    pub(crate) timers: crate::timers::Timers,
     streams: HashMap<&'static str, Rc<Buffer>>,
     /// The number of the frame that is in flight here, if any.
     in_flight: Option<u64>,
@@ -56,13 +58,14 @@ impl Slot {
             )
         };
         let finished = Owned::new(device, fence, ash::Device::destroy_fence);
-        let (descriptors, streams) = Default::default();
+        let (descriptors, timers, streams) = Default::default();
         Ok(Self {
             pool,
             commands,
             finished,
             acquired: semaphore(device)?,
             descriptors,
+            timers,
             streams,
             in_flight: None,
         })
@@ -75,12 +78,13 @@ impl Gpu {
         let instance = Rc::new(Instance::new(options, &[])?);
         let adapter =
             adapter::choose(&adapter::usable(&instance, |_, _| true)?, options.adapter.as_deref())?;
-        Self::on(Device::new(instance, adapter, &[])?)
+        Self::on(Device::new(instance, adapter, &[], options)?)
     }
 
     pub(crate) fn on(device: Device) -> Result<Self> {
         Ok(Self {
             slots: (0..FRAMES_IN_FLIGHT).map(|_| Slot::new(&device)).collect::<Result<_>>()?,
+            pass_times: Vec::new(),
             device,
         })
     }
@@ -88,6 +92,11 @@ impl Gpu {
     /// The device, for creating resources.
     pub fn device(&self) -> &Device {
         &self.device
+    }
+
+    /// The milliseconds that each pass took, in the latest timed frame that is known to have finished.
+    pub fn pass_times(&self) -> &[(String, f32)] {
+        &self.pass_times
     }
 
     /// Starts recording a frame, first waiting for the one before the last to finish.
@@ -102,6 +111,9 @@ impl Gpu {
             }
             slot.in_flight = None;
             device.0.collect(number);
+            if let Some(times) = slot.timers.take(device)? {
+                self.pass_times = times;
+            }
         }
         slot.descriptors.reset(device)?;
         let once = vk::CommandBufferBeginInfo::default()

@@ -53,8 +53,15 @@ impl Image {
             Format::DEPTH => Flags::DEPTH_STENCIL_ATTACHMENT,
             _ => Flags::COLOR_ATTACHMENT | Flags::TRANSFER_SRC | Flags::TRANSFER_DST,
         };
-        let usage = if samples == 1 { attachment | Flags::SAMPLED } else { attachment };
+        let is_sampled = samples == 1 || format != Format::DEPTH;
+        let usage = if is_sampled { attachment | Flags::SAMPLED } else { attachment };
         Self::new(device, name, size, format, usage, 1, samples)
+    }
+
+    /// An image with every mipmap level, to be filled by copying.
+    pub fn mipmapped(device: &Device, name: &str, size: [u32; 2], format: Format) -> Result<Self> {
+        let usage = Flags::SAMPLED | Flags::TRANSFER_SRC | Flags::TRANSFER_DST;
+        Self::new(device, name, size, format, usage, size[0].max(size[1]).max(1).ilog2() + 1, 1)
     }
 
     pub(crate) fn new(
@@ -152,6 +159,10 @@ impl Image {
         vk::Extent2D { width: self.size[0], height: self.size[1] }
     }
 
+    pub(crate) fn size_at(&self, level: u32) -> [u32; 2] {
+        self.size.map(|side| (side >> level).max(1))
+    }
+
     pub(crate) fn range(&self, level: u32) -> vk::ImageSubresourceRange {
         vk::ImageSubresourceRange::default()
             .aspect_mask(self.format.aspect())
@@ -229,6 +240,8 @@ pub struct SamplerInfo {
     pub wrap: [Wrap; 2],
     /// Whether it gives the share of texels that are no nearer than a depth.
     pub compares: bool,
+    /// How many samples it may take along a slope, where the device can. Under 2, it takes one.
+    pub anisotropy: u8,
 }
 
 /// A Vulkan sampler.
@@ -254,7 +267,11 @@ impl Sampler {
                 if info.minify == info.magnify { 0.0 } else { 0.25 },
             ),
         };
+        let anisotropy = f32::from(info.anisotropy).min(device.limits().max_sampler_anisotropy);
+        let has_anisotropy = device.0.adapter.features.sampler_anisotropy == vk::TRUE;
         let raw = vk::SamplerCreateInfo::default()
+            .anisotropy_enable(has_anisotropy && anisotropy > 1.0)
+            .max_anisotropy(anisotropy.max(1.0))
             .mag_filter(filter(info.magnify))
             .min_filter(filter(info.minify))
             .mipmap_mode(mode)
@@ -263,7 +280,7 @@ impl Sampler {
             .address_mode_v(down)
             .compare_enable(info.compares)
             .compare_op(vk::CompareOp::LESS_OR_EQUAL);
-        // SAFETY: These settings need no optional feature.
+        // SAFETY: Anisotropy, the one optional feature, is kept to what the device has.
         let raw = unsafe { device.raw().create_sampler(&raw, None) }?;
         Ok(Self(Owned::new(device, raw, ash::Device::destroy_sampler)))
     }

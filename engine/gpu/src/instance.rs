@@ -28,15 +28,20 @@ pub struct Options {
     pub validation: bool,
     /// Part of an adapter's name, or its number. Without one, a discrete GPU is preferred.
     pub adapter: Option<String>,
+    /// The most memory to take, in bytes, as a smaller GPU would allow.
+    pub memory_limit: Option<u64>,
 }
 
 impl Options {
-    /// Reads `RIPOSTE_VALIDATION` and `RIPOSTE_GPU`.
+    /// Reads `RIPOSTE_VALIDATION`, `RIPOSTE_GPU`, and `RIPOSTE_GPU_MEMORY`, which is in MiB.
     pub fn from_env() -> Self {
         let read = |name| env::var(name).ok().filter(|value| !value.is_empty());
         Self {
             validation: read("RIPOSTE_VALIDATION").is_some_and(|value| value != "0"),
             adapter: read("RIPOSTE_GPU"),
+            memory_limit: read("RIPOSTE_GPU_MEMORY")
+                .and_then(|it| it.trim().parse::<u32>().ok())
+                .map(|it| u64::from(it) << 20),
         }
     }
 }

@@ -21,6 +21,7 @@ mod instance;
 mod pass;
 mod pipeline;
 mod surface;
+mod timers;
 mod transfer;
 mod ui;
 

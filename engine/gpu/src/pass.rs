@@ -7,6 +7,8 @@ use crate::{
     barrier::Usage, descriptors::DescriptorArena, error::unsupported,
 };
 
+const BLOCK: usize = 256;
+
 /// An image that a pass draws to, and what it starts as.
 #[derive(Clone, Copy)]
 pub enum Attachment<'a> {
@@ -19,7 +21,8 @@ pub enum Attachment<'a> {
 }
 
 impl<'a> Attachment<'a> {
-    fn image(self) -> &'a Image {
+    /// What is drawn to.
+    pub fn image(self) -> &'a Image {
         let (Self::Keep(image) | Self::Clear(image, _) | Self::Overwrite(image)) = self;
         image
     }
@@ -49,7 +52,7 @@ impl<'a> Attachment<'a> {
 
 /// What a pass writes and reads. Its barriers are derived from this.
 pub struct Pass<'a> {
-    /// For errors.
+    /// For errors and timers.
     pub name: &'a str,
     /// At most one colour image and one depth image, of one size.
     pub writes: &'a [Attachment<'a>],
@@ -106,30 +109,48 @@ impl Frame<'_> {
         if let Some(depth) = depths.first() {
             info = info.depth_attachment(depth);
         }
-        let viewport = vk::Viewport::default()
-            .width(extent.width as f32)
-            .height(extent.height as f32)
-            .max_depth(1.0);
         let (device, commands) = (self.device(), self.commands());
         // SAFETY: The attachments were checked, and are in the layouts named. No other pass is open.
-        unsafe {
-            device.raw().cmd_begin_rendering(commands, &info);
-            device.raw().cmd_set_viewport(commands, 0, &[viewport]);
-            device.raw().cmd_set_scissor(commands, 0, &[extent.into()]);
-        }
-        let outcome = record(&mut Encoder {
-            device,
-            commands,
-            descriptors: &mut self.slot.descriptors,
-            pass,
-        });
+        unsafe { device.raw().cmd_begin_rendering(commands, &info) };
+        let mut encoder =
+            Encoder { device, commands, descriptors: &mut self.slot.descriptors, pass };
+        encoder.set_viewport([0; 2], [extent.width, extent.height]);
+        let outcome = record(&mut encoder);
         // SAFETY: This ends the rendering that was begun above.
         unsafe { device.raw().cmd_end_rendering(commands) };
+        self.stamp(pass.name);
         outcome
     }
 }
 
 impl Encoder<'_> {
+    /// As much of a rectangle as lies in the attachments, and at least a pixel.
+    fn within(&self, corner: [u32; 2], size: [u32; 2]) -> vk::Rect2D {
+        let whole = self.pass.writes[0].image().size();
+        let corner = [0, 1].map(|it| corner[it].min(whole[it] - 1));
+        let [width, height] = [0, 1].map(|it| size[it].clamp(1, whole[it] - corner[it]));
+        let offset = vk::Offset2D { x: corner[0] as i32, y: corner[1] as i32 };
+        vk::Rect2D { offset, extent: vk::Extent2D { width, height } }
+    }
+
+    /// Fits what is drawn from now on into a rectangle of pixels.
+    pub fn set_viewport(&mut self, corner: [u32; 2], size: [u32; 2]) {
+        let vk::Rect2D { offset, extent } = self.within(corner, size);
+        let viewport = vk::Viewport::default().x(offset.x as f32).y(offset.y as f32);
+        let viewport = viewport.width(extent.width as f32).height(extent.height as f32);
+        // SAFETY: A pass is being recorded, and the rectangle is within it and not empty.
+        unsafe { self.device.raw().cmd_set_viewport(self.commands, 0, &[viewport.max_depth(1.0)]) };
+        self.set_scissor(corner, size);
+    }
+
+    /// Drops what is drawn from now on outside a rectangle of pixels.
+    pub fn set_scissor(&mut self, corner: [u32; 2], size: [u32; 2]) {
+        // SAFETY: A pass is being recorded, and the rectangle is within it.
+        unsafe {
+            self.device.raw().cmd_set_scissor(self.commands, 0, &[self.within(corner, size)])
+        };
+    }
+
     /// Chooses the pipeline and the culling. A front is anticlockwise unless `mirrored`.
     pub fn set_pipeline(&mut self, pipeline: &Pipeline, cull: Cull, mirrored: bool) {
         let cull =
@@ -199,6 +220,12 @@ impl Encoder<'_> {
             (BindingKind::Uniform | BindingKind::Storage, Binding::Buffer(buffer)) => {
                 Ok((Some(self.describe_buffer(buffer, kind)?), None))
             }
+            (BindingKind::Uniform, Binding::Block(buffer, index))
+                if index < buffer.length / BLOCK =>
+            {
+                let block = vk::DescriptorBufferInfo::default().buffer(buffer.bind());
+                Ok((Some(block.offset((index * BLOCK) as u64).range(BLOCK as u64)), None))
+            }
             (BindingKind::Texture, Binding::Texture(image)) => {
                 Ok((None, Some(self.sampled(image)?)))
             }
@@ -247,20 +274,41 @@ impl Encoder<'_> {
         index_count: u32,
         instances: Range<u32>,
     ) {
-        let (device, count) =
-            (self.device.raw(), index_count.min((indices.length / size_of::<u32>()) as u32));
-        // SAFETY: The count is held within the index buffer, and vertex reads are robust.
+        self.draw_range(streams, indices, 0..index_count, instances);
+    }
+
+    /// As [`draw_indexed`](Self::draw_indexed), for a stretch of the indices.
+    pub fn draw_range<const N: usize>(
+        &mut self,
+        streams: [&Buffer; N],
+        indices: &Buffer,
+        range: Range<u32>,
+        instances: Range<u32>,
+    ) {
+        let (device, end) =
+            (self.device.raw(), range.end.min((indices.length / size_of::<u32>()) as u32));
+        let first = range.start.min(end);
+        // SAFETY: The range is held within the index buffer, and vertex reads are robust.
         unsafe {
             device.cmd_bind_vertex_buffers(self.commands, 0, &streams.map(Buffer::bind), &[0; N]);
             device.cmd_bind_index_buffer(self.commands, indices.bind(), 0, vk::IndexType::UINT32);
             device.cmd_draw_indexed(
                 self.commands,
-                count,
+                end - first,
                 instances.len() as u32,
-                0,
+                first,
                 0,
                 instances.start,
             );
+        }
+    }
+
+    /// Draws some vertices, in their order.
+    pub fn draw(&mut self, vertices: &Buffer, range: Range<u32>) {
+        // SAFETY: A pass is being recorded, and vertex reads are robust.
+        unsafe {
+            self.device.raw().cmd_bind_vertex_buffers(self.commands, 0, &[vertices.bind()], &[0]);
+            self.device.raw().cmd_draw(self.commands, range.len() as u32, 1, range.start, 0);
         }
     }
 

@@ -78,6 +78,8 @@ pub struct PipelineInfo<'a> {
     pub depth: Option<Depth>,
     /// Whether the attachments have 4 samples a pixel, not 1.
     pub multisampled: bool,
+    /// Whether alpha decides how many of a pixel's samples are written, and is not written itself.
+    pub alpha_to_coverage: bool,
 }
 
 /// A graphics pipeline.
@@ -87,7 +89,7 @@ impl Pipeline {
     /// Compiles a pipeline.
     pub fn new(device: &Device, layout: &Layout, info: &PipelineInfo) -> Result<Self> {
         let code = ash::util::read_spv(&mut Cursor::new(info.spirv)).map_err(unsupported)?;
-        // SAFETY: Shaders are trusted to be valid SPIR-V; the build validates the engine's own.
+        // SAFETY: Shaders are trusted to be valid SPIR-V; the renderer validates all of its own.
         let module = unsafe {
             device
                 .raw()
@@ -120,8 +122,9 @@ impl Pipeline {
             .depth_bias_enable(is_shadow)
             .depth_bias_slope_factor(2.0);
         let samples = sample_count(if info.multisampled { 4 } else { 1 })?;
-        let multisample =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(samples)
+            .alpha_to_coverage_enable(info.alpha_to_coverage);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(info.depth.is_some())
             .depth_write_enable(matches!(info.depth, Some(Depth::Write | Depth::Shadow)))
@@ -130,7 +133,7 @@ impl Pipeline {
             } else {
                 vk::CompareOp::GREATER_OR_EQUAL
             });
-        let blends: Vec<_> = info.color.iter().map(|_| describe_blend(info.blends)).collect();
+        let blends: Vec<_> = info.color.iter().map(|_| describe_blend(info)).collect();
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blends);
         let dynamic = [
             vk::DynamicState::VIEWPORT,
@@ -196,10 +199,12 @@ fn describe_streams(
     (buffers, attributes)
 }
 
-fn describe_blend(blends: bool) -> vk::PipelineColorBlendAttachmentState {
+fn describe_blend(info: &PipelineInfo) -> vk::PipelineColorBlendAttachmentState {
+    use vk::ColorComponentFlags as Channels;
+    let unwritten = if info.alpha_to_coverage { Channels::A } else { Channels::empty() };
     vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(vk::ColorComponentFlags::RGBA)
-        .blend_enable(blends)
+        .color_write_mask(Channels::RGBA & !unwritten)
+        .blend_enable(info.blends)
         .src_color_blend_factor(vk::BlendFactor::ONE)
         .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
         .src_alpha_blend_factor(vk::BlendFactor::ONE)

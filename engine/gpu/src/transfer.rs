@@ -11,16 +11,23 @@ use crate::{
 };
 
 fn bytes_in(image: &Image) -> Result<usize> {
-    if ![Format::SRGB, Format::LINEAR].contains(&image.format()) || image.samples() != 1 {
-        return Err(unsupported("only images of four bytes a pixel can be copied"));
-    }
-    Ok(image.size().iter().map(|&side| side as usize).product::<usize>() * 4)
+    let each = match (image.format(), image.samples()) {
+        (Format::SRGB | Format::LINEAR, 1) => 4,
+        (Format::HDR, 1) => 8,
+        _ => {
+            return Err(unsupported(
+                "only plain colour images of one sample a pixel can be copied",
+            ));
+        }
+    };
+    Ok(image.size().iter().map(|&side| side as usize).product::<usize>() * each)
 }
 
-fn whole(image: &Image) -> [vk::BufferImageCopy; 1] {
+fn whole(image: &Image, level: u32) -> [vk::BufferImageCopy; 1] {
+    let [width, height] = image.size_at(level);
     [vk::BufferImageCopy::default()
-        .image_subresource(image.layers(0))
-        .image_extent(image.extent().into())]
+        .image_subresource(image.layers(level))
+        .image_extent(vk::Extent3D { width, height, depth: 1 })]
 }
 
 impl Frame<'_> {
@@ -44,6 +51,50 @@ impl Frame<'_> {
         Ok(buffer)
     }
 
+    /// `bytes` must hold the whole level.
+    fn fill_level(&mut self, image: &Image, level: u32, bytes: &[u8]) -> Result<()> {
+        let (staging, layout) = (self.stage(bytes)?, Usage::CopyTarget.layout());
+        self.prepare([(image, level, Usage::CopyTarget)]);
+        let (device, all) = (self.device().raw(), whole(image, level));
+        // SAFETY: The buffer holds every pixel, and the level is ready to be copied to.
+        unsafe {
+            device.cmd_copy_buffer_to_image(self.commands(), staging.raw, image.raw, layout, &all)
+        };
+        Ok(())
+    }
+
+    /// Scales one level into another. Both must have one sample, and a format that is neither depth nor blocks.
+    fn blit(&mut self, (source, from): (&Image, u32), (target, to): (&Image, u32)) {
+        self.prepare([(source, from, Usage::CopySource), (target, to, Usage::CopyTarget)]);
+        let corners = |image: &Image, level| {
+            let [x, y] = image.size_at(level).map(|side| side as i32);
+            [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
+        };
+        let all = vk::ImageBlit::default()
+            .src_subresource(source.layers(from))
+            .src_offsets(corners(source, from))
+            .dst_subresource(target.layers(to))
+            .dst_offsets(corners(target, to));
+        // SAFETY: The two levels are distinct and ready, and such formats can be blitted with filtering.
+        unsafe {
+            self.device().raw().cmd_blit_image(
+                self.commands(),
+                source.raw,
+                Usage::CopySource.layout(),
+                target.raw,
+                Usage::CopyTarget.layout(),
+                &[all],
+                vk::Filter::LINEAR,
+            )
+        };
+    }
+
+    fn make_mipmaps(&mut self, image: &Image) {
+        let levels = image.usages.len() as u32;
+        (1..levels).for_each(|level| self.blit((image, level - 1), (image, level)));
+        self.prepare((0..levels).map(|level| (image, level, Usage::Sampled)));
+    }
+
     /// Creates a texture that never changes, with all of its mipmaps. This frame can already use it.
     pub fn upload_texture(
         &mut self,
@@ -52,61 +103,49 @@ impl Frame<'_> {
         format: Format,
         rgba: &[u8],
     ) -> Result<Image> {
-        let levels = size[0].max(size[1]).max(1).ilog2() + 1;
-        let image = Image::new(
-            self.device(),
-            name,
-            size,
-            format,
-            Flags::SAMPLED | Flags::TRANSFER_SRC | Flags::TRANSFER_DST,
-            levels,
-            1,
-        )?;
+        let image = Image::mipmapped(self.device(), name, size, format)?;
         if rgba.len() != bytes_in(&image)? {
             return Err(unsupported(format!("{name} has the wrong number of bytes for its size")));
         }
-        let (staging, device) = (self.stage(rgba)?, self.device().raw());
-        let (source, target) = (Usage::CopySource.layout(), Usage::CopyTarget.layout());
-        self.prepare([(&image, 0, Usage::CopyTarget)]);
-        // SAFETY: The buffer holds every pixel, and the level is ready to be copied to.
-        unsafe {
-            device.cmd_copy_buffer_to_image(
-                self.commands(),
-                staging.raw,
-                image.raw,
-                target,
-                &whole(&image),
-            )
-        };
-
-        let corners = |level: u32| {
-            let [x, y] = size.map(|side| (side >> level).max(1) as i32);
-            [vk::Offset3D::default(), vk::Offset3D { x, y, z: 1 }]
-        };
-        for level in 1..levels {
-            self.prepare([
-                (&image, level - 1, Usage::CopySource),
-                (&image, level, Usage::CopyTarget),
-            ]);
-            let from = vk::ImageBlit::default()
-                .src_subresource(image.layers(level - 1))
-                .src_offsets(corners(level - 1));
-            let halve = [from.dst_subresource(image.layers(level)).dst_offsets(corners(level))];
-            // SAFETY: The two levels are distinct and ready, and both formats can be blitted with filtering.
-            unsafe {
-                device.cmd_blit_image(
-                    self.commands(),
-                    image.raw,
-                    source,
-                    image.raw,
-                    target,
-                    &halve,
-                    vk::Filter::LINEAR,
-                )
-            };
-        }
-        self.prepare((0..levels).map(|level| (&image, level, Usage::Sampled)));
+        self.fill_level(&image, 0, rgba)?;
+        self.make_mipmaps(&image);
+        self.stamp("uploads");
         Ok(image)
+    }
+
+    /// As [`upload_texture`](Self::upload_texture), from the BC7 blocks of each level. They stay compressed.
+    pub fn upload_blocks(
+        &mut self,
+        name: &str,
+        size: [u32; 2],
+        is_srgb: bool,
+        levels: &[Vec<u8>],
+    ) -> Result<Image> {
+        let fits = |(level, blocks): (u32, &Vec<u8>)| {
+            let [across, down] = size.map(|side| (side >> level).max(1).div_ceil(4) as usize);
+            size[0].max(size[1]) >> level > 0 && blocks.len() == across * down * 16
+        };
+        if !self.device().reads_blocks() || levels.is_empty() || !(0..).zip(levels).all(fits) {
+            return Err(unsupported(format!("{name} has blocks that this GPU cannot read")));
+        }
+        let format = if is_srgb { vk::Format::BC7_SRGB_BLOCK } else { vk::Format::BC7_UNORM_BLOCK };
+        let (usage, count) = (Flags::SAMPLED | Flags::TRANSFER_DST, levels.len() as u32);
+        let image = Image::new(self.device(), name, size, Format(format), usage, count, 1)?;
+        (0..).zip(levels).try_for_each(|(level, blocks)| self.fill_level(&image, level, blocks))?;
+        self.prepare((0..count).map(|level| (&image, level, Usage::Sampled)));
+        Ok(image)
+    }
+
+    /// Scales a colour target into a [mipmapped](Image::mipmapped) image, and into all of its levels.
+    pub fn copy_with_mipmaps(&mut self, name: &str, source: &Image, target: &Image) -> Result<()> {
+        bytes_in(source).and(bytes_in(target))?;
+        if !source.is_target || target.is_target {
+            return Err(unsupported(format!("the images of the {name} pass do not go together")));
+        }
+        self.blit((source, 0), (target, 0));
+        self.make_mipmaps(target);
+        self.stamp(name);
+        Ok(())
     }
 
     /// Averages the samples of a multisampled colour target into a plain one of the same size and format.
@@ -150,7 +189,7 @@ impl Frame<'_> {
                 image.raw,
                 Usage::CopySource.layout(),
                 buffer.raw,
-                &whole(image),
+                &whole(image, 0),
             )
         };
         self.publish_copies(Reader::Host);

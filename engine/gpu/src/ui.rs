@@ -107,8 +107,7 @@ impl UiPainter {
         pixels_per_point: f32,
         mut shapes: Vec<ClippedPrimitive>,
     ) -> Result<()> {
-        let (Attachment::Keep(image) | Attachment::Clear(image, _) | Attachment::Overwrite(image)) =
-            target;
+        let image = target.image();
         // The renderer takes turns between two vertex buffers, one for each frame in flight.
         if self.last_frame.replace(self.device.0.submitted.get()) == self.last_frame {
             return Err(unsupported("the interface can be painted only once a frame"));

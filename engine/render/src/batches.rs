@@ -10,17 +10,26 @@ use crate::{gpu_material::GpuMaterial, gpu_model::GpuPrimitive, scene::Item, ver
 pub(crate) struct Batch<'a> {
     pub(crate) primitive: &'a GpuPrimitive,
     pub(crate) material: &'a GpuMaterial,
+    pub(crate) level: usize,
     pub(crate) skinned: bool,
     pub(crate) mirrored: bool,
     pub(crate) instances: Range<u32>,
+    /// Of its first item, along the direction of view.
+    pub(crate) depth: f32,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Order {
-    /// As few draws as can be, and near to far within each so that hidden pixels are not shaded.
+impl Batch<'_> {
+    pub(crate) fn indices(&self) -> Range<u32> {
+        self.primitive.levels[self.level].0.clone()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Order<'a> {
+    /// As few draws as can be, and near to far so that hidden pixels are not shaded.
     Grouped,
-    /// Far to near, as blending needs.
-    BackToFront,
+    /// Far to near, as blending needs. No draw spans any of these depths, which are in that order too.
+    BackToFront(&'a [f32]),
 }
 
 /// `forward` is the direction of view. Each item's instance is added to `instances`.
@@ -30,24 +39,32 @@ pub(crate) fn batch<'a, 'b: 'a>(
     forward: Vec3,
     instances: &mut Vec<Instance>,
 ) -> Vec<Batch<'b>> {
-    let kind = |item: &Item| {
-        (item.primitive.serial, std::ptr::from_ref(item.material), item.skinned, item.mirrored)
+    let kind = |it: &Item| {
+        (it.primitive.serial, std::ptr::from_ref(it.material), it.level, it.skinned, it.mirrored)
     };
-    let mut items: Vec<_> = items.map(|item| (item, item.bounds.center().dot(forward))).collect();
+    // Going by the far side puts the ground after what stands on it.
+    let lean = if let Order::Grouped = order { forward.abs() / 2.0 } else { Vec3::ZERO };
+    let depth = |it: &Item| it.bounds.center().dot(forward) + it.bounds.size().dot(lean);
+    let mut items: Vec<_> = items.map(|item| (item, depth(item))).collect();
     items.sort_by(|(a, a_depth), (b, b_depth)| match order {
         Order::Grouped => kind(a).cmp(&kind(b)).then(a_depth.total_cmp(b_depth)),
-        Order::BackToFront => b_depth.total_cmp(a_depth),
+        Order::BackToFront(_) => b_depth.total_cmp(a_depth),
     });
     let join = |run: &[(&Item<'b>, f32)]| {
-        let (first, start) = (run[0].0, instances.len() as u32);
+        let ((first, depth), start) = (run[0], instances.len() as u32);
         instances.extend(run.iter().map(|(item, _)| item.instance));
-        Batch {
-            primitive: first.primitive,
-            material: first.material,
-            skinned: first.skinned,
-            mirrored: first.mirrored,
-            instances: start..instances.len() as u32,
-        }
+        let Item { primitive, material, level, skinned, mirrored, .. } = *first;
+        let instances = start..instances.len() as u32;
+        Batch { primitive, material, level, skinned, mirrored, instances, depth }
     };
-    items.chunk_by(|a, b| kind(a.0) == kind(b.0)).map(join).collect()
+    let stretch = |depth: f32| match order {
+        Order::Grouped => 0,
+        Order::BackToFront(cuts) => cuts.partition_point(|it| *it > depth),
+    };
+    let runs = items.chunk_by(|a, b| kind(a.0) == kind(b.0) && stretch(a.1) == stretch(b.1));
+    let mut batches = Vec::from_iter(runs.map(join));
+    if let Order::Grouped = order {
+        batches.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+    }
+    batches
 }

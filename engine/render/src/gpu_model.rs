@@ -2,16 +2,18 @@
 
 use std::{
     collections::HashMap,
+    ops::Range,
     rc::Rc,
     sync::{Arc, Weak},
 };
 
 use glam::{Vec3, Vec4};
-use riposte_assets::{self as assets, Material, Model, MorphTarget, Primitive, Visual};
+use riposte_assets::{self as assets, Material, Model, MorphTarget, Primitive, ShaderCode, Visual};
 use riposte_gpu::{Buffer, Frame, Result, Topology};
+use riposte_world::Bounds;
 
 use crate::{
-    gpu_material::{GpuMaterial, SharedMaps},
+    gpu_material::{GpuMaterial, SharedMaps, shader_numbers},
     mesh_pipelines::Finish,
     vertex::{Detail, Vertex},
 };
@@ -30,18 +32,25 @@ pub(crate) struct GpuPrimitive {
     pub(crate) details: Option<Buffer>,
     /// Matches `Extra` in `shaders/deform.wesl`.
     pub(crate) extra: Option<Buffer>,
-    pub(crate) index_count: u32,
+    /// The indices of each level of detail, with how far it strays, as a share of the mesh's diagonal.
+    pub(crate) levels: Vec<(Range<u32>, f32)>,
     pub(crate) topology: Topology,
+    /// Whether it has no thickness, as a plane has.
+    pub(crate) is_flat: bool,
     pub(crate) finish: Finish,
     pub(crate) material: Rc<GpuMaterial>,
 }
 
-/// A model's address, one of its materials, and the numbers that an entity can change.
-type Paint = (*const Model, usize, [[u32; 4]; 2]);
+/// A model's address, one of its materials, and all that an entity can change about that.
+type Paint = (*const Model, usize, [[u32; 4]; 4], Option<(*const ShaderCode, bool)>);
 
 fn paint(visual: &Visual, (index, it): &(usize, Material)) -> Paint {
-    let numbers = [it.base_color.with_w(it.roughness), it.emissive.extend(it.metallic)];
-    (Arc::as_ptr(visual.model()), *index, bytemuck::cast(numbers))
+    let [first, second] = shader_numbers(it);
+    let numbers =
+        [it.base_color.with_w(it.roughness), it.emissive.extend(it.metallic), first, second];
+    let shader =
+        it.shader.as_ref().map(|(code, settings)| (Arc::as_ptr(code), settings.transparent));
+    (Arc::as_ptr(visual.model()), *index, bytemuck::cast(numbers), shader)
 }
 
 #[derive(Default)]
@@ -55,6 +64,11 @@ pub(crate) struct GpuModels {
 }
 
 impl GpuModels {
+    /// With `keeps_blocks`, compressed textures stay so.
+    pub(crate) fn new(anisotropy: u8, keeps_blocks: bool) -> Self {
+        Self { shared: SharedMaps::new(anisotropy, keeps_blocks), ..Self::default() }
+    }
+
     /// Lets go of the models that nothing holds any more.
     pub(crate) fn prune(&mut self) {
         self.by_model.retain(|_, (model, _)| model.strong_count() > 0);
@@ -152,8 +166,7 @@ fn upload(
         color: primitive.colors.get(index).unwrap_or(&Vec4::ONE).to_array(),
     };
     let vertices: Vec<Vertex> = all.clone().map(vertex).collect();
-    let details = finish
-        .is_full()
+    let details = (finish >= Finish::Full)
         .then(|| frame.upload_buffer("vertex details", &all.map(detail).collect::<Vec<_>>()))
         .transpose()?;
     let extra = extra_data(primitive)
@@ -165,18 +178,26 @@ fn upload(
             indices: frame.upload_buffer("indices", indices)?,
         })
     };
-    let welded =
-        (extra.is_none() && finish != Finish::Masked).then(|| weld(&vertices, &primitive.indices));
+    let mut indices = primitive.indices.clone();
+    let mut levels = vec![(0..indices.len() as u32, 0.0)];
+    let size = Bounds::around(primitive.positions.iter().copied()).size();
+    for level in &primitive.detail_levels {
+        let start = indices.len() as u32;
+        indices.extend(&level.indices);
+        levels.push((start..indices.len() as u32, level.error / size.length()));
+    }
+    let welded = (extra.is_none() && !material.masked).then(|| weld(&vertices, &indices));
     Ok(GpuPrimitive {
         serial,
-        shaded: geometry(&vertices, &primitive.indices)?,
+        shaded: geometry(&vertices, &indices)?,
         depth_only: welded
             .filter(|(fewer, _)| fewer.len() < vertices.len())
             .map(|(fewer, indices)| geometry(&fewer, &indices))
             .transpose()?,
         details,
         extra,
-        index_count: primitive.indices.len() as u32,
+        levels,
+        is_flat: size.min_element() == 0.0,
         topology,
         finish,
         material,

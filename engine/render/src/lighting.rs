@@ -1,62 +1,81 @@
-//! Reads the world's lights and environment into what the shaders take.
+//! Reads the world's lights and environment.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 use riposte_assets::{LightKind, ModelFile, Pose, Visual};
 use riposte_world::{
-    Bounds, Displayed, Entity, Environment, PointLight, Sun, World, hecs::Component,
+    Bounds, Displayed, Entity, Environment, PointLight, SpotLight, Sun, World, hecs::Component,
 };
 
-use crate::{Aids, Projection, View, scene::pose_of, shadow_fit::ShadowFit, view::Frustum};
+use crate::{Aids, scene::pose_of, view::Frustum};
 
-/// Matches `View` in `shaders/view.wesl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct ViewUniform {
-    world_to_clip: Mat4,
-    clip_to_world: Mat4,
-    world_to_shadow: Mat4,
-    eye: Vec4,
-    to_sun: Vec3,
-    shadow_texel: f32,
-    sunlight: Vec3,
-    shadow_distance: f32,
-    zenith: Vec3,
-    ambient: f32,
-    horizon: Vec3,
-    exposure: f32,
-    ground: Vec3,
-    light_count: u32,
-    forward: Vec3,
-    eye_depth: f32,
-}
-
-impl ViewUniform {
-    /// Makes the shadow shader draw what the eye sees. Depth is halved, so that its bias never reaches 1.
-    pub(crate) fn seen_as_shadow(self) -> Self {
-        let halved = Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5));
-        Self { world_to_shadow: halved * self.world_to_clip, ..self }
-    }
-}
+/// Of those in view, the nearest shine.
+const MOST_LIGHTS: usize = 1024;
 
 /// Matches `Light` in `shaders/lighting.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Light {
-    position: Vec4,
+    pub(crate) position: Vec4,
     intensity: Vec3,
     inverse_range_squared: f32,
-    cone_axis: Vec3,
+    pub(crate) axis: Vec3,
+    cone_scale: f32,
     cone_offset: f32,
+    pub(crate) first_tile: u32,
+    pub(crate) half_width: f32,
+    padding: f32,
+}
+
+impl Light {
+    fn new(kind: LightKind, place: &Affine3A, intensity: Vec3, range: f32, shadows: bool) -> Self {
+        let point = Self {
+            position: place.translation.extend(1.0),
+            intensity,
+            inverse_range_squared: range.powi(-2),
+            cone_offset: 1.0,
+            half_width: shadows.into(),
+            ..Self::zeroed()
+        };
+        match kind {
+            LightKind::Point => point,
+            LightKind::Directional => {
+                Self { position: backwards(place).extend(0.0), inverse_range_squared: 0.0, ..point }
+            }
+            LightKind::Spot { inner, outer } => {
+                let cone_scale = (inner.cos() - outer.cos()).max(0.001).recip();
+                let (axis, cone_offset) = (-backwards(place), -outer.cos() * cone_scale);
+                let half_width = if shadows { outer.tan() } else { 0.0 };
+                Self { axis, cone_scale, cone_offset, half_width, ..point }
+            }
+        }
+    }
+
+    /// It may be infinite.
+    pub(crate) fn range(&self) -> f32 {
+        self.inverse_range_squared.sqrt().recip()
+    }
+
+    fn reaches(&self, frustum: &Frustum) -> bool {
+        let (center, range) = (self.position.truncate(), self.range());
+        let bounds = Bounds { min: center - range, max: center + range };
+        self.intensity != Vec3::ZERO
+            && center.is_finite()
+            && (range.is_infinite() || frustum.touches(bounds))
+    }
 }
 
 pub(crate) struct Lighting {
     pub(crate) environment: Environment,
     pub(crate) to_sun: Vec3,
-    sunlight: Vec3,
+    pub(crate) sunlight: Vec3,
     /// None if the sun casts no shadows.
     pub(crate) shadow_distance: Option<f32>,
+    /// Those that shine on what is in view, the nearest first.
     pub(crate) lights: Vec<Light>,
+    /// These go by the whole scene, so that looking around never calls for another shader.
+    pub(crate) has_lamps: bool,
+    pub(crate) has_lamp_shadows: bool,
 }
 
 fn first<T: Component + Clone>(world: &World, aids: &Aids) -> Option<(T, Affine3A)> {
@@ -68,113 +87,55 @@ fn backwards(place: &Affine3A) -> Vec3 {
     Vec3::from(place.z_axis).normalize_or(Vec3::Y)
 }
 
+fn lamps(world: &World, aids: &Aids) -> Vec<Light> {
+    let (mut lights, is_shown) = (Vec::new(), |entity| !aids.hidden.contains(&entity));
+    let mut points = world.ecs.query::<(Entity, &PointLight, &Displayed)>();
+    lights.extend(points.iter().filter(|it| is_shown(it.0)).map(|(_, it, place)| {
+        let intensity = it.color.to_linear() * it.intensity;
+        Light::new(LightKind::Point, &place.0, intensity, it.range, it.shadows)
+    }));
+    let mut spots = world.ecs.query::<(Entity, &SpotLight, &Displayed)>();
+    lights.extend(spots.iter().filter(|it| is_shown(it.0)).map(|(_, it, place)| {
+        let outer = it.angle.to_radians();
+        let kind = LightKind::Spot { inner: outer * (1.0 - it.softness), outer };
+        Light::new(kind, &place.0, it.color.to_linear() * it.intensity, it.range, it.shadows)
+    }));
+    let mut spare = Pose::default();
+    for (entity, visual, file, place, own) in
+        &mut world.ecs.query::<(Entity, &Visual, &ModelFile, &Displayed, Option<&Pose>)>()
+    {
+        if !visual.model().lights.is_empty() && is_shown(entity) {
+            let pose = pose_of(visual, place, own, &mut spare);
+            lights.extend(visual.model().lights.iter().filter(|it| visual.shows(it.node)).map(
+                |it| {
+                    let intensity = it.intensity * file.light_factor;
+                    Light::new(it.kind, &pose.nodes[it.node], intensity, it.range, false)
+                },
+            ));
+        }
+    }
+    lights
+}
+
 impl Lighting {
-    pub(crate) fn read(world: &World, frustum: &Frustum, aids: &Aids) -> Self {
-        let sun = first::<Sun>(world, aids);
-        let mut lighting = Self {
+    pub(crate) fn read(world: &World, eye: Vec3, frustum: &Frustum, aids: &Aids) -> Self {
+        let (sun, mut lights) = (first::<Sun>(world, aids), lamps(world, aids));
+        let (has_lamps, has_lamp_shadows) =
+            (!lights.is_empty(), lights.iter().any(|it| it.half_width > 0.0));
+        lights.retain(|it| it.reaches(frustum));
+        let distance = |it: &Light| it.position.truncate().distance_squared(eye) * it.position.w;
+        lights.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        lights.truncate(MOST_LIGHTS);
+        Self {
             environment: first(world, aids).map(|(environment, _)| environment).unwrap_or_default(),
             to_sun: sun.as_ref().map_or(Vec3::Y, |(_, place)| backwards(place)),
             sunlight: sun
                 .as_ref()
                 .map_or(Vec3::ZERO, |(sun, _)| sun.color.to_linear() * sun.illuminance),
             shadow_distance: sun.filter(|(sun, _)| sun.shadows).map(|(sun, _)| sun.shadow_distance),
-            lights: Vec::new(),
-        };
-        let mut points = world.ecs.query::<(Entity, &PointLight, &Displayed)>();
-        for (_, light, place) in points.iter().filter(|it| !aids.hidden.contains(&it.0)) {
-            lighting.add(
-                LightKind::Point,
-                &place.0,
-                light.color.to_linear() * light.intensity,
-                light.range,
-                frustum,
-            );
-        }
-        let mut spare = Pose::default();
-        for (entity, visual, file, place, own) in
-            &mut world.ecs.query::<(Entity, &Visual, &ModelFile, &Displayed, Option<&Pose>)>()
-        {
-            if !visual.model().lights.is_empty() && !aids.hidden.contains(&entity) {
-                let pose = pose_of(visual, place, own, &mut spare);
-                for light in visual.model().lights.iter().filter(|light| visual.shows(light.node)) {
-                    lighting.add(
-                        light.kind,
-                        &pose.nodes[light.node],
-                        light.intensity * file.light_factor,
-                        light.range,
-                        frustum,
-                    );
-                }
-            }
-        }
-        lighting
-    }
-
-    fn add(
-        &mut self,
-        kind: LightKind,
-        place: &Affine3A,
-        intensity: Vec3,
-        range: f32,
-        frustum: &Frustum,
-    ) {
-        let center = Vec3::from(place.translation);
-        let inverse_range_squared = range.powi(-2);
-        let mut light = Light {
-            position: center.extend(1.0),
-            intensity,
-            inverse_range_squared,
-            cone_axis: Vec3::ZERO,
-            cone_offset: 1.0,
-        };
-        match kind {
-            LightKind::Directional => {
-                (light.position, light.inverse_range_squared) = (backwards(place).extend(0.0), 0.0)
-            }
-            _ if range.is_finite()
-                && !frustum.touches(Bounds { min: center - range, max: center + range }) =>
-            {
-                return;
-            }
-            LightKind::Spot { inner, outer } => {
-                let steepness = (inner.cos() - outer.cos()).max(0.001).recip();
-                (light.cone_axis, light.cone_offset) =
-                    (-backwards(place) * steepness, -outer.cos() * steepness);
-            }
-            LightKind::Point => {}
-        }
-        if intensity != Vec3::ZERO && center.is_finite() {
-            self.lights.push(light);
-        }
-    }
-
-    pub(crate) fn uniform(
-        &self,
-        view: &View,
-        world_to_clip: Mat4,
-        shadow: Option<&ShadowFit>,
-    ) -> ViewUniform {
-        let (sky, forward) = (&self.environment, view.eye.rotation * Vec3::NEG_Z);
-        ViewUniform {
-            world_to_clip,
-            clip_to_world: world_to_clip.inverse(),
-            world_to_shadow: shadow.map_or(Mat4::IDENTITY, |fit| fit.world_to_clip),
-            eye: match view.projection {
-                Projection::Perspective { .. } => view.eye.position.extend(1.0),
-                Projection::Orthographic { .. } => (-forward).extend(0.0),
-            },
-            to_sun: self.to_sun,
-            shadow_texel: shadow.map_or(0.0, |fit| fit.texel),
-            sunlight: self.sunlight,
-            shadow_distance: self.shadow_distance.unwrap_or(1.0),
-            zenith: sky.zenith.to_linear(),
-            ambient: sky.ambient,
-            horizon: sky.horizon.to_linear(),
-            exposure: sky.exposure.exp2(),
-            ground: sky.ground.to_linear(),
-            light_count: self.lights.len() as u32,
-            forward,
-            eye_depth: view.eye.position.dot(forward),
+            lights,
+            has_lamps,
+            has_lamp_shadows,
         }
     }
 }

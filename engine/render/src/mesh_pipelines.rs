@@ -1,13 +1,23 @@
 //! Draws batches, with pipelines that are made on first use and do no more than each mesh needs.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::{Arc, Weak},
+};
 
+use riposte_assets::ShaderCode;
 use riposte_gpu::{
     Binding, BindingKind, Buffer, Cull, Depth, Device, Encoder, Format, Layout, Pipeline,
     PipelineInfo, Result, Topology,
 };
 
-use crate::{batches::Batch, gpu_material::GpuMaterial, shaders, vertex};
+use crate::{
+    batches::Batch,
+    gpu_material::GpuMaterial,
+    passes::LIT_LAYOUT,
+    shaders::{self, Features, features},
+    vertex,
+};
 
 /// How much of a material a shader reads, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,12 +25,24 @@ pub(crate) enum Finish {
     Plain,
     Textured,
     Full,
-    Masked,
+    Layered,
 }
 
-impl Finish {
-    pub(crate) fn is_full(self) -> bool {
-        self >= Self::Full
+/// What meshes are drawn for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Shadow,
+    Depth,
+    Overdraw,
+    Solid,
+    Blended,
+    /// The caller binds the second group, to a decal.
+    Decal,
+}
+
+impl Role {
+    fn is_lit(self) -> bool {
+        matches!(self, Self::Solid | Self::Blended | Self::Decal)
     }
 }
 
@@ -28,103 +50,167 @@ impl Finish {
 pub(crate) struct Variant {
     pub(crate) skinned: bool,
     pub(crate) extra: bool,
+    pub(crate) has_normals: bool,
     pub(crate) finish: Finish,
+    masked: bool,
+    transmits: bool,
+    /// The project's own.
+    pub(crate) shader: Option<*const ShaderCode>,
     topology: Topology,
 }
 
-/// The pipelines of one pass.
+impl Variant {
+    fn of(Batch { primitive, material, skinned, .. }: &Batch, role: Role) -> Self {
+        let shades = role.is_lit() && role != Role::Decal;
+        let shader = material.shader.as_ref().filter(|it| shades || it.displaces());
+        let masked = material.masked && role != Role::Decal;
+        Self {
+            skinned: *skinned,
+            extra: primitive.extra.is_some(),
+            has_normals: role.is_lit() || shader.is_some(),
+            finish: match (shades, masked) {
+                (true, _) => primitive.finish,
+                (false, true) => Finish::Full,
+                (false, false) => Finish::Plain,
+            },
+            masked,
+            transmits: shades && material.transmits,
+            shader: shader.map(Arc::as_ptr),
+            topology: primitive.topology,
+        }
+    }
+}
+
+/// The `Weak` keeps a shader's address from being reused.
+type Pipelines = HashMap<Variant, (Pipeline, Option<Weak<ShaderCode>>)>;
+
 pub(crate) struct MeshPipelines {
     device: Device,
-    layout: Layout,
-    /// The attachments and their use. With no colour, meshes are drawn for their depth alone.
-    base: PipelineInfo<'static>,
-    pipelines: HashMap<Variant, Pipeline>,
+    /// For depth alone, for lit meshes, and for decals.
+    layouts: [Layout; 3],
+    pipelines: HashMap<(Role, Features), Pipelines>,
 }
 
 impl MeshPipelines {
-    /// For a pass that lights its meshes.
-    pub(crate) fn shaded(device: &Device, blends: bool, multisampled: bool) -> Result<Self> {
-        use BindingKind::{Sampler, Storage, Texture, Uniform};
-        let mut base = PipelineInfo::default();
-        (base.color, base.blends, base.multisampled) = (Some(Format::HDR), blends, multisampled);
-        base.depth = Some(if blends { Depth::Test } else { Depth::Write });
-        Self::new(device, base, &[Uniform, Storage, Storage, Storage, Texture, Sampler])
-    }
-
-    /// For a shadow map.
-    pub(crate) fn depth_only(device: &Device) -> Result<Self> {
-        let mut base = PipelineInfo::default();
-        base.depth = Some(Depth::Shadow);
-        Self::new(device, base, &[BindingKind::Uniform, BindingKind::Storage, BindingKind::Storage])
-    }
-
-    fn new(device: &Device, base: PipelineInfo<'static>, shared: &[BindingKind]) -> Result<Self> {
-        let layout =
-            Layout::new(device, &[shared, &GpuMaterial::layout(), &[BindingKind::Storage]])?;
-        Ok(Self { device: device.clone(), layout, base, pipelines: HashMap::new() })
-    }
-
-    fn pipeline(&mut self, variant: Variant) -> Result<&Pipeline> {
-        let new = match self.pipelines.entry(variant) {
-            Entry::Occupied(known) => return Ok(known.into_mut()),
-            Entry::Vacant(new) => new,
-        };
-        let (shaded, masked) = (self.base.color.is_some(), variant.finish == Finish::Masked);
-        let features = [
-            ("SHADED", shaded),
-            ("SKINNED", variant.skinned),
-            ("EXTRA", variant.extra),
-            ("TEXTURED", variant.finish == Finish::Textured),
-            ("FULL", variant.finish.is_full()),
-            ("MASKED", masked),
+    pub(crate) fn new(device: &Device) -> Result<Self> {
+        use BindingKind::{Storage, Texture, Uniform};
+        let layout = |shared, own| Layout::new(device, &[shared, own, &[Storage]]);
+        let material = GpuMaterial::layout();
+        let layouts = [
+            layout(&[Uniform, Storage, Storage], &material)?,
+            layout(&LIT_LAYOUT, &material)?,
+            layout(&LIT_LAYOUT, &[Uniform, Texture])?,
         ];
-        let mut info = self.base.clone();
-        info.spirv = shaders::variant(if shaded { "surface" } else { "shadow" }, &features)?;
-        (info.vertex_only, info.topology, info.streams) =
-            (!shaded && !masked, variant.topology, vertex::streams(variant, shaded));
-        Ok(new.insert(Pipeline::new(&self.device, &self.layout, &info)?))
+        Ok(Self { device: device.clone(), layouts, pipelines: HashMap::new() })
     }
 
-    /// `shared` is the first group of bindings.
+    /// Lets go of those whose shader has been edited.
+    pub(crate) fn prune(&mut self) {
+        for pipelines in self.pipelines.values_mut() {
+            pipelines
+                .retain(|_, (_, shader)| shader.as_ref().is_none_or(|it| it.strong_count() > 0));
+        }
+    }
+
+    fn layout_index(role: Role) -> usize {
+        usize::from(role.is_lit()) + usize::from(role == Role::Decal)
+    }
+
+    pub(crate) fn bind(
+        &self,
+        encoder: &mut Encoder,
+        role: Role,
+        group: usize,
+        bindings: &[Binding],
+    ) -> Result<()> {
+        encoder.bind(&self.layouts[Self::layout_index(role)], group, bindings)
+    }
+
+    /// The first group must have been bound. `scene` holds the features that all the batches share.
     pub(crate) fn draw(
         &mut self,
         encoder: &mut Encoder,
-        shared: &[Binding],
+        (role, scene): (Role, &[&'static str]),
         instances: &Buffer,
         batches: &[Batch],
     ) -> Result<()> {
-        let shaded = self.base.color.is_some();
-        encoder.bind(&self.layout, 0, shared)?;
+        let layout = &self.layouts[Self::layout_index(role)];
+        let pipelines = self.pipelines.entry((role, scene.into())).or_default();
         let mut bound_material = None;
-        for Batch { primitive, material, skinned, mirrored, instances: range } in batches {
-            let reads_material = shaded || primitive.finish == Finish::Masked;
-            let finish = if reads_material { primitive.finish } else { Finish::Plain };
-            let variant = Variant {
-                skinned: *skinned,
-                extra: primitive.extra.is_some(),
-                finish,
-                topology: primitive.topology,
+        for batch @ Batch { primitive, material, mirrored, .. } in batches {
+            let variant = Variant::of(batch, role);
+            let (pipeline, _) = match pipelines.entry(variant) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let own = variant.shader.and(material.shader.as_ref());
+                    let pipeline = create(&self.device, layout, (role, scene), variant, own)?;
+                    new.insert((pipeline, own.map(Arc::downgrade)))
+                }
             };
-            let cull = if primitive.material.double_sided { Cull::Nothing } else { Cull::Backs };
-            encoder.set_pipeline(self.pipeline(variant)?, cull, *mirrored);
+            // A ceiling that is seen only from below still keeps the sun out.
+            let has_backs = material.double_sided || (role == Role::Shadow && primitive.is_flat);
+            let cull = if has_backs { Cull::Nothing } else { Cull::Backs };
+            encoder.set_pipeline(pipeline, cull, *mirrored);
 
             let address = std::ptr::from_ref(*material);
+            let reads_material = role != Role::Decal && (variant.has_normals || variant.masked);
             if reads_material && bound_material.replace(address) != Some(address) {
-                encoder.bind(&self.layout, 1, &material.bindings())?;
+                encoder.bind(layout, 1, &material.bindings())?;
             }
             if let Some(extra) = &primitive.extra {
-                encoder.bind(&self.layout, 2, &[Binding::Buffer(extra)])?;
+                encoder.bind(layout, 2, &[Binding::Buffer(extra)])?;
             }
-            let geometry =
-                primitive.depth_only.as_ref().filter(|_| !shaded).unwrap_or(&primitive.shaded);
+            let welded = primitive.depth_only.as_ref().filter(|_| !variant.has_normals);
+            let geometry = welded.unwrap_or(&primitive.shaded);
             let details = primitive.details.as_ref().unwrap_or(&geometry.vertices);
-            encoder.draw_indexed(
-                [&geometry.vertices, details, instances],
+            let streams = [&geometry.vertices, details, instances];
+            encoder.draw_range(
+                streams,
                 &geometry.indices,
-                primitive.index_count,
-                range.clone(),
+                batch.indices(),
+                batch.instances.clone(),
             );
         }
         Ok(())
     }
+}
+
+fn create(
+    device: &Device,
+    layout: &Layout,
+    (role, scene): (Role, &[&'static str]),
+    variant: Variant,
+    own: Option<&Arc<ShaderCode>>,
+) -> Result<Pipeline> {
+    let mesh = features(&[
+        ("SHADED", variant.has_normals),
+        ("SKINNED", variant.skinned),
+        ("EXTRA", variant.extra),
+        ("TEXTURED", variant.finish == Finish::Textured),
+        ("FULL", variant.finish >= Finish::Full),
+        ("LAYERED", variant.finish == Finish::Layered),
+        ("MASKED", variant.masked),
+        ("TRANSMITS", variant.transmits),
+        ("CUSTOM", own.is_some()),
+        ("DISPLACED", own.is_some_and(|it| it.displaces())),
+        ("POINTS", variant.topology == Topology::Points),
+        ("OVERDRAW", role == Role::Overdraw),
+    ]);
+    let mut info = PipelineInfo::default();
+    let shader;
+    (shader, info.depth, info.blends) = match role {
+        Role::Shadow => ("depth", Some(Depth::Shadow), false),
+        Role::Depth => ("depth", Some(Depth::Write), false),
+        Role::Overdraw => ("depth", None, true),
+        Role::Solid => ("surface", Some(Depth::Write), false),
+        Role::Blended => ("surface", Some(Depth::Test), true),
+        Role::Decal => ("decal", Some(Depth::Test), true),
+    };
+    let spirv = shaders::compile(shader, &[scene, &mesh].concat(), own.map(|it| &**it))?;
+    info.color = (role.is_lit() || role == Role::Overdraw).then_some(Format::HDR);
+    (info.spirv, info.multisampled) = (&spirv, scene.contains(&"MULTISAMPLED"));
+    (info.topology, info.streams) = (variant.topology, vertex::streams(variant));
+    info.alpha_to_coverage = variant.masked && scene.contains(&"COVERAGE");
+    info.vertex_only = info.color.is_none() && !variant.masked;
+    Pipeline::new(device, layout, &info)
 }

@@ -1,20 +1,14 @@
-use glam::{Vec3, Vec4};
+use std::rc::Rc;
+
 use riposte_assets::Visual;
-use riposte_gpu::{Device, Format, Frame, Gpu, Image, Result, Topology};
+use riposte_gpu::{Device, Format, Frame, Gpu, Image, Result};
 use riposte_world::World;
 
 use crate::{
-    Aids, View,
-    batches::{Order, batch},
+    Aids, DebugView, Quality, View,
     gpu_model::GpuModels,
-    lighting::Lighting,
-    passes::{
-        FrameData, GridPass, OpaquePass, OutlinePass, ShadowPass, SkyPass, Targets, ToneMapPass,
-        TransparentPass,
-    },
-    scene::{Item, Scene},
-    shadow_fit::ShadowFit,
-    view::Frustum,
+    passes::{self, Lit, Recorder, Tools},
+    plan::{Plan, Request},
 };
 
 /// What the latest picture took.
@@ -27,47 +21,44 @@ pub struct Statistics {
     pub visible: usize,
     /// The draw calls that those took, not counting shadows.
     pub draws: usize,
+    /// Their triangles, at the levels of detail that they were drawn at.
+    pub triangles: usize,
+    /// The point and spot lights that reach into the view.
+    pub lights: usize,
 }
 
 /// Draws worlds, keeping their models on the GPU for as long as anything holds them.
 pub struct Renderer {
-    samples: u32,
+    quality: Quality,
     models: GpuModels,
-    /// With multisampling, also the image that the colour is averaged into.
-    targets: Option<(Targets, Option<Image>)>,
-    shadow: ShadowPass,
-    opaque: OpaquePass,
-    sky: SkyPass,
-    transparent: TransparentPass,
-    tone_map: ToneMapPass,
-    /// A game never needs these.
-    grid: Option<GridPass>,
-    outline: Option<OutlinePass>,
+    tools: Tools,
     statistics: Statistics,
 }
 
-fn casts_shadow(item: &&Item) -> bool {
-    item.casts_shadow
-        && item.primitive.topology == Topology::Triangles
-        && !item.primitive.material.blends
-}
-
 impl Renderer {
-    /// With `antialiasing`, each pixel has four samples.
+    /// At [`Quality::High`] with `antialiasing`, and otherwise at [`Quality::Low`].
     pub fn new(device: &Device, antialiasing: bool) -> Result<Self> {
+        Self::with_quality(device, if antialiasing { Quality::High } else { Quality::Low })
+    }
+
+    /// For another quality, make another renderer.
+    pub fn with_quality(device: &Device, quality: Quality) -> Result<Self> {
+        // A software driver decodes a whole block for every texel that it reads.
+        let is_too_slow = device.is_software() && quality == Quality::Low;
         Ok(Self {
-            samples: if antialiasing { 4 } else { 1 },
-            models: GpuModels::default(),
-            targets: None,
-            shadow: ShadowPass::new(device)?,
-            opaque: OpaquePass::new(device, antialiasing)?,
-            sky: SkyPass::new(device, antialiasing)?,
-            transparent: TransparentPass::new(device, antialiasing)?,
-            tone_map: ToneMapPass::new(device)?,
-            grid: None,
-            outline: None,
+            quality,
+            models: GpuModels::new(
+                quality.budget().anisotropy,
+                device.reads_blocks() && !is_too_slow,
+            ),
+            tools: Tools::new(device)?,
             statistics: Statistics::default(),
         })
+    }
+
+    /// What it was made for.
+    pub fn quality(&self) -> Quality {
+        self.quality
     }
 
     /// What the latest picture took.
@@ -109,115 +100,50 @@ impl Renderer {
         target: &Image,
         aids: &Aids,
     ) -> Result<()> {
+        let request = Request { world, view, size: target.size(), aids, baked: None };
+        self.record(frame, request, Some(target)).map(drop)
+    }
+
+    /// Returns the exposed light, before it is brought into the range of any `target`.
+    pub(crate) fn record(
+        &mut self,
+        frame: &mut Frame,
+        request: Request,
+        target: Option<&Image>,
+    ) -> Result<Rc<Image>> {
         self.models.prune();
-        for visual in &mut world.ecs.query::<&Visual>() {
+        self.tools.prune();
+        for visual in &mut request.world.ecs.query::<&Visual>() {
             self.models.ensure(frame, visual)?;
         }
-        let (targets, resolved) = match self
-            .targets
-            .take()
-            .filter(|(targets, _)| targets.color.size() == target.size())
-        {
-            Some(fitting) => self.targets.insert(fitting),
-            None => {
-                self.targets.insert(create_targets(frame.device(), target.size(), self.samples)?)
-            }
+        let mut plan = Plan::new(request, &self.models, self.quality.budget());
+        self.statistics = plan.statistics(self.models.count());
+        self.tools.atlas.assign_rows(frame.device(), &mut plan.surroundings)?;
+        let recorder = &mut Recorder::new(frame, &mut self.tools, &plan, request)?;
+        let light = match plan.debug {
+            Some(DebugView::Overdraw) => passes::overdraw::record(recorder)?,
+            _ => draw_light(recorder)?,
         };
-
-        let aspect = target.size()[0] as f32 / target.size()[1] as f32;
-        let (world_to_clip, forward) =
-            (view.world_to_clip(aspect), view.eye.rotation * Vec3::NEG_Z);
-        let frustum = Frustum::of(&world_to_clip);
-        let (scene, lighting) =
-            (Scene::read(world, &self.models, aids), Lighting::read(world, &frustum, aids));
-        let casters = || scene.items.iter().filter(casts_shadow);
-        let fit = lighting.shadow_distance.and_then(|reach| {
-            ShadowFit::new(lighting.to_sun, reach, view, aspect, casters().map(|it| it.bounds))
-        });
-
-        let mut instances = Vec::new();
-        let (blended, solid): (Vec<_>, Vec<_>) = scene
-            .items
-            .iter()
-            .filter(|it| frustum.touches(it.bounds))
-            .partition(|it| it.primitive.material.blends);
-        let solid = batch(solid.into_iter(), Order::Grouped, forward, &mut instances);
-        let blended = batch(blended.into_iter(), Order::BackToFront, forward, &mut instances);
-        self.statistics = Statistics {
-            models: self.models.count(),
-            visible: instances.len(),
-            draws: solid.len() + blended.len(),
-        };
-        let shadowing = fit.as_ref().map(|fit| {
-            let covered = Frustum::of(&fit.world_to_clip);
-            batch(
-                casters().filter(|item| covered.touches(item.bounds)),
-                Order::Grouped,
-                -lighting.to_sun,
-                &mut instances,
-            )
-        });
-
-        let outlined = scene.outlined.iter().map(|&index| &scene.items[index]);
-        let outlined = outlined.filter(|item| item.primitive.topology == Topology::Triangles);
-        let outlined = batch(outlined, Order::Grouped, forward, &mut instances);
-        let uniform = lighting.uniform(view, world_to_clip, fit.as_ref());
-        let data = FrameData {
-            view: frame.stream("view", &[uniform])?,
-            joints: frame.stream("joint matrices", &scene.joints)?,
-            morph_weights: frame.stream("morph weights", &scene.morph_weights)?,
-            lights: frame.stream("lights", &lighting.lights)?,
-            instances: frame.stream("instances", &instances)?,
-        };
-        let environment = &lighting.environment;
-        let background = if view.transparent {
-            Vec4::ZERO
-        } else {
-            environment.background.to_linear().extend(1.0)
-        };
-        if let Some(batches) = &shadowing {
-            self.shadow.record(frame, &data, batches)?;
+        if let Some(target) = target {
+            let bloom = passes::bloom::record(recorder, &light)?;
+            passes::tone_map::record(recorder, &light, bloom.as_deref(), target)?;
+            passes::outline::record(recorder, target)?;
         }
-        self.opaque.record(frame, &data, &self.shadow, targets, background, &solid)?;
-        if environment.sky && !view.transparent {
-            self.sky.record(frame, &data, targets)?;
-        }
-        if let Some(spacing) = aids.grid {
-            let pass = self
-                .grid
-                .take()
-                .map_or_else(|| GridPass::new(frame.device(), self.samples > 1), Ok)?;
-            self.grid.insert(pass).record(frame, &data, targets, view, spacing)?;
-        }
-        if !blended.is_empty() {
-            self.transparent.record(frame, &data, &self.shadow, targets, &blended)?;
-        }
-        if let Some(resolved) = resolved {
-            frame.resolve(&targets.color, resolved)?;
-        }
-        self.tone_map.record(
-            frame,
-            resolved.as_ref().unwrap_or(&targets.color),
-            target,
-            environment.tone_mapping,
-        )?;
-        if !outlined.is_empty() {
-            let fitting = self.outline.take().filter(|pass| pass.format == target.format());
-            let pass = fitting.map_or_else(|| OutlinePass::new(frame, target.format()), Ok)?;
-            let view = frame.stream("the outlines' view", &[uniform.seen_as_shadow()])?;
-            self.outline.insert(pass).record(frame, &data, &view, &outlined, target)?;
-        }
-        Ok(())
+        Ok(light)
     }
 }
 
-fn create_targets(
-    device: &Device,
-    size: [u32; 2],
-    samples: u32,
-) -> Result<(Targets, Option<Image>)> {
-    let create = |format, samples| Image::target(device, "the picture", size, format, samples);
-    let targets =
-        Targets { color: create(Format::HDR, samples)?, depth: create(Format::DEPTH, samples)? };
-    Ok((targets, (samples > 1).then(|| create(Format::HDR, 1)).transpose()?))
+/// The order of the passes. Each does nothing in a picture that has no use for it.
+fn draw_light(recorder: &mut Recorder) -> Result<Rc<Image>> {
+    let mut lit = Lit::new(recorder)?;
+    lit.atlas = passes::prefilter::record(recorder)?;
+    (lit.sun_map, lit.lamp_map) = passes::shadow::record(recorder)?;
+    lit.occlusion = passes::occlusion::record(recorder)?;
+    passes::opaque::record(recorder, &lit)?;
+    passes::decals::record(recorder, &lit)?;
+    passes::sky::record(recorder, &lit)?;
+    passes::grid::record(recorder, &lit)?;
+    passes::transmission::record(recorder, &mut lit)?;
+    passes::transparent::record(recorder, &lit)?;
+    passes::resolve::record(recorder, &lit.color)
 }

@@ -1,13 +1,13 @@
 //! Reads the world into a flat list of things to draw.
 
 use glam::Affine3A;
-use riposte_assets::{Part, Pose, Visual};
-use riposte_world::{Bounds, Displayed, Entity, World};
+use riposte_assets::{ModelFile, Part, Pose, Visual};
+use riposte_world::{Bounds, Displayed, Entity};
 
 use crate::{
-    Aids,
     gpu_material::GpuMaterial,
     gpu_model::{GpuModels, GpuPrimitive},
+    plan::Request,
     vertex::{Instance, Rows, rows},
 };
 
@@ -17,10 +17,19 @@ pub(crate) struct Item<'a> {
     pub(crate) material: &'a GpuMaterial,
     pub(crate) instance: Instance,
     pub(crate) bounds: Bounds,
+    /// Of detail, from 0 for all of it.
+    pub(crate) level: usize,
     pub(crate) skinned: bool,
     /// Whether its transform turns its triangles inside out.
     pub(crate) mirrored: bool,
     pub(crate) casts_shadow: bool,
+}
+
+impl Item<'_> {
+    /// On a surface that moves by itself, a decal would swim.
+    pub(crate) fn takes_decals(&self) -> bool {
+        !(self.skinned || self.material.displaces())
+    }
 }
 
 #[derive(Default)]
@@ -51,10 +60,19 @@ pub(crate) fn pose_of<'a>(
 }
 
 impl<'a> Scene<'a> {
-    pub(crate) fn read(world: &World, models: &'a GpuModels, aids: &Aids) -> Self {
+    /// `error` is how far a coarser mesh may stray, in pixels.
+    pub(crate) fn read(request: Request, models: &'a GpuModels, error: f32) -> Self {
+        let Request { world, view, size, aids, .. } = request;
+        let allowed_error = |bounds: Bounds| {
+            let distance =
+                view.eye.position.distance(view.eye.position.clamp(bounds.min, bounds.max));
+            2.0 * view.half_extent(distance, 1.0).y / size[1] as f32 * error
+        };
         let (mut scene, mut spare) = (Self::default(), Pose::default());
-        for (entity, visual, place, own) in
-            &mut world.ecs.query::<(Entity, &Visual, &Displayed, Option<&Pose>)>()
+        for (entity, visual, place, own, file) in
+            &mut world
+                .ecs
+                .query::<(Entity, &Visual, &Displayed, Option<&Pose>, Option<&ModelFile>)>()
         {
             let Some(primitives) =
                 models.primitives(visual.model()).filter(|_| !aids.hidden.contains(&entity))
@@ -65,6 +83,13 @@ impl<'a> Scene<'a> {
             scene.skin = None;
             let first = scene.items.len();
             visual.parts().for_each(|part| scene.add_part(visual, part, pose, primitives, models));
+            if file.is_some_and(|it| it.levels_of_detail) {
+                for item in &mut scene.items[first..] {
+                    // Its box tells how large it has been made, however it is skinned or scaled.
+                    let share = allowed_error(item.bounds) / item.bounds.size().length();
+                    item.level = item.primitive.levels[1..].partition_point(|it| it.1 < share);
+                }
+            }
             if aids.outlined.contains(&entity) {
                 scene.outlined.extend(first..scene.items.len());
             }
@@ -98,9 +123,13 @@ impl<'a> Scene<'a> {
                 .iter()
                 .zip(&uploaded[part.primitives.clone()])
             {
-                let bounds =
+                let material =
+                    models.repainted(visual, primitive.material).unwrap_or(&uploaded.material);
+                let Bounds { min, max } =
                     primitive.loose_bounds(matrices, skinned, &pose.weights[weights.clone()]);
-                if primitive.indices.is_empty() || !bounds.size().is_finite() {
+                let margin = f32::from(material.displaces());
+                let bounds = Bounds { min: min - margin, max: max + margin };
+                if primitive.indices.is_empty() || bounds.is_empty() || !bounds.size().is_finite() {
                     continue;
                 }
                 // A skinned mesh ignores its own node, so one of the joints that move it decides.
@@ -111,9 +140,8 @@ impl<'a> Scene<'a> {
                     .map_or(0, |set| set[0].joints[0].into());
                 self.items.push(Item {
                     primitive: uploaded,
-                    material: models
-                        .repainted(visual, primitive.material)
-                        .unwrap_or(&uploaded.material),
+                    material,
+                    level: 0,
                     instance: Instance { rows: rows(&rigid[0]), first_joint, first_weight },
                     bounds,
                     skinned,

@@ -1,18 +1,106 @@
-//! The shader variants that the build compiled.
+//! Compiles each variant of a shader when it is first needed, so that none pays for what it lacks.
 
-use riposte_gpu::{Error, Result};
+use std::error::Error;
 
-/// Each variant's shader, its features in alphabetical order, and its SPIR-V.
-const COMPILED: &[(&str, &[&str], &[u8])] = include!(concat!(env!("OUT_DIR"), "/shaders.rs"));
+use naga::{back::spv, valid};
+use riposte_assets::ShaderCode;
+use wesl::{CompileOptions, VirtualResolver, Wesl};
 
-/// The variant of a shader with exactly those features that are on.
-pub(crate) fn variant(shader: &str, features: &[(&str, bool)]) -> Result<&'static [u8]> {
-    let mut wanted: Vec<&str> =
-        features.iter().filter(|(_, on)| *on).map(|(name, _)| *name).collect();
-    wanted.sort_unstable();
-    let found =
-        COMPILED.iter().find(|(name, features, _)| *name == shader && **features == *wanted);
-    found
-        .map(|(.., spirv)| *spirv)
-        .ok_or_else(|| Error::Unsupported(format!("{shader} was not built with {wanted:?}")))
+macro_rules! modules {
+    ($($name:ident),*) => {
+        &[$((
+            concat!("package::", stringify!($name)),
+            include_str!(concat!("../../../shaders/", stringify!($name), ".wesl")),
+        )),*]
+    };
+}
+
+#[rustfmt::skip]
+const MODULES: &[(&str, &str)] = modules!(
+    atlas, atmosphere, bloom, decal, deform, depth, grid, lighting, material, maths, noise,
+    occlusion,
+    outline, prefilter, reflection, resolve, shadows, sky, sprite, surface, surroundings, tone_map,
+    transmission, varyings, view
+);
+
+/// The names of the features that are on.
+pub(crate) type Features = Vec<&'static str>;
+
+pub(crate) fn features(all: &[(&'static str, bool)]) -> Features {
+    all.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect()
+}
+
+/// SPIR-V.
+pub(crate) fn compile(
+    shader: &str,
+    features: &[&str],
+    own: Option<&ShaderCode>,
+) -> riposte_gpu::Result<Vec<u8>> {
+    let words =
+        translate(shader, features, own.map_or("", ShaderCode::source)).map_err(|error| {
+            riposte_gpu::Error::Unsupported(format!("shaders/{shader}.wesl {features:?}: {error}"))
+        })?;
+    Ok(bytemuck::cast_slice(&words).into())
+}
+
+fn translate(shader: &str, features: &[&str], own: &str) -> Result<Vec<u32>, Box<dyn Error>> {
+    let mut resolver = VirtualResolver::new();
+    for (path, text) in MODULES {
+        resolver.add_module(path.parse()?, (*text).into());
+    }
+    let mut linker = Wesl::new("").set_custom_resolver(resolver);
+    // The project's own code is added after linking, and naga checks the whole.
+    linker.set_options(CompileOptions { validate: false, ..Default::default() });
+    linker.use_sourcemap(false).set_features(features.iter().map(|feature| (feature, true)));
+    let source = format!("{own}\n{}", linker.compile(&format!("package::{shader}").parse()?)?);
+    let module =
+        naga::front::wgsl::parse_str(&source).map_err(|error| error.emit_to_string(&source))?;
+    let mut validator =
+        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
+    let info = validator.validate(&module).map_err(|error| error.emit_to_string(&source))?;
+    // Projections are already Vulkan's, so naga must not flip y.
+    let mut flags = spv::WriterFlags::empty();
+    flags.set(spv::WriterFlags::FORCE_POINT_SIZE, features.contains(&"POINTS"));
+    let options = spv::Options {
+        lang_version: (1, 3),
+        flags,
+        force_loop_bounding: false,
+        ..spv::Options::default()
+    };
+    Ok(spv::write_vec(&module, &info, &options, None)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use riposte_assets::DataFile;
+
+    use super::*;
+
+    /// Pictures' tests draw only some variants. Here each feature is on in one, and off in another.
+    #[test]
+    fn shaders_compile_with_all_of_their_features_and_with_none() {
+        let own =
+            ShaderCode::parse("fn displace(at: Point) -> vec3f { return at.normal; }").unwrap();
+        let scene = "SUN_SHADOWS SOFT LAMPS LAMP_SHADOWS OCCLUDED PROBES FOG MULTISAMPLED COVERAGE";
+        let mesh = "SHADED SKINNED EXTRA FULL MASKED CUSTOM DISPLACED";
+        for (shader, least, most) in [
+            ("surface", "SHADED", format!("{scene} {mesh} LAYERED TRANSMITS DEBUG")),
+            ("surface", "SHADED CUSTOM", "SHADED TEXTURED CUSTOM SUN_SHADOWS".into()),
+            ("depth", "", mesh.into()),
+            ("depth", "OVERDRAW", format!("{mesh} OVERDRAW")),
+            ("decal", "SHADED", format!("{scene} SHADED EXTRA IMAGE")),
+            ("sprite", "", format!("{scene} IMAGE LIT FADES")),
+            ("sky", "PANORAMA", "CLOUDS FOG BAKING".into()),
+            ("prefilter", "", "PANORAMA".into()),
+            ("occlusion", "", "BLUR".into()),
+            ("bloom", "FIRST", "UP".into()),
+            ("tone_map", "NEUTRAL", "FILMIC BLOOM GRADED".into()),
+        ] {
+            for features in [least, &most] {
+                let features = Vec::from_iter(features.split_whitespace());
+                let compiled = compile(shader, &features, Some(&own));
+                assert!(compiled.is_ok(), "{}", compiled.unwrap_err());
+            }
+        }
+    }
 }

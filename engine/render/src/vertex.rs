@@ -44,8 +44,9 @@ pub(crate) struct Instance {
 }
 
 /// The vertex, detail and instance streams, with just the attributes that a variant reads.
-pub(crate) fn streams(variant: Variant, shaded: bool) -> Vec<VertexStream> {
-    let Variant { skinned, extra, finish, .. } = variant;
+pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
+    let Variant { skinned, extra, has_normals: shaded, finish, shader, .. } = variant;
+    let is_full = finish >= Finish::Full;
     let stream = |stride, per_instance, all: &[(bool, u32, Attribute, usize)]| {
         let read = all.iter().filter(|(is_read, ..)| *is_read);
         VertexStream {
@@ -58,14 +59,14 @@ pub(crate) fn streams(variant: Variant, shaded: bool) -> Vec<VertexStream> {
     let vertex = [
         (true, 0, Attribute::VEC3, offset_of!(Vertex, position)),
         (shaded, 1, Attribute::VEC3, offset_of!(Vertex, normal)),
-        (finish != Finish::Plain, 2, Attribute::VEC2, offset_of!(Vertex, uv)),
+        (finish != Finish::Plain || shader.is_some(), 2, Attribute::VEC2, offset_of!(Vertex, uv)),
         (skinned, 3, Attribute::U16X4, offset_of!(Vertex, joints)),
         (skinned, 4, Attribute::VEC4, offset_of!(Vertex, weights)),
     ];
     let detail = [
-        (finish.is_full() && shaded, 5, Attribute::VEC4, offset_of!(Detail, tangent)),
-        (finish.is_full(), 6, Attribute::VEC2, offset_of!(Detail, second_uv)),
-        (finish.is_full(), 7, Attribute::VEC4, offset_of!(Detail, color)),
+        (is_full && shaded, 5, Attribute::VEC4, offset_of!(Detail, tangent)),
+        (is_full, 6, Attribute::VEC2, offset_of!(Detail, second_uv)),
+        (is_full, 7, Attribute::VEC4, offset_of!(Detail, color)),
     ];
     let instance = [
         (!skinned, 8, Attribute::VEC4, row(0)),

@@ -73,12 +73,22 @@ impl View {
     /// The point at a distance ahead of the eye that lands on a place in the picture, from (0, 0) at
     /// its top left to (1, 1).
     pub fn point_at(&self, place: Vec2, distance: f32, aspect: f32) -> Vec3 {
+        let across =
+            (place * 2.0 - 1.0) * Vec2::new(1.0, -1.0) * self.half_extent(distance, aspect);
+        self.eye_to_world().transform_point3(across.extend(-distance))
+    }
+
+    /// Half of the width and of the height that are seen at a distance.
+    pub(crate) fn half_extent(&self, distance: f32, aspect: f32) -> Vec2 {
         let half_height = match self.projection {
             Projection::Perspective { field_of_view } => (field_of_view / 2.0).tan() * distance,
             Projection::Orthographic { half_height, .. } => half_height,
         };
-        let across = (place * 2.0 - 1.0) * Vec2::new(aspect, -1.0) * half_height;
-        self.eye_to_world().transform_point3(across.extend(-distance))
+        Vec2::new(aspect, 1.0) * half_height
+    }
+
+    pub(crate) fn forward(&self) -> Vec3 {
+        self.eye.rotation * Vec3::NEG_Z
     }
 }
 

@@ -166,6 +166,13 @@ impl Stage {
         self.report(problems);
     }
 
+    /// Moves particles and trails on by a tick.
+    pub fn step_effects(&mut self) {
+        for (entity, error) in riposte_effects::Effects::step(&mut self.world, &self.assets) {
+            self.report_once(entity, error);
+        }
+    }
+
     /// The one way to make a fighter do anything.
     pub fn gate(&mut self, entity: Entity) -> riposte_world::Result<Gate<'_>> {
         self.catch_up();

@@ -9,7 +9,7 @@ use std::{
 
 use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 use riposte_gpu::{Attachment, Format, Gpu, Image, Options, UiPainter};
-use riposte_render::{Renderer, View};
+use riposte_render::{Quality, Renderer, View};
 use riposte_world::{World, files};
 
 use crate::{Playing, fonts, hud::Hud};
@@ -34,6 +34,19 @@ pub fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
     ExitCode::FAILURE
 }
 
+pub(crate) fn quality_from_env() -> anyhow::Result<Option<Quality>> {
+    let given = std::env::var("RIPOSTE_QUALITY").ok().filter(|it| !it.is_empty());
+    given
+        .map(|it| it.parse().map_err(|cause| anyhow::anyhow!("RIPOSTE_QUALITY: {cause}")))
+        .transpose()
+}
+
+/// A still picture is worth waiting for on any driver.
+fn renderer_for_stills(gpu: &Gpu, wanted: Option<Quality>) -> anyhow::Result<Renderer> {
+    let quality = wanted.or(quality_from_env()?).unwrap_or(Quality::High);
+    Ok(Renderer::with_quality(gpu.device(), quality)?)
+}
+
 /// Writes RGBA pixels as a PNG file.
 pub fn save_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> anyhow::Result<()> {
     let mut encoded = Vec::new();
@@ -49,7 +62,7 @@ pub fn save_screenshot(
     view: &View,
 ) -> anyhow::Result<()> {
     let mut gpu = Gpu::headless(&Options::from_env())?;
-    let pixels = Renderer::new(gpu.device(), true)?.capture(&mut gpu, world, view, size)?;
+    let pixels = renderer_for_stills(&gpu, None)?.capture(&mut gpu, world, view, size)?;
     save_png(path, size, &pixels)
 }
 
@@ -58,6 +71,7 @@ pub(crate) fn save_game_screenshot(
     path: &Path,
     size: [u32; 2],
     playing: &mut Playing,
+    quality: Option<Quality>,
 ) -> anyhow::Result<()> {
     let (context, area) = (
         egui::Context::default(),
@@ -67,15 +81,14 @@ pub(crate) fn save_game_screenshot(
     playing.game.present(1.0);
     // A window's textures belong to the window.
     playing.hud = Hud::default();
+    let mut gpu = Gpu::headless(&Options::from_env())?;
+    let (mut renderer, mut painter) =
+        (renderer_for_stills(&gpu, quality)?, UiPainter::new(gpu.device())?);
+    let target = Image::target(gpu.device(), "the picture", size, Format::SRGB, 1)?;
     let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
     let output = context.run_ui(input, |ui| playing.paint(ui.painter(), area));
-
-    let (mut gpu, world) = (Gpu::headless(&Options::from_env())?, playing.game.world());
-    let (mut renderer, mut painter) =
-        (Renderer::new(gpu.device(), true)?, UiPainter::new(gpu.device())?);
-    let target = Image::target(gpu.device(), "the picture", size, Format::SRGB, 1)?;
     painter.update_textures(output.textures_delta)?;
-    let mut frame = gpu.begin_frame()?;
+    let (mut frame, world) = (gpu.begin_frame()?, playing.game.world());
     renderer.draw(&mut frame, &world, &View::of(&world), &target)?;
     painter.paint(
         &mut frame,

@@ -8,7 +8,7 @@ use riposte_game::{
     assets::{Assets, Project},
 };
 use riposte_language::{Services, Settings};
-use riposte_render::View;
+use riposte_render::{Quality, View};
 use riposte_world::Scene;
 
 use crate::{
@@ -53,6 +53,9 @@ pub struct RunArgs {
     /// The size of the window and of the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
+    /// low, medium or high [default: high, but low in a window on a software driver]
+    #[arg(long)]
+    quality: Option<Quality>,
     #[command(flatten)]
     voice: VoiceArgs,
 }
@@ -103,6 +106,7 @@ struct Player {
     playing: Playing,
     last_tick: u64,
     errors: usize,
+    quality: Option<Quality>,
 }
 
 impl Player {
@@ -135,7 +139,7 @@ impl Player {
         let mut playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
         (playing.recording, playing.replay, playing.services) =
             (recording, replay, args.voice.services());
-        Ok(Self { playing, last_tick, errors: 0 })
+        Ok(Self { playing, last_tick, errors: 0, quality: args.quality })
     }
 
     fn show_messages(&mut self) {
@@ -158,7 +162,7 @@ impl App for Player {
 
     fn picture(&mut self, draw: &mut dyn FnMut(Picture)) {
         let world = self.playing.game.world();
-        draw(Picture::new(&world, View::of(&world), Placement::Window));
+        draw(Picture::new(&world, View::of(&world), Placement::Window).at(self.quality));
     }
 
     fn poll(&mut self) -> bool {
@@ -190,7 +194,7 @@ pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
     }
     shown?;
     if let Some(path) = &args.screenshot {
-        save_game_screenshot(path, args.size, &mut player.playing)?;
+        save_game_screenshot(path, args.size, &mut player.playing, args.quality)?;
         player.show_messages();
     }
 

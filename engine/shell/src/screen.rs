@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use egui::{ClippedPrimitive, TexturesDelta};
 use riposte_gpu::{Attachment, Format, Frame, Gpu, Image, Options, Result, Surface, UiPainter};
-use riposte_render::Renderer;
+use riposte_render::{Quality, Renderer};
 use winit::window::Window;
 
-use crate::{App, Picture, Placement};
+use crate::{App, Picture, Placement, output::quality_from_env};
 
 pub(crate) struct Screen {
     pictures: Pictures,
@@ -17,6 +17,7 @@ pub(crate) struct Screen {
 }
 
 struct Pictures {
+    usual: Quality,
     renderer: Renderer,
     texture: Option<Image>,
 }
@@ -27,8 +28,12 @@ impl Pictures {
         &mut self,
         frame: &mut Frame,
         window: &Image,
-        Picture { world, view, placement, aids }: Picture,
+        Picture { world, view, placement, aids, quality }: Picture,
     ) -> Result<bool> {
+        let quality = quality.unwrap_or(self.usual);
+        if quality != self.renderer.quality() {
+            self.renderer = Renderer::with_quality(frame.device(), quality)?;
+        }
         let target = match placement {
             Placement::Window => window,
             Placement::Texture(size) => {
@@ -56,12 +61,12 @@ impl Pictures {
 }
 
 impl Screen {
-    pub(crate) fn new(window: Rc<Window>) -> Result<Self> {
+    pub(crate) fn new(window: Rc<Window>) -> anyhow::Result<Self> {
         let (gpu, surface) = Surface::open(window, &Options::from_env())?;
-        // A software driver is too slow for four samples a pixel.
-        let renderer = Renderer::new(gpu.device(), !gpu.device().is_software())?;
+        let usual = quality_from_env()?.unwrap_or(Quality::usual_for(gpu.device()));
+        let renderer = Renderer::with_quality(gpu.device(), usual)?;
         Ok(Self {
-            pictures: Pictures { renderer, texture: None },
+            pictures: Pictures { usual, renderer, texture: None },
             painter: UiPainter::new(gpu.device())?,
             surface,
             gpu,
@@ -78,7 +83,11 @@ impl Screen {
         pixels_per_point: f32,
     ) -> Result<bool> {
         self.painter.update_textures(textures)?;
+        let is_timed = app.pass_times().map(|it| self.gpu.pass_times().clone_into(it)).is_some();
         self.surface.show(&mut self.gpu, size, |frame, window| {
+            if is_timed {
+                frame.time_passes()?;
+            }
             let mut filled = Ok(false);
             app.picture(&mut |picture| filled = self.pictures.draw(frame, window, picture));
             let target = if filled? {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use egui::{ViewportCommand, ViewportEvent, ViewportId, ViewportInfo};
-use riposte_render::{Aids, View};
+use riposte_render::{Aids, Quality, View};
 use riposte_world::World;
 use winit::{
     application::ApplicationHandler,
@@ -40,17 +40,24 @@ pub struct Picture<'a> {
     pub(crate) view: View,
     pub(crate) placement: Placement,
     pub(crate) aids: Option<&'a Aids>,
+    pub(crate) quality: Option<Quality>,
 }
 
 impl<'a> Picture<'a> {
     /// The world must have been presented.
     pub fn new(world: &'a World, view: View, placement: Placement) -> Self {
-        Self { world, view, placement, aids: None }
+        Self { world, view, placement, aids: None, quality: None }
     }
 
     /// Where it goes.
     pub fn placement(&self) -> Placement {
         self.placement
+    }
+
+    /// With none, `RIPOSTE_QUALITY` decides or, failing that, the kind of GPU.
+    #[must_use]
+    pub fn at(self, quality: Option<Quality>) -> Self {
+        Self { quality, ..self }
     }
 
     /// Adds what an editor shows.
@@ -67,6 +74,11 @@ pub trait App {
 
     /// Calls `draw` once if there is a world to draw in this frame.
     fn picture(&mut self, draw: &mut dyn FnMut(Picture));
+
+    /// To have this frame's passes timed, returns where the latest known milliseconds are to go.
+    fn pass_times(&mut self) -> Option<&mut Vec<(String, f32)>> {
+        None
+    }
 
     /// Runs a few times a second, even when nothing is drawn. Returns whether a frame is needed.
     fn poll(&mut self) -> bool {

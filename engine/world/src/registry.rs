@@ -4,8 +4,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    Camera, Environment, Error, Field, PointLight, Result, Sound, Sun, Transform, Widget, World,
-    fail, field, json,
+    Camera, Environment, Error, Field, PointLight, Probe, Result, Sound, SpotLight, Sun, Transform,
+    Widget, World, fail, field, json,
 };
 
 /// A struct with named fields that scenes store, the inspector edits and Lua reads and writes.
@@ -145,7 +145,8 @@ impl Default for Registry {
     fn default() -> Self {
         let mut registry = Self { types: Vec::new() };
         registry.register::<Transform>().register::<Camera>().register::<Sun>();
-        registry.register::<PointLight>().register::<Environment>();
+        registry.register::<PointLight>().register::<SpotLight>().register::<Probe>();
+        registry.register::<Environment>();
         registry.register::<Sound>().register::<Widget>();
         registry
     }

@@ -81,6 +81,8 @@ pub struct World {
     pub ecs: hecs::World,
     /// What has happened in this tick.
     pub events: Events,
+    /// What belongs to the scene and to no entity.
+    pub resources: crate::Resources,
     by_id: HashMap<EntityId, Entity>,
     by_name: Index,
     by_tag: Index,
@@ -349,6 +351,11 @@ impl World {
         for (transform, previous) in self.ecs.query_mut::<(&Transform, &mut Previous)>() {
             previous.0 = Some(*transform);
         }
+    }
+
+    /// What the world was last presented at.
+    pub fn between_ticks(&self) -> f32 {
+        self.between_ticks
     }
 
     /// Sets every [`Displayed`] transform, from 0 at the tick before to 1 at the latest.

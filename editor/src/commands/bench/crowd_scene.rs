@@ -27,7 +27,8 @@ pub(super) fn build(assets: &Assets, path: &str, count: u32, drawn: bool) -> Res
 
     let side = f64::from(count).sqrt().ceil() as u32;
     let coordinate = |cell: u32| 2.0 * cell as f32 - (side - 1) as f32;
-    let mut scene = Scene::default();
+    let (mut scene, mut file) = (Scene::default(), ModelFile::new(path));
+    file.levels_of_detail = false;
     scene.entities.extend((0..count).map(|index| {
         let place =
             Transform::at(Vec3::new(coordinate(index % side), 0.0, coordinate(index / side)));
@@ -36,7 +37,7 @@ pub(super) fn build(assets: &Assets, path: &str, count: u32, drawn: bool) -> Res
         let character = SceneEntity::new(index.to_string().as_str(), "Character");
         character
             .with(Transform { scale: Vec3::splat(scale), ..place })
-            .with(ModelFile::new(path))
+            .with(file.clone())
             .with(animator)
     }));
     if drawn {

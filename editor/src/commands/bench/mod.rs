@@ -4,6 +4,7 @@ mod crowd;
 mod crowd_scene;
 mod duels;
 mod editor;
+mod lights;
 mod process;
 mod scripts;
 
@@ -23,6 +24,8 @@ pub(crate) enum Benchmark {
     Editor(editor::Args),
     /// Play duels one after another, with no window. Prints one line of JSON
     Duels(duels::Args),
+    /// Draw a floor under 8 small lights, and under 256. Prints one line of JSON
+    Lights(lights::Args),
 }
 
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
@@ -30,6 +33,7 @@ pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()>
         Benchmark::Crowd(args) => crowd::run(args, started),
         Benchmark::Duels(args) => duels::run(args),
         Benchmark::Editor(args) => editor::run(args),
+        Benchmark::Lights(args) => lights::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
         Benchmark::Spawns(args) => scripts::run_spawning(args),
     }

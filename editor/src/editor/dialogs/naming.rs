@@ -34,6 +34,14 @@ pub(crate) enum Purpose {
         attaches: bool,
         from: String,
     },
+    /// The same.
+    Effect {
+        attaches: bool,
+        from: String,
+    },
+    Shader {
+        attaches: bool,
+    },
     Prefab,
     Replay,
     Journal,
@@ -41,6 +49,18 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
+    /// Whether the new file goes onto the selected entity.
+    fn attaches(&self) -> bool {
+        match self {
+            Self::Script { attaches }
+            | Self::Graph { attaches }
+            | Self::Tree { attaches, .. }
+            | Self::Effect { attaches, .. }
+            | Self::Shader { attaches } => *attaches,
+            _ => false,
+        }
+    }
+
     /// The dialog's title, and what goes before and after the name.
     fn form(&self) -> [&'static str; 3] {
         match self {
@@ -51,6 +71,8 @@ impl Purpose {
             Self::Graph { .. } => ["New animation graph", "assets/graphs/", ".graph.json"],
             Self::Character => ["New character", "assets/characters/", ".character.toml"],
             Self::Tree { .. } => ["New behaviour tree", "assets/brains/", ".tree.json"],
+            Self::Effect { .. } => ["New effect", "assets/effects/", ".effect.json"],
+            Self::Shader { .. } => ["New shader", "assets/shaders/", ".wgsl"],
             Self::Prefab => ["Make a prefab of the selection", "assets/prefabs/", ".prefab.json"],
             Self::Replay => ["Save a replay up to this tick", "replays/", ".replay.json"],
             Self::Journal => ["Export the combat timeline", "exports/", ".csv"],
@@ -70,10 +92,7 @@ impl Workspace {
     pub(crate) fn ask_name(&mut self, purpose: Purpose) {
         let name = match &purpose {
             Purpose::Move(path) => path.clone(),
-            Purpose::Prefab
-            | Purpose::Script { attaches: true }
-            | Purpose::Graph { attaches: true }
-            | Purpose::Tree { attaches: true, .. } => {
+            _ if purpose.attaches() || matches!(purpose, Purpose::Prefab) => {
                 let selected = self.selection.primary().and_then(|id| self.record(id));
                 selected.map(|it| it.name.to_lowercase().replace(' ', "_")).unwrap_or_default()
             }
@@ -180,15 +199,15 @@ impl Naming {
             Purpose::Tree { from, .. } => {
                 Brain::built_in(from).or(Brain::built_in("spam")).unwrap_or_default().into()
             }
+            Purpose::Effect { from, .. } => {
+                let all = riposte_effects::Effect::built_in();
+                all.iter().find(|it| it.0 == from).unwrap_or(&all[0]).1.into()
+            }
+            Purpose::Shader { .. } => include_str!("../../../templates/new.wgsl").into(),
             Purpose::Graph { .. } => workspace.first_graph(),
         };
         workspace.create_file(&path, &text)?;
-        if matches!(
-            self.purpose,
-            Purpose::Script { attaches: true }
-                | Purpose::Graph { attaches: true }
-                | Purpose::Tree { attaches: true, .. }
-        ) {
+        if self.purpose.attaches() {
             workspace.use_file(
                 &path,
                 glam::Vec3::ZERO,

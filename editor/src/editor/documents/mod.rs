@@ -95,6 +95,7 @@ pub(crate) struct Documents {
     pub(crate) scenes: Shelf<SceneContent>,
     pub(crate) graphs: Shelf<Value>,
     pub(crate) trees: Shelf<Value>,
+    pub(crate) effects: Shelf<Value>,
     /// Models' markers and windows.
     pub(crate) notes: Shelf<Value>,
     /// Scripts, and any other file that is opened as text.
@@ -108,6 +109,7 @@ impl Documents {
             .open
             .iter()
             .chain(&self.trees.open)
+            .chain(&self.effects.open)
             .chain(&self.notes.open)
             .map(|it| it as &dyn Open);
         self.scenes
@@ -124,6 +126,7 @@ impl Documents {
             .open
             .iter_mut()
             .chain(&mut self.trees.open)
+            .chain(&mut self.effects.open)
             .chain(&mut self.notes.open)
             .map(|it| it as &mut dyn Open);
         let texts = self.texts.open.iter_mut().map(|it| it as &mut dyn Open);
@@ -139,6 +142,7 @@ impl Documents {
         self.scenes.close(path);
         self.graphs.close(path);
         self.trees.close(path);
+        self.effects.close(path);
         self.notes.close(path);
         self.texts.close(path);
     }
@@ -149,6 +153,7 @@ impl Documents {
             _ if draft.is_text => self.texts.restore(project, draft),
             FileKind::Graph => self.graphs.restore(project, draft),
             FileKind::Tree => self.trees.restore(project, draft),
+            FileKind::Effect => self.effects.restore(project, draft),
             FileKind::Notes => self.notes.restore(project, draft),
             _ => self.scenes.restore(project, draft),
         })

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Content, splice};
 use crate::editor::files::references::{Moved, relink_text, relink_value};
 
-/// Of graphs, trees and markers.
+/// Of graphs, trees, effects and markers.
 const VERSION: u64 = 1;
 
 impl Content for String {

@@ -30,6 +30,9 @@ pub(crate) fn folder_for(file: &Path) -> Option<&'static str> {
         FileKind::Graph => Some("assets/graphs"),
         FileKind::Card => Some("assets/characters"),
         FileKind::Tree | FileKind::Policy => Some("assets/brains"),
+        FileKind::Effect => Some("assets/effects"),
+        FileKind::Shader => Some("assets/shaders"),
+        FileKind::Panorama => Some("assets/skies"),
         FileKind::Notes | FileKind::Other => None,
     }
 }

@@ -21,6 +21,9 @@ pub(crate) enum FileKind {
     Card,
     Tree,
     Policy,
+    Effect,
+    Shader,
+    Panorama,
     Other,
 }
 
@@ -33,7 +36,7 @@ pub(crate) fn has_extension(path: &str, extension: &str) -> bool {
 
 impl FileKind {
     pub(crate) fn of(path: &str) -> Self {
-        const KNOWN: [(FileKind, &[&str]); 11] = [
+        const KNOWN: [(FileKind, &[&str]); 14] = [
             (FileKind::Scene, &["scene.json"]),
             (FileKind::Prefab, &["prefab.json"]),
             (FileKind::Model, &["glb", "gltf"]),
@@ -45,6 +48,9 @@ impl FileKind {
             (FileKind::Card, &["character.toml"]),
             (FileKind::Tree, &["tree.json"]),
             (FileKind::Policy, &["onnx"]),
+            (FileKind::Effect, &["effect.json"]),
+            (FileKind::Shader, &["wgsl"]),
+            (FileKind::Panorama, &["hdr"]),
         ];
         let known = KNOWN
             .iter()
@@ -56,8 +62,19 @@ impl FileKind {
     pub(crate) fn is_attachable(self) -> bool {
         matches!(
             self,
-            Self::Script | Self::Graph | Self::Sound | Self::Card | Self::Tree | Self::Policy
+            Self::Script
+                | Self::Graph
+                | Self::Sound
+                | Self::Card
+                | Self::Tree
+                | Self::Policy
+                | Self::Shader
         )
+    }
+
+    /// Whether the editor has no pane for it, and cannot show it as text.
+    pub(crate) fn is_binary(self) -> bool {
+        matches!(self, Self::Model | Self::Sound | Self::Image | Self::Policy | Self::Panorama)
     }
 
     pub(crate) fn icon(self) -> &'static str {
@@ -73,6 +90,9 @@ impl FileKind {
             Self::Card => icons::CHATS,
             Self::Tree => icons::TREE_STRUCTURE,
             Self::Policy => icons::BRAIN,
+            Self::Effect => icons::SPARKLE,
+            Self::Shader => icons::PAINT_BRUSH,
+            Self::Panorama => icons::PANORAMA,
             Self::Other => icons::FILE,
         }
     }

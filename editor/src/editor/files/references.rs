@@ -96,11 +96,8 @@ pub(crate) fn relink_project(
                 relink_model(&files::read(&project.resolve(&path)?)?, &path, moved).ok().flatten()
             }
             FileKind::Other if path != Project::FILE && !has_extension(&path, "json") => None,
-            FileKind::Model
-            | FileKind::Sound
-            | FileKind::Image
-            | FileKind::Card
-            | FileKind::Policy => None,
+            FileKind::Card | FileKind::Shader => None,
+            kind if kind.is_binary() => None,
             _ => {
                 project.read(&path, |text| relink_text(&path, text, moved))?.map(String::into_bytes)
             }

@@ -44,14 +44,15 @@ fn file_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
 fn tile_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
     let (kind, selected) = (FileKind::of(path), workspace.selection.primary().cloned());
     let placing = match kind {
-        FileKind::Model | FileKind::Prefab => Some("Place in the scene"),
+        FileKind::Model | FileKind::Prefab | FileKind::Effect => Some("Place in the scene"),
+        FileKind::Panorama => Some("Use as the sky"),
         _ if kind.is_attachable() => selected.as_ref().map(|_| "Attach to the selection"),
         _ => None,
     };
     if placing.is_some_and(|label| widgets::button(ui, icons::PLUS, label).clicked()) {
         workspace.use_file(path, workspace.middle(), selected.as_ref());
     }
-    if !matches!(kind, FileKind::Model | FileKind::Sound | FileKind::Image | FileKind::Policy) {
+    if !kind.is_binary() {
         if widgets::button(ui, kind.icon(), "Open").clicked() {
             workspace.open(path);
         }

@@ -7,6 +7,7 @@ mod combat;
 mod console;
 mod dialogue;
 mod duel;
+mod effect;
 mod fields;
 mod graph;
 mod hierarchy;
@@ -56,14 +57,15 @@ pub(crate) enum Pane {
     Dialogue,
     Tree,
     Duel,
+    Effect,
 }
 
 impl Pane {
-    pub(crate) const ALL: [Self; 15] = {
+    pub(crate) const ALL: [Self; 16] = {
         use Pane::*;
         [
             Viewport, Hierarchy, Inspector, Assets, Console, Code, Graph, Timeline, Combat,
-            Balance, Tests, Profiler, Dialogue, Tree, Duel,
+            Balance, Tests, Profiler, Dialogue, Tree, Duel, Effect,
         ]
     };
 
@@ -84,6 +86,7 @@ impl Pane {
             Self::Dialogue => icons::CHATS,
             Self::Tree => icons::TREE_STRUCTURE,
             Self::Duel => icons::TROPHY,
+            Self::Effect => icons::SPARKLE,
         }
     }
 
@@ -96,6 +99,7 @@ impl Pane {
             Self::Code | Self::Balance | Self::Dialogue => Some(UndoTarget::Text),
             Self::Graph => Some(UndoTarget::Graph),
             Self::Tree => Some(UndoTarget::Tree),
+            Self::Effect => Some(UndoTarget::Effect),
             Self::Timeline => Some(UndoTarget::Notes),
             _ => self.shows_the_scene().then_some(UndoTarget::Scene),
         }
@@ -106,7 +110,7 @@ pub(super) fn layout() -> DockState<Pane> {
     use Pane::*;
     let mut dock = DockState::new(vec![Viewport, Code, Dialogue]);
     let tree = dock.main_surface_mut();
-    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector, Balance]);
+    let [rest, _] = tree.split_right(NodeIndex::root(), 0.775, vec![Inspector, Balance, Effect]);
     let [above, _] = tree.split_below(
         rest,
         0.68,
@@ -149,6 +153,7 @@ pub(crate) struct Panes {
     dialogue: dialogue::DialoguePane,
     tree: tree::TreePane,
     duel: duel::DuelPane,
+    effect: effect::EffectPane,
     /// Since the layout was last remembered.
     pub(crate) have_been_shown: bool,
 }
@@ -204,6 +209,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Dialogue => panes.dialogue.show(ui, workspace),
             Pane::Tree => panes.tree.show(ui, workspace),
             Pane::Duel => panes.duel.show(ui, workspace),
+            Pane::Effect => panes.effect.show(ui, workspace),
         }
     }
 
@@ -212,7 +218,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn scroll_bars(&self, pane: &Pane) -> [bool; 2] {
-        [false, matches!(pane, Pane::Inspector | Pane::Balance)]
+        [false, matches!(pane, Pane::Inspector | Pane::Balance | Pane::Effect)]
     }
 }
 

@@ -69,7 +69,10 @@ fn table(ui: &mut Ui, frames: &[&Frame]) {
                read: &dyn Fn(&Frame) -> f32| {
         let all = frames.iter().map(|it| read(it));
         ui.colored_label(color, name);
-        ui.monospace(format!("{:7.2}", all.clone().sum::<f32>() / frames.len().max(1) as f32));
+        ui.monospace(format!(
+            "{:7.2}",
+            (all.clone().sum::<f32>() + 0.0) / frames.len().max(1) as f32
+        ));
         ui.monospace(format!("{:7.2}", all.fold(0.0, f32::max)));
         ui.end_row();
     };
@@ -86,8 +89,34 @@ fn table(ui: &mut Ui, frames: &[&Frame]) {
     });
 }
 
+fn passes(ui: &mut Ui, times: &[(String, f32)]) {
+    Grid::new("passes").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
+        ui.weak("GPU, in ms");
+        ui.monospace(format!("{:7.2}", times.iter().map(|it| it.1).sum::<f32>() + 0.0));
+        ui.end_row();
+        for (name, time) in times {
+            ui.label(widgets::readable(name));
+            ui.monospace(format!("{time:7.2}"));
+            ui.end_row();
+        }
+    });
+}
+
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     let profile = &mut workspace.profile;
+    profile.is_shown = true;
+    // A frame's times are known only two frames later, so a few follow any input.
+    let has_input = ui.input(|it| !it.events.is_empty());
+    profile.frames_due = if has_input { 3 } else { profile.frames_due.saturating_sub(1) };
+    if profile.frames_due > 0 {
+        ui.ctx().request_repaint();
+    }
+    egui::Panel::right("gpu").resizable(false).frame(egui::Frame::new().inner_margin(4)).show(
+        ui,
+        |ui| {
+            egui::ScrollArea::vertical().show(ui, |ui| passes(ui, &profile.passes));
+        },
+    );
     let frames = Vec::from_iter(profile.frames.iter().rev());
     egui::Panel::left("figures").resizable(false).frame(egui::Frame::new().inner_margin(4)).show(
         ui,

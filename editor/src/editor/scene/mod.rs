@@ -1,11 +1,13 @@
 //! What a user can do to a scene, each as one step of its history, and the world that shows it.
 
 mod clipboard;
+mod lighting;
 mod models;
 mod operations;
 pub(crate) mod prefabs;
 pub(crate) mod presets;
 mod preview;
+pub(crate) mod rehearsal;
 mod selection;
 
 use riposte_world::EntityId;

@@ -169,6 +169,18 @@ impl Workspace {
                 ]);
                 self.add(record, position)
             }
+            (FileKind::Effect, Some(id))
+                if self.record(id).is_some_and(|it| it.components.contains_key("particles")) =>
+            {
+                self.attach(id, ["particles", "effect"], path)
+            }
+            (FileKind::Effect, _) => {
+                record.prefab = None;
+                record.components.insert("particles".into(), serde_json::json!({ "effect": path }));
+                self.add(record, position)
+            }
+            (FileKind::Panorama, _) => self.use_sky(path, position),
+            (FileKind::Shader, Some(id)) => self.attach(id, ["shader", "path"], path),
             (FileKind::Script, Some(id)) => self.attach(id, ["script", "path"], path),
             (FileKind::Graph, Some(id)) => self.attach(id, ["animator", "graph"], path),
             (FileKind::Sound, Some(id)) => self.attach(id, ["sound", "path"], path),
@@ -183,7 +195,7 @@ impl Workspace {
         }
     }
 
-    fn attach(&mut self, id: &EntityId, field: [&str; 2], path: &str) {
+    pub(super) fn attach(&mut self, id: &EntityId, field: [&str; 2], path: &str) {
         self.edit(&format!("Attach {}", file_name(path)), None, |draft, _| {
             draft.set(id, &field, Some(path.into()))
         });

@@ -24,6 +24,7 @@ pub(crate) fn all() -> Vec<Preset> {
     };
     let slanting =
         json::to_value(&Transform::default().looking_along(Vec3::new(-1.0, -2.0, -1.0)).rotation);
+    let down = json::to_value(&Transform::default().looking_along(Vec3::NEG_Y).rotation);
     // Darker than the rest, so that walls can be told from it in a top view.
     let mut floor = solid("Floor", icons::GRID_FOUR, "box", "bounds", [6.0, 0.25, 6.0]);
     floor.components["shape"]["color"] = json!([0.46, 0.45, 0.44]);
@@ -38,6 +39,15 @@ pub(crate) fn all() -> Vec<Preset> {
         solid("Sphere", icons::SPHERE, "sphere", "sphere", [1.0; 3]),
         solid("Cylinder", icons::CYLINDER, "cylinder", "convex", [1.0; 3]),
         preset("Point light", icons::LIGHTBULB, 2.2, json!({ "point_light": {} })),
+        preset(
+            "Spot light",
+            icons::FLASHLIGHT,
+            2.8,
+            json!({ "transform": { "rotation": down }, "spot_light": {} }),
+        ),
+        preset("Probe", icons::GLOBE, 1.5, json!({ "probe": {} })),
+        preset("Particles", icons::SPARKLE, 0.1, json!({ "particles": {} })),
+        preset("Decal", icons::STAMP, 0.0, json!({ "decal": {} })),
         preset("Sun", icons::SUN, 4.0, json!({ "transform": { "rotation": slanting }, "sun": {} })),
         preset("Environment", icons::CLOUD, 3.0, json!({ "environment": {} })),
         preset("Camera", icons::VIDEO_CAMERA, 1.7, json!({ "camera": {} })),

@@ -129,6 +129,7 @@ impl Preview {
             stage.world.present(1.0);
             stage.animation.settle(&mut stage.world, &());
             Animation::present(&mut stage.world, 1.0);
+            stage.step_effects();
             stage.world.events.clear();
             (self.revision, self.asset_generation) = (self.revision + 1, generation);
             self.structure += u64::from(changes.everything || changes.hierarchy);

@@ -8,6 +8,7 @@ mod combat;
 mod dialogue;
 mod hierarchy;
 mod inspector;
+mod lighting;
 mod play;
 mod prefabs;
 mod random_edits;

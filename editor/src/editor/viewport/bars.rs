@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, Slider, SliderClamping, Ui};
 use egui_phosphor::regular as icons;
+use riposte_render::{DebugView, Quality};
 use riposte_world::TICK_SECONDS;
 
 use crate::editor::{actions, menu, widgets, workspace::Workspace};
@@ -22,6 +23,24 @@ fn snapping(ui: &mut Ui, workspace: &mut Workspace) {
     widgets::toggle(ui, icons::ANGLE, "Lean with the surface", &mut preferences.aligns_to_surface);
 }
 
+fn shading(ui: &mut Ui, workspace: &mut Workspace) {
+    let views = DebugView::ALL.iter().map(|(view, name)| (Some(*view), *name));
+    let views = [(None, "Lit")].into_iter().chain(views);
+    let current = views.clone().find(|it| it.0 == workspace.debug_view).unwrap_or_default().1;
+    let menu = ui.menu_button(format!("{current} {}", icons::CARET_DOWN), |ui| {
+        views.for_each(|(view, name)| drop(ui.radio_value(&mut workspace.debug_view, view, name)));
+        ui.separator();
+        let quality = &mut workspace.preferences.quality;
+        ui.radio_value(quality, String::new(), "Quality that suits the GPU");
+        for (_, name) in Quality::ALL {
+            ui.radio_value(quality, name.to_string(), widgets::readable(name) + " quality");
+        }
+        ui.separator();
+        actions::BAKE.item(ui, workspace);
+    });
+    widgets::named(menu.response, "Shading");
+}
+
 pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
@@ -38,6 +57,7 @@ pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace) {
         ui.menu_button(format!("{projection} {}", icons::CARET_DOWN), |ui| {
             menu::items(ui, workspace, &[actions::VIEWS])
         });
+        shading(ui, workspace);
         if let Some(session) = &mut workspace.play {
             widgets::toggle(
                 ui,

@@ -17,7 +17,7 @@ use egui::{
     emath::GuiRounding, pos2, vec2,
 };
 use glam::Vec3;
-use riposte_render::{Aids, View};
+use riposte_render::{Aids, DebugView, Quality, View};
 use riposte_shell::{PICTURE_TEXTURE, Picture, Placement};
 
 pub(crate) use camera::{EditorCamera, Side};
@@ -56,6 +56,8 @@ struct Occasion {
     tool: Tool,
     switches: [bool; 6],
     grid_step: f32,
+    debug_view: Option<DebugView>,
+    quality: Option<Quality>,
 }
 
 /// What the editor adds to the world's picture. It is worked out only when that changes.
@@ -71,7 +73,7 @@ impl Dressing {
     fn new(workspace: &Workspace, eye: Vec3) -> Self {
         let (mut aids, preferences, is_editing) =
             (Aids::default(), &workspace.preferences, workspace.is_editing());
-        aids.hidden = workspace.hidden_entities();
+        (aids.hidden, aids.debug) = (workspace.hidden_entities(), workspace.debug_view);
         aids.grid = (preferences.shows_grid && is_editing).then_some(preferences.grid_step);
         let overlay = workspace.with_world(|world| {
             aids.outlined = picking::subtrees(
@@ -125,7 +127,7 @@ pub(crate) struct Viewport {
     /// Where the context menu was opened.
     menu_place: Vec3,
     /// What the texture holds. Drawing the same again would be wasted.
-    drawn: Option<(Occasion, View, [u32; 2])>,
+    drawn: Option<(Occasion, View, [u32; 2], u64)>,
 }
 
 impl Default for Viewport {
@@ -169,6 +171,8 @@ impl Viewport {
                 workspace.has_own_camera(),
             ],
             grid_step: preferences.grid_step,
+            debug_view: workspace.debug_view,
+            quality: preferences.quality.parse().ok(),
         };
         if self.occasion.replace(now.clone()).as_ref() != Some(&now) {
             self.dressing = Dressing::new(workspace, workspace.shown_view().eye.position);
@@ -179,10 +183,14 @@ impl Viewport {
     pub(crate) fn picture(&mut self, workspace: &Workspace, draw: &mut dyn FnMut(Picture)) {
         let Some(pixels) = self.pixels.take() else { return };
         let (occasion, view) = (self.dress(workspace), workspace.shown_view());
-        if self.drawn.replace((occasion, view, pixels)) != self.drawn {
+        let (quality, now) =
+            (occasion.quality, (occasion, view, pixels, workspace.rehearsal.ticks));
+        if self.drawn.replace(now) != self.drawn || workspace.profile.times_passes() {
             workspace.with_world(|world| {
                 draw(
-                    Picture::new(world, view, Placement::Texture(pixels)).with(&self.dressing.aids),
+                    Picture::new(world, view, Placement::Texture(pixels))
+                        .with(&self.dressing.aids)
+                        .at(quality),
                 )
             });
         }

@@ -7,9 +7,11 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use egui_phosphor::regular as icons;
 use glam::{Vec2, Vec3};
 use riposte_assets::{Pose, Visual};
+use riposte_effects::{Decal, Particles};
 use riposte_physics::{Character, Collider};
 use riposte_world::{
-    Camera, Displayed, Entity, Environment, PointLight, Sound, Sun, Transform, Widget, World,
+    Camera, Displayed, Entity, Environment, PointLight, Probe, Sound, SpotLight, Sun, Transform,
+    Widget, World,
 };
 
 use super::lens::Lens;
@@ -37,11 +39,15 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<Camera>(), icons::VIDEO_CAMERA),
         (holder.has::<Sun>(), icons::SUN),
         (holder.has::<PointLight>(), icons::LIGHTBULB),
+        (holder.has::<SpotLight>(), icons::FLASHLIGHT),
+        (holder.has::<Probe>(), icons::GLOBE),
         (holder.has::<Character>(), icons::PERSON),
         (holder.has::<riposte_combat::SafeZone>(), icons::CAMPFIRE),
         (holder.has::<riposte_ai::Navmesh>(), icons::PATH),
         (holder.has::<Visual>(), icons::CUBE),
         (holder.has::<Environment>(), icons::CLOUD),
+        (holder.has::<Particles>(), icons::SPARKLE),
+        (holder.has::<Decal>(), icons::STAMP),
         (holder.has::<Sound>(), icons::SPEAKER_HIGH),
         (holder.has::<Collider>(), icons::SELECTION),
         (holder.has::<Widget>(), icons::TEXTBOX),
@@ -159,7 +165,7 @@ fn ring(corners: usize, point: impl Fn(Vec2) -> Vec3) -> impl Iterator<Item = [V
         .map(move |index| [index, index + 1].map(|index| point(Vec2::from_angle(angle(index)))))
 }
 
-/// Where a light shines, what a camera sees, or what a zone covers.
+/// Where a light shines, what a camera sees, or what a box covers.
 fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     let (Transform { position, rotation, .. }, mut lines) =
         (Transform::from_matrix(&world.displayed(entity)), Vec::new());
@@ -177,8 +183,18 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         lines
             .extend(rim.flat_map(|side| [side, [side[0], side[0] + rotation * Vec3::NEG_Z * 1.5]]));
     }
-    if let Ok(zone) = world.ecs.get::<&riposte_combat::SafeZone>(entity) {
-        let corners = riposte_world::Bounds::around([zone.size / -2.0, zone.size / 2.0])
+    if let Ok(spot) = world.ecs.get::<&SpotLight>(entity) {
+        let (across, ahead) = spot.angle.to_radians().sin_cos();
+        let rim = |it: Vec2| position + rotation * (it * across).extend(-ahead) * spot.range;
+        lines.extend(ring(48, rim).chain(ring(4, rim).map(|side| [position, side[0]])));
+    }
+    let sizes = [
+        world.ecs.get::<&riposte_combat::SafeZone>(entity).map(|it| it.size),
+        world.ecs.get::<&Probe>(entity).map(|it| it.size),
+        world.ecs.get::<&Decal>(entity).map(|it| it.size),
+    ];
+    for size in sizes.into_iter().flatten() {
+        let corners = riposte_world::Bounds::around([size / -2.0, size / 2.0])
             .corners()
             .map(|it| world.displayed(entity).transform_point3(it));
         let edges = (0..8)

@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::Vec3;
-use riposte_assets::{Model, Pose, Visual};
+use riposte_assets::{Model, Pose, Shape, ShapeKind, Visual};
 use riposte_world::{Bounds, Displayed, Entity, EntityId, World};
 
 use crate::editor::{scene::tidy, workspace::Workspace};
@@ -78,6 +78,9 @@ pub(crate) fn nearest_surface(
     let hits = all.iter().filter_map(|(entity, visual, place, posed)| {
         (counts(entity) && (posed.is_some() || may_hit(ray, ruler.in_world(world, entity))))
             .then_some(())?;
+        // From behind, a plane is not drawn.
+        let is_plane = world.ecs.get::<&Shape>(entity).is_ok_and(|it| it.kind == ShapeKind::Plane);
+        (!is_plane || ray.1.dot(place.0.y_axis.into()) < 0.0).then_some(())?;
         rest.set_placed(&visual.model().rest_pose, &place.0);
         let (points, triangles) = visual.model().triangles(visual.parts(), posed.unwrap_or(&rest));
         let hits = triangles

@@ -7,7 +7,7 @@ use image::{ImageDecoder, ImageReader};
 use rayon::prelude::*;
 use riposte_world::{Error, Result, fail};
 
-use super::{Progress, accessor::Reader};
+use super::{Budget, Progress, accessor::Reader};
 use crate::{Image, Material};
 
 const LONGEST_SIDE: u32 = 16_384;
@@ -20,12 +20,12 @@ pub(super) fn read(
     progress: &Progress,
 ) -> Result<Vec<Image>> {
     let used: HashSet<usize> =
-        materials.iter().flat_map(Material::maps).flatten().map(|map| map.image).collect();
+        materials.iter().flat_map(Material::all_maps).flatten().map(|map| map.image).collect();
     let read_one = |(index, image): (usize, &super::schema::Image)| {
         let decoded = match &reader.source.images[index] {
             _ if !used.contains(&index) => Ok(Image::default()),
-            Some(bytes) => decode(reader, bytes),
-            None => reader.view(image.buffer_view).and_then(|bytes| decode(reader, bytes)),
+            Some(bytes) => decode(&reader.budget, bytes),
+            None => reader.view(image.buffer_view).and_then(|bytes| decode(&reader.budget, bytes)),
         };
         progress.advance();
         decoded.map_err(|error| {
@@ -38,31 +38,40 @@ pub(super) fn read(
     reader.document.images.par_iter().enumerate().map(read_one).collect()
 }
 
-fn admit(reader: &Reader, (width, height): (u32, u32)) -> Result<[u32; 2]> {
+fn admit(budget: &Budget, (width, height): (u32, u32)) -> Result<[u32; 2]> {
     if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
         fail!("is {width}×{height} pixels; each side must be from 1 to {LONGEST_SIDE}");
     }
-    reader.budget.charge(width as usize * height as usize, 4)?;
+    budget.charge(width as usize * height as usize, 4)?;
     Ok([width, height])
 }
 
-fn decode(reader: &Reader, bytes: &[u8]) -> Result<Image> {
+pub(crate) fn decode(budget: &Budget, bytes: &[u8]) -> Result<Image> {
     if bytes.starts_with(KTX2_MAGIC) {
         let damaged = |error| Error::new(format!("is not a readable Basis KTX2 image: {error:?}"));
         let texture = Transcoder::new(bytes).map_err(damaged)?;
-        let size = admit(reader, texture.base_dimensions())?;
+        let size = admit(budget, texture.base_dimensions())?;
         let rgba =
             texture.transcode(0, TargetFormat::Rgba32, DecodeFlags::NONE).map_err(damaged)?;
-        if rgba.len() != size[0] as usize * size[1] as usize * 4 {
+        let levels = 0..texture.level_count().min(size[0].max(size[1]).ilog2() + 1);
+        let transcode = |level| texture.transcode(level, TargetFormat::Bc7Rgba, DecodeFlags::NONE);
+        let blocks = levels.map(transcode).collect::<Result<Vec<_>, _>>().map_err(damaged)?;
+        let fits = |(level, blocks): (usize, &Vec<u8>)| {
+            let [across, down] = size.map(|side| (side >> level).max(1).div_ceil(4) as usize);
+            blocks.len() == across * down * 16
+        };
+        if rgba.len() != size[0] as usize * size[1] as usize * 4
+            || !blocks.iter().enumerate().all(fits)
+        {
             fail!("is not a readable Basis KTX2 image: its sizes disagree");
         }
-        return Ok(Image { size, rgba });
+        return Ok(Image { size, rgba, blocks });
     }
     let damaged = |error| Error::new(format!("is not a readable PNG, JPEG or WebP image: {error}"));
     let format = image::guess_format(bytes).map_err(damaged)?;
     let decoder =
         ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
-    let size = admit(reader, decoder.dimensions())?;
+    let size = admit(budget, decoder.dimensions())?;
     let pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    Ok(Image { size, rgba: pixels.into_rgba8().into_raw() })
+    Ok(Image { size, rgba: pixels.into_rgba8().into_raw(), blocks: Vec::new() })
 }

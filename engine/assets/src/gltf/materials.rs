@@ -2,7 +2,7 @@ use glam::{Affine2, Vec3};
 use riposte_world::{Result, fail};
 
 use super::{check_finite, convert_each, item, schema};
-use crate::{AlphaMode, Filter, Material, Model, Sampler, Texture, Wrap};
+use crate::{AlphaMode, Clearcoat, Filter, Material, Model, Sampler, Texture, Transmission, Wrap};
 
 /// The numbers of the `TEXCOORD_n` attributes that a material uses, at most two.
 pub(super) type UvSets = Vec<usize>;
@@ -32,6 +32,8 @@ fn read_material(
     sets: &mut UvSets,
 ) -> Result<Material> {
     let pbr = &raw.pbr_metallic_roughness;
+    let schema::MaterialExtensions { refraction, clearcoat, transmission, volume, .. } =
+        &raw.extensions;
     let mut map = |info: &Option<schema::TextureInfo>| match info {
         Some(info) => read_texture(document, info, sets),
         None => Ok(None),
@@ -60,9 +62,29 @@ fn read_material(
         metallic_roughness_map: map(&pbr.metallic_roughness_texture)?,
         emissive_map: map(&raw.emissive_texture)?,
         occlusion_map: map(&raw.occlusion_texture)?,
+        // The extension has 0 stand for an infinite index.
+        refraction: if refraction.ior == 0.0 { 1e4 } else { refraction.ior.clamp(1.0, 1e4) },
+        clearcoat: Clearcoat {
+            amount: clearcoat.clearcoat_factor.clamp(0.0, 1.0),
+            roughness: clearcoat.clearcoat_roughness_factor.clamp(0.0, 1.0),
+            normal_scale: clearcoat.clearcoat_normal_texture.as_ref().map_or(1.0, |it| it.scale),
+            map: map(&clearcoat.clearcoat_texture)?,
+            roughness_map: map(&clearcoat.clearcoat_roughness_texture)?,
+            normal_map: map(&clearcoat.clearcoat_normal_texture)?,
+        },
+        transmission: Transmission {
+            amount: transmission.transmission_factor.clamp(0.0, 1.0),
+            thickness: volume.thickness_factor.max(0.0),
+            absorption: Vec3::from(volume.attenuation_color)
+                .map(|it| -it.clamp(1e-6, 1.0).log2() / volume.attenuation_distance.max(1e-6)),
+            map: map(&transmission.transmission_texture)?,
+            thickness_map: map(&volume.thickness_texture)?,
+        },
+        shader: None,
     };
     check_finite(&material.base_color.to_array())?;
     check_finite(&material.emissive.extend(material.normal_scale).to_array())?;
+    check_finite(&[material.clearcoat.normal_scale, material.transmission.thickness])?;
     Ok(material)
 }
 

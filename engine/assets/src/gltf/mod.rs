@@ -3,6 +3,7 @@
 mod accessor;
 mod clips;
 mod container;
+mod detail;
 mod draco;
 mod images;
 mod materials;
@@ -16,21 +17,27 @@ mod surface;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use rayon::prelude::*;
 use riposte_world::{Error, Result, fail};
 
 use crate::Model;
+pub(crate) use images::decode as decode_image;
 pub use relink::relink_model;
 pub(crate) use source::Source;
 pub(crate) use surface::add_flat_normals;
 
-const SUPPORTED_EXTENSIONS: [&str; 10] = [
+const SUPPORTED_EXTENSIONS: [&str; 14] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_basisu",
     "KHR_texture_transform",
@@ -55,7 +62,7 @@ impl Progress {
 
 /// The memory that one model may still take. Sizes in a file are charged before they are trusted.
 #[derive(Debug, Default)]
-struct Budget {
+pub(crate) struct Budget {
     spent: AtomicUsize,
 }
 
@@ -128,6 +135,7 @@ impl Source {
         nodes::read(&reader, &order, &meshes, &mut model)?;
         model.clips = clips::read(&reader, &order, &model.nodes, progress)?;
         model.images = images::read(&reader, &model.materials, progress)?;
+        model.primitives.par_iter_mut().for_each(|it| it.detail_levels = detail::levels(it));
         Ok(model)
     }
 }

@@ -181,6 +181,34 @@ objects! {
         unlit: Option<serde::de::IgnoredAny>,
         #[serde(rename = "KHR_materials_emissive_strength")]
         emissive: Emissive,
+        #[serde(rename = "KHR_materials_ior")]
+        refraction: Refraction,
+        #[serde(rename = "KHR_materials_clearcoat")]
+        clearcoat: Clearcoat,
+        #[serde(rename = "KHR_materials_transmission")]
+        transmission: Transmission,
+        #[serde(rename = "KHR_materials_volume")]
+        volume: Volume,
+    }
+    struct Refraction {
+        ior: f32 = 1.5,
+    }
+    struct Clearcoat {
+        clearcoat_factor: f32,
+        clearcoat_texture: Option<TextureInfo>,
+        clearcoat_roughness_factor: f32,
+        clearcoat_roughness_texture: Option<TextureInfo>,
+        clearcoat_normal_texture: Option<TextureInfo>,
+    }
+    struct Transmission {
+        transmission_factor: f32,
+        transmission_texture: Option<TextureInfo>,
+    }
+    struct Volume {
+        thickness_factor: f32,
+        thickness_texture: Option<TextureInfo>,
+        attenuation_distance: f32 = f32::INFINITY,
+        attenuation_color: [f32; 3] = [1.0; 3],
     }
     struct Emissive {
         emissive_strength: f32 = 1.0,

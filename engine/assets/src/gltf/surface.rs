@@ -23,7 +23,7 @@ pub(super) fn complete(
         primitive.tangents.clear();
         add_flat_normals(primitive);
     }
-    if let Some(map) = material.normal_map
+    if let Some(map) = material.normal_map.or(material.clearcoat.normal_map)
         && primitive.tangents.is_empty()
         && !primitive.uvs[map.uv_set].is_empty()
     {

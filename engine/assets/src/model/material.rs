@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::{Affine2, Vec3, Vec4};
 
 /// A metallic-roughness surface. Colours are linear.
@@ -34,6 +36,48 @@ pub struct Material {
     pub occlusion_map: Option<Texture>,
     /// sRGB emission.
     pub emissive_map: Option<Texture>,
+    /// The index of refraction, which decides how much a non-metal reflects.
+    pub refraction: f32,
+    /// Varnish.
+    pub clearcoat: Clearcoat,
+    /// Light that passes through, as through glass.
+    pub transmission: Transmission,
+    /// The project's own shader, with the component that asks for it.
+    pub shader: Option<(Arc<crate::ShaderCode>, crate::Shader)>,
+}
+
+/// A clear layer over a material.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Clearcoat {
+    /// From 0 to 1.
+    pub amount: f32,
+    /// From 0 to 1.
+    pub roughness: f32,
+    /// A factor on the slopes of its normal map.
+    pub normal_scale: f32,
+    /// The amount, in red.
+    pub map: Option<Texture>,
+    /// The roughness, in green.
+    pub roughness_map: Option<Texture>,
+    /// Its own normals, in tangent space.
+    pub normal_map: Option<Texture>,
+}
+
+/// How light passes through a material.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Transmission {
+    /// From 0 to 1.
+    pub amount: f32,
+    /// In the mesh's units. At 0 it is a thin sheet, which bends no light.
+    pub thickness: f32,
+    /// How many times each colour is halved in a metre.
+    pub absorption: Vec3,
+    /// The amount, in red.
+    pub map: Option<Texture>,
+    /// The thickness, in green.
+    pub thickness_map: Option<Texture>,
 }
 
 impl Material {
@@ -46,6 +90,14 @@ impl Material {
             self.occlusion_map,
             self.emissive_map,
         ]
+    }
+
+    /// Those of [`maps`](Self::maps), and then the clearcoat's and the transmission's, as declared.
+    pub fn all_maps(&self) -> impl Iterator<Item = Option<Texture>> + use<> {
+        let (coat, glass) = (self.clearcoat, self.transmission);
+        let layers =
+            [coat.map, coat.roughness_map, coat.normal_map, glass.map, glass.thickness_map];
+        self.maps().into_iter().chain(layers)
     }
 }
 
@@ -68,6 +120,10 @@ impl Default for Material {
             normal_map: None,
             occlusion_map: None,
             emissive_map: None,
+            refraction: 1.5,
+            clearcoat: Clearcoat::default(),
+            transmission: Transmission::default(),
+            shader: None,
         }
     }
 }
@@ -139,4 +195,12 @@ pub struct Image {
     pub size: [u32; 2],
     /// Four bytes a pixel, top row first.
     pub rgba: Vec<u8>,
+    /// If its file is compressed for GPUs: BC7 blocks, for each of the file's mipmap levels.
+    pub blocks: Vec<Vec<u8>>,
+}
+
+impl crate::BinaryFile for Image {
+    fn parse(bytes: Vec<u8>) -> riposte_world::Result<Self> {
+        crate::gltf::decode_image(&Default::default(), &bytes)
+    }
 }

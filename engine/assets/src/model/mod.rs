@@ -11,9 +11,11 @@ use glam::{Affine3A, Vec3};
 use riposte_world::{Error, Result, Transform};
 
 pub use clip::{Clip, Interpolation, Property, Track};
-pub use material::{AlphaMode, Filter, Image, Material, Sampler, Texture, Wrap};
+pub use material::{
+    AlphaMode, Clearcoat, Filter, Image, Material, Sampler, Texture, Transmission, Wrap,
+};
 pub use pose::Pose;
-pub use primitive::{Influences, MorphTarget, Primitive, Topology};
+pub use primitive::{DetailLevel, Influences, MorphTarget, Primitive, Topology};
 
 /// The content of a glTF file. Every index in it is in range, and every number is finite.
 #[derive(Debug, Default)]

@@ -36,6 +36,16 @@ pub struct MorphTarget {
     pub tangents: Vec<Vec3>,
 }
 
+/// Fewer triangles in much the same shape.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DetailLevel {
+    /// Of the primitive's own vertices.
+    pub indices: Vec<u32>,
+    /// About how far it strays from the full mesh, in the mesh's units.
+    pub error: f32,
+}
+
 /// Geometry with one material. Each list of vertex data is empty or as long as `positions`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -60,6 +70,8 @@ pub struct Primitive {
     pub influences: Vec<Vec<Influences>>,
     /// The shapes that it can blend towards.
     pub morph_targets: Vec<MorphTarget>,
+    /// Ever coarser stand-ins for `indices`.
+    pub detail_levels: Vec<DetailLevel>,
     /// The box around the positions.
     pub(crate) bounds: Option<Bounds>,
     /// For each joint in use, the box around the positions that it moves.

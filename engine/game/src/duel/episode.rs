@@ -78,7 +78,8 @@ impl Arena {
     /// Starts an episode, as [`staging`](Self::staging) sets it up.
     pub fn start(&self, brains: [&str; 2], seed: u64) -> Result<Episode> {
         let (scene, setup) = self.staging(brains, seed);
-        let game = Game::start(self.assets.clone(), &scene, setup)?;
+        let mut game = Game::start(self.assets.clone(), &scene, setup)?;
+        game.is_unseen = true;
         let fighters = self
             .fighters
             .map(|it| game.world().entity(&scene.entities[it].id).unwrap_or(Entity::DANGLING));

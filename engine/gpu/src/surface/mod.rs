@@ -83,7 +83,8 @@ impl Surface {
         let presents = |adapter, family| unsafe { raw.functions.get_physical_device_surface_support(adapter, family, raw.raw) } == Ok(true);
         let adapter =
             adapter::choose(&adapter::usable(&instance, presents)?, options.adapter.as_deref())?;
-        let gpu = Gpu::on(Device::new(instance, adapter, &[khr::swapchain::NAME.as_ptr()])?)?;
+        let gpu =
+            Gpu::on(Device::new(instance, adapter, &[khr::swapchain::NAME.as_ptr()], options)?)?;
         let surface = Self {
             swapchain: None,
             raw: Some(Rc::new(raw)),

@@ -1,33 +1,22 @@
-use glam::Vec4;
-use riposte_gpu::{Attachment, Device, Frame, Pass, Result};
+//! Clears the picture, and draws the solid meshes.
 
-use super::{FrameData, ShadowPass, Targets};
-use crate::{batches::Batch, mesh_pipelines::MeshPipelines};
+use riposte_gpu::{Attachment, Pass, Result};
 
-/// Clears the picture, and draws the solid meshes.
-pub(crate) struct OpaquePass(MeshPipelines);
+use super::{Lit, Recorder};
+use crate::mesh_pipelines::Role;
 
-impl OpaquePass {
-    pub(crate) fn new(device: &Device, multisampled: bool) -> Result<Self> {
-        MeshPipelines::shaded(device, false, multisampled).map(Self)
-    }
-
-    pub(crate) fn record(
-        &mut self,
-        frame: &mut Frame,
-        data: &FrameData,
-        shadow: &ShadowPass,
-        targets: &Targets,
-        background: Vec4,
-        batches: &[Batch],
-    ) -> Result<()> {
-        let writes = [
-            Attachment::Clear(&targets.color, background.into()),
-            Attachment::Clear(&targets.depth, [0.0; 4]),
-        ];
-        let pass = Pass { name: "opaque", writes: &writes, reads: &[&shadow.map] };
-        frame.pass(&pass, |encoder| {
-            self.0.draw(encoder, &data.lit_bindings(shadow), &data.instances, batches)
-        })
-    }
+pub(crate) fn record(Recorder { frame, tools, plan, .. }: &mut Recorder, lit: &Lit) -> Result<()> {
+    let background = plan.lighting.environment.background.to_linear().extend(1.0);
+    let background = if plan.view.transparent { [0.0; 4] } else { background.into() };
+    let writes =
+        [Attachment::Clear(&lit.color, background), Attachment::Clear(&lit.depth, [0.0; 4])];
+    frame.pass(&Pass { name: "opaque", writes: &writes, reads: &lit.reads() }, |encoder| {
+        tools.meshes.bind(encoder, Role::Solid, 0, &lit.bindings())?;
+        tools.meshes.draw(
+            encoder,
+            (Role::Solid, &lit.features),
+            &lit.buffers.instances,
+            &plan.solid,
+        )
+    })
 }

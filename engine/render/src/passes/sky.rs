@@ -1,39 +1,35 @@
-use riposte_gpu::{
-    Attachment, Binding, BindingKind, Cull, Depth, Device, Format, Frame, Layout, Pass, Pipeline,
-    PipelineInfo, Result,
-};
+//! Fills what no solid mesh has covered. Coming after them, it shades no hidden pixel.
 
-use super::{FrameData, Targets};
-use crate::shaders;
+use riposte_gpu::{Binding, Result};
 
-/// Fills what no solid mesh has covered. Coming after them, it shades no hidden pixel.
-pub(crate) struct SkyPass {
-    layout: Layout,
-    pipeline: Pipeline,
-}
+use super::{Lit, Recorder, recorder::Screen};
+use crate::shaders::features;
 
-impl SkyPass {
-    pub(crate) fn new(device: &Device, multisampled: bool) -> Result<Self> {
-        let layout = Layout::new(device, &[&[BindingKind::Uniform]])?;
-        let mut info = PipelineInfo::default();
-        info.spirv = shaders::variant("sky", &[])?;
-        (info.color, info.depth, info.multisampled) =
-            (Some(Format::HDR), Some(Depth::Test), multisampled);
-        Ok(Self { pipeline: Pipeline::new(device, &layout, &info)?, layout })
+pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
+    let (plan, samplers) = (recorder.plan, recorder.tools.samplers.clone());
+    // The sky lights a probe even where it is not drawn.
+    let (environment, is_baking) = (&plan.lighting.environment, recorder.request.baked.is_some());
+    if !(environment.sky || is_baking) || plan.view.transparent || plan.debug.is_some() {
+        return Ok(());
     }
-
-    pub(crate) fn record(
-        &self,
-        frame: &mut Frame,
-        data: &FrameData,
-        targets: &Targets,
-    ) -> Result<()> {
-        let writes = [Attachment::Keep(&targets.color), Attachment::Keep(&targets.depth)];
-        frame.pass(&Pass { name: "sky", writes: &writes, reads: &[] }, |encoder| {
-            encoder.set_pipeline(&self.pipeline, Cull::Nothing, false);
-            encoder.bind(&self.layout, 0, &[Binding::Buffer(&data.view)])?;
-            encoder.draw_triangle();
-            Ok(())
-        })
-    }
+    let picture = plan.surroundings.sky_picture();
+    let picture =
+        picture.map(|it| recorder.tools.images.panorama(recorder.frame, it)).transpose()?;
+    recorder.screen(Screen {
+        name: "sky",
+        shader: "sky",
+        features: features(&[
+            ("PANORAMA", picture.is_some()),
+            ("CLOUDS", picture.is_none() && environment.clouds > 0.0),
+            ("FOG", environment.fog > 0.0),
+            ("BAKING", is_baking),
+        ]),
+        writes: &lit.writes(),
+        bindings: &[
+            Binding::Buffer(&lit.buffers.view),
+            Binding::Texture(picture.as_ref().unwrap_or(&lit.table)),
+            Binding::Sampler(&samplers.wrapping),
+        ],
+        ..Screen::default()
+    })
 }

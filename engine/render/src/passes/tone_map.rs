@@ -1,52 +1,48 @@
-use std::collections::{HashMap, hash_map::Entry};
+//! Grades the light, and brings it into the range of the final image.
 
-use riposte_gpu::{
-    Attachment, Binding, BindingKind, Cull, Device, Format, Frame, Image, Layout, Pass, Pipeline,
-    PipelineInfo, Result,
-};
-use riposte_world::ToneMapping;
+use riposte_gpu::{Attachment, Binding, Image, Result};
+use riposte_world::{Environment, ToneMapping};
 
-use crate::shaders;
+use super::{Recorder, recorder::Screen};
+use crate::shaders::features;
 
-/// Brings the light into the range of the final image.
-pub(crate) struct ToneMapPass {
-    layout: Layout,
-    pipelines: HashMap<(Format, bool), Pipeline>,
+/// Matches `Look` in `shaders/tone_map.wesl`, but for bloom.
+fn grading(it: &Environment) -> [[f32; 4]; 3] {
+    [
+        it.tint.to_linear().extend(it.contrast).into(),
+        it.shadow_tint.to_linear().extend(it.saturation).into(),
+        [0.0, it.vignette, 0.0, 0.0],
+    ]
 }
 
-impl ToneMapPass {
-    pub(crate) fn new(device: &Device) -> Result<Self> {
-        Ok(Self {
-            layout: Layout::new(device, &[&[BindingKind::Texture]])?,
-            pipelines: HashMap::new(),
-        })
-    }
-
-    pub(crate) fn record(
-        &mut self,
-        frame: &mut Frame,
-        light: &Image,
-        target: &Image,
-        mapping: ToneMapping,
-    ) -> Result<()> {
-        let neutral = mapping == ToneMapping::Neutral;
-        let pipeline = match self.pipelines.entry((target.format(), neutral)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let mut info = PipelineInfo::default();
-                (info.spirv, info.color) =
-                    (shaders::variant("tone_map", &[("NEUTRAL", neutral)])?, Some(target.format()));
-                new.insert(Pipeline::new(frame.device(), &self.layout, &info)?)
-            }
-        };
-        frame.pass(
-            &Pass { name: "tone map", writes: &[Attachment::Overwrite(target)], reads: &[light] },
-            |encoder| {
-                encoder.set_pipeline(pipeline, Cull::Nothing, false);
-                encoder.bind(&self.layout, 0, &[Binding::Texture(light)])?;
-                encoder.draw_triangle();
-                Ok(())
-            },
-        )
-    }
+pub(crate) fn record(
+    recorder: &mut Recorder,
+    light: &Image,
+    bloom: Option<&Image>,
+    target: &Image,
+) -> Result<()> {
+    let (environment, is_plain) =
+        (&recorder.plan.lighting.environment, recorder.plan.debug.is_some());
+    let mut look = grading(environment);
+    let is_graded = look != grading(&Environment::default());
+    look[2][0] = environment.bloom;
+    let (look, samplers) = (recorder.frame.stream("look", &look)?, recorder.tools.samplers.clone());
+    recorder.screen(Screen {
+        name: "tone map",
+        shader: "tone_map",
+        features: features(&[
+            ("BLOOM", bloom.is_some()),
+            ("GRADED", is_graded && !is_plain),
+            ("NEUTRAL", environment.tone_mapping == ToneMapping::Neutral && !is_plain),
+            ("FILMIC", environment.tone_mapping == ToneMapping::Filmic && !is_plain),
+        ]),
+        writes: &[Attachment::Overwrite(target)],
+        bindings: &[
+            Binding::Buffer(&look),
+            Binding::Texture(light),
+            Binding::Texture(bloom.unwrap_or(light)),
+            Binding::Sampler(&samplers.filtering),
+        ],
+        ..Screen::default()
+    })
 }

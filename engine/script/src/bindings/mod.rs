@@ -7,6 +7,7 @@ mod callbacks;
 mod combat;
 mod components;
 mod dialogue;
+mod effects;
 mod entity;
 mod events;
 mod game;
@@ -49,6 +50,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     combat::bind(&mut api)?;
     ai::bind(&mut api)?;
     dialogue::bind(&mut api)?;
+    effects::bind(&mut api)?;
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;
     game::bind(&mut api)?;

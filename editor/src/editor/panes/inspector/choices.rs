@@ -8,6 +8,7 @@ use riposte_ai::{Brain, Tree};
 use riposte_animation::{Reach, Socket};
 use riposte_assets::{Model, split_model_path};
 use riposte_combat::WeaponSheet;
+use riposte_effects::Effect;
 use riposte_world::{Component, EntityId, FieldKind};
 use serde_json::{Value, json};
 
@@ -101,13 +102,17 @@ impl Control<'_> {
         let fits = |path: &str| extensions.iter().any(|it| has_extension(path, it));
         let (file, files) =
             (split_model_path(path).map_or(path, |(file, _)| file), &self.workspace.files);
-        let has_file =
-            !path.is_empty() && !(fits(Tree::EXTENSION) && Brain::built_in(path).is_some());
+        let effects = Effect::built_in().iter().map(|it| it.0).filter(|_| fits(Effect::EXTENSION));
+        let is_built_in = effects.clone().any(|it| it == path)
+            || (fits(Tree::EXTENSION) && Brain::built_in(path).is_some());
+        let has_file = !path.is_empty() && !is_built_in;
         let is_missing = has_file && !files.iter().any(|it| it == file);
         let new = [
             (".lua", Purpose::Script { attaches: true }),
             (".graph.json", Purpose::Graph { attaches: true }),
             (Tree::EXTENSION, Purpose::Tree { attaches: true, from: path.into() }),
+            (Effect::EXTENSION, Purpose::Effect { attaches: true, from: path.into() }),
+            (".wgsl", Purpose::Shader { attaches: true }),
         ];
         let new = new
             .into_iter()
@@ -122,7 +127,13 @@ impl Control<'_> {
             |ui| {
                 let options = match fits(Tree::EXTENSION) {
                     true => Brain::all(&self.workspace.assets),
-                    false => files.iter().filter(|it| fits(it)).cloned().collect(),
+                    false => files
+                        .iter()
+                        .map(|it| &**it)
+                        .filter(|it| fits(it))
+                        .chain(effects)
+                        .map(Into::into)
+                        .collect(),
                 };
                 let options = options.into_iter().map(|it| (it.clone(), it));
                 widgets::choices(
@@ -137,7 +148,10 @@ impl Control<'_> {
                 if widgets::tool(
                     ui,
                     icons::PLUS,
-                    &format!("Create a new {}", self.path[0].replace("animator", "graph")),
+                    &format!(
+                        "Create a new {}",
+                        self.path[0].replace("animator", "graph").replace("particles", "effect")
+                    ),
                     false,
                 )
                 .clicked() =>

@@ -130,15 +130,11 @@ impl Control<'_> {
                 list.filter(|_| self.changed(field, "")).map(Value::from)
             }
             FieldKind::Color => {
-                let mut bytes =
-                    read::<[f32; 3]>(value).map(|channel| (channel * 255.0).round() as u8);
                 ui.spacing_mut().interact_size.x =
                     if is_mixed { self.width - 24.0 } else { self.width };
-                let changed = self.changed(ui.color_edit_button_srgb(&mut bytes), "");
+                let color = widgets::color(ui, value, self.title);
                 is_mixed.then(|| ui.label(MIXED));
-                changed.then(|| {
-                    bytes.iter().map(|&byte| (f64::from(byte) / 0.255).round() / 1000.0).collect()
-                })
+                color
             }
             FieldKind::Morphs => self.morphs(ui, read(value)).map(|morphs| json::to_value(&morphs)),
             _ => self.choice(ui, value),

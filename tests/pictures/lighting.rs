@@ -1,55 +1,13 @@
-//! Pixels against what geometry and physics imply.
-
 use std::f32::consts::PI;
 
 use glam::Vec3;
 use riposte_art::Gltf;
 use riposte_render::View;
 use riposte_world::{Camera, Transform};
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::{dark_room, shown, sun, unlit, white_floor};
 use crate::support::{Picture, Sandbox, assert_close, assert_near, entity, models, overhead};
-
-/// No light from the sky, a black background, and no tone mapping.
-fn dark_room() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.add(&[entity(
-        "Room",
-        [0.0; 3],
-        json!({ "environment": { "sky": false, "ambient": 0, "tone_mapping": "none" } }),
-    )]);
-    sandbox
-}
-
-fn sun(direction: [f32; 3], illuminance: f32) -> Value {
-    let transform = Transform::default().looking_along(direction.into());
-    entity(
-        "Sun",
-        [0.0; 3],
-        json!({ "transform": transform, "sun": { "color": [1, 1, 1], "illuminance": illuminance } }),
-    )
-}
-
-fn white_floor() -> Value {
-    entity(
-        "Floor",
-        [0.0; 3],
-        json!({ "transform": { "scale": [20, 1, 20] }, "shape": { "kind": "plane", "color": [1, 1, 1], "roughness": 1 } }),
-    )
-}
-
-fn shown(gltf: &Gltf, others: &[Value]) -> Picture {
-    let model = entity("Model", [0.0, 1.0, 0.0], json!({ "model": { "path": "m.glb" } }));
-    Picture::of(
-        &mut dark_room().model("m.glb", gltf).add(&[model]).add(others).play(),
-        overhead(4.0),
-    )
-}
-
-fn unlit(mut material: Value) -> Gltf {
-    material["extensions"]["KHR_materials_unlit"] = json!({});
-    models::square(material)
-}
 
 #[test]
 fn a_shadow_falls_where_the_light_says() {

@@ -1,0 +1,171 @@
+//! A project's own material shaders.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use naga::{AddressSpace, SourceLocation, keywords::wgsl::BUILTIN_IDENTIFIERS, valid};
+use riposte_world::{Color, Component, Error, Result, fail};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::DataFile;
+
+const PRELUDE: &str = concat!(
+    include_str!("../../../shaders/project.wgsl"),
+    include_str!("../../../shaders/noise.wesl")
+);
+const LONGEST: usize = 256 << 10;
+/// naga recurses once for each operator of a statement and each `else`, and would run out of stack.
+const DEEPEST: usize = 250;
+const SURFACE: &str = "fn surface(at: Point, given: Paint) -> Paint";
+const DISPLACE: &str = "fn displace(at: Point) -> vec3f";
+/// Calls a shader as the engine's own does, and under the same names.
+const CALLER: &str = "
+@vertex fn vertex() -> @builtin(position) vec4f { return vec4f(displace(Point()), 1.0); }
+@fragment fn fragment() -> @location(0) f32 { let it: Paint = surface(Point(), Paint()); return it.alpha; }";
+
+/// Runs a shader of the project's on the entity's model or shape.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Shader {
+    /// The WGSL file.
+    #[schemars(extend("extensions" = ["wgsl"]))]
+    pub path: Arc<str>,
+    /// The name of the material that it is for. Empty for all.
+    pub material: String,
+    /// Whether the alpha that it gives lets things show through. Then it casts no shadow.
+    pub transparent: bool,
+    /// For the shader to use as it likes.
+    pub color: Color,
+    /// The same.
+    pub amount: f32,
+    /// The same.
+    #[schemars(with = "[f32; 3]")]
+    pub values: Vec3,
+}
+
+impl Component for Shader {
+    const NAME: &str = "shader";
+}
+
+impl Default for Shader {
+    fn default() -> Self {
+        let (path, material, transparent, values) = Default::default();
+        Self { path, material, transparent, color: Color::WHITE, amount: 1.0, values }
+    }
+}
+
+/// A shader's file, found to compile.
+#[derive(Debug, PartialEq)]
+pub struct ShaderCode {
+    source: String,
+    displaces: bool,
+}
+
+impl ShaderCode {
+    /// What the name of its file ends in.
+    pub const EXTENSION: &str = ".wgsl";
+
+    /// WGSL that defines `Point`, `Paint`, `surface` and `displace`.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Whether it moves vertices.
+    pub fn displaces(&self) -> bool {
+        self.displaces
+    }
+}
+
+fn check_depth(text: &str) -> Result<()> {
+    let (mut operators, mut comments) = (0, 0_usize);
+    for (number, line) in (1..).zip(text.lines()) {
+        let mut rest = line.as_bytes();
+        while let [first, after @ ..] = rest {
+            rest = after;
+            match (first, after.first()) {
+                (b'/', Some(b'/')) if comments == 0 => break,
+                (b'/', Some(b'*')) => (comments, rest) = (comments + 1, &after[1..]),
+                (b'*', Some(b'/')) if comments > 0 => {
+                    (comments, rest) = (comments - 1, &after[1..])
+                }
+                _ if comments > 0 => {}
+                (b';', _) => operators = 0,
+                (b'.', Some(b'0'..=b'9')) => {}
+                _ => operators += usize::from(b"+-*/%&|^<>.([!~".contains(first)),
+            }
+            if operators > DEEPEST {
+                let cause = format!("a statement is limited to {DEEPEST} operators and brackets");
+                return Err(Error::new(cause).at_line(number));
+            }
+        }
+    }
+    if text.matches("else").count() > DEEPEST {
+        fail!("is limited to {DEEPEST} of `else`");
+    }
+    Ok(())
+}
+
+/// The file's own text comes first, so that lines are numbered as in the file.
+fn compile(text: &str, rest: &str) -> Result<naga::Module> {
+    let source = format!("{text}\n{rest}");
+    let fault = |cause: String, place: Option<SourceLocation>| match place {
+        Some(it) if it.offset as usize <= text.len() => {
+            Error::new(cause).at_line(it.line_number as usize)
+        }
+        _ if rest == PRELUDE => {
+            Error::new(format!("{cause}; is a brace missing, or a built-in name declared again?"))
+        }
+        _ => Error::new(format!("{cause}; it may define `{SURFACE}` and `{DISPLACE}`")),
+    };
+    let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
+        let places = error.labels().map(|(span, _)| span.location(&source));
+        let own = places.into_iter().find(|it| it.offset as usize <= text.len());
+        fault(error.message().into(), own)
+    })?;
+    let mut validator =
+        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
+    validator.validate(&module).map_err(|error| {
+        let first: &dyn std::error::Error = error.as_inner();
+        let causes = std::iter::successors(Some(first), |it| it.source()).map(|it| it.to_string());
+        let innermost = error.spans().last().map(|(span, _)| span.location(&source));
+        fault(Vec::from_iter(causes).join(": "), innermost)
+    })?;
+    Ok(module)
+}
+
+impl DataFile for ShaderCode {
+    fn parse(text: &str) -> Result<Self> {
+        if text.len() > LONGEST {
+            fail!("is longer than the limit of 256 KiB");
+        }
+        check_depth(text)?;
+        let module = compile(text, PRELUDE)?;
+        let mut variables = module.global_variables.iter();
+        if variables.any(|(_, it)| it.space != AddressSpace::Private)
+            || !(module.entry_points.is_empty() && module.overrides.is_empty())
+        {
+            fail!("cannot have bindings, overrides or entry points of its own");
+        }
+        let declared = (module.functions.iter().map(|it| &it.1.name))
+            .chain(module.constants.iter().map(|it| &it.1.name))
+            .chain(module.global_variables.iter().map(|it| &it.1.name))
+            .chain(module.types.iter().map(|it| &it.1.name));
+        // The engine's own code, which this is joined to, would come to use them.
+        let is_taken =
+            |it: &&String| it.starts_with("package") || BUILTIN_IDENTIFIERS.contains(&it.as_str());
+        if let Some(name) = declared.flatten().find(is_taken) {
+            fail!("cannot declare `{name}`, which WGSL or the engine has a use for");
+        }
+        let has = |name| module.functions.iter().any(|(_, it)| it.name.as_deref() == Some(name));
+        let mut rest = PRELUDE.to_owned();
+        match (has("surface"), has("displace")) {
+            (false, false) => fail!("defines neither `{SURFACE}` nor `{DISPLACE}`"),
+            (false, true) => rest += &format!("{SURFACE} {{ return given; }}"),
+            (true, false) => rest += &format!("{DISPLACE} {{ return vec3f(); }}"),
+            (true, true) => {}
+        }
+        compile(text, &format!("{rest}{CALLER}"))?;
+        Ok(Self { source: format!("{text}\n{rest}"), displaces: has("displace") })
+    }
+}

@@ -1,0 +1,32 @@
+// Draws a mesh's depth. MASKED: alpha cuts holes. OVERDRAW: each fragment adds some colour instead.
+
+import package::deform::{Vertex, place};
+import package::material::{material, mapped_base_color};
+import package::varyings::{Bare, displaced, lens};
+
+@vertex
+fn vertex(in: Vertex) -> Bare {
+    var placed = place(in);
+    @if(DISPLACED) { placed.position = displaced(placed.position, in.position, placed.normal, in.uv, lens.time); }
+    var out: Bare;
+    out.clip = lens.world_to_clip * vec4f(placed.position, 1.0);
+    @if(MASKED) {
+        out.uvs = vec4f(in.uv, in.second_uv);
+        out.alpha = in.color.a;
+    }
+    return out;
+}
+
+@if(MASKED && !OVERDRAW)
+@fragment
+fn fragment(in: Bare) {
+    if mapped_base_color(in.uvs).a * in.alpha < material.alpha_cutoff {
+        discard;
+    }
+}
+
+@if(OVERDRAW)
+@fragment
+fn fragment(in: Bare) -> @location(0) vec4f {
+    return vec4f(0.125, 0.04, 0.015, 0.0);
+}

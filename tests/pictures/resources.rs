@@ -1,0 +1,96 @@
+//! Memory, timers, and the demo at every quality.
+
+use riposte_assets::{Assets, Project};
+use riposte_game::{Game, Setup};
+use riposte_render::{Quality, View};
+use serde_json::json;
+
+use super::{dark_room, looking, sun, white_floor};
+use crate::support::{Outcome, Sandbox, Studio, entity, models, overhead, repository, riposte};
+
+fn draw_the_demo(quality: Quality) {
+    let (assets, mut studio) =
+        (Assets::new(Project::open(repository()).unwrap()), Studio::new(quality));
+    let scenes = Vec::from_iter(
+        assets.project().files().into_iter().filter(|it| it.ends_with(".scene.json")),
+    );
+    assert!(scenes.len() >= 6);
+    for path in scenes {
+        let mut game =
+            Game::start(assets.clone(), &assets.required(&path).unwrap(), Setup::default())
+                .unwrap();
+        (0..40).for_each(|_| game.step(&Default::default()));
+        game.present(0.5);
+        let pixels = studio
+            .renderer
+            .capture(&mut studio.gpu, &game.world(), &View::of(&game.world()), [161, 90])
+            .unwrap();
+        let shades = std::collections::HashSet::<u8>::from_iter(pixels);
+        assert!(shades.len() > 100 && game.take_messages().is_empty(), "{path}");
+    }
+    drop(studio);
+    assert!(!riposte_gpu::validation_failed());
+}
+
+#[test]
+fn the_demo_is_valid_at_low_quality() {
+    draw_the_demo(Quality::Low);
+}
+
+#[test]
+fn the_demo_is_valid_at_medium_quality() {
+    draw_the_demo(Quality::Medium);
+}
+
+#[test]
+fn the_demo_is_valid_at_high_quality() {
+    draw_the_demo(Quality::High);
+}
+
+#[test]
+fn memory_is_flat_over_200_scene_loads_and_resizes() {
+    let (sandbox, mut studio) = (Sandbox::new(), Studio::new(Quality::Medium));
+    let sky = riposte_assets::Panorama::from_fn(16, |it| it.abs()).to_bytes().unwrap();
+    sandbox.write("m.glb", models::ADVENTURER).write("sky.hdr", sky);
+    sandbox.write("a.png", models::encode_image(64, image::ImageFormat::Png, |_, _| [9; 4]));
+    let things = json!({ "model": { "path": "m.glb" }, "particles": {}, "decal": { "image": "a.png" }, "environment": { "sky_file": "sky.hdr" } });
+    sandbox.add(&[white_floor(), entity("Things", [0.0; 3], things)]);
+    let used = Vec::from_iter((0..200).map(|round| {
+        studio.side = 24 + round % 10 * 4;
+        studio.shoot(sandbox.play().run(1), looking([0.0, 1.0, 4.0], [0.0; 3]));
+        studio.gpu.device().memory_in_use()
+    }));
+    assert!(used[10] > 0 && used[10..].iter().zip(&used[20..]).all(|(a, b)| a == b), "{used:?}");
+}
+
+#[test]
+fn a_pass_is_timed_when_it_has_work_and_is_not_run_otherwise() {
+    let (mut play, mut studio) =
+        (dark_room().add(&[white_floor()]).play(), Studio::new(Quality::Medium));
+    let mut passes = |play: &mut crate::support::Play| {
+        (0..4).for_each(|_| drop(studio.shoot(play, overhead(2.0))));
+        let times = studio.gpu.pass_times();
+        assert!(times.iter().map(|it| it.1).sum::<f32>() > 0.0);
+        Vec::from_iter(times.iter().map(|it| it.0.as_str())).join(", ")
+    };
+    play.set("Room", "environment", json!({ "bloom": 0, "occlusion": 0 }));
+    assert_eq!(passes(&mut play), "opaque, resolve, tone map");
+    let busy = json!({ "spot_light": {}, "decal": {}, "particles": {}, "environment": {} });
+    let mut play = Sandbox::new()
+        .add(&[white_floor(), sun([1.0, -1.0, 0.0], 1.0), entity("Busy", [0.0; 3], busy)])
+        .play();
+    let all = "sun's shadows, lamps' shadows, depth, occlusion, opaque, decals, sky, transparent, resolve, bloom, tone map";
+    assert_eq!(passes(play.run(1)), all);
+}
+
+#[test]
+fn running_out_of_memory_and_a_wrong_quality_are_told_plainly() {
+    let sandbox = Sandbox::from_template("empty");
+    let run = |name, value| {
+        let arguments = ["run", "--headless", "--ticks", "1", "--screenshot", "a.png"];
+        Outcome::of(riposte().args(arguments).env(name, value).current_dir(&sandbox.root))
+    };
+    run("RIPOSTE_GPU_MEMORY", "20").assert_refused(&["the GPU has run out of memory"]);
+    run("RIPOSTE_QUALITY", "ultra")
+        .assert_refused(&["RIPOSTE_QUALITY: expected low, medium or high"]);
+}
