@@ -1,5 +1,7 @@
 local HARBOUR = "assets/scenes/harbour.scene.json"
 
+---@param name string
+---@param offset? Vec3
 local function use(name, offset)
   local thing, player = assert(world.find(name), name), assert(world.find("Player"))
   offset = offset or vec3(0, 0, 1)
