@@ -227,7 +227,7 @@ fn basis_textures_stay_compressed_on_the_gpu_and_look_the_same() {
         let mut studio = Studio::new(quality);
         let mut memory = |path| {
             play.set("M", "model", json!({ "path": path })).run(1);
-            let pictures = [(); 4].map(|()| studio.shoot(&mut play, overhead(1.0)).rgba);
+            let pictures = [(); 4].map(|()| studio.shoot(&mut play, overhead(0.05)).rgba);
             (studio.gpu.device().memory_in_use(), pictures[0].clone())
         };
         let (without, with) = (memory("").0, memory("m.glb"));
@@ -236,6 +236,6 @@ fn basis_textures_stay_compressed_on_the_gpu_and_look_the_same() {
     let texels = play.assets.model("m.glb").unwrap().images[0].rgba.len() as u64 / 4;
     assert!(blocks.0 < texels * 3 / 2, "{} bytes for {texels} texels", blocks.0);
     let error: u32 = plain.1.iter().zip(&blocks.1).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
-    // The mipmaps and the filtering differ too.
-    assert!(error < 6 * plain.1.len() as u32, "{error}");
+    assert!(std::collections::HashSet::<_>::from_iter(&plain.1).len() > 20);
+    assert!(error < 2 * plain.1.len() as u32, "{error}");
 }
