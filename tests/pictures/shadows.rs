@@ -89,7 +89,7 @@ fn a_lamp_s_shadow_is_enlarged_as_similar_triangles_say_on_every_side() {
             json!({}),
         )
     });
-    for (lamp, quality) in lamps(3.0).into_iter().zip([Quality::Low, Quality::High]) {
+    for (lamp, quality) in lamps(3.0).into_iter().zip([Quality::Medium, Quality::High]) {
         let mut play = dark_room().add(&roofs).add(&[white_floor(), lamp]).play();
         let picture = Studio::new(quality).shoot(&mut play, overhead(4.0));
         for [x, z] in sides {
@@ -132,7 +132,7 @@ fn posed_and_masked_meshes_cast_lamps_shadows() {
             .model("m.glb", &models::ribbon(2, 1, 1.0))
             .add(&things)
             .add(&[lamp]);
-        let picture = Picture::of(&mut sandbox.play(), overhead(4.0));
+        let picture = Studio::new(Quality::Medium).shoot(&mut sandbox.play(), overhead(4.0));
         let points = [[-0.4, 0.0, 2.8], [0.4, 0.0, 2.8], [-2.0, 0.0, -2.4], [-0.3, 0.0, -1.0]];
         assert_eq!(points.map(|it| picture.light_at(it).x > 0.1), [false, true, false, true]);
     }

@@ -188,7 +188,7 @@ impl<'a> Plan<'a> {
             ("SUN_SHADOWS", !self.sun_tiles.is_empty()),
             ("SOFT", self.budget.cascades > 1),
             ("LAMPS", self.lighting.has_lamps),
-            ("LAMP_SHADOWS", self.lighting.has_lamp_shadows),
+            ("LAMP_SHADOWS", self.lighting.has_lamp_shadows && self.budget.lamp_tiles > 0),
             ("OCCLUDED", self.occlusion_step().is_some()),
             ("PROBES", self.surroundings.0.len() > 1),
             ("FOG", self.lighting.environment.fog > 0.0),

@@ -6,7 +6,7 @@ use riposte_gpu::Device;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Quality {
-    /// Light enough for a software driver: one cascade, and no antialiasing, occlusion or bloom.
+    /// Light enough for a software driver: one cascade, and no lamps' shadows, antialiasing, occlusion or bloom.
     Low,
     /// Everything, with smaller shadow maps and occlusion at half size.
     Medium,
@@ -47,8 +47,8 @@ impl Quality {
             anisotropy: [1, 4, 16][at],
             cascades: [1, 4, 4][at],
             cascade_side: [2048, 1024, 2048][at],
-            lamp_side: [256, 512, 512][at],
-            lamp_tiles: [18, 24, 48][at],
+            lamp_side: 512,
+            lamp_tiles: [0, 24, 48][at],
             occlusion_step: [None, Some(2), Some(1)][at],
             has_bloom: [false, true, true][at],
             mesh_error: [1.5, 1.0, 0.5][at],

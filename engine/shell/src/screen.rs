@@ -28,7 +28,7 @@ impl Pictures {
         &mut self,
         frame: &mut Frame,
         window: &Image,
-        Picture { world, view, placement, aids, quality }: Picture,
+        Picture { world, view, placement, aids, quality, is_fleeting }: Picture,
     ) -> Result<bool> {
         let quality = quality.unwrap_or(self.usual);
         if quality != self.renderer.quality() {
@@ -37,6 +37,8 @@ impl Pictures {
         let target = match placement {
             Placement::Window => window,
             Placement::Texture(size) => {
+                let step = if is_fleeting && frame.device().is_software() { 2 } else { 1 };
+                let size = size.map(|side| side.div_ceil(step));
                 match self.texture.take().filter(|texture| texture.size() == size) {
                     Some(fitting) => self.texture.insert(fitting),
                     None => self.texture.insert(Image::target(

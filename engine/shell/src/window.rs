@@ -41,12 +41,13 @@ pub struct Picture<'a> {
     pub(crate) placement: Placement,
     pub(crate) aids: Option<&'a Aids>,
     pub(crate) quality: Option<Quality>,
+    pub(crate) is_fleeting: bool,
 }
 
 impl<'a> Picture<'a> {
     /// The world must have been presented.
     pub fn new(world: &'a World, view: View, placement: Placement) -> Self {
-        Self { world, view, placement, aids: None, quality: None }
+        Self { world, view, placement, aids: None, quality: None, is_fleeting: false }
     }
 
     /// Where it goes.
@@ -58,6 +59,12 @@ impl<'a> Picture<'a> {
     #[must_use]
     pub fn at(self, quality: Option<Quality>) -> Self {
         Self { quality, ..self }
+    }
+
+    /// Says whether another will soon replace it. A software driver then draws its texture at half size.
+    #[must_use]
+    pub fn fleeting(self, is_fleeting: bool) -> Self {
+        Self { is_fleeting, ..self }
     }
 
     /// Adds what an editor shows.

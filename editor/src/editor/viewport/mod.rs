@@ -117,8 +117,8 @@ pub(crate) struct Viewport {
     navigation: navigation::NavigationOverlay,
     /// Where it was last shown, in points.
     pub(crate) area: Rect,
-    /// Its size, if it is on show in this frame.
-    pixels: Option<[u32; 2]>,
+    /// If it is on show in this frame: its size, and whether something is being dragged.
+    pixels: Option<([u32; 2], bool)>,
     occasion: Option<Occasion>,
     dressing: Dressing,
     handles: gizmo::Handles,
@@ -127,7 +127,7 @@ pub(crate) struct Viewport {
     /// Where the context menu was opened.
     menu_place: Vec3,
     /// What the texture holds. Drawing the same again would be wasted.
-    drawn: Option<(Occasion, View, [u32; 2], u64)>,
+    drawn: Option<(Occasion, View, ([u32; 2], bool), u64)>,
 }
 
 impl Default for Viewport {
@@ -188,7 +188,8 @@ impl Viewport {
         if self.drawn.replace(now) != self.drawn || workspace.profile.times_passes() {
             workspace.with_world(|world| {
                 draw(
-                    Picture::new(world, view, Placement::Texture(pixels))
+                    Picture::new(world, view, Placement::Texture(pixels.0))
+                        .fleeting(pixels.1)
                         .with(&self.dressing.aids)
                         .at(quality),
                 )
@@ -223,10 +224,12 @@ impl Viewport {
             return;
         }
         self.area = area;
-        self.pixels = Some(
+        self.pixels = Some((
             [area.width(), area.height()]
                 .map(|side| (side * ui.pixels_per_point()).round().max(1.0) as u32),
-        );
+            workspace.is_inspectable()
+                && ui.input(|it| it.pointer.any_down() && it.pointer.is_decidedly_dragging()),
+        ));
         let (response, painter) = (
             ui.interact(area, ui.id().with("picture"), Sense::CLICK | Sense::DRAG),
             ui.painter_at(area),
