@@ -17,7 +17,7 @@ use crate::{
 const WITNESS: &str = r#"function M:update()
     if input.key_pressed("q") then game.quit() end
     local player = world.find("Player")
-    local news = { "clip " .. tostring((animator.clip(player))), world.find("Crate").position.z < -1 and "crate pushed" or "crate still" }
+    local news = { "clip " .. tostring((animator.clip(player))), player.position.z < 1.5 and "has walked" or "at the start" }
     for index, line in ipairs(news) do
         if self[index] ~= line then print(line) end
         self[index] = line
@@ -97,11 +97,8 @@ fn keys_drive_the_player_in_a_resized_and_hidden_window_and_the_run_replays_with
     let mut window = Window::open(command, project);
     wait_until("the game runs", || window.log().contains("clip Idle"));
 
-    // A press that comes before the window knows of its focus is lost.
-    wait_until("the crate has moved", || {
-        window.xdotool("keyup w keydown w sleep 1");
-        window.log().contains("crate pushed")
-    });
+    window.xdotool("keydown w");
+    wait_until("the player has walked", || window.log().contains("has walked"));
     assert_contains(window.log(), "clip Walk");
     window.xdotool("keyup w");
     window.wait_for_line("clip Idle");
