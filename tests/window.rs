@@ -120,7 +120,8 @@ fn keys_drive_the_player_in_a_resized_and_hidden_window_and_the_run_replays_with
 fn the_editor_imports_plays_and_quits_by_its_shortcuts() {
     let project = Sandbox::from_template("third-person");
     let before = project.model("../loose.glb", &models::sliders()).scene_text();
-    // The editor remembers the folder of its last import, which the typed path starts from.
+    // A relative path would start from wherever an earlier try had left the dialog.
+    let loose = project.root.with_file_name("loose.glb").display().to_string();
     let mut editor = riposte();
     editor.env("XDG_DATA_HOME", project.root.join("home"));
     let mut window = Window::open(editor, project);
@@ -128,7 +129,7 @@ fn the_editor_imports_plays_and_quits_by_its_shortcuts() {
     // Nothing outside shows when the dialog has opened, so the path is typed until it takes.
     wait_until("the model is imported", || {
         assert!(window.program.try_wait().unwrap().is_none(), "{}", window.log());
-        window.xdotool("key Escape sleep 0.5 key Escape sleep 0.5 key ctrl+i sleep 1 key ctrl+a type ../loose.glb");
+        window.xdotool(&format!("key Escape sleep 0.5 key ctrl+i sleep 1 key ctrl+a type {loose}"));
         window.xdotool("key Return sleep 1");
         imported.exists()
     });

@@ -113,12 +113,15 @@ impl Workspace {
     }
 }
 
+/// The picture's size, and whether something is being dragged.
+type Pixels = ([u32; 2], bool);
+
 pub(crate) struct Viewport {
     navigation: navigation::NavigationOverlay,
     /// Where it was last shown, in points.
     pub(crate) area: Rect,
-    /// If it is on show in this frame: its size, and whether something is being dragged.
-    pixels: Option<([u32; 2], bool)>,
+    /// If it is on show in this frame.
+    pixels: Option<Pixels>,
     occasion: Option<Occasion>,
     dressing: Dressing,
     handles: gizmo::Handles,
@@ -127,7 +130,7 @@ pub(crate) struct Viewport {
     /// Where the context menu was opened.
     menu_place: Vec3,
     /// What the texture holds. Drawing the same again would be wasted.
-    drawn: Option<(Occasion, View, ([u32; 2], bool), u64)>,
+    drawn: Option<(Occasion, View, Pixels, u64)>,
 }
 
 impl Default for Viewport {
