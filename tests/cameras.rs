@@ -78,3 +78,18 @@ fn a_blend_goes_round_a_wall_and_arrives_on_time_even_looking_straight_down() {
     assert!(views[30].position.x.abs() < 0.5 && views[61].rotation.angle_between(down) < 2e-3);
     assert_near(views[61].position, [5.0, 1.0, 0.0], 1e-4);
 }
+
+#[test]
+fn a_following_camera_passes_a_wall_that_ignores_it() {
+    let distance = |ignores: &[&str]| {
+        let wall = json!({ "collider": { "shape": "box", "size": [9, 9, 1], "ignores": ignores } });
+        let camera = json!({ "camera": {}, "follow_camera": { "target": "Target" } });
+        let scene = [
+            entity("Target", [0.0; 3], json!({})),
+            entity("Wall", [0.0, 0.0, 3.0], wall),
+            entity("Camera", [0.0; 3], camera),
+        ];
+        project("").add(&scene).play().run(5).position("Camera").z
+    };
+    assert!(distance(&["crates"]) < 2.5 && distance(&["Camera"]) > 5.9);
+}

@@ -7,8 +7,8 @@ use std::{path::PathBuf, process::ExitCode, time::Instant};
 
 use clap::{Parser, Subcommand};
 use commands::{
-    arenas, bake, balance, bench, check, duel, farm, get_model, inspect, new, reference, render,
-    talk, test, train,
+    arenas, bake, balance, bench, check, duel, farm, get_model, inspect, new, pack, reference,
+    render, talk, test, train,
 };
 
 /// A game engine for third-person action games. With no command, it opens the editor.
@@ -34,6 +34,8 @@ enum Command {
     Check(check::Args),
     /// Run a project's Lua tests, with no window
     Test(test::Args),
+    /// Export a game, as a folder and an archive
+    Pack(pack::Args),
     /// Show what the rules of stamina and needs yield
     Balance(balance::Args),
     /// Have two brains fight, and report how each did
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         (Some(Command::Run(args)), _) => riposte_shell::run(&args, json),
         (Some(Command::Check(args)), _) => check::run(&args, json),
         (Some(Command::Test(args)), _) => test::run(&args, json),
+        (Some(Command::Pack(args)), _) => pack::run(&args, json),
         (Some(Command::Balance(args)), _) => balance::run(&args, json),
         (Some(Command::Duel(args)), _) => duel::run(&args, json),
         (Some(Command::Train(args)), _) => train::run(&args, json),

@@ -180,7 +180,7 @@
 ---@field friction? number From 0, ice, to about 1, rubber.
 ---@field bounciness? number The share of its speed that survives a bounce.
 ---@field layer? string The name of its layer, in any letter case. A game can have 32.
----@field ignores? string[] The layers that it passes through, and does not sense.
+---@field ignores? string[] The layers that it passes through, and does not sense. Cameras are on `camera`.
 
 ---Joins the colliders on and below an entity into one body.
 ---@class Component.rigid_body
@@ -1003,7 +1003,7 @@ function combat.act(fighter, action, direction) end
 ---@param is_down boolean
 function combat.hold(fighter, action, is_down) end
 
----Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`. A direction shorter than 1 is slower.
+---Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`, `pace_ahead` and `pace_right`. A direction shorter than 1 is slower.
 ---@param fighter Entity
 ---@param direction Vec3
 function combat.move(fighter, direction) end
@@ -1214,6 +1214,9 @@ function dialogue.has_told(character, secret) end
 ---@param character string
 function dialogue.refresh(character) end
 
+---Stops any talk, and forgets every fact, quest, item and relationship, as for a new game.
+function dialogue.reset() end
+
 ---Whether a fact holds.
 ---@param name string
 ---@return boolean
@@ -1307,6 +1310,11 @@ function effects.play(effect, at, options) end
 ---@param normal Vec3
 ---@param options? MarkOptions
 function effects.mark(position, normal, options) end
+
+---Shakes the picture, less and less over 0.3 seconds or those given. A stronger shake that is under way goes on.
+---@param degrees number
+---@param seconds? number
+function effects.shake(degrees, seconds) end
 
 ---How to play an effect.
 ---@class EffectOptions
@@ -1416,6 +1424,25 @@ function game.has_save(slot) end
 ---Empties a slot, at once.
 ---@param slot string
 function game.delete_save(slot) end
+
+---One of the player's settings. It is `usual` if there is none, or if that is of another type.
+---@param name string
+---@param usual? any
+---@return any
+function game.setting(name, usual) end
+
+---Keeps a setting for later runs, apart from saved games. With nil, it is forgotten.
+---@param name string
+---@param value boolean|number|string|nil
+function game.set_setting(name, value) end
+
+---Chooses how much the picture may cost or, with nil, leaves that to the engine. `--quality` and the editor overrule it.
+---@param quality "low"|"medium"|"high"|nil
+function game.set_quality(quality) end
+
+---Has the game's window fill the screen, or not. The editor ignores it.
+---@param fullscreen boolean
+function game.set_fullscreen(fullscreen) end
 
 ---Stops or restarts physics, animation, and all scripts but those with `runs_while_paused`. Events still reach all.
 ---@param paused boolean

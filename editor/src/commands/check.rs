@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use riposte_assets::{Assets, Project};
@@ -12,11 +12,15 @@ pub(crate) struct Args {
     project: PathBuf,
 }
 
-pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
-    let problems = match Project::open(&args.project).map(Assets::new) {
+pub(super) fn problems(project: &Path) -> Vec<riposte_world::Error> {
+    match Project::open(project).map(Assets::new) {
         Ok(assets) => [check(&assets, &Setup::default()), check_media(assets.project())].concat(),
         Err(error) => vec![error],
-    };
+    }
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
+    let problems = problems(&args.project);
     problems.iter().for_each(print_note);
     if json {
         print_line(

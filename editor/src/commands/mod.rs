@@ -10,6 +10,7 @@ pub(crate) mod farm;
 pub(crate) mod get_model;
 pub(crate) mod inspect;
 pub(crate) mod new;
+pub(crate) mod pack;
 mod posed_model;
 pub(crate) mod reference;
 pub(crate) mod render;

@@ -19,7 +19,7 @@ pub(crate) enum Template {
     Empty,
     /// A character who walks, runs, jumps and pushes crates
     ThirdPerson,
-    /// A house with doors, lights and cameras, a training yard, a harbour, a cove, and their tests
+    /// A whole short game in a harbour town, with its tests
     Demo,
 }
 
@@ -35,6 +35,7 @@ impl Template {
                 own!(".luarc.json"),
                 own!("assets/models/adventurer.glb"),
                 own!("assets/models/adventurer.anim.json"),
+                own!("assets/models/props/sword.glb"),
                 own!("assets/graphs/fighter.graph.json"),
                 own!("assets/prefabs/fighter.prefab.json"),
                 own!("assets/prefabs/sword.prefab.json"),

@@ -318,12 +318,16 @@ pub(crate) const BAKE: Action = action(icons::GLOBE, "Bake probes", Workspace::b
     .keys(&[(CTRL, Key::B)])
     .when(|it| it.is_editing() && it.scene().is_some() && it.jobs.is_empty());
 
+pub(crate) const EXPORT: Action = action(icons::EXPORT, "Export…", Workspace::ask_to_export)
+    .keys(&[(CTRL, Key::E)])
+    .when(|it| it.is_editing() && it.jobs.is_empty());
+
 /// Each menu, in groups.
 pub(crate) const MENUS: [(&str, &[&[Action]]); 4] = [
     ("File", &[NEW, SAVING, LEAVING]),
     ("Edit", &[&[UNDO, REDO], CLIPBOARD, ARRANGING, SELECTING]),
     ("View", &[VIEWS, HIDING, TOOLS, &[LOCAL_AXES, SNAP], &[PALETTE, RESET_LAYOUT]]),
-    ("Game", &[&[PLAY, STOP, PAUSE], STEPS, REPLAYING, &[RUN_TESTS, BAKE]]),
+    ("Game", &[&[PLAY, STOP, PAUSE], STEPS, REPLAYING, &[RUN_TESTS, BAKE, EXPORT]]),
 ];
 
 pub(crate) fn all() -> impl Iterator<Item = &'static Action> {

@@ -66,6 +66,11 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
         ui.add_space((ui.max_rect().center().x - ui.cursor().left() - 90.0).max(0.0));
         play_controls(ui, workspace);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let export = egui::Button::new((actions::EXPORT.icon, "Export"));
+            let export = ui.add_enabled((actions::EXPORT.is_possible)(workspace), export);
+            if widgets::named(export, "Export").clicked() {
+                (actions::EXPORT.run)(workspace);
+            }
             let text = format!(
                 "{} Search commands and files    {}",
                 egui_phosphor::regular::MAGNIFYING_GLASS,

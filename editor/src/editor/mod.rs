@@ -32,6 +32,7 @@ use riposte_assets::Project;
 use riposte_shell::{App, Picture, print_note};
 
 pub(crate) use app::Editor;
+pub(crate) use files::{FileKind, has_extension, stem};
 pub(crate) use preferences::Home;
 use start::StartScreen;
 use workspace::Exit;
@@ -55,6 +56,9 @@ impl Window {
 impl App for Window {
     fn update(&mut self, ui: &mut Ui) {
         theme::install(ui.ctx());
+        if self.title.is_empty() {
+            riposte_shell::show_icon(ui.ctx(), riposte_shell::USUAL_ICON);
+        }
         match &mut self.editor {
             Some(editor) => editor.update(ui),
             None => {

@@ -127,6 +127,7 @@ pub(crate) struct Memory {
     /// The files in tabs, and then once more those that were on show.
     pub(crate) open: Vec<String>,
     pub(crate) views: BTreeMap<String, SceneView>,
+    pub(crate) export_folder: Option<String>,
 }
 
 /// How the user looks at one scene. Hiding and locking are part of that, and not of the scene.

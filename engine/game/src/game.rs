@@ -8,7 +8,7 @@ use std::{
 use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
-use riposte_script::{Message, Scripts, Slots, Stage};
+use riposte_script::{Display, Message, Scripts, Slots, Stage};
 use riposte_world::{Entity, Event, Input, Mix, Registry, Result, Scene, Widget, World};
 
 use crate::{
@@ -30,7 +30,7 @@ pub struct Setup {
     pub scene_file: String,
     /// The kinds of component that the scene and scripts may use.
     pub registry: Arc<Registry>,
-    /// Where saved games and rebound keys are kept. By default, that is in memory.
+    /// Where saved games, rebound keys and settings are kept. By default, that is in memory.
     pub slots: Slots,
 }
 
@@ -68,6 +68,8 @@ pub enum Phase {
 /// Is given the world and the index of one of its events.
 type Subscriber = Box<dyn FnMut(&mut World, usize)>;
 
+type System = Box<dyn FnMut(&mut World)>;
+
 /// One run of a project.
 pub struct Game {
     /// Shared with the scripts' bindings, so it must not be borrowed while a script runs.
@@ -77,6 +79,7 @@ pub struct Game {
     menus: Menus,
     talk_box: TalkBox,
     subscribers: Vec<Subscriber>,
+    systems: Vec<System>,
     /// That of the assets when scripts last followed them.
     generation: u64,
     /// Whether it will never be drawn, and so needs no effects.
@@ -107,11 +110,15 @@ impl Game {
                 .for_each(|(name, keys)| drop(stage.actions.rebind(&name, Some(keys)))),
             Err(error) => stage.messages.push(Message::Warning(error)),
         }
+        match stage.slots.read_settings() {
+            Ok(settings) => stage.settings = settings,
+            Err(error) => stage.messages.push(Message::Warning(error)),
+        }
         let (scene, problems) = stage.expand(scene);
         stage.report(problems);
 
         let stage = Rc::new(RefCell::new(stage));
-        let (director, menus, talk_box, subscribers) = Default::default();
+        let (director, menus, talk_box, subscribers, systems) = Default::default();
         let mut game = Self {
             scripts: Scripts::new(stage.clone())?,
             stage,
@@ -119,6 +126,7 @@ impl Game {
             menus,
             talk_box,
             subscribers,
+            systems,
             generation,
             is_unseen: false,
         };
@@ -137,6 +145,7 @@ impl Game {
     pub fn step_observed(&mut self, input: &Input, ended: &mut dyn FnMut(Phase)) {
         self.begin_tick(input);
         self.scripts.update();
+        self.run_systems();
         ended(Phase::Scripts);
         self.with_stage(|stage| stage.follow_components(Loading::Wait));
         ended(Phase::Other);
@@ -219,6 +228,19 @@ impl Game {
 
     pub(crate) fn with_stage<R>(&self, act: impl FnOnce(&mut Stage) -> R) -> R {
         act(&mut self.stage.borrow_mut())
+    }
+
+    fn run_systems(&mut self) {
+        let stage = &mut *self.stage.borrow_mut();
+        if !stage.is_paused {
+            self.systems.iter_mut().for_each(|system| system(&mut stage.world));
+        }
+    }
+
+    /// Calls a function in each tick that is not paused, after scripts' `update` and before animation
+    /// and physics. Systems run in the order in which they were added.
+    pub fn add_system(&mut self, system: impl FnMut(&mut World) + 'static) {
+        self.systems.push(Box::new(system));
     }
 
     fn notify_subscribers(&mut self) {
@@ -311,6 +333,11 @@ impl Game {
     /// The music and the volumes.
     pub fn mix(&self) -> Mix {
         self.stage.borrow().mix.clone()
+    }
+
+    /// How scripts would like it to be shown.
+    pub fn display(&self) -> Display {
+        self.stage.borrow().display
     }
 
     /// Whether a script has paused the game.

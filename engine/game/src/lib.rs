@@ -49,7 +49,7 @@ pub use riposte_combat as combat;
 pub use riposte_dialogue as dialogue;
 pub use riposte_effects as effects;
 pub use riposte_physics as physics;
-pub use riposte_script::{Message, Script, Slots};
+pub use riposte_script::{Display, Message, Script, Slots};
 pub use riposte_world as world;
 pub use talking::Speaker;
 pub use testing::{TestOutcome, run_tests};

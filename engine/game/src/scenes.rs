@@ -93,6 +93,9 @@ impl Game {
                 Request::KeepKeys => {
                     self.with_stage(|stage| stage.slots.write_keys(stage.actions.rebound()))
                 }
+                Request::KeepSettings => {
+                    self.with_stage(|stage| stage.slots.write_settings(&stage.settings))
+                }
                 _ => Ok(()),
             };
             self.with_stage(|stage| stage.report(outcome.err()));

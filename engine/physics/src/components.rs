@@ -52,7 +52,7 @@ pub struct Collider {
     pub bounciness: f32,
     /// The name of its layer, in any letter case. A game can have 32.
     pub layer: String,
-    /// The layers that it passes through, and does not sense.
+    /// The layers that it passes through, and does not sense. Cameras are on `camera`.
     pub ignores: Vec<String>,
 }
 

@@ -56,6 +56,8 @@ pub struct Filter {
     pub ignore_dynamic: bool,
     /// Whatever is on none of these.
     pub layers: Layers,
+    /// Whatever ignores one of these.
+    pub own_layers: Option<Layers>,
 }
 
 impl Physics {
@@ -68,6 +70,9 @@ impl Physics {
             || collider.parent().is_some_and(|body| self.rapier.bodies[body].is_dynamic());
         !(collider.is_sensor()
             || !filter.layers.0.intersects(collider.collision_groups().memberships)
+            || filter
+                .own_layers
+                .is_some_and(|it| !collider.collision_groups().filter.contains(it.0))
             || filter.ignore.is_some_and(|ignored| owners.contains(&ignored))
             || (filter.ignore_characters && is_character())
             || (filter.ignore_dynamic && is_dynamic()))

@@ -22,7 +22,7 @@ pub use host::{Property, Script};
 pub use literals::{Mention, mentions};
 pub use scripts::Scripts;
 pub use slots::Slots;
-pub use stage::{Message, Request, Stage};
+pub use stage::{Display, Message, Request, Stage};
 pub use tokens::{Token, tokens};
 
 /// Adds this crate's components to a registry.

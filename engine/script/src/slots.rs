@@ -1,13 +1,16 @@
-//! Where saved games and the player's keys are kept.
+//! Where saved games and the player's keys and settings are kept.
 
 use std::{collections::BTreeMap, fs, io, path::PathBuf};
 
 use riposte_world::{Bindings, Error, Result, fail, files, json};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
 const EXTENSION: &str = ".save.json";
 const KEYS_FILE: &str = "keys.json";
 const KEYS_VERSION: u64 = 1;
+const SETTINGS_FILE: &str = "settings.json";
+const SETTINGS_VERSION: u64 = 1;
 const LONGEST_NAME: usize = 48;
 const MOST_SLOTS: usize = 1000;
 /// What can be read back.
@@ -29,6 +32,13 @@ struct Keys {
     actions: Bindings,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    version: u64,
+    settings: BTreeMap<String, Value>,
+}
+
 impl Slots {
     /// The folder is made when something is first written.
     pub fn in_folder(folder: PathBuf) -> Self {
@@ -46,7 +56,10 @@ impl Slots {
         let on_disk = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let on_disk = on_disk.filter_map(|entry| entry.file_name().into_string().ok());
         let all = on_disk.chain(self.in_memory.keys().cloned());
-        all.filter(|file| file.ends_with(EXTENSION) || file == KEYS_FILE).collect()
+        all.filter(|file| {
+            file.ends_with(EXTENSION) || [KEYS_FILE, SETTINGS_FILE].contains(&&**file)
+        })
+        .collect()
     }
 
     fn path(&self, file: &str) -> PathBuf {
@@ -114,13 +127,29 @@ impl Slots {
         }
     }
 
+    fn read_if_present<T: DeserializeOwned>(&self, file: &str, version: u64) -> Result<Option<T>> {
+        let read = || json::parse_versioned(&self.text(file)?, version);
+        let is_present = self.files().iter().any(|it| it == file);
+        is_present.then(read).transpose().map_err(|error| error.in_file(self.path(file)))
+    }
+
+    /// The player's settings.
+    pub fn read_settings(&self) -> Result<BTreeMap<String, Value>> {
+        let file = self.read_if_present::<Settings>(SETTINGS_FILE, SETTINGS_VERSION)?;
+        Ok(file.map(|it| it.settings).unwrap_or_default())
+    }
+
+    /// Keeps them for the next run. A file that cannot be read is left for the player to mend.
+    pub fn write_settings(&mut self, settings: &BTreeMap<String, Value>) -> Result<()> {
+        self.read_settings()?;
+        let file = Settings { version: SETTINGS_VERSION, settings: settings.clone() };
+        self.put(SETTINGS_FILE.into(), json::to_text(&json::to_value(&file)))
+    }
+
     /// The actions that the player has bound to other keys.
     pub fn read_keys(&self) -> Result<Bindings> {
-        if !self.files().iter().any(|file| file == KEYS_FILE) {
-            return Ok(Bindings::new());
-        }
-        let keys = json::parse_versioned::<Keys>(&self.text(KEYS_FILE)?, KEYS_VERSION);
-        keys.map(|keys| keys.actions).map_err(|error| error.in_file(self.path(KEYS_FILE)))
+        let file = self.read_if_present::<Keys>(KEYS_FILE, KEYS_VERSION)?;
+        Ok(file.map(|it| it.actions).unwrap_or_default())
     }
 
     /// Keeps them for the next run.

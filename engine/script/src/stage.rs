@@ -1,5 +1,5 @@
 use std::{
-    collections::HashSet,
+    collections::{BTreeMap, HashSet},
     fmt,
     sync::{Arc, atomic::AtomicUsize},
 };
@@ -51,6 +51,18 @@ pub enum Request {
     Load(String),
     /// Storing the keys that actions are bound to.
     KeepKeys,
+    /// Storing the player's settings.
+    KeepSettings,
+}
+
+/// How a game would like to be shown. Nothing in it depends on whether it is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Display {
+    /// `low`, `medium` or `high`.
+    pub quality: Option<&'static str>,
+    /// Whether its window is to fill the screen.
+    pub is_fullscreen: bool,
 }
 
 /// All that scripts act on: a world, and the systems that keep state about it.
@@ -84,6 +96,10 @@ pub struct Stage {
     pub mix: Mix,
     /// The player's files.
     pub slots: Slots,
+    /// The player's settings.
+    pub settings: BTreeMap<String, serde_json::Value>,
+    /// How the game would like to be shown.
+    pub display: Display,
     /// The state of `math.random`.
     pub random: u64,
     /// How many ticks have been completed.
@@ -130,6 +146,8 @@ impl Stage {
             input,
             mix,
             slots,
+            settings: BTreeMap::new(),
+            display: Display::default(),
             random: 0,
             ticks: 0,
             played_ticks: 0,

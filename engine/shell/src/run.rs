@@ -9,11 +9,11 @@ use riposte_game::{
 };
 use riposte_language::{Services, Settings};
 use riposte_render::{Quality, View};
-use riposte_world::Scene;
+use riposte_world::{Registry, Scene, files};
 
 use crate::{
-    App, Picture, Placement, Playing, open_window, output::save_game_screenshot, print_line,
-    print_note,
+    App, ICON_FILE, Picture, Placement, Playing, USUAL_ICON, export::own_project, open_window,
+    output::save_game_screenshot, print_line, print_note, show_icon,
 };
 
 const HEADLESS_TICKS: u64 = 600;
@@ -23,9 +23,8 @@ const LONGEST_SIDE: u32 = 8192;
 #[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct RunArgs {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    project: PathBuf,
+    /// The project's folder [default: an exported game's own, or else the current one]
+    project: Option<PathBuf>,
     /// The scene to play in place of the project's first
     #[arg(long, value_name = "FILE")]
     scene: Option<PathBuf>,
@@ -44,7 +43,7 @@ pub struct RunArgs {
     /// Take the input from a replay file, and fail at the first tick that differs from it
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Where saved games and rebound keys are kept [default: the user's data folder, or memory if headless]
+    /// Where saved games, rebound keys and settings are kept [default: the user's data folder, or memory if headless]
     #[arg(long, value_name = "DIR", conflicts_with = "replay")]
     saves: Option<PathBuf>,
     /// Save a picture of the last tick
@@ -53,7 +52,7 @@ pub struct RunArgs {
     /// The size of the window and of the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
-    /// low, medium or high [default: high, but low in a window on a software driver]
+    /// low, medium or high [default: the game's choice, or else high, but low in a window on a software driver]
     #[arg(long)]
     quality: Option<Quality>,
     #[command(flatten)]
@@ -107,12 +106,16 @@ struct Player {
     last_tick: u64,
     errors: usize,
     quality: Option<Quality>,
+    /// Until the window has been given it.
+    icon: Option<Vec<u8>>,
+    is_fullscreen: bool,
 }
 
 impl Player {
-    fn start(args: &RunArgs, project: Project) -> riposte_world::Result<Self> {
+    fn start(args: &RunArgs, project: Project, registry: Registry) -> riposte_world::Result<Self> {
         let replay = args.replay.as_deref().map(Replay::load).transpose()?;
         let mut setup = Setup::default();
+        setup.registry = registry.into();
         setup.seed = args.seed.or(replay.as_ref().map(|it| it.seed)).unwrap_or(0);
         let given = args.scene.as_ref().map(|path| path.to_string_lossy().into_owned());
         let given = given.or(replay.as_ref().map(|it| it.scene.clone()));
@@ -136,10 +139,31 @@ impl Player {
             args.record.as_ref().map(|_| Replay::new(&setup.scene_file, setup.seed, &setup.slots));
         let last_tick = args.ticks.or(replay.as_ref().map(Replay::ticks));
         let last_tick = last_tick.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
+        let icon =
+            project.find(ICON_FILE).and_then(|it| files::read(&it)).unwrap_or(USUAL_ICON.into());
         let mut playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
         (playing.recording, playing.replay, playing.services) =
             (recording, replay, args.voice.services());
-        Ok(Self { playing, last_tick, errors: 0, quality: args.quality })
+        Ok(Self {
+            playing,
+            last_tick,
+            errors: 0,
+            quality: args.quality,
+            icon: Some(icon),
+            is_fullscreen: false,
+        })
+    }
+
+    fn quality(&self) -> Option<Quality> {
+        self.quality.or(self.playing.game.display().quality.and_then(|it| it.parse().ok()))
+    }
+
+    fn dress_window(&mut self, context: &egui::Context) {
+        self.icon.take().into_iter().for_each(|icon| show_icon(context, &icon));
+        let is_fullscreen = self.playing.game.display().is_fullscreen;
+        if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
+            context.send_viewport_cmd(egui::ViewportCommand::Fullscreen(is_fullscreen));
+        }
     }
 
     fn show_messages(&mut self) {
@@ -155,6 +179,7 @@ impl App for Player {
         self.playing.advance(ui.ctx(), ui.max_rect(), self.last_tick);
         self.playing.paint(ui.painter(), ui.max_rect());
         self.show_messages();
+        self.dress_window(ui.ctx());
         if self.playing.is_over(self.last_tick) {
             ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
         }
@@ -162,7 +187,7 @@ impl App for Player {
 
     fn picture(&mut self, draw: &mut dyn FnMut(Picture)) {
         let world = self.playing.game.world();
-        draw(Picture::new(&world, View::of(&world), Placement::Window).at(self.quality));
+        draw(Picture::new(&world, View::of(&world), Placement::Window).at(self.quality()));
     }
 
     fn poll(&mut self) -> bool {
@@ -176,9 +201,20 @@ impl App for Player {
 
 /// Plays a project to its end, and prints the ticks and the state's hash.
 pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
-    let project = Project::open(&args.project)?;
+    run_with(args, json, riposte_game::registry(), |_| ())
+}
+
+/// As [`run`], for a program with components of its own. `prepare` adds its systems and subscribers.
+pub fn run_with(
+    args: &RunArgs,
+    json: bool,
+    registry: Registry,
+    prepare: impl FnOnce(&mut Game),
+) -> anyhow::Result<()> {
+    let project = Project::open(&args.project.clone().or_else(own_project).unwrap_or(".".into()))?;
     let title = project.name().to_owned();
-    let mut player = Player::start(args, project)?;
+    let mut player = Player::start(args, project, registry)?;
+    prepare(&mut player.playing.game);
     player.show_messages();
     while args.headless && !player.playing.is_over(player.last_tick) {
         player.playing.step_headless();
@@ -194,7 +230,8 @@ pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
     }
     shown?;
     if let Some(path) = &args.screenshot {
-        save_game_screenshot(path, args.size, &mut player.playing, args.quality)?;
+        let quality = player.quality();
+        save_game_screenshot(path, args.size, &mut player.playing, quality)?;
         player.show_messages();
     }
 

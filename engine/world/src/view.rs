@@ -4,7 +4,7 @@ use hecs::Entity;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Component, Transform, World};
+use crate::{Component, Shake, Transform, World};
 
 /// A point of view, looking along the entity's -Z.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,9 +47,10 @@ impl Camera {
         Self::seen(world, 1.0, World::world_transform)
     }
 
-    /// The same in the picture, between the last two ticks.
+    /// The same in the picture, between the last two ticks and with any shake.
     pub fn displayed_view(world: &World) -> Option<(Transform, Self)> {
-        Self::seen(world, world.between_ticks, World::displayed)
+        let (eye, lens) = Self::seen(world, world.between_ticks, World::displayed)?;
+        Some((Transform { rotation: eye.rotation * Shake::turn(world), ..eye }, lens))
     }
 
     fn seen(

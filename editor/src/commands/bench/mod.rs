@@ -7,6 +7,7 @@ mod editor;
 mod lights;
 mod process;
 mod scripts;
+mod start;
 
 use std::time::Instant;
 
@@ -26,6 +27,8 @@ pub(crate) enum Benchmark {
     Duels(duels::Args),
     /// Draw a floor under 8 small lights, and under 256. Prints one line of JSON
     Lights(lights::Args),
+    /// Start an exported game in a window, again and again. Prints one line of JSON
+    Start(start::Args),
 }
 
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
@@ -35,6 +38,7 @@ pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()>
         Benchmark::Editor(args) => editor::run(args),
         Benchmark::Lights(args) => lights::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
+        Benchmark::Start(args) => start::run(args),
         Benchmark::Spawns(args) => scripts::run_spawning(args),
     }
 }

@@ -1,5 +1,6 @@
 //! The questions that the editor asks, one at a time.
 
+mod export;
 mod losses;
 mod naming;
 mod palette;
@@ -25,6 +26,8 @@ pub(crate) enum Dialog {
     Delete(String, BTreeSet<String>),
     Naming(naming::Naming),
     Import(Picker),
+    /// The folder, as typed.
+    Export(String),
     Palette(Palette),
     Preferences,
 }
@@ -77,6 +80,7 @@ impl Dialog {
             Self::Delete(path, users) => losses::delete(ui, workspace, path, users),
             Self::Naming(naming) => naming.show(ui, workspace),
             Self::Palette(palette) => palette.show(ui, workspace),
+            Self::Export(folder) => export::show(ui, workspace, folder),
             Self::Preferences => preferences(ui, workspace),
             Self::Import(picker) => {
                 for path in picker.show(ui).inspect(|_| ui.close()).into_iter().flatten() {

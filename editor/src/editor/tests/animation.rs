@@ -97,10 +97,8 @@ fn the_timeline_poses_the_model_and_saves_marks_but_never_the_pose() {
     driver.click("Add marker").fill("Its name", "step").click("Add window");
     driver.drag(driver.at("window start"), driver.control("Scrub").rect().left_center()).save();
     let marks = &driver.sandbox.json("assets/models/adventurer.anim.json")["clips"]["Run"];
-    let time = marks["markers"][0]["time"].as_f64().unwrap();
-    assert!(
-        time > 0.1 && marks["markers"][0]["name"] == "step" && marks["windows"][0]["start"] == 0.0,
-        "{marks}"
-    );
+    let added = marks["markers"].as_array().unwrap().iter().find(|it| it["name"] == "step");
+    let time = added.unwrap()["time"].as_f64().unwrap();
+    assert!(time > 0.1 && marks["windows"][0]["start"] == 0.0, "{marks}");
     assert_eq!((driver.sandbox.read(SCENE), pose(driver.click("Assets pane"))), (scene, resting));
 }

@@ -52,6 +52,10 @@ pub enum Parameter {
 pub(crate) struct Parameters(pub(crate) Vec<(String, Parameter)>);
 
 impl Parameters {
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.0.iter().any(|(known, _)| known == name)
+    }
+
     pub(crate) fn find(&self, name: &str) -> Result<(usize, Parameter)> {
         let index = self.0.iter().position(|(known, _)| known == name).ok_or_else(|| {
             let known: Vec<&str> = self.0.iter().map(|(name, _)| name.as_str()).collect();

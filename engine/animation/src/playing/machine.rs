@@ -211,6 +211,10 @@ impl Machine {
         }
     }
 
+    pub(super) fn has_parameter(&self, name: &str) -> bool {
+        self.bound.graph.parameters.has(name)
+    }
+
     pub(super) fn get(&self, name: &str) -> Result<Parameter> {
         Ok(match self.bound.graph.parameters.find(name)? {
             (index, Parameter::Number(_)) => Parameter::Number(self.values[index]),

@@ -105,8 +105,9 @@ impl Motion {
             let own = self.members[index].point;
             let towards =
                 self.members.iter().map(|other| other.point - own).filter(|&gap| gap != Vec2::ZERO);
-            let nearness = towards.map(|gap| 1.0 - (at - own).dot(gap) / gap.length_squared());
-            self.members[index].weight = nearness.fold(1.0, f32::min).max(0.0);
+            let mut nearness = towards.map(|gap| 1.0 - (at - own).dot(gap) / gap.length_squared());
+            let least = nearness.try_fold(1.0, |least: f32, it| (it > 0.0).then(|| least.min(it)));
+            self.members[index].weight = least.unwrap_or(0.0);
         }
         let total: f32 = self.members.iter().map(|member| member.weight).sum();
         self.members.iter_mut().for_each(|member| member.weight /= total.max(f32::MIN_POSITIVE));

@@ -209,6 +209,13 @@ impl Playback {
         self.machine_mut()?.set(name, value)
     }
 
+    /// Sets a number if the graph has one of that name.
+    pub fn offer_number(&mut self, name: &str, number: f32) {
+        if let Some(machine) = self.machine.as_mut().filter(|it| it.has_parameter(name)) {
+            machine.set(name, Parameter::Number(number)).ok();
+        }
+    }
+
     /// Puts a request for a state in a layer's queue. `fade` is in seconds, at most 10.
     pub fn request(
         &mut self,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};
-use riposte_animation::Parameter;
 use riposte_physics::Filter;
 use riposte_world::{Entity, TICK_SECONDS, Transform};
 
@@ -26,6 +25,8 @@ pub(crate) struct Motion {
     is_steered: bool,
     pub(super) velocity: Vec3,
     pace: f32,
+    /// The velocity that its legs show.
+    stride: Vec3,
     /// The way that it has yet to be pushed.
     pub(crate) knockback: Vec3,
     pub(super) is_sprinting: bool,
@@ -244,8 +245,25 @@ impl Gate<'_> {
         // The legs follow what really happens, so they slow down against a wall.
         motion.pace +=
             (real_pace.min(motion.velocity.length()) - motion.pace) * 12.0 * TICK_SECONDS;
-        if let Some(pace) = motion.is_steered.then_some(motion.pace) {
-            self.animate(|playback| drop(playback.set_parameter("pace", Parameter::Number(pace))));
+        let stride = motion.velocity.clamp_length_max(real_pace);
+        motion.stride = motion.stride.lerp(stride, 24.0 * TICK_SECONDS);
+        if motion.is_steered {
+            self.show_pace();
         }
+    }
+
+    /// A graph may have any of these parameters, or none.
+    fn show_pace(&mut self) {
+        let (Motion { pace, stride, .. }, ahead) = (&self.state.motion, self.forward());
+        let paces = [
+            ("pace", *pace),
+            ("pace_ahead", stride.dot(ahead)),
+            ("pace_right", stride.dot(ahead.cross(Vec3::Y))),
+        ];
+        self.animate(|playback| {
+            for (name, pace) in paces {
+                playback.offer_number(name, pace);
+            }
+        });
     }
 }

@@ -6,7 +6,7 @@ mod track;
 
 use glam::{Quat, Vec3};
 use riposte_physics::{Filter, Physics, Probe};
-use riposte_world::Entity;
+use riposte_world::{Entity, Shake};
 
 pub(crate) use blend::Director;
 pub use follow::FollowCamera;
@@ -22,6 +22,7 @@ pub(crate) fn update(stage: &mut riposte_script::Stage, director: &mut Director)
         track::update(stage);
     }
     director.update(stage);
+    Shake::step(&mut stage.world);
 }
 
 /// Goes by the right side, which still tells when the front points straight up or down.
@@ -48,6 +49,7 @@ fn shortest(angle: f32) -> f32 {
 fn room(physics: &Physics, from: Vec3, to: Vec3, ignore: Option<Entity>) -> Option<f32> {
     let mut filter = Filter::default();
     (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) = (ignore, true, true);
+    filter.own_layers = Some(physics.layers(&["camera".into()]));
     let hit =
         physics.cast_shape(Probe::Sphere(CLEARANCE), from, to - from, from.distance(to), filter);
     hit.map(|hit| hit.distance)

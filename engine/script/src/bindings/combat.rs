@@ -91,7 +91,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "move(fighter: Entity, direction: Vec3)",
-        "Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`. A direction shorter than 1 is slower.",
+        "Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`, `pace_ahead` and `pace_right`. A direction shorter than 1 is slower.",
         |stage, (handle, Vector(direction))| on_gate(stage, handle, |gate| { gate.steer(direction); Ok(()) }),
     )?;
     module.function(

@@ -163,6 +163,17 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
 
 fn bind_story(module: &mut Module) -> mlua::Result<()> {
     module.function(
+        "reset()",
+        "Stops any talk, and forgets every fact, quest, item and relationship, as for a new game.",
+        |stage, ()| {
+            on_dialogue(stage, |it| {
+                it.stop();
+                it.story = Default::default();
+                Ok(())
+            })
+        },
+    )?;
+    module.function(
         "fact(name: string): boolean",
         "Whether a fact holds.",
         |stage, Name(name)| stage.dialogue.story.fact(&name),

@@ -1,7 +1,7 @@
 use glam::{Affine3A, Quat, Vec3};
 use mlua::{Either, Lua, Table};
 use riposte_effects::{Decal, Effect, Effects};
-use riposte_world::Color;
+use riposte_world::{Color, Shake};
 
 use crate::{
     api::{Api, with_stage},
@@ -76,6 +76,15 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "mark(position: Vec3, normal: Vec3, options?: MarkOptions)",
         "Leaves a decal on a surface. The latest 128 are kept.",
         mark,
+    )?;
+    module.function(
+        "shake(degrees: number, seconds?: number)",
+        "Shakes the picture, less and less over 0.3 seconds or those given. A stronger shake that is under way goes on.",
+        |stage, (Finite(degrees), seconds): (_, Option<Finite>)| {
+            let seconds = seconds.map_or(0.3, |Finite(it)| it.clamp(0.0, 60.0));
+            Shake::start(&mut stage.world, degrees.clamp(0.0, 30.0), seconds);
+            Ok(())
+        },
     )?;
     api.record(
         "EffectOptions",

@@ -52,6 +52,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         Ok(stage.scene_file.clone())
     })?;
     bind_saves(&mut module)?;
+    super::settings::bind(&mut module)?;
     module.function(
         "set_paused(paused: boolean)",
         "Stops or restarts physics, animation, and all scripts but those with `runs_while_paused`. Events still reach all.",

@@ -15,6 +15,7 @@ mod input;
 mod ledger;
 mod maths;
 mod physics;
+mod settings;
 mod tasks;
 mod testing;
 mod tween;

@@ -1,0 +1,80 @@
+//! The player's settings, and how the game is shown.
+
+use mlua::Value;
+use riposte_world::{FieldKind, Result, fail};
+use serde_json::Value as Json;
+
+use crate::{
+    Request, Stage,
+    api::{Module, with_stage},
+    convert::{Name, field_to_lua, short_text},
+};
+
+const MOST_SETTINGS: usize = 1000;
+const QUALITIES: [&str; 3] = ["low", "medium", "high"];
+
+fn plain(value: &Value) -> Result<Option<Json>> {
+    Ok(Some(match value {
+        Value::Nil => return Ok(None),
+        Value::Boolean(flag) => (*flag).into(),
+        Value::Integer(whole) => (*whole).into(),
+        Value::Number(number) if number.is_finite() => (*number).into(),
+        Value::String(text) => short_text(&text.as_bytes())?.into(),
+        _ => fail!("a setting is a boolean, a finite number or a short string"),
+    }))
+}
+
+fn keep(stage: &mut Stage, (Name(name), value): (Name, Value)) -> Result<()> {
+    let (settings, value) = (&mut stage.settings, plain(&value)?);
+    if settings.get(&name) == value.as_ref() {
+        return Ok(());
+    } else if settings.len() >= MOST_SETTINGS && !settings.contains_key(&name) {
+        fail!("a game is limited to {MOST_SETTINGS} settings");
+    }
+    match value {
+        Some(value) => settings.insert(name, value),
+        None => settings.remove(&name),
+    };
+    if !stage.requests.contains(&Request::KeepSettings) {
+        stage.requests.push(Request::KeepSettings);
+    }
+    Ok(())
+}
+
+pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
+    module.raw(
+        "setting(name: string, usual?: any): any",
+        "One of the player's settings. It is `usual` if there is none, or if that is of another type.",
+        |lua, (Name(name), usual): (Name, Value)| {
+            let kept = with_stage(lua, |stage| Ok(stage.settings.get(&name).cloned()))?;
+            let kind = |value: &Json| std::mem::discriminant(value);
+            let wanted = plain(&usual).ok().flatten();
+            kept.filter(|kept| wanted.is_none_or(|it| kind(&it) == kind(kept)))
+                .map_or(Ok(usual), |kept| field_to_lua(lua, &FieldKind::Other, &kept))
+        },
+    )?;
+    module.function(
+        "set_setting(name: string, value: boolean|number|string|nil)",
+        "Keeps a setting for later runs, apart from saved games. With nil, it is forgotten.",
+        keep,
+    )?;
+    module.function(
+        "set_quality(quality: \"low\"|\"medium\"|\"high\"|nil)",
+        "Chooses how much the picture may cost or, with nil, leaves that to the engine. `--quality` and the editor overrule it.",
+        |stage, quality: Option<Name>| {
+            let known = |Name(name): Name| match QUALITIES.into_iter().find(|it| *it == name) {
+                None => fail!("expected low, medium or high, not `{name}`"),
+                Some(quality) => Ok(quality),
+            };
+            quality.map(known).transpose().map(|quality| stage.display.quality = quality)
+        },
+    )?;
+    module.function(
+        "set_fullscreen(fullscreen: boolean)",
+        "Has the game's window fill the screen, or not. The editor ignores it.",
+        |stage, is_fullscreen| {
+            stage.display.is_fullscreen = is_fullscreen;
+            Ok(())
+        },
+    )
+}
