@@ -1,83 +1,66 @@
--- The menu that the `pause` action opens: saving, loading, the volume, other scenes, and quitting.
+-- The menu that the `pause` action opens, and word of what has been saved and loaded.
+
+local journey = require("journey.journey")
+local menu = require("menus.menu")
+local places = require("menus.places")
+local settings = require("menus.settings")
 
 local SLOT = "quick"
-local PLACES = {
-  { name = "the house", scene = "assets/scenes/house.scene.json" },
-  { name = "the training yard", scene = "assets/scenes/yard.scene.json" },
-  { name = "the harbour", scene = "assets/scenes/harbour.scene.json" },
-  { name = "the smugglers' cove", scene = "assets/scenes/cove.scene.json" },
-  { name = "the courtyard", scene = "assets/scenes/courtyard.scene.json" },
-}
 
 ---@class PauseMenu: Script
----@field menu Entity?
 local PauseMenu = { runs_while_paused = true }
 
 ---@param text string
 local function notify(text)
-  local note = ui.add({ text = text, anchor = "top", y = 60, width = 900 })
-  wait(1.5)
+  local note = ui.add({ text = text, anchor = "bottom_right", x = -24, y = -16, text_size = 18 })
+  wait(2)
   tween.to(note, { widget = { opacity = 0 } }, 0.5):wait()
   note:despawn()
 end
 
+local function open()
+  menu.open("Paused", menu.close)
+  menu.button("Resume", menu.close)
+  menu.button("Save", function()
+    menu.close()
+    game.save(SLOT)
+  end)
+  menu.button("Load", function()
+    menu.close()
+    game.load(SLOT)
+  end):set("widget", { enabled = game.has_save(SLOT) })
+  menu.button("Settings", function()
+    settings.open(open)
+  end)
+  if journey.is_under_way() then
+    menu.button("Back to the checkpoint", journey.retry)
+  else
+    menu.button("Visit a place", function()
+      places.open(open)
+    end)
+  end
+  menu.button("Leave to the title", journey.leave)
+  menu.button("Quit", game.quit)
+end
+
 function PauseMenu:start()
-  for name, text in pairs({ saved = "Saved", loaded = "Loaded", save_failed = "", load_failed = "" }) do
+  settings.apply()
+  events.on("saved", function(event)
+    journey.note_save(event.slot)
+    notify(event.slot == SLOT and "Saved" or "Checkpoint")
+  end)
+  for _, name in ipairs({ "loaded", "save_failed", "load_failed" }) do
     events.on(name, function(event)
-      notify(event.cause or text)
+      notify(event.cause or "Loaded")
     end)
   end
 end
 
-function PauseMenu:close()
-  if self.menu then
-    self.menu:despawn()
-  end
-  self.menu = nil
-  game.set_paused(false)
-end
-
----Adds a button that closes the menu, and then acts.
----@param text string
----@param action fun(argument: string)?
----@param argument string?
----@return Entity
-function PauseMenu:offer(text, action, argument)
-  local button = ui.add({ kind = "button", text = text }, self.menu)
-  button:on("clicked", function()
-    self:close()
-    if action then
-      action(argument or "")
-    end
-  end)
-  return button
-end
-
-function PauseMenu:open()
-  game.set_paused(true)
-  self.menu = ui.add({ kind = "menu", text = "Paused", text_size = 34, width = 380 })
-  self.menu:on("cancelled", function()
-    self:close()
-  end)
-  self:offer("Resume")
-  self:offer("Save", game.save, SLOT)
-  self:offer("Load", game.load, SLOT):set("widget", { enabled = game.has_save(SLOT) })
-  ui.add({ kind = "slider", text = "Volume", value = audio.volume("master") }, self.menu):on("changed", function(event)
-    audio.set_volume("master", event.value)
-  end)
-  for _, place in ipairs(PLACES) do
-    if place.scene ~= game.scene() then
-      self:offer("Go to " .. place.name, game.change_scene, place.scene)
-    end
-  end
-  self:offer("Quit", game.quit)
-end
-
 function PauseMenu:update()
-  if input.pressed("pause") and self.menu then
-    self:close()
+  if input.pressed("pause") and menu.is_open() then
+    menu.back()
   elseif input.pressed("pause") then
-    self:open()
+    open()
   end
 end
 

@@ -6,11 +6,12 @@ test("the menu stops the world, and works by gamepad", function()
   test.tap_key("pad_start")
   local stop = train.position
   -- Load is skipped, since there is nothing to load.
-  for _, key in ipairs({ "pad_down", "pad_down", "pad_left", "pad_left" }) do
+  for _, key in ipairs({ "pad_down", "pad_down", "pad_south", "pad_left", "pad_left" }) do
     test.tap_key(key)
   end
   test.near(audio.volume("master"), 0.9)
   test.equal(train.position, stop)
+  test.tap_key("pad_east")
   test.tap_key("pad_east")
   test.equal({ game.is_paused(), ui.menu() }, { false })
 end)
@@ -49,9 +50,11 @@ end)
 test("the menu leads to the courtyard and back", function()
   house.enter()
   test.tap("pause")
-  test.click("Go to the courtyard")
+  test.click("Visit a place")
+  test.click("The courtyard")
   assert(world.find("Crate") and not world.find("Train"))
   test.tap("pause")
-  test.click("Go to the house")
+  test.click("Visit a place")
+  test.click("The house")
   test.equal(game.scene(), "assets/scenes/house.scene.json")
 end)

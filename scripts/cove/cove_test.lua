@@ -19,6 +19,6 @@ test("the captain's policy leaves the player alone until it sees them, and then 
   local place = captain.position
   wait(2)
   test.near(captain.position, place, 0.05)
-  player.position = vec3(0, 0, -9)
+  player.position = vec3(0, 0, -13)
   test.equal(test.await("hurt", player, 20).other, captain)
 end)

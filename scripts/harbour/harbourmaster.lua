@@ -11,8 +11,16 @@ function Harbourmaster:on_interacted(event)
   end
 end
 
+function Harbourmaster:on_talk_started()
+  dialogue.set_fact("met_harbourmaster")
+end
+
+function Harbourmaster:on_taboo_broken()
+  dialogue.set_fact("joked")
+end
+
 function Harbourmaster:on_secret_told()
-  audio.play("assets/sounds/latch.wav", { at = self.entity, pitch = 1.8, volume = 0.5 })
+  audio.play("assets/sounds/chime.wav", { volume = 0.6 })
 end
 
 return Harbourmaster

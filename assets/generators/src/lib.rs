@@ -1,19 +1,22 @@
-//! Generates Riposte's own models and sounds, as ordinary files.
+//! Generates Riposte's own models, sounds and icon, as ordinary files.
 
-mod adventurer;
+mod cast;
 mod gltf;
+mod icon;
+mod kit;
+mod lands;
+mod props;
 mod sounds;
 
 pub use gltf::Gltf;
 pub use sounds::wav;
 
+/// A file's path in the project, and what makes its bytes.
+type Recipe = (&'static str, fn() -> Vec<u8>);
+
 /// Each generated file's path in the project, and its bytes.
 pub fn files() -> Vec<(&'static str, Vec<u8>)> {
-    vec![
-        ("assets/models/adventurer.glb", adventurer::model().to_glb()),
-        ("assets/sounds/click.wav", sounds::click()),
-        ("assets/sounds/latch.wav", sounds::latch()),
-        ("assets/sounds/music.wav", sounds::music()),
-        ("assets/sounds/train.wav", sounds::train()),
-    ]
+    let groups: [&[Recipe]; 5] =
+        [cast::FILES, props::FILES, lands::FILES, sounds::FILES, &[("assets/icon.png", icon::png)]];
+    groups.concat().into_iter().map(|(path, make)| (path, make())).collect()
 }

@@ -1,5 +1,10 @@
 //! Writes the generated files into the project in the current folder.
 
-fn main() -> std::io::Result<()> {
-    riposte_art::files().into_iter().try_for_each(|(path, bytes)| std::fs::write(path, bytes))
+use std::{fs, io, path::Path};
+
+fn main() -> io::Result<()> {
+    riposte_art::files().into_iter().try_for_each(|(path, bytes)| {
+        fs::create_dir_all(Path::new(path).with_file_name(""))?;
+        fs::write(path, bytes)
+    })
 }

@@ -1,13 +1,21 @@
-//! The third-person template's character: 1.8 m tall, facing +Z, with its left hand towards +X.
+//! The characters, on one skeleton. They are 2 m tall and face +Z, with the left hand towards +X.
 
-mod body;
 mod clips;
+mod figure;
+mod frame;
+mod gaits;
+mod head;
 mod moves;
+mod people;
 
 use glam::{Mat4, Vec3};
 use serde_json::json;
 
-use crate::Gltf;
+use self::figure::Figure;
+use crate::{
+    Gltf, Recipe,
+    kit::{Model, palette::*},
+};
 
 const HIP: Vec3 = Vec3::new(0.1, 0.86, 0.0);
 const KNEE: Vec3 = Vec3::new(0.1, 0.48, 0.0);
@@ -40,6 +48,10 @@ impl Skeleton {
         self.0.iter().position(|(known, _)| known == name)
     }
 
+    fn joint(&self, name: &str) -> u16 {
+        self.find(name).expect("the skeleton has every joint that a figure names") as u16
+    }
+
     fn add_to(gltf: &mut Gltf) -> Self {
         let mut skeleton = Self(Vec::new());
         for (name, parent, place) in JOINTS {
@@ -55,22 +67,35 @@ impl Skeleton {
     }
 }
 
-/// Rounds away the last bits of sines and cosines, which differ between maths libraries.
-fn tidy(numbers: impl IntoIterator<Item = f32>) -> Vec<f32> {
-    numbers.into_iter().map(|number| (number * 16384.0).round() / 16384.0 + 0.0).collect()
-}
-
-pub(crate) fn model() -> Gltf {
+/// The adventurer's file has the clips. The others borrow them, as an animator's `library`.
+fn model(name: &str, skin: Paint, girth: f32, dress: fn(&mut Figure)) -> Vec<u8> {
     let mut gltf = Gltf::default();
     let skeleton = Skeleton::add_to(&mut gltf);
     let unbind = |(_, place): &(String, Vec3)| Mat4::from_translation(-*place).to_cols_array();
     let matrices = gltf.floats(16, &skeleton.0.iter().flat_map(unbind).collect::<Vec<_>>());
-    let skin = gltf.add(
+    let binding = gltf.add(
         "skins",
         json!({ "joints": Vec::from_iter(0..skeleton.0.len()), "inverseBindMatrices": matrices }),
     );
-    let mesh = body::add_mesh(&mut gltf, &skeleton);
-    gltf.node(None, json!({ "name": "Adventurer", "mesh": mesh, "skin": skin }));
-    clips::add_all(&mut gltf, &skeleton);
-    gltf
+    let mut figure = Figure { model: Model::default(), skeleton: &skeleton, skin, girth };
+    dress(&mut figure);
+    let mesh = figure.model.add_to(&mut gltf);
+    gltf.node(None, json!({ "name": name, "mesh": mesh, "skin": binding }));
+    if name == "Adventurer" {
+        clips::add_all(&mut gltf, &skeleton);
+    }
+    gltf.to_glb()
 }
+
+pub(crate) const FILES: &[Recipe] = &[
+    ("assets/models/adventurer.glb", || model("Adventurer", FAIR, 1.0, people::adventurer)),
+    ("assets/models/harbourmaster.glb", || {
+        model("Harbourmaster", UMBER, 0.95, people::harbourmaster)
+    }),
+    ("assets/models/brother.glb", || model("Brother", UMBER, 0.92, people::brother)),
+    ("assets/models/pedlar.glb", || model("Pedlar", TAN, 1.55, people::pedlar)),
+    ("assets/models/sergeant.glb", || model("Sergeant", FAIR, 1.15, people::sergeant)),
+    ("assets/models/smuggler.glb", || model("Smuggler", TAN, 0.95, people::smuggler)),
+    ("assets/models/brute.glb", || model("Brute", FAIR, 1.35, people::brute)),
+    ("assets/models/captain.glb", || model("Captain", TAN, 1.15, people::captain)),
+];

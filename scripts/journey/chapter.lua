@@ -1,0 +1,50 @@
+-- What each place of the story has: its name, its music, a checkpoint, and a pointer to what comes next.
+
+local journey = require("journey.journey")
+
+local GOLD = { 1, 0.82, 0.35 }
+
+---@class Chapter: Script
+---@field title string
+---@field music string
+---@field goal string
+---@field note Entity
+---@field pointer Entity
+local Chapter = {
+  properties = {
+    title = { default = "", doc = "Shown on arrival." },
+    music = { extensions = { "wav" } },
+    goal = { default = "", doc = "A module: a function that says what to do next, and names where." },
+  },
+}
+
+---@param loaded boolean
+function Chapter:start(loaded)
+  self.note = ui.add({ anchor = "top_right", x = -24, y = 18, text_size = 21, color = GOLD })
+  self.pointer = ui.add({ text = "⏷", anchor = "world", text_size = 30, color = GOLD, visible = false })
+  if loaded then
+    return
+  end
+  audio.music(self.music, { volume = 0.45, fade = 2 })
+  journey.arrive()
+  journey.checkpoint()
+  local banner = ui.add({ text = self.title, anchor = "top", y = 120, text_size = 52, opacity = 0 })
+  tween.to(banner, { widget = { opacity = 1 } }, 0.8):wait()
+  wait(1.5)
+  tween.to(banner, { widget = { opacity = 0 } }, 1):wait()
+  banner:despawn()
+end
+
+function Chapter:update()
+  local text, name = require(self.goal)()
+  local place = name and world.find(name)
+  self.note:set("widget", { text = text })
+  self.pointer:set("widget", { visible = place ~= nil })
+  if place then
+    local use = place:get("interactable")
+    local spot = place.world_position + (use and place.world_rotation * use.offset or vec3(0, 1.2, 0))
+    self.pointer.position = spot + vec3(0, 1.25 + 0.06 * math.sin(world.time() * 4), 0)
+  end
+end
+
+return Chapter
