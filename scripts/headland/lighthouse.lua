@@ -33,15 +33,20 @@ function Lighthouse:update()
   self.entity:set("interactable", { enabled = haul.carried() > 0 })
 end
 
-function Lighthouse:on_interacted()
+---@param event InteractionEvent
+function Lighthouse:on_interacted(event)
   dialogue.set_quest("lamp", haul.delivered() + haul.carried())
   dialogue.give("oil", -haul.carried())
   audio.play("assets/sounds/chime.wav")
   if haul.delivered() < haul.CASKS then
+    -- A checkpoint must not catch the player at death's door.
+    combat.feed(event.by, 50, 50)
+    combat.heal(event.by, 100)
     return journey.checkpoint()
   end
   local has_chart, camera = dialogue.item("chart") > 0, assert(world.camera())
   dialogue.set_fact("lit_lamp")
+  event.by:remove("needs")
   dialogue.set_fact("found_gully", has_chart)
   world.set_camera(self.view, 0)
   self:shine()

@@ -2,10 +2,14 @@
 
 ---@class Lamp: Script
 ---@field intensity number
+---@field probe Entity?
 ---@field on boolean
 ---@field level number
 local Lamp = {
-  properties = { intensity = { default = 9, min = 0, doc = "At full strength, in candela." } },
+  properties = {
+    intensity = { default = 9, min = 0, doc = "At full strength, in candela." },
+    probe = { type = "entity", doc = "Its room's, which dims with it." },
+  },
   saved = { on = true, level = 1 },
 }
 
@@ -17,6 +21,9 @@ end
 function Lamp:shine(seconds)
   local share = self.on and self.level or 0
   tween.to(self.entity, { point_light = { intensity = self.intensity * share }, shape = { glow = 3 * share } }, seconds)
+  if self.probe then
+    tween.to(self.probe, { probe = { intensity = 0.12 + 0.55 * share } }, seconds)
+  end
 end
 
 ---@param event Event

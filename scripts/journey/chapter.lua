@@ -2,7 +2,8 @@
 
 local journey = require("journey.journey")
 
-local GOLD = { 1, 0.82, 0.35 }
+local GOLD = { 1, 0.87, 0.5 }
+local NAVY = { 0.06, 0.08, 0.13 }
 
 ---@class Chapter: Script
 ---@field title string
@@ -20,7 +21,10 @@ local Chapter = {
 
 ---@param loaded boolean
 function Chapter:start(loaded)
-  self.note = ui.add({ anchor = "top_right", x = -24, y = 18, text_size = 21, color = GOLD })
+  local panel = ui.add({
+    kind = "panel", anchor = "top_right", x = -20, y = 18, width = 400, height = 60, color = NAVY, opacity = 0.85,
+  })
+  self.note = ui.add({ text_size = 19, width = 380, color = GOLD }, panel)
   self.pointer = ui.add({ text = "⏷", anchor = "world", text_size = 30, color = GOLD, visible = false })
   if loaded then
     return
@@ -28,7 +32,7 @@ function Chapter:start(loaded)
   audio.music(self.music, { volume = 0.45, fade = 2 })
   journey.arrive()
   journey.checkpoint()
-  local banner = ui.add({ text = self.title, anchor = "top", y = 120, text_size = 52, opacity = 0 })
+  local banner = ui.add({ text = self.title, anchor = "top", y = 84, text_size = 52, opacity = 0 })
   tween.to(banner, { widget = { opacity = 1 } }, 0.8):wait()
   wait(1.5)
   tween.to(banner, { widget = { opacity = 0 } }, 1):wait()

@@ -41,7 +41,7 @@ end
 
 local function learn(move)
   play.read("Sergeant")
-  play.keep_on("a lesson", play.menu, move)
+  play.keep_on("lesson " .. dialogue.quest("training"), play.menu, move)
   for _, action in ipairs({ "attack", "parry", "roll", "lock_on" }) do
     test.release(action)
   end
@@ -51,6 +51,9 @@ local function train()
   local sergeant = play.find("Sergeant")
   play.use("Sergeant")
   learn(function()
+    if not combat.status(play.find("Player")).target then
+      play.walk({ 0.5, 1.5 })
+    end
     play.duel(play.find("Dummy"))
   end)
   learn(function()

@@ -51,8 +51,8 @@ function Title:start()
   input.capture_cursor(false)
   audio.music("assets/sounds/theme.wav", { volume = 0.6 })
   self.name = {
-    ui.add({ text = "The Dark Lamp", anchor = "top_left", x = 78, y = 70, text_size = 84, color = CREAM }),
-    ui.add({ text = "A short game made with Riposte", anchor = "top_left", x = 84, y = 168, color = CREAM }),
+    ui.add({ text = "The Dark Lamp", anchor = "top_left", x = 78, y = 36, text_size = 84, color = CREAM }),
+    ui.add({ text = "A short game made with Riposte", anchor = "top_left", x = 84, y = 134, color = CREAM }),
   }
   events.on("load_failed", function(event)
     menu.note("That game cannot be loaded", event.cause, function()

@@ -18,7 +18,7 @@ local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", gu
 ---@field foes table<Entity, Entity> Each one's bar.
 ---@field mark Entity
 ---@field hint Entity
-local Hud = { properties = { player = { type = "entity" } } }
+local Hud = { properties = { player = { type = "entity" } }, runs_while_paused = true }
 
 ---@param fighter Entity
 ---@param text string
@@ -47,11 +47,11 @@ function Hud:start()
   self.hint = ui.add({ anchor = "bottom", y = -48, text_size = 17, opacity = 0.9 })
   for name, word in pairs(WORDS) do
     events.on(name, function(event)
-      call_out(event.entity, word, name == "guard_broken" and 2.3 or 1.9)
+      call_out(event.entity, word, name == "guard_broken" and 2.5 or 2.1)
     end)
   end
   events.on("hurt", function(event)
-    call_out(event.entity, ("%.0f"):format(event.amount), 1.9)
+    call_out(event.entity, ("%.0f"):format(event.amount), 2.1)
   end)
 end
 
@@ -60,11 +60,12 @@ function Hud:update()
   for index, bar in ipairs(BARS) do
     local level = status[bar.stat]
     local text = ("%s %d"):format(bar.stat, math.ceil(level))
-    self.bars[index]:set("widget", { value = level / (bar.of and status[bar.of] or 100), text = text })
+    local value, matters = level / (bar.of and status[bar.of] or 100), bar.of ~= nil or self.player:has("needs")
+    self.bars[index]:set("widget", { value = value, text = text, visible = matters })
   end
   for fighter, bar in pairs(self.foes) do
     local foe = combat.status(fighter)
-    bar.position = fighter.world_position + vec3(0, 2.05, 0)
+    bar.position = fighter.world_position + vec3(0, 2.3, 0)
     bar:set("widget", { value = foe.health / foe.max_health, visible = foe.health < foe.max_health })
   end
   self.mark:set("widget", { visible = status.target ~= nil })
@@ -75,7 +76,8 @@ function Hud:update()
   for index, key in ipairs(KEYS) do
     keys[index] = ("%s: %s"):format(input.label(key[1]), key[2])
   end
-  self.hint:set("widget", { text = status.is_safe and "In camp, your needs rest" or table.concat(keys, "    ") })
+  local text = status.is_safe and "Hunger and thirst rest here" or table.concat(keys, "    ")
+  self.hint:set("widget", { text = text, visible = ui.menu() == nil })
 end
 
 return Hud
