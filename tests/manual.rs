@@ -147,3 +147,24 @@ fn the_rendering_page_s_script_effect_and_shader_play() {
     let sprites = riposte_game::effects::Effects::sprites(&world, &Default::default(), |_| true);
     assert_eq!(sprites.len(), 6);
 }
+
+#[test]
+fn the_tutorial_s_hero_and_foe_fight_and_its_script_calls_the_win() {
+    let project = Sandbox::from_template("third-person");
+    let placed = |name: &str, z: f32, components| {
+        let mut record = entity(name, [4.0, 0.0, z], components);
+        record["prefab"] = format!("assets/prefabs/{}.prefab.json", name.to_lowercase()).into();
+        record
+    };
+    project.write("foe.lua", &examples("tutorial.md", "lua")[0]).add(&[
+        placed("Hero", 4.0, json!({ "model": { "path": "assets/models/smuggler.glb" } })),
+        placed("Foe", 0.0, json!({ "script": { "path": "foe.lua" } })),
+    ]);
+    let mut play = project.play();
+    assert!(!play.run(240).events("hurt").is_empty());
+    let foe = play.entity("Foe");
+    play.game.with_fighter(foe, |gate| gate.hurt(1000.0, "trap", None).unwrap()).unwrap();
+    let world = play.run(2).game.world();
+    let mut widgets = world.ecs.query::<&riposte_world::Widget>();
+    assert!(widgets.iter().any(|it| &*it.text == "Victory"));
+}

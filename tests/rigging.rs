@@ -279,6 +279,23 @@ fn clips_carry_over_to_rigs_of_other_names_sizes_and_rest_poses() {
 }
 
 #[test]
+fn with_library_axes_one_grip_points_the_same_way_on_any_humanoid() {
+    let gap = |library_axes: bool| {
+        let socket = json!({ "joint": "right_hand", "library_axes": library_axes });
+        let tip = |name, parent| {
+            entity(name, [0.1, 0.5, 0.3], json!({ "parent": parent, "socket": socket }))
+        };
+        let project = borrowing(SCHEMES[0], json!({ "library": "hero.glb", "clip": "Run" }));
+        let mut play = project.add(&[tip("Own", "Hero"), tip("Lent", "Other")]).play();
+        play.run(9);
+        let way = |tip, who| play.position(tip) - play.joint(who, "right_hand");
+        let about_face = Quat::from_rotation_y(std::f32::consts::PI);
+        way("Lent", "Other").distance(about_face * way("Own", "Hero"))
+    };
+    assert!(gap(true) < 0.01 && gap(false) > 0.2);
+}
+
+#[test]
 fn a_socket_keeps_its_size_on_a_centimetre_armature() {
     let sword = entity(
         "Sword",

@@ -16,6 +16,7 @@ local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", gu
 ---@field player Entity
 ---@field bars Entity[]
 ---@field foes table<Entity, Entity> Each one's bar.
+---@field actions table<string, boolean> Those that the project has.
 ---@field mark Entity
 ---@field hint Entity
 local Hud = { properties = { player = { type = "entity" } }, runs_while_paused = true }
@@ -31,7 +32,10 @@ local function call_out(fighter, text, rise)
 end
 
 function Hud:start()
-  self.bars, self.foes = {}, {}
+  self.bars, self.foes, self.actions = {}, {}, {}
+  for _, action in ipairs(input.actions()) do
+    self.actions[action] = true
+  end
   for index, bar in ipairs(BARS) do
     self.bars[index] = ui.add({
       kind = "bar", anchor = "top_left", x = 24, y = index * 26 - 6,
@@ -73,8 +77,10 @@ function Hud:update()
     self.mark.position = status.target.world_position + vec3(0, 1.2, 0)
   end
   local keys = {}
-  for index, key in ipairs(KEYS) do
-    keys[index] = ("%s: %s"):format(input.label(key[1]), key[2])
+  for _, key in ipairs(KEYS) do
+    if self.actions[key[1]] then
+      table.insert(keys, ("%s: %s"):format(input.label(key[1]), key[2]))
+    end
   end
   local text = status.is_safe and "Hunger and thirst rest here" or table.concat(keys, "    ")
   self.hint:set("widget", { text = text, visible = ui.menu() == nil })

@@ -17,7 +17,7 @@ macro_rules! own {
 pub(crate) enum Template {
     /// A floor, a sun and a camera
     Empty,
-    /// A character who walks, runs, jumps and pushes crates
+    /// A character who walks, runs, jumps and pushes crates, and prefabs for a fight
     ThirdPerson,
     /// A whole short game in a harbour town, with its tests
     Demo,
@@ -39,7 +39,24 @@ impl Template {
                 own!("assets/graphs/fighter.graph.json"),
                 own!("assets/prefabs/fighter.prefab.json"),
                 own!("assets/prefabs/sword.prefab.json"),
+                own!("assets/models/smuggler.glb"),
+                own!("assets/effects/glint.effect.json"),
+                own!("assets/sounds/block.wav"),
+                own!("assets/sounds/hit.wav"),
+                own!("assets/sounds/parry.wav"),
+                own!("assets/sounds/step.wav"),
+                own!("assets/sounds/swing.wav"),
                 own!("assets/weapons.csv"),
+                own!("scripts/impacts.lua"),
+                ("scripts/hud.lua", include_bytes!("../../../scripts/yard/hud.lua")),
+                (
+                    "assets/prefabs/hero.prefab.json",
+                    include_bytes!("../../templates/hero.prefab.json"),
+                ),
+                (
+                    "assets/prefabs/foe.prefab.json",
+                    include_bytes!("../../templates/foe.prefab.json"),
+                ),
                 own!("scripts/fighter.lua"),
                 own!("scripts/player.lua"),
                 own!("scripts/pressure_plate.lua"),

@@ -100,3 +100,12 @@ fn the_picture_is_drawn_once_and_again_at_the_display_s_new_scale() {
     driver.ui.set_pixels_per_point(1.5);
     assert_eq!(pictures(&mut driver), sharp(&driver, 1.5));
 }
+
+#[test]
+fn an_export_saves_first_and_its_failure_reaches_the_console() {
+    let mut driver = Driver::new();
+    driver.click("Crate").press(PLAIN, Key::Delete).click("Export").click("Save and export");
+    // No player lies beside a test's own program.
+    assert!(driver.awaits("riposte-player").is_saved());
+    assert!(!driver.sandbox.file("export").exists());
+}

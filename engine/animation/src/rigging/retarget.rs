@@ -61,6 +61,12 @@ pub(super) fn retarget(clip: &Clip, source: &Annotated, target: &Annotated) -> R
     Ok(tracks)
 }
 
+/// For each node of the target, the turn that gives it the axes of its counterpart.
+pub(super) fn counterpart_axes(source: &Annotated, target: &Annotated) -> Result<Vec<Quat>> {
+    let links = Mapping::new(Body::of(source)?, Body::of(target)?).links.into_iter();
+    Ok(links.map(|link| link.map_or(Quat::IDENTITY, |it| it.offset.inverse())).collect())
+}
+
 /// The tracks as they are, if the target has the very same skeleton, humanoid or not.
 fn copy_by_name(clip: &Clip, source: &Model, target: &Model) -> Option<Vec<Track>> {
     let copy = |track: &Track| {

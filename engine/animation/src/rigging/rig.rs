@@ -3,10 +3,16 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
+use glam::Quat;
 use riposte_assets::{Assets, Model, Track, split_model_path};
 use riposte_world::{Error, Result};
 
-use super::{Cue, humanoid::Humanoid, notes::Notes, retarget::retarget};
+use super::{
+    Cue,
+    humanoid::Humanoid,
+    notes::Notes,
+    retarget::{counterpart_axes, retarget},
+};
 use crate::sampling::{LocalPose, PackedClip};
 
 /// A clip, ready to play on one rig.
@@ -56,6 +62,8 @@ pub(crate) struct Rig {
     humanoid: OnceLock<Result<Humanoid>>,
     /// Each with the model that it came from. Clips are prepared on first use.
     clips: Mutex<HashMap<ClipKey, (Annotated, Arc<RigClip>)>>,
+    /// For each model that clips have come from, what turns each node's axes into that model's.
+    axes: Mutex<HashMap<Arc<str>, Vec<Quat>>>,
 }
 
 impl Rig {
@@ -63,7 +71,14 @@ impl Rig {
         let parents =
             own.model.nodes.iter().map(|node| node.parent.map_or(u32::MAX, |parent| parent as u32));
         let (parents, rest) = (parents.collect(), LocalPose::rest(&own.model));
-        Self { own, parents, rest, humanoid: OnceLock::new(), clips: Mutex::default() }
+        Self {
+            own,
+            parents,
+            rest,
+            humanoid: OnceLock::new(),
+            clips: Mutex::default(),
+            axes: Mutex::default(),
+        }
     }
 
     pub(crate) fn model(&self) -> &Arc<Model> {
@@ -107,11 +122,23 @@ impl Rig {
         Ok(clip)
     }
 
+    /// Turns a joint's axes into those of its counterpart in a library, once a clip has come from that.
+    pub(crate) fn axes_in(&self, library: &str, joint: usize) -> Quat {
+        let axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
+        axes.get(library).and_then(|it| it.get(joint).copied()).unwrap_or_default()
+    }
+
     fn prepare(&self, source: &Annotated, name: &str) -> Result<RigClip> {
         let clip = &source.model.clips[source.model.clip_named(name)?];
         let tracks = match Arc::ptr_eq(&source.model, self.model()) {
             true => clip.tracks.clone(),
-            false => retarget(clip, source, &self.own)?,
+            false => {
+                let mut axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
+                // A skeleton that is no humanoid can share clips only with its like, whose axes it has.
+                let find = || counterpart_axes(source, &self.own).unwrap_or_default();
+                axes.entry(source.path.clone()).or_insert_with(find);
+                retarget(clip, source, &self.own)?
+            }
         };
         let marks = source.notes.as_ref().and_then(|notes| notes.clips.get(name));
         Ok(RigClip {

@@ -6,7 +6,7 @@ use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World, 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Playback, playing::Scratch};
+use crate::{Animator, Playback, playing::Scratch};
 
 /// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint,
 /// in metres whatever the units of the armature.
@@ -16,6 +16,8 @@ pub struct Socket {
     /// A joint's name or, on an animated parent, a humanoid role. Empty for the parent itself.
     #[schemars(extend("kind" = "node"))]
     pub joint: String,
+    /// Whether the joint has the axes that it has in the animator's `library`, so that one grip suits any humanoid.
+    pub library_axes: bool,
 }
 
 impl Component for Socket {
@@ -66,7 +68,11 @@ pub(crate) fn update_anchors(
                     playback.pose(amount, &place, &mut scratch, &mut pose);
                 }
                 let joint = playback.rig.joint(&socket.joint)?;
-                return Ok(place.inverse() * in_metres(playback.rig.model(), &pose, joint));
+                let own = place.inverse() * in_metres(playback.rig.model(), &pose, joint);
+                let animator = world.ecs.get::<&Animator>(parent).ok();
+                let library = animator.filter(|it| socket.library_axes && !it.library.is_empty());
+                let turn = library.map(|it| playback.rig.axes_in(&it.library, joint));
+                return Ok(turn.map_or(own, |turn| own * Affine3A::from_quat(turn)));
             }
             // A parent whose model is missing or still loading is reported as that.
             world.ecs.get::<&Visual>(parent).map_or(Ok(Affine3A::IDENTITY), |visual| {
