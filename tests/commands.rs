@@ -239,6 +239,8 @@ fn a_missing_driver_adapter_or_display_is_explained() {
 fn the_crowd_benchmark_reports_what_it_did() {
     let project = Sandbox::new();
     project.write("m.glb", models::ADVENTURER);
+    let bounds = &project.command(&["inspect", "m.glb", "--json"]).json()["bounds"];
+    let height = bounds[1][1].as_f64().unwrap() - bounds[0][1].as_f64().unwrap();
     for mode in [&["sim"][..], &["render", "--size", "160x90", "--screenshot", "o.png"]] {
         let crowd = [
             "bench",
@@ -255,7 +257,7 @@ fn the_crowd_benchmark_reports_what_it_did() {
         ];
         let result = project.command(&[&crowd, mode].concat()).json();
         assert_eq!((&result["threads"], &result["animated_nodes"]), (&json!(2), &json!(5 * 19)));
-        assert_close(result["scale"].as_f64().unwrap() as f32, 1.0, 1e-3);
+        assert_close((result["scale"].as_f64().unwrap() * height) as f32, 1.8, 1e-3);
         assert!(
             ["median_ms", "p95_ms", "cpu_ms", "first_frame_ms", "peak_rss_mb"]
                 .iter()
