@@ -146,6 +146,7 @@
 ---Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint, in metres whatever the units of the armature.
 ---@class Component.socket
 ---@field joint? string A joint's name or, on an animated parent, a humanoid role. Empty for the parent itself.
+---@field library_axes? boolean Whether the joint has the axes that it has in the animator's `library`, so that one grip suits any humanoid.
 
 ---Plants an animated character's feet on slopes and stairs, lowering its hips where it must.
 ---@class Component.foot_placement

@@ -34,6 +34,7 @@ pub(crate) struct BoundGraph {
     /// For each layer, each state's motion.
     motions: Vec<Vec<Motion>>,
     pub(super) masks: Vec<Option<Mask>>,
+    asks_scripts: bool,
 }
 
 impl BoundGraph {
@@ -55,8 +56,14 @@ impl BoundGraph {
                     .map_err(|error| error.within(format_args!("layer `{}`", layer.name)))?,
             );
         }
-        Ok(Self { graph, motions, masks })
+        let transitions = graph.layers.iter().flat_map(|layer| &layer.transitions);
+        let asks_scripts = transitions.flat_map(|it| &it.conditions).any(is_script);
+        Ok(Self { graph, motions, masks, asks_scripts })
     }
+}
+
+fn is_script(condition: &Condition) -> bool {
+    matches!(condition, Condition::Script { .. })
 }
 
 fn mask_of(layer: &Layer, rig: &Rig) -> Result<Option<Mask>> {
@@ -265,15 +272,16 @@ impl Machine {
 
     /// Lists the script conditions of each transition whose other conditions hold.
     pub(super) fn ask(&self, entity: Entity, questions: &mut Vec<Question>) {
+        if !self.bound.asks_scripts {
+            return;
+        }
         let first = questions.len();
         for (index, layer) in self.bound.graph.layers.iter().enumerate() {
             for (_, exit) in exits(layer, self.current(index)) {
-                let is_script =
-                    |condition: &&Condition| matches!(condition, Condition::Script { .. });
                 if !exit
                     .conditions
                     .iter()
-                    .all(|it| is_script(&it) || it.holds(&self.values, &|_| None))
+                    .all(|it| is_script(it) || it.holds(&self.values, &|_| None))
                 {
                     continue;
                 }

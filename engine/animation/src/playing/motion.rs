@@ -46,6 +46,8 @@ pub(super) struct Motion {
     /// The passes played since it began, in either direction.
     pub(super) progress: f64,
     axes: [Option<usize>; 2],
+    /// The place in the blend space that the members' weights are for.
+    weighed_at: Option<Vec2>,
     speed: f32,
     speed_parameter: Option<usize>,
 }
@@ -54,7 +56,15 @@ impl Motion {
     pub(super) fn of_clip(clip: Option<Arc<RigClip>>, looping: bool) -> Self {
         let members =
             clip.map(|clip| Member::new(clip, Vec2::ZERO, 1.0, 0.0)).into_iter().collect();
-        Self { members, looping, progress: 0.0, axes: [None; 2], speed: 1.0, speed_parameter: None }
+        Self {
+            members,
+            looping,
+            progress: 0.0,
+            axes: [None; 2],
+            weighed_at: None,
+            speed: 1.0,
+            speed_parameter: None,
+        }
     }
 
     pub(super) fn of_state(
@@ -75,7 +85,7 @@ impl Motion {
             fail!("none of its clips has the sync marker `{name}`");
         }
         let MotionSpec { looping, axes, speed, speed_parameter, .. } = *spec;
-        Ok(Self { members, looping, progress: 0.0, axes, speed, speed_parameter })
+        Ok(Self { members, looping, progress: 0.0, axes, weighed_at: None, speed, speed_parameter })
     }
 
     fn speed(&self, parameters: &[f32], overall: f32) -> f32 {
@@ -101,6 +111,9 @@ impl Motion {
             return;
         }
         let at = Vec2::from(self.axes.map(|axis| axis.map_or(0.0, |index| parameters[index])));
+        if self.weighed_at.replace(at) == Some(at) {
+            return;
+        }
         for index in 0..self.members.len() {
             let own = self.members[index].point;
             let towards =
