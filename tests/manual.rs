@@ -157,11 +157,11 @@ fn the_tutorial_s_hero_and_foe_fight_and_its_script_calls_the_win() {
         record
     };
     project.write("foe.lua", &examples("tutorial.md", "lua")[0]).add(&[
-        placed("Hero", 4.0, json!({ "model": { "path": "assets/models/smuggler.glb" } })),
+        placed("Hero", 3.0, json!({ "model": { "path": "assets/models/smuggler.glb" } })),
         placed("Foe", 0.0, json!({ "script": { "path": "foe.lua" } })),
     ]);
     let mut play = project.play();
-    assert!(!play.run(240).events("hurt").is_empty());
+    assert!(play.run(240).events("Hero").iter().any(|it| it.starts_with("hurt")));
     let foe = play.entity("Foe");
     play.game.with_fighter(foe, |gate| gate.hurt(1000.0, "trap", None).unwrap()).unwrap();
     let world = play.run(2).game.world();

@@ -70,7 +70,8 @@ function Hud:update()
   for fighter, bar in pairs(self.foes) do
     local foe = combat.status(fighter)
     bar.position = fighter.world_position + vec3(0, 2.3, 0)
-    bar:set("widget", { value = foe.health / foe.max_health, visible = foe.health < foe.max_health })
+    local is_wounded = foe.is_alive and foe.health < foe.max_health
+    bar:set("widget", { value = foe.health / foe.max_health, visible = is_wounded })
   end
   self.mark:set("widget", { visible = status.target ~= nil })
   if status.target then

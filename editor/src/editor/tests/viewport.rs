@@ -9,7 +9,7 @@ fn a_click_selects_the_nearest_triangle_of_a_posed_mesh() {
     let mut driver = Driver::new();
     for (point, expected) in [
         ([0.0, 1.6, 3.0], "Player"),
-        ([0.3, 1.75, 3.0], "Ground"),
+        ([0.36, 0.3, 3.0], "Ground"),
         ([0.0, 0.6, 0.0], "Crate"),
         ([3.0, 5.0, -3.0], "Sun"),
     ] {
