@@ -47,6 +47,14 @@ fn a_locomotion_graph_is_built_and_shows_its_live_values() {
 }
 
 #[test]
+fn a_blend_over_a_plane_does_not_widen_its_panel() {
+    let mut driver = Driver::new();
+    let before = driver.command("fighter.graph").click("State roll").at("State name");
+    driver.click("State move").ui.run_steps(100);
+    assert!((driver.at("State name").x - before.x).abs() < 2.0);
+}
+
+#[test]
 fn renaming_and_deleting_mend_every_name_in_a_graph() {
     let sandbox = Sandbox::new();
     let graph = |ground: &str, speed: &str| {

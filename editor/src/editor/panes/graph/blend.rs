@@ -1,6 +1,8 @@
 //! A blend space: its clips as points on a line or a plane.
 
-use egui::{Align2, FontId, Pos2, Rect, Sense, Stroke, Ui, emath::RectTransform, pos2, vec2};
+use egui::{
+    Align, Align2, FontId, Layout, Pos2, Rect, Sense, Stroke, Ui, emath::RectTransform, pos2, vec2,
+};
 use egui_phosphor::regular as icons;
 use riposte_animation::Parameter;
 use serde_json::{Value, json};
@@ -117,6 +119,30 @@ fn plot(ui: &mut Ui, space: &mut Value, player: &Player) {
     }
 }
 
+/// Returns whether the clip stays. Its name gets the width that is left, since a row that overflows
+/// would widen its panel on every frame.
+fn member_row(
+    ui: &mut Ui,
+    member: &mut Value,
+    place: usize,
+    is_plane: bool,
+    clips: &[String],
+) -> bool {
+    let row = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let remove = widgets::tool(ui, icons::X, &format!("Remove clip {place}"), false);
+        fields::number(ui, member, "speed", Some(1.0), 0.01..=100.0, "×");
+        if is_plane || point(member).y != 0.0 {
+            fields::number(ui, member, "y", Some(0.0), -1e6..=1e6, "");
+        }
+        fields::number(ui, member, "x", None, -1e6..=1e6, "");
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            fields::name(ui, member, "clip", &format!("Clip {place}"), clips, ui.available_width());
+        });
+        !remove.clicked()
+    });
+    row.inner
+}
+
 pub(super) fn show(ui: &mut Ui, space: &mut Value, numbers: &[String], player: &Player) {
     row(ui, "Blend by", "A parameter for x and, for a plane, one for y.", |ui| {
         let width = (ui.available_width() - 14.0) / 2.0;
@@ -128,23 +154,7 @@ pub(super) fn show(ui: &mut Ui, space: &mut Value, numbers: &[String], player: &
     space.get_mut("clips").and_then(Value::as_array_mut).into_iter().for_each(|members| {
         members.retain_mut(|member| {
             place += 1;
-            let row = ui.horizontal(|ui| {
-                fields::name(
-                    ui,
-                    member,
-                    "clip",
-                    &format!("Clip {place}"),
-                    &player.clips,
-                    (ui.available_width() - if is_plane { 180.0 } else { 134.0 }).max(60.0),
-                );
-                fields::number(ui, member, "x", None, -1e6..=1e6, "");
-                if is_plane || point(member).y != 0.0 {
-                    fields::number(ui, member, "y", Some(0.0), -1e6..=1e6, "");
-                }
-                fields::number(ui, member, "speed", Some(1.0), 0.01..=100.0, "×");
-                !widgets::tool(ui, icons::X, &format!("Remove clip {place}"), false).clicked()
-            });
-            row.inner
+            ui.horizontal(|ui| member_row(ui, member, place, is_plane, &player.clips)).inner
         })
     });
     ui.horizontal(|ui| {
