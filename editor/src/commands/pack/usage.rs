@@ -66,13 +66,23 @@ fn strings_in(project: &Project, path: &str) -> Result<Vec<String>> {
     }
 }
 
+/// Where the file system ignores letter case, the name "Player" also finds `player.lua`.
+fn spelt_as_listed(listed: &[String], path: String) -> String {
+    if listed.contains(&path) {
+        return path;
+    }
+    let folded = path.to_lowercase();
+    listed.iter().find(|it| it.to_lowercase() == folded).cloned().unwrap_or(path)
+}
+
 /// A string can be a path, a module, a character, or the start of a path or of a module's name.
 fn named_by(project: &Project, listed: &[String], text: &str) -> Vec<String> {
     let path = split_model_path(text).map_or(text, |(file, _)| file).replace('\\', "/");
     let module = path.strip_suffix(".lua").unwrap_or(&path).replace('.', "/");
     let whole = [format!("scripts/{module}.lua"), format!("{module}.lua"), path.clone()];
     let on_disk = whole.iter().filter_map(|it| project.find(it).ok()).filter(|it| it.is_file());
-    let mut named = Vec::from_iter(on_disk.filter_map(|it| project.relative(&it)));
+    let found = on_disk.filter_map(|it| project.relative(&it));
+    let mut named = Vec::from_iter(found.map(|it| spelt_as_listed(listed, it)));
 
     let [path, module] = [&path, &module].map(|it| it.split('%').next().unwrap_or_default());
     let is_path = path.starts_with("assets/") || path.starts_with("scripts/");
@@ -105,4 +115,16 @@ pub(super) fn files_in_use(project: &Project, takes_all: bool) -> Result<Vec<Str
         }
     }
     Ok(used.into_iter().collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_keeps_its_own_letter_case() {
+        let listed = ["A.lua", "a.lua", "player.lua"].map(String::from);
+        let spelt = ["Player.lua", "a.lua", "b.lua"].map(|it| spelt_as_listed(&listed, it.into()));
+        assert_eq!(spelt, ["player.lua", "a.lua", "b.lua"]);
+    }
 }
