@@ -141,6 +141,11 @@ impl Effects {
         self.drafts.retain(|path, _| keep(path));
     }
 
+    /// Wipes every trail, as after things have been put in their places rather than moved there.
+    pub fn clear_trails(&mut self) {
+        self.wakes.clear();
+    }
+
     /// Whether anything that [`play`](Self::play) has started is still to be seen.
     pub fn is_playing(&self) -> bool {
         !self.loose.is_empty()

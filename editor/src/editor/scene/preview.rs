@@ -7,6 +7,7 @@ use std::{
 use glam::Vec3;
 use riposte_animation::{Animation, Animator};
 use riposte_assets::Loading;
+use riposte_effects::Effects;
 use riposte_script::{Message, Stage};
 use riposte_world::{EntityId, Error, Scene, SceneEntity, Sun, Transform, World};
 
@@ -129,6 +130,7 @@ impl Preview {
             stage.world.present(1.0);
             stage.animation.settle(&mut stage.world, &());
             Animation::present(&mut stage.world, 1.0);
+            Effects::of(&mut stage.world).clear_trails();
             stage.step_effects();
             stage.world.events.clear();
             (self.revision, self.asset_generation) = (self.revision + 1, generation);

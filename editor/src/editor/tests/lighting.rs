@@ -26,6 +26,15 @@ fn an_effect_is_previewed_as_it_is_edited_before_it_is_saved() {
 }
 
 #[test]
+fn a_sword_that_is_moved_by_an_edit_leaves_no_trail() {
+    let mut editor = Driver::new();
+    editor.drag(editor.at("foe.prefab.json"), editor.on_screen([3.0, 0.0, 1.0]));
+    editor.drag(editor.on_screen([3.0, 0.0, 1.0]), editor.on_screen([2.0, 0.0, 1.0]));
+    assert!(editor.place_of("Foe").position.x < 2.5);
+    assert_eq!(greenest(&editor), 0.0);
+}
+
+#[test]
 fn baking_gives_a_probe_and_its_copy_a_file_each() {
     let mut editor = Driver::new();
     editor
