@@ -67,7 +67,17 @@ impl Assets {
     /// index of one of the file's scenes.
     pub fn model(&self, path: &str) -> Result<Arc<Model>> {
         let known = self.cache().by_path.get(path).map(|entry| entry.model.clone());
-        known.unwrap_or_else(|| self.reload(path))
+        known.unwrap_or_else(|| self.load(path))
+    }
+
+    /// Of threads that race to read a model, the first wins. A second copy would pass for a reload,
+    /// and disturb a game that has started with the first.
+    fn load(&self, path: &str) -> Result<Arc<Model>> {
+        let mut read_from = Vec::new();
+        let model = self.read(path, &mut read_from).map_err(|error| self.project.shorten(error));
+        let mut cache = self.cache();
+        cache.generation += u64::from(!cache.by_path.contains_key(path));
+        cache.by_path.entry(path.to_owned()).or_insert(Entry { model, read_from }).model.clone()
     }
 
     /// As [`model`](Self::model), but none while it loads in the background.
