@@ -67,6 +67,21 @@ fn rows_add_up_stand_alone_and_never_exceed_the_health_lost() {
 }
 
 #[test]
+fn threads_that_load_a_model_at_once_share_one_copy() {
+    let project = project();
+    let (assets, line) = (project.assets(), std::sync::Barrier::new(4));
+    let load = || {
+        line.wait();
+        assets.model("assets/models/adventurer.glb").unwrap()
+    };
+    let models = std::thread::scope(|scope| {
+        [(); 4].map(|()| scope.spawn(load)).map(|it| it.join().unwrap())
+    });
+    assert!(models.iter().all(|it| std::sync::Arc::ptr_eq(it, &models[0])));
+    assert_eq!(assets.generation(), 1);
+}
+
+#[test]
 fn an_episode_is_the_game_that_its_scene_and_seed_give() {
     let (project, brains) = (project(), ["spam", "defensive"]);
     let arena = Arena::of(&project.assets()).unwrap();
