@@ -3,19 +3,24 @@
 //! It is built on Rapier's shape casts. Rapier's own controller stalls for a tick now and then on
 //! level ground, and climbs no steps at a walking pace.
 
+use std::cell::Cell;
+
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle};
+use rayon::prelude::*;
 use riposte_world::TICK_SECONDS;
 
 use crate::{
     Character, Physics,
     mirror::Role,
-    sweep::{Bump, SKIN, Sweep},
+    sweep::{Bump, Landing, SKIN, Sweep},
 };
 
 const FASTEST_FALL: f32 = 55.0;
 /// How many surfaces one move can slide along.
 const MOST_SLIDES: usize = 4;
+/// Fewer than this are not worth waking another thread for.
+pub(crate) const CHARACTERS_PER_TASK: usize = 32;
 
 /// A character's state.
 pub(crate) struct Walker {
@@ -28,14 +33,30 @@ pub(crate) struct Walker {
     pub(crate) velocity: Vec3,
     /// Where it stands, and on what.
     foothold: Option<Bump>,
+    landing: Option<Landing>,
+    /// The height of the lowest normal that it can stand on.
+    lowest_normal: f32,
+}
+
+/// Where a character's walk ends, and what has been in its way.
+struct Walk {
+    place: Vec3,
+    walls: Vec<Bump>,
+    wish: Vec3,
 }
 
 impl Physics {
     pub(crate) fn walk_characters(&mut self) {
-        for body in self.bodies.values_mut() {
-            if let Role::Character(walker) = &mut body.role {
-                walker.walk(&mut self.rapier, body.handle);
-            }
+        let mut walkers = Vec::from_iter(self.bodies.values_mut().filter_map(|body| {
+            let Role::Character(walker) = &mut body.role else { return None };
+            Some((walker, body.handle))
+        }));
+        // Nothing moves before the step, so no walk depends on another.
+        let (rapier, tasks) =
+            (&self.rapier, walkers.par_iter_mut().with_min_len(CHARACTERS_PER_TASK));
+        let walks: Vec<_> = tasks.map(|(walker, body)| walker.walk(rapier, *body)).collect();
+        for ((walker, body), walk) in walkers.into_iter().zip(walks) {
+            walker.arrive(&mut self.rapier, body, &walk);
         }
     }
 }
@@ -44,6 +65,7 @@ impl Walker {
     pub(crate) fn new(settings: Character, capsule: ColliderHandle) -> Self {
         // Taken to stand until its first tick shows otherwise, so that no game opens with a fall.
         Self {
+            lowest_normal: settings.max_slope.to_radians().cos() - 1e-4,
             settings,
             capsule,
             wish: Vec3::ZERO,
@@ -51,6 +73,7 @@ impl Walker {
             grounded: true,
             velocity: Vec3::ZERO,
             foothold: None,
+            landing: None,
         }
     }
 
@@ -66,7 +89,7 @@ impl Walker {
         rapier.colliders.get(ground)?.parent().is_none().then_some(ground)
     }
 
-    fn walk(&mut self, rapier: &mut PhysicsWorld, body: RigidBodyHandle) {
+    fn walk(&mut self, rapier: &PhysicsWorld, body: RigidBodyHandle) -> Walk {
         let (wish, start) = (std::mem::take(&mut self.wish), *rapier.bodies[body].position());
         self.upward_speed = (self.upward_speed
             + rapier.gravity.y * self.settings.gravity_scale * TICK_SECONDS)
@@ -74,7 +97,8 @@ impl Walker {
         let rise = wish.y + self.upward_speed * TICK_SECONDS;
         let keeps_to_ground = self.grounded && rise <= 0.0;
 
-        let sweep = Sweep::new(rapier, self);
+        let landing = Cell::new(self.landing);
+        let sweep = Sweep::new(rapier, self, &landing);
         let mut walls = Vec::new();
         let clear = sweep.clear_place(start.translation);
         let mut place = self.advance(&sweep, clear, wish.with_y(0.0), keeps_to_ground, &mut walls);
@@ -100,17 +124,21 @@ impl Walker {
             }
         }
 
-        self.velocity = (place - clear) / TICK_SECONDS;
-        place += self.carried(rapier);
-        self.push(rapier, &walls, wish / TICK_SECONDS);
+        (self.velocity, self.landing) = ((place - clear) / TICK_SECONDS, landing.get());
+        Walk { place, walls, wish }
+    }
+
+    fn arrive(&self, rapier: &mut PhysicsWorld, body: RigidBodyHandle, walk: &Walk) {
+        let place = walk.place + self.carried(rapier);
+        self.push(rapier, &walk.walls, walk.wish / TICK_SECONDS);
         if place.is_finite() {
-            rapier.bodies[body]
-                .set_next_kinematic_position(Pose::from_parts(place, start.rotation));
+            let body = &mut rapier.bodies[body];
+            body.set_next_kinematic_position(Pose::from_parts(place, *body.rotation()));
         }
     }
 
     fn can_stand_on(&self, normal: Vec3) -> bool {
-        normal.y >= self.settings.max_slope.to_radians().cos() - 1e-4
+        normal.y >= self.lowest_normal
     }
 
     /// Moves level: up slopes at the same pace, along walls, and over a step if that gets further.

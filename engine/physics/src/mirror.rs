@@ -3,6 +3,7 @@
 use glam::Vec3;
 use rapier3d::prelude::{
     ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Pose, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape,
 };
 use riposte_assets::Visual;
 use riposte_world::{Entity, Transform, World, hecs::Or};
@@ -14,7 +15,7 @@ use crate::{
 
 pub(crate) enum Role {
     Rigid(RigidBody),
-    Character(Walker),
+    Character(Box<Walker>),
 }
 
 pub(crate) struct Body {
@@ -58,6 +59,7 @@ impl Physics {
     /// Follows every change to components and transforms. Queries see new colliders at once.
     pub fn sync(&mut self, world: &World) {
         let rebuilt = self.remove_outdated_bodies(world);
+        let kept = self.bodies.len();
         for (entity, wanted) in &mut world.ecs.query::<(Entity, Or<&Character, &RigidBody>)>() {
             let pose = pose_and_scale(world, entity).0;
             if self.bodies.contains_key(&entity) {
@@ -65,6 +67,9 @@ impl Physics {
             } else {
                 self.add_body(entity, wanted, pose);
             }
+        }
+        if self.bodies.len() > kept {
+            self.bodies.sort_keys();
         }
         let rapier = &mut self.rapier;
         self.solids.retain(|&entity, solid| {
@@ -88,20 +93,14 @@ impl Physics {
     }
 
     fn remove_outdated_bodies(&mut self, world: &World) -> Vec<(Entity, Momentum)> {
-        let is_outdated = |&entity: &Entity, body: &mut Body| {
-            let character = world.ecs.get::<&Character>(entity).ok();
-            match &body.role {
-                Role::Character(walker) => {
-                    character.is_none_or(|wanted| *wanted != walker.settings)
-                }
-                Role::Rigid(built) => {
-                    character.is_some()
-                        || !world
-                            .ecs
-                            .get::<&RigidBody>(entity)
-                            .is_ok_and(|wanted| *wanted == *built)
-                }
+        let wanted = world.ecs.view::<Or<&Character, &RigidBody>>();
+        let is_outdated = |&entity: &Entity, body: &mut Body| match (&body.role, wanted.get(entity))
+        {
+            (Role::Character(walker), Some(Or::Left(wanted) | Or::Both(wanted, _))) => {
+                *wanted != walker.settings
             }
+            (Role::Rigid(built), Some(Or::Right(wanted))) => wanted != built,
+            _ => true,
         };
         let outdated: Vec<_> = self.bodies.extract_if(.., is_outdated).collect();
         let remove = |(entity, body): (Entity, Body)| {
@@ -123,10 +122,12 @@ impl Physics {
                 let groups = self.layer_names.groups(&settings.layer, &settings.ignores);
                 let capsule = self.add_collider(
                     entity,
-                    ColliderBuilder::new(shape).translation(middle).collision_groups(groups),
+                    ColliderBuilder::new(SharedShape::new(shape))
+                        .translation(middle)
+                        .collision_groups(groups),
                     Some(handle),
                 );
-                (handle, Role::Character(Walker::new(settings.clone(), capsule)))
+                (handle, Role::Character(Walker::new(settings.clone(), capsule).into()))
             }
             Or::Right(settings) => {
                 let builder = match settings.kind {

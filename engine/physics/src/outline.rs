@@ -16,6 +16,7 @@ pub fn outline(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     }
     if let Ok(character) = world.ecs.get::<&Character>(entity) {
         let (shape, middle) = shapes::of_character(&character, 0.0);
+        let shape = SharedShape::new(shape);
         lines.extend(edges(&shape).map(|edge| edge.map(|end| pose.translation + middle + end)));
     }
     lines

@@ -5,7 +5,7 @@ use rapier3d::{
 };
 use riposte_world::Entity;
 
-use crate::{Layers, Physics, mirror::Role, shapes};
+use crate::{Layers, Physics, shapes};
 
 /// What a cast met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,9 +63,7 @@ pub struct Filter {
 impl Physics {
     fn stops(&self, filter: Filter, handle: ColliderHandle, collider: &Collider) -> bool {
         let owners = self.owners(handle);
-        let is_character = || {
-            self.bodies.get(&owners[1]).is_some_and(|body| matches!(body.role, Role::Character(_)))
-        };
+        let is_character = || self.walker(owners[1]).is_some();
         let is_dynamic =
             || collider.parent().is_some_and(|body| self.rapier.bodies[body].is_dynamic());
         !(collider.is_sensor()

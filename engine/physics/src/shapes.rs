@@ -1,7 +1,7 @@
 //! Builds Rapier's shapes. It cannot scale them, so scale is baked in.
 
 use glam::Vec3;
-use rapier3d::parry::shape::TriMeshFlags;
+use rapier3d::parry::shape::{Capsule, TriMeshFlags};
 use rapier3d::prelude::SharedShape;
 use riposte_assets::Visual;
 use riposte_world::Bounds;
@@ -34,8 +34,8 @@ pub(crate) fn of_collider(
 }
 
 /// A character's capsule, and where its middle lies relative to the entity.
-pub(crate) fn of_character(settings: &Character, margin: f32) -> (SharedShape, Vec3) {
-    let shape = capsule(settings.radius + margin, settings.height + 2.0 * margin);
+pub(crate) fn of_character(settings: &Character, margin: f32) -> (Capsule, Vec3) {
+    let shape = bare_capsule(settings.radius + margin, settings.height + 2.0 * margin);
     (shape, Vec3::Y * (settings.height / 2.0).max(settings.radius))
 }
 
@@ -49,7 +49,11 @@ pub(crate) fn cuboid(size: Vec3) -> SharedShape {
 }
 
 pub(crate) fn capsule(radius: f32, height: f32) -> SharedShape {
-    SharedShape::capsule_y((height / 2.0 - radius).max(0.0), radius.max(THINNEST))
+    SharedShape::new(bare_capsule(radius, height))
+}
+
+fn bare_capsule(radius: f32, height: f32) -> Capsule {
+    Capsule::new_y((height / 2.0 - radius).max(0.0), radius.max(THINNEST))
 }
 
 fn fit(

@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use indexmap::IndexMap;
 use rapier3d::prelude::{self as rapier, ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
 use riposte_world::{Entity, Error, Result, TICK_SECONDS, World, fail};
+use rustc_hash::FxBuildHasher;
 
 use crate::{
     character::Walker,
@@ -16,8 +18,8 @@ use crate::{
 /// The physical state of one world.
 pub struct Physics {
     pub(crate) rapier: PhysicsWorld,
-    // Ordered maps, so that a run repeats exactly.
-    pub(crate) bodies: BTreeMap<Entity, Body>,
+    // All in the order of their keys, so that a run repeats exactly.
+    pub(crate) bodies: IndexMap<Entity, Body, FxBuildHasher>,
     pub(crate) solids: BTreeMap<Entity, Solid>,
     pub(crate) links: BTreeMap<Entity, Link>,
     /// What a joint with no other body is tied to.
@@ -33,7 +35,7 @@ impl Default for Physics {
         rapier.integration_parameters.dt = TICK_SECONDS;
         Self {
             rapier,
-            bodies: BTreeMap::new(),
+            bodies: IndexMap::default(),
             solids: BTreeMap::new(),
             links: BTreeMap::new(),
             ground: None,
@@ -70,9 +72,10 @@ impl Physics {
             let simulated = &self.rapier.bodies[body.handle];
             let leads = simulated.is_dynamic() || matches!(body.role, Role::Character(_));
             // A body under a parent must also stay put when only the parent moves.
-            if leads && (*simulated.position() != body.pose || world.parent(entity).is_some()) {
+            let depth = if leads { world.lineage(entity).count() } else { continue };
+            if *simulated.position() != body.pose || depth > 1 {
                 body.pose = *simulated.position();
-                moved.push((world.lineage(entity).count(), entity, body.pose));
+                moved.push((depth, entity, body.pose));
             }
         }
         moved.sort_by_key(|&(depth, ..)| depth);
@@ -90,7 +93,7 @@ impl Physics {
         [collider.user_data, body].map(entity_of)
     }
 
-    fn walker(&self, entity: Entity) -> Option<&Walker> {
+    pub(crate) fn walker(&self, entity: Entity) -> Option<&Walker> {
         match &self.bodies.get(&entity)?.role {
             Role::Character(walker) => Some(walker),
             Role::Rigid(_) => None,
