@@ -71,3 +71,52 @@ fn one_who_is_hurt_from_afar_goes_to_look_and_then_wanders() {
     assert!(play.run(300).position("Guard").distance(Vec3::new(-9.0, 0.0, -12.0)) < 6.0);
     assert!(running(play.run(70), "Guard").contains("Search > sequence"));
 }
+
+#[test]
+fn a_brain_takes_the_nearest_foe_in_a_crowd_wherever_that_stands() {
+    let project = project();
+    let mut random = fastrand::Rng::with_seed(1);
+    let places =
+        Vec::from_iter((0..64).map(|cell| {
+            [cell % 8, cell / 8].map(|it| (it as f32 - 4.0) * 7.0 + random.f32() * 5.0)
+        }));
+    let team = |index: usize| ["red", "blue", "green"][index % 3];
+    project.data(TREE, json!({ "root": { "type": "wait" } }));
+    project.add(&Vec::from_iter(places.iter().enumerate().map(|(index, place)| {
+        let brain = json!({ "file": TREE, "sight": 6.5, "field_of_view": 360 });
+        fighter(
+            &index.to_string(),
+            *place,
+            json!({ "brain": brain, "fighter": { "team": team(index) } }),
+        )
+    })));
+    let (play, mut found) = (project.play(), 0);
+    for (index, place) in places.iter().enumerate() {
+        let apart = |other: &usize| glam::Vec2::from(places[*other]).distance((*place).into());
+        let foes = (0..places.len()).filter(|it| team(*it) != team(index) && apart(it) <= 6.5);
+        let nearest = foes.min_by(|a, b| apart(a).total_cmp(&apart(b)));
+        let target = play.game.ai().target(play.entity(&index.to_string())).map(|it| it.0);
+        assert_eq!(target, nearest.map(|it| play.entity(&it.to_string())), "{index}");
+        found += usize::from(target.is_some());
+    }
+    assert!((16..60).contains(&found), "{found}");
+}
+
+#[test]
+fn a_foe_that_a_leaf_has_moved_is_seen_in_the_same_tick() {
+    let project = project();
+    let summon = "return { summon = function() world.find('Thief').position = vec3(0, 0, 4) return true end }";
+    let steps = json!([
+        { "type": "refresh" },
+        { "type": "lua", "script": "leaves.lua", "function": "summon" },
+        { "type": "refresh" },
+        { "type": "check", "key": "sees_target" },
+        { "type": "wait" },
+    ]);
+    project.script("leaves.lua", summon);
+    project.data(TREE, json!({ "root": { "type": "sequence", "children": steps } })).add(&[
+        fighter("Guard", [0.0; 2], json!({ "brain": { "file": TREE } })),
+        fighter("Thief", [25.0, 25.0], json!({})),
+    ]);
+    assert_eq!(running(project.play().run(1), "Guard"), "sequence > wait");
+}

@@ -7,7 +7,9 @@ use riposte_combat::{Answer, Fighter};
 use riposte_world::{Entity, Result, fail};
 use serde::Deserialize;
 
-use crate::{Paths, Scene, Tree, brain::Thinker, mind::Mind, readings::View, tree::Run};
+use crate::{
+    Paths, Scene, Tree, brain::Thinker, mind::Mind, readings::View, senses::Survey, tree::Run,
+};
 
 /// Seen from a fighter who faces its target or, with none, as it stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -25,6 +27,7 @@ pub(crate) struct Agent<'a, 'b> {
     pub(crate) entity: Entity,
     pub(crate) mind: &'a mut Mind,
     pub(crate) scene: &'a mut Scene<'b>,
+    pub(crate) survey: &'a mut Survey,
     pub(crate) paths: Option<&'a Paths>,
 }
 

@@ -12,7 +12,7 @@ use crate::{
     navigation::Walker,
     policy::Pilot,
     readings::Key,
-    senses::{Glances, Senses},
+    senses::{Senses, Survey},
     ticks,
     tree::Run,
 };
@@ -93,14 +93,14 @@ impl Mind {
         (self.thinker, self.pilot) = (thinker, Pilot::default());
     }
 
-    pub(crate) fn sense(&mut self, scene: &mut Scene, entity: Entity, glances: &mut Glances) {
+    pub(crate) fn sense(&mut self, scene: &mut Scene, entity: Entity, survey: &mut Survey) {
         let [least, most] = match &self.thinker {
             Some(Thinker::Tree(tree)) => tree.reaction_time.map(|it| ticks(it) as usize),
             _ => [0; 2],
         };
         if self.brain.enabled {
             self.senses
-                .update(scene, entity, &self.brain, glances, || self.random.usize(least..=most));
+                .update(scene, entity, &self.brain, survey, || self.random.usize(least..=most));
         }
     }
 

@@ -1,10 +1,11 @@
 //! Sight, the memory of it, and the delay before a brain reacts.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use glam::Vec3;
-use riposte_combat::{Fighter, Glance};
+use riposte_combat::{Fighter, Glance, Muster};
 use riposte_world::{Entity, Event, EventValue, TICK_SECONDS};
+use rustc_hash::FxHashMap;
 
 use crate::{
     Brain, Scene,
@@ -36,8 +37,23 @@ impl Event for Sighting {
     }
 }
 
-/// Those that have been taken after this tick.
-pub(crate) type Glances = BTreeMap<Entity, Option<Glance>>;
+/// What all brains share for as long as nothing moves, so that each is worked out once.
+#[derive(Default)]
+pub(crate) struct Survey {
+    glances: FxHashMap<Entity, Option<Glance>>,
+    muster: Option<Muster>,
+}
+
+impl Survey {
+    pub(crate) fn forget(&mut self) {
+        self.glances.clear();
+        self.muster = None;
+    }
+
+    fn glance(&mut self, scene: &mut Scene, entity: Entity) -> Option<Glance> {
+        *self.glances.entry(entity).or_insert_with(|| scene.glance(entity))
+    }
+}
 
 pub(crate) struct Senses {
     pub(crate) view: View,
@@ -83,7 +99,13 @@ impl Senses {
     }
 
     /// It keeps to a living target for as long as that is in sight.
-    pub(crate) fn look(&mut self, scene: &mut Scene, entity: Entity, brain: &Brain) {
+    pub(crate) fn look(
+        &mut self,
+        scene: &mut Scene,
+        entity: Entity,
+        brain: &Brain,
+        survey: &mut Survey,
+    ) {
         let (own, known, only) =
             (self.view.own, self.target, brain.target.as_ref().map(|it| scene.world.entity(it)));
         let way_to = |scene: &Scene, it| {
@@ -92,9 +114,9 @@ impl Senses {
         let is_in_view = |scene: &mut Scene, it: Entity| {
             let (way, half) = (way_to(scene, it), brain.field_of_view.to_radians() / 2.0);
             let is_ahead =
-                own.forward.dot(way.with_y(0.0).normalize_or(own.forward)) >= half.cos() - 1e-4;
+                || own.forward.dot(way.with_y(0.0).normalize_or(own.forward)) >= half.cos() - 1e-4;
             way.length() <= brain.sight
-                && (is_ahead || way.length() <= EARSHOT || Some(it) == known)
+                && (Some(it) == known || way.length() <= EARSHOT || is_ahead())
                 && scene.gate(entity).is_ok_and(|gate| {
                     gate.sees(it) && (Some(it) == known || gate.is_hostile_to(it))
                 })
@@ -102,13 +124,15 @@ impl Senses {
         let is_allowed = |it: &Entity| *it != entity && only.is_none_or(|only| only == Some(*it));
         let mut seen = known.filter(|it| is_allowed(it) && is_in_view(scene, *it));
         if seen.is_none() || self.view.foe().health <= 0.0 {
-            let mut others = scene.world.in_order::<&Fighter>();
-            others.retain(|it| {
-                is_allowed(it) && Some(*it) != known && way_to(scene, *it).length() <= brain.sight
-            });
-            others
-                .sort_by(|a, b| way_to(scene, *a).length().total_cmp(&way_to(scene, *b).length()));
-            seen = others.into_iter().find(|it| is_in_view(scene, *it)).or(seen);
+            let foes = match (only, scene.world.ecs.get::<&Fighter>(entity)) {
+                (None, Ok(fighter)) => {
+                    let muster = survey.muster.get_or_insert_with(|| Muster::of(scene.world));
+                    muster.foes(&fighter.team, own.position, brain.sight)
+                }
+                (only, _) => Vec::from_iter(only.flatten()),
+            };
+            let mut others = foes.into_iter().filter(|it| is_allowed(it) && Some(*it) != known);
+            seen = others.find(|it| is_in_view(scene, *it)).or(seen);
         }
         self.set_target(scene, entity, seen.or(known.filter(is_allowed)));
         self.view.target = self.view.target.or_else(|| Some(scene.glance(seen?)?.remembered()));
@@ -121,21 +145,19 @@ impl Senses {
         scene: &mut Scene,
         entity: Entity,
         brain: &Brain,
-        glances: &mut Glances,
+        survey: &mut Survey,
         draw_lag: impl FnOnce() -> usize,
     ) {
-        let mut glance =
-            |scene: &mut Scene, it| *glances.entry(it).or_insert_with(|| scene.glance(it));
         let view = &mut self.view;
-        (view.own, view.reach) = (glance(scene, entity).unwrap_or_default(), brain.reach);
+        (view.own, view.reach) = (survey.glance(scene, entity).unwrap_or_default(), brain.reach);
         for since in [&mut view.since_blocked, &mut view.since_hurt] {
             *since = (*since + TICK_SECONDS).min(LONG_AGO);
         }
         self.next_look = self.next_look.saturating_sub(1);
         if self.next_look == 0 {
-            self.look(scene, entity, brain);
+            self.look(scene, entity, brain, survey);
         }
-        let now = self.target.and_then(|it| glance(scene, it));
+        let now = self.target.and_then(|it| survey.glance(scene, it));
         match now.filter(|_| self.view.sees) {
             Some(now) => self.perceive(now, draw_lag),
             None => {

@@ -6,8 +6,9 @@ use riposte_assets::Assets;
 use riposte_combat::{Combat, CombatEvent, Gate, Glance, Happening};
 use riposte_physics::Physics;
 use riposte_world::{Entity, Error, Result, World};
+use rustc_hash::FxHashMap;
 
-use crate::{Brain, Outcome, agent::Agent, brain::Thinker, mind::Mind};
+use crate::{Brain, Outcome, agent::Agent, brain::Thinker, mind::Mind, senses::Survey};
 
 /// What brains sense and act on.
 #[expect(missing_docs, reason = "each is as its type says")]
@@ -41,7 +42,8 @@ pub trait Host {
 pub struct Ai {
     /// Decides the random choices of brains that start from now on.
     pub seed: u64,
-    pub(crate) minds: BTreeMap<Entity, Mind>,
+    pub(crate) minds: FxHashMap<Entity, Box<Mind>>,
+    pub(crate) survey: Survey,
     /// Those that are enabled, in the scene's order.
     thinking: Vec<Entity>,
     /// Brains' files, as of a generation of the assets.
@@ -65,23 +67,26 @@ impl Ai {
         if is_stale {
             self.thinkers.1.clear();
         }
-        let gone = self.minds.extract_if(.., |it, _| !scene.world.ecs.satisfies::<&Brain>(*it));
-        for (entity, mut mind) in Vec::from_iter(gone) {
-            Agent { entity, mind: &mut mind, scene, paths: None }.carry_out().ok();
+        let survey = &mut self.survey;
+        survey.forget();
+        let brains = scene.world.ecs.view_mut::<&Brain>();
+        let mut gone = Vec::from_iter(self.minds.extract_if(|it, _| !brains.contains(*it)));
+        gone.sort_unstable_by_key(|it| it.0);
+        let is_current =
+            |it: &Entity| !is_stale && self.minds.get(it).map(|it| &it.brain) == brains.get(*it);
+        let changed = self.thinking.iter().copied().filter(|it| !is_current(it));
+        let changed = Vec::from_iter(changed.filter_map(|it| Some((it, brains.get(it)?.clone()))));
+        drop(brains);
+        for (entity, mut mind) in gone {
+            Agent { entity, mind: &mut mind, scene, survey, paths: None }.carry_out().ok();
         }
-        for entity in self.thinking.clone() {
-            let Ok(brain) = scene.world.ecs.get::<&Brain>(entity).map(|it| Brain::clone(&it))
-            else {
-                continue;
-            };
+        for (entity, brain) in changed {
             let old_file = self.minds.get(&entity).map(|it| it.brain.file.clone());
             let mind = self.minds.entry(entity).or_insert_with(|| {
                 let id =
                     scene.world.id(entity).map(|it| it.as_str().to_owned()).unwrap_or_default();
-                Mind::new(
-                    brain.clone(),
-                    xxhash_rust::xxh3::xxh3_64_with_seed(id.as_bytes(), self.seed),
-                )
+                let seed = xxhash_rust::xxh3::xxh3_64_with_seed(id.as_bytes(), self.seed);
+                Box::new(Mind::new(brain.clone(), seed))
             });
             if is_stale || old_file.as_ref() != Some(&brain.file) {
                 let load = || {
@@ -100,7 +105,7 @@ impl Ai {
             }
             mind.brain = brain;
             if old_file.is_none() {
-                mind.sense(scene, entity, &mut BTreeMap::new());
+                mind.sense(scene, entity, survey);
             }
         }
     }
@@ -112,8 +117,8 @@ impl Ai {
         act: impl FnOnce(&mut Agent) -> Result<R>,
     ) -> Option<R> {
         let mind = self.minds.get_mut(&entity)?;
-        let outcome =
-            act(&mut Agent { entity, mind, scene, paths: self.navigation.paths.as_deref() });
+        let (survey, paths) = (&mut self.survey, self.navigation.paths.as_deref());
+        let outcome = act(&mut Agent { entity, mind, scene, survey, paths });
         // It stops until a file is edited, as a script does.
         let stop = |error: Error| {
             if mind.thinker.take().is_some() {
@@ -130,7 +135,10 @@ impl Ai {
                 host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.begin())).flatten();
             if let Some((tree, mut run)) = tree {
                 run.tick(&tree, host, entity);
-                host.with(|ai, _| ai.minds.get_mut(&entity).map(|it| it.run = run));
+                host.with(|ai, _| {
+                    run.refresh(&mut ai.survey);
+                    ai.minds.get_mut(&entity).map(|it| it.run = run)
+                });
             }
             host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.carry_out()));
         }
@@ -146,11 +154,10 @@ impl Ai {
         for (entity, what, other) in
             Vec::from_iter(felt.map(|(entity, it)| (entity, it.what, it.other)))
         {
-            let Some(Mind { senses, .. }) =
-                self.minds.get_mut(&entity).filter(|it| it.brain.enabled)
-            else {
+            let Some(mind) = self.minds.get_mut(&entity).filter(|it| it.brain.enabled) else {
                 continue;
             };
+            let senses = &mut mind.senses;
             let view = &mut senses.view;
             *(if what == Happening::Hurt {
                 &mut view.since_hurt
@@ -161,13 +168,12 @@ impl Ai {
                 senses.alert(scene, entity, attacker);
             }
         }
-        // Each fighter is glanced at once, however many have it for their target.
-        let mut glances = BTreeMap::new();
+        self.survey.forget();
         for entity in &self.thinking {
             self.minds
                 .get_mut(entity)
                 .into_iter()
-                .for_each(|mind| mind.sense(scene, *entity, &mut glances));
+                .for_each(|mind| mind.sense(scene, *entity, &mut self.survey));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Sweeps a blade through a tick, by the poses within that tick, against fighters' capsules.
 
-use glam::{Affine3A, Vec3};
+use glam::Vec3;
 use riposte_animation::{Animation, Socket};
 use riposte_physics::Character;
 use riposte_world::{Entity, Result, Transform, World};
@@ -44,18 +44,12 @@ fn distance(a: Segment, b: Segment) -> f32 {
     nearest_on(a, on_b).distance(on_b)
 }
 
-fn place_at(before: Affine3A, now: Affine3A, amount: f32) -> Affine3A {
-    if before.translation.distance(now.translation) > LEAP {
-        now
-    } else {
-        Transform::from_matrix(&before).lerp(&Transform::from_matrix(&now), amount).to_matrix()
-    }
-}
-
 impl Gate<'_> {
     /// The blade, or the fist, through the latest tick.
     pub(crate) fn sweep(&self, action: &Action) -> Result<Trail> {
-        let (world, now) = (&*self.world, self.world.world_transform(self.entity));
+        let (world, before, now) = (&*self.world, self.state.place_before, self.place());
+        let has_leapt = before.translation.distance(now.translation) > LEAP;
+        let [from, to] = [before, now].map(|it| Transform::from_matrix(&it));
         let weapon = self.weapon.as_ref().filter(|_| action.joint.is_empty());
         let socket = |weapon| {
             world
@@ -69,21 +63,23 @@ impl Gate<'_> {
             None => action.joint.clone(),
         };
         let holder = |amount: f32| {
-            let place = place_at(self.state.place_before, now, amount);
+            let place = if has_leapt { now } else { from.lerp(&to, amount).to_matrix() };
             if joint.is_empty() {
                 Ok(place)
             } else {
                 Animation::joint_within_tick(world, self.entity, &joint, amount, &place)
             }
         };
-        let grip = holder(1.0)?.inverse();
+        let last = holder(1.0)?;
+        let grip = last.inverse();
         let ends = weapon.map_or([Vec3::ZERO; 2], |(weapon, _, kind)| {
             [0.0, kind.length as f32].map(|along| {
                 (grip * world.world_transform(*weapon)).transform_point3(Vec3::Y * along)
             })
         });
-        let at = |amount: f32| {
-            holder(amount).map(|holder| (amount, ends.map(|end| holder.transform_point3(end))))
+        let at = |amount: f32| -> Result<_> {
+            let holder = if amount == 1.0 { last } else { holder(amount)? };
+            Ok((amount, ends.map(|end| holder.transform_point3(end))))
         };
         let mut ahead = (0..=STRETCHES)
             .rev()
@@ -105,29 +101,43 @@ impl Gate<'_> {
     }
 }
 
-/// Whether a swept blade has met a fighter, who may have been moving too.
-pub(crate) fn meets(world: &World, trail: &Trail, radius: f32, target: Entity) -> bool {
-    let (girth, height) =
-        world.ecs.get::<&Character>(target).map_or((0.4, 1.8), |it| (it.radius, it.height));
-    let now = Vec3::from(world.world_transform(target).translation);
-    let before = world
-        .ecs
-        .get::<&State>(target)
-        .ok()
-        .map(|it| Vec3::from(it.place_before.translation))
-        .filter(|it| it.distance(now) <= LEAP)
-        .unwrap_or(now);
-    let core = [girth, (height - girth).max(girth)].map(|height| Vec3::Y * height);
-    let seen_from_target =
-        |step: usize| trail[step].1.map(|end| end - before.lerp(now, trail[step].0));
-    (1..trail.len()).any(|step| {
-        let (from, to) = (seen_from_target(step - 1), seen_from_target(step));
-        let travel = travel(from, to);
-        let steps = (travel / STEP).ceil().clamp(1.0, MOST_STEPS);
-        let touches = |part: u8| {
-            distance([0, 1].map(|end| from[end].lerp(to[end], f32::from(part) / steps)), core)
-                <= girth + radius
-        };
-        distance(from, core) <= girth + radius + travel && (0..=steps as u8).any(touches)
-    })
+/// A fighter's capsule, and its way through the latest tick.
+pub(crate) struct Body {
+    pub(crate) girth: f32,
+    height: f32,
+    pub(crate) before: Vec3,
+    pub(crate) now: Vec3,
+}
+
+impl Body {
+    pub(crate) fn of(world: &World, fighter: Entity) -> Self {
+        let (girth, height) =
+            world.ecs.get::<&Character>(fighter).map_or((0.4, 1.8), |it| (it.radius, it.height));
+        let now = Vec3::from(world.world_transform(fighter).translation);
+        let before = State::of(world, fighter, |it| Vec3::from(it.place_before.translation));
+        Self {
+            girth,
+            height,
+            before: before.filter(|it| it.distance(now) <= LEAP).unwrap_or(now),
+            now,
+        }
+    }
+
+    /// Whether a swept blade has met it.
+    pub(crate) fn meets(&self, trail: &Trail, radius: f32) -> bool {
+        let Self { girth, height, before, now } = *self;
+        let core = [girth, (height - girth).max(girth)].map(|height| Vec3::Y * height);
+        let seen_from_target =
+            |step: usize| trail[step].1.map(|end| end - before.lerp(now, trail[step].0));
+        (1..trail.len()).any(|step| {
+            let (from, to) = (seen_from_target(step - 1), seen_from_target(step));
+            let travel = travel(from, to);
+            let steps = (travel / STEP).ceil().clamp(1.0, MOST_STEPS);
+            let touches = |part: u8| {
+                distance([0, 1].map(|end| from[end].lerp(to[end], f32::from(part) / steps)), core)
+                    <= girth + radius
+            };
+            distance(from, core) <= girth + radius + travel && (0..=steps as u8).any(touches)
+        })
+    }
 }

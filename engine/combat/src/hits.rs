@@ -1,14 +1,15 @@
 //! What a blow that lands comes to.
 
-use std::sync::Arc;
+use std::{cell::OnceCell, sync::Arc};
 
 use glam::Vec3;
-use riposte_world::{Entity, Result};
+use riposte_world::{Bounds, Entity, Result};
 
 use crate::{
-    Gate, Happening, Stat,
+    Gate, Happening, Muster, Stat,
     balance::{Action, Kind},
-    blades, ticks,
+    blades::Body,
+    ticks,
 };
 
 pub(crate) struct Blow {
@@ -32,7 +33,7 @@ impl Gate<'_> {
     /// The blows of this tick. `has_opened` and `has_closed` say what a `hit` window has done in it.
     pub(crate) fn strike(
         &mut self,
-        fighters: &[Entity],
+        muster: &OnceCell<Muster>,
         has_opened: bool,
         has_closed: bool,
     ) -> Result<Vec<Blow>> {
@@ -61,10 +62,14 @@ impl Gate<'_> {
         let is_fair_game = |it: Entity| {
             self.is_hostile_to(it) || (self.balance.fighting.friendly_fire && it != self.entity)
         };
-        let met = fighters.iter().copied().filter(|&it| {
+        let swept = Bounds::around(self.state.trail.iter().flat_map(|it| it.1));
+        let near = muster
+            .get_or_init(|| Muster::of(self.world))
+            .within_reach(swept.center(), swept.size().max_element() / 2.0 + radius as f32);
+        let met = near.into_iter().filter(|&it| {
             !struck.contains(&it)
                 && is_fair_game(it)
-                && blades::meets(self.world, &self.state.trail, radius as f32, it)
+                && Body::of(self.world, it).meets(&self.state.trail, radius as f32)
                 && self.sees(it)
         });
         let blow = |target| Blow {

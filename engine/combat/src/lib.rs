@@ -10,6 +10,7 @@ mod components;
 mod events;
 mod fighting;
 mod hits;
+mod muster;
 mod system;
 mod weapons;
 
@@ -17,6 +18,7 @@ pub use balance::{Balance, Conditions, Stat, Yields};
 pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
 pub use events::{CombatEvent, Happening};
 pub use fighting::{Answer, Gate, Glance, Skill, Status, Vitals};
+pub use muster::Muster;
 pub use system::Combat;
 pub use weapons::{WeaponKind, WeaponSheet};
 

@@ -1,11 +1,15 @@
-use std::{any::Any, collections::HashMap, hash::Hasher, sync::Arc};
+use std::{any::Any, cell::OnceCell, hash::Hasher, sync::Arc};
 
 use riposte_animation::{Playback, StateChange, StateEvent, WindowEvent};
 use riposte_assets::Assets;
 use riposte_physics::Physics;
 use riposte_world::{Entity, Error, Result, World};
+use rustc_hash::FxHashMap;
 
-use crate::{Balance, Fighter, Gate, Status, Vitals, Weapon, WeaponSheet, fighting::State};
+use crate::{
+    Balance, Fighter, Gate, Status, Vitals, Weapon, WeaponSheet,
+    fighting::{Kept, State},
+};
 
 /// What a fighter's animator has done in a tick.
 #[derive(Default)]
@@ -108,40 +112,31 @@ impl Combat {
         for former in world
             .ecs
             .query_mut::<Entity>()
-            .with::<&State>()
+            .with::<&Kept>()
             .without::<&Fighter>()
             .into_iter()
             .collect::<Vec<_>>()
         {
-            world.ecs.remove_one::<State>(former).ok();
+            world.ecs.remove_one::<Kept>(former).ok();
             world.ecs.query_one_mut::<&mut Playback>(former).map(|it| it.set_frozen(false)).ok();
         }
         self.fighters = world.in_order::<&Fighter>();
-        let weapons = world.in_order::<&Weapon>();
-        if self.fighters.is_empty() && weapons.is_empty() {
+        if self.fighters.is_empty() && world.ecs.query_mut::<&Weapon>().into_iter().len() == 0 {
             return;
         }
         match self.rules(assets).map(|(_, sheet)| sheet.clone()) {
             Err(error) => self.report(error),
             Ok(sheet) => {
-                let unknown = |&entity: &Entity| {
-                    Some(
-                        world.blame(
-                            entity,
-                            sheet
-                                .get(
-                                    &world
-                                        .ecs
-                                        .get::<&Weapon>(entity)
-                                        .ok()
-                                        .filter(|it| !it.kind.is_empty())?
-                                        .kind,
-                                )
-                                .err()?,
-                        ),
-                    )
-                };
-                weapons.iter().filter_map(unknown).for_each(|error| self.report(error));
+                let is_unknown =
+                    |it: &Weapon| !it.kind.is_empty() && sheet.find(&it.kind).is_none();
+                if !world.ecs.query_mut::<&Weapon>().into_iter().any(is_unknown) {
+                    return;
+                }
+                for entity in world.in_order::<&Weapon>() {
+                    let weapon = world.ecs.get::<&Weapon>(entity).ok().filter(|it| is_unknown(it));
+                    let error = weapon.and_then(|it| sheet.get(&it.kind).err());
+                    error.into_iter().for_each(|it| self.report(world.blame(entity, it)));
+                }
             }
         }
     }
@@ -161,7 +156,7 @@ impl Combat {
     pub fn before_animation(&mut self, world: &mut World, physics: &mut Physics) {
         for &entity in &self.fighters {
             self.with_gate(world, physics, entity, |gate| {
-                gate.state.place_before = gate.world.world_transform(entity);
+                gate.state.place_before = gate.place();
                 gate.follow_requests();
                 gate.update_movement();
                 gate.drive_animator();
@@ -171,8 +166,8 @@ impl Combat {
         self.first_event = world.events.count();
     }
 
-    fn played(&self, world: &World) -> HashMap<Entity, Played> {
-        let mut all = HashMap::<_, Played>::new();
+    fn played(&self, world: &World) -> FxHashMap<Entity, Played> {
+        let mut all = FxHashMap::<_, Played>::default();
         for (entity, event) in (self.first_event..)
             .map_while(|index| world.events.get(index))
             .map(|(entity, it)| (entity, it as &dyn Any))
@@ -202,12 +197,13 @@ impl Combat {
             return;
         }
         let (mut played, mut blows, mut problems) = (self.played(world), Vec::new(), Vec::new());
+        let muster = OnceCell::new();
         // All blows are found before any lands, so that neither side of a trade comes first.
         for &entity in &self.fighters {
             let played = played.remove(&entity).unwrap_or_default();
             self.with_gate(world, physics, entity, |gate| {
                 played.entered.iter().for_each(|state| gate.note_entry(state));
-                match gate.strike(&self.fighters, played.has_opened_hit, played.has_closed_hit) {
+                match gate.strike(&muster, played.has_opened_hit, played.has_closed_hit) {
                     Ok(own) => blows.extend(own),
                     Err(error) => problems.push(gate.world.blame(entity, error)),
                 }
@@ -254,16 +250,16 @@ impl Combat {
 
     /// What a saved game holds of a fighter.
     pub fn vitals(world: &World, entity: Entity) -> Option<Vitals> {
-        Some(world.ecs.get::<&State>(entity).ok()?.vitals.clone())
+        State::of(world, entity, |state| state.vitals.clone())
     }
 
     /// What a fighter is locked on to.
     pub fn target(world: &World, entity: Entity) -> Option<Entity> {
-        world.ecs.get::<&State>(entity).ok()?.lock
+        State::of(world, entity, |state| state.lock)?
     }
 
     /// Feeds a hasher a fighter's numbers and timers.
     pub fn hash_state(world: &World, entity: Entity, hasher: &mut impl Hasher) {
-        world.ecs.get::<&State>(entity).iter().for_each(|state| state.hash(hasher));
+        State::of(world, entity, |state| state.hash(hasher));
     }
 }

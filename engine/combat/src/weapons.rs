@@ -2,8 +2,10 @@
 
 use std::{collections::BTreeMap, ops::RangeInclusive};
 
+use indexmap::IndexMap;
 use riposte_assets::DataFile;
 use riposte_world::{Error, Result, fail};
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 const MOST_ROWS: usize = 100_000;
@@ -46,7 +48,7 @@ pub struct WeaponKind {
 
 /// The kinds of weapon that a project has.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct WeaponSheet(BTreeMap<String, WeaponKind>);
+pub struct WeaponSheet(IndexMap<String, WeaponKind, FxBuildHasher>);
 
 /// What stays of a name whatever its letter case and spacing.
 fn plain(name: &str) -> String {
@@ -192,7 +194,7 @@ impl DataFile for WeaponSheet {
         for (line, cells) in rows(&text, separator)
             .filter(|(line, cells)| *line > top && !is_header(cells) && !is_total(cells))
         {
-            let add = |kind: WeaponKind| match sheet.0.insert(plain(&kind.name), kind) {
+            let add = |kind: WeaponKind| match sheet.0.insert_sorted(plain(&kind.name), kind).1 {
                 Some(twin) => fail!("column `name`: there is already a `{}`", twin.name),
                 None if sheet.0.len() > MOST_ROWS => {
                     fail!("a sheet is limited to {MOST_ROWS} weapons")
@@ -213,10 +215,11 @@ impl WeaponSheet {
 
     /// By name, in any letter case.
     pub fn get(&self, name: &str) -> Result<&WeaponKind> {
-        self.0
-            .get(name)
-            .or_else(|| self.0.get(&plain(name)))
-            .ok_or_else(|| Error::new(format!("{} has no weapon `{name}`", Self::FILE)))
+        self.find(name).ok_or_else(|| Error::new(format!("{} has no weapon `{name}`", Self::FILE)))
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&WeaponKind> {
+        self.0.get(name).or_else(|| self.0.get(&plain(name)))
     }
 
     /// In the order of their names.

@@ -31,7 +31,7 @@ impl Agent<'_, '_> {
                 Success
             }
             Kind::Refresh {} => {
-                self.mind.senses.look(self.scene, self.entity, &self.mind.brain);
+                self.mind.senses.look(self.scene, self.entity, &self.mind.brain, self.survey);
                 Success
             }
             Kind::Aim {} | Kind::Chase { .. } if !sees => Failure,

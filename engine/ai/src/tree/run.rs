@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use riposte_world::Entity;
 
 use super::{Kind, Node, Tree};
-use crate::{Host, ticks};
+use crate::{Host, senses::Survey, ticks};
 
 /// What ticking a node comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,7 @@ struct Slot {
 pub(crate) struct Run {
     slots: Vec<Slot>,
     now: u64,
+    has_run_lua: bool,
 }
 
 fn address(node: &Node) -> String {
@@ -55,7 +56,7 @@ impl Run {
             (!cooldowns.is_empty()).then(|| cooldowns.get(&address(node)).copied()).flatten()
         };
         let slot = |node| Slot { deadline: left(node).unwrap_or(0).into(), ..Slot::default() };
-        Self { slots: tree.nodes.iter().map(slot).collect(), now: 0 }
+        Self { slots: tree.nodes.iter().map(slot).collect(), ..Self::default() }
     }
 
     /// The ticks left of each.
@@ -79,6 +80,13 @@ impl Run {
             ))
         };
         tree.nodes.iter().zip(&self.slots).filter_map(entry).collect()
+    }
+
+    /// A leaf in Lua may have moved, spawned or killed anyone.
+    pub(crate) fn refresh(&mut self, survey: &mut Survey) {
+        if std::mem::take(&mut self.has_run_lua) {
+            survey.forget();
+        }
     }
 
     pub(crate) fn tick(&mut self, tree: &Tree, host: &mut impl Host, entity: Entity) {
@@ -146,10 +154,12 @@ impl<H: Host> Ticker<'_, H> {
             },
             Kind::Subtree { .. } => self.tick(node.children[0]),
             Kind::Lua { ref script, ref function } => {
+                self.run.has_run_lua = true;
                 self.host.call(script, function, self.entity, !slot.is_running)
             }
             _ => {
                 let leaf = |agent: &mut crate::agent::Agent| {
+                    self.run.refresh(agent.survey);
                     agent.leaf(node, !slot.is_running).map_err(|it| node.blame(it))
                 };
                 self.host

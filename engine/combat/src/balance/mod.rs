@@ -3,10 +3,12 @@
 mod overlay;
 mod yields;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
+use indexmap::IndexMap;
 use riposte_assets::{Assets, DataFile};
 use riposte_world::{Error, Result};
+use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 
 pub use yields::{Conditions, Stat, Yields};
@@ -21,8 +23,9 @@ pub struct Balance {
     pub(crate) thirst: Need,
     pub(crate) fighting: Fighting,
     pub(crate) bare_hands: BareHands,
+    /// In the order of their names.
     #[serde(skip)]
-    pub(crate) actions: BTreeMap<Arc<str>, Arc<Action>>,
+    pub(crate) actions: IndexMap<Arc<str>, Arc<Action>, FxBuildHasher>,
     /// All of it as it was read, for adding actions to.
     #[serde(skip)]
     whole: toml::Table,

@@ -121,7 +121,7 @@ fn build(whole: Table) -> Result<Balance, Flaw> {
                 "must be above 0, or the reaction would never end",
             ));
         }
-        balance.actions.insert(action.name.clone(), Arc::new(action));
+        balance.actions.insert_sorted(action.name.clone(), Arc::new(action));
     }
     for action in balance.actions.values() {
         for (field, name) in action.followers().into_iter().filter(|(_, name)| !name.is_empty()) {

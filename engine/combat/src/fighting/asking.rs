@@ -157,7 +157,7 @@ impl Gate<'_> {
             None => {
                 let riposte = self.state.riposte.and_then(|_| self.follower(&asked.after_parry));
                 let running = || {
-                    self.follower(&asked.while_sprinting).filter(|_| self.state.motion.is_sprinting)
+                    self.state.motion.is_sprinting.then(|| self.follower(&asked.while_sprinting))?
                 };
                 (riposte.or_else(running).unwrap_or(asked.clone()), false)
             }
@@ -207,7 +207,7 @@ impl Gate<'_> {
     }
 
     pub(crate) fn count_down(&mut self) {
-        let state = &mut self.state;
+        let state = &mut *self.state;
         let runs_on = |ticks: &mut u32| {
             *ticks = ticks.saturating_sub(1);
             *ticks > 0

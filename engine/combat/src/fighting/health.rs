@@ -66,7 +66,7 @@ impl Gate<'_> {
             needs,
             ..Vitals::default()
         };
-        self.state = State { vitals, place_before: self.state.place_before, ..State::default() };
+        *self.state = State { vitals, place_before: self.state.place_before, ..State::default() };
         self.send(Happening::Revived.event());
     }
 

@@ -10,7 +10,9 @@ mod stamina;
 mod status;
 
 use std::{
+    cell::OnceCell,
     collections::{BTreeMap, BTreeSet},
+    ops::{Deref, DerefMut},
     sync::Arc,
 };
 
@@ -90,6 +92,44 @@ pub(crate) struct State {
     below: (Option<u64>, Vec<Entity>),
 }
 
+/// A fighter's state, as a component. It is empty while a gate is open.
+pub(crate) struct Kept(Option<Box<State>>);
+
+impl Kept {
+    pub(crate) fn state(&self) -> Option<&State> {
+        self.0.as_deref()
+    }
+
+    /// One that has yet to get its state has all its health.
+    pub(crate) fn is_alive(kept: Option<&Self>) -> bool {
+        kept.and_then(Self::state).is_none_or(|it| it.vitals.health > 0.0)
+    }
+}
+
+impl State {
+    /// Looks at a fighter whose gate has been open, and is not now.
+    pub(crate) fn of<R>(world: &World, entity: Entity, look: impl FnOnce(&Self) -> R) -> Option<R> {
+        world.ecs.get::<&Kept>(entity).ok()?.state().map(look)
+    }
+}
+
+/// The state that a gate has borrowed. Only its `drop` finds it gone.
+pub(crate) struct Borrowed(Option<Box<State>>);
+
+impl Deref for Borrowed {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0.as_ref().expect("the gate is open")
+    }
+}
+
+impl DerefMut for Borrowed {
+    fn deref_mut(&mut self) -> &mut State {
+        self.0.as_mut().expect("the gate is open")
+    }
+}
+
 /// The one way to make a fighter do anything. It checks, charges and reports.
 pub struct Gate<'a> {
     pub(crate) world: &'a mut World,
@@ -98,15 +138,17 @@ pub struct Gate<'a> {
     pub(crate) entity: Entity,
     pub(crate) settings: Fighter,
     /// It is put back into the world when the gate is dropped.
-    pub(crate) state: State,
+    pub(crate) state: Borrowed,
     pub(crate) weapon: Option<(Entity, Arc<str>, &'a WeaponKind)>,
     load: f64,
+    /// Its world transform, once that has been asked for.
+    place: OnceCell<Affine3A>,
 }
 
 impl Drop for Gate<'_> {
     fn drop(&mut self) {
-        let state = std::mem::take(&mut self.state);
-        match self.world.ecs.query_one_mut::<&mut State>(self.entity) {
+        let state = Kept(self.state.0.take());
+        match self.world.ecs.query_one_mut::<&mut Kept>(self.entity) {
             Ok(slot) => *slot = state,
             Err(_) => self.world.insert(self.entity, state),
         }
@@ -122,14 +164,15 @@ impl<'a> Gate<'a> {
         entity: Entity,
     ) -> Result<Self> {
         let parts =
-            world.ecs.query_one_mut::<(&Fighter, Option<&Needs>, Option<&mut State>)>(entity);
-        let (settings, needs, state) =
+            world.ecs.query_one_mut::<(&Fighter, Option<&Needs>, Option<&mut Kept>)>(entity);
+        let (settings, needs, kept) =
             parts.map_err(|_| Error::new("has no `fighter` component"))?;
-        let fresh = || State {
-            vitals: Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() },
-            ..State::default()
+        let fresh = || {
+            let vitals = Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() };
+            Box::new(State { vitals, ..State::default() })
         };
-        let (settings, mut state) = (settings.clone(), state.map_or_else(fresh, std::mem::take));
+        let (settings, mut state) =
+            (settings.clone(), kept.and_then(|it| it.0.take()).unwrap_or_else(fresh));
         let vitals = &mut state.vitals;
         // The limits may have been edited, and a save too.
         (vitals.health, vitals.stamina) = (
@@ -149,10 +192,11 @@ impl<'a> Gate<'a> {
                 next += 1;
             }
         }
-        let (mut weapon, mut load, weapons) =
-            (None, settings.load, world.ecs.view_mut::<&Weapon>());
-        for (holder, carried) in below.iter().filter_map(|it| Some((*it, weapons.get(*it)?))) {
-            if let Ok(kind) = sheet.get(&carried.kind) {
+        let (mut weapon, mut load) = (None, settings.load);
+        for &holder in below.iter() {
+            if let Ok(carried) = world.ecs.query_one_mut::<&Weapon>(holder)
+                && let Some(kind) = sheet.find(&carried.kind)
+            {
                 load += kind.weight;
                 weapon =
                     weapon
@@ -160,8 +204,8 @@ impl<'a> Gate<'a> {
                             .then(|| (holder, carried.kind.clone(), kind)));
             }
         }
-        drop(weapons);
-        Ok(Self { world, physics, balance, entity, settings, state, weapon, load })
+        let (state, place) = (Borrowed(Some(state)), OnceCell::new());
+        Ok(Self { world, physics, balance, entity, settings, state, weapon, load, place })
     }
 
     pub(crate) fn send(&mut self, event: CombatEvent) {

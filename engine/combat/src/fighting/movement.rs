@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use riposte_physics::Filter;
 use riposte_world::{Entity, TICK_SECONDS, Transform};
 
-use super::{Gate, State, asking::SPRINT};
+use super::{Gate, Kept, asking::SPRINT};
 use crate::{
     Fighter, Happening, Stat,
     balance::{Action, Kind},
@@ -43,16 +43,16 @@ impl Gate<'_> {
         (self.state.motion.wish, self.state.motion.is_steered) = (wish.unwrap_or_default(), true);
     }
 
+    pub(crate) fn place(&self) -> Affine3A {
+        *self.place.get_or_init(|| self.world.world_transform(self.entity))
+    }
+
     pub(crate) fn position(&self) -> Vec3 {
-        self.world.world_transform(self.entity).translation.into()
+        self.place().translation.into()
     }
 
     pub(crate) fn forward(&self) -> Vec3 {
-        self.world
-            .world_transform(self.entity)
-            .transform_vector3(Vec3::Z)
-            .with_y(0.0)
-            .normalize_or(Vec3::Z)
+        self.place().transform_vector3(Vec3::Z).with_y(0.0).normalize_or(Vec3::Z)
     }
 
     /// Level, and not of unit length.
@@ -61,9 +61,8 @@ impl Gate<'_> {
     }
 
     fn is_living(&self, other: Entity) -> bool {
-        let mut query = self.world.ecs.query_one::<(&Fighter, Option<&State>)>(other);
-        other != self.entity
-            && query.get().is_ok_and(|(_, state)| state.is_none_or(|it| it.vitals.health > 0.0))
+        let mut query = self.world.ecs.query_one::<(&Fighter, Option<&Kept>)>(other);
+        other != self.entity && query.get().is_ok_and(|(_, kept)| Kept::is_alive(kept))
     }
 
     /// Whether another is a living fighter, and not of its team.
@@ -162,9 +161,9 @@ impl Gate<'_> {
         } else {
             self.conditions().is_moving
         };
-        let motion = &mut self.state.motion;
+        let (is_busy, motion) = (self.state.doing.is_some(), &mut self.state.motion);
         motion.is_winded = is_held && (motion.is_winded || (is_spent && motion.is_sprinting));
-        if !is_held || !moves || is_spent || motion.is_winded || self.state.doing.is_some() {
+        if !is_held || !moves || is_spent || motion.is_winded || is_busy {
             self.end_sprint(if is_spent { "no stamina" } else { "released" });
         } else if !std::mem::replace(&mut motion.is_sprinting, true) {
             self.send(Happening::ActionStarted.of(&Arc::from(SPRINT)));
@@ -188,10 +187,10 @@ impl Gate<'_> {
             } else {
                 self.balance.fighting.turn_speed.to_radians() * TICK_SECONDS
             };
-            let Transform { position, rotation, .. } =
-                Transform::from_matrix(&self.world.world_transform(self.entity));
             let angle = self.forward().cross(wanted).y.atan2(self.forward().dot(wanted));
             if angle.abs() > 1e-4 {
+                let Transform { position, rotation, .. } = Transform::from_matrix(&self.place());
+                self.place.take();
                 self.world.place(
                     self.entity,
                     position,

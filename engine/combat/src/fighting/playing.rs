@@ -161,11 +161,8 @@ impl Gate<'_> {
         }
         let stranded = self.playback(|playback| {
             let (state, rest) = (playback.state(BASE).ok()?, playback.start_state(BASE).ok()?);
-            let old = self
-                .balance
-                .actions
-                .values()
-                .find(|it| it.plays_in(state) && !it.plays_in(rest))?;
+            let mut actions = (state != rest).then(|| self.balance.actions.values())?;
+            let old = actions.find(|it| it.plays_in(state) && !it.plays_in(rest))?;
             let may_lead_on = waiting.as_ref().is_some_and(|it| self.can_play(&it.0))
                 && playback.progress() < 1.0
                 && !old.kind.is_held();
