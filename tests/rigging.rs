@@ -45,6 +45,28 @@ fn a_socket_follows_its_joint_in_the_tick_and_in_the_picture() {
 }
 
 #[test]
+fn a_rider_s_sword_follows_a_hand_that_reaches_from_a_moving_mount() {
+    let rider = json!({
+        "parent": "Hero", "socket": { "joint": "right_hand" },
+        "model": { "path": "hero.glb" }, "animator": { "clip": "Idle" },
+    });
+    let others = [
+        entity("Rider", [0.0; 3], rider),
+        entity(
+            "Sword",
+            [0.0; 3],
+            json!({ "parent": "Rider", "socket": { "joint": "right_hand" } }),
+        ),
+        entity("Apple", [0.0, 1.0, 9.0], json!({ "reach": { "character": "Rider" } })),
+    ];
+    let mut play =
+        adventurer([0.0; 3], json!({ "animator": { "clip": "Run" } })).add(&others).play();
+    for _ in 0..10 {
+        assert_near(play.run(1).position("Sword"), play.joint("Rider", "hand.R"), 1e-4);
+    }
+}
+
+#[test]
 fn a_hand_reaches_its_target_without_stretching() {
     let handle = entity("Handle", [-0.2, 1.3, 0.35], json!({ "reach": { "character": "Hero" } }));
     let mut play = adventurer([0.0; 3], json!({})).add(&[handle]).play();

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Fewer characters than this are not worth waking another thread for.
-const CHARACTERS_PER_TASK: usize = 32;
+pub(crate) const CHARACTERS_PER_TASK: usize = 32;
 
 /// A graph that a script has given an entity, in place of its animator's file.
 struct GivenGraph(Arc<Graph>);
@@ -277,9 +277,8 @@ impl Animation {
         place: &Affine3A,
     ) -> Result<Affine3A> {
         if let Ok(playback) = world.ecs.get::<&Playback>(entity) {
-            let mut pose = Pose::default();
-            playback.pose(amount, place, &mut Scratch::default(), &mut pose);
-            return Ok(pose.nodes[playback.rig.joint(joint)?]);
+            let joint = playback.rig.joint(joint)?;
+            return Ok(playback.with_pose(amount, place, |pose| pose.nodes[joint]));
         }
         let visual = world.ecs.get::<&Visual>(entity).map_err(|_| Error::new("has no model"))?;
         Ok(*place * visual.model().rest_pose.nodes[visual.model().node_named(joint)?])

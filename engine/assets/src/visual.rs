@@ -66,7 +66,8 @@ pub struct Visual {
 impl PartialEq for Visual {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
-            && self.hidden == other.hidden
+            // Not `==`: the C library compares two empty lists hundreds of times slower.
+            && self.hidden.iter().eq(&other.hidden)
             && self.cast_shadows == other.cast_shadows
     }
 }

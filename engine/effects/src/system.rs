@@ -156,11 +156,9 @@ impl Effects {
         let mut effects = std::mem::take(Self::of(world));
         let problems = effects.follow_particles(world, assets);
         effects.advance();
-        let mut wakes = std::mem::take(&mut effects.wakes);
+        effects.wakes.retain(|entity, _| world.ecs.satisfies::<&Trail>(*entity));
         for (entity, trail) in &mut world.ecs.query::<(Entity, &Trail)>() {
-            let mut wake = wakes.remove(&entity).unwrap_or_default();
-            wake.extend(trail, &world.world_transform(entity));
-            effects.wakes.insert(entity, wake);
+            effects.wakes.entry(entity).or_default().extend(trail, &world.world_transform(entity));
         }
         *Self::of(world) = effects;
         problems

@@ -83,7 +83,7 @@ pub(crate) struct Layer {
     /// The first is the layer's own machine, and the others lie within it.
     pub(crate) states: Vec<State>,
     pub(crate) transitions: Vec<Transition>,
-    pub(crate) by_path: std::collections::HashMap<Arc<str>, usize>,
+    pub(crate) by_path: rustc_hash::FxHashMap<Arc<str>, usize>,
 }
 
 #[derive(Debug, Default)]

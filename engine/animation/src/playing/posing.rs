@@ -1,5 +1,7 @@
 //! Turns a playback into a pose. This is where the time goes, and it runs on any thread.
 
+use std::cell::Cell;
+
 use glam::Affine3A;
 use riposte_assets::Pose;
 
@@ -15,6 +17,10 @@ pub(crate) struct Scratch {
     member: LocalPose,
     sample: [LocalPose; 2],
     moved: Vec<bool>,
+}
+
+thread_local! {
+    static BUFFERS: Cell<Option<Box<(Scratch, Pose)>>> = const { Cell::new(None) };
 }
 
 /// How a layer's clips meet the pose below them.
@@ -38,6 +44,20 @@ impl Playback {
     ) {
         self.animated_pose(amount, place, scratch, into);
         self.goals.iter().for_each(|goal| goal.apply(self.rig.model(), into, &mut scratch.moved));
+    }
+
+    /// The same for a caller that keeps no buffers.
+    pub(crate) fn with_pose<R>(
+        &self,
+        amount: f32,
+        place: &Affine3A,
+        look: impl FnOnce(&Pose) -> R,
+    ) -> R {
+        let mut buffers = BUFFERS.take().unwrap_or_default();
+        self.pose(amount, place, &mut buffers.0, &mut buffers.1);
+        let found = look(&buffers.1);
+        BUFFERS.set(Some(buffers));
+        found
     }
 
     /// The pose as the clips have it, before IK.

@@ -3,15 +3,17 @@ use std::{
     sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
-use glam::Quat;
+use glam::{Affine3A, Quat};
 use riposte_assets::{Assets, Model, Track, split_model_path};
 use riposte_world::{Error, Result};
+use rustc_hash::FxHashMap;
 
 use super::{
     Cue,
     humanoid::Humanoid,
     notes::Notes,
     retarget::{counterpart_axes, retarget},
+    socket::unscaling,
 };
 use crate::sampling::{LocalPose, PackedClip};
 
@@ -59,6 +61,10 @@ pub(crate) struct Rig {
     /// Each node's parent, and `u32::MAX` for a root.
     pub(crate) parents: Vec<u32>,
     pub(crate) rest: LocalPose,
+    /// The first node with each name.
+    by_name: FxHashMap<String, usize>,
+    /// What takes each node's scale at rest out of it.
+    pub(super) unscalings: Vec<Affine3A>,
     humanoid: OnceLock<Result<Humanoid>>,
     /// Each with the model that it came from. Clips are prepared on first use.
     clips: Mutex<HashMap<ClipKey, (Annotated, Arc<RigClip>)>>,
@@ -71,7 +77,10 @@ impl Rig {
         let parents =
             own.model.nodes.iter().map(|node| node.parent.map_or(u32::MAX, |parent| parent as u32));
         let (parents, rest) = (parents.collect(), LocalPose::rest(&own.model));
+        let (nodes, at_rest) = (own.model.nodes.iter(), &own.model.rest_pose.nodes);
         Self {
+            by_name: nodes.enumerate().rev().map(|(index, it)| (it.name.clone(), index)).collect(),
+            unscalings: at_rest.iter().map(unscaling).collect(),
             own,
             parents,
             rest,
@@ -92,7 +101,7 @@ impl Rig {
     /// The node with a name or, failing that, with that humanoid role.
     pub(crate) fn joint(&self, name: &str) -> Result<usize> {
         // Sockets ask on every tick, often by role, and the model's error takes long to word.
-        let node = self.model().nodes.iter().position(|it| it.name == name);
+        let node = self.by_name.get(name).copied();
         match node.map_or_else(|| self.humanoid().map(|it| it.joint(name)), |it| Ok(Some(it)))? {
             Some(joint) => Ok(joint),
             None => self.model().node_named(name),

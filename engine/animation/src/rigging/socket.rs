@@ -1,12 +1,11 @@
-use std::cell::Cell;
-
 use glam::Affine3A;
-use riposte_assets::{Model, Pose, Visual};
-use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World, fail};
+use rayon::prelude::*;
+use riposte_assets::Visual;
+use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Animator, Playback, playing::Scratch};
+use crate::{Animator, Playback, system::CHARACTERS_PER_TASK};
 
 /// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint,
 /// in metres whatever the units of the armature.
@@ -24,16 +23,40 @@ impl Component for Socket {
     const NAME: &str = "socket";
 }
 
-thread_local! {
-    /// Kept from one tick to the next, so that posing allocates nothing.
-    static BUFFERS: Cell<(Scratch, Pose)> = Cell::default();
+/// What takes a joint's scale at rest out of it, so that a sword keeps its size on an armature that is
+/// in centimetres.
+pub(super) fn unscaling(at_rest: &Affine3A) -> Affine3A {
+    Affine3A::from_scale(Transform::from_matrix(at_rest).scale.recip())
 }
 
-/// A joint without the scale that it has at rest, so that a sword keeps its size on an armature that is
-/// in centimetres.
-fn in_metres(model: &Model, pose: &Pose, joint: usize) -> Affine3A {
-    let at_rest = Transform::from_matrix(&model.rest_pose.nodes[joint]).scale;
-    pose.nodes[joint] * Affine3A::from_scale(at_rest.recip())
+/// The sockets on one animated model.
+struct Wearer<'a> {
+    playback: &'a Playback,
+    place: Affine3A,
+    /// Each with the library whose axes it asks for.
+    sockets: Vec<(Entity, usize, Option<&'a str>)>,
+}
+
+impl Wearer<'_> {
+    /// IK works in the world's space, so the pose is made there and brought back.
+    fn anchors(&self, amount: f32) -> Vec<(Entity, Affine3A)> {
+        let (rig, back) = (&self.playback.rig, self.place.inverse());
+        self.playback.with_pose(amount, &self.place, |pose| {
+            let anchor = |&(entity, joint, library): &(Entity, usize, Option<&str>)| {
+                let own = back * (pose.nodes[joint] * rig.unscalings[joint]);
+                let turn = library.map(|it| Affine3A::from_quat(rig.axes_in(it, joint)));
+                (entity, turn.map_or(own, |turn| own * turn))
+            };
+            self.sockets.iter().map(anchor).collect()
+        })
+    }
+}
+
+fn at_rest(world: &World, parent: Entity, joint: &str) -> Result<Affine3A> {
+    // A parent whose model is missing or still loading is reported as that.
+    let Ok(visual) = world.ecs.get::<&Visual>(parent) else { return Ok(Affine3A::IDENTITY) };
+    let joint = visual.model().rest_pose.nodes[visual.model().node_named(joint)?];
+    Ok(joint * unscaling(&joint))
 }
 
 /// Moves each socket's [`Anchor`] to its joint, `amount` of the way through the latest tick.
@@ -47,48 +70,61 @@ pub(crate) fn update_anchors(
     for entity in loose.into_iter().collect::<Vec<_>>() {
         world.ecs.remove_one::<Anchor>(entity).ok();
     }
-    let mut sockets = world.in_order::<&Socket>();
-    sockets.sort_by_key(|&socket| world.parent(socket));
-
-    let ((mut scratch, mut pose), mut posed) = (BUFFERS.take(), None);
-    let mut problems = Vec::new();
-    for entity in sockets {
-        let mut locate = || -> Result<Affine3A> {
-            let socket = world.ecs.get::<&Socket>(entity).map_err(Error::new)?;
-            if socket.joint.is_empty() {
-                return Ok(Affine3A::IDENTITY);
-            }
-            let Some(parent) = world.parent(entity) else {
-                fail!("needs a parent with a model");
-            };
-            if let Ok(playback) = world.ecs.get::<&Playback>(parent) {
-                // IK works in the world's space, so the pose is made there and brought back.
-                let place = place(world, parent);
-                if posed.replace(parent) != Some(parent) {
-                    playback.pose(amount, &place, &mut scratch, &mut pose);
-                }
-                let joint = playback.rig.joint(&socket.joint)?;
-                let own = place.inverse() * in_metres(playback.rig.model(), &pose, joint);
-                let animator = world.ecs.get::<&Animator>(parent).ok();
-                let library = animator.filter(|it| socket.library_axes && !it.library.is_empty());
-                let turn = library.map(|it| playback.rig.axes_in(&it.library, joint));
-                return Ok(turn.map_or(own, |turn| own * Affine3A::from_quat(turn)));
-            }
-            // A parent whose model is missing or still loading is reported as that.
-            world.ecs.get::<&Visual>(parent).map_or(Ok(Affine3A::IDENTITY), |visual| {
-                let model = visual.model();
-                Ok(in_metres(model, &model.rest_pose, model.node_named(&socket.joint)?))
-            })
-        };
-        let joint = locate()
-            .map_err(|error| problems.push(world.blame(entity, error.within(Socket::NAME))));
-        let mut anchor = world.ecs.get::<&Anchor>(entity).map(|anchor| *anchor).unwrap_or_default();
-        *slot(&mut anchor) = joint.ok().filter(Affine3A::is_finite).unwrap_or_default();
-        match world.ecs.query_one_mut::<&mut Anchor>(entity) {
-            Ok(old) => *old = anchor,
-            Err(_) => world.insert(entity, anchor),
+    let in_order = world.in_order::<&Socket>().into_iter();
+    let mut sockets = Vec::from_iter(in_order.map(|it| (world.parent(it), it)));
+    sockets.sort_by_key(|it| it.0);
+    for &(_, entity) in &sockets {
+        if !world.ecs.satisfies::<&Anchor>(entity) {
+            world.insert(entity, Anchor::default());
         }
     }
-    BUFFERS.set((scratch, pose));
+
+    let world = &*world;
+    let write = |anchors: &mut dyn Iterator<Item = (Entity, Affine3A)>| {
+        for (entity, joint) in anchors {
+            if let Ok(mut anchor) = world.ecs.get::<&mut Anchor>(entity) {
+                *slot(&mut anchor) = Some(joint).filter(Affine3A::is_finite).unwrap_or_default();
+            }
+        }
+    };
+    let pose_all = |wearers: &mut Vec<Wearer>| {
+        let tasks = wearers.par_drain(..).with_min_len(CHARACTERS_PER_TASK);
+        write(&mut tasks.map(|it| it.anchors(amount)).collect::<Vec<_>>().into_iter().flatten());
+    };
+    let (settings, animated) =
+        (world.ecs.view::<&Socket>(), world.ecs.view::<(&Playback, Option<&Animator>)>());
+    let (mut wearers, mut problems) = (Vec::new(), Vec::new());
+    for siblings in sockets.chunk_by(|a, b| a.0 == b.0) {
+        let parent = siblings[0].0;
+        let wearing = parent.and_then(|it| animated.get(it));
+        let mut worn = Vec::new();
+        for (entity, socket) in siblings.iter().filter_map(|it| Some((it.1, settings.get(it.1)?))) {
+            let fixed = match (parent, wearing) {
+                _ if socket.joint.is_empty() => Ok(Affine3A::IDENTITY),
+                (None, _) => Err(Error::new("needs a parent with a model")),
+                (Some(parent), None) => at_rest(world, parent, &socket.joint),
+                (_, Some((playback, animator))) => match playback.rig.joint(&socket.joint) {
+                    Ok(joint) => {
+                        let library = animator.map(|it| &*it.library);
+                        let library = library.filter(|it| socket.library_axes && !it.is_empty());
+                        worn.push((entity, joint, library));
+                        continue;
+                    }
+                    Err(error) => Err(error),
+                },
+            };
+            let blame =
+                |error: Error| problems.push(world.blame(entity, error.within(Socket::NAME)));
+            write(&mut [(entity, fixed.map_err(blame).unwrap_or_default())].into_iter());
+        }
+        if let (Some(parent), Some((playback, _)), false) = (parent, wearing, worn.is_empty()) {
+            // A rider's place depends on its mount's socket.
+            if world.lineage(parent).any(|it| settings.contains(it)) {
+                pose_all(&mut wearers);
+            }
+            wearers.push(Wearer { playback, place: place(world, parent), sockets: worn });
+        }
+    }
+    pose_all(&mut wearers);
     problems
 }

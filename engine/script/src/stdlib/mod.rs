@@ -3,7 +3,12 @@
 mod patterns;
 mod random;
 
-use mlua::{Function, Lua, Table, Value};
+use std::{
+    cell::RefCell,
+    collections::{HashMap, hash_map::Entry},
+};
+
+use mlua::{Function, Lua, Table, Value, chunk::ChunkMode};
 use riposte_world::Error;
 
 use crate::{
@@ -11,9 +16,22 @@ use crate::{
     vm::{self, Quick, Reply, Vm, quick_function},
 };
 
+thread_local! {
+    /// By the address of their source. Duels start a state for each episode.
+    static COMPILED: RefCell<HashMap<*const str, Vec<u8>>> = RefCell::default();
+}
+
 /// Compiles Lua that is part of the engine. Errors never name its lines.
-pub(crate) fn engine_code(lua: &Lua, source: &str) -> mlua::Result<Function> {
-    lua.load(source).set_name("=engine").into_function()
+pub(crate) fn engine_code(lua: &Lua, source: &'static str) -> mlua::Result<Function> {
+    COMPILED.with_borrow_mut(|compiled| {
+        let bytecode = match compiled.entry(source) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                new.insert(Lua::new().load(source).set_name("=engine").into_function()?.dump(false))
+            }
+        };
+        lua.load(&**bytecode).set_mode(ChunkMode::Binary).into_function()
+    })
 }
 
 /// A function of a value and a depth.
