@@ -4,9 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::json;
 
-use crate::support::{
-    Outcome, Sandbox, assert_close, assert_contains, assert_near, entity, models, riposte,
-};
+use crate::support::{Outcome, Sandbox, assert_contains, assert_near, entity, models, riposte};
 
 pub(crate) fn player() -> Command {
     let mut command =
@@ -233,40 +231,4 @@ fn a_missing_driver_adapter_or_display_is_explained() {
         .assert_refused(&["no Vulkan 1.3 driver", "mesa-vulkan-drivers"]);
     render("RIPOSTE_GPU", "abacus").assert_refused(&["RIPOSTE_GPU=abacus matches no adapter"]);
     project.command(&[]).assert_refused(&["cannot open a window"]);
-}
-
-#[test]
-fn the_crowd_benchmark_reports_what_it_did() {
-    let project = Sandbox::new();
-    project.write("m.glb", models::ADVENTURER);
-    let bounds = &project.command(&["inspect", "m.glb", "--json"]).json()["bounds"];
-    let height = bounds[1][1].as_f64().unwrap() - bounds[0][1].as_f64().unwrap();
-    for mode in [&["sim"][..], &["render", "--size", "160x90", "--screenshot", "o.png"]] {
-        let crowd = [
-            "bench",
-            "crowd",
-            "--model",
-            "m.glb",
-            "--count",
-            "5",
-            "--frames",
-            "3",
-            "--threads",
-            "2",
-            "--mode",
-        ];
-        let result = project.command(&[&crowd, mode].concat()).json();
-        assert_eq!((&result["threads"], &result["animated_nodes"]), (&json!(2), &json!(5 * 19)));
-        assert_close((result["scale"].as_f64().unwrap() * height) as f32, 1.8, 1e-3);
-        assert!(
-            ["median_ms", "p95_ms", "cpu_ms", "first_frame_ms", "peak_rss_mb"]
-                .iter()
-                .all(|key| result[key].is_number())
-        );
-        assert_eq!(result["adapter"].is_string(), mode[0] == "render");
-    }
-    assert_eq!(
-        image::open(project.root.join("o.png")).unwrap().into_rgb8()[(0, 0)].0.map(|it| it / 2),
-        [26 / 2, 38 / 2, 76 / 2]
-    );
 }

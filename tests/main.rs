@@ -1,5 +1,6 @@
 //! End-to-end tests: whole games, pictures, the command line and the real window.
 
+mod benchmarks;
 mod brains;
 mod cameras;
 mod clips;

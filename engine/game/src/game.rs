@@ -114,7 +114,8 @@ impl Game {
             Ok(settings) => stage.settings = settings,
             Err(error) => stage.messages.push(Message::Warning(error)),
         }
-        let (scene, problems) = stage.expand(scene);
+        let (scene, problems) =
+            scene.expand_if_needed(&stage.registry, &|path| stage.assets.required(path));
         stage.report(problems);
 
         let stage = Rc::new(RefCell::new(stage));

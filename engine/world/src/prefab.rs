@@ -1,6 +1,6 @@
 //! Prefabs: scenes with one root, which other scenes and prefabs place and override.
 
-use std::sync::Arc;
+use std::{borrow::Cow, sync::Arc};
 
 use serde_json::{Map, Value};
 
@@ -38,6 +38,19 @@ impl Scene {
             Expansion { registry, read, within: Vec::new(), members: 0, problems: Vec::new() };
         expansion.problems.extend(self.unknown_fields());
         (Self::of(expansion.all(&self.entities)), expansion.problems)
+    }
+
+    /// The same, but a scene that places no prefab is not copied. Its records can be larger than its world.
+    pub fn expand_if_needed(
+        &self,
+        registry: &Registry,
+        read: ReadPrefab,
+    ) -> (Cow<'_, Self>, Vec<Error>) {
+        if self.entities.iter().all(|it| it.prefab.is_none()) {
+            return (Cow::Borrowed(self), self.unknown_fields().collect());
+        }
+        let (expanded, problems) = self.expand(registry, read);
+        (Cow::Owned(expanded), problems)
     }
 
     fn unknown_fields(&self) -> impl Iterator<Item = Error> {

@@ -14,7 +14,7 @@ use riposte_render::{Renderer, View};
 use riposte_shell::{parse_size, print_line, save_png};
 use riposte_world::Input;
 
-use super::{crowd_scene, percentiles, process, rounded};
+use super::{crowd_scene, percentiles, process, rounded, use_threads};
 use crate::commands::{
     posed_model::{loose_assets, print_notices},
     wrong_usage,
@@ -103,9 +103,7 @@ pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
     if args.screenshot.is_some() && args.mode == Mode::Sim {
         wrong_usage("--screenshot needs --mode render");
     }
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(args.threads.map_or(0, NonZeroUsize::get))
-        .build_global()?;
+    use_threads(args.threads)?;
     let assets = loose_assets()?;
     let (scene, scale) =
         crowd_scene::build(&assets, &args.model, args.count, args.mode == Mode::Render)?;

@@ -1,12 +1,12 @@
 //! The crowd benchmark's workload, as an ordinary scene. `docs/performance.md` describes it.
 
 use glam::Vec3;
-use riposte_animation::Animator;
-use riposte_assets::{Assets, ModelFile, Shape, ShapeKind};
+use riposte_assets::{Assets, Shape, ShapeKind};
 use riposte_world::{
     Bounds, Camera, Color, Environment, Error, Result, Scene, SceneEntity, Sun, ToneMapping,
     Transform,
 };
+use serde_json::json;
 
 const CHARACTER_SIZE: f32 = 1.8;
 const PHASE_STEP: f64 = 0.618_033_988_75;
@@ -27,18 +27,17 @@ pub(super) fn build(assets: &Assets, path: &str, count: u32, drawn: bool) -> Res
 
     let side = f64::from(count).sqrt().ceil() as u32;
     let coordinate = |cell: u32| 2.0 * cell as f32 - (side - 1) as f32;
-    let (mut scene, mut file) = (Scene::default(), ModelFile::new(path));
-    file.levels_of_detail = false;
+    let mut scene = Scene::default();
     scene.entities.extend((0..count).map(|index| {
-        let place =
-            Transform::at(Vec3::new(coordinate(index % side), 0.0, coordinate(index / side)));
-        let mut animator = Animator::playing(&clip.name);
-        animator.start = (f64::from(index) * PHASE_STEP).fract() as f32;
-        let character = SceneEntity::new(index.to_string().as_str(), "Character");
+        let position = [coordinate(index % side), 0.0, coordinate(index / side)];
+        let start = (f64::from(index) * PHASE_STEP).fract() as f32;
+        let mut character = SceneEntity::new(index.to_string().as_str(), "Character");
+        character.components = serde_json::Map::from_iter([
+            ("transform".into(), json!({ "position": position, "scale": Vec3::splat(scale) })),
+            ("model".into(), json!({ "path": path, "levels_of_detail": false })),
+            ("animator".into(), json!({ "clip": clip.name, "start": start })),
+        ]);
         character
-            .with(Transform { scale: Vec3::splat(scale), ..place })
-            .with(file.clone())
-            .with(animator)
     }));
     if drawn {
         scene.entities.extend(surroundings(2.0 * (side + 1) as f32));

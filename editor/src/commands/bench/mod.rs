@@ -1,5 +1,6 @@
 //! Benchmarks. They step a `Game` and draw with a `Renderer` just as a running game does.
 
+mod battle;
 mod crowd;
 mod crowd_scene;
 mod duels;
@@ -8,15 +9,20 @@ mod lights;
 mod process;
 mod scripts;
 mod start;
+mod table;
 
-use std::time::Instant;
+use std::{num::NonZeroUsize, time::Instant};
 
 use super::rounded;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Benchmark {
+    /// Run the crowds, battles, duels and the editor several times, and print a table in Markdown
+    Table(table::Args),
     /// Animate, and optionally draw, a grid of characters. Prints one line of JSON
     Crowd(crowd::Args),
+    /// Have two armies fight, and time each system. Prints one line of JSON
+    Battle(battle::Args),
     /// Move entities from their own Lua scripts, on one thread. Prints one line of JSON
     Scripts(scripts::Moving),
     /// Spawn and despawn scripted entities, and watch the memory. Prints one line of JSON
@@ -33,14 +39,20 @@ pub(crate) enum Benchmark {
 
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
+        Benchmark::Battle(args) => battle::run(args),
         Benchmark::Crowd(args) => crowd::run(args, started),
         Benchmark::Duels(args) => duels::run(args),
         Benchmark::Editor(args) => editor::run(args),
         Benchmark::Lights(args) => lights::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
+        Benchmark::Table(args) => table::run(args),
         Benchmark::Start(args) => start::run(args),
         Benchmark::Spawns(args) => scripts::run_spawning(args),
     }
+}
+
+fn use_threads(count: Option<NonZeroUsize>) -> Result<(), rayon::ThreadPoolBuildError> {
+    rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, NonZeroUsize::get)).build_global()
 }
 
 /// The median and the 95th percentile, by nearest rank.

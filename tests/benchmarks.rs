@@ -1,0 +1,85 @@
+//! That the benchmarks do the work that they report. Their speeds are not tested.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, assert_close, assert_contains, models};
+
+#[test]
+fn the_crowd_benchmark_reports_what_it_did() {
+    let project = Sandbox::new();
+    project.write("m.glb", models::ADVENTURER);
+    let bounds = &project.command(&["inspect", "m.glb", "--json"]).json()["bounds"];
+    let height = bounds[1][1].as_f64().unwrap() - bounds[0][1].as_f64().unwrap();
+    for mode in [&["sim"][..], &["render", "--size", "160x90", "--screenshot", "o.png"]] {
+        let crowd = [
+            "bench",
+            "crowd",
+            "--model",
+            "m.glb",
+            "--count",
+            "5",
+            "--frames",
+            "3",
+            "--threads",
+            "2",
+            "--mode",
+        ];
+        let result = project.command(&[&crowd, mode].concat()).json();
+        assert_eq!((&result["threads"], &result["animated_nodes"]), (&json!(2), &json!(5 * 19)));
+        assert_close((result["scale"].as_f64().unwrap() * height) as f32, 1.8, 1e-3);
+        assert!(
+            ["median_ms", "p95_ms", "cpu_ms", "first_frame_ms", "peak_rss_mb"]
+                .iter()
+                .all(|key| result[key].is_number())
+        );
+        assert_eq!(result["adapter"].is_string(), mode[0] == "render");
+    }
+    assert_eq!(
+        image::open(project.root.join("o.png")).unwrap().into_rgb8()[(0, 0)].0.map(|it| it / 2),
+        [26 / 2, 38 / 2, 76 / 2]
+    );
+}
+
+#[test]
+fn a_battle_is_fought_and_ends_alike_on_any_number_of_threads() {
+    let project = Sandbox::from_template("third-person");
+    let [one, four] = ["1", "4"].map(|threads| {
+        let flags = ["--count", "130", "--ticks", "400", "--threads", threads];
+        project.command(&[&["bench", "battle"], &flags[..]].concat()).json()
+    });
+    assert_eq!((&one["threads"], &four["threads"]), (&json!(1), &json!(4)));
+    assert_eq!(one["state_hash"], four["state_hash"]);
+    assert!(one["hits"].as_u64() > Some(130) && one["deaths"].as_u64() > Some(0), "{one}");
+    for system in ["brains", "combat", "animation", "physics", "other"] {
+        assert!(one["systems_ms"][system].as_f64() > Some(0.0), "{one}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_table_sets_a_peer_s_figures_beside_the_engine_s() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    let project = Sandbox::new();
+    // It reports 9, 1 and 2 seconds.
+    let peer = r#"#!/bin/sh
+echo "$@" >>asked
+echo "{\"median_ms\": $(echo 9000 1000 2000 | cut -d ' ' -f "$(wc -l <asked)")}""#;
+    project.write("my fox.glb", models::ADVENTURER).write("peer", peer);
+    fs::set_permissions(project.root.join("peer"), fs::Permissions::from_mode(0o755)).unwrap();
+    let table = |peer: &str, filter: &str| {
+        let models = ["bench", "table", "--fox", "my fox.glb", "--knight", "none.glb"];
+        project.command(&[&models[..], &["--peer", peer, "--filter", filter]].concat())
+    };
+    let printed = table("./peer", "sim, 1,000 foxes").stdout;
+    let row = Vec::from_iter(printed.lines().nth(2).unwrap().split(" | "));
+    assert_eq!([row[0], row[1], row[3]], ["| sim, 1,000 foxes", "frame", "2000 ms (1000–9000)"]);
+    let number = |cell: &str| cell.split([' ', '×']).next().unwrap().parse::<f32>().unwrap();
+    assert!(number(row[2]) < 1000.0 && number(row[4]) > 1.0, "{printed}");
+    assert_contains(
+        fs::read_to_string(project.root.join("asked")).unwrap(),
+        "--mode sim --count 1000 --frames 300 --threads 2 --model my fox.glb\n",
+    );
+    table("./nobody", "sim").assert_refused(&["./nobody", "cannot be started"]);
+    table("./peer", "badgers").assert_refused(&["no work has `badgers`"]);
+}
