@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec3;
-use riposte_combat::{Fighter, Glance, Muster};
+use riposte_combat::{Glance, Muster};
 use riposte_world::{Entity, Event, EventValue, TICK_SECONDS};
 use rustc_hash::FxHashMap;
 
@@ -48,6 +48,13 @@ impl Survey {
     pub(crate) fn forget(&mut self) {
         self.glances.clear();
         self.muster = None;
+    }
+
+    /// Starts afresh, once combat has ended a tick.
+    pub(crate) fn retake(&mut self, scene: &Scene) {
+        self.forget();
+        let all = scene.combat.glances(scene.world).into_iter();
+        self.glances.extend(all.map(|(entity, glance)| (entity, Some(glance))));
     }
 
     fn glance(&mut self, scene: &mut Scene, entity: Entity) -> Option<Glance> {
@@ -118,20 +125,18 @@ impl Senses {
             way.length() <= brain.sight
                 && (Some(it) == known || way.length() <= EARSHOT || is_ahead())
                 && scene.gate(entity).is_ok_and(|gate| {
-                    gate.sees(it) && (Some(it) == known || gate.is_hostile_to(it))
+                    (Some(it) == known || gate.is_hostile_to(it)) && gate.sees(it)
                 })
         };
         let is_allowed = |it: &Entity| *it != entity && only.is_none_or(|only| only == Some(*it));
         let mut seen = known.filter(|it| is_allowed(it) && is_in_view(scene, *it));
         if seen.is_none() || self.view.foe().health <= 0.0 {
-            let foes = match (only, scene.world.ecs.get::<&Fighter>(entity)) {
-                (None, Ok(fighter)) => {
-                    let muster = survey.muster.get_or_insert_with(|| Muster::of(scene.world));
-                    muster.foes(&fighter.team, own.position, brain.sight)
-                }
-                (only, _) => Vec::from_iter(only.flatten()),
-            };
-            let mut others = foes.into_iter().filter(|it| is_allowed(it) && Some(*it) != known);
+            let near = only.is_none().then(|| {
+                let muster = survey.muster.get_or_insert_with(|| Muster::of(scene.world));
+                muster.nearest(own.position, brain.sight)
+            });
+            let others = near.into_iter().flatten().chain(only.flatten());
+            let mut others = others.filter(|it| is_allowed(it) && Some(*it) != known);
             seen = others.find(|it| is_in_view(scene, *it)).or(seen);
         }
         self.set_target(scene, entity, seen.or(known.filter(is_allowed)));
@@ -173,8 +178,8 @@ impl Senses {
 
     /// People follow a movement as it goes, and are late only in telling what it is.
     fn perceive(&mut self, now: Glance, draw_lag: impl FnOnce() -> usize) {
-        let is_calm = self.history.iter().all(|it| !it.is_attacking);
-        if self.history.is_empty() || (now.is_attacking && is_calm) {
+        let is_calm = || self.history.iter().all(|it| !it.is_attacking);
+        if self.history.is_empty() || (now.is_attacking && is_calm()) {
             self.lag = draw_lag();
         }
         self.history.push_front(now);

@@ -168,7 +168,7 @@ impl Ai {
                 senses.alert(scene, entity, attacker);
             }
         }
-        self.survey.forget();
+        self.survey.retake(scene);
         for entity in &self.thinking {
             self.minds
                 .get_mut(entity)

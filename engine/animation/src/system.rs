@@ -6,7 +6,7 @@ use std::{
 use glam::Affine3A;
 use rayon::prelude::*;
 use riposte_assets::{Assets, ModelFile, Pose, Visual};
-use riposte_world::{Displayed, Entity, Error, Result, World, fail, hecs::Or};
+use riposte_world::{Displayed, Entity, Error, Events, Result, World, fail, hecs::Or};
 
 use crate::{
     Animator, Graph, Ground, Playback, Question, RootMotion, Socket,
@@ -16,6 +16,8 @@ use crate::{
 
 /// Fewer characters than this are not worth waking another thread for.
 pub(crate) const CHARACTERS_PER_TASK: usize = 32;
+/// Moving playheads takes far less than posing.
+const ADVANCES_PER_TASK: usize = 256;
 
 /// A graph that a script has given an entity, in place of its animator's file.
 struct GivenGraph(Arc<Graph>);
@@ -73,8 +75,8 @@ impl Animation {
         let all = query.with::<Or<(&Animator, &Visual), &Synced>>().into_iter();
         let stale = all.filter(|(_, wanted, synced)| {
             !wanted.zip(*synced).is_some_and(|((settings, visual), synced)| {
-                (&synced.settings, synced.model, synced.generation)
-                    == (settings, address(visual), generation)
+                (synced.model, synced.generation) == (address(visual), generation)
+                    && synced.settings == *settings
             })
         });
         for entity in stale.map(|(entity, ..)| entity).collect::<Vec<_>>() {
@@ -213,11 +215,21 @@ impl Animation {
     /// Plays one tick of every state machine and clip, and returns the root motion that resulted.
     pub fn advance(world: &mut World, answers: Vec<(Question, bool)>) -> Vec<(Entity, RootMotion)> {
         let answers = answers.into_iter().collect();
-        let all = world.ecs.query_mut::<(Entity, &mut Playback)>().into_iter();
-        all.filter_map(|(entity, playback)| {
-            Some((entity, playback.advance(&answers, entity, &mut world.events)?))
-        })
-        .collect()
+        let mut all = Vec::from_iter(world.ecs.query_mut::<(Entity, &mut Playback)>());
+        let advance = |some: &mut [(Entity, &mut Playback)]| {
+            let mut events = Events::default();
+            let moved = some.iter_mut().filter_map(|(entity, playback)| {
+                Some((*entity, playback.advance(&answers, *entity, &mut events)?))
+            });
+            (Vec::from_iter(moved), events)
+        };
+        let outcomes: Vec<_> = all.par_chunks_mut(ADVANCES_PER_TASK).map(advance).collect();
+        let mut root_motion = Vec::new();
+        for (moved, events) in outcomes {
+            root_motion.extend(moved);
+            world.events.append(events);
+        }
+        root_motion
     }
 
     /// Ends a tick, once everything has moved: plants feet, aims IK and moves sockets.

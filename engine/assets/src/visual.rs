@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{AlphaMode, Assets, Loading, Material, Model, Part, Repaint, Shader, Shape};
 
 /// Draws a glTF model. Copies share their meshes, textures and clips.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ModelFile {
     /// The model's file. To show a scene other than its default, add `#` and a name or index.
@@ -30,6 +30,18 @@ pub struct ModelFile {
 
 impl Component for ModelFile {
     const NAME: &str = "model";
+}
+
+/// Each tick compares every one with a clone of it, whose path need not be read.
+impl PartialEq for ModelFile {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { path, hidden_nodes, cast_shadows, levels_of_detail, light_factor, materials } =
+            self;
+        (Arc::ptr_eq(path, &other.path) || *path == other.path)
+            && (*cast_shadows, *levels_of_detail, *light_factor)
+                == (other.cast_shadows, other.levels_of_detail, other.light_factor)
+            && (hidden_nodes, materials) == (&other.hidden_nodes, &other.materials)
+    }
 }
 
 impl Default for ModelFile {
@@ -155,9 +167,10 @@ impl Visual {
 struct Resolved {
     file: Option<ModelFile>,
     shape: Option<Shape>,
-    shader: Option<Shader>,
+    // These are rare, and every entity that is drawn has room for them.
+    shader: Option<Box<Shader>>,
+    problem: Option<Box<Error>>,
     generation: u64,
-    problem: Option<Error>,
 }
 
 /// Gives each entity the [`Visual`] that its components ask for. Each problem is returned once.
@@ -172,7 +185,7 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
         query.with::<Or<Or<&ModelFile, &Shape>, &Resolved>>()
     {
         let is_current = |known: &Resolved| {
-            (known.file.as_ref(), known.shape.as_ref(), known.shader.as_ref(), known.generation)
+            (known.file.as_ref(), known.shape.as_ref(), known.shader.as_deref(), known.generation)
                 == (file, shape, shader, generation)
         };
         if !resolved.is_some_and(is_current) {
@@ -182,7 +195,7 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
                 Resolved {
                     file: file.cloned(),
                     shape: shape.cloned(),
-                    shader: shader.cloned(),
+                    shader: shader.cloned().map(Box::new),
                     generation,
                     problem,
                 },
@@ -211,9 +224,9 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
             flaw = flaw.or(visual.add_shader(shader, assets).err());
         }
         let problem =
-            visual.as_ref().err().cloned().or(flaw).map(|error| world.blame(entity, error));
+            visual.as_ref().err().cloned().or(flaw).map(|error| world.blame(entity, error).into());
         if problem != resolved.problem {
-            problems.extend(problem.clone());
+            problems.extend(problem.as_deref().cloned());
         }
         resolved.problem = problem;
         match visual {

@@ -1,11 +1,11 @@
 //! Sweeps a blade through a tick, by the poses within that tick, against fighters' capsules.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use riposte_animation::{Animation, Socket};
 use riposte_physics::Character;
 use riposte_world::{Entity, Result, Transform, World};
 
-use crate::{Gate, balance::Action, fighting::State};
+use crate::{Fighter, Gate, Muster, balance::Action, fighting::Kept};
 
 /// A tick is cut into this many stretches, and each is halved until the blade's arc in it is nearly straight.
 const STRETCHES: u8 = 4;
@@ -58,7 +58,7 @@ impl Gate<'_> {
                 .and_then(|it| Some(world.ecs.get::<&Socket>(it).ok()?.joint.clone()))
         };
         let joint = match weapon {
-            Some((weapon, ..)) => socket(*weapon).unwrap_or_default(),
+            Some((weapon, _)) => socket(*weapon).unwrap_or_default(),
             None if action.joint.is_empty() => "right_hand".into(),
             None => action.joint.clone(),
         };
@@ -72,7 +72,7 @@ impl Gate<'_> {
         };
         let last = holder(1.0)?;
         let grip = last.inverse();
-        let ends = weapon.map_or([Vec3::ZERO; 2], |(weapon, _, kind)| {
+        let ends = weapon.map_or([Vec3::ZERO; 2], |(weapon, kind)| {
             [0.0, kind.length as f32].map(|along| {
                 (grip * world.world_transform(*weapon)).transform_point3(Vec3::Y * along)
             })
@@ -103,24 +103,47 @@ impl Gate<'_> {
 
 /// A fighter's capsule, and its way through the latest tick.
 pub(crate) struct Body {
-    pub(crate) girth: f32,
+    girth: f32,
     height: f32,
-    pub(crate) before: Vec3,
-    pub(crate) now: Vec3,
+    before: Vec3,
+    now: Vec3,
+}
+
+/// All whom blades can meet in a tick.
+pub(crate) struct Targets {
+    pub(crate) muster: Muster,
+    /// The farthest that any one's body has been from where it now stands.
+    pub(crate) bulk: f32,
+}
+
+impl Targets {
+    pub(crate) fn of(world: &World) -> Self {
+        let places = world.places();
+        let mut all =
+            world.ecs.query::<(Entity, Option<&Character>, Option<&Kept>)>().with::<&Fighter>();
+        let bodies = all.iter().map(|(it, capsule, kept)| Body::new(&places.of(it), capsule, kept));
+        let bulk = bodies.map(|it| it.girth + it.before.distance(it.now)).fold(0.0, f32::max);
+        Self { muster: Muster::of(world), bulk }
+    }
 }
 
 impl Body {
-    pub(crate) fn of(world: &World, fighter: Entity) -> Self {
-        let (girth, height) =
-            world.ecs.get::<&Character>(fighter).map_or((0.4, 1.8), |it| (it.radius, it.height));
-        let now = Vec3::from(world.world_transform(fighter).translation);
-        let before = State::of(world, fighter, |it| Vec3::from(it.place_before.translation));
+    fn new(place: &Affine3A, capsule: Option<&Character>, kept: Option<&Kept>) -> Self {
+        let (girth, height) = capsule.map_or((0.4, 1.8), |it| (it.radius, it.height));
+        let now = Vec3::from(place.translation);
+        let before = kept.and_then(Kept::state).map(|it| Vec3::from(it.place_before.translation));
         Self {
             girth,
             height,
             before: before.filter(|it| it.distance(now) <= LEAP).unwrap_or(now),
             now,
         }
+    }
+
+    pub(crate) fn of(world: &World, fighter: Entity) -> Self {
+        let mut parts = world.ecs.query_one::<(Option<&Character>, Option<&Kept>)>(fighter);
+        let (capsule, kept) = parts.get().unwrap_or_default();
+        Self::new(&world.world_transform(fighter), capsule, kept)
     }
 
     /// Whether a swept blade has met it.

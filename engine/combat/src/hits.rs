@@ -6,9 +6,10 @@ use glam::Vec3;
 use riposte_world::{Bounds, Entity, Result};
 
 use crate::{
-    Gate, Happening, Muster, Stat,
+    Gate, Happening, Stat,
     balance::{Action, Kind},
-    blades::Body,
+    blades::{Body, Targets},
+    fighting::State,
     ticks,
 };
 
@@ -29,16 +30,23 @@ pub(crate) enum Outcome {
     Hit(f64),
 }
 
+impl State {
+    /// Whether [`Gate::strike`] has anything to do in a tick in which no `hit` window has opened.
+    pub(crate) fn is_swinging(&self) -> bool {
+        !self.trail.is_empty() || self.doing.as_ref().is_some_and(|it| it.has_swung)
+    }
+}
+
 impl Gate<'_> {
     /// The blows of this tick. `has_opened` and `has_closed` say what a `hit` window has done in it.
     pub(crate) fn strike(
         &mut self,
-        muster: &OnceCell<Muster>,
+        targets: &OnceCell<Targets>,
         has_opened: bool,
         has_closed: bool,
     ) -> Result<Vec<Blow>> {
         self.state.trail.clear();
-        let is_open = self.in_window("hit");
+        let is_open = self.stance(|it| it.in_window("hit"));
         let Some(doing) =
             self.state.doing.as_mut().filter(|it| it.has_begun && it.action.kind != Kind::Reaction)
         else {
@@ -55,7 +63,7 @@ impl Gate<'_> {
             (doing.action.clone(), doing.struck.clone(), &self.balance.bare_hands);
         let [damage, guard_cost, knockback, radius] =
             match self.weapon.as_ref().filter(|_| action.joint.is_empty()) {
-                Some((.., kind)) => [kind.damage, kind.guard_cost, kind.knockback, kind.radius],
+                Some((_, kind)) => [kind.damage, kind.guard_cost, kind.knockback, kind.radius],
                 None => [bare.damage, bare.guard_cost, bare.knockback, bare.radius],
             };
         self.state.trail = self.sweep(&action)?;
@@ -63,9 +71,9 @@ impl Gate<'_> {
             self.is_hostile_to(it) || (self.balance.fighting.friendly_fire && it != self.entity)
         };
         let swept = Bounds::around(self.state.trail.iter().flat_map(|it| it.1));
-        let near = muster
-            .get_or_init(|| Muster::of(self.world))
-            .within_reach(swept.center(), swept.size().max_element() / 2.0 + radius as f32);
+        let Targets { muster, bulk } = targets.get_or_init(|| Targets::of(self.world));
+        let near =
+            muster.within(swept.center(), swept.size().max_element() / 2.0 + radius as f32 + bulk);
         let met = near.into_iter().filter(|&it| {
             !struck.contains(&it)
                 && is_fair_game(it)
@@ -90,7 +98,7 @@ impl Gate<'_> {
     }
 
     fn stagger(&mut self, reaction: &str, cause: &str, by: Entity) {
-        if self.is_alive() {
+        if self.state.is_alive() {
             self.send(Happening::Staggered.of(&reaction.into()).because(cause).with(by));
             self.react(reaction, cause);
         }
@@ -106,31 +114,31 @@ impl Gate<'_> {
         let faces_it = self.way_to(*attacker).try_normalize().is_none_or(|way| {
             self.forward().angle_between(way).to_degrees() <= rules.guard_arc / 2.0 + 1e-3
         });
-        if !self.is_alive() {
+        if !self.state.is_alive() {
             return Outcome::Missed;
-        } else if self.is_invulnerable() {
+        } else if self.stance(|it| it.is_invulnerable()) {
             self.send(tell(Happening::Dodged));
             return Outcome::Missed;
         }
         self.freeze();
-        if faces_it && action.can_be_parried && self.in_window("parry") {
+        if faces_it && action.can_be_parried && self.stance(|it| it.in_window("parry")) {
             self.state.riposte = Some((ticks(rules.riposte_time), *attacker));
             self.send(tell(Happening::Parried));
             return Outcome::Parried;
         }
-        if faces_it && action.can_be_blocked && self.is_guarding() {
+        if faces_it && action.can_be_blocked && self.state.is_guarding() {
             self.send(tell(Happening::Blocked));
             self.take_stamina(blow.guard_cost, &"block".into());
             self.state.motion.knockback = blow.knockback * rules.guard_knockback;
             self.wound(blow.damage * rules.guard_damage, &action.name, Some(*attacker));
-            if !self.has_stamina() && self.is_alive() {
+            if !self.has_stamina() && self.state.is_alive() {
                 self.send(tell(Happening::GuardBroken));
                 self.stagger("reel", "guard broken", *attacker);
             }
             return Outcome::Blocked;
         }
         let lost = self.wound(blow.damage, &action.name, Some(*attacker));
-        if lost >= self.settings.poise {
+        if lost >= self.build.poise {
             self.state.motion.knockback = blow.knockback;
             self.stagger("stagger", "hit", *attacker);
         }

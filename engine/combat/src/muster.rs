@@ -1,11 +1,9 @@
 //! Where all fighters are at one moment, so that finding the near ones does not visit the rest.
 
-use std::sync::Arc;
-
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use riposte_world::{Entity, World};
 
-use crate::{Fighter, blades::Body, fighting::Kept};
+use crate::{Fighter, fighting::Kept};
 
 /// The side of a square of ground, in metres.
 const SQUARE: f32 = 4.0;
@@ -14,39 +12,41 @@ struct Entry {
     /// The row and the column.
     square: [i32; 2],
     /// Its place in the scene's order.
-    order: usize,
+    order: u32,
     entity: Entity,
     position: Vec3,
-    /// None once it is dead.
-    team: Option<Arc<str>>,
 }
 
 /// The fighters of a world, by where they stand. It does not follow that world's changes.
 pub struct Muster {
     /// In the order of their squares.
     entries: Vec<Entry>,
-    /// The farthest that any one's body has reached from where it now stands, in the latest tick.
-    bulk: f32,
 }
 
 fn square_of(point: Vec3) -> [i32; 2] {
-    IVec2::to_array(&(point.zx() / SQUARE).floor().as_ivec2())
+    (point.zx() / SQUARE).as_ivec2().to_array()
+}
+
+/// Whether an entity is a living fighter, and not of a team.
+pub(crate) fn is_foe(world: &World, team: &str, entity: Entity) -> bool {
+    let mut query = world.ecs.query_one::<(&Fighter, Option<&Kept>)>(entity);
+    query
+        .get()
+        .is_ok_and(|(it, kept)| (it.team.is_empty() || *it.team != *team) && Kept::is_alive(kept))
 }
 
 impl Muster {
     /// Visits every fighter once.
     pub fn of(world: &World) -> Self {
-        let (fighters, mut bulk) = (world.ecs.view::<(&Fighter, Option<&Kept>)>(), 0.0_f32);
-        let entry = |(order, entity)| {
-            let ((settings, kept), body) = (fighters.get(entity)?, Body::of(world, entity));
-            bulk = bulk.max(body.girth + body.before.distance(body.now));
-            let team = Kept::is_alive(kept).then(|| settings.team.clone());
-            Some(Entry { square: square_of(body.now), order, entity, position: body.now, team })
+        let places = world.places();
+        let entry = |(entity, order)| {
+            let position = places.of(entity).translation.into();
+            Entry { square: square_of(position), order, entity, position }
         };
-        let all = world.in_order::<&Fighter>().into_iter().enumerate();
-        let mut entries = Vec::from_iter(all.filter_map(entry));
+        let mut entries =
+            Vec::from_iter(world.in_order::<&Fighter>().into_iter().zip(0..).map(entry));
         entries.sort_unstable_by_key(|it| it.square);
-        Self { entries, bulk }
+        Self { entries }
     }
 
     /// All who stand within a distance along X and Z, and some others.
@@ -65,19 +65,19 @@ impl Muster {
         rows.flatten()
     }
 
-    /// The living who are within a distance and not of a team, nearest first, and then in the scene's order.
-    pub fn foes(&self, team: &str, middle: Vec3, distance: f32) -> Vec<Entity> {
-        let is_foe =
-            |it: &&Entry| it.team.as_ref().is_some_and(|it| it.is_empty() || **it != *team);
-        let near = self.around(middle, distance).map(|it| ((it.position - middle).length(), it));
-        let mut foes = Vec::from_iter(near.filter(|it| it.0 <= distance && is_foe(&it.1)));
-        foes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.order.cmp(&b.1.order)));
-        foes.into_iter().map(|it| it.1.entity).collect()
+    /// All who are within a distance, nearest first, and then in the scene's order.
+    pub fn nearest(&self, middle: Vec3, distance: f32) -> impl Iterator<Item = Entity> + use<> {
+        // The bits of lengths are in the order of those lengths.
+        let key = |it: &Entry| ((it.position - middle).length().to_bits(), it.order, it.entity);
+        let near =
+            self.around(middle, distance).map(key).filter(|it| f32::from_bits(it.0) <= distance);
+        // Most searches end at one of the first few.
+        let mut heap = std::collections::BinaryHeap::from_iter(near.map(std::cmp::Reverse));
+        std::iter::from_fn(move || Some(heap.pop()?.0.2))
     }
 
-    /// All whose bodies can have come within a distance in the latest tick, in the scene's order.
-    pub(crate) fn within_reach(&self, middle: Vec3, distance: f32) -> Vec<Entity> {
-        let distance = distance + self.bulk;
+    /// Those who are [around](Self::around) a place, in the scene's order.
+    pub(crate) fn within(&self, middle: Vec3, distance: f32) -> Vec<Entity> {
         let mut near =
             Vec::from_iter(self.around(middle, distance).map(|it| (it.order, it.entity)));
         near.sort_unstable();

@@ -1,5 +1,6 @@
 use std::{any::Any, cell::OnceCell, hash::Hasher, sync::Arc};
 
+use rayon::prelude::*;
 use riposte_animation::{Playback, StateChange, StateEvent, WindowEvent};
 use riposte_assets::Assets;
 use riposte_physics::Physics;
@@ -7,9 +8,12 @@ use riposte_world::{Entity, Error, Result, World};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Balance, Fighter, Gate, Status, Vitals, Weapon, WeaponSheet,
-    fighting::{Kept, State},
+    Balance, Fighter, Gate, Glance, Status, Vitals, Weapon, WeaponSheet,
+    fighting::{Kept, Stance, State},
 };
+
+/// Fewer than this are not worth waking another thread for.
+const FIGHTERS_PER_TASK: usize = 128;
 
 /// What a fighter's animator has done in a tick.
 #[derive(Default)]
@@ -197,13 +201,16 @@ impl Combat {
             return;
         }
         let (mut played, mut blows, mut problems) = (self.played(world), Vec::new(), Vec::new());
-        let muster = OnceCell::new();
+        let targets = OnceCell::new();
         // All blows are found before any lands, so that neither side of a trade comes first.
         for &entity in &self.fighters {
-            let played = played.remove(&entity).unwrap_or_default();
+            let played = match played.remove(&entity) {
+                None if State::of(world, entity, State::is_swinging) == Some(false) => continue,
+                played => played.unwrap_or_default(),
+            };
             self.with_gate(world, physics, entity, |gate| {
                 played.entered.iter().for_each(|state| gate.note_entry(state));
-                match gate.strike(&muster, played.has_opened_hit, played.has_closed_hit) {
+                match gate.strike(&targets, played.has_opened_hit, played.has_closed_hit) {
                     Ok(own) => blows.extend(own),
                     Err(error) => problems.push(gate.world.blame(entity, error)),
                 }
@@ -231,6 +238,19 @@ impl Combat {
             });
         }
         problems.into_iter().for_each(|problem| self.report(problem));
+    }
+
+    /// What each fighter's gate would give for a glance, right after [`after_physics`](Self::after_physics).
+    pub fn glances(&self, world: &World) -> Vec<(Entity, Glance)> {
+        let Some((balance, _)) = &self.rules else { return Vec::new() };
+        let mut all = world.ecs.query::<(Entity, &Fighter, &Kept, Option<&Playback>)>();
+        let (all, places) = (Vec::from_iter(all.iter()), world.places());
+        let glance = |(entity, settings, kept, playback): (_, &Fighter, &Kept, _)| {
+            let stance = Stance { balance, state: kept.state()?, playback };
+            Some((entity, stance.glance(&places.of(entity), settings.max_health)))
+        };
+        let tasks = all.into_par_iter().with_min_len(FIGHTERS_PER_TASK);
+        tasks.map(glance).collect::<Vec<_>>().into_iter().flatten().collect()
     }
 
     /// How a fighter is, once it has been through a tick. Unlike opening its gate, this changes nothing.

@@ -157,9 +157,11 @@ impl Effects {
         let problems = effects.follow_particles(world, assets);
         effects.advance();
         effects.wakes.retain(|entity, _| world.ecs.satisfies::<&Trail>(*entity));
+        let places = world.places();
         for (entity, trail) in &mut world.ecs.query::<(Entity, &Trail)>() {
-            effects.wakes.entry(entity).or_default().extend(trail, &world.world_transform(entity));
+            effects.wakes.entry(entity).or_default().extend(trail, &places.of(entity));
         }
+        drop(places);
         *Self::of(world) = effects;
         problems
     }

@@ -7,6 +7,7 @@ use crate::{
     Physics,
     character::{CHARACTERS_PER_TASK, Walker},
     mirror::Role,
+    owners::owners,
     shapes,
     sweep::SKIN,
 };
@@ -77,7 +78,7 @@ impl Physics {
     fn touching_now(&self) -> Touching {
         let mut touching = Touching::with_capacity(2 * self.touching.len());
         let mut add = |a: ColliderHandle, b: ColliderHandle, sensor: bool| {
-            let (a, b) = (self.owners(a), self.owners(b));
+            let (a, b) = (owners(&self.rapier.colliders[a]), owners(&self.rapier.colliders[b]));
             for ([collider, body], other) in [(a, b[1]), (b, a[1])] {
                 touching.push((body, other, sensor));
                 touching.extend((collider != body).then_some((collider, other, sensor)));

@@ -10,6 +10,7 @@ mod layers;
 mod mirror;
 mod momentum;
 mod outline;
+mod owners;
 mod queries;
 mod shapes;
 mod simulation;

@@ -9,8 +9,8 @@ use riposte_assets::Visual;
 use riposte_world::{Entity, Transform, World, hecs::Or};
 
 use crate::{
-    BodyKind, Character, Collider, Momentum, Physics, RigidBody, character::Walker, shapes,
-    simulation::user_data,
+    BodyKind, Character, Collider, Momentum, Physics, RigidBody, character::Walker,
+    owners::user_data, shapes,
 };
 
 pub(crate) enum Role {
@@ -112,16 +112,14 @@ impl Physics {
     }
 
     fn add_body(&mut self, entity: Entity, wanted: Or<&Character, &RigidBody>, pose: Pose) {
-        let mut insert = |builder: RigidBodyBuilder| {
-            self.rapier.insert_body(builder.pose(pose).user_data(user_data(entity)))
-        };
+        let mut insert = |builder: RigidBodyBuilder| self.rapier.insert_body(builder.pose(pose));
         let (handle, role) = match wanted {
             Or::Left(settings) | Or::Both(settings, _) => {
                 let handle = insert(RigidBodyBuilder::kinematic_position_based());
                 let (shape, middle) = shapes::of_character(settings, 0.0);
                 let groups = self.layer_names.groups(&settings.layer, &settings.ignores);
                 let capsule = self.add_collider(
-                    entity,
+                    user_data(entity, None),
                     ColliderBuilder::new(SharedShape::new(shape))
                         .translation(middle)
                         .collision_groups(groups),
@@ -166,14 +164,13 @@ impl Physics {
 
     fn add_collider(
         &mut self,
-        entity: Entity,
+        user_data: u128,
         builder: ColliderBuilder,
         body: Option<RigidBodyHandle>,
     ) -> ColliderHandle {
         let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
         // With no density, the body's own mass is spread over its colliders' shapes.
-        let builder =
-            builder.density(0.0).active_collision_types(pairs).user_data(user_data(entity));
+        let builder = builder.density(0.0).active_collision_types(pairs).user_data(user_data);
         let rapier = &mut self.rapier;
         self.slots.make_way(rapier);
         let handle = rapier.insert_collider(builder, body);
@@ -195,7 +192,9 @@ impl Physics {
         settings: &Collider,
         visual: Option<&Visual>,
     ) {
-        let owner = world.lineage(entity).find_map(|above| self.bodies.get(&above));
+        let (holder, owner) =
+            world.lineage(entity).find_map(|above| self.bodies.get_key_value(&above)).unzip();
+        let holder = holder.copied().unwrap_or(entity);
         let is_replaced =
             !settings.sensor && owner.is_some_and(|owner| matches!(owner.role, Role::Character(_)));
         let (in_world, scale) = pose_and_scale(world, entity);
@@ -235,7 +234,7 @@ impl Physics {
                 .sensor(settings.sensor)
                 .friction(settings.friction)
                 .restitution(settings.bounciness);
-            let handle = self.add_collider(entity, builder, body);
+            let handle = self.add_collider(user_data(entity, Some(holder)), builder, body);
             self.solids.insert(
                 entity,
                 Solid {

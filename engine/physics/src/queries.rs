@@ -5,7 +5,11 @@ use rapier3d::{
 };
 use riposte_world::Entity;
 
-use crate::{Layers, Physics, shapes};
+use crate::{
+    Layers, Physics,
+    owners::{is_character, owners},
+    shapes,
+};
 
 /// What a cast met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,18 +65,20 @@ pub struct Filter {
 }
 
 impl Physics {
-    fn stops(&self, filter: Filter, handle: ColliderHandle, collider: &Collider) -> bool {
-        let owners = self.owners(handle);
-        let is_character = || self.walker(owners[1]).is_some();
+    fn owner(&self, collider: ColliderHandle) -> Entity {
+        owners(&self.rapier.colliders[collider])[0]
+    }
+
+    fn stops(&self, filter: Filter, collider: &Collider) -> bool {
         let is_dynamic =
             || collider.parent().is_some_and(|body| self.rapier.bodies[body].is_dynamic());
-        !(collider.is_sensor()
+        !((filter.ignore_characters && is_character(collider))
+            || collider.is_sensor()
             || !filter.layers.0.intersects(collider.collision_groups().memberships)
             || filter
                 .own_layers
                 .is_some_and(|it| !collider.collision_groups().filter.contains(it.0))
-            || filter.ignore.is_some_and(|ignored| owners.contains(&ignored))
-            || (filter.ignore_characters && is_character())
+            || filter.ignore.is_some_and(|ignored| owners(collider).contains(&ignored))
             || (filter.ignore_dynamic && is_dynamic()))
     }
 
@@ -84,7 +90,7 @@ impl Physics {
         distance: f32,
         filter: Filter,
     ) -> Option<Hit> {
-        let stops = |handle, collider: &Collider| self.stops(filter, handle, collider);
+        let stops = |_, collider: &Collider| self.stops(filter, collider);
         let ray = Ray::new(from, direction.try_normalize()?);
         let (handle, hit) = self.rapier.cast_ray_and_get_normal(
             &ray,
@@ -94,7 +100,7 @@ impl Physics {
         )?;
         let distance = hit.time_of_impact;
         Some(Hit {
-            entity: self.owners(handle)[0],
+            entity: self.owner(handle),
             distance,
             point: ray.point_at(distance),
             normal: hit.normal,
@@ -110,7 +116,7 @@ impl Physics {
         distance: f32,
         filter: Filter,
     ) -> Option<Hit> {
-        let stops = |handle, collider: &Collider| self.stops(filter, handle, collider);
+        let stops = |_, collider: &Collider| self.stops(filter, collider);
         let options = ShapeCastOptions {
             stop_at_penetration: false,
             ..ShapeCastOptions::with_max_time_of_impact(distance)
@@ -119,7 +125,7 @@ impl Physics {
         let (handle, hit) =
             self.rapier.cast_shape(&start, direction.try_normalize()?, &*shape, options, filter)?;
         Some(Hit {
-            entity: self.owners(handle)[0],
+            entity: self.owner(handle),
             distance: hit.time_of_impact,
             point: hit.witness1,
             normal: hit.normal1,
@@ -128,11 +134,11 @@ impl Physics {
 
     /// The entities whose solid colliders a shape overlaps, in a fixed order.
     pub fn overlap(&self, probe: Probe, middle: Vec3, filter: Filter) -> Vec<Entity> {
-        let stops = |handle, collider: &Collider| self.stops(filter, handle, collider);
+        let stops = |_, collider: &Collider| self.stops(filter, collider);
         let (shape, pose) = probe.at(middle);
         let found =
             self.rapier.intersect_shape(pose, &*shape, QueryFilter::new().predicate(&stops));
-        let mut found: Vec<_> = found.map(|(handle, _)| self.owners(handle)[0]).collect();
+        let mut found: Vec<_> = found.map(|(handle, _)| self.owner(handle)).collect();
         found.sort_unstable();
         found
     }

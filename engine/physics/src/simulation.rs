@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use indexmap::IndexMap;
-use rapier3d::prelude::{self as rapier, ColliderHandle, PhysicsWorld, Pose, RigidBodyHandle};
+use rapier3d::prelude::{self as rapier, PhysicsWorld, Pose, RigidBodyHandle};
 use riposte_world::{Entity, Error, Result, TICK_SECONDS, World, fail};
 use rustc_hash::FxBuildHasher;
 
@@ -46,14 +46,6 @@ impl Default for Physics {
     }
 }
 
-pub(crate) fn entity_of(user_data: u128) -> Entity {
-    Entity::from_bits(user_data as u64).unwrap_or(Entity::DANGLING)
-}
-
-pub(crate) fn user_data(entity: Entity) -> u128 {
-    entity.to_bits().get().into()
-}
-
 impl Physics {
     /// Runs one tick: follows the components, walks the characters, moves the bodies, writes their
     /// transforms back, and sends [`Contact`](crate::Contact) events.
@@ -85,15 +77,7 @@ impl Physics {
         }
     }
 
-    /// The entity that a collider belongs to, and that of its body.
-    pub(crate) fn owners(&self, collider: ColliderHandle) -> [Entity; 2] {
-        let collider = &self.rapier.colliders[collider];
-        let body =
-            collider.parent().map_or(collider.user_data, |body| self.rapier.bodies[body].user_data);
-        [collider.user_data, body].map(entity_of)
-    }
-
-    pub(crate) fn walker(&self, entity: Entity) -> Option<&Walker> {
+    fn walker(&self, entity: Entity) -> Option<&Walker> {
         match &self.bodies.get(&entity)?.role {
             Role::Character(walker) => Some(walker),
             Role::Rigid(_) => None,

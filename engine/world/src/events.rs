@@ -40,6 +40,11 @@ impl Events {
         self.sent.push((to, Box::new(event)));
     }
 
+    /// Takes over events that were gathered apart, as on another thread.
+    pub fn append(&mut self, later: Self) {
+        self.sent.extend(later.sent);
+    }
+
     /// The event at a place in the order. Indexing lets a receiver send more while it reads.
     pub fn get(&self, index: usize) -> Option<(Entity, &dyn Event)> {
         self.sent.get(index).map(|(to, event)| (*to, event.as_ref()))

@@ -46,6 +46,7 @@ impl Transform {
     }
 
     /// As a matrix that scales, then turns, then moves.
+    #[inline]
     pub fn to_matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }

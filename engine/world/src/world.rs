@@ -69,7 +69,7 @@ impl Index {
     }
 }
 
-struct Parent(Entity);
+pub(crate) struct Parent(pub(crate) Entity);
 
 #[derive(Default)]
 struct Children(Vec<Entity>);

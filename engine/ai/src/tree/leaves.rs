@@ -15,16 +15,23 @@ const AIMED: f32 = 0.95;
 const THERE: f32 = 0.4;
 const WANDERING_TRIES: usize = 4;
 
+impl Node {
+    /// Whether it is a `check` that a value passes.
+    pub(super) fn accepts(&self, value: f32) -> bool {
+        let Kind::Check { at_least, at_most, .. } = self.kind else { return false };
+        let is_within =
+            at_least.is_none_or(|it| value >= it) && at_most.is_none_or(|it| value <= it);
+        is_within && (at_least.or(at_most).is_some() || value != 0.0)
+    }
+}
+
 impl Agent<'_, '_> {
     /// `is_new` is false while the leaf goes on running.
     pub(super) fn leaf(&mut self, node: &Node, is_new: bool) -> Result<Outcome> {
         let (own, sees) = (self.view().own, self.view().sees);
         Ok(match &node.kind {
-            Kind::Check { at_least, at_most, .. } => {
-                let value = node.key.as_ref().map_or(0.0, |it| self.mind.read(it));
-                let is_within =
-                    at_least.is_none_or(|it| value >= it) && at_most.is_none_or(|it| value <= it);
-                (is_within && (at_least.or(*at_most).is_some() || value != 0.0)).into()
+            Kind::Check { .. } => {
+                node.accepts(node.key.as_ref().map_or(0.0, |it| self.mind.read(it))).into()
             }
             Kind::Set { key, value } => {
                 self.mind.blackboard.insert(key.clone(), value.clone());

@@ -5,7 +5,12 @@ use std::collections::BTreeMap;
 use riposte_world::Entity;
 
 use super::{Kind, Node, Tree};
-use crate::{Host, senses::Survey, ticks};
+use crate::{
+    Host, READINGS,
+    readings::{Key, View},
+    senses::Survey,
+    ticks,
+};
 
 /// What ticking a node comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,17 +31,32 @@ impl From<bool> for Outcome {
     }
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Progress {
+    #[default]
+    Idle,
+    Running,
+    /// Below a parallel: it has run to its end, and waits for the others.
+    Finished,
+}
+
+/// It is small, since a tick of a crowd reads most nodes of every tree.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    is_running: bool,
-    /// Below a parallel: it has run to its end, and waits for the others.
-    is_finished: bool,
+    progress: Progress,
     /// Which of its children is running.
-    child: usize,
+    child: u16,
     /// When its time is up, or its cooldown over.
     deadline: u64,
-    /// When it was last ticked, and what came of that.
-    latest: Option<(u64, Outcome)>,
+    /// When it was last ticked, in the low bits of the time, and what came of that.
+    ticked: u32,
+    outcome: Option<Outcome>,
+}
+
+impl Slot {
+    fn is_running(&self) -> bool {
+        self.progress == Progress::Running
+    }
 }
 
 #[derive(Default)]
@@ -70,9 +90,9 @@ impl Run {
 
     pub(crate) fn trace<'a>(&self, tree: &'a Tree) -> Vec<(&'a str, &'a str, &'a str, Outcome)> {
         let entry = |(node, slot): (&'a Node, &Slot)| {
-            let (_, outcome) = slot.latest.filter(|it| it.0 == self.now)?;
+            let outcome = slot.outcome.filter(|_| slot.ticked == self.now as u32)?;
             // One that was interrupted later in the tick is not running.
-            (outcome != Running || slot.is_running).then_some((
+            (outcome != Running || slot.is_running()).then_some((
                 &*node.file,
                 &*node.pointer,
                 &*node.name,
@@ -91,7 +111,7 @@ impl Run {
 
     pub(crate) fn tick(&mut self, tree: &Tree, host: &mut impl Host, entity: Entity) {
         self.now += 1;
-        Ticker { run: self, tree, host, entity }.tick(0);
+        Ticker { run: self, tree, host, entity, view: None }.tick(0);
     }
 }
 
@@ -100,6 +120,8 @@ struct Ticker<'a, H> {
     tree: &'a Tree,
     host: &'a mut H,
     entity: Entity,
+    /// What the brain knows, until a leaf may have changed that. Most leaves only check it.
+    view: Option<View>,
 }
 
 impl<H: Host> Ticker<'_, H> {
@@ -110,8 +132,7 @@ impl<H: Host> Ticker<'_, H> {
     /// Stops a node and all that runs below it.
     fn halt(&mut self, index: usize) {
         let (node, slot) = (&self.tree.nodes[index], &mut self.run.slots[index]);
-        slot.is_finished = false;
-        if std::mem::take(&mut slot.is_running) {
+        if std::mem::take(&mut slot.progress) == Progress::Running {
             if let Kind::Cooldown { seconds } = node.kind {
                 slot.deadline = self.run.now + u64::from(ticks(seconds));
             }
@@ -121,7 +142,7 @@ impl<H: Host> Ticker<'_, H> {
 
     fn tick(&mut self, index: usize) -> Outcome {
         let (node, slot, now) = (&self.tree.nodes[index], self.run.slots[index], self.run.now);
-        let resumed = if slot.is_running { slot.child } else { 0 };
+        let resumed = if slot.is_running() { slot.child.into() } else { 0 };
         let outcome = match node.kind {
             Kind::Selector { interrupts } => {
                 self.in_order(index, if interrupts { 0 } else { resumed }, Failure)
@@ -134,15 +155,17 @@ impl<H: Host> Ticker<'_, H> {
             Kind::Cooldown { .. } if now < slot.deadline => Failure,
             Kind::Cooldown { .. } => {
                 let outcome = self.tick(node.children[0]);
-                self.run.slots[index].is_running |= outcome == Success;
+                if outcome == Success {
+                    self.run.slots[index].progress = Progress::Running;
+                }
                 outcome
             }
             Kind::UntilFail {} => {
                 [Running, Success][usize::from(self.tick(node.children[0]) == Failure)]
             }
-            Kind::Timed { .. } if slot.is_running && now >= slot.deadline => Success,
+            Kind::Timed { .. } if slot.is_running() && now >= slot.deadline => Success,
             Kind::Timed { seconds, spread } => {
-                if !slot.is_running {
+                if !slot.is_running() {
                     self.run.slots[index].deadline =
                         now + u64::from(ticks(seconds + spread * self.roll()));
                 }
@@ -154,13 +177,20 @@ impl<H: Host> Ticker<'_, H> {
             },
             Kind::Subtree { .. } => self.tick(node.children[0]),
             Kind::Lua { ref script, ref function } => {
-                self.run.has_run_lua = true;
-                self.host.call(script, function, self.entity, !slot.is_running)
+                (self.run.has_run_lua, self.view) = (true, None);
+                self.host.call(script, function, self.entity, !slot.is_running())
+            }
+            Kind::Check { .. }
+                if let (Some(Key::Reading(index)), Some(view)) = (&node.key, &self.view) =>
+            {
+                node.accepts((READINGS[*index].read)(view)).into()
             }
             _ => {
                 let leaf = |agent: &mut crate::agent::Agent| {
                     self.run.refresh(agent.survey);
-                    agent.leaf(node, !slot.is_running).map_err(|it| node.blame(it))
+                    let outcome = agent.leaf(node, !slot.is_running());
+                    self.view = Some(*agent.view());
+                    outcome.map_err(|it| node.blame(it))
                 };
                 self.host
                     .with(|ai, scene| ai.with_agent(scene, self.entity, leaf))
@@ -172,7 +202,8 @@ impl<H: Host> Ticker<'_, H> {
             node.children.iter().for_each(|&child| self.halt(child));
         }
         let slot = &mut self.run.slots[index];
-        (slot.is_running, slot.latest) = (outcome == Running, Some((now, outcome)));
+        slot.progress = if outcome == Running { Progress::Running } else { Progress::Idle };
+        (slot.ticked, slot.outcome) = (now as u32, Some(outcome));
         outcome
     }
 
@@ -180,8 +211,8 @@ impl<H: Host> Ticker<'_, H> {
     fn try_child(&mut self, index: usize, place: usize, passing: Outcome) -> Option<Outcome> {
         let children = &self.tree.nodes[index].children;
         let outcome = Some(self.tick(children[place])).filter(|it| *it != passing)?;
-        let before = std::mem::replace(&mut self.run.slots[index].child, place);
-        if before != place {
+        let before = usize::from(std::mem::replace(&mut self.run.slots[index].child, place as u16));
+        if place != before {
             self.halt(children[before]);
         }
         Some(outcome)
@@ -196,11 +227,12 @@ impl<H: Host> Ticker<'_, H> {
     fn together(&mut self, children: &[usize]) -> Outcome {
         let mut whole = Success;
         for &child in children {
-            let Slot { is_running, is_finished, .. } = self.run.slots[child];
-            match if is_finished { Success } else { self.tick(child) } {
+            let before = self.run.slots[child].progress;
+            match if before == Progress::Finished { Success } else { self.tick(child) } {
                 Failure => return Failure,
                 Running => whole = Running,
-                Success => self.run.slots[child].is_finished = is_running || is_finished,
+                Success if before == Progress::Idle => {}
+                Success => self.run.slots[child].progress = Progress::Finished,
             }
         }
         whole
@@ -208,7 +240,7 @@ impl<H: Host> Ticker<'_, H> {
 
     fn at_random(&mut self, index: usize) -> Outcome {
         let (slot, nodes) = (self.run.slots[index], &self.tree.nodes);
-        let resumed = slot.is_running.then_some(slot.child);
+        let resumed = slot.is_running().then_some(slot.child.into());
         if let Some(outcome) = resumed.and_then(|it| self.try_child(index, it, Failure)) {
             return outcome;
         }

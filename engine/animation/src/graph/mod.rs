@@ -52,17 +52,17 @@ pub enum Parameter {
 pub(crate) struct Parameters(pub(crate) Vec<(String, Parameter)>);
 
 impl Parameters {
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|(known, _)| known == name)
+    pub(crate) fn get(&self, name: &str) -> Option<(usize, Parameter)> {
+        let index = self.0.iter().position(|(known, _)| known == name)?;
+        Some((index, self.0[index].1))
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<(usize, Parameter)> {
-        let index = self.0.iter().position(|(known, _)| known == name).ok_or_else(|| {
+        self.get(name).ok_or_else(|| {
             let known: Vec<&str> = self.0.iter().map(|(name, _)| name.as_str()).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
             Error::new(format!("the graph has no parameter `{name}`; it has {known}"))
-        })?;
-        Ok((index, self.0[index].1))
+        })
     }
 
     fn number(&self, name: &str) -> Result<usize> {

@@ -1,4 +1,5 @@
 use riposte_world::{Entity, Events, TICK_SECONDS};
+use smallvec::SmallVec;
 
 use super::{
     RootMotion,
@@ -34,7 +35,7 @@ pub(super) struct Tick<'a> {
 /// A stack of motions. A new one fades in over the whole blend beneath it, which goes on playing,
 /// so interrupting a fade never jumps.
 pub(super) struct LayerPlayer {
-    pub(super) fades: Vec<Fade>,
+    pub(super) fades: SmallVec<[Fade; 1]>,
     pub(super) weight: f32,
     pub(super) windows: OpenWindows,
     /// The member of the newest motion whose cues fire: the heaviest, as soon as it can take over.
@@ -43,7 +44,7 @@ pub(super) struct LayerPlayer {
 
 impl LayerPlayer {
     pub(super) fn new(weight: f32) -> Self {
-        Self { fades: Vec::with_capacity(1), weight, windows: OpenWindows::default(), leader: None }
+        Self { fades: SmallVec::new(), weight, windows: OpenWindows::default(), leader: None }
     }
 
     pub(super) fn current(&self) -> Option<&Motion> {
@@ -71,7 +72,9 @@ impl LayerPlayer {
     /// Plays one tick. Only the newest motion sends events.
     pub(super) fn advance(&mut self, tick: &mut Tick, root: Option<&RootJoint>) -> RootMotion {
         let covered = self.fades.iter().rposition(|fade| fade.elapsed[1] >= 1.0);
-        self.fades.drain(..covered.unwrap_or(0));
+        if let Some(covered @ 1..) = covered {
+            self.fades.drain(..covered);
+        }
 
         let (count, mut blended) = (self.fades.len(), RootMotion::default());
         for (index, fade) in self.fades.iter_mut().enumerate() {

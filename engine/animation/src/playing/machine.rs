@@ -16,6 +16,8 @@ use crate::{
     sampling::Mask,
 };
 
+const LARGEST_NUMBER: f32 = 1e9;
+
 /// A condition that an entity's script must answer before the graph can move on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -197,7 +199,7 @@ impl Machine {
             let target = self.bound.graph.layers[index].by_path.get(state);
             self.positions[index].queue.retain(|request| Some(&request.to) != target);
         }
-        if let Ok((index, Parameter::Trigger)) = self.bound.graph.parameters.find(trigger) {
+        if let Some((index, Parameter::Trigger)) = self.bound.graph.parameters.get(trigger) {
             self.values[index] = 0.0;
         }
     }
@@ -218,8 +220,12 @@ impl Machine {
         }
     }
 
-    pub(super) fn has_parameter(&self, name: &str) -> bool {
-        self.bound.graph.parameters.has(name)
+    pub(super) fn offer(&mut self, name: &str, number: f32) {
+        if let Some((index, Parameter::Number(_))) = self.bound.graph.parameters.get(name)
+            && number.abs() <= LARGEST_NUMBER
+        {
+            self.values[index] = number;
+        }
     }
 
     pub(super) fn get(&self, name: &str) -> Result<Parameter> {
@@ -233,7 +239,9 @@ impl Machine {
     pub(super) fn set(&mut self, name: &str, value: Parameter) -> Result<()> {
         let (index, kind) = self.bound.graph.parameters.find(name)?;
         self.values[index] = match (kind, value) {
-            (Parameter::Number(_), Parameter::Number(number)) if number.abs() <= 1e9 => number,
+            (Parameter::Number(_), Parameter::Number(number)) if number.abs() <= LARGEST_NUMBER => {
+                number
+            }
             (Parameter::Flag(_), Parameter::Flag(flag)) => f32::from(flag),
             (Parameter::Trigger, Parameter::Trigger) => self.bound.graph.trigger_ticks,
             (Parameter::Number(_), _) => fail!("the parameter `{name}` must be a finite number"),

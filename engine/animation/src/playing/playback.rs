@@ -2,6 +2,7 @@ use std::{hash::Hasher, sync::Arc};
 
 use riposte_assets::Assets;
 use riposte_world::{Entity, Error, Events, Result, fail};
+use smallvec::{SmallVec, smallvec};
 
 use super::{
     Answers, BoundGraph, Question, RootMotion,
@@ -18,7 +19,7 @@ use crate::{
 /// What an entity with an [`Animator`] is playing, and how far it has come.
 pub struct Playback {
     pub(crate) rig: Arc<Rig>,
-    pub(super) layers: Vec<LayerPlayer>,
+    pub(super) layers: SmallVec<[LayerPlayer; 1]>,
     pub(super) machine: Option<Machine>,
     pub(super) root: Option<Box<RootJoint>>,
     /// Morph weights that override the clips, by their index in the pose.
@@ -41,11 +42,11 @@ impl Playback {
         entity: Entity,
         events: &mut Events,
     ) -> Self {
-        let mut layers = match &graph {
+        let mut layers: SmallVec<_> = match &graph {
             Some(bound) => {
                 bound.graph.layers.iter().map(|layer| LayerPlayer::new(layer.weight)).collect()
             }
-            None => vec![LayerPlayer::new(1.0)],
+            None => smallvec![LayerPlayer::new(1.0)],
         };
         let mut tick = Tick { entity, events, parameters: &[], speed };
         let mut machine = graph.map(|bound| Machine::new(bound, &mut layers, &mut tick));
@@ -211,9 +212,7 @@ impl Playback {
 
     /// Sets a number if the graph has one of that name.
     pub fn offer_number(&mut self, name: &str, number: f32) {
-        if let Some(machine) = self.machine.as_mut().filter(|it| it.has_parameter(name)) {
-            machine.set(name, Parameter::Number(number)).ok();
-        }
+        self.machine.iter_mut().for_each(|machine| machine.offer(name, number));
     }
 
     /// Puts a request for a state in a layer's queue. `fade` is in seconds, at most 10.

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use glam::Vec3;
 use riposte_world::{Result, fail};
 
-use super::{Buffered, Gate};
+use super::{
+    Buffered, Gate,
+    stance::{BUSY, COOLING},
+};
 use crate::{
     Balance, Happening,
     balance::{Action, Kind},
@@ -13,9 +16,6 @@ use crate::{
 };
 
 pub(super) const SPRINT: &str = "sprint";
-/// These two pass, so an action waits for them.
-const BUSY: &str = "busy";
-const COOLING: &str = "cooldown";
 
 /// What the gate says to a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,14 +85,15 @@ impl Gate<'_> {
     /// Ends what the fighter is doing, holding and waiting to do. A stagger goes on.
     pub fn cancel(&mut self) {
         (self.state.buffered, self.state.held) = Default::default();
-        if self.kind() != Some(Kind::Reaction) {
+        if self.state.kind() != Some(Kind::Reaction) {
             self.finish("cancelled");
         }
     }
 
     /// Whether an action would start at once, if it were asked for.
     pub fn can_start(&self, name: &str) -> Result<bool> {
-        Ok(self.step_for(self.balance.action(name)?).is_ok())
+        let action = self.balance.action(name)?;
+        Ok(self.stance(|it| it.step_for(action).is_ok()))
     }
 
     fn offer(&mut self, request: Buffered) -> Answer {
@@ -113,70 +114,18 @@ impl Gate<'_> {
         self.state.buffered.take().map(|request| self.offer(request));
     }
 
-    fn follower(&self, name: &str) -> Option<Arc<Action>> {
-        self.balance.actions.get(name).filter(|it| self.can_play(it)).cloned()
-    }
-
-    pub(super) fn is_free_for(&self, asked: &Action) -> bool {
-        self.state.doing.as_ref().is_none_or(|doing| match doing.action.kind {
-            Kind::Guard => true,
-            Kind::Hold => matches!(asked.kind, Kind::Roll | Kind::Parry),
-            Kind::Reaction => false,
-            Kind::Parry if self.state.riposte.is_some() && !asked.after_parry.is_empty() => true,
-            _ => self.in_window("cancel") || self.has_played_out(),
-        })
-    }
-
-    /// What stands in the way of an action, apart from the one under way.
-    pub(super) fn objection(&self, action: &Action, root: &Action) -> Result<(), &'static str> {
-        match () {
-            () if !self.is_alive() => Err("dead"),
-            () if self.state.vitals.cooldowns.contains_key(&root.name) => Err(COOLING),
-            () if self.state.vitals.stamina <= 0.0 && action.kind != Kind::Execution => {
-                Err("no stamina")
-            }
-            // The others run their course with no state: a roll is refunded, and a parry times out.
-            () if !self.can_play(action) && !matches!(action.kind, Kind::Roll | Kind::Parry) => {
-                Err("no state")
-            }
-            () => Ok(()),
-        }
-    }
-
-    /// What asking for an action would start, and whether that goes on with a combo.
-    pub(super) fn step_for(
-        &self,
-        asked: &Arc<Action>,
-    ) -> Result<(Arc<Action>, bool), &'static str> {
-        if self.is_alive() && !self.is_free_for(asked) {
-            return Err(BUSY);
-        }
-        let chain = self.state.doing.as_ref().filter(|doing| doing.root.name == asked.name);
-        let (action, is_combo) = match chain {
-            Some(doing) => (self.follower(&doing.action.next).ok_or(BUSY)?, true),
-            None => {
-                let riposte = self.state.riposte.and_then(|_| self.follower(&asked.after_parry));
-                let running = || {
-                    self.state.motion.is_sprinting.then(|| self.follower(&asked.while_sprinting))?
-                };
-                (riposte.or_else(running).unwrap_or(asked.clone()), false)
-            }
-        };
-        self.objection(&action, asked).map(|()| (action, is_combo))
-    }
-
     fn try_to_start(
         &mut self,
         asked: &Arc<Action>,
         direction: Option<Vec3>,
     ) -> Result<(), &'static str> {
-        let (action, is_combo) = self.step_for(asked)?;
+        let (action, is_combo) = self.stance(|it| it.step_for(asked))?;
         if is_combo {
             self.end_step("combo")
         } else {
             self.finish("cancelled")
         }
-        self.start(action, asked.clone(), direction);
+        self.start(action.clone(), asked.clone(), direction);
         Ok(())
     }
 
@@ -185,21 +134,29 @@ impl Gate<'_> {
         let released = self.state.doing.as_ref().filter(|doing| {
             doing.action.kind.is_held() && !self.state.held.contains(&doing.action.name)
         });
-        if let Some((next, root)) =
-            released.map(|doing| (self.follower(&doing.action.next), doing.root.clone()))
-        {
-            match next.filter(|next| self.objection(next, &root).is_ok()) {
+        if let Some(doing) = released {
+            let root = doing.root.clone();
+            let next = self.stance(|it| {
+                it.follower(&doing.action.next).filter(|next| it.objection(next, &root).is_ok())
+            });
+            match next {
                 Some(next) => {
                     self.end_step("released");
-                    self.start(next, root, None);
+                    self.start(next.clone(), root, None);
                 }
                 None => self.finish("released"),
             }
         }
         self.retry_buffered();
+        if self.state.held.is_empty() || self.state.kind().is_some_and(Kind::is_held) {
+            return;
+        }
         for name in self.state.held.clone() {
-            if let Some(action) =
-                self.balance.actions.get(&name).filter(|_| !self.kind().is_some_and(Kind::is_held))
+            if let Some(action) = self
+                .balance
+                .actions
+                .get(&name)
+                .filter(|_| !self.state.kind().is_some_and(Kind::is_held))
             {
                 self.try_to_start(action, None).ok();
             }

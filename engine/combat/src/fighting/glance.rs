@@ -1,7 +1,7 @@
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use riposte_world::TICK_SECONDS;
 
-use super::Gate;
+use super::{Gate, Stance, movement::forward_of};
 use crate::{Balance, balance::Kind, ticks};
 
 /// The actions that a [`Glance`] tells of.
@@ -81,7 +81,7 @@ impl Glance {
     }
 }
 
-impl Gate<'_> {
+impl Stance<'_, '_> {
     fn wait_for(&self, name: &str) -> f32 {
         match (&self.state.doing, self.state.vitals.cooldowns.get(name)) {
             (Some(doing), _) if &*doing.root.name == name => {
@@ -98,33 +98,40 @@ impl Gate<'_> {
         }
     }
 
-    /// How it looks now.
-    pub fn glance(&self) -> Glance {
+    pub(crate) fn glance(&self, place: &Affine3A, max_health: f64) -> Glance {
         let (doing, vitals) = (self.state.doing.as_ref(), &self.state.vitals);
         let is_attacking =
             doing.and_then(|it| self.balance.skill_of(&it.action.name)) == Some(Skill::Attack);
         let basics = BASICS.map(|name| self.balance.actions.get(name));
         Glance {
-            position: self.position(),
-            forward: self.forward(),
-            health: (vitals.health / self.settings.max_health) as f32,
+            position: place.translation.into(),
+            forward: forward_of(place),
+            health: (vitals.health / max_health) as f32,
             stamina: (vitals.stamina / self.balance.stamina.maximum.max(f64::MIN_POSITIVE)) as f32,
             is_attacking,
             is_threatening: is_attacking
                 && (doing.is_some_and(|it| !it.has_swung) || self.in_window("hit")),
-            is_guarding: self.is_guarding(),
+            is_guarding: self.state.is_guarding(),
             is_parrying: self.in_window("parry"),
             is_invulnerable: self.is_invulnerable(),
-            is_staggered: self.kind() == Some(Kind::Reaction),
+            is_staggered: self.state.kind() == Some(Kind::Reaction),
             is_busy: basics[0].is_some_and(|it| !self.is_free_for(it)),
             action_time: doing.map_or(0.0, |it| it.age as f32 * TICK_SECONDS),
             can_riposte: self.state.riposte.is_some(),
             can_start: basics.map(|action| {
                 action.is_some_and(|it| {
-                    (it.kind.is_held() && self.kind() == Some(it.kind)) || self.step_for(it).is_ok()
+                    (it.kind.is_held() && self.state.kind() == Some(it.kind))
+                        || self.step_for(it).is_ok()
                 })
             }),
             waits: BASICS.map(|name| self.wait_for(name)),
         }
+    }
+}
+
+impl Gate<'_> {
+    /// How it looks now.
+    pub fn glance(&self) -> Glance {
+        self.stance(|it| it.glance(&self.place(), self.build.max_health))
     }
 }

@@ -4,19 +4,15 @@ use super::{Gate, State, Vitals, amount};
 use crate::{Happening, Stat};
 
 impl Gate<'_> {
-    pub(crate) fn is_alive(&self) -> bool {
-        self.state.vitals.health > 0.0
-    }
-
     /// Harms it as a trap or a fall would: past a guard, but not past armour or invulnerability.
     /// Returns the health that it lost.
     pub fn hurt(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> Result<f64> {
         let damage = amount(damage)?;
-        Ok(if self.is_invulnerable() { 0.0 } else { self.wound(damage, cause, by) })
+        Ok(if self.stance(|it| it.is_invulnerable()) { 0.0 } else { self.wound(damage, cause, by) })
     }
 
     pub(crate) fn wound(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> f64 {
-        let lost = (damage * (1.0 - self.settings.armour) * self.modifier(Stat::DamageTaken))
+        let lost = (damage * (1.0 - self.build.armour) * self.modifier(Stat::DamageTaken))
             .min(self.state.vitals.health);
         if lost > 0.0 {
             self.send(Happening::Hurt.event().amount(lost).because(cause).with(by));
@@ -28,7 +24,7 @@ impl Gate<'_> {
     pub(super) fn lose_health(&mut self, lost: f64, cause: &str, by: Option<Entity>) {
         self.state.vitals.health =
             Some(self.state.vitals.health - lost).filter(|left| *left > 1e-9).unwrap_or(0.0);
-        if !self.is_alive() {
+        if !self.state.is_alive() {
             self.send(Happening::Died.event().because(cause).with(by));
             self.lie_down();
         }
@@ -42,8 +38,8 @@ impl Gate<'_> {
 
     /// Gives the living health back, and returns how much.
     pub fn heal(&mut self, health: f64) -> Result<f64> {
-        let gained = amount(health)?.min(self.settings.max_health - self.state.vitals.health)
-            * f64::from(self.is_alive());
+        let gained = amount(health)?.min(self.build.max_health - self.state.vitals.health)
+            * f64::from(self.state.is_alive());
         if gained > 0.0 {
             self.state.vitals.health += gained;
             self.send(Happening::Healed.event().amount(gained));
@@ -60,7 +56,7 @@ impl Gate<'_> {
             self.world.ecs.get::<&crate::Needs>(self.entity).ok().map(|it| [it.hunger, it.thirst]),
         );
         let vitals = Vitals {
-            health: self.settings.max_health,
+            health: self.build.max_health,
             stamina: self.balance.stamina.maximum,
             modifiers,
             needs,
@@ -74,7 +70,7 @@ impl Gate<'_> {
     pub fn restore(&mut self, vitals: Vitals) {
         self.finish("loaded");
         self.state.vitals = vitals;
-        if !self.is_alive() {
+        if !self.state.is_alive() {
             self.lie_down();
             // The animator is where the save has put it, and must not fall again.
             self.state.doing.iter_mut().for_each(|doing| doing.has_begun = true);

@@ -3,16 +3,17 @@
 mod asking;
 mod glance;
 mod health;
+mod kept;
 mod movement;
 mod needs;
 mod playing;
 mod stamina;
+mod stance;
 mod status;
 
 use std::{
     cell::OnceCell,
     collections::{BTreeMap, BTreeSet},
-    ops::{Deref, DerefMut},
     sync::Arc,
 };
 
@@ -23,11 +24,13 @@ use serde::{Deserialize, Serialize};
 
 pub use asking::Answer;
 pub use glance::{Glance, Skill};
+pub(crate) use kept::Kept;
+pub(crate) use stance::Stance;
 pub use status::Status;
 
 use crate::{
     Balance, CombatEvent, Conditions, Fighter, Hand, Needs, Stat, Weapon, WeaponKind, WeaponSheet,
-    balance::{Action, Kind},
+    balance::Action,
 };
 
 /// Slower than this, in metres a second, a fighter is standing.
@@ -92,42 +95,14 @@ pub(crate) struct State {
     below: (Option<u64>, Vec<Entity>),
 }
 
-/// A fighter's state, as a component. It is empty while a gate is open.
-pub(crate) struct Kept(Option<Box<State>>);
-
-impl Kept {
-    pub(crate) fn state(&self) -> Option<&State> {
-        self.0.as_deref()
-    }
-
-    /// One that has yet to get its state has all its health.
-    pub(crate) fn is_alive(kept: Option<&Self>) -> bool {
-        kept.and_then(Self::state).is_none_or(|it| it.vitals.health > 0.0)
-    }
-}
-
-impl State {
-    /// Looks at a fighter whose gate has been open, and is not now.
-    pub(crate) fn of<R>(world: &World, entity: Entity, look: impl FnOnce(&Self) -> R) -> Option<R> {
-        world.ecs.get::<&Kept>(entity).ok()?.state().map(look)
-    }
-}
-
-/// The state that a gate has borrowed. Only its `drop` finds it gone.
-pub(crate) struct Borrowed(Option<Box<State>>);
-
-impl Deref for Borrowed {
-    type Target = State;
-
-    fn deref(&self) -> &State {
-        self.0.as_ref().expect("the gate is open")
-    }
-}
-
-impl DerefMut for Borrowed {
-    fn deref_mut(&mut self) -> &mut State {
-        self.0.as_mut().expect("the gate is open")
-    }
+/// The numbers of a [`Fighter`].
+pub(crate) struct Build {
+    max_health: f64,
+    armour: f64,
+    pub(crate) poise: f64,
+    pack: bool,
+    walk_speed: f32,
+    sprint_speed: f32,
 }
 
 /// The one way to make a fighter do anything. It checks, charges and reports.
@@ -136,10 +111,10 @@ pub struct Gate<'a> {
     pub(crate) physics: &'a mut Physics,
     pub(crate) balance: &'a Balance,
     pub(crate) entity: Entity,
-    pub(crate) settings: Fighter,
+    pub(crate) build: Build,
     /// It is put back into the world when the gate is dropped.
-    pub(crate) state: Borrowed,
-    pub(crate) weapon: Option<(Entity, Arc<str>, &'a WeaponKind)>,
+    pub(crate) state: kept::Borrowed,
+    pub(crate) weapon: Option<(Entity, &'a WeaponKind)>,
     load: f64,
     /// Its world transform, once that has been asked for.
     place: OnceCell<Affine3A>,
@@ -171,12 +146,14 @@ impl<'a> Gate<'a> {
             let vitals = Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() };
             Box::new(State { vitals, ..State::default() })
         };
-        let (settings, mut state) =
-            (settings.clone(), kept.and_then(|it| it.0.take()).unwrap_or_else(fresh));
+        let Fighter { max_health, armour, poise, pack, walk_speed, sprint_speed, mut load, .. } =
+            *settings;
+        let build = Build { max_health, armour, poise, pack, walk_speed, sprint_speed };
+        let mut state = kept.and_then(|it| it.0.take()).unwrap_or_else(fresh);
         let vitals = &mut state.vitals;
         // The limits may have been edited, and a save too.
         (vitals.health, vitals.stamina) = (
-            vitals.health.clamp(0.0, settings.max_health),
+            vitals.health.clamp(0.0, max_health),
             vitals.stamina.clamp(0.0, balance.stamina.maximum),
         );
         vitals.needs = needs.map(|start| {
@@ -192,32 +169,26 @@ impl<'a> Gate<'a> {
                 next += 1;
             }
         }
-        let (mut weapon, mut load) = (None, settings.load);
+        let mut weapon = None;
         for &holder in below.iter() {
             if let Ok(carried) = world.ecs.query_one_mut::<&Weapon>(holder)
                 && let Some(kind) = sheet.find(&carried.kind)
             {
                 load += kind.weight;
-                weapon =
-                    weapon
-                        .or((carried.hand == Hand::Right)
-                            .then(|| (holder, carried.kind.clone(), kind)));
+                weapon = weapon.or((carried.hand == Hand::Right).then_some((holder, kind)));
             }
         }
-        let (state, place) = (Borrowed(Some(state)), OnceCell::new());
-        Ok(Self { world, physics, balance, entity, settings, state, weapon, load, place })
+        let (state, place) = (kept::Borrowed(Some(state)), OnceCell::new());
+        Ok(Self { world, physics, balance, entity, build, state, weapon, load, place })
     }
 
     pub(crate) fn send(&mut self, event: CombatEvent) {
         self.world.events.send(self.entity, event);
     }
 
-    pub(crate) fn kind(&self) -> Option<Kind> {
-        self.state.doing.as_ref().map(|doing| doing.action.kind)
-    }
-
     fn weapon_in_hand(&self) -> Option<(Entity, Arc<str>)> {
-        self.weapon.as_ref().map(|(entity, name, _)| (*entity, name.clone()))
+        let (holder, _) = self.weapon?;
+        Some((holder, self.world.ecs.get::<&Weapon>(holder).ok()?.kind.clone()))
     }
 
     pub(crate) fn modifier(&self, stat: Stat) -> f64 {
@@ -229,8 +200,8 @@ impl<'a> Gate<'a> {
     fn conditions(&self) -> Conditions {
         let [hunger, thirst] = self.state.vitals.needs.unwrap_or([100.0; 2]);
         Conditions {
-            weapon_cost: self.weapon.as_ref().map_or(0.0, |(.., kind)| kind.cost),
-            has_pack: self.settings.pack,
+            weapon_cost: self.weapon.as_ref().map_or(0.0, |(_, kind)| kind.cost),
+            has_pack: self.build.pack,
             load: self.load,
             is_moving: self.physics.velocity(self.entity).with_y(0.0).length() > STANDING,
             capacity_modifier: self.modifier(Stat::Capacity),

@@ -10,6 +10,7 @@ use super::{Gate, Kept, asking::SPRINT};
 use crate::{
     Fighter, Happening, Stat,
     balance::{Action, Kind},
+    muster::is_foe,
 };
 
 /// The share of its remaining way that a knockback covers in a tick.
@@ -36,6 +37,10 @@ pub(crate) struct Motion {
     is_winded: bool,
 }
 
+pub(super) fn forward_of(place: &Affine3A) -> Vec3 {
+    place.transform_vector3(Vec3::Z).with_y(0.0).normalize_or(Vec3::Z)
+}
+
 impl Gate<'_> {
     /// Asks it to walk for this tick. A direction shorter than 1 is slower.
     pub fn steer(&mut self, direction: Vec3) {
@@ -52,7 +57,7 @@ impl Gate<'_> {
     }
 
     pub(crate) fn forward(&self) -> Vec3 {
-        self.place().transform_vector3(Vec3::Z).with_y(0.0).normalize_or(Vec3::Z)
+        forward_of(&self.place())
     }
 
     /// Level, and not of unit length.
@@ -67,12 +72,8 @@ impl Gate<'_> {
 
     /// Whether another is a living fighter, and not of its team.
     pub fn is_hostile_to(&self, other: Entity) -> bool {
-        self.is_living(other)
-            && self
-                .world
-                .ecs
-                .get::<&Fighter>(other)
-                .is_ok_and(|it| it.team.is_empty() || it.team != self.settings.team)
+        let own = self.world.ecs.get::<&Fighter>(self.entity);
+        other != self.entity && own.is_ok_and(|own| is_foe(self.world, &own.team, other))
     }
 
     /// Whether no wall stands between the two.
@@ -90,7 +91,7 @@ impl Gate<'_> {
     /// nearer. Returns the target, if there is one in range.
     pub fn lock_on(&mut self, wanted: Option<Entity>) -> Option<Entity> {
         let in_range = |it: &Entity| {
-            self.is_alive()
+            self.state.is_alive()
                 && self.is_living(*it)
                 && self.way_to(*it).length() <= self.balance.fighting.lock_on_range
         };
@@ -174,20 +175,22 @@ impl Gate<'_> {
         self.balance.speed_factor(&self.conditions()) * self.modifier(Stat::Speed)
     }
 
-    fn turn(&mut self) {
-        let (motion, target) = (&self.state.motion, self.state.lock.map(|it| self.way_to(it)));
+    /// `target` is the way to what it is locked on to.
+    fn turn(&mut self, target: Option<Vec3>) {
+        let motion = &self.state.motion;
         let wanted = match &self.state.doing {
             Some(doing) if doing.action.kind == Kind::Reaction || doing.has_swung => None,
             Some(doing) if !doing.action.kind.is_held() => doing.direction.or(target),
             _ => target.filter(|_| !motion.is_sprinting).or(Some(motion.wish)),
         };
         if let Some(wanted) = wanted.and_then(Vec3::try_normalize) {
-            let most = if self.kind() == Some(Kind::Roll) {
+            let most = if self.state.kind() == Some(Kind::Roll) {
                 f32::MAX
             } else {
                 self.balance.fighting.turn_speed.to_radians() * TICK_SECONDS
             };
-            let angle = self.forward().cross(wanted).y.atan2(self.forward().dot(wanted));
+            let forward = self.forward();
+            let angle = forward.cross(wanted).y.atan2(forward.dot(wanted));
             if angle.abs() > 1e-4 {
                 let Transform { position, rotation, .. } = Transform::from_matrix(&self.place());
                 self.place.take();
@@ -201,16 +204,17 @@ impl Gate<'_> {
     }
 
     pub(crate) fn update_movement(&mut self) {
-        match self.state.lock {
-            Some(target) if !self.is_living(target) => self.unlock("target gone"),
-            Some(target) if self.way_to(target).length() > self.balance.fighting.lock_off_range => {
+        let locked = self.state.lock.map(|it| (it, self.way_to(it)));
+        match locked {
+            Some((target, _)) if !self.is_living(target) => self.unlock("target gone"),
+            Some((_, way)) if way.length() > self.balance.fighting.lock_off_range => {
                 self.unlock("out of range")
             }
             _ => {}
         }
         self.update_sprint();
         if self.state.hit_stop == 0 {
-            self.turn();
+            self.turn(self.state.lock.and(locked).map(|it| it.1));
             self.walk();
         }
         self.state.motion.wish = Vec3::ZERO;
@@ -219,13 +223,14 @@ impl Gate<'_> {
     fn walk(&mut self) {
         let rules = &self.balance.fighting;
         let speed = (self.speed_factor().min(100.0) as f32)
-            * match self.kind() {
-                None if self.state.motion.is_sprinting => self.settings.sprint_speed,
-                None => self.settings.walk_speed,
-                Some(Kind::Guard) => self.settings.walk_speed * rules.guard_speed,
+            * match self.state.kind() {
+                None if self.state.motion.is_sprinting => self.build.sprint_speed,
+                None => self.build.walk_speed,
+                Some(Kind::Guard) => self.build.walk_speed * rules.guard_speed,
                 Some(_) => 0.0,
             };
-        let travelling = self.state.doing.as_ref().filter(|_| self.in_window("travel"));
+        let travelling =
+            self.state.doing.as_ref().filter(|_| self.stance(|it| it.in_window("travel")));
         let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
         let (real_pace, motion) =
             (self.physics.velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);

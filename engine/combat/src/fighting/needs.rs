@@ -43,7 +43,7 @@ impl Gate<'_> {
     }
 
     pub(crate) fn update_needs(&mut self) {
-        if self.state.vitals.needs.is_none() || !self.is_alive() || self.is_safe() {
+        if self.state.vitals.needs.is_none() || !self.state.is_alive() || self.is_safe() {
             return;
         }
         let (balance, conditions) = (self.balance, self.conditions());

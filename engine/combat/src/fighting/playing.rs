@@ -6,20 +6,24 @@ use glam::Vec3;
 use riposte_animation::{Parameter, Playback};
 use riposte_world::World;
 
-use super::{Doing, Gate, asking::SPRINT};
+use super::{
+    Doing, Gate,
+    asking::SPRINT,
+    stance::{BASE, Stance},
+};
 use crate::{
     Happening, Stat,
     balance::{Action, Kind},
     ticks,
 };
 
-const BASE: &str = "base";
+/// What is held, and a reaction, last beyond their clips.
+fn is_finished(stance: &Stance) -> bool {
+    !stance.state.kind().is_some_and(|it| it.is_held() || it == Kind::Reaction)
+        && stance.has_played_out()
+}
 
 impl Gate<'_> {
-    fn playback<R>(&self, look: impl FnOnce(&Playback) -> R) -> Option<R> {
-        self.world.ecs.get::<&Playback>(self.entity).ok().map(|it| look(&it))
-    }
-
     pub(super) fn animate(&mut self, change: impl FnOnce(&mut Playback)) {
         self.world.ecs.query_one_mut::<&mut Playback>(self.entity).map(change).ok();
     }
@@ -29,42 +33,6 @@ impl Gate<'_> {
         if let Ok(playback) = ecs.query_one_mut::<&mut Playback>(self.entity) {
             playback.request(BASE, state, fade, priority, self.entity, events).ok();
         }
-    }
-
-    pub(super) fn can_play(&self, action: &Action) -> bool {
-        self.playback(|it| it.has_state(BASE, &action.state)) == Some(true)
-    }
-
-    /// A window counts only in an action that the gate has let through.
-    pub(crate) fn in_window(&self, name: &str) -> bool {
-        self.state.doing.is_some()
-            && self.playback(|it| it.in_window(name)) == Some(true)
-            && self.is_in_its_state()
-    }
-
-    fn is_in_its_state(&self) -> bool {
-        let action =
-            self.state.doing.as_ref().filter(|doing| doing.has_begun).map(|doing| &doing.action);
-        action.and_then(|action| {
-            self.playback(|it| it.state(BASE).is_ok_and(|state| action.plays_in(state)))
-        }) == Some(true)
-    }
-
-    pub(super) fn progress(&self) -> f64 {
-        self.playback(Playback::progress).unwrap_or(0.0)
-    }
-
-    pub(super) fn has_played_out(&self) -> bool {
-        self.state.doing.as_ref().is_some_and(|doing| doing.has_begun)
-            && self.progress() >= 1.0 - 1e-6
-    }
-
-    /// A roll is safe from the moment that it is paid for, unless the graph could never play it.
-    pub(crate) fn is_invulnerable(&self) -> bool {
-        self.in_window("invulnerable")
-            || self.state.doing.as_ref().is_some_and(|doing| {
-                doing.action.kind == Kind::Roll && !doing.has_begun && self.can_play(&doing.action)
-            })
     }
 
     fn charge(&mut self, action: &Action) -> f64 {
@@ -141,34 +109,37 @@ impl Gate<'_> {
     pub(crate) fn drive_animator(&mut self) {
         let is_frozen = self.state.hit_stop > 0;
         self.animate(|playback| playback.set_frozen(is_frozen));
-        let waiting =
-            self.state.doing.as_ref().map(|doing| (doing.action.clone(), doing.has_begun));
-        if let Some((action, has_begun)) = &waiting {
-            // The dead stay down, whatever else asks the animator.
-            if *has_begun && (self.is_alive() || self.is_in_its_state()) {
-                return;
-            }
+        // The dead stay down, whatever else asks the animator.
+        if self.state.doing.as_ref().is_some_and(|doing| doing.has_begun)
+            && (self.state.is_alive() || self.stance(|it| it.is_in_its_state()))
+        {
+            return;
+        }
+        let waiting = self.state.doing.as_ref().map(|doing| doing.action.clone());
+        if let Some(action) = &waiting {
             // A graph with a trigger of the action's name decides by its own transitions.
             if action.kind != Kind::Reaction
-                && self.playback(|it| it.parameter(&action.name)) == Some(Ok(Parameter::Trigger))
+                && self.stance(|it| it.playback?.parameter(&action.name).ok())
+                    == Some(Parameter::Trigger)
             {
                 self.animate(|playback| {
                     drop(playback.set_parameter(&action.name, Parameter::Trigger))
                 });
-            } else if self.can_play(action) {
+            } else if self.stance(|it| it.can_play(action)) {
                 return self.request(&action.state, action.fade, i32::MAX);
             }
         }
-        let stranded = self.playback(|playback| {
+        let stranded = self.stance(|stance| {
+            let playback = stance.playback?;
             let (state, rest) = (playback.state(BASE).ok()?, playback.start_state(BASE).ok()?);
             let mut actions = (state != rest).then(|| self.balance.actions.values())?;
             let old = actions.find(|it| it.plays_in(state) && !it.plays_in(rest))?;
-            let may_lead_on = waiting.as_ref().is_some_and(|it| self.can_play(&it.0))
+            let may_lead_on = waiting.as_ref().is_some_and(|it| stance.can_play(it))
                 && playback.progress() < 1.0
                 && !old.kind.is_held();
             (!may_lead_on).then(|| (rest.to_owned(), old.fade.max(0.15)))
         });
-        stranded.flatten().into_iter().for_each(|(rest, fade)| self.request(&rest, fade, i32::MIN));
+        stranded.into_iter().for_each(|(rest, fade)| self.request(&rest, fade, i32::MIN));
     }
 
     /// An action's state that is entered unasked, as by the graph itself, still passes the gate.
@@ -183,13 +154,14 @@ impl Gate<'_> {
                 self.balance.actions.values().find(|it| {
                     it.state == state && !it.kind.is_held() && it.kind != Kind::Reaction
                 });
-            let Some(action) = unasked.filter(|_| self.kind() != Some(Kind::Reaction)).cloned()
+            let Some(action) =
+                unasked.filter(|_| self.state.kind() != Some(Kind::Reaction)).cloned()
             else {
                 return;
             };
             self.end_step("interrupted");
             let objection = self
-                .objection(&action, &action)
+                .stance(|it| it.objection(&action, &action))
                 .and(if action.kind == Kind::Execution { Err("no opening") } else { Ok(()) });
             if let Err(reason) = objection {
                 return self.send(Happening::ActionRefused.of(&action.name).because(reason));
@@ -207,24 +179,26 @@ impl Gate<'_> {
 
     pub(crate) fn end_what_is_over(&mut self) {
         self.state.doing.iter_mut().for_each(|doing| doing.age += 1);
-        let lasts = |kind: Kind| kind.is_held() || kind == Kind::Reaction;
-        if self.has_played_out() && !self.kind().is_some_and(lasts) {
+        if self.state.buffered.is_some() && self.stance(is_finished) {
             self.retry_buffered();
         }
-        let Some(Doing { action, has_begun, age, weapon, .. }) = &self.state.doing else { return };
+        self.stance(|it| self.why_it_is_over(it)).into_iter().for_each(|cause| self.finish(cause));
+    }
+
+    fn why_it_is_over(&self, stance: &Stance) -> Option<&'static str> {
+        let Doing { action, has_begun, age, weapon, .. } = self.state.doing.as_ref()?;
         let is_past = |seconds: f64| seconds > 0.0 && *age >= ticks(seconds);
-        let cause = match action.kind {
-            Kind::Reaction if is_past(action.longest) && self.is_alive() => "finished",
-            Kind::Reaction => return,
+        Some(match action.kind {
+            Kind::Reaction if is_past(action.longest) && self.state.is_alive() => "finished",
+            Kind::Reaction => return None,
             _ if !has_begun && is_past(action.timeout) => "timeout",
-            _ if *has_begun && !self.is_in_its_state() => "state left",
-            kind if self.has_played_out() && !lasts(kind) => "finished",
+            _ if *has_begun && !stance.is_in_its_state() => "state left",
+            _ if is_finished(stance) => "finished",
             _ if is_past(action.longest) => "time limit",
             Kind::Attack | Kind::Execution | Kind::Hold if *weapon != self.weapon_in_hand() => {
                 "weapon changed"
             }
-            _ => return,
-        };
-        self.finish(cause);
+            _ => return None,
+        })
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum Recovery {
 impl Gate<'_> {
     /// Takes stamina for something of the game's own, such as a jump. Returns whether it had any.
     pub fn spend(&mut self, cost: f64, cause: &str) -> Result<bool> {
-        let (cost, can_pay) = (amount(cost)?, self.is_alive() && self.has_stamina());
+        let (cost, can_pay) = (amount(cost)?, self.state.is_alive() && self.has_stamina());
         if can_pay {
             self.take_stamina(cost, &cause.into());
         }
@@ -78,7 +78,7 @@ impl Gate<'_> {
             match action.kind {
                 Kind::Parry => rules.recovery_waits_for_parry,
                 Kind::Guard => false,
-                Kind::Reaction => !self.is_alive(),
+                Kind::Reaction => !self.state.is_alive(),
                 _ => true,
             }
         });

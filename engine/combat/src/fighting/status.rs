@@ -62,19 +62,12 @@ pub struct Status {
 }
 
 impl Gate<'_> {
-    pub(crate) fn is_guarding(&self) -> bool {
-        self.state
-            .doing
-            .as_ref()
-            .is_some_and(|doing| doing.has_begun && doing.action.kind == Kind::Guard)
-    }
-
     /// How it is now.
     pub fn status(&self) -> Status {
         let (state, conditions) = (&self.state, self.conditions());
         Status {
             health: state.vitals.health,
-            max_health: self.settings.max_health,
+            max_health: self.build.max_health,
             stamina: state.vitals.stamina,
             max_stamina: self.balance.stamina.maximum,
             hunger: conditions.hunger,
@@ -86,7 +79,7 @@ impl Gate<'_> {
                 .iter()
                 .map(|(name, ticks)| (name.clone(), f64::from(*ticks) * TICK))
                 .collect(),
-            weapon: self.weapon.as_ref().map(|(_, name, _)| name.clone()),
+            weapon: self.weapon_in_hand().map(|(_, name)| name),
             recovery: if matches!(state.recovery, Recovery::On) {
                 self.recovery_rate()
             } else {
@@ -95,11 +88,11 @@ impl Gate<'_> {
             speed_factor: self.speed_factor(),
             load: self.load,
             capacity: self.balance.capacity(&conditions),
-            is_alive: self.is_alive(),
-            is_attacking: matches!(self.kind(), Some(Kind::Attack | Kind::Execution)),
-            is_guarding: self.is_guarding(),
-            is_parrying: self.in_window("parry"),
-            is_invulnerable: self.is_invulnerable(),
+            is_alive: self.state.is_alive(),
+            is_attacking: matches!(self.state.kind(), Some(Kind::Attack | Kind::Execution)),
+            is_guarding: self.state.is_guarding(),
+            is_parrying: self.stance(|it| it.in_window("parry")),
+            is_invulnerable: self.stance(|it| it.is_invulnerable()),
             is_sprinting: state.motion.is_sprinting,
             is_safe: self.is_safe(),
             can_riposte: state.riposte.is_some(),

@@ -1,0 +1,45 @@
+//! A fighter's state lies in a box, which a gate takes from the world and puts back.
+
+use std::ops::{Deref, DerefMut};
+
+use riposte_world::{Entity, World};
+
+use super::State;
+
+/// A fighter's state, as a component. It is empty while a gate is open.
+pub(crate) struct Kept(pub(super) Option<Box<State>>);
+
+impl Kept {
+    pub(crate) fn state(&self) -> Option<&State> {
+        self.0.as_deref()
+    }
+
+    /// One that has yet to get its state has all its health.
+    pub(crate) fn is_alive(kept: Option<&Self>) -> bool {
+        kept.and_then(Self::state).is_none_or(State::is_alive)
+    }
+}
+
+impl State {
+    /// Looks at a fighter whose gate has been open, and is not now.
+    pub(crate) fn of<R>(world: &World, entity: Entity, look: impl FnOnce(&Self) -> R) -> Option<R> {
+        world.ecs.get::<&Kept>(entity).ok()?.state().map(look)
+    }
+}
+
+/// The state that a gate has borrowed. Only its `drop` finds it gone.
+pub(crate) struct Borrowed(pub(super) Option<Box<State>>);
+
+impl Deref for Borrowed {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        self.0.as_ref().expect("the gate is open")
+    }
+}
+
+impl DerefMut for Borrowed {
+    fn deref_mut(&mut self) -> &mut State {
+        self.0.as_mut().expect("the gate is open")
+    }
+}
