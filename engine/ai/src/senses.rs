@@ -82,6 +82,11 @@ impl Default for Senses {
 }
 
 impl Senses {
+    pub(crate) fn prefetch(&self) {
+        let ends = [self.history.front(), self.history.iter().nth_back(1)];
+        ends.into_iter().flatten().for_each(riposte_world::prefetch::fetch);
+    }
+
     pub(crate) fn set_target(&mut self, scene: &mut Scene, entity: Entity, target: Option<Entity>) {
         let old = std::mem::replace(&mut self.target, target);
         if old != target {

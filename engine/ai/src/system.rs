@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use riposte_assets::Assets;
 use riposte_combat::{Combat, CombatEvent, Gate, Glance, Happening};
 use riposte_physics::Physics;
-use riposte_world::{Entity, Error, Result, World};
+use riposte_world::{
+    Entity, Error, Result, World,
+    prefetch::{BATCH, fetch},
+};
 use rustc_hash::FxHashMap;
 
 use crate::{Brain, Outcome, agent::Agent, brain::Thinker, mind::Mind, senses::Survey};
@@ -130,18 +133,35 @@ impl Ai {
 
     /// Has each brain decide and act, on what it sensed after the tick before.
     pub fn think(host: &mut impl Host) {
-        for entity in host.with(|ai, scene| (ai.sync(scene), ai.thinking.clone()).1) {
-            let tree =
-                host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.begin())).flatten();
-            if let Some((tree, mut run)) = tree {
-                run.tick(&tree, host, entity);
-                host.with(|ai, _| {
-                    run.refresh(&mut ai.survey);
-                    ai.minds.get_mut(&entity).map(|it| it.run = run)
-                });
-            }
-            host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.carry_out()));
+        for batch in host.with(|ai, scene| (ai.sync(scene), ai.thinking.clone()).1).chunks(BATCH) {
+            host.with(|ai, scene| {
+                Combat::prefetch(scene.world, batch);
+                ai.prefetch(batch, |mind| mind.run.prefetch());
+            });
+            batch.iter().for_each(|&entity| Self::think_for(host, entity));
         }
+    }
+
+    /// `further` fetches what a mind points to.
+    fn prefetch(&self, batch: &[Entity], further: impl Fn(&Mind)) {
+        if batch.len() == BATCH {
+            let minds =
+                Vec::from_iter(batch.iter().filter_map(|it| self.minds.get(it)).map(Box::as_ref));
+            minds.iter().copied().for_each(fetch);
+            minds.into_iter().for_each(further);
+        }
+    }
+
+    fn think_for(host: &mut impl Host, entity: Entity) {
+        let tree = host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.begin())).flatten();
+        if let Some((tree, mut run)) = tree {
+            run.tick(&tree, host, entity);
+            host.with(|ai, _| {
+                run.refresh(&mut ai.survey);
+                ai.minds.get_mut(&entity).map(|it| it.run = run)
+            });
+        }
+        host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.carry_out()));
     }
 
     /// Has each brain take in the tick. None acts before all have, so none is a step ahead.
@@ -169,11 +189,12 @@ impl Ai {
             }
         }
         self.survey.retake(scene);
-        for entity in &self.thinking {
-            self.minds
-                .get_mut(entity)
-                .into_iter()
-                .for_each(|mind| mind.sense(scene, *entity, &mut self.survey));
+        for batch in self.thinking.chunks(BATCH) {
+            self.prefetch(batch, |mind| mind.senses.prefetch());
+            for entity in batch {
+                let mind = self.minds.get_mut(entity);
+                mind.into_iter().for_each(|mind| mind.sense(scene, *entity, &mut self.survey));
+            }
         }
     }
 }

@@ -6,7 +6,9 @@ use std::{
 use glam::Affine3A;
 use rayon::prelude::*;
 use riposte_assets::{Assets, ModelFile, Pose, Visual};
-use riposte_world::{Displayed, Entity, Error, Events, Result, World, fail, hecs::Or};
+use riposte_world::{
+    Displayed, Entity, Error, Events, Result, World, fail, hecs::Or, prefetch::BATCH,
+};
 
 use crate::{
     Animator, Graph, Ground, Playback, Question, RootMotion, Socket,
@@ -14,8 +16,8 @@ use crate::{
     rigging::{self, Rig, Rigs},
 };
 
-/// Fewer characters than this are not worth waking another thread for.
-pub(crate) const CHARACTERS_PER_TASK: usize = 32;
+/// Fewer poses than this are not worth waking another thread for.
+pub(crate) const BATCHES_PER_TASK: usize = 32 / BATCH;
 /// Moving playheads takes far less than posing.
 const ADVANCES_PER_TASK: usize = 256;
 
@@ -217,11 +219,14 @@ impl Animation {
         let answers = answers.into_iter().collect();
         let mut all = Vec::from_iter(world.ecs.query_mut::<(Entity, &mut Playback)>());
         let advance = |some: &mut [(Entity, &mut Playback)]| {
-            let mut events = Events::default();
-            let moved = some.iter_mut().filter_map(|(entity, playback)| {
-                Some((*entity, playback.advance(&answers, *entity, &mut events)?))
-            });
-            (Vec::from_iter(moved), events)
+            let (mut moved, mut events) = (Vec::new(), Events::default());
+            for batch in some.chunks_mut(BATCH) {
+                Playback::prefetch(batch.iter().map(|it| &*it.1));
+                moved.extend(batch.iter_mut().filter_map(|(entity, playback)| {
+                    Some((*entity, playback.advance(&answers, *entity, &mut events)?))
+                }));
+            }
+            (moved, events)
         };
         let outcomes: Vec<_> = all.par_chunks_mut(ADVANCES_PER_TASK).map(advance).collect();
         let mut root_motion = Vec::new();
@@ -256,12 +261,13 @@ impl Animation {
         }
         let mut all: Vec<_> =
             world.ecs.query_mut::<(&Playback, &Displayed, &mut Pose)>().into_iter().collect();
-        all.par_iter_mut().with_min_len(CHARACTERS_PER_TASK).for_each_init(
-            Scratch::default,
-            |scratch, (playback, place, pose)| {
+        let batches = all.par_chunks_mut(BATCH).with_min_len(BATCHES_PER_TASK);
+        batches.for_each_init(Scratch::default, |scratch, batch| {
+            Playback::prefetch(batch.iter().map(|it| it.0));
+            for (playback, place, pose) in batch {
                 playback.pose(amount, &place.0, scratch, pose);
-            },
-        );
+            }
+        });
         // The simulation reads goals too, and must not see the picture's.
         rigging::gather_goals(world, &|entity| world.world_transform(entity));
     }

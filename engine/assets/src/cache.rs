@@ -4,7 +4,7 @@ use std::{
     thread,
 };
 
-use riposte_world::{Error, Result};
+use riposte_world::{Error, Resources, Result};
 
 use crate::{
     Model, Project, Shape,
@@ -41,6 +41,7 @@ struct Cache {
     /// Why each file that a picture has gone without could not be read.
     unshown: HashMap<String, Error>,
     generation: u64,
+    derived: Resources,
 }
 
 struct Entry {
@@ -225,6 +226,12 @@ impl Assets {
     /// A number that grows whenever a model has been read or a data file has changed.
     pub fn generation(&self) -> u64 {
         self.cache().generation
+    }
+
+    /// Where a system keeps what it has worked out from these assets, for every game that uses them.
+    #[doc(hidden)]
+    pub fn derived<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        self.cache().derived.get_or_insert_with(Arc::<T>::default).clone()
     }
 
     pub(crate) fn shape(&self, shape: &Shape) -> Arc<Model> {

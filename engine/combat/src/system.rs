@@ -4,12 +4,15 @@ use rayon::prelude::*;
 use riposte_animation::{Playback, StateChange, StateEvent, WindowEvent};
 use riposte_assets::Assets;
 use riposte_physics::Physics;
-use riposte_world::{Entity, Error, Result, World};
+use riposte_world::{
+    Entity, Error, Result, World,
+    prefetch::{BATCH, fetch},
+};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Balance, Fighter, Gate, Glance, Status, Vitals, Weapon, WeaponSheet,
-    fighting::{Kept, Stance, State},
+    fighting::{Kept, Stance, State, prefetch},
 };
 
 /// Fewer than this are not worth waking another thread for.
@@ -156,17 +159,29 @@ impl Combat {
         Some(act(&mut Gate::open(world, physics, balance, weapons, entity).ok()?))
     }
 
+    fn with_every_gate(&self, world: &mut World, physics: &mut Physics, act: impl Fn(&mut Gate)) {
+        for batch in self.fighters.chunks(BATCH) {
+            Self::prefetch(world, batch);
+            physics.prefetch(batch);
+            batch.iter().for_each(|&it| _ = self.with_gate(world, physics, it, &act));
+        }
+    }
+
+    /// Starts to fetch what the gates of a batch will read.
+    #[doc(hidden)]
+    pub fn prefetch(world: &World, batch: &[Entity]) {
+        prefetch(world, batch);
+    }
+
     /// Starts what has been asked for, and moves fighters. It comes after [`sync`](Self::sync).
     pub fn before_animation(&mut self, world: &mut World, physics: &mut Physics) {
-        for &entity in &self.fighters {
-            self.with_gate(world, physics, entity, |gate| {
-                gate.state.place_before = gate.place();
-                gate.follow_requests();
-                gate.update_movement();
-                gate.drive_animator();
-                gate.count_down();
-            });
-        }
+        self.with_every_gate(world, physics, |gate| {
+            gate.state.place_before = gate.place();
+            gate.follow_requests();
+            gate.update_movement();
+            gate.drive_animator();
+            gate.count_down();
+        });
         self.first_event = world.events.count();
     }
 
@@ -203,11 +218,16 @@ impl Combat {
         let (mut played, mut blows, mut problems) = (self.played(world), Vec::new(), Vec::new());
         let targets = OnceCell::new();
         // All blows are found before any lands, so that neither side of a trade comes first.
-        for &entity in &self.fighters {
-            let played = match played.remove(&entity) {
-                None if State::of(world, entity, State::is_swinging) == Some(false) => continue,
-                played => played.unwrap_or_default(),
-            };
+        let kept = world.ecs.view_mut::<&Kept>();
+        let is_swinging = |it| kept.get(it).and_then(Kept::state).is_none_or(State::is_swinging);
+        let busy =
+            self.fighters.iter().copied().filter(|it| is_swinging(*it) || played.contains_key(it));
+        let busy = Vec::from_iter(busy);
+        for (index, &entity) in busy.iter().enumerate() {
+            if index % BATCH == 0 {
+                prefetch(world, &busy[index..busy.len().min(index + BATCH)]);
+            }
+            let played = played.remove(&entity).unwrap_or_default();
             self.with_gate(world, physics, entity, |gate| {
                 played.entered.iter().for_each(|state| gate.note_entry(state));
                 match gate.strike(&targets, played.has_opened_hit, played.has_closed_hit) {
@@ -230,13 +250,11 @@ impl Combat {
                 gate.follow_through(blow, outcome)
             });
         }
-        for &entity in &self.fighters {
-            self.with_gate(world, physics, entity, |gate| {
-                gate.end_what_is_over();
-                gate.update_stamina();
-                gate.update_needs();
-            });
-        }
+        self.with_every_gate(world, physics, |gate| {
+            gate.end_what_is_over();
+            gate.update_stamina();
+            gate.update_needs();
+        });
         problems.into_iter().for_each(|problem| self.report(problem));
     }
 
@@ -245,12 +263,17 @@ impl Combat {
         let Some((balance, _)) = &self.rules else { return Vec::new() };
         let mut all = world.ecs.query::<(Entity, &Fighter, &Kept, Option<&Playback>)>();
         let (all, places) = (Vec::from_iter(all.iter()), world.places());
-        let glance = |(entity, settings, kept, playback): (_, &Fighter, &Kept, _)| {
+        let glance = |&(entity, settings, kept, playback): &(_, &Fighter, &Kept, _)| {
             let stance = Stance { balance, state: kept.state()?, playback };
             Some((entity, stance.glance(&places.of(entity), settings.max_health)))
         };
-        let tasks = all.into_par_iter().with_min_len(FIGHTERS_PER_TASK);
-        tasks.map(glance).collect::<Vec<_>>().into_iter().flatten().collect()
+        let batches = all.par_chunks(BATCH).with_min_len(FIGHTERS_PER_TASK / BATCH).map(|batch| {
+            batch.iter().filter_map(|it| it.2.state()).for_each(fetch);
+            batch.iter().filter_map(|it| it.3).for_each(fetch);
+            batch.iter().filter_map(|it| it.3).for_each(Playback::prefetch_state);
+            Vec::from_iter(batch.iter().filter_map(glance))
+        });
+        batches.collect::<Vec<_>>().concat()
     }
 
     /// How a fighter is, once it has been through a tick. Unlike opening its gate, this changes nothing.

@@ -8,7 +8,10 @@ use std::cell::Cell;
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle};
 use rayon::prelude::*;
-use riposte_world::TICK_SECONDS;
+use riposte_world::{
+    TICK_SECONDS,
+    prefetch::{BATCH, fetch},
+};
 
 use crate::{
     Character, Physics,
@@ -49,13 +52,21 @@ impl Physics {
     pub(crate) fn walk_characters(&mut self) {
         let mut walkers = Vec::from_iter(self.bodies.values_mut().filter_map(|body| {
             let Role::Character(walker) = &mut body.role else { return None };
-            Some((walker, body.handle))
+            Some((&mut **walker, body.handle))
         }));
         // Nothing moves before the step, so no walk depends on another.
-        let (rapier, tasks) =
-            (&self.rapier, walkers.par_iter_mut().with_min_len(CHARACTERS_PER_TASK));
-        let walks: Vec<_> = tasks.map(|(walker, body)| walker.walk(rapier, *body)).collect();
-        for ((walker, body), walk) in walkers.into_iter().zip(walks) {
+        let batches = walkers.par_chunks_mut(BATCH).with_min_len(CHARACTERS_PER_TASK / BATCH);
+        let walk = |batch: &mut [(&mut Walker, RigidBodyHandle)]| {
+            let rapier = &self.rapier;
+            batch.iter().for_each(|it| fetch(it.0));
+            for (walker, body) in &*batch {
+                fetch(rapier.bodies[*body].position());
+                fetch(&rapier.colliders[walker.capsule]);
+            }
+            Vec::from_iter(batch.iter_mut().map(|(walker, body)| walker.walk(rapier, *body)))
+        };
+        let walks: Vec<_> = batches.map(walk).collect();
+        for ((walker, body), walk) in walkers.into_iter().zip(walks.into_iter().flatten()) {
             walker.arrive(&mut self.rapier, body, &walk);
         }
     }

@@ -24,8 +24,11 @@ mod input;
 pub mod json;
 mod key;
 mod lights;
+mod overlay;
 mod places;
 mod prefab;
+#[doc(hidden)]
+pub mod prefetch;
 mod registry;
 mod resources;
 mod scene;

@@ -1,11 +1,14 @@
 use hecs::Entity;
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{
+    Serialize,
+    de::{DeserializeOwned, value::MapAccessDeserializer},
+};
 use serde_json::{Map, Value};
 
 use crate::{
     Camera, Environment, Error, Field, PointLight, Probe, Result, Sound, SpotLight, Sun, Transform,
-    Widget, World, fail, field, json,
+    Widget, World, fail, field, json, overlay::Overlay,
 };
 
 /// A struct with named fields that scenes store, the inspector edits and Lua reads and writes.
@@ -24,8 +27,8 @@ pub struct ComponentType {
     fields: Vec<Field>,
     defaults: Map<String, Value>,
     is_on: fn(&World, Entity) -> bool,
-    read: fn(&World, Entity) -> Option<Map<String, Value>>,
-    write: fn(&mut World, Entity, Value) -> Result<()>,
+    text: fn(&World, Entity) -> Option<String>,
+    write: fn(&mut World, Entity, Overlay) -> Result<()>,
     remove: fn(&mut World, Entity),
 }
 
@@ -47,10 +50,13 @@ impl ComponentType {
             fields: properties.map(|(name, schema)| Field::from_schema(name, schema)).collect(),
             defaults: fields_of(&T::default()),
             is_on: |world, entity| world.ecs.satisfies::<&T>(entity),
-            read: |world, entity| Some(fields_of(&*world.ecs.get::<&T>(entity).ok()?)),
-            write: |world, entity, value| {
+            text: |world, entity| {
+                Some(serde_json::to_string(&*world.ecs.get::<&T>(entity).ok()?).unwrap_or_default())
+            },
+            write: |world, entity, fields| {
                 let component: T =
-                    json::from_value(value).map_err(|error| error.within(T::NAME))?;
+                    serde_path_to_error::deserialize(MapAccessDeserializer::new(fields))
+                        .map_err(|error| Error::new(error).within(T::NAME))?;
                 world.insert(entity, component);
                 Ok(())
             },
@@ -93,23 +99,25 @@ impl ComponentType {
 
     /// An entity's component in its file form, if it has one.
     pub fn read(&self, world: &World, entity: Entity) -> Option<Map<String, Value>> {
-        (self.read)(world, entity)
+        Some(serde_json::from_str(&(self.text)(world, entity)?).unwrap_or_default())
     }
 
     /// Sets the given fields, adding the component if need be. On an error nothing changes.
     pub fn update(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
-        let current = self.read(world, entity).unwrap_or_else(|| self.defaults.clone());
-        self.write_over(current, world, entity, fields)
+        let Some(text) = (self.text)(world, entity) else {
+            return self.replace(world, entity, fields);
+        };
+        self.write_over(serde_json::from_str(&text).unwrap_or_default(), world, entity, fields)
     }
 
     /// Sets the given fields, and the rest to their defaults. On an error nothing changes.
     pub fn replace(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
-        self.write_over(self.defaults.clone(), world, entity, fields)
+        self.write_over(Overlay::of(&self.defaults), world, entity, fields)
     }
 
     fn write_over(
         &self,
-        mut whole: Map<String, Value>,
+        under: Overlay,
         world: &mut World,
         entity: Entity,
         fields: &Value,
@@ -117,12 +125,13 @@ impl ComponentType {
         let Some(fields) = fields.as_object() else {
             fail!("{} must be an object of fields, not {fields}", self.name);
         };
-        for (name, value) in fields {
-            let accepted = self.field(name)?.kind.accept(value);
+        let accept = |(name, value): (&String, _)| {
             let place = |error: Error| error.within(format_args!("{}.{name}", self.name));
-            whole.insert(name.clone(), accepted.map_err(place)?);
-        }
-        (self.write)(world, entity, Value::Object(whole))
+            self.field(name)?.kind.accept(value).map_err(place)
+        };
+        let (accepted, mut whole) = (fields.iter().map(accept).collect::<Result<Vec<_>>>()?, under);
+        fields.keys().zip(&accepted).for_each(|(name, value)| whole.set(name, value));
+        (self.write)(world, entity, whole)
     }
 
     /// Takes the component off an entity. A transform is reset instead: every entity has one.

@@ -8,17 +8,14 @@ use std::{
 
 use anyhow::{bail, ensure};
 use riposte_assets::Pose;
-use riposte_game::{Game, Setup};
+use riposte_game::Game;
 use riposte_gpu::{Format, Gpu, Image, Options};
 use riposte_render::{Renderer, View};
 use riposte_shell::{parse_size, print_line, save_png};
 use riposte_world::Input;
 
 use super::{crowd_scene, percentiles, process, rounded, use_threads};
-use crate::commands::{
-    posed_model::{loose_assets, print_notices},
-    wrong_usage,
-};
+use crate::commands::{posed_model::loose_assets, wrong_usage};
 
 const WARM_UP_FRAMES: usize = 10;
 
@@ -105,11 +102,8 @@ pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
     }
     use_threads(args.threads)?;
     let assets = loose_assets()?;
-    let (scene, scale) =
-        crowd_scene::build(&assets, &args.model, args.count, args.mode == Mode::Render)?;
-    print_notices(&assets);
-    let mut game = Game::start(assets, &scene, Setup::default())?;
-    drop(scene);
+    let (mut game, scale) =
+        crowd_scene::start(&assets, &args.model, args.count, args.mode == Mode::Render)?;
     let mut drawing = (args.mode == Mode::Render).then(|| Drawing::new(args.size)).transpose()?;
 
     frame(&mut game, &mut drawing)?;

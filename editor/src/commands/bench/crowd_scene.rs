@@ -1,19 +1,23 @@
-//! The crowd benchmark's workload, as an ordinary scene. `docs/performance.md` describes it.
+//! The crowd benchmark's workload, as an ordinary game. `docs/performance.md` describes it.
 
 use glam::Vec3;
-use riposte_assets::{Assets, Shape, ShapeKind};
+use riposte_animation::Animator;
+use riposte_assets::{Assets, ModelFile, Shape, ShapeKind};
+use riposte_game::{Game, Setup};
 use riposte_world::{
     Bounds, Camera, Color, Environment, Error, Result, Scene, SceneEntity, Sun, ToneMapping,
     Transform,
 };
-use serde_json::json;
+
+use crate::commands::posed_model::print_notices;
 
 const CHARACTER_SIZE: f32 = 1.8;
 const PHASE_STEP: f64 = 0.618_033_988_75;
 
-/// The scene, and the characters' scale.
-pub(super) fn build(assets: &Assets, path: &str, count: u32, drawn: bool) -> Result<(Scene, f32)> {
+/// The game, and the characters' scale.
+pub(super) fn start(assets: &Assets, path: &str, count: u32, drawn: bool) -> Result<(Game, f32)> {
     let model = assets.model(path)?;
+    print_notices(assets);
     let skinned = model.parts.iter().filter(|part| part.skin.is_some());
     let stored = Bounds::around(
         skinned
@@ -27,22 +31,21 @@ pub(super) fn build(assets: &Assets, path: &str, count: u32, drawn: bool) -> Res
 
     let side = f64::from(count).sqrt().ceil() as u32;
     let coordinate = |cell: u32| 2.0 * cell as f32 - (side - 1) as f32;
-    let mut scene = Scene::default();
-    scene.entities.extend((0..count).map(|index| {
-        let position = [coordinate(index % side), 0.0, coordinate(index / side)];
-        let start = (f64::from(index) * PHASE_STEP).fract() as f32;
-        let mut character = SceneEntity::new(index.to_string().as_str(), "Character");
-        character.components = serde_json::Map::from_iter([
-            ("transform".into(), json!({ "position": position, "scale": Vec3::splat(scale) })),
-            ("model".into(), json!({ "path": path, "levels_of_detail": false })),
-            ("animator".into(), json!({ "clip": clip.name, "start": start })),
-        ]);
-        character
-    }));
-    if drawn {
-        scene.entities.extend(surroundings(2.0 * (side + 1) as f32));
+    let stage =
+        Vec::from_iter(drawn.then(|| surroundings(2.0 * (side + 1) as f32)).into_iter().flatten());
+    let mut game = Game::start(assets.clone(), &Scene::of(stage), Setup::default())?;
+    let (mut file, mut animator) = (ModelFile::new(path), Animator::playing(&clip.name));
+    file.levels_of_detail = false;
+    for index in 0..count {
+        let place =
+            Transform::at(Vec3::new(coordinate(index % side), 0.0, coordinate(index / side)));
+        animator.start = (f64::from(index) * PHASE_STEP).fract() as f32;
+        let mut world = game.world_mut();
+        let character = world.spawn("Character", Transform { scale: Vec3::splat(scale), ..place });
+        world.insert(character, file.clone());
+        world.insert(character, animator.clone());
     }
-    Ok((scene, scale))
+    Ok((game, scale))
 }
 
 fn surroundings(width: f32) -> [SceneEntity; 3] {

@@ -1,11 +1,12 @@
 //! A scene or a prefab, and its edits.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap, HashSet},
+    collections::{BTreeMap, BTreeSet, HashMap, HashSet, hash_map::Entry},
     sync::Arc,
 };
 
 use riposte_world::{EntityId, Result, Scene, SceneEntity};
+use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json, value::RawValue};
 
 use super::{Content, splice};
@@ -37,6 +38,8 @@ pub(crate) struct SceneContent {
     pub(crate) scene: Arc<Scene>,
     pub(super) places: HashMap<EntityId, usize>,
     changes: std::cell::RefCell<Changes>,
+    /// The entities that may differ from any text that this was read from or written to; none if all may.
+    edited: Option<HashSet<EntityId>>,
     /// If the latest edit changed the hierarchy: whether there was one root before it.
     had_one_root: Option<bool>,
 }
@@ -72,16 +75,32 @@ impl SceneContent {
 
     /// A scene's text as a value in which each entity that is as it is here has only its id, since whole
     /// values of a large scene would take gigabytes. `same` gathers those ids, by their entities' text.
-    fn outline<'a>(&self, text: &'a str, same: &mut HashMap<&'a str, EntityId>) -> Option<Value> {
+    /// Only the id is read of one that `is_unchanged`.
+    fn outline<'a>(
+        &self,
+        text: &'a str,
+        same: &mut FxHashMap<&'a str, EntityId>,
+        is_unchanged: impl Fn(&EntityId) -> bool,
+    ) -> Option<Value> {
+        #[derive(serde::Deserialize)]
+        struct Heading {
+            id: EntityId,
+        }
         let mut entity = |raw: &'a RawValue| {
-            if !same.contains_key(raw.get()) {
-                let record: SceneEntity = serde_json::from_str(raw.get()).ok()?;
-                if self.entity(&record.id) != Some(&record) {
-                    return serde_json::to_value(record).ok();
+            let id = match same.entry(raw.get()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    let Heading { id } = serde_json::from_str(raw.get()).ok()?;
+                    if !is_unchanged(&id) {
+                        let record: SceneEntity = serde_json::from_str(raw.get()).ok()?;
+                        if self.entity(&id) != Some(&record) {
+                            return serde_json::to_value(record).ok();
+                        }
+                    }
+                    new.insert(id)
                 }
-                same.insert(raw.get(), record.id);
-            }
-            Some(json!({ "id": same[raw.get()] }))
+            };
+            Some(json!({ "id": id }))
         };
         let field = |(key, raw): (String, &'a RawValue)| match key.as_str() {
             "entities" => Some((
@@ -103,9 +122,13 @@ impl SceneContent {
     }
 
     fn spliced_into(&self, base: &str) -> Option<String> {
-        let (mut same, mut new) =
-            (HashMap::new(), serde_json::to_value(self.scene.with_entities(Vec::new())).ok()?);
-        let (old, kept) = (self.outline(base, &mut same)?, HashSet::<_>::from_iter(same.values()));
+        let (mut same, mut new) = (
+            FxHashMap::default(),
+            serde_json::to_value(self.scene.with_entities(Vec::new())).ok()?,
+        );
+        let is_unchanged = |id: &_| self.edited.as_ref().is_some_and(|it| !it.contains(id));
+        let old = self.outline(base, &mut same, is_unchanged)?;
+        let kept = HashSet::<_>::from_iter(same.values());
         let entity = |it: &SceneEntity| {
             if kept.contains(&it.id) {
                 Ok(json!({ "id": it.id }))
@@ -117,8 +140,8 @@ impl SceneContent {
         let text = splice::rewrite(base, &old, &new);
         // A key that stands twice could come back to life.
         new["entities"] = self.scene.entities.iter().map(|it| json!({ "id": it.id })).collect();
-        let mut same: HashMap<&str, _> = same;
-        (self.outline(&text, &mut same)? == new).then_some(text)
+        let mut same: FxHashMap<&str, _> = same;
+        (self.outline(&text, &mut same, |_| false)? == new).then_some(text)
     }
 
     fn apply_parts(
@@ -139,6 +162,9 @@ impl SceneContent {
         changes
             .entities
             .extend(replace.iter().map(|it| &it.id).chain(&remove).chain(&inserted).cloned());
+        if let Some(edited) = &mut self.edited {
+            edited.extend(replace.iter().map(|it| &it.id).chain(&remove).chain(&inserted).cloned());
+        }
         for record in &mut replace {
             std::mem::swap(&mut entities[self.places[&record.id]], record);
         }
@@ -171,6 +197,7 @@ impl Content for SceneContent {
             scene: Scene::parse(text)?.into(),
             places: HashMap::new(),
             changes,
+            edited: Some(HashSet::new()),
             had_one_root: None,
         };
         content.index();
@@ -186,7 +213,8 @@ impl Content for SceneContent {
             Edit::Parts { replace, remove, insert } => self.apply_parts(replace, remove, insert),
             Edit::Whole(mut scene) => {
                 std::mem::swap(&mut self.scene, &mut scene);
-                (self.changes.get_mut().everything, self.had_one_root) = (true, None);
+                (self.changes.get_mut().everything, self.had_one_root, self.edited) =
+                    (true, None, None);
                 self.index();
                 Edit::Whole(scene)
             }

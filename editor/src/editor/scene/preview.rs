@@ -127,7 +127,6 @@ impl Preview {
             }
             let stage = &mut self.stage;
             stage.follow_components(Loading::InBackground);
-            stage.world.present(1.0);
             stage.animation.settle(&mut stage.world, &());
             Animation::present(&mut stage.world, 1.0);
             Effects::of(&mut stage.world).clear_trails();

@@ -102,6 +102,10 @@ impl Run {
         tree.nodes.iter().zip(&self.slots).filter_map(entry).collect()
     }
 
+    pub(crate) fn prefetch(&self) {
+        riposte_world::prefetch::fetch(&*self.slots);
+    }
+
     /// A leaf in Lua may have moved, spawned or killed anyone.
     pub(crate) fn refresh(&mut self, survey: &mut Survey) {
         if std::mem::take(&mut self.has_run_lua) {

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, hash::Hasher, sync::Arc};
 
 use riposte_assets::{Assets, Property};
-use riposte_world::{Entity, Error, Events, Result, fail};
+use riposte_world::{Entity, Error, Events, Result, fail, prefetch::fetch};
 
 use super::{
     layer::{LayerPlayer, Tick},
@@ -183,6 +183,11 @@ impl Machine {
         player.start(motion, 0.0, tick.entity, tick.events);
         self.positions[index].state = Some(state);
         true
+    }
+
+    pub(super) fn prefetch(&self) {
+        fetch(&*self.values);
+        fetch(&*self.positions);
     }
 
     pub(super) fn layer_named(&self, name: &str) -> Result<usize> {

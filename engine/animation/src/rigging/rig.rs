@@ -45,15 +45,23 @@ impl Annotated {
     }
 
     fn is_current(&self, assets: &Assets) -> bool {
-        Self::load(assets, &self.path).is_ok_and(|now| {
-            Arc::ptr_eq(&now.model, &self.model)
-                && now.notes.as_ref().map(Arc::as_ptr) == self.notes.as_ref().map(Arc::as_ptr)
-        })
+        Self::load(assets, &self.path).is_ok_and(|now| now.is(self))
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.model, &other.model)
+            && self.notes.as_ref().map(Arc::as_ptr) == other.notes.as_ref().map(Arc::as_ptr)
     }
 }
 
 /// The file that a clip comes from, and its name.
 type ClipKey = (Arc<str>, String);
+
+/// The clips that any game has prepared, by the model that they are for. Each has that model and its own.
+#[derive(Default)]
+struct Prepared(Mutex<HashMap<(Arc<str>, ClipKey), PreparedClip>>);
+
+type PreparedClip = (Annotated, Annotated, Arc<RigClip>);
 
 /// A model's skeleton and its clips, shared by every entity that shows it.
 pub(crate) struct Rig {
@@ -126,7 +134,21 @@ impl Rig {
         }
         let source =
             if file == &*self.own.path { self.own.clone() } else { Annotated::load(assets, file)? };
-        let clip = Arc::new(self.prepare(&source, name)?);
+        let (shared, shared_key) =
+            (assets.derived::<Prepared>(), (self.own.path.clone(), key.clone()));
+        let mut shared = shared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let clip = match shared.get(&shared_key).filter(|it| it.0.is(&self.own) && it.1.is(&source))
+        {
+            Some((.., known)) => known.clone(),
+            None => Arc::new(self.prepare(&source, name)?),
+        };
+        shared.insert(shared_key, (self.own.clone(), source.clone(), clip.clone()));
+        if !Arc::ptr_eq(&source.model, self.model()) {
+            let mut axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
+            // A skeleton that is no humanoid can share clips only with its like, whose axes it has.
+            let find = || counterpart_axes(&source, &self.own).unwrap_or_default();
+            axes.entry(source.path.clone()).or_insert_with(find);
+        }
         clips.insert(key, (source, clip.clone()));
         Ok(clip)
     }
@@ -141,13 +163,7 @@ impl Rig {
         let clip = &source.model.clips[source.model.clip_named(name)?];
         let tracks = match Arc::ptr_eq(&source.model, self.model()) {
             true => clip.tracks.clone(),
-            false => {
-                let mut axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
-                // A skeleton that is no humanoid can share clips only with its like, whose axes it has.
-                let find = || counterpart_axes(source, &self.own).unwrap_or_default();
-                axes.entry(source.path.clone()).or_insert_with(find);
-                retarget(clip, source, &self.own)?
-            }
+            false => retarget(clip, source, &self.own)?,
         };
         let marks = source.notes.as_ref().and_then(|notes| notes.clips.get(name));
         Ok(RigClip {

@@ -1,11 +1,12 @@
 use glam::Affine3A;
 use rayon::prelude::*;
 use riposte_assets::Visual;
-use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World};
+use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World, prefetch::BATCH};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
-use crate::{Animator, Playback, system::CHARACTERS_PER_TASK};
+use crate::{Animator, Playback, system::BATCHES_PER_TASK};
 
 /// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint,
 /// in metres whatever the units of the armature.
@@ -34,12 +35,12 @@ struct Wearer<'a> {
     playback: &'a Playback,
     place: Affine3A,
     /// Each with the library whose axes it asks for.
-    sockets: Vec<(Entity, usize, Option<&'a str>)>,
+    sockets: SmallVec<[(Entity, usize, Option<&'a str>); 1]>,
 }
 
 impl Wearer<'_> {
     /// IK works in the world's space, so the pose is made there and brought back.
-    fn anchors(&self, amount: f32) -> Vec<(Entity, Affine3A)> {
+    fn add_anchors(&self, amount: f32, anchors: &mut Vec<(Entity, Affine3A)>) {
         let (rig, back) = (&self.playback.rig, self.place.inverse());
         self.playback.with_pose(amount, &self.place, |pose| {
             let anchor = |&(entity, joint, library): &(Entity, usize, Option<&str>)| {
@@ -47,7 +48,7 @@ impl Wearer<'_> {
                 let turn = library.map(|it| Affine3A::from_quat(rig.axes_in(it, joint)));
                 (entity, turn.map_or(own, |turn| own * turn))
             };
-            self.sockets.iter().map(anchor).collect()
+            anchors.extend(self.sockets.iter().map(anchor));
         })
     }
 }
@@ -88,8 +89,15 @@ pub(crate) fn update_anchors(
         }
     };
     let pose_all = |wearers: &mut Vec<Wearer>| {
-        let tasks = wearers.par_drain(..).with_min_len(CHARACTERS_PER_TASK);
-        write(&mut tasks.map(|it| it.anchors(amount)).collect::<Vec<_>>().into_iter().flatten());
+        let pose = |batch: &[Wearer]| {
+            Playback::prefetch(batch.iter().map(|it| it.playback));
+            let mut anchors = Vec::with_capacity(batch.len());
+            batch.iter().for_each(|it| it.add_anchors(amount, &mut anchors));
+            anchors
+        };
+        let batches = wearers.par_chunks(BATCH).with_min_len(BATCHES_PER_TASK);
+        write(&mut batches.map(pose).collect::<Vec<_>>().into_iter().flatten());
+        wearers.clear();
     };
     let (settings, animated) =
         (world.ecs.view::<&Socket>(), world.ecs.view::<(&Playback, Option<&Animator>)>());
@@ -97,7 +105,7 @@ pub(crate) fn update_anchors(
     for siblings in sockets.chunk_by(|a, b| a.0 == b.0) {
         let parent = siblings[0].0;
         let wearing = parent.and_then(|it| animated.get(it));
-        let mut worn = Vec::new();
+        let mut worn = SmallVec::new();
         for (entity, socket) in siblings.iter().filter_map(|it| Some((it.1, settings.get(it.1)?))) {
             let fixed = match (parent, wearing) {
                 _ if socket.joint.is_empty() => Ok(Affine3A::IDENTITY),

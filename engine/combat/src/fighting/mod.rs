@@ -21,10 +21,11 @@ use glam::{Affine3A, Vec3};
 use riposte_physics::Physics;
 use riposte_world::{Entity, Error, Result, World};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 pub use asking::Answer;
 pub use glance::{Glance, Skill};
-pub(crate) use kept::Kept;
+pub(crate) use kept::{Kept, prefetch};
 pub(crate) use stance::Stance;
 pub use status::Status;
 
@@ -92,7 +93,7 @@ pub(crate) struct State {
     /// Where its blade has been in this tick, while that could hurt.
     pub(crate) trail: crate::blades::Trail,
     /// The entities below it, level by level, as of a revision of the hierarchy.
-    below: (Option<u64>, Vec<Entity>),
+    below: (Option<u64>, SmallVec<[Entity; 4]>),
 }
 
 /// The numbers of a [`Fighter`].
@@ -162,7 +163,7 @@ impl<'a> Gate<'a> {
 
         let (revision, below) = &mut state.below;
         if revision.replace(world.hierarchy_revision()) != *revision {
-            *below = world.children(entity);
+            *below = world.children(entity).into();
             let mut next = 0;
             while let Some(parent) = below.get(next) {
                 below.extend(world.children(*parent));

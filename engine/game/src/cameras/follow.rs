@@ -79,9 +79,13 @@ fn steering(Stage { world, input, actions, captures_cursor, .. }: &Stage) -> Vec
 }
 
 pub(super) fn update(stage: &mut Stage) {
+    let cameras = stage.world.in_order::<&FollowCamera>();
+    if cameras.is_empty() {
+        return;
+    }
     let (steering, active) = (steering(stage), Camera::active(&stage.world));
     let Stage { world, physics, .. } = stage;
-    for camera in world.in_order::<&FollowCamera>() {
+    for camera in cameras {
         let Ok((settings, before)) =
             world.ecs.query_one_mut::<(&FollowCamera, Option<&Following>)>(camera)
         else {
