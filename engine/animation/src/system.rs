@@ -13,7 +13,7 @@ use riposte_world::{
 use crate::{
     Animator, Graph, Ground, Playback, Question, RootMotion, Socket,
     playing::{BoundGraph, Scratch},
-    rigging::{self, Rig, Rigs},
+    rigging::{self, Moment, Rig, Rigs},
 };
 
 /// Fewer poses than this are not worth waking another thread for.
@@ -241,9 +241,7 @@ impl Animation {
     pub fn settle(&mut self, world: &mut World, ground: &dyn Ground) {
         rigging::place_feet(world, ground);
         self.report(rigging::gather_goals(world, &|entity| world.world_transform(entity)));
-        self.report(rigging::update_anchors(world, 1.0, World::world_transform, |anchor| {
-            &mut anchor.simulated
-        }));
+        self.report(rigging::update_anchors(world, Moment::Tick));
     }
 
     /// Sets every displayed transform and [`Pose`], from 0 at the tick before to 1 at the latest.
@@ -254,9 +252,7 @@ impl Animation {
         world.present(amount);
         aim(world);
         if world.ecs.query_mut::<&Socket>().into_iter().next().is_some() {
-            rigging::update_anchors(world, amount, World::displayed, |anchor| {
-                &mut anchor.displayed
-            });
+            rigging::update_anchors(world, Moment::Picture(amount));
             world.present(amount);
         }
         let mut all: Vec<_> =

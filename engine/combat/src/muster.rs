@@ -49,7 +49,7 @@ impl Muster {
         Self { entries }
     }
 
-    /// All who stand within a distance along X and Z, and some others.
+    /// All who stand within a distance along X and Z.
     fn around(&self, middle: Vec3, distance: f32) -> impl Iterator<Item = &Entry> {
         // With room for rounding, however far from the origin.
         let distance = distance + 0.01 + 1e-5 * middle.abs().max_element();
@@ -62,7 +62,7 @@ impl Muster {
             let from_left = &row[row.partition_point(|it| it.square[1] < left)..];
             Some(from_left.iter().take_while(move |it| it.square[1] <= right))
         });
-        rows.flatten()
+        rows.flatten().filter(move |it| (it.position - middle).xz().abs().max_element() <= distance)
     }
 
     /// All who are within a distance, nearest first, and then in the scene's order.

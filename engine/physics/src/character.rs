@@ -16,7 +16,8 @@ use riposte_world::{
 use crate::{
     Character, Physics,
     mirror::Role,
-    sweep::{Bump, Landing, SKIN, Sweep},
+    sweep::{Bump, SKIN, Sweep},
+    upright::Landing,
 };
 
 const FASTEST_FALL: f32 = 55.0;

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose};
+use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 use rayon::prelude::*;
 use riposte_world::{Entity, Event, EventValue, World};
 
@@ -10,6 +10,7 @@ use crate::{
     owners::owners,
     shapes,
     sweep::SKIN,
+    upright::Upright,
 };
 
 /// Two things began or stopped touching. Both get the event: the entity with the collider and, if
@@ -59,8 +60,7 @@ fn near(rapier: &PhysicsWorld, walker: &Walker, soles: Vec3) -> Vec<ColliderHand
     let ground = walker.fixed_ground(rapier);
     let is_other = |it, _: &_| Some(it) != ground;
     let others = walker.obstacles(rapier).predicate(&is_other);
-    let found = rapier.intersect_shape(Pose::from_translation(soles + middle), &shape, others);
-    found.map(|(other, _)| other).collect()
+    Upright { rapier, others, shape }.overlaps(soles + middle)
 }
 
 impl Physics {
@@ -76,34 +76,52 @@ impl Physics {
     }
 
     fn touching_now(&self) -> Touching {
-        let mut touching = Touching::with_capacity(2 * self.touching.len());
-        let mut add = |a: ColliderHandle, b: ColliderHandle, sensor: bool| {
-            let (a, b) = (owners(&self.rapier.colliders[a]), owners(&self.rapier.colliders[b]));
-            for ([collider, body], other) in [(a, b[1]), (b, a[1])] {
-                touching.push((body, other, sensor));
-                touching.extend((collider != body).then_some((collider, other, sensor)));
-            }
+        let rapier = &self.rapier;
+        let of_rapier = || {
+            let solid = rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
+            let sensed = rapier.intersection_pairs().filter(|it| it.4).map(|it| (it.0, it.2, true));
+            touching(rapier, solid.map(|it| (it.collider1, it.collider2, false)).chain(sensed))
         };
-        for pair in self.rapier.contact_pairs().filter(|pair| pair.has_any_active_contact()) {
-            add(pair.collider1, pair.collider2, false);
-        }
-        for (a, _, b, _, overlapping) in self.rapier.intersection_pairs() {
-            if overlapping {
-                add(a, b, true);
-            }
-        }
         let walkers = Vec::from_iter(self.bodies.values().filter_map(|body| match &body.role {
-            Role::Character(walker) => Some((walker, body.pose.translation)),
+            Role::Character(walker) => Some((&**walker, body.pose.translation)),
             Role::Rigid(_) => None,
         }));
-        let (rapier, tasks) = (&self.rapier, walkers.par_iter().with_min_len(CHARACTERS_PER_TASK));
-        let found: Vec<_> = tasks.map(|&(walker, soles)| near(rapier, walker, soles)).collect();
-        for ((walker, _), others) in walkers.into_iter().zip(found) {
-            let all = others.into_iter().chain(walker.fixed_ground(rapier));
-            all.for_each(|other| add(walker.capsule, other, false));
-        }
-        touching.sort_unstable();
-        touching.dedup();
-        touching
+        let of_walkers = |some: &[(&Walker, Vec3)]| {
+            let pairs = some.iter().flat_map(|&(walker, soles)| {
+                let others =
+                    near(rapier, walker, soles).into_iter().chain(walker.fixed_ground(rapier));
+                others.map(|other| (walker.capsule, other, false))
+            });
+            touching(rapier, pairs)
+        };
+        let (mut all, others) = if walkers.len() < 2 * CHARACTERS_PER_TASK {
+            (of_rapier(), vec![of_walkers(&walkers)])
+        } else {
+            rayon::join(of_rapier, || {
+                walkers.par_chunks(CHARACTERS_PER_TASK).map(of_walkers).collect()
+            })
+        };
+        all.extend(others.into_iter().flatten());
+        // This sort merges the runs that are sorted already.
+        all.sort();
+        all.dedup();
+        all
     }
+}
+
+/// Both sides of each pair of colliders, sorted.
+fn touching(
+    rapier: &PhysicsWorld,
+    pairs: impl Iterator<Item = (ColliderHandle, ColliderHandle, bool)>,
+) -> Touching {
+    let mut all = Touching::new();
+    for (a, b, sensor) in pairs {
+        let (a, b) = (owners(&rapier.colliders[a]), owners(&rapier.colliders[b]));
+        for ([collider, body], other) in [(a, b[1]), (b, a[1])] {
+            all.push((body, other, sensor));
+            all.extend((collider != body).then_some((collider, other, sensor)));
+        }
+    }
+    all.sort_unstable();
+    all
 }

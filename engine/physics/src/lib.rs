@@ -16,6 +16,7 @@ mod shapes;
 mod simulation;
 mod slots;
 mod sweep;
+mod upright;
 
 pub use components::{BodyKind, Character, Collider, ColliderShape, RigidBody};
 pub use contacts::Contact;

@@ -9,8 +9,10 @@ use riposte_assets::Visual;
 use riposte_world::{Entity, Transform, World, hecs::Or};
 
 use crate::{
-    BodyKind, Character, Collider, Momentum, Physics, RigidBody, character::Walker,
-    owners::user_data, shapes,
+    BodyKind, Character, Collider, Momentum, Physics, RigidBody,
+    character::Walker,
+    owners::{is_character, user_data},
+    shapes,
 };
 
 pub(crate) enum Role {
@@ -174,6 +176,7 @@ impl Physics {
         let rapier = &mut self.rapier;
         self.slots.make_way(rapier);
         let handle = rapier.insert_collider(builder, body);
+        self.slots.note(handle, is_character(&rapier.colliders[handle]));
         rapier.broad_phase.set_aabb(
             &rapier.integration_parameters,
             handle,

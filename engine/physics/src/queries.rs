@@ -1,6 +1,6 @@
 use glam::{Quat, Vec3};
 use rapier3d::{
-    parry::query::ShapeCastOptions,
+    parry::bounding_volume::{Aabb, BoundingVolume},
     prelude::{Collider, ColliderHandle, Pose, QueryFilter, Ray, SharedShape},
 };
 use riposte_world::Entity;
@@ -9,6 +9,7 @@ use crate::{
     Layers, Physics,
     owners::{is_character, owners},
     shapes,
+    upright::cast_options,
 };
 
 /// What a cast met.
@@ -82,6 +83,15 @@ impl Physics {
             || (filter.ignore_dynamic && is_dynamic()))
     }
 
+    /// Whether a short stretch is surely clear of all else. In a crowd, most lines of sight are.
+    fn has_only_characters(&self, from: Vec3, to: Vec3) -> bool {
+        const LONGEST: f32 = 15.0;
+        let around = Aabb::new(from.min(to), from.max(to)).loosened(0.01);
+        let tree = self.rapier.query_pipeline().bvh;
+        let mut leaves = tree.leaves(|node| node.aabb().intersects(&around));
+        from.distance(to) <= LONGEST && leaves.all(|it| self.slots.holds_character(it))
+    }
+
     /// The first solid thing on a ray, within a distance. Things are where the last tick left them.
     pub fn cast_ray(
         &self,
@@ -92,6 +102,9 @@ impl Physics {
     ) -> Option<Hit> {
         let stops = |_, collider: &Collider| self.stops(filter, collider);
         let ray = Ray::new(from, direction.try_normalize()?);
+        if filter.ignore_characters && self.has_only_characters(from, ray.point_at(distance)) {
+            return None;
+        }
         let (handle, hit) = self.rapier.cast_ray_and_get_normal(
             &ray,
             distance,
@@ -117,10 +130,7 @@ impl Physics {
         filter: Filter,
     ) -> Option<Hit> {
         let stops = |_, collider: &Collider| self.stops(filter, collider);
-        let options = ShapeCastOptions {
-            stop_at_penetration: false,
-            ..ShapeCastOptions::with_max_time_of_impact(distance)
-        };
+        let options = cast_options(distance);
         let ((shape, start), filter) = (probe.at(from), QueryFilter::new().predicate(&stops));
         let (handle, hit) =
             self.rapier.cast_shape(&start, direction.try_normalize()?, &*shape, options, filter)?;

@@ -8,6 +8,8 @@ pub(crate) struct Slots {
     /// How many slots have been in use since the latest step.
     used: usize,
     placeholders: Vec<ColliderHandle>,
+    /// For each slot, whether the latest collider in it has been a character's.
+    characters: Vec<bool>,
 }
 
 impl Slots {
@@ -18,6 +20,18 @@ impl Slots {
             self.placeholders.push(rapier.insert_collider(inert, None));
         }
         self.used += 1;
+    }
+
+    /// Call this after adding a collider.
+    pub(crate) fn note(&mut self, handle: ColliderHandle, is_character: bool) {
+        let slot = handle.into_raw_parts().0 as usize;
+        self.characters.resize(self.characters.len().max(slot + 1), false);
+        self.characters[slot] = is_character;
+    }
+
+    /// It answers without fetching the collider.
+    pub(crate) fn holds_character(&self, slot: u32) -> bool {
+        self.characters.get(slot as usize) == Some(&true)
     }
 
     /// Call this after a step.

@@ -204,6 +204,16 @@ pub fn run(args: &RunArgs, json: bool) -> anyhow::Result<()> {
     run_with(args, json, riposte_game::registry(), |_| ())
 }
 
+/// A thread that only waits for the workers loses its core, and its caches, several times a tick.
+fn work_beside_the_pool() {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // A pool of this thread alone would never serve those that load models and hear sentences.
+    if cores > 1 && std::env::var_os("RAYON_NUM_THREADS").is_none() {
+        // A program may have set up its own.
+        rayon::ThreadPoolBuilder::new().use_current_thread().build_global().ok();
+    }
+}
+
 /// As [`run`], for a program with components of its own. `prepare` adds its systems and subscribers.
 pub fn run_with(
     args: &RunArgs,
@@ -211,6 +221,7 @@ pub fn run_with(
     registry: Registry,
     prepare: impl FnOnce(&mut Game),
 ) -> anyhow::Result<()> {
+    work_beside_the_pool();
     let project = Project::open(&args.project.clone().or_else(own_project).unwrap_or(".".into()))?;
     let title = project.name().to_owned();
     let mut player = Player::start(args, project, registry)?;

@@ -51,8 +51,12 @@ pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()>
     }
 }
 
+/// As in a running game, this thread is one of them.
 fn use_threads(count: Option<NonZeroUsize>) -> Result<(), rayon::ThreadPoolBuildError> {
-    rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, NonZeroUsize::get)).build_global()
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(count.map_or(0, NonZeroUsize::get))
+        .use_current_thread()
+        .build_global()
 }
 
 /// The median and the 95th percentile, by nearest rank.

@@ -36,7 +36,7 @@ pub(crate) struct Spawning {
 }
 
 fn start(entities: Vec<SceneEntity>) -> anyhow::Result<(Game, TempDir)> {
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    super::use_threads(Some(std::num::NonZeroUsize::MIN))?;
     let spark =
         SceneEntity::new("spark", "Spark").with(Script::new("spark.lua")).with(Shape::default());
     let prefab =

@@ -15,7 +15,7 @@ pub(crate) use ik::Goal;
 pub(crate) use notes::{Cue, Notes};
 pub(crate) use rig::{Rig, RigClip, Rigs};
 pub use socket::Socket;
-pub(crate) use socket::update_anchors;
+pub(crate) use socket::{Moment, update_anchors};
 
 /// A node, its parent, and so on to the top.
 pub(crate) fn lineage(

@@ -1,10 +1,12 @@
 use glam::Affine3A;
 use rayon::prelude::*;
-use riposte_assets::Visual;
-use riposte_world::{Anchor, Component, Entity, Error, Result, Transform, World, prefetch::BATCH};
+use riposte_assets::{Pose, Visual};
+use riposte_world::{
+    Anchor, Component, Displayed, Entity, Error, Result, Transform, World,
+    prefetch::{BATCH, fetch},
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use crate::{Animator, Playback, system::BATCHES_PER_TASK};
 
@@ -30,29 +32,6 @@ pub(super) fn unscaling(at_rest: &Affine3A) -> Affine3A {
     Affine3A::from_scale(Transform::from_matrix(at_rest).scale.recip())
 }
 
-/// The sockets on one animated model.
-struct Wearer<'a> {
-    playback: &'a Playback,
-    place: Affine3A,
-    /// Each with the library whose axes it asks for.
-    sockets: SmallVec<[(Entity, usize, Option<&'a str>); 1]>,
-}
-
-impl Wearer<'_> {
-    /// IK works in the world's space, so the pose is made there and brought back.
-    fn add_anchors(&self, amount: f32, anchors: &mut Vec<(Entity, Affine3A)>) {
-        let (rig, back) = (&self.playback.rig, self.place.inverse());
-        self.playback.with_pose(amount, &self.place, |pose| {
-            let anchor = |&(entity, joint, library): &(Entity, usize, Option<&str>)| {
-                let own = back * (pose.nodes[joint] * rig.unscalings[joint]);
-                let turn = library.map(|it| Affine3A::from_quat(rig.axes_in(it, joint)));
-                (entity, turn.map_or(own, |turn| own * turn))
-            };
-            anchors.extend(self.sockets.iter().map(anchor));
-        })
-    }
-}
-
 fn at_rest(world: &World, parent: Entity, joint: &str) -> Result<Affine3A> {
     // A parent whose model is missing or still loading is reported as that.
     let Ok(visual) = world.ecs.get::<&Visual>(parent) else { return Ok(Affine3A::IDENTITY) };
@@ -60,13 +39,81 @@ fn at_rest(world: &World, parent: Entity, joint: &str) -> Result<Affine3A> {
     Ok(joint * unscaling(&joint))
 }
 
-/// Moves each socket's [`Anchor`] to its joint, `amount` of the way through the latest tick.
-pub(crate) fn update_anchors(
-    world: &mut World,
-    amount: f32,
-    place: fn(&World, Entity) -> Affine3A,
-    slot: fn(&mut Anchor) -> &mut Affine3A,
-) -> Vec<Error> {
+/// When anchors are placed for.
+#[derive(Clone, Copy)]
+pub(crate) enum Moment {
+    Tick,
+    /// Part of the way through the latest tick.
+    Picture(f32),
+}
+
+/// A socket's parent, and the socket.
+type Hung = (Option<Entity>, Entity);
+
+/// IK works in the world's space, so a pose is made there and its joint is brought back.
+fn on_joint(
+    socket: &Socket,
+    (playback, animator): (&Playback, Option<&Animator>),
+    pose: &Pose,
+    back: &Affine3A,
+) -> Result<Affine3A> {
+    let (rig, library) = (&playback.rig, animator.map_or("", |it| &it.library));
+    let joint = rig.joint(&socket.joint)?;
+    let own = *back * (pose.nodes[joint] * rig.unscalings[joint]);
+    Ok(match socket.library_axes && !library.is_empty() {
+        true => own * Affine3A::from_quat(rig.axes_in(library, joint)),
+        false => own,
+    })
+}
+
+/// `sockets` are in the order of their parents.
+fn locate_all(
+    world: &World,
+    sockets: &[Hung],
+    moment: Moment,
+) -> impl Iterator<Item = (Entity, Result<Affine3A>)> + use<> {
+    let (places, settings) = (world.places(), world.ecs.view::<&Socket>());
+    let animated = world.ecs.view::<(&Playback, Option<&Animator>, &Displayed)>();
+    let locate = |siblings: &[Hung], found: &mut Vec<_>| {
+        let mut add = |on_joint: &dyn Fn(&Socket) -> Result<Affine3A>| {
+            let all = siblings.iter().filter_map(|it| Some((it.1, settings.get(it.1)?)));
+            found.extend(all.map(|(entity, socket)| {
+                (
+                    entity,
+                    if socket.joint.is_empty() { Ok(Affine3A::IDENTITY) } else { on_joint(socket) },
+                )
+            }));
+        };
+        let Some(parent) = siblings[0].0 else {
+            return add(&|_| Err(Error::new("needs a parent with a model")));
+        };
+        let Some((playback, animator, displayed)) = animated.get(parent) else {
+            return add(&|socket| at_rest(world, parent, &socket.joint));
+        };
+        let (amount, place) = match moment {
+            Moment::Tick => (1.0, places.of(parent)),
+            Moment::Picture(amount) => (amount, displayed.0),
+        };
+        let back = place.inverse();
+        playback.with_pose(amount, &place, |pose| {
+            add(&|socket| on_joint(socket, (playback, animator), pose, &back))
+        });
+    };
+    let families = Vec::from_iter(sockets.chunk_by(|a, b| a.0 == b.0));
+    let batches = families.par_chunks(BATCH).with_min_len(BATCHES_PER_TASK).map(|batch| {
+        let playbacks =
+            Vec::from_iter(batch.iter().filter_map(|it| Some(animated.get(it[0].0?)?.0)));
+        batch.iter().filter_map(|it| settings.get(it[0].1)).for_each(|it| fetch(&*it.joint));
+        Playback::prefetch(playbacks.into_iter());
+        let mut found = Vec::with_capacity(batch.len());
+        batch.iter().for_each(|siblings| locate(siblings, &mut found));
+        found
+    });
+    batches.collect::<Vec<_>>().into_iter().flatten()
+}
+
+/// Moves each socket's [`Anchor`] to its joint.
+pub(crate) fn update_anchors(world: &mut World, moment: Moment) -> Vec<Error> {
     let loose = world.ecs.query_mut::<Entity>().with::<&Anchor>().without::<&Socket>();
     for entity in loose.into_iter().collect::<Vec<_>>() {
         world.ecs.remove_one::<Anchor>(entity).ok();
@@ -74,65 +121,29 @@ pub(crate) fn update_anchors(
     let in_order = world.in_order::<&Socket>().into_iter();
     let mut sockets = Vec::from_iter(in_order.map(|it| (world.parent(it), it)));
     sockets.sort_by_key(|it| it.0);
-    for &(_, entity) in &sockets {
-        if !world.ecs.satisfies::<&Anchor>(entity) {
-            world.insert(entity, Anchor::default());
+    if world.ecs.query_mut::<&Socket>().without::<&Anchor>().into_iter().len() > 0 {
+        for &(_, entity) in &sockets {
+            if !world.ecs.satisfies::<&Anchor>(entity) {
+                world.insert(entity, Anchor::default());
+            }
         }
     }
 
-    let world = &*world;
-    let write = |anchors: &mut dyn Iterator<Item = (Entity, Affine3A)>| {
-        for (entity, joint) in anchors {
-            if let Ok(mut anchor) = world.ecs.get::<&mut Anchor>(entity) {
-                *slot(&mut anchor) = Some(joint).filter(Affine3A::is_finite).unwrap_or_default();
-            }
-        }
-    };
-    let pose_all = |wearers: &mut Vec<Wearer>| {
-        let pose = |batch: &[Wearer]| {
-            Playback::prefetch(batch.iter().map(|it| it.playback));
-            let mut anchors = Vec::with_capacity(batch.len());
-            batch.iter().for_each(|it| it.add_anchors(amount, &mut anchors));
-            anchors
-        };
-        let batches = wearers.par_chunks(BATCH).with_min_len(BATCHES_PER_TASK);
-        write(&mut batches.map(pose).collect::<Vec<_>>().into_iter().flatten());
-        wearers.clear();
-    };
-    let (settings, animated) =
-        (world.ecs.view::<&Socket>(), world.ecs.view::<(&Playback, Option<&Animator>)>());
-    let (mut wearers, mut problems) = (Vec::new(), Vec::new());
-    for siblings in sockets.chunk_by(|a, b| a.0 == b.0) {
-        let parent = siblings[0].0;
-        let wearing = parent.and_then(|it| animated.get(it));
-        let mut worn = SmallVec::new();
-        for (entity, socket) in siblings.iter().filter_map(|it| Some((it.1, settings.get(it.1)?))) {
-            let fixed = match (parent, wearing) {
-                _ if socket.joint.is_empty() => Ok(Affine3A::IDENTITY),
-                (None, _) => Err(Error::new("needs a parent with a model")),
-                (Some(parent), None) => at_rest(world, parent, &socket.joint),
-                (_, Some((playback, animator))) => match playback.rig.joint(&socket.joint) {
-                    Ok(joint) => {
-                        let library = animator.map(|it| &*it.library);
-                        let library = library.filter(|it| socket.library_axes && !it.is_empty());
-                        worn.push((entity, joint, library));
-                        continue;
-                    }
-                    Err(error) => Err(error),
-                },
-            };
+    let mut problems = Vec::new();
+    // A rider's place depends on its mount's socket, so it starts a new round.
+    let is_riding = |parent| world.lineage(parent).any(|it| world.ecs.satisfies::<&Socket>(it));
+    let rounds = sockets.chunk_by(|a, b| a.0 == b.0 || !b.0.is_some_and(is_riding));
+    for round in Vec::from_iter(rounds) {
+        for (entity, joint) in locate_all(world, round, moment) {
             let blame =
                 |error: Error| problems.push(world.blame(entity, error.within(Socket::NAME)));
-            write(&mut [(entity, fixed.map_err(blame).unwrap_or_default())].into_iter());
-        }
-        if let (Some(parent), Some((playback, _)), false) = (parent, wearing, worn.is_empty()) {
-            // A rider's place depends on its mount's socket.
-            if world.lineage(parent).any(|it| settings.contains(it)) {
-                pose_all(&mut wearers);
+            let joint = joint.map_err(blame).ok().filter(Affine3A::is_finite).unwrap_or_default();
+            match (world.ecs.query_one_mut::<&mut Anchor>(entity), moment) {
+                (Ok(anchor), Moment::Tick) => anchor.simulated = joint,
+                (Ok(anchor), Moment::Picture(_)) => anchor.displayed = joint,
+                (Err(_), _) => {}
             }
-            wearers.push(Wearer { playback, place: place(world, parent), sockets: worn });
         }
     }
-    pose_all(&mut wearers);
     problems
 }

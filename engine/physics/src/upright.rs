@@ -1,0 +1,202 @@
+//! What an upright capsule meets. The answers are Rapier's to the bit, since replays depend on them,
+//! but the exact tests that cannot matter are left out.
+
+use std::cell::Cell;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use rapier3d::{
+    parry::{
+        bounding_volume::{Aabb, BoundingVolume},
+        partitioning::BvhNode,
+        query::{self, Contact, RayCast, ShapeCastHit, ShapeCastOptions, details},
+        shape::Capsule,
+    },
+    prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, Ray},
+};
+
+/// No rounding makes shapes meet that are this far apart, in metres.
+const APART: f32 = 0.005;
+
+/// The latest cast down that met something. A character that stands still asks it again on every tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Landing {
+    /// The collider, its pose, the start of the cast and its length.
+    question: (ColliderHandle, Pose, Vec3, f32),
+    answer: ShapeCastHit,
+}
+
+/// Positions are those of the capsule's middle.
+pub(crate) struct Upright<'a> {
+    pub(crate) rapier: &'a PhysicsWorld,
+    pub(crate) others: QueryFilter<'a>,
+    pub(crate) shape: Capsule,
+}
+
+impl Upright<'_> {
+    /// The box around a move, with room for rounding.
+    fn swept(&self, from: Vec3, offset: Vec3) -> Aabb {
+        let own = self.shape.aabb(&Pose::from_translation(from));
+        own.merged(&own.translated(offset)).loosened(APART)
+    }
+
+    fn may_meet(&self, other: &Collider, from: Vec3, offset: Vec3, swept: &Aabb) -> bool {
+        let Some(capsule) = other.shape().as_capsule() else {
+            return other.compute_aabb().intersects(swept);
+        };
+        // Seen from above, a neighbour in a crowd is a disc, which leaves the corners of its box free.
+        let [a, b] = [capsule.segment.a, capsule.segment.b].map(|it| (other.position() * it).xz());
+        let (way, step) = (a.midpoint(b) - from.xz(), offset.xz());
+        let share = if step == Vec2::ZERO { 0.0 } else { way.dot(step) / step.length_squared() };
+        let room = self.shape.radius + capsule.radius + a.distance(b) / 2.0;
+        way.distance(step * share.clamp(0.0, 1.0)) <= room + APART + 1e-6 * from.abs().max_element()
+    }
+
+    /// All that it may overlap.
+    fn near(&self, at: Vec3) -> impl Iterator<Item = (ColliderHandle, &Collider)> {
+        let (own, swept) =
+            (self.shape.aabb(&Pose::from_translation(at)), self.swept(at, Vec3::ZERO));
+        let near = self.rapier.intersect_aabb_conservative(own, self.others);
+        near.filter(move |it| self.may_meet(it.1, at, Vec3::ZERO, &swept))
+    }
+
+    pub(crate) fn overlaps(&self, at: Vec3) -> Vec<ColliderHandle> {
+        let (pose, any) = (Pose::from_translation(at), self.rapier.narrow_phase.query_dispatcher());
+        let overlaps = |other: &Collider| {
+            any.intersection_test(&pose.inv_mul(other.position()), &self.shape, other.shape())
+                .is_ok_and(|it| it.intersecting)
+        };
+        self.near(at).filter(|it| overlaps(it.1)).map(|it| it.0).collect()
+    }
+
+    pub(crate) fn deepest_contact(&self, at: Vec3) -> Option<Contact> {
+        let pose = Pose::from_translation(at);
+        let contacts = self.near(at).filter_map(|(_, other)| {
+            query::contact(&pose, &self.shape, other.position(), other.shape(), 0.0).ok()?
+        });
+        contacts.filter(|it| it.normal1.is_finite()).min_by(|a, b| a.dist.total_cmp(&b.dist))
+    }
+
+    /// `direction` is of length 1.
+    pub(crate) fn first_hit(
+        &self,
+        from: Vec3,
+        direction: Vec3,
+        length: f32,
+        landing: &Cell<Option<Landing>>,
+    ) -> Option<(ColliderHandle, ShapeCastHit)> {
+        let (start, queries) = (Pose::from_translation(from), self.rapier.query_pipeline());
+        let (own, swept) = (self.shape.aabb(&start), self.swept(from, direction * length));
+        let (middle, half, ray) =
+            (own.center(), own.half_extents(), Ray::new(Vec3::ZERO, direction));
+        let distance_to = |node: &BvhNode, nearest: f32| {
+            if !node.aabb().intersects(&swept) {
+                return f32::MAX;
+            }
+            let grown = Aabb::new(node.mins() - middle - half, node.maxs() - middle + half);
+            // Most boxes on the way down the tree hold the start.
+            if grown.contains_local_point(Vec3::ZERO) {
+                return 0.0;
+            }
+            grown.cast_local_ray(&ray, nearest, true).unwrap_or(f32::MAX)
+        };
+        let test = |leaf: u32, _| {
+            let (other, handle) = queries.colliders.get_unknown_gen(leaf)?;
+            if !self.others.test(queries.bodies, handle, other)
+                || !self.may_meet(other, from, direction * length, &swept)
+            {
+                return None;
+            }
+            let (question, is_down) =
+                ((handle, *other.position(), from, length), direction == Vec3::NEG_Y);
+            let answer = match landing.get().filter(|it| is_down && it.question == question) {
+                Some(known) => known.answer,
+                None => self.hit_on(other, &start, direction, length)?,
+            };
+            if is_down {
+                landing.set(Some(Landing { question, answer }));
+            }
+            Some((answer.time_of_impact, (handle, answer)))
+        };
+        queries.bvh.find_best(length, distance_to, test).map(|(_, (_, found))| found)
+    }
+
+    fn hit_on(
+        &self,
+        other: &Collider,
+        start: &Pose,
+        direction: Vec3,
+        length: f32,
+    ) -> Option<ShapeCastHit> {
+        use details::cast_shapes_support_map_support_map as cast;
+
+        let (pose, own, options) = (other.position(), &self.shape, cast_options(length));
+        let (from, along) = (pose.inv_mul(start), pose.rotation.inverse() * direction);
+        // With both types known, the search runs without a virtual call at each step.
+        let hit = if let Some(cuboid) = other.shape().as_cuboid() {
+            cast(&from, along, cuboid, own, options)
+        } else if let Some(capsule) = other.shape().as_capsule() {
+            cast(&from, along, capsule, own, options)
+        } else {
+            let any = self.rapier.narrow_phase.query_dispatcher();
+            any.cast_shapes(&from, along, other.shape(), own, options).ok()?
+        };
+        Some(hit?.transform1_by(pose))
+    }
+}
+
+/// A cast that starts inside something may leave it.
+pub(crate) fn cast_options(length: f32) -> ShapeCastOptions {
+    ShapeCastOptions {
+        stop_at_penetration: false,
+        ..ShapeCastOptions::with_max_time_of_impact(length)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rapier3d::prelude::ColliderBuilder;
+
+    use super::*;
+
+    #[test]
+    fn the_answers_are_those_of_rapier_s_own_queries() {
+        let (mut rapier, mut random) = (PhysicsWorld::new(), fastrand::Rng::with_seed(0));
+        let mut point = |size: f32| Vec3::from([(); 3].map(|()| (random.f32() - 0.5) * size));
+        for index in 0..100_u8 {
+            let tile = Vec3::new((index % 10).into(), 0.0, (index / 10).into()) * 2.0 - 9.0;
+            let thing = match index % 4 {
+                0 => ColliderBuilder::cuboid(0.3, 0.6, 0.9).rotation(point(6.0)),
+                1 => ColliderBuilder::ball(0.5),
+                2 => ColliderBuilder::capsule_y(0.5, 0.4).rotation(point(6.0)),
+                _ => ColliderBuilder::capsule_y(0.5, 0.4),
+            };
+            rapier.insert_collider(thing.translation(point(20.0).with_y(0.9)), None);
+            let floor = ColliderBuilder::cuboid(1.0, 0.5, 1.0).translation(tile.with_y(-0.5));
+            rapier.insert_collider(floor, None);
+        }
+        rapier.step();
+        let (others, shape) = (QueryFilter::new(), Capsule::new_y(0.5, 0.38));
+        let (upright, landing) = (Upright { rapier: &rapier, others, shape }, Cell::new(None));
+        let (mut hits, mut overlaps) = (0, 0);
+        for _ in 0..5000 {
+            let (from, aside) = (point(18.0).with_y(0.9), point(1.0));
+            let start = Pose::from_translation(from);
+            for way in [Vec3::NEG_Y, Vec3::NEG_Y, aside, aside.with_y(0.0)].map(Vec3::normalize) {
+                let [found, expected] = [
+                    upright.first_hit(from, way, 0.8, &landing),
+                    rapier.cast_shape(&start, way, &shape, cast_options(0.8), others),
+                ]
+                .map(|it| {
+                    it.map(|(other, it)| (other, it.time_of_impact, it.witness1, it.normal1))
+                });
+                assert_eq!(found, expected, "from {from} along {way}");
+                hits += usize::from(found.is_some());
+            }
+            let expected =
+                Vec::from_iter(rapier.intersect_shape(start, &shape, others).map(|it| it.0));
+            assert_eq!(upright.overlaps(from), expected, "at {from}");
+            overlaps += expected.len();
+        }
+        assert!((12_000..18_000).contains(&hits) && overlaps > 1000, "{hits} and {overlaps}");
+    }
+}
