@@ -1,4 +1,7 @@
-use std::sync::Arc;
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
 
 use riposte_assets::Assets;
 use riposte_world::{Component, EntityId, Result, fail};
@@ -64,11 +67,26 @@ const BUILT_IN: [(&str, &str); 4] = [
     ("spam", include_str!("../../../assets/brains/spam.tree.json")),
 ];
 
+/// The trees that any game has built, each as of a generation of the assets.
+#[derive(Default)]
+struct Trees(Mutex<HashMap<String, (u64, Arc<Tree>)>>);
+
+impl Trees {
+    fn get(&self, assets: &Assets, file: &str) -> Result<Arc<Tree>> {
+        let (mut all, now) =
+            (self.0.lock().unwrap_or_else(PoisonError::into_inner), assets.generation());
+        if all.get(file).is_none_or(|it| it.0 != now) {
+            all.insert(file.into(), (now, Tree::of(assets, file)?.into()));
+        }
+        Ok(all[file].1.clone())
+    }
+}
+
 impl Thinker {
     pub(crate) fn of(assets: &Assets, file: &str) -> Result<Self> {
         match file.to_lowercase().ends_with(Policy::EXTENSION) {
             true => assets.binary(file).map(Self::Policy),
-            false => Tree::of(assets, file).map(|it| Self::Tree(it.into())),
+            false => assets.derived::<Trees>().get(assets, file).map(Self::Tree),
         }
     }
 }

@@ -40,10 +40,16 @@ pub(crate) struct Solid {
 }
 
 pub(crate) fn pose_and_scale(world: &World, entity: Entity) -> (Pose, Vec3) {
-    let placed = match world.parent(entity) {
-        Some(_) => Transform::from_matrix(&world.world_transform(entity)),
-        None => world.transform(entity),
-    };
+    placed(world, entity, &world.transform(entity), world.parent(entity))
+}
+
+fn placed(
+    world: &World,
+    entity: Entity,
+    local: &Transform,
+    parent: Option<Entity>,
+) -> (Pose, Vec3) {
+    let placed = parent.map_or(*local, |_| Transform::from_matrix(&world.world_transform(entity)));
     // Nested scales can overflow, which Rapier would not survive.
     let sane = |vector: Vec3| vector.max(Vec3::splat(-1e7)).min(Vec3::splat(1e7));
     (Pose::from_parts(sane(placed.position), placed.rotation), sane(placed.scale))
@@ -62,8 +68,10 @@ impl Physics {
     pub fn sync(&mut self, world: &World) {
         let rebuilt = self.remove_outdated_bodies(world);
         let kept = self.bodies.len();
-        for (entity, wanted) in &mut world.ecs.query::<(Entity, Or<&Character, &RigidBody>)>() {
-            let pose = pose_and_scale(world, entity).0;
+        for (entity, local, wanted) in
+            &mut world.ecs.query::<(Entity, &Transform, Or<&Character, &RigidBody>)>()
+        {
+            let pose = placed(world, entity, local, world.parent(entity)).0;
             if self.bodies.contains_key(&entity) {
                 self.follow_transform(entity, pose);
             } else {
@@ -82,10 +90,10 @@ impl Physics {
             }
             wanted
         });
-        for (entity, settings, visual) in
-            &mut world.ecs.query::<(Entity, &Collider, Option<&Visual>)>()
+        for (entity, local, settings, visual) in
+            &mut world.ecs.query::<(Entity, &Transform, &Collider, Option<&Visual>)>()
         {
-            self.sync_collider(world, entity, settings, visual);
+            self.sync_collider(world, entity, local, settings, visual);
         }
         // A change of mass or height in mid-air does not stop the flight.
         for (entity, momentum) in rebuilt {
@@ -192,15 +200,18 @@ impl Physics {
         &mut self,
         world: &World,
         entity: Entity,
+        local: &Transform,
         settings: &Collider,
         visual: Option<&Visual>,
     ) {
-        let (holder, owner) =
-            world.lineage(entity).find_map(|above| self.bodies.get_key_value(&above)).unzip();
+        let parent = world.parent(entity);
+        let mut lineage =
+            [entity].into_iter().chain(parent.into_iter().flat_map(|it| world.lineage(it)));
+        let (holder, owner) = lineage.find_map(|above| self.bodies.get_key_value(&above)).unzip();
         let holder = holder.copied().unwrap_or(entity);
         let is_replaced =
             !settings.sensor && owner.is_some_and(|owner| matches!(owner.role, Role::Character(_)));
-        let (in_world, scale) = pose_and_scale(world, entity);
+        let (in_world, scale) = placed(world, entity, local, parent);
         let pose = owner.map_or(in_world, |owner| owner.pose.inverse() * in_world);
         let body = owner.map(|owner| owner.handle);
 

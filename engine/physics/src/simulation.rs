@@ -10,6 +10,7 @@ use riposte_world::{
 use rustc_hash::FxBuildHasher;
 
 use crate::{
+    BodyKind,
     character::Walker,
     contacts::Touching,
     joints::Link,
@@ -17,6 +18,8 @@ use crate::{
     mirror::{Body, Role, Solid},
     slots::Slots,
 };
+
+const SOLVER_PASSES: usize = 4;
 
 /// The physical state of one world.
 pub struct Physics {
@@ -55,6 +58,11 @@ impl Physics {
     pub fn step(&mut self, world: &mut World) {
         self.sync(world);
         self.walk_characters();
+        // With nothing to solve, one pass ends as several do.
+        let is_dynamic =
+            |it: &Body| matches!(&it.role, Role::Rigid(it) if it.kind == BodyKind::Dynamic);
+        self.rapier.integration_parameters.num_solver_iterations =
+            if self.bodies.values().any(is_dynamic) { SOLVER_PASSES } else { 1 };
         self.rapier.step();
         self.slots.release(&mut self.rapier);
         self.write_back(world);

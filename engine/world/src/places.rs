@@ -5,28 +5,35 @@ use hecs::{Entity, ViewBorrow};
 
 use crate::{Anchor, Transform, World, world::Parent};
 
+/// For no more entities than this, a view takes longer to make than it saves.
+const FEW: u32 = 32;
+
 /// What a world transform is made of.
 type Link<'a> = (&'a Transform, Option<&'a Parent>, Option<&'a Anchor>);
 
 /// Answers as [`World::world_transform`] does, faster and on any thread. While it lives, transforms and
-/// anchors cannot be changed.
-pub struct Places<'a>(ViewBorrow<'a, Link<'static>>);
+/// anchors must not be changed.
+pub struct Places<'a> {
+    world: &'a World,
+    view: Option<ViewBorrow<'a, Link<'static>>>,
+}
 
 impl World {
     /// For the world transforms of many entities.
     pub fn places(&self) -> Places<'_> {
-        Places(self.ecs.view())
+        Places { world: self, view: (self.ecs.len() > FEW).then(|| self.ecs.view()) }
     }
 }
 
 impl Places<'_> {
     /// An entity's transform in the world; the identity if it is gone.
     pub fn of(&self, entity: Entity) -> Affine3A {
-        let Some((own, mut parent, mut anchor)) = self.0.get(entity) else {
+        let Some(view) = &self.view else { return self.world.world_transform(entity) };
+        let Some((own, mut parent, mut anchor)) = view.get(entity) else {
             return Affine3A::IDENTITY;
         };
         let mut space = Affine3A::IDENTITY;
-        while let Some(above) = parent.and_then(|it| self.0.get(it.0)) {
+        while let Some(above) = parent.and_then(|it| view.get(it.0)) {
             space = above.0.to_matrix() * anchor.map_or(space, |it| it.simulated * space);
             (_, parent, anchor) = above;
         }

@@ -177,24 +177,22 @@ pub(crate) fn place_feet(world: &World, ground: &dyn Ground) {
 
 /// Gives each playback its goals. `place` says where entities are: in the tick, or in the picture.
 pub(crate) fn gather_goals(world: &World, place: &dyn Fn(Entity) -> Affine3A) -> Vec<Error> {
-    let mut playbacks = world.ecs.view::<&mut Playback>();
+    let playback_of = |entity| world.ecs.get::<&mut Playback>(entity).ok();
     let mut problems = Vec::new();
     let mut note = |entity, component: &str, outcome: Result<()>| {
         problems.extend(outcome.err().map(|error| world.blame(entity, error.within(component))));
     };
     let find = |id: &Option<EntityId>| world.entity(id.as_ref()?);
-    playbacks.iter_mut().for_each(|playback| playback.goals.clear());
+    world.ecs.query::<&mut Playback>().iter().for_each(|playback| playback.goals.clear());
 
     for (entity, feet) in &mut world.ecs.query::<(Entity, &FootPlacement)>() {
-        if let Some(playback) = playbacks.get_mut(entity) {
+        if let Some(mut playback) = playback_of(entity) {
             let goals = feet.goals(&playback.rig, playback.footing);
             note(entity, FootPlacement::NAME, goals.map(|goals| playback.goals.extend(goals)));
         }
     }
     for (entity, reach) in &mut world.ecs.query::<(Entity, &Reach)>() {
-        if let Some(playback) =
-            find(&reach.character).and_then(|character| playbacks.get_mut(character))
-        {
+        if let Some(mut playback) = find(&reach.character).and_then(playback_of) {
             let goal = |end| Goal::Reach {
                 end,
                 target: place(entity).translation.into(),
@@ -208,7 +206,7 @@ pub(crate) fn gather_goals(world: &World, place: &dyn Fn(Entity) -> Affine3A) ->
         }
     }
     for (entity, look) in &mut world.ecs.query::<(Entity, &LookAt)>() {
-        if let (Some(playback), Some(target)) = (playbacks.get_mut(entity), find(&look.target)) {
+        if let (Some(mut playback), Some(target)) = (playback_of(entity), find(&look.target)) {
             let target = Vec3::from(place(target).translation) + look.offset;
             let goal = |joint| Goal::Look {
                 joint,

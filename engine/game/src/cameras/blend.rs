@@ -69,7 +69,7 @@ impl Journey {
 impl Director {
     pub(super) fn update(&mut self, Stage { world, physics, .. }: &mut Stage) {
         let before = self.latest.take();
-        if let Some((camera, _)) = before {
+        if let Some((camera, _)) = before.filter(|it| world.ecs.satisfies::<&CameraBlend>(it.0)) {
             world.ecs.remove_one::<CameraBlend>(camera).ok();
         }
         let (Some(active), Some((eye, lens))) = (Camera::active(world), Camera::view(world)) else {
