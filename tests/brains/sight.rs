@@ -105,7 +105,7 @@ fn a_brain_takes_the_nearest_foe_in_a_crowd_wherever_that_stands() {
 #[test]
 fn a_foe_that_a_leaf_has_moved_is_seen_in_the_same_tick() {
     let project = project();
-    let summon = "return { summon = function() world.find('Thief').position = vec3(0, 0, 4) return true end }";
+    let summon = "function M.summon() world.find('Thief').position = vec3(0, 0, 4) return true end";
     let steps = json!([
         { "type": "refresh" },
         { "type": "lua", "script": "leaves.lua", "function": "summon" },

@@ -121,3 +121,25 @@ fn copies_share_one_draw_but_keep_their_own_time_and_unseen_ones_are_culled() {
         [255; 3]
     );
 }
+
+#[test]
+fn each_of_a_crowd_has_its_own_joints_and_morph_weights() {
+    let mut gltf = models::ribbon(2, 1, 1.0);
+    let positions = models::primitive(&mut gltf)["attributes"]["POSITION"].as_u64().unwrap();
+    let count = gltf.json["accessors"][positions as usize]["count"].as_u64().unwrap();
+    let target = json!({ "POSITION": gltf.floats(3, &[0.0, 0.0, 1.0].repeat(count as usize)) });
+    models::primitive(&mut gltf)["targets"] = json!([target]);
+    gltf.json["meshes"][0]["extras"] = json!({ "targetNames": ["down"] });
+    let crowd = Vec::from_iter((0..300_u16).map(|index| {
+        // A few, spread through the list, are in view.
+        let x = if index % 60 == 59 { f32::from(index / 60) * 2.2 - 5.5 } else { 50.0 };
+        let share = f32::from(index) / 300.0;
+        let mut record = posed(&index.to_string(), [x, 0.0, 0.0], "curl", share);
+        record["components"]["animator"]["morphs"] = json!({ "down": 3.0 * share });
+        record
+    }));
+    let mut play = Sandbox::new().model("m.glb", &gltf).add(&crowd).play();
+    let picture = Picture::of(&mut play, cut_out(6.0));
+    picture.assert_matches_cpu_poses(&play);
+    assert_eq!(picture.statistics.visible, 5);
+}

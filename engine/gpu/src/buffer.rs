@@ -73,9 +73,13 @@ impl Buffer {
         bytes.ok_or_else(|| unsupported("the driver did not map a buffer"))
     }
 
-    pub(crate) fn fill(&mut self, bytes: &[u8]) -> Result<()> {
-        self.length = bytes.len().max(Self::SMALLEST);
-        self.mapped()?[..bytes.len()].copy_from_slice(bytes);
+    pub(crate) fn fill<'a>(&mut self, pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<()> {
+        let (mapped, mut length) = (self.mapped()?, 0);
+        for piece in pieces {
+            mapped[length..][..piece.len()].copy_from_slice(piece);
+            length += piece.len();
+        }
+        self.length = length.max(Self::SMALLEST);
         Ok(())
     }
 }

@@ -149,19 +149,29 @@ impl<'a> Frame<'a> {
 
     /// Puts data that changes every frame into a buffer of its own. Memory is reused by name.
     pub fn stream<T: Pod>(&mut self, name: &'static str, data: &[T]) -> Result<Rc<Buffer>> {
-        let bytes: &[u8] = bytemuck::cast_slice(data);
+        self.stream_pieces(name, &[data])
+    }
+
+    /// The same for data that is in several pieces.
+    pub fn stream_pieces<T: Pod>(
+        &mut self,
+        name: &'static str,
+        pieces: &[impl AsRef<[T]>],
+    ) -> Result<Rc<Buffer>> {
+        let pieces = pieces.iter().map(|it| bytemuck::cast_slice::<T, u8>(it.as_ref()));
+        let length: usize = pieces.clone().map(<[u8]>::len).sum();
         let spare = self.slot.streams.remove(name).and_then(Rc::into_inner);
-        let mut buffer =
-            match spare.filter(|buffer| buffer.capacity >= bytes.len() && buffer.is_idle()) {
-                Some(buffer) => buffer,
-                None => Buffer::new(
-                    self.device,
-                    name,
-                    bytes.len().next_power_of_two(),
-                    MemoryLocation::CpuToGpu,
-                )?,
-            };
-        buffer.fill(bytes)?;
+        let mut buffer = match spare.filter(|buffer| buffer.capacity >= length && buffer.is_idle())
+        {
+            Some(buffer) => buffer,
+            None => Buffer::new(
+                self.device,
+                name,
+                length.next_power_of_two(),
+                MemoryLocation::CpuToGpu,
+            )?,
+        };
+        buffer.fill(pieces)?;
         let buffer = Rc::new(buffer);
         self.slot.streams.insert(name, buffer.clone());
         Ok(buffer)

@@ -34,7 +34,7 @@ impl Frame<'_> {
     fn stage(&self, bytes: &[u8]) -> Result<Buffer> {
         let mut staging =
             Buffer::new(self.device(), "staging", bytes.len(), MemoryLocation::CpuToGpu)?;
-        staging.fill(bytes)?;
+        staging.fill([bytes])?;
         Ok(staging)
     }
 

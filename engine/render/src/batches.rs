@@ -45,14 +45,18 @@ pub(crate) fn batch<'a, 'b: 'a>(
     // Going by the far side puts the ground after what stands on it.
     let lean = if let Order::Grouped = order { forward.abs() / 2.0 } else { Vec3::ZERO };
     let depth = |it: &Item| it.bounds.center().dot(forward) + it.bounds.size().dot(lean);
-    let mut items: Vec<_> = items.map(|item| (item, depth(item))).collect();
-    items.sort_by(|(a, a_depth), (b, b_depth)| match order {
-        Order::Grouped => kind(a).cmp(&kind(b)).then(a_depth.total_cmp(b_depth)),
-        Order::BackToFront(_) => b_depth.total_cmp(a_depth),
-    });
-    let join = |run: &[(&Item<'b>, f32)]| {
-        let ((first, depth), start) = (run[0], instances.len() as u32);
-        instances.extend(run.iter().map(|(item, _)| item.instance));
+    let mut items: Vec<_> = items.map(|item| (item, depth(item), kind(item))).collect();
+    match order {
+        Order::Grouped => {
+            items.sort_by_key(|it| it.2);
+            let kinds = items.chunk_by_mut(|a, b| a.2 == b.2);
+            kinds.for_each(|alike| alike.sort_by(|a, b| a.1.total_cmp(&b.1)));
+        }
+        Order::BackToFront(_) => items.sort_by(|a, b| b.1.total_cmp(&a.1)),
+    }
+    let join = |run: &[(&Item<'b>, f32, _)]| {
+        let ((first, depth, _), start) = (run[0], instances.len() as u32);
+        instances.extend(run.iter().map(|(item, ..)| item.instance));
         let Item { primitive, material, level, skinned, mirrored, .. } = *first;
         let instances = start..instances.len() as u32;
         Batch { primitive, material, level, skinned, mirrored, instances, depth }
@@ -61,7 +65,7 @@ pub(crate) fn batch<'a, 'b: 'a>(
         Order::Grouped => 0,
         Order::BackToFront(cuts) => cuts.partition_point(|it| *it > depth),
     };
-    let runs = items.chunk_by(|a, b| kind(a.0) == kind(b.0) && stretch(a.1) == stretch(b.1));
+    let runs = items.chunk_by(|a, b| a.2 == b.2 && stretch(a.1) == stretch(b.1));
     let mut batches = Vec::from_iter(runs.map(join));
     if let Order::Grouped = order {
         batches.sort_by(|a, b| a.depth.total_cmp(&b.depth));

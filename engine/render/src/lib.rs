@@ -12,6 +12,7 @@ mod lamp_shadows;
 mod lighting;
 mod mesh_pipelines;
 mod passes;
+mod placing;
 mod plan;
 mod quality;
 mod renderer;

@@ -7,7 +7,7 @@ use riposte_world::{
     Bounds, Displayed, Entity, Environment, PointLight, SpotLight, Sun, World, hecs::Component,
 };
 
-use crate::{Aids, scene::pose_of, view::Frustum};
+use crate::{Aids, placing::pose_of, view::Frustum};
 
 /// Of those in view, the nearest shine.
 const MOST_LIGHTS: usize = 1024;

@@ -64,7 +64,7 @@ pub(crate) struct Plan<'a> {
     pub(crate) cascades: Cascades,
     pub(crate) clusters: Clusters,
     pub(crate) surroundings: Surroundings,
-    pub(crate) joints: Vec<Rows>,
+    pub(crate) joints: Vec<Vec<Rows>>,
     pub(crate) morph_weights: Vec<f32>,
     pub(crate) instances: Vec<Instance>,
     /// Each matches `Lens` in `shaders/varyings.wesl`.

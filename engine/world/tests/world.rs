@@ -170,3 +170,21 @@ fn a_write_replaces_the_file_in_one_step_and_leaves_nothing_else() {
             .contains("cannot be written")
     );
 }
+
+#[test]
+fn places_are_world_transforms_in_a_small_world_and_in_a_large_one() {
+    let (mut world, mut all) = (World::default(), Vec::new());
+    for index in 0..60_u8 {
+        let (step, parent) = (f32::from(index), all.last().copied().filter(|_| index % 4 != 0));
+        let rotation = glam::Quat::from_rotation_z(step);
+        let entity = world.spawn("", Transform { rotation, ..Transform::at(Vec3::X * step) });
+        world.set_parent(entity, parent).unwrap();
+        if index % 3 == 0 {
+            let simulated = glam::Affine3A::from_rotation_x(step);
+            world.insert(entity, riposte_world::Anchor { simulated, ..Default::default() });
+        }
+        all.push(entity);
+        let places = world.places();
+        all.iter().for_each(|it| assert_eq!(places.of(*it), world.world_transform(*it)));
+    }
+}

@@ -65,11 +65,13 @@ impl Drawing {
         Ok(Self { renderer: Renderer::new(gpu.device(), false)?, target, gpu })
     }
 
-    fn draw(&mut self, game: &Game) -> riposte_gpu::Result<()> {
+    /// Returns when it began to wait.
+    fn draw(&mut self, game: &Game) -> riposte_gpu::Result<Instant> {
         let mut frame = self.gpu.begin_frame()?;
         self.renderer.draw(&mut frame, &game.world(), &View::of(&game.world()), &self.target)?;
+        let recorded = Instant::now();
         frame.submit()?;
-        self.gpu.device().wait_idle()
+        self.gpu.device().wait_idle().map(|()| recorded)
     }
 
     fn pixels(&mut self) -> riposte_gpu::Result<Vec<u8>> {
@@ -77,13 +79,13 @@ impl Drawing {
     }
 }
 
-/// Runs one frame to its end, and returns its length in milliseconds.
-fn frame(game: &mut Game, drawing: &mut Option<Drawing>) -> anyhow::Result<f64> {
+/// Runs one frame to its end, and returns its length in milliseconds, and that of the engine's part.
+fn frame(game: &mut Game, drawing: &mut Option<Drawing>) -> anyhow::Result<[f64; 2]> {
     let start = Instant::now();
     game.step(&Input::default());
     game.present(1.0);
-    drawing.iter_mut().try_for_each(|drawing| drawing.draw(game))?;
-    Ok(start.elapsed().as_secs_f64() * 1e3)
+    let (recorded, end) = (drawing.as_mut().map(|it| it.draw(game)).transpose()?, Instant::now());
+    Ok([end, recorded.unwrap_or(end)].map(|it| (it - start).as_secs_f64() * 1e3))
 }
 
 /// How many nodes are posed, and a sum that changes only if they move.
@@ -132,7 +134,8 @@ pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
         save_png(path, args.size, &drawing.pixels()?)?;
     }
 
-    let [median, p95] = percentiles(times);
+    let [[median, p95], [engine, _]] =
+        [0, 1].map(|part| percentiles(times.iter().map(|it| it[part]).collect()));
     print_line(serde_json::json!({
         "model": Path::new(&args.model).file_name().unwrap_or_default().to_string_lossy(),
         "mode": if args.mode == Mode::Sim { "sim" } else { "render" },
@@ -141,6 +144,7 @@ pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
         "threads": rayon::current_num_threads(),
         "median_ms": median,
         "p95_ms": p95,
+        "engine_ms": engine,
         "cpu_ms": cpu_ms.map(rounded),
         "first_frame_ms": first_frame.as_millis(),
         "peak_rss_mb": peak_rss_mb.map(rounded),

@@ -42,7 +42,12 @@ type Figure = (&'static str, &'static str, &'static str);
 const FRAME: Figure = ("frame", "/median_ms", "ms");
 const MEMORY: Figure = ("peak memory", "/peak_rss_mb", "MiB");
 const SIM: &[Figure] = &[FRAME, MEMORY];
-const RENDER: &[Figure] = &[FRAME, ("first frame", "/first_frame_ms", "ms"), MEMORY];
+const RENDER: &[Figure] = &[
+    FRAME,
+    ("of that, before the driver", "/engine_ms", "ms"),
+    ("first frame", "/first_frame_ms", "ms"),
+    MEMORY,
+];
 const TICK: &[Figure] = &[("tick", "/median_ms", "ms")];
 const SYSTEMS: &[Figure] = &[
     TICK[0],

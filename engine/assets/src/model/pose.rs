@@ -1,4 +1,4 @@
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec3, Vec3A};
 use riposte_world::Bounds;
 
 use super::{Model, Part, Primitive, Skin, Topology};
@@ -38,16 +38,20 @@ impl Primitive {
             let ends = (reach.min * weight, reach.max * weight);
             (low, high) = (low + ends.0.min(ends.1), high + ends.0.max(ends.1));
         }
-        let place = |bounds: Bounds, joint: usize| {
-            Bounds { min: bounds.min + low, max: bounds.max + high }.transformed(&joints[joint])
-        };
-        if skinned {
-            // A skinned vertex is a weighted mean of points that lie in these boxes.
-            let boxes = self.joint_bounds.iter().map(|&(joint, bounds)| place(bounds, joint));
-            boxes.fold(Bounds::EMPTY, Bounds::union)
-        } else {
-            self.bounds.map_or(Bounds::EMPTY, |bounds| place(bounds, 0))
+        if !skinned {
+            let morphed = self.bounds.map(|it| Bounds { min: it.min + low, max: it.max + high });
+            return morphed.map_or(Bounds::EMPTY, |it| it.transformed(&joints[0]));
         }
+        // A skinned vertex is a weighted mean of points that lie in these boxes.
+        let [low, high, mut min, mut max] =
+            [low, high, Bounds::EMPTY.min, Bounds::EMPTY.max].map(Vec3A::from);
+        for (joint, bounds) in &self.joint_bounds {
+            let (from, to) = (Vec3A::from(bounds.min) + low, Vec3A::from(bounds.max) + high);
+            let middle = joints[*joint].transform_point3a((from + to) * 0.5);
+            let reach = joints[*joint].matrix3.abs() * ((to - from) * 0.5);
+            (min, max) = (min.min(middle - reach), max.max(middle + reach));
+        }
+        Bounds { min: min.into(), max: max.into() }
     }
 
     fn morphed(&self, vertex: usize, weights: &[f32]) -> Vec3 {

@@ -65,8 +65,12 @@ impl Gate<'_> {
 
     /// Holds or lets go of `sprint`, or of an action such as `guard`. What is held starts whenever it can.
     pub fn hold(&mut self, name: &str, is_down: bool) -> Result<()> {
-        self.balance.check_request(name, true)?;
-        if is_down != self.state.held.contains(name) {
+        let was_down = self.state.held.contains(name);
+        // Brains and players ask again on every tick.
+        if !(is_down && was_down) {
+            self.balance.check_request(name, true)?;
+        }
+        if is_down != was_down {
             let name = Arc::<str>::from(name);
             self.send(Happening::ActionAsked.of(&name).because(if is_down {
                 "held"

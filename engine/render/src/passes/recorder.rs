@@ -132,7 +132,7 @@ impl<'a, 'f> Recorder<'a, 'f> {
         let buffers = Buffers {
             view: frame.stream("view", &[ViewUniform::of(plan)])?,
             lenses: frame.stream("lenses", &plan.lenses)?,
-            joints: frame.stream("joint matrices", &plan.joints)?,
+            joints: frame.stream_pieces("joint matrices", &plan.joints)?,
             morph_weights: frame.stream("morph weights", &plan.morph_weights)?,
             lights: frame.stream("lights", &plan.lighting.lights)?,
             clusters: frame.stream("clusters", &plan.clusters.lists)?,
