@@ -11,6 +11,8 @@ local NAVY = { 0.06, 0.08, 0.13 }
 ---@field goal string
 ---@field note Entity
 ---@field pointer Entity
+---@field text string? What the note says.
+---@field place Entity? What the pointer is over.
 local Chapter = {
   properties = {
     title = { default = "", doc = "Shown on arrival." },
@@ -42,8 +44,11 @@ end
 function Chapter:update()
   local text, name = require(self.goal)()
   local place = name and world.find(name)
-  self.note:set("widget", { text = text })
-  self.pointer:set("widget", { visible = place ~= nil })
+  if text ~= self.text or place ~= self.place then
+    self.text, self.place = text, place
+    self.note:set("widget", { text = text })
+    self.pointer:set("widget", { visible = place ~= nil })
+  end
   if place then
     local use = place:get("interactable")
     local spot = place.world_position + (use and place.world_rotation * use.offset or vec3(0, 1.2, 0))

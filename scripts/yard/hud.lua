@@ -10,6 +10,7 @@ local KEYS = {
   { "attack", "attack" }, { "heavy_attack", "heavy" }, { "guard", "guard" }, { "parry", "parry" },
   { "roll", "roll" }, { "kick", "kick" }, { "lock_on", "lock on" }, { "run", "sprint" },
 }
+local KEYS_EVERY = 15 -- ticks
 local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", guard_broken = "Guard broken" }
 
 ---@class Hud: Script
@@ -19,6 +20,9 @@ local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", gu
 ---@field actions table<string, boolean> Those that the project has.
 ---@field mark Entity
 ---@field hint Entity
+---@field keys string
+---@field age integer In ticks.
+---@field shown table<Entity, table> What each widget was last set to.
 local Hud = { properties = { player = { type = "entity" } }, runs_while_paused = true }
 
 ---@param fighter Entity
@@ -32,7 +36,7 @@ local function call_out(fighter, text, rise)
 end
 
 function Hud:start()
-  self.bars, self.foes, self.actions = {}, {}, {}
+  self.bars, self.foes, self.actions, self.shown, self.age = {}, {}, {}, {}, 0
   for _, action in ipairs(input.actions()) do
     self.actions[action] = true
   end
@@ -59,32 +63,55 @@ function Hud:start()
   end)
 end
 
+-- A component's `set` costs far more than a comparison, and most ticks change nothing.
+---@param widget Entity
+---@param fields table<string, any>
+function Hud:show(widget, fields)
+  local shown = self.shown[widget] or {}
+  if shown.value ~= fields.value or shown.text ~= fields.text or shown.visible ~= fields.visible then
+    widget:set("widget", fields)
+    self.shown[widget] = fields
+  end
+end
+
+---@return string
+function Hud:describe_keys()
+  local keys = {}
+  for _, key in ipairs(KEYS) do
+    if self.actions[key[1]] then
+      keys[#keys + 1] = input.label(key[1]) .. ": " .. key[2]
+    end
+  end
+  return table.concat(keys, "    ")
+end
+
 function Hud:update()
   local status = combat.status(self.player)
   for index, bar in ipairs(BARS) do
     local level = status[bar.stat]
-    local text = ("%s %d"):format(bar.stat, math.ceil(level))
-    local value, matters = level / (bar.of and status[bar.of] or 100), bar.of ~= nil or self.player:has("needs")
-    self.bars[index]:set("widget", { value = value, text = text, visible = matters })
+    -- In steps that are finer than a pixel.
+    local value = math.ceil(level / (bar.of and status[bar.of] or 100) * 500) / 500
+    local matters = bar.of ~= nil or self.player:has("needs")
+    self:show(self.bars[index], { value = value, text = bar.stat .. " " .. math.ceil(level), visible = matters })
   end
   for fighter, bar in pairs(self.foes) do
     local foe = combat.status(fighter)
-    bar.position = fighter.world_position + vec3(0, 2.3, 0)
     local is_wounded = foe.is_alive and foe.health < foe.max_health
-    bar:set("widget", { value = foe.health / foe.max_health, visible = is_wounded })
+    self:show(bar, { value = foe.health / foe.max_health, visible = is_wounded })
+    if is_wounded then
+      bar.position = fighter.world_position + vec3(0, 2.3, 0)
+    end
   end
-  self.mark:set("widget", { visible = status.target ~= nil })
+  self:show(self.mark, { visible = status.target ~= nil })
   if status.target then
     self.mark.position = status.target.world_position + vec3(0, 1.2, 0)
   end
-  local keys = {}
-  for _, key in ipairs(KEYS) do
-    if self.actions[key[1]] then
-      table.insert(keys, ("%s: %s"):format(input.label(key[1]), key[2]))
-    end
+  if self.age % KEYS_EVERY == 0 then
+    self.keys = self:describe_keys()
   end
-  local text = status.is_safe and "Hunger and thirst rest here" or table.concat(keys, "    ")
-  self.hint:set("widget", { text = text, visible = ui.menu() == nil })
+  self.age = self.age + 1
+  local text = status.is_safe and "Hunger and thirst rest here" or self.keys
+  self:show(self.hint, { text = text, visible = ui.menu() == nil })
 end
 
 return Hud

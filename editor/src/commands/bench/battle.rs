@@ -36,7 +36,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(2..=100_000))]
     count: u32,
     /// How many ticks to measure
-    #[arg(long, value_name = "T", default_value_t = 900, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "T", default_value_t = 300, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     ticks: u32,
     /// A project with `assets/prefabs/fighter.prefab.json`, as the demo has
     #[arg(long, value_name = "DIR", default_value = ".")]
