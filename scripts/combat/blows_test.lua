@@ -38,6 +38,19 @@ test("a swing that takes less than a tick does not pass through a thin target", 
   end
 end)
 
+test("one who dashes through a blade is hit, though it is swinging too and ends far off", function()
+  local dasher, swinger = arena.fighter(vec3(2.4, 0, 1.1)), arena.fighter()
+  local hits = arena.listen(swinger, "hit")
+  combat.act(dasher, "attack")
+  combat.act(swinger, "attack")
+  arena.await_window(swinger, "hit")
+  while animator.in_window(swinger, "hit") and #hits == 0 do
+    physics.walk(dasher, vec3(dasher.position.x > 0 and -4.8 or 4.8, 0, 0) * 60)
+    test.step(1)
+  end
+  test.equal(#hits, 1)
+end)
+
 test("bare hands and feet hit, at a shorter reach", function()
   local fighter, foe = arena.pair(1.9)
   arena.weapon(fighter):despawn()

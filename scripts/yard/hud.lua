@@ -98,9 +98,7 @@ function Hud:update()
     local foe = combat.status(fighter)
     local is_wounded = foe.is_alive and foe.health < foe.max_health
     self:show(bar, { value = foe.health / foe.max_health, visible = is_wounded })
-    if is_wounded then
-      bar.position = fighter.world_position + vec3(0, 2.3, 0)
-    end
+    bar.position = fighter.world_position + vec3(0, 2.3, 0)
   end
   self:show(self.mark, { visible = status.target ~= nil })
   if status.target then

@@ -5,7 +5,11 @@ use riposte_animation::{Animation, Socket};
 use riposte_physics::Character;
 use riposte_world::{Entity, Result, Transform, World};
 
-use crate::{Fighter, Gate, Muster, balance::Action, fighting::Kept};
+use crate::{
+    Fighter, Gate, Muster,
+    balance::Action,
+    fighting::{Kept, State},
+};
 
 /// A tick is cut into this many stretches, and each is halved until the blade's arc in it is nearly straight.
 const STRETCHES: u8 = 4;
@@ -117,21 +121,25 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
-    pub(crate) fn of(world: &World) -> Self {
-        let places = world.places();
+    /// The state of the fighter whose gate is open is not in the world.
+    pub(crate) fn of(open: &Gate) -> Self {
+        let (world, places) = (&*open.world, open.world.places());
         let mut all =
             world.ecs.query::<(Entity, Option<&Character>, Option<&Kept>)>().with::<&Fighter>();
-        let bodies = all.iter().map(|(it, capsule, kept)| Body::new(&places.of(it), capsule, kept));
+        let bodies = all.iter().map(|(it, capsule, kept)| {
+            let own = (it == open.entity).then_some(&*open.state);
+            Body::new(&places.of(it), capsule, own.or(kept.and_then(Kept::state)))
+        });
         let bulk = bodies.map(|it| it.girth + it.before.distance(it.now)).fold(0.0, f32::max);
         Self { muster: Muster::of(world), bulk }
     }
 }
 
 impl Body {
-    fn new(place: &Affine3A, capsule: Option<&Character>, kept: Option<&Kept>) -> Self {
+    fn new(place: &Affine3A, capsule: Option<&Character>, state: Option<&State>) -> Self {
         let (girth, height) = capsule.map_or((0.4, 1.8), |it| (it.radius, it.height));
         let now = Vec3::from(place.translation);
-        let before = kept.and_then(Kept::state).map(|it| Vec3::from(it.place_before.translation));
+        let before = state.map(|it| Vec3::from(it.place_before.translation));
         Self {
             girth,
             height,
@@ -143,7 +151,7 @@ impl Body {
     pub(crate) fn of(world: &World, fighter: Entity) -> Self {
         let mut parts = world.ecs.query_one::<(Option<&Character>, Option<&Kept>)>(fighter);
         let (capsule, kept) = parts.get().unwrap_or_default();
-        Self::new(&world.world_transform(fighter), capsule, kept)
+        Self::new(&world.world_transform(fighter), capsule, kept.and_then(Kept::state))
     }
 
     /// Whether a swept blade has met it.

@@ -71,7 +71,7 @@ impl Gate<'_> {
             self.is_hostile_to(it) || (self.balance.fighting.friendly_fire && it != self.entity)
         };
         let swept = Bounds::around(self.state.trail.iter().flat_map(|it| it.1));
-        let Targets { muster, bulk } = targets.get_or_init(|| Targets::of(self.world));
+        let Targets { muster, bulk } = targets.get_or_init(|| Targets::of(self));
         let near =
             muster.within(swept.center(), swept.size().max_element() / 2.0 + radius as f32 + bulk);
         let met = near.into_iter().filter(|&it| {

@@ -216,13 +216,12 @@ impl Combat {
             return;
         }
         let (mut played, mut blows, mut problems) = (self.played(world), Vec::new(), Vec::new());
-        let targets = OnceCell::new();
-        // All blows are found before any lands, so that neither side of a trade comes first.
-        let kept = world.ecs.view_mut::<&Kept>();
+        let (targets, kept) = (OnceCell::new(), world.ecs.view_mut::<&Kept>());
         let is_swinging = |it| kept.get(it).and_then(Kept::state).is_none_or(State::is_swinging);
         let busy =
             self.fighters.iter().copied().filter(|it| is_swinging(*it) || played.contains_key(it));
         let busy = Vec::from_iter(busy);
+        // All blows are found before any lands, so that neither side of a trade comes first.
         for (index, &entity) in busy.iter().enumerate() {
             if index % BATCH == 0 {
                 prefetch(world, &busy[index..busy.len().min(index + BATCH)]);
