@@ -78,7 +78,7 @@ pub struct Visual {
 impl PartialEq for Visual {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.model, &other.model)
-            // Not `==`: the C library compares two empty lists hundreds of times slower.
+            // Not `==`, which calls the C library even for the usual two empty lists.
             && self.hidden.iter().eq(&other.hidden)
             && self.cast_shadows == other.cast_shadows
     }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use riposte_world::{Entity, World};
 
-use crate::{Fighter, fighting::Kept};
+use crate::Fighter;
 
 /// The side of a square of ground, in metres.
 const SQUARE: f32 = 4.0;
@@ -25,14 +25,6 @@ pub struct Muster {
 
 fn square_of(point: Vec3) -> [i32; 2] {
     (point.zx() / SQUARE).as_ivec2().to_array()
-}
-
-/// Whether an entity is a living fighter, and not of a team.
-pub(crate) fn is_foe(world: &World, team: &str, entity: Entity) -> bool {
-    let mut query = world.ecs.query_one::<(&Fighter, Option<&Kept>)>(entity);
-    query
-        .get()
-        .is_ok_and(|(it, kept)| (it.team.is_empty() || *it.team != *team) && Kept::is_alive(kept))
 }
 
 impl Muster {

@@ -161,7 +161,7 @@ impl Combat {
 
     fn with_every_gate(&self, world: &mut World, physics: &mut Physics, act: impl Fn(&mut Gate)) {
         for batch in self.fighters.chunks(BATCH) {
-            Self::prefetch(world, batch);
+            prefetch(world, batch);
             physics.prefetch(batch);
             batch.iter().for_each(|&it| _ = self.with_gate(world, physics, it, &act));
         }

@@ -159,11 +159,10 @@ impl SceneContent {
             (&mut Arc::make_mut(&mut self.scene).entities, self.changes.get_mut());
         let inserted: HashSet<_> = insert.iter().map(|(_, it)| it.id.clone()).collect();
         changes.hierarchy |= self.had_one_root.is_some();
-        changes
-            .entities
-            .extend(replace.iter().map(|it| &it.id).chain(&remove).chain(&inserted).cloned());
+        let touched = replace.iter().map(|it| &it.id).chain(&remove).chain(&inserted).cloned();
+        changes.entities.extend(touched.clone());
         if let Some(edited) = &mut self.edited {
-            edited.extend(replace.iter().map(|it| &it.id).chain(&remove).chain(&inserted).cloned());
+            edited.extend(touched);
         }
         for record in &mut replace {
             std::mem::swap(&mut entities[self.places[&record.id]], record);

@@ -140,9 +140,13 @@ impl Rig {
         let clip = match shared.get(&shared_key).filter(|it| it.0.is(&self.own) && it.1.is(&source))
         {
             Some((.., known)) => known.clone(),
-            None => Arc::new(self.prepare(&source, name)?),
+            None => {
+                let clip = Arc::new(self.prepare(&source, name)?);
+                shared.insert(shared_key, (self.own.clone(), source.clone(), clip.clone()));
+                clip
+            }
         };
-        shared.insert(shared_key, (self.own.clone(), source.clone(), clip.clone()));
+        drop(shared);
         if !Arc::ptr_eq(&source.model, self.model()) {
             let mut axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
             // A skeleton that is no humanoid can share clips only with its like, whose axes it has.

@@ -18,11 +18,6 @@ impl Kept {
     pub(crate) fn state(&self) -> Option<&State> {
         self.0.as_deref()
     }
-
-    /// One that has yet to get its state has all its health.
-    pub(crate) fn is_alive(kept: Option<&Self>) -> bool {
-        kept.and_then(Self::state).is_none_or(State::is_alive)
-    }
 }
 
 impl State {

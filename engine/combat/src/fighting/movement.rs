@@ -6,11 +6,10 @@ use glam::{Affine3A, Quat, Vec3};
 use riposte_physics::Filter;
 use riposte_world::{Entity, TICK_SECONDS, Transform};
 
-use super::{Gate, Kept, asking::SPRINT};
+use super::{Gate, Kept, State, asking::SPRINT};
 use crate::{
     Fighter, Happening, Stat,
     balance::{Action, Kind},
-    muster::is_foe,
 };
 
 /// The share of its remaining way that a knockback covers in a tick.
@@ -67,13 +66,17 @@ impl Gate<'_> {
 
     fn is_living(&self, other: Entity) -> bool {
         let mut query = self.world.ecs.query_one::<(&Fighter, Option<&Kept>)>(other);
-        other != self.entity && query.get().is_ok_and(|(_, kept)| Kept::is_alive(kept))
+        other != self.entity
+            && query
+                .get()
+                .is_ok_and(|(_, kept)| kept.and_then(Kept::state).is_none_or(State::is_alive))
     }
 
     /// Whether another is a living fighter, and not of its team.
     pub fn is_hostile_to(&self, other: Entity) -> bool {
-        let own = self.world.ecs.get::<&Fighter>(self.entity);
-        other != self.entity && own.is_ok_and(|own| is_foe(self.world, &own.team, other))
+        let [own, theirs] = [self.entity, other].map(|it| self.world.ecs.get::<&Fighter>(it).ok());
+        own.zip(theirs).is_some_and(|(own, it)| it.team.is_empty() || it.team != own.team)
+            && self.is_living(other)
     }
 
     /// Whether no wall stands between the two.

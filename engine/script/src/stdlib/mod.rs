@@ -26,6 +26,7 @@ pub(crate) fn engine_code(lua: &Lua, source: &'static str) -> mlua::Result<Funct
     COMPILED.with_borrow_mut(|compiled| {
         let bytecode = match compiled.entry(source) {
             Entry::Occupied(known) => known.into_mut(),
+            // In a state of its own, so that the first game's starts as all others do.
             Entry::Vacant(new) => {
                 new.insert(Lua::new().load(source).set_name("=engine").into_function()?.dump(false))
             }
