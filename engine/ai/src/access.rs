@@ -15,17 +15,11 @@ const MOST_NOTES: usize = 1000;
 
 impl Ai {
     fn mind(&self, entity: Entity) -> Result<&Mind> {
-        self.minds
-            .get(&entity)
-            .map(Box::as_ref)
-            .ok_or_else(|| Error::new("has no `brain` component"))
+        self.minds.get(&entity).ok_or_else(|| Error::new("has no `brain` component"))
     }
 
     fn mind_mut(&mut self, entity: Entity) -> Result<&mut Mind> {
-        self.minds
-            .get_mut(&entity)
-            .map(Box::as_mut)
-            .ok_or_else(|| Error::new("has no `brain` component"))
+        self.minds.get_mut(&entity).ok_or_else(|| Error::new("has no `brain` component"))
     }
 
     /// Whether an entity's `brain` has been taken up.

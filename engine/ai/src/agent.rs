@@ -8,7 +8,8 @@ use riposte_world::{Entity, Result, fail};
 use serde::Deserialize;
 
 use crate::{
-    Paths, Scene, Tree, brain::Thinker, mind::Mind, readings::View, senses::Survey, tree::Run,
+    Paths, Tree, brain::Thinker, mind::Mind, readings::View, senses::Survey,
+    surroundings::Surroundings, tree::Run,
 };
 
 /// Seen from a fighter who faces its target or, with none, as it stands.
@@ -23,15 +24,15 @@ pub(crate) enum Direction {
     Right,
 }
 
-pub(crate) struct Agent<'a, 'b> {
+pub(crate) struct Agent<'a> {
     pub(crate) entity: Entity,
     pub(crate) mind: &'a mut Mind,
-    pub(crate) scene: &'a mut Scene<'b>,
-    pub(crate) survey: &'a mut Survey,
+    pub(crate) scene: &'a mut dyn Surroundings,
+    pub(crate) survey: &'a Survey,
     pub(crate) paths: Option<&'a Paths>,
 }
 
-impl Agent<'_, '_> {
+impl Agent<'_> {
     pub(crate) fn view(&self) -> &View {
         &self.mind.senses.view
     }
@@ -68,18 +69,21 @@ impl Agent<'_, '_> {
     }
 
     /// Flies a policy for a tick, or hands out a tree with its state, to be run with nothing borrowed.
-    pub(crate) fn begin(&mut self) -> Result<Option<(Arc<Tree>, Run)>> {
+    pub(crate) fn begin<'t>(
+        &mut self,
+        thinker: Option<&'t Thinker>,
+    ) -> Result<Option<(&'t Arc<Tree>, Run)>> {
         self.mind.walker.begin_tick();
-        match self.mind.thinker.clone() {
+        match thinker {
             _ if !self.mind.brain.enabled => {}
-            Some(_) if !self.scene.world.ecs.satisfies::<&Fighter>(self.entity) => {
+            Some(_) if !self.scene.world().ecs.satisfies::<&Fighter>(self.entity) => {
                 fail!("needs a `fighter` component")
             }
             Some(Thinker::Tree(tree)) if self.view().own.health > 0.0 => {
                 return Ok(Some((tree, std::mem::take(&mut self.mind.run))));
             }
-            Some(Thinker::Tree(tree)) => self.mind.run = Run::new(&tree, &Default::default()),
-            Some(Thinker::Policy(policy)) => self.fly(Some(&policy))?,
+            Some(Thinker::Tree(tree)) => self.mind.run = Run::new(tree, &Default::default()),
+            Some(Thinker::Policy(policy)) => self.fly(Some(policy))?,
             None => self.fly(None)?,
         }
         Ok(None)
@@ -88,8 +92,7 @@ impl Agent<'_, '_> {
     /// Gives the gate the tick's orders, and lets go of what they no longer hold.
     pub(crate) fn carry_out(&mut self) -> Result<()> {
         let Mind { orders, held, senses, .. } = self.mind;
-        let (orders, lock) =
-            (std::mem::take(orders), riposte_combat::Combat::target(self.scene.world, self.entity));
+        let (orders, lock) = (std::mem::take(orders), self.scene.lock(self.entity));
         let wanted_lock = orders.faces_target.map_or(lock, |faces| senses.target.filter(|_| faces));
         if orders.steer.is_none()
             && orders.held.is_empty()

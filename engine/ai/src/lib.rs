@@ -11,7 +11,9 @@ mod policy;
 mod readings;
 mod saving;
 mod senses;
+mod surroundings;
 mod system;
+mod thinking;
 mod tree;
 
 pub use brain::Brain;
@@ -21,7 +23,8 @@ pub use policy::{Command, Interface, Mask, Policy};
 pub use readings::{READINGS, Reading};
 pub use saving::Memory;
 pub use senses::Sighting;
-pub use system::{Ai, Host, Scene};
+pub use surroundings::Scene;
+pub use system::{Ai, Host};
 pub use tree::{NODE_KINDS, NodeKind, Outcome, Tree};
 
 /// Adds this crate's components to a registry.

@@ -7,12 +7,13 @@ use riposte_world::{Entity, EntityId};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Brain, READINGS, Scene,
+    Brain, READINGS,
     brain::Thinker,
     navigation::Walker,
     policy::Pilot,
     readings::Key,
     senses::{Senses, Survey},
+    surroundings::Surroundings,
     ticks,
     tree::Run,
 };
@@ -93,7 +94,7 @@ impl Mind {
         (self.thinker, self.pilot) = (thinker, Pilot::default());
     }
 
-    pub(crate) fn sense(&mut self, scene: &mut Scene, entity: Entity, survey: &mut Survey) {
+    pub(crate) fn sense(&mut self, scene: &mut dyn Surroundings, entity: Entity, survey: &Survey) {
         let [least, most] = match &self.thinker {
             Some(Thinker::Tree(tree)) => tree.reaction_time.map(|it| ticks(it) as usize),
             _ => [0; 2],

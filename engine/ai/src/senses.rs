@@ -1,15 +1,15 @@
 //! Sight, the memory of it, and the delay before a brain reacts.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::OnceLock};
 
-use glam::Vec3;
 use riposte_combat::{Glance, Muster};
-use riposte_world::{Entity, Event, EventValue, TICK_SECONDS};
+use riposte_world::{Entity, Event, EventValue, TICK_SECONDS, World};
 use rustc_hash::FxHashMap;
 
 use crate::{
     Brain, Scene,
     readings::{LONG_AGO, View},
+    surroundings::Surroundings,
 };
 
 /// In ticks.
@@ -40,25 +40,35 @@ impl Event for Sighting {
 /// What all brains share for as long as nothing moves, so that each is worked out once.
 #[derive(Default)]
 pub(crate) struct Survey {
-    glances: FxHashMap<Entity, Option<Glance>>,
-    muster: Option<Muster>,
+    glances: Vec<(Entity, Glance)>,
+    /// Each fighter's place among those.
+    places: FxHashMap<Entity, u32>,
+    muster: OnceLock<Muster>,
 }
 
 impl Survey {
     pub(crate) fn forget(&mut self) {
-        self.glances.clear();
-        self.muster = None;
+        self.places.clear();
+        self.muster.take();
     }
 
     /// Starts afresh, once combat has ended a tick.
-    pub(crate) fn retake(&mut self, scene: &Scene) {
+    pub(crate) fn retake(&mut self, scene: &Scene, is_crowd: bool) {
         self.forget();
-        let all = scene.combat.glances(scene.world).into_iter();
-        self.glances.extend(all.map(|(entity, glance)| (entity, Some(glance))));
+        let glances = || scene.combat.glances(scene.world);
+        // In a crowd someone always searches, and the other threads would wait for the muster.
+        self.glances =
+            if is_crowd { rayon::join(|| self.muster(scene.world), glances).1 } else { glances() };
+        self.places.extend(self.glances.iter().map(|it| it.0).zip(0..));
     }
 
-    fn glance(&mut self, scene: &mut Scene, entity: Entity) -> Option<Glance> {
-        *self.glances.entry(entity).or_insert_with(|| scene.glance(entity))
+    fn muster(&self, world: &World) -> &Muster {
+        self.muster.get_or_init(|| Muster::of(world))
+    }
+
+    fn glance(&self, scene: &mut dyn Surroundings, entity: Entity) -> Option<Glance> {
+        let taken = self.places.get(&entity).map(|it| self.glances[*it as usize].1);
+        taken.or_else(|| scene.glance(entity))
     }
 }
 
@@ -87,21 +97,31 @@ impl Senses {
         ends.into_iter().flatten().for_each(riposte_world::prefetch::fetch);
     }
 
-    pub(crate) fn set_target(&mut self, scene: &mut Scene, entity: Entity, target: Option<Entity>) {
+    /// Its target, if it knows of a place for that.
+    pub(crate) fn placed_target(&self) -> Option<Entity> {
+        self.target.filter(|_| self.view.target.is_some())
+    }
+
+    pub(crate) fn set_target(
+        &mut self,
+        scene: &mut dyn Surroundings,
+        entity: Entity,
+        target: Option<Entity>,
+    ) {
         let old = std::mem::replace(&mut self.target, target);
         if old != target {
             (self.view.target, self.view.sees) = (None, false);
             self.history.clear();
             for (target, is_found) in [(old, false), (target, true)] {
-                target.into_iter().for_each(|target| {
-                    scene.world.events.send(entity, Sighting { target, is_found })
-                });
+                target
+                    .into_iter()
+                    .for_each(|target| scene.events().send(entity, Sighting { target, is_found }));
             }
         }
     }
 
     /// Tells it where a fighter is now, whether or not it can see there.
-    pub(crate) fn alert(&mut self, scene: &mut Scene, entity: Entity, target: Entity) {
+    pub(crate) fn alert(&mut self, scene: &mut dyn Surroundings, entity: Entity, target: Entity) {
         if let Some(glance) = scene.glance(target).filter(|_| target != entity) {
             self.set_target(scene, entity, Some(target));
             if !self.view.sees {
@@ -113,18 +133,16 @@ impl Senses {
     /// It keeps to a living target for as long as that is in sight.
     pub(crate) fn look(
         &mut self,
-        scene: &mut Scene,
+        scene: &mut dyn Surroundings,
         entity: Entity,
         brain: &Brain,
-        survey: &mut Survey,
+        survey: &Survey,
     ) {
         let (own, known, only) =
-            (self.view.own, self.target, brain.target.as_ref().map(|it| scene.world.entity(it)));
-        let way_to = |scene: &Scene, it| {
-            Vec3::from(scene.world.world_transform(it).translation) - own.position
-        };
-        let is_in_view = |scene: &mut Scene, it: Entity| {
-            let (way, half) = (way_to(scene, it), brain.field_of_view.to_radians() / 2.0);
+            (self.view.own, self.target, brain.target.as_ref().map(|it| scene.world().entity(it)));
+        let is_in_view = |scene: &mut dyn Surroundings, it: Entity| {
+            let (way, half) =
+                (scene.position(it) - own.position, brain.field_of_view.to_radians() / 2.0);
             let is_ahead =
                 || own.forward.dot(way.with_y(0.0).normalize_or(own.forward)) >= half.cos() - 1e-4;
             way.length() <= brain.sight
@@ -136,10 +154,9 @@ impl Senses {
         let is_allowed = |it: &Entity| *it != entity && only.is_none_or(|only| only == Some(*it));
         let mut seen = known.filter(|it| is_allowed(it) && is_in_view(scene, *it));
         if seen.is_none() || self.view.foe().health <= 0.0 {
-            let near = only.is_none().then(|| {
-                let muster = survey.muster.get_or_insert_with(|| Muster::of(scene.world));
-                muster.nearest(own.position, brain.sight)
-            });
+            let near = only
+                .is_none()
+                .then(|| survey.muster(scene.world()).nearest(own.position, brain.sight));
             let others = near.into_iter().flatten().chain(only.flatten());
             let mut others = others.filter(|it| is_allowed(it) && Some(*it) != known);
             seen = others.find(|it| is_in_view(scene, *it)).or(seen);
@@ -152,10 +169,10 @@ impl Senses {
     /// Takes in a tick. `draw_lag` gives a reaction time in ticks, anew for each of the target's attacks.
     pub(crate) fn update(
         &mut self,
-        scene: &mut Scene,
+        scene: &mut dyn Surroundings,
         entity: Entity,
         brain: &Brain,
-        survey: &mut Survey,
+        survey: &Survey,
         draw_lag: impl FnOnce() -> usize,
     ) {
         let view = &mut self.view;

@@ -1,36 +1,13 @@
-//! Takes every brain through a tick.
+//! Keeps a mind for each brain, and has it sense.
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use riposte_assets::Assets;
-use riposte_combat::{Combat, CombatEvent, Gate, Glance, Happening};
-use riposte_physics::Physics;
-use riposte_world::{
-    Entity, Error, Result, World,
-    prefetch::{BATCH, fetch},
-};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use riposte_combat::{CombatEvent, Fighter, Happening, Seat};
+use riposte_world::{Entity, Error, Result, World};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Brain, Outcome, agent::Agent, brain::Thinker, mind::Mind, senses::Survey};
-
-/// What brains sense and act on.
-#[expect(missing_docs, reason = "each is as its type says")]
-pub struct Scene<'a> {
-    pub world: &'a mut World,
-    pub physics: &'a mut Physics,
-    pub combat: &'a mut Combat,
-    pub assets: &'a Assets,
-}
-
-impl Scene<'_> {
-    pub(crate) fn gate(&mut self, entity: Entity) -> Result<Gate<'_>> {
-        self.combat.gate(self.world, self.physics, self.assets, entity)
-    }
-
-    pub(crate) fn glance(&mut self, entity: Entity) -> Option<Glance> {
-        self.gate(entity).ok().map(|it| it.glance())
-    }
-}
+use crate::{Brain, Outcome, Scene, agent::Agent, brain::Thinker, mind::Mind, senses::Survey};
 
 /// What brains run in. A leaf in Lua can reach all of it, so nothing stays borrowed between leaves.
 pub trait Host {
@@ -45,10 +22,9 @@ pub trait Host {
 pub struct Ai {
     /// Decides the random choices of brains that start from now on.
     pub seed: u64,
-    pub(crate) minds: FxHashMap<Entity, Box<Mind>>,
+    /// In the scene's order.
+    pub(crate) minds: IndexMap<Entity, Mind, FxBuildHasher>,
     pub(crate) survey: Survey,
-    /// Those that are enabled, in the scene's order.
-    thinking: Vec<Entity>,
     /// Brains' files, as of a generation of the assets.
     thinkers: (u64, BTreeMap<Arc<str>, Option<Thinker>>),
     pub(crate) navigation: crate::navigation::Navigation,
@@ -63,21 +39,21 @@ impl Ai {
 
     /// Follows the `brain` and `navmesh` components, and their files.
     pub fn sync(&mut self, scene: &mut Scene) {
-        self.thinking = scene.world.in_order::<&Brain>();
+        let in_order = scene.world.in_order::<&Brain>();
         self.problems.extend(self.navigation.sync(scene.world, scene.physics).err());
         let is_stale =
             std::mem::replace(&mut self.thinkers.0, scene.assets.generation()) != self.thinkers.0;
         if is_stale {
             self.thinkers.1.clear();
         }
-        let survey = &mut self.survey;
-        survey.forget();
+        self.survey.forget();
+        let survey = &self.survey;
         let brains = scene.world.ecs.view_mut::<&Brain>();
-        let mut gone = Vec::from_iter(self.minds.extract_if(|it, _| !brains.contains(*it)));
+        let mut gone = Vec::from_iter(self.minds.extract_if(.., |it, _| !brains.contains(*it)));
         gone.sort_unstable_by_key(|it| it.0);
         let is_current =
             |it: &Entity| !is_stale && self.minds.get(it).map(|it| &it.brain) == brains.get(*it);
-        let changed = self.thinking.iter().copied().filter(|it| !is_current(it));
+        let changed = in_order.iter().copied().filter(|it| !is_current(it));
         let changed = Vec::from_iter(changed.filter_map(|it| Some((it, brains.get(it)?.clone()))));
         drop(brains);
         for (entity, mut mind) in gone {
@@ -89,7 +65,7 @@ impl Ai {
                 let id =
                     scene.world.id(entity).map(|it| it.as_str().to_owned()).unwrap_or_default();
                 let seed = xxhash_rust::xxh3::xxh3_64_with_seed(id.as_bytes(), self.seed);
-                Box::new(Mind::new(brain.clone(), seed))
+                Mind::new(brain.clone(), seed)
             });
             if is_stale || old_file.as_ref() != Some(&brain.file) {
                 let load = || {
@@ -111,6 +87,10 @@ impl Ai {
                 mind.sense(scene, entity, survey);
             }
         }
+        if !self.minds.keys().eq(&in_order) {
+            let places = FxHashMap::from_iter(in_order.into_iter().zip(0..));
+            self.minds.sort_by_cached_key(|entity, _| places.get(entity).copied());
+        }
     }
 
     pub(crate) fn with_agent<R>(
@@ -120,48 +100,16 @@ impl Ai {
         act: impl FnOnce(&mut Agent) -> Result<R>,
     ) -> Option<R> {
         let mind = self.minds.get_mut(&entity)?;
-        let (survey, paths) = (&mut self.survey, self.navigation.paths.as_deref());
+        let (survey, paths) = (&self.survey, self.navigation.paths.as_deref());
         let outcome = act(&mut Agent { entity, mind, scene, survey, paths });
-        // It stops until a file is edited, as a script does.
-        let stop = |error: Error| {
-            if mind.thinker.take().is_some() {
-                self.problems.push(scene.world.blame(entity, error.within("brain")));
-            }
-        };
-        outcome.map_err(stop).ok()
+        outcome.map_err(|error| self.stop(scene.world, entity, error)).ok()
     }
 
-    /// Has each brain decide and act, on what it sensed after the tick before.
-    pub fn think(host: &mut impl Host) {
-        for batch in host.with(|ai, scene| (ai.sync(scene), ai.thinking.clone()).1).chunks(BATCH) {
-            host.with(|ai, scene| {
-                Combat::prefetch(scene.world, batch);
-                ai.prefetch(batch, |mind| mind.run.prefetch());
-            });
-            batch.iter().for_each(|&entity| Self::think_for(host, entity));
+    /// It stops until a file is edited, as a script does.
+    pub(crate) fn stop(&mut self, world: &World, entity: Entity, error: Error) {
+        if self.minds.get_mut(&entity).and_then(|it| it.thinker.take()).is_some() {
+            self.problems.push(world.blame(entity, error.within("brain")));
         }
-    }
-
-    /// `further` fetches what a mind points to.
-    fn prefetch(&self, batch: &[Entity], further: impl Fn(&Mind)) {
-        if batch.len() == BATCH {
-            let minds =
-                Vec::from_iter(batch.iter().filter_map(|it| self.minds.get(it)).map(Box::as_ref));
-            minds.iter().copied().for_each(fetch);
-            minds.into_iter().for_each(further);
-        }
-    }
-
-    fn think_for(host: &mut impl Host, entity: Entity) {
-        let tree = host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.begin())).flatten();
-        if let Some((tree, mut run)) = tree {
-            run.tick(&tree, host, entity);
-            host.with(|ai, _| {
-                run.refresh(&mut ai.survey);
-                ai.minds.get_mut(&entity).map(|it| it.run = run)
-            });
-        }
-        host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.carry_out()));
     }
 
     /// Has each brain take in the tick. None acts before all have, so none is a step ahead.
@@ -188,13 +136,28 @@ impl Ai {
                 senses.alert(scene, entity, attacker);
             }
         }
-        self.survey.retake(scene);
-        for batch in self.thinking.chunks(BATCH) {
-            self.prefetch(batch, |mind| mind.senses.prefetch());
-            for entity in batch {
-                let mind = self.minds.get_mut(entity);
-                mind.into_iter().for_each(|mind| mind.sense(scene, *entity, &mut self.survey));
-            }
+        let are_fighters = |world: &mut World| {
+            let fighters = world.ecs.view_mut::<&Fighter>();
+            self.minds.keys().all(|it| fighters.contains(*it))
+        };
+        let is_crowd =
+            scene.combat.can_seat(scene.world, self.minds.len()) && are_fighters(scene.world);
+        self.survey.retake(scene, is_crowd);
+        let (survey, minds) =
+            (&self.survey, self.minds.iter_mut().map(|(entity, mind)| (*entity, mind)));
+        if !is_crowd {
+            return minds.for_each(|(entity, mind)| mind.sense(scene, entity, survey));
         }
+        let sense = |seat: &mut Seat, mind: &mut &mut Mind| {
+            let entity = seat.entity();
+            mind.sense(seat, entity, survey);
+            None::<()>
+        };
+        scene.combat.with_seats(
+            (scene.world, scene.physics),
+            minds,
+            |it| it.senses.prefetch(),
+            sense,
+        );
     }
 }

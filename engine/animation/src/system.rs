@@ -291,8 +291,7 @@ impl Animation {
         place: &Affine3A,
     ) -> Result<Affine3A> {
         if let Ok(playback) = world.ecs.get::<&Playback>(entity) {
-            let joint = playback.rig.joint(joint)?;
-            return Ok(playback.with_pose(amount, place, |pose| pose.nodes[joint]));
+            return playback.joint(joint, amount, place);
         }
         let visual = world.ecs.get::<&Visual>(entity).map_err(|_| Error::new("has no model"))?;
         Ok(*place * visual.model().rest_pose.nodes[visual.model().node_named(joint)?])

@@ -1,15 +1,11 @@
 //! Sweeps a blade through a tick, by the poses within that tick, against fighters' capsules.
 
-use glam::{Affine3A, Vec3};
-use riposte_animation::{Animation, Socket};
+use glam::Vec3;
+use riposte_animation::Socket;
 use riposte_physics::Character;
-use riposte_world::{Entity, Result, Transform, World};
+use riposte_world::{Bounds, Entity, Result, Transform, World};
 
-use crate::{
-    Fighter, Gate, Muster,
-    balance::Action,
-    fighting::{Kept, State},
-};
+use crate::{Fighter, Gate, Muster, balance::Action, fighting::Kept};
 
 /// A tick is cut into this many stretches, and each is halved until the blade's arc in it is nearly straight.
 const STRETCHES: u8 = 4;
@@ -51,10 +47,10 @@ fn distance(a: Segment, b: Segment) -> f32 {
 impl Gate<'_> {
     /// The blade, or the fist, through the latest tick.
     pub(crate) fn sweep(&self, action: &Action) -> Result<Trail> {
-        let (world, before, now) = (&*self.world, self.state.place_before, self.place());
+        let (world, before, now) = (self.world(), self.state.place_before, self.place());
         let has_leapt = before.translation.distance(now.translation) > LEAP;
         let [from, to] = [before, now].map(|it| Transform::from_matrix(&it));
-        let weapon = self.weapon.as_ref().filter(|_| action.joint.is_empty());
+        let weapon = self.weapon().filter(|_| action.joint.is_empty());
         let socket = |weapon| {
             world
                 .lineage(weapon)
@@ -62,24 +58,18 @@ impl Gate<'_> {
                 .and_then(|it| Some(world.ecs.get::<&Socket>(it).ok()?.joint.clone()))
         };
         let joint = match weapon {
-            Some((weapon, _)) => socket(*weapon).unwrap_or_default(),
+            Some((weapon, _)) => socket(weapon).unwrap_or_default(),
             None if action.joint.is_empty() => "right_hand".into(),
             None => action.joint.clone(),
         };
         let holder = |amount: f32| {
             let place = if has_leapt { now } else { from.lerp(&to, amount).to_matrix() };
-            if joint.is_empty() {
-                Ok(place)
-            } else {
-                Animation::joint_within_tick(world, self.entity, &joint, amount, &place)
-            }
+            if joint.is_empty() { Ok(place) } else { self.joint(&joint, amount, &place) }
         };
         let last = holder(1.0)?;
-        let grip = last.inverse();
         let ends = weapon.map_or([Vec3::ZERO; 2], |(weapon, kind)| {
-            [0.0, kind.length as f32].map(|along| {
-                (grip * world.world_transform(*weapon)).transform_point3(Vec3::Y * along)
-            })
+            let held = last.inverse() * self.place_of(weapon);
+            [0.0, kind.length as f32].map(|along| held.transform_point3(Vec3::Y * along))
         });
         let at = |amount: f32| -> Result<_> {
             let holder = if amount == 1.0 { last } else { holder(amount)? };
@@ -107,6 +97,7 @@ impl Gate<'_> {
 
 /// A fighter's capsule, and its way through the latest tick.
 pub(crate) struct Body {
+    pub(crate) entity: Entity,
     girth: f32,
     height: f32,
     before: Vec3,
@@ -115,48 +106,42 @@ pub(crate) struct Body {
 
 /// All whom blades can meet in a tick.
 pub(crate) struct Targets {
-    pub(crate) muster: Muster,
+    /// In the scene's order.
+    bodies: Vec<Body>,
+    muster: Muster,
     /// The farthest that any one's body has been from where it now stands.
-    pub(crate) bulk: f32,
+    bulk: f32,
 }
 
 impl Targets {
-    /// The state of the fighter whose gate is open is not in the world.
-    pub(crate) fn of(open: &Gate) -> Self {
-        let (world, places) = (&*open.world, open.world.places());
-        let mut all =
-            world.ecs.query::<(Entity, Option<&Character>, Option<&Kept>)>().with::<&Fighter>();
-        let bodies = all.iter().map(|(it, capsule, kept)| {
-            let own = (it == open.entity).then_some(&*open.state);
-            Body::new(&places.of(it), capsule, own.or(kept.and_then(Kept::state)))
-        });
-        let bulk = bodies.map(|it| it.girth + it.before.distance(it.now)).fold(0.0, f32::max);
-        Self { muster: Muster::of(world), bulk }
+    pub(crate) fn of(world: &World) -> Self {
+        let (parts, places) =
+            (world.ecs.view::<(Option<&Character>, Option<&Kept>)>(), world.places());
+        let body = |entity| {
+            let (capsule, kept) = parts.get(entity).unwrap_or_default();
+            let (girth, height) = capsule.map_or((0.4, 1.8), |it| (it.radius, it.height));
+            let now = Vec3::from(places.of(entity).translation);
+            let before = kept.map(|it| it.outline.was_at).filter(|it| it.distance(now) <= LEAP);
+            Body { entity, girth, height, before: before.unwrap_or(now), now }
+        };
+        let bodies = Vec::from_iter(world.in_order::<&Fighter>().into_iter().map(body));
+        let bulk =
+            bodies.iter().map(|it| it.girth + it.before.distance(it.now)).fold(0.0, f32::max);
+        Self { muster: Muster::at(bodies.iter().map(|it| (it.entity, it.now))), bodies, bulk }
+    }
+
+    /// All that a blade may have met, in the scene's order.
+    pub(crate) fn near(&self, trail: &Trail, radius: f32) -> impl Iterator<Item = &Body> {
+        let swept = Bounds::around(trail.iter().flat_map(|it| it.1));
+        let reach = swept.size().max_element() / 2.0 + radius + self.bulk;
+        self.muster.within(swept.center(), reach).into_iter().map(|it| &self.bodies[it])
     }
 }
 
 impl Body {
-    fn new(place: &Affine3A, capsule: Option<&Character>, state: Option<&State>) -> Self {
-        let (girth, height) = capsule.map_or((0.4, 1.8), |it| (it.radius, it.height));
-        let now = Vec3::from(place.translation);
-        let before = state.map(|it| Vec3::from(it.place_before.translation));
-        Self {
-            girth,
-            height,
-            before: before.filter(|it| it.distance(now) <= LEAP).unwrap_or(now),
-            now,
-        }
-    }
-
-    pub(crate) fn of(world: &World, fighter: Entity) -> Self {
-        let mut parts = world.ecs.query_one::<(Option<&Character>, Option<&Kept>)>(fighter);
-        let (capsule, kept) = parts.get().unwrap_or_default();
-        Self::new(&world.world_transform(fighter), capsule, kept.and_then(Kept::state))
-    }
-
     /// Whether a swept blade has met it.
     pub(crate) fn meets(&self, trail: &Trail, radius: f32) -> bool {
-        let Self { girth, height, before, now } = *self;
+        let Self { girth, height, before, now, .. } = *self;
         let core = [girth, (height - girth).max(girth)].map(|height| Vec3::Y * height);
         let seen_from_target =
             |step: usize| trail[step].1.map(|end| end - before.lerp(now, trail[step].0));

@@ -1,14 +1,14 @@
 //! What a blow that lands comes to.
 
-use std::{cell::OnceCell, sync::Arc};
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
-use riposte_world::{Bounds, Entity, Result};
+use riposte_world::{Entity, Result};
 
 use crate::{
     Gate, Happening, Stat,
     balance::{Action, Kind},
-    blades::{Body, Targets},
+    blades::Targets,
     fighting::State,
     ticks,
 };
@@ -41,7 +41,7 @@ impl Gate<'_> {
     /// The blows of this tick. `has_opened` and `has_closed` say what a `hit` window has done in it.
     pub(crate) fn strike(
         &mut self,
-        targets: &OnceCell<Targets>,
+        targets: &OnceLock<Targets>,
         has_opened: bool,
         has_closed: bool,
     ) -> Result<Vec<Blow>> {
@@ -62,7 +62,7 @@ impl Gate<'_> {
         let (action, struck, bare) =
             (doing.action.clone(), doing.struck.clone(), &self.balance.bare_hands);
         let [damage, guard_cost, knockback, radius] =
-            match self.weapon.as_ref().filter(|_| action.joint.is_empty()) {
+            match self.weapon().filter(|_| action.joint.is_empty()) {
                 Some((_, kind)) => [kind.damage, kind.guard_cost, kind.knockback, kind.radius],
                 None => [bare.damage, bare.guard_cost, bare.knockback, bare.radius],
             };
@@ -70,15 +70,13 @@ impl Gate<'_> {
         let is_fair_game = |it: Entity| {
             self.is_hostile_to(it) || (self.balance.fighting.friendly_fire && it != self.entity)
         };
-        let swept = Bounds::around(self.state.trail.iter().flat_map(|it| it.1));
-        let Targets { muster, bulk } = targets.get_or_init(|| Targets::of(self));
-        let near =
-            muster.within(swept.center(), swept.size().max_element() / 2.0 + radius as f32 + bulk);
-        let met = near.into_iter().filter(|&it| {
-            !struck.contains(&it)
-                && is_fair_game(it)
-                && Body::of(self.world, it).meets(&self.state.trail, radius as f32)
-                && self.sees(it)
+        let (targets, trail) =
+            (targets.get_or_init(|| Targets::of(self.world())), &self.state.trail);
+        let met = targets.near(trail, radius as f32).filter(|it| {
+            !struck.contains(&it.entity)
+                && is_fair_game(it.entity)
+                && it.meets(trail, radius as f32)
+                && self.sees(it.entity)
         });
         let blow = |target| Blow {
             attacker: self.entity,
@@ -89,7 +87,7 @@ impl Gate<'_> {
             knockback: self.way_to(target).normalize_or(self.forward())
                 * (knockback * action.knockback).min(100.0) as f32,
         };
-        let blows: Vec<_> = met.map(blow).collect();
+        let blows: Vec<_> = met.map(|it| blow(it.entity)).collect();
         self.state
             .doing
             .iter_mut()

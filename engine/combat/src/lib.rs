@@ -7,15 +7,18 @@
 mod balance;
 mod blades;
 mod components;
+mod crowd;
 mod events;
 mod fighting;
 mod hits;
 mod muster;
+mod passes;
 mod system;
 mod weapons;
 
 pub use balance::{Balance, Conditions, Stat, Yields};
 pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
+pub use crowd::Seat;
 pub use events::{CombatEvent, Happening};
 pub use fighting::{Answer, Gate, Glance, Skill, Status, Vitals};
 pub use muster::Muster;

@@ -31,12 +31,19 @@ impl Muster {
     /// Visits every fighter once.
     pub fn of(world: &World) -> Self {
         let places = world.places();
-        let entry = |(entity, order)| {
-            let position = places.of(entity).translation.into();
-            Entry { square: square_of(position), order, entity, position }
+        let all = world.in_order::<&Fighter>().into_iter();
+        Self::at(all.map(|it| (it, places.of(it).translation.into())))
+    }
+
+    /// Of fighters and their positions, in the scene's order.
+    pub(crate) fn at(all: impl Iterator<Item = (Entity, Vec3)>) -> Self {
+        let entry = |((entity, position), order)| Entry {
+            square: square_of(position),
+            order,
+            entity,
+            position,
         };
-        let mut entries =
-            Vec::from_iter(world.in_order::<&Fighter>().into_iter().zip(0..).map(entry));
+        let mut entries = Vec::from_iter(all.zip(0..).map(entry));
         entries.sort_unstable_by_key(|it| it.square);
         Self { entries }
     }
@@ -68,11 +75,10 @@ impl Muster {
         std::iter::from_fn(move || Some(heap.pop()?.0.2))
     }
 
-    /// Those who are [around](Self::around) a place, in the scene's order.
-    pub(crate) fn within(&self, middle: Vec3, distance: f32) -> Vec<Entity> {
-        let mut near =
-            Vec::from_iter(self.around(middle, distance).map(|it| (it.order, it.entity)));
+    /// The places in the scene's order of those who are [around](Self::around) a place, sorted.
+    pub(crate) fn within(&self, middle: Vec3, distance: f32) -> Vec<usize> {
+        let mut near = Vec::from_iter(self.around(middle, distance).map(|it| it.order as usize));
         near.sort_unstable();
-        near.into_iter().map(|it| it.1).collect()
+        near
     }
 }

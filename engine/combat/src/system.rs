@@ -1,43 +1,29 @@
-use std::{any::Any, cell::OnceCell, hash::Hasher, sync::Arc};
+use std::{hash::Hasher, sync::Arc};
 
-use rayon::prelude::*;
-use riposte_animation::{Playback, StateChange, StateEvent, WindowEvent};
+use riposte_animation::Playback;
 use riposte_assets::Assets;
 use riposte_physics::Physics;
-use riposte_world::{
-    Entity, Error, Result, World,
-    prefetch::{BATCH, fetch},
-};
-use rustc_hash::FxHashMap;
+use riposte_world::{Entity, Error, Result, World};
 
 use crate::{
-    Balance, Fighter, Gate, Glance, Status, Vitals, Weapon, WeaponSheet,
-    fighting::{Kept, Stance, State, prefetch},
+    Balance, Fighter, Gate, Status, Vitals, Weapon, WeaponSheet,
+    fighting::{Kept, Reach, State},
 };
-
-/// Fewer than this are not worth waking another thread for.
-const FIGHTERS_PER_TASK: usize = 128;
-
-/// What a fighter's animator has done in a tick.
-#[derive(Default)]
-struct Played {
-    entered: Vec<Arc<str>>,
-    has_opened_hit: bool,
-    has_closed_hit: bool,
-}
 
 /// Holds the rules in force, and takes every fighter through a tick.
 #[derive(Default)]
 pub struct Combat {
     /// They are read only once something needs them.
-    rules: Option<(Arc<Balance>, Arc<WeaponSheet>)>,
+    pub(crate) rules: Option<(Arc<Balance>, Arc<WeaponSheet>)>,
     /// That of the assets when they were read.
     generation: Option<u64>,
     /// The actions that scripts have defined, in that order.
     defined: Vec<(String, serde_json::Value)>,
-    fighters: Vec<Entity>,
+    pub(crate) fighters: Vec<Entity>,
+    /// Kept for crowds, so that none has to clear it.
+    pub(crate) ranks: Vec<u32>,
     /// The first event that this tick's animation can have sent.
-    first_event: usize,
+    pub(crate) first_event: usize,
     problems: Vec<Error>,
     reported: std::collections::HashSet<String>,
 }
@@ -48,7 +34,7 @@ impl Combat {
         std::mem::take(&mut self.problems)
     }
 
-    fn report(&mut self, problem: Error) {
+    pub(crate) fn report(&mut self, problem: Error) {
         if self.reported.len() < 1000 && self.reported.insert(problem.to_string()) {
             self.problems.push(problem);
         }
@@ -111,7 +97,7 @@ impl Combat {
         entity: Entity,
     ) -> Result<Gate<'a>> {
         let (balance, weapons) = self.rules(assets)?;
-        Gate::open(world, physics, balance, weapons, entity)
+        Gate::open(Reach::Alone(world, physics), balance, weapons, entity)
     }
 
     /// Finds the fighters, and what is wrong with their rules and weapons.
@@ -148,7 +134,7 @@ impl Combat {
         }
     }
 
-    fn with_gate<R>(
+    pub(crate) fn with_gate<R>(
         &self,
         world: &mut World,
         physics: &mut Physics,
@@ -156,123 +142,7 @@ impl Combat {
         act: impl FnOnce(&mut Gate) -> R,
     ) -> Option<R> {
         let (balance, weapons) = self.rules.as_ref()?;
-        Some(act(&mut Gate::open(world, physics, balance, weapons, entity).ok()?))
-    }
-
-    fn with_every_gate(&self, world: &mut World, physics: &mut Physics, act: impl Fn(&mut Gate)) {
-        for batch in self.fighters.chunks(BATCH) {
-            prefetch(world, batch);
-            physics.prefetch(batch);
-            batch.iter().for_each(|&it| _ = self.with_gate(world, physics, it, &act));
-        }
-    }
-
-    /// Starts to fetch what the gates of a batch will read.
-    #[doc(hidden)]
-    pub fn prefetch(world: &World, batch: &[Entity]) {
-        prefetch(world, batch);
-    }
-
-    /// Starts what has been asked for, and moves fighters. It comes after [`sync`](Self::sync).
-    pub fn before_animation(&mut self, world: &mut World, physics: &mut Physics) {
-        self.with_every_gate(world, physics, |gate| {
-            gate.state.place_before = gate.place();
-            gate.follow_requests();
-            gate.update_movement();
-            gate.drive_animator();
-            gate.count_down();
-        });
-        self.first_event = world.events.count();
-    }
-
-    fn played(&self, world: &World) -> FxHashMap<Entity, Played> {
-        let mut all = FxHashMap::<_, Played>::default();
-        for (entity, event) in (self.first_event..)
-            .map_while(|index| world.events.get(index))
-            .map(|(entity, it)| (entity, it as &dyn Any))
-        {
-            if let Some(entry) = event
-                .downcast_ref::<StateEvent>()
-                .filter(|it| it.change == StateChange::Entered && &*it.layer == "base")
-            {
-                all.entry(entity).or_default().entered.push(entry.state.clone());
-            } else if let Some(window) =
-                event.downcast_ref::<WindowEvent>().filter(|it| &*it.name == "hit")
-            {
-                let played = all.entry(entity).or_default();
-                *(if window.open {
-                    &mut played.has_opened_hit
-                } else {
-                    &mut played.has_closed_hit
-                }) = true;
-            }
-        }
-        all
-    }
-
-    /// Charges for the states that were entered, lands blows, and updates stamina and needs.
-    pub fn after_physics(&mut self, world: &mut World, physics: &mut Physics) {
-        if self.fighters.is_empty() {
-            return;
-        }
-        let (mut played, mut blows, mut problems) = (self.played(world), Vec::new(), Vec::new());
-        let (targets, kept) = (OnceCell::new(), world.ecs.view_mut::<&Kept>());
-        let is_swinging = |it| kept.get(it).and_then(Kept::state).is_none_or(State::is_swinging);
-        let busy =
-            self.fighters.iter().copied().filter(|it| is_swinging(*it) || played.contains_key(it));
-        let busy = Vec::from_iter(busy);
-        // All blows are found before any lands, so that neither side of a trade comes first.
-        for (index, &entity) in busy.iter().enumerate() {
-            if index % BATCH == 0 {
-                prefetch(world, &busy[index..busy.len().min(index + BATCH)]);
-            }
-            let played = played.remove(&entity).unwrap_or_default();
-            self.with_gate(world, physics, entity, |gate| {
-                played.entered.iter().for_each(|state| gate.note_entry(state));
-                match gate.strike(&targets, played.has_opened_hit, played.has_closed_hit) {
-                    Ok(own) => blows.extend(own),
-                    Err(error) => problems.push(gate.world.blame(entity, error)),
-                }
-            });
-        }
-        let outcomes: Vec<_> = blows
-            .iter()
-            .filter_map(|blow| {
-                Some((
-                    blow,
-                    self.with_gate(world, physics, blow.target, |gate| gate.receive(blow))?,
-                ))
-            })
-            .collect();
-        for (blow, outcome) in outcomes {
-            self.with_gate(world, physics, blow.attacker, |gate| {
-                gate.follow_through(blow, outcome)
-            });
-        }
-        self.with_every_gate(world, physics, |gate| {
-            gate.end_what_is_over();
-            gate.update_stamina();
-            gate.update_needs();
-        });
-        problems.into_iter().for_each(|problem| self.report(problem));
-    }
-
-    /// What each fighter's gate would give for a glance, right after [`after_physics`](Self::after_physics).
-    pub fn glances(&self, world: &World) -> Vec<(Entity, Glance)> {
-        let Some((balance, _)) = &self.rules else { return Vec::new() };
-        let mut all = world.ecs.query::<(Entity, &Fighter, &Kept, Option<&Playback>)>();
-        let (all, places) = (Vec::from_iter(all.iter()), world.places());
-        let glance = |&(entity, settings, kept, playback): &(_, &Fighter, &Kept, _)| {
-            let stance = Stance { balance, state: kept.state()?, playback };
-            Some((entity, stance.glance(&places.of(entity), settings.max_health)))
-        };
-        let batches = all.par_chunks(BATCH).with_min_len(FIGHTERS_PER_TASK / BATCH).map(|batch| {
-            batch.iter().filter_map(|it| it.2.state()).for_each(fetch);
-            batch.iter().filter_map(|it| it.3).for_each(fetch);
-            batch.iter().filter_map(|it| it.3).for_each(Playback::prefetch_state);
-            Vec::from_iter(batch.iter().filter_map(glance))
-        });
-        batches.collect::<Vec<_>>().concat()
+        Some(act(&mut Gate::open(Reach::Alone(world, physics), balance, weapons, entity).ok()?))
     }
 
     /// How a fighter is, once it has been through a tick. Unlike opening its gate, this changes nothing.

@@ -26,6 +26,13 @@ impl World {
 }
 
 impl Places<'_> {
+    /// Answers as [`World::transform`] does.
+    #[doc(hidden)]
+    pub fn local(&self, entity: Entity) -> Transform {
+        let viewed = self.view.as_ref().and_then(|view| view.get(entity));
+        viewed.map_or_else(|| self.world.transform(entity), |it| *it.0)
+    }
+
     /// An entity's transform in the world; the identity if it is gone.
     pub fn of(&self, entity: Entity) -> Affine3A {
         let Some(view) = &self.view else { return self.world.world_transform(entity) };

@@ -248,6 +248,12 @@ impl World {
         Some(self.ecs.get::<&Parent>(entity).ok()?.0)
     }
 
+    /// The entities that match a query and have a parent.
+    #[doc(hidden)]
+    pub fn with_parents<Q: hecs::Query>(&self) -> Vec<Entity> {
+        self.ecs.query::<Entity>().with::<(Q, &Parent)>().iter().collect()
+    }
+
     /// An entity's children, in the order in which they were attached.
     pub fn children(&self, entity: Entity) -> Vec<Entity> {
         self.ecs.get::<&Children>(entity).map(|children| children.0.clone()).unwrap_or_default()

@@ -45,7 +45,7 @@ impl Walker {
     }
 }
 
-impl Agent<'_, '_> {
+impl Agent<'_> {
     /// It fails if there is no way, or if it is stuck.
     pub(crate) fn walk_to(&mut self, goal: Vec3, near_enough: f32, sprints: bool) -> Outcome {
         let (position, walker) = (self.view().own.position, &mut self.mind.walker);
@@ -86,8 +86,8 @@ impl Agent<'_, '_> {
     /// Leans away from characters and bodies ahead. Two who meet head on both keep to their right.
     fn avoid(&self, way: Vec3, goal: Vec3) -> Vec3 {
         let (world, position, right) =
-            (&self.scene.world, self.view().own.position, way.cross(Vec3::Y));
-        let near = self.scene.physics.overlap(
+            (self.scene.world(), self.view().own.position, way.cross(Vec3::Y));
+        let near = self.scene.physics().overlap(
             Probe::Sphere(ELBOW_ROOM),
             position + Vec3::Y,
             Filter::default(),
@@ -96,7 +96,7 @@ impl Agent<'_, '_> {
             |it| world.ecs.satisfies::<&Character>(it) || world.ecs.satisfies::<&RigidBody>(it);
         let others = near.into_iter().filter(|&it| moves(it) && it != self.entity);
         // Whoever stands at the goal is what it is going to.
-        let others = others.map(|it| Vec3::from(world.world_transform(it).translation));
+        let others = others.map(|it| self.scene.position(it));
         let (others, to_goal) =
             (others.filter(|it| it.distance(goal) > FRESH.1), goal.distance(position));
         let lean = |other: Vec3| {

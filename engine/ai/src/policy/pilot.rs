@@ -22,7 +22,7 @@ impl Pilot {
     }
 }
 
-impl Agent<'_, '_> {
+impl Agent<'_> {
     /// With no policy, it follows the commands that it is given, if any.
     pub(crate) fn fly(&mut self, policy: Option<&Policy>) -> Result<()> {
         let view = *self.view();

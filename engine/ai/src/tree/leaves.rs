@@ -1,6 +1,7 @@
 //! What the built-in leaves do.
 
 use glam::{Quat, Vec3};
+use riposte_combat::Glance;
 use riposte_world::Result;
 
 use super::{
@@ -17,7 +18,7 @@ const WANDERING_TRIES: usize = 4;
 
 impl Node {
     /// Whether it is a `check` that a value passes.
-    pub(super) fn accepts(&self, value: f32) -> bool {
+    fn accepts(&self, value: f32) -> bool {
         let Kind::Check { at_least, at_most, .. } = self.kind else { return false };
         let is_within =
             at_least.is_none_or(|it| value >= it) && at_most.is_none_or(|it| value <= it);
@@ -25,10 +26,10 @@ impl Node {
     }
 }
 
-impl Agent<'_, '_> {
+impl Agent<'_> {
     /// `is_new` is false while the leaf goes on running.
-    pub(super) fn leaf(&mut self, node: &Node, is_new: bool) -> Result<Outcome> {
-        let (own, sees) = (self.view().own, self.view().sees);
+    pub(crate) fn leaf(&mut self, node: &Node, is_new: bool) -> Result<Outcome> {
+        let (Glance { is_busy, is_staggered, .. }, sees) = (self.view().own, self.view().sees);
         Ok(match &node.kind {
             Kind::Check { .. } => {
                 node.accepts(node.key.as_ref().map_or(0.0, |it| self.mind.read(it))).into()
@@ -55,8 +56,8 @@ impl Agent<'_, '_> {
             Kind::Act { action, direction } if is_new => {
                 [Failure, Running][usize::from(self.act(action, *direction)?)]
             }
-            Kind::Act { .. } if own.is_busy && !own.is_staggered => Running,
-            Kind::Act { .. } => (!own.is_staggered).into(),
+            Kind::Act { .. } if is_busy && !is_staggered => Running,
+            Kind::Act { .. } => (!is_staggered).into(),
             Kind::Hold { action } => {
                 self.face_target();
                 self.hold(action);
@@ -74,11 +75,10 @@ impl Agent<'_, '_> {
             Kind::Search {} => self.search(),
             Kind::Wander { radius } => self.wander(*radius, is_new),
             Kind::GoTo { key, sprint } => {
-                let world = &self.scene.world;
                 let goal = match self.mind.blackboard.get(key) {
                     Some(Note::Place(place)) => Some(*place),
                     Some(Note::Entity { entity }) => {
-                        world.entity(entity).map(|it| world.world_transform(it).translation.into())
+                        self.scene.world().entity(entity).map(|it| self.scene.position(it))
                     }
                     _ => None,
                 };

@@ -14,7 +14,7 @@ use serde_json::Value;
 use kinds::Kind;
 pub use kinds::{NODE_KINDS, NodeKind};
 pub use run::Outcome;
-pub(crate) use run::Run;
+pub(crate) use run::{Leaves, Run};
 
 use crate::{Brain, Note, READINGS, readings::Key};
 
@@ -50,7 +50,7 @@ struct Common {
     weight: Option<f32>,
 }
 
-struct Node {
+pub(crate) struct Node {
     kind: Kind,
     name: String,
     weight: f32,
@@ -63,7 +63,13 @@ struct Node {
 }
 
 impl Node {
-    fn blame(&self, error: Error) -> Error {
+    /// Its script and function, if it is a leaf in Lua.
+    pub(crate) fn lua(&self) -> Option<(&str, &str)> {
+        let Kind::Lua { script, function } = &self.kind else { return None };
+        Some((script, function))
+    }
+
+    pub(crate) fn blame(&self, error: Error) -> Error {
         error.within(&self.pointer).in_file(&*self.file)
     }
 }
@@ -78,6 +84,8 @@ pub struct Tree {
     pub(crate) reaction_time: [f32; 2],
     /// Of all its nodes' text.
     pub(crate) digest: u64,
+    /// Whether it matters to it which other brains have had their turn in the tick.
+    pub(crate) depends_on_others: bool,
 }
 
 fn read(assets: &Assets, path: &str) -> Result<Arc<File>> {
@@ -140,6 +148,11 @@ impl Tree {
                 return Err(node.blame(Error::new(cause)));
             }
         }
+        let has = |is: fn(&Kind) -> bool| tree.nodes.iter().any(|it| is(&it.kind));
+        // Stamina is all that a brain can change of what a new look at its fighter shows.
+        tree.depends_on_others = has(|it| matches!(it, Kind::Lua { .. }))
+            || (has(|it| matches!(it, Kind::Refresh {}))
+                && has(|it| matches!(it, Kind::Check { key, .. } if key == "target_stamina")));
         Ok(tree)
     }
 

@@ -2,15 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use riposte_world::Entity;
-
 use super::{Kind, Node, Tree};
-use crate::{
-    Host, READINGS,
-    readings::{Key, View},
-    senses::Survey,
-    ticks,
-};
+use crate::ticks;
 
 /// What ticking a node comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +56,6 @@ impl Slot {
 pub(crate) struct Run {
     slots: Vec<Slot>,
     now: u64,
-    has_run_lua: bool,
 }
 
 fn address(node: &Node) -> String {
@@ -106,33 +98,27 @@ impl Run {
         riposte_world::prefetch::fetch(&*self.slots);
     }
 
-    /// A leaf in Lua may have moved, spawned or killed anyone.
-    pub(crate) fn refresh(&mut self, survey: &mut Survey) {
-        if std::mem::take(&mut self.has_run_lua) {
-            survey.forget();
-        }
-    }
-
-    pub(crate) fn tick(&mut self, tree: &Tree, host: &mut impl Host, entity: Entity) {
+    pub(crate) fn tick(&mut self, tree: &Tree, leaves: &mut impl Leaves) {
         self.now += 1;
-        Ticker { run: self, tree, host, entity, view: None }.tick(0);
+        Ticker { run: self, tree, leaves }.tick(0);
     }
 }
 
-struct Ticker<'a, H> {
+/// What a tree needs of its brain.
+pub(crate) trait Leaves {
+    /// From 0 to 1.
+    fn roll(&mut self) -> f32;
+    /// `is_new` is false while the leaf goes on running.
+    fn run(&mut self, node: &Node, is_new: bool) -> Outcome;
+}
+
+struct Ticker<'a, L> {
     run: &'a mut Run,
     tree: &'a Tree,
-    host: &'a mut H,
-    entity: Entity,
-    /// What the brain knows, until a leaf may have changed that. Most leaves only check it.
-    view: Option<View>,
+    leaves: &'a mut L,
 }
 
-impl<H: Host> Ticker<'_, H> {
-    fn roll(&mut self) -> f32 {
-        self.host.with(|ai, _| ai.minds.get_mut(&self.entity).map_or(0.0, |it| it.random.f32()))
-    }
-
+impl<L: Leaves> Ticker<'_, L> {
     /// Stops a node and all that runs below it.
     fn halt(&mut self, index: usize) {
         let (node, slot) = (&self.tree.nodes[index], &mut self.run.slots[index]);
@@ -171,7 +157,7 @@ impl<H: Host> Ticker<'_, H> {
             Kind::Timed { seconds, spread } => {
                 if !slot.is_running() {
                     self.run.slots[index].deadline =
-                        now + u64::from(ticks(seconds + spread * self.roll()));
+                        now + u64::from(ticks(seconds + spread * self.leaves.roll()));
                 }
                 [Running, Failure][usize::from(self.tick(node.children[0]) == Failure)]
             }
@@ -180,26 +166,7 @@ impl<H: Host> Ticker<'_, H> {
                 outcome => (outcome == Failure).into(),
             },
             Kind::Subtree { .. } => self.tick(node.children[0]),
-            Kind::Lua { ref script, ref function } => {
-                (self.run.has_run_lua, self.view) = (true, None);
-                self.host.call(script, function, self.entity, !slot.is_running())
-            }
-            Kind::Check { .. }
-                if let (Some(Key::Reading(index)), Some(view)) = (&node.key, &self.view) =>
-            {
-                node.accepts((READINGS[*index].read)(view)).into()
-            }
-            _ => {
-                let leaf = |agent: &mut crate::agent::Agent| {
-                    self.run.refresh(agent.survey);
-                    let outcome = agent.leaf(node, !slot.is_running());
-                    self.view = Some(*agent.view());
-                    outcome.map_err(|it| node.blame(it))
-                };
-                self.host
-                    .with(|ai, scene| ai.with_agent(scene, self.entity, leaf))
-                    .unwrap_or(Failure)
-            }
+            _ => self.leaves.run(node, !slot.is_running()),
         };
         if outcome != Running {
             self.halt(index);
@@ -253,7 +220,7 @@ impl<H: Host> Ticker<'_, H> {
             (0..nodes[index].children.len()).filter(|it| Some(*it) != resumed && weight(it) > 0.0),
         );
         while !left.is_empty() {
-            let mut mark = self.roll() * left.iter().map(weight).sum::<f32>();
+            let mut mark = self.leaves.roll() * left.iter().map(weight).sum::<f32>();
             let drawn = left.iter().position(|it| (mark -= weight(it), mark < 0.0).1).unwrap_or(0);
             if let Some(outcome) = self.try_child(index, left.remove(drawn), Failure) {
                 return outcome;

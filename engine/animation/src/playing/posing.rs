@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use glam::Affine3A;
 use riposte_assets::Pose;
+use riposte_world::Result;
 
 use super::{Playback, layer::LayerPlayer, motion::Member};
 use crate::sampling::LocalPose;
@@ -44,6 +45,13 @@ impl Playback {
     ) {
         self.animated_pose(amount, place, scratch, into);
         self.goals.iter().for_each(|goal| goal.apply(self.rig.model(), into, &mut scratch.moved));
+    }
+
+    /// A joint of that pose, by its name or its role.
+    #[doc(hidden)]
+    pub fn joint(&self, joint: &str, amount: f32, place: &Affine3A) -> Result<Affine3A> {
+        let joint = self.rig.joint(joint)?;
+        Ok(self.with_pose(amount, place, |pose| pose.nodes[joint]))
     }
 
     /// The same for a caller that keeps no buffers.

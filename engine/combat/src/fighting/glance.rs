@@ -73,6 +73,21 @@ pub struct Glance {
 }
 
 impl Glance {
+    pub(crate) fn of_levels(
+        place: &Affine3A,
+        [health, stamina]: [f64; 2],
+        max_health: f64,
+        balance: &Balance,
+    ) -> Self {
+        Self {
+            position: place.translation.into(),
+            forward: forward_of(place),
+            health: (health / max_health) as f32,
+            stamina: (stamina / balance.stamina.maximum.max(f64::MIN_POSITIVE)) as f32,
+            ..Self::default()
+        }
+    }
+
     /// What is left of it once the fighter is out of sight: its place and its levels.
     #[must_use]
     pub fn remembered(self) -> Self {
@@ -104,10 +119,6 @@ impl Stance<'_, '_> {
             doing.and_then(|it| self.balance.skill_of(&it.action.name)) == Some(Skill::Attack);
         let basics = BASICS.map(|name| self.balance.actions.get(name));
         Glance {
-            position: place.translation.into(),
-            forward: forward_of(place),
-            health: (vitals.health / max_health) as f32,
-            stamina: (vitals.stamina / self.balance.stamina.maximum.max(f64::MIN_POSITIVE)) as f32,
             is_attacking,
             is_threatening: is_attacking
                 && (doing.is_some_and(|it| !it.has_swung) || self.in_window("hit")),
@@ -125,6 +136,7 @@ impl Stance<'_, '_> {
                 })
             }),
             waits: BASICS.map(|name| self.wait_for(name)),
+            ..Glance::of_levels(place, [vitals.health, vitals.stamina], max_health, self.balance)
         }
     }
 }

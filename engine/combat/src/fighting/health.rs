@@ -53,7 +53,11 @@ impl Gate<'_> {
         self.unlock("revived");
         let (modifiers, needs) = (
             std::mem::take(&mut self.state.vitals.modifiers),
-            self.world.ecs.get::<&crate::Needs>(self.entity).ok().map(|it| [it.hunger, it.thirst]),
+            self.world()
+                .ecs
+                .get::<&crate::Needs>(self.entity)
+                .ok()
+                .map(|it| [it.hunger, it.thirst]),
         );
         let vitals = Vitals {
             health: self.build.max_health,

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use glam::Vec3;
 use riposte_animation::Playback;
 use riposte_world::{
     Entity, Transform, World,
@@ -9,14 +10,38 @@ use riposte_world::{
 };
 
 use super::State;
-use crate::{Fighter, Weapon};
+use crate::Fighter;
 
-/// A fighter's state, as a component. It is empty while a gate is open.
-pub(crate) struct Kept(pub(super) Option<Box<State>>);
+/// What others read of a fighter's state, as of the last time that its gate closed.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub(crate) health: f64,
+    pub(crate) stamina: f64,
+    /// Where it was before this tick.
+    pub(crate) was_at: Vec3,
+    pub(crate) is_swinging: bool,
+}
+
+/// A fighter's state, as a component.
+pub(crate) struct Kept {
+    /// None while a gate is open.
+    pub(super) state: Option<Box<State>>,
+    pub(crate) outline: Outline,
+}
 
 impl Kept {
+    pub(super) fn new(state: Box<State>) -> Self {
+        let outline = Outline {
+            health: state.vitals.health,
+            stamina: state.vitals.stamina,
+            was_at: state.place_before.translation.into(),
+            is_swinging: state.is_swinging(),
+        };
+        Self { state: Some(state), outline }
+    }
+
     pub(crate) fn state(&self) -> Option<&State> {
-        self.0.as_deref()
+        self.state.as_deref()
     }
 }
 
@@ -49,10 +74,7 @@ pub(crate) fn prefetch(world: &World, batch: &[Entity]) {
     if batch.len() < BATCH {
         return;
     }
-    let (fighters, weapons) = (
-        world.ecs.view::<(&Fighter, &Transform, &Kept, Option<&Playback>)>(),
-        world.ecs.view::<&Weapon>(),
-    );
+    let fighters = world.ecs.view::<(&Fighter, &Transform, &Kept, Option<&Playback>)>();
     let all = Vec::from_iter(batch.iter().filter_map(|it| fighters.get(*it)));
     for &(settings, transform, kept, playback) in &all {
         fetch(settings);
@@ -60,9 +82,5 @@ pub(crate) fn prefetch(world: &World, batch: &[Entity]) {
         kept.state().into_iter().for_each(fetch);
         playback.into_iter().for_each(fetch);
     }
-    for (_, _, kept, playback) in all {
-        playback.into_iter().for_each(Playback::prefetch_state);
-        let below = kept.state().into_iter().flat_map(|it| &it.below.1);
-        below.filter_map(|it| weapons.get(*it)).for_each(|it| fetch(&*it.kind));
-    }
+    all.into_iter().filter_map(|it| it.3).for_each(Playback::prefetch_state);
 }

@@ -7,6 +7,7 @@ mod kept;
 mod movement;
 mod needs;
 mod playing;
+mod reach;
 mod stamina;
 mod stance;
 mod status;
@@ -18,20 +19,19 @@ use std::{
 };
 
 use glam::{Affine3A, Vec3};
-use riposte_physics::Physics;
-use riposte_world::{Entity, Error, Result, World};
+use riposte_world::{Entity, Error, Result};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use asking::Answer;
 pub use glance::{Glance, Skill};
-pub(crate) use kept::{Kept, prefetch};
+pub(crate) use kept::{Kept, Outline, prefetch};
+pub(crate) use reach::Reach;
 pub(crate) use stance::Stance;
 pub use status::Status;
 
 use crate::{
-    Balance, CombatEvent, Conditions, Fighter, Hand, Needs, Stat, Weapon, WeaponKind, WeaponSheet,
-    balance::Action,
+    Balance, Conditions, Fighter, Hand, Needs, Stat, WeaponKind, WeaponSheet, balance::Action,
 };
 
 /// Slower than this, in metres a second, a fighter is standing.
@@ -104,53 +104,59 @@ pub(crate) struct Build {
     pack: bool,
     walk_speed: f32,
     sprint_speed: f32,
+    /// Besides weapons.
+    load: f64,
+}
+
+/// What a fighter carries.
+#[derive(Clone, Copy)]
+struct Arms<'a> {
+    /// The first in its right hand.
+    weapon: Option<(Entity, &'a WeaponKind)>,
+    /// In kilograms.
+    load: f64,
 }
 
 /// The one way to make a fighter do anything. It checks, charges and reports.
 pub struct Gate<'a> {
-    pub(crate) world: &'a mut World,
-    pub(crate) physics: &'a mut Physics,
+    reach: Reach<'a>,
     pub(crate) balance: &'a Balance,
+    sheet: &'a WeaponSheet,
     pub(crate) entity: Entity,
     pub(crate) build: Build,
     /// It is put back into the world when the gate is dropped.
     pub(crate) state: kept::Borrowed,
-    pub(crate) weapon: Option<(Entity, &'a WeaponKind)>,
-    load: f64,
+    arms: OnceCell<Arms<'a>>,
     /// Its world transform, once that has been asked for.
     place: OnceCell<Affine3A>,
 }
 
-impl Drop for Gate<'_> {
-    fn drop(&mut self) {
-        let state = Kept(self.state.0.take());
-        match self.world.ecs.query_one_mut::<&mut Kept>(self.entity) {
-            Ok(slot) => *slot = state,
-            Err(_) => self.world.insert(self.entity, state),
-        }
-    }
-}
-
 impl<'a> Gate<'a> {
     pub(crate) fn open(
-        world: &'a mut World,
-        physics: &'a mut Physics,
+        mut reach: Reach<'a>,
         balance: &'a Balance,
         sheet: &'a WeaponSheet,
         entity: Entity,
     ) -> Result<Self> {
-        let parts =
-            world.ecs.query_one_mut::<(&Fighter, Option<&Needs>, Option<&mut Kept>)>(entity);
-        let (settings, needs, kept) =
-            parts.map_err(|_| Error::new("has no `fighter` component"))?;
+        let parts = match &mut reach {
+            Reach::Alone(world, _) => world
+                .ecs
+                .query_one_mut::<((&Fighter, Option<&Needs>), Option<&mut Kept>)>(entity)
+                .ok(),
+            Reach::InCrowd(seat) => {
+                seat.crowd.settings.get(entity).zip(Some(Some(&mut *seat.kept)))
+            }
+        };
+        let ((settings, needs), kept) =
+            parts.ok_or_else(|| Error::new("has no `fighter` component"))?;
         let fresh = || {
             let vitals = Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() };
             Box::new(State { vitals, ..State::default() })
         };
-        let Fighter { max_health, armour, poise, pack, walk_speed, sprint_speed, mut load, .. } =
+        let Fighter { max_health, armour, poise, pack, walk_speed, sprint_speed, load, .. } =
             *settings;
-        let build = Build { max_health, armour, poise, pack, walk_speed, sprint_speed };
-        let mut state = kept.and_then(|it| it.0.take()).unwrap_or_else(fresh);
+        let build = Build { max_health, armour, poise, pack, walk_speed, sprint_speed, load };
+        let mut state = kept.and_then(|it| it.state.take()).unwrap_or_else(fresh);
         let vitals = &mut state.vitals;
         // The limits may have been edited, and a save too.
         (vitals.health, vitals.stamina) = (
@@ -161,7 +167,7 @@ impl<'a> Gate<'a> {
             vitals.needs.unwrap_or([start.hunger, start.thirst]).map(|it| it.clamp(0.0, 100.0))
         });
 
-        let (revision, below) = &mut state.below;
+        let (world, (revision, below)) = (reach.world(), &mut state.below);
         if revision.replace(world.hierarchy_revision()) != *revision {
             *below = world.children(entity).into();
             let mut next = 0;
@@ -170,26 +176,32 @@ impl<'a> Gate<'a> {
                 next += 1;
             }
         }
-        let mut weapon = None;
-        for &holder in below.iter() {
-            if let Ok(carried) = world.ecs.query_one_mut::<&Weapon>(holder)
-                && let Some(kind) = sheet.find(&carried.kind)
-            {
-                load += kind.weight;
-                weapon = weapon.or((carried.hand == Hand::Right).then_some((holder, kind)));
-            }
-        }
-        let (state, place) = (kept::Borrowed(Some(state)), OnceCell::new());
-        Ok(Self { world, physics, balance, entity, build, state, weapon, load, place })
+        let (state, (arms, place)) = (kept::Borrowed(Some(state)), Default::default());
+        Ok(Self { reach, balance, sheet, entity, build, state, arms, place })
     }
 
-    pub(crate) fn send(&mut self, event: CombatEvent) {
-        self.world.events.send(self.entity, event);
+    fn arms(&self) -> Arms<'a> {
+        *self.arms.get_or_init(|| {
+            let mut arms = Arms { weapon: None, load: self.build.load };
+            for &holder in &self.state.below.1 {
+                let carried =
+                    self.with_weapon(holder, |it| Some((self.sheet.find(&it.kind)?, it.hand)));
+                if let Some((kind, hand)) = carried {
+                    arms.load += kind.weight;
+                    arms.weapon = arms.weapon.or((hand == Hand::Right).then_some((holder, kind)));
+                }
+            }
+            arms
+        })
+    }
+
+    pub(crate) fn weapon(&self) -> Option<(Entity, &'a WeaponKind)> {
+        self.arms().weapon
     }
 
     fn weapon_in_hand(&self) -> Option<(Entity, Arc<str>)> {
-        let (holder, _) = self.weapon?;
-        Some((holder, self.world.ecs.get::<&Weapon>(holder).ok()?.kind.clone()))
+        let (holder, _) = self.weapon()?;
+        self.with_weapon(holder, |it| Some((holder, it.kind.clone())))
     }
 
     pub(crate) fn modifier(&self, stat: Stat) -> f64 {
@@ -201,10 +213,10 @@ impl<'a> Gate<'a> {
     fn conditions(&self) -> Conditions {
         let [hunger, thirst] = self.state.vitals.needs.unwrap_or([100.0; 2]);
         Conditions {
-            weapon_cost: self.weapon.as_ref().map_or(0.0, |(_, kind)| kind.cost),
+            weapon_cost: self.weapon().map_or(0.0, |(_, kind)| kind.cost),
             has_pack: self.build.pack,
-            load: self.load,
-            is_moving: self.physics.velocity(self.entity).with_y(0.0).length() > STANDING,
+            load: self.arms().load,
+            is_moving: self.physics().velocity(self.entity).with_y(0.0).length() > STANDING,
             capacity_modifier: self.modifier(Stat::Capacity),
             hunger,
             thirst,

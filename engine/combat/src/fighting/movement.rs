@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use riposte_physics::Filter;
 use riposte_world::{Entity, TICK_SECONDS, Transform};
 
-use super::{Gate, Kept, State, asking::SPRINT};
+use super::{Gate, asking::SPRINT};
 use crate::{
     Fighter, Happening, Stat,
     balance::{Action, Kind},
@@ -48,7 +48,7 @@ impl Gate<'_> {
     }
 
     pub(crate) fn place(&self) -> Affine3A {
-        *self.place.get_or_init(|| self.world.world_transform(self.entity))
+        *self.place.get_or_init(|| self.place_of(self.entity))
     }
 
     pub(crate) fn position(&self) -> Vec3 {
@@ -61,22 +61,12 @@ impl Gate<'_> {
 
     /// Level, and not of unit length.
     pub(crate) fn way_to(&self, other: Entity) -> Vec3 {
-        (Vec3::from(self.world.world_transform(other).translation) - self.position()).with_y(0.0)
-    }
-
-    fn is_living(&self, other: Entity) -> bool {
-        let mut query = self.world.ecs.query_one::<(&Fighter, Option<&Kept>)>(other);
-        other != self.entity
-            && query
-                .get()
-                .is_ok_and(|(_, kept)| kept.and_then(Kept::state).is_none_or(State::is_alive))
+        (Vec3::from(self.place_of(other).translation) - self.position()).with_y(0.0)
     }
 
     /// Whether another is a living fighter, and not of its team.
     pub fn is_hostile_to(&self, other: Entity) -> bool {
-        let [own, theirs] = [self.entity, other].map(|it| self.world.ecs.get::<&Fighter>(it).ok());
-        own.zip(theirs).is_some_and(|(own, it)| it.team.is_empty() || it.team != own.team)
-            && self.is_living(other)
+        self.is_rival(other) && self.is_living(other)
     }
 
     /// Whether no wall stands between the two.
@@ -84,9 +74,9 @@ impl Gate<'_> {
         let (from, mut filter) = (self.position() + CHEST, Filter::default());
         (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) =
             (Some(self.entity), true, true);
-        let way = Vec3::from(self.world.world_transform(other).translation) + CHEST - from;
-        self.physics.cast_ray(from, way, way.length(), filter).is_none_or(|hit| {
-            self.world.lineage(hit.entity).any(|it| it == other || it == self.entity)
+        let way = Vec3::from(self.place_of(other).translation) + CHEST - from;
+        self.physics().cast_ray(from, way, way.length(), filter).is_none_or(|hit| {
+            self.world().lineage(hit.entity).any(|it| it == other || it == self.entity)
         })
     }
 
@@ -103,7 +93,7 @@ impl Gate<'_> {
                 * (2.0 - self.forward().dot(self.way_to(it).normalize_or_zero()))
         };
         let foes = || {
-            self.world
+            self.world()
                 .in_order::<&Fighter>()
                 .into_iter()
                 .filter(|it| in_range(it) && self.is_hostile_to(*it) && self.sees(*it))
@@ -196,12 +186,8 @@ impl Gate<'_> {
             let angle = forward.cross(wanted).y.atan2(forward.dot(wanted));
             if angle.abs() > 1e-4 {
                 let Transform { position, rotation, .. } = Transform::from_matrix(&self.place());
-                self.place.take();
-                self.world.place(
-                    self.entity,
-                    position,
-                    (Quat::from_rotation_y(angle.clamp(-most, most)) * rotation).normalize(),
-                );
+                let turn = Quat::from_rotation_y(angle.clamp(-most, most));
+                self.put(position, (turn * rotation).normalize());
             }
         }
     }
@@ -236,7 +222,7 @@ impl Gate<'_> {
             self.state.doing.as_ref().filter(|_| self.stance(|it| it.in_window("travel")));
         let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
         let (real_pace, motion) =
-            (self.physics.velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);
+            (self.physics().velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);
         motion.velocity =
             motion.velocity.move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
         let push = if motion.knockback.length() < 0.01 {
@@ -245,10 +231,7 @@ impl Gate<'_> {
             motion.knockback * KNOCKBACK_RATE
         };
         motion.knockback -= push;
-        // One with no `character`, such as a dummy, stays put.
-        self.physics
-            .move_character(self.entity, (motion.velocity + travel) * TICK_SECONDS + push)
-            .ok();
+        let offset = (motion.velocity + travel) * TICK_SECONDS + push;
         // The legs follow what really happens, so they slow down against a wall.
         motion.pace +=
             (real_pace.min(motion.velocity.length()) - motion.pace) * 12.0 * TICK_SECONDS;
@@ -257,6 +240,7 @@ impl Gate<'_> {
         if motion.is_steered {
             self.show_pace();
         }
+        self.move_by(offset);
     }
 
     /// A graph may have any of these parameters, or none.
@@ -267,7 +251,7 @@ impl Gate<'_> {
             ("pace_ahead", stride.dot(ahead)),
             ("pace_right", stride.dot(ahead.cross(Vec3::Y))),
         ];
-        self.animate(|playback| {
+        self.animate(|playback, _| {
             for (name, pace) in paces {
                 playback.offer_number(name, pace);
             }

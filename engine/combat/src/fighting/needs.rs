@@ -32,14 +32,10 @@ impl Gate<'_> {
     pub(super) fn is_safe(&self) -> bool {
         let place = self.position();
         let contains = |(entity, zone): (Entity, &SafeZone)| {
-            let inside = self
-                .world
-                .world_transform(entity)
-                .inverse()
-                .transform_point3(place + Vec3::Y * 0.05);
+            let inside = self.place_of(entity).inverse().transform_point3(place + Vec3::Y * 0.05);
             inside.abs().cmple(zone.size.abs() / 2.0).all()
         };
-        self.world.ecs.query::<(Entity, &SafeZone)>().iter().any(contains)
+        self.world().ecs.query::<(Entity, &SafeZone)>().iter().any(contains)
     }
 
     pub(crate) fn update_needs(&mut self) {
@@ -48,7 +44,7 @@ impl Gate<'_> {
         }
         let (balance, conditions) = (self.balance, self.conditions());
         let [sprints, is_overloaded] =
-            [self.state.motion.is_sprinting, self.load > balance.capacity(&conditions)]
+            [self.state.motion.is_sprinting, conditions.load > balance.capacity(&conditions)]
                 .map(f64::from);
         self.change_needs([(&balance.hunger, Stat::Hunger), (&balance.thirst, Stat::Thirst)].map(
             |(need, stat)| {

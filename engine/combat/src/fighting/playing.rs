@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use riposte_animation::{Parameter, Playback};
-use riposte_world::World;
+use riposte_animation::Parameter;
 
 use super::{
     Doing, Gate,
@@ -24,15 +23,9 @@ fn is_finished(stance: &Stance) -> bool {
 }
 
 impl Gate<'_> {
-    pub(super) fn animate(&mut self, change: impl FnOnce(&mut Playback)) {
-        self.world.ecs.query_one_mut::<&mut Playback>(self.entity).map(change).ok();
-    }
-
     fn request(&mut self, state: &str, fade: f32, priority: i32) {
-        let World { ecs, events, .. } = self.world;
-        if let Ok(playback) = ecs.query_one_mut::<&mut Playback>(self.entity) {
-            playback.request(BASE, state, fade, priority, self.entity, events).ok();
-        }
+        let entity = self.entity;
+        self.animate(|it, events| drop(it.request(BASE, state, fade, priority, entity, events)));
     }
 
     fn charge(&mut self, action: &Action) -> f64 {
@@ -85,7 +78,7 @@ impl Gate<'_> {
     /// Ends an action that another of its chain follows at once.
     pub(super) fn end_step(&mut self, cause: &str) {
         let Some(Doing { action, has_begun, paid, .. }) = self.state.doing.take() else { return };
-        self.animate(|playback| playback.withdraw(BASE, &action.state, &action.name));
+        self.animate(|playback, _| playback.withdraw(BASE, &action.state, &action.name));
         if !has_begun && paid > 0.0 && action.kind != Kind::Parry {
             self.refund(paid, &action.name, cause);
         }
@@ -108,7 +101,7 @@ impl Gate<'_> {
     /// Asks for the state of the action that waits for it, or for the way out of one that is over.
     pub(crate) fn drive_animator(&mut self) {
         let is_frozen = self.state.hit_stop > 0;
-        self.animate(|playback| playback.set_frozen(is_frozen));
+        self.animate(|playback, _| playback.set_frozen(is_frozen));
         // The dead stay down, whatever else asks the animator.
         if self.state.doing.as_ref().is_some_and(|doing| doing.has_begun)
             && (self.state.is_alive() || self.stance(|it| it.is_in_its_state()))
@@ -122,7 +115,7 @@ impl Gate<'_> {
                 && self.stance(|it| it.playback?.parameter(&action.name).ok())
                     == Some(Parameter::Trigger)
             {
-                self.animate(|playback| {
+                self.animate(|playback, _| {
                     drop(playback.set_parameter(&action.name, Parameter::Trigger))
                 });
             } else if self.stance(|it| it.can_play(action)) {
@@ -171,7 +164,7 @@ impl Gate<'_> {
         let Some(doing) = &mut self.state.doing else { return };
         doing.has_begun = true;
         let action = doing.action.clone();
-        self.animate(|playback| playback.withdraw(BASE, &action.state, &action.name));
+        self.animate(|playback, _| playback.withdraw(BASE, &action.state, &action.name));
         if action.kind == Kind::Attack {
             self.charge(&action);
         }

@@ -82,8 +82,11 @@ impl Gate<'_> {
                 _ => true,
             }
         });
-        if let Some(name) = obstacle.map(|action| action.name.clone()) {
-            return self.stop_recovery(&name);
+        match (obstacle.map(|action| &action.name), &self.state.recovery) {
+            // Threads would contend for the name's count.
+            (Some(name), Recovery::Stopped(cause)) if Arc::ptr_eq(name, cause) => return,
+            (Some(name), _) => return self.stop_recovery(&name.clone()),
+            (None, _) => {}
         }
         let wait = match std::mem::take(&mut self.state.recovery) {
             Recovery::Stopped(cause) => {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use riposte_animation::Playback;
 
-use super::{Gate, State};
+use super::State;
 use crate::{
     Balance,
     balance::{Action, Kind},
@@ -20,13 +20,6 @@ pub(crate) struct Stance<'a, 'b> {
     pub(crate) balance: &'b Balance,
     pub(crate) state: &'a State,
     pub(crate) playback: Option<&'a Playback>,
-}
-
-impl<'b> Gate<'b> {
-    pub(crate) fn stance<R>(&self, look: impl FnOnce(&Stance<'_, 'b>) -> R) -> R {
-        let playback = self.world.ecs.get::<&Playback>(self.entity).ok();
-        look(&Stance { balance: self.balance, state: &self.state, playback: playback.as_deref() })
-    }
 }
 
 impl State {

@@ -86,7 +86,7 @@ impl Gate<'_> {
                 0.0
             },
             speed_factor: self.speed_factor(),
-            load: self.load,
+            load: conditions.load,
             capacity: self.balance.capacity(&conditions),
             is_alive: self.state.is_alive(),
             is_attacking: matches!(self.state.kind(), Some(Kind::Attack | Kind::Execution)),
