@@ -4,6 +4,7 @@ use std::{
 };
 
 use glam::{Affine3A, Vec3};
+use rayon::prelude::*;
 use riposte_assets::Assets;
 use riposte_world::{Displayed, Entity, Error, TICK_SECONDS, Transform, World};
 
@@ -13,6 +14,8 @@ use crate::{Decal, Effect, Particles, Sprites, Trail, particle::Particle, trail:
 const MOST_PARTICLES: usize = 20_000;
 const MOST_MARKS: usize = 128;
 const MOST_PLAYED: usize = 512;
+/// Fewer than this are not worth waking another thread for.
+const TRAILS_PER_TASK: usize = 128;
 const TICK: f64 = TICK_SECONDS as f64;
 
 /// One playing of an effect.
@@ -156,14 +159,23 @@ impl Effects {
         let mut effects = std::mem::take(Self::of(world));
         let problems = effects.follow_particles(world, assets);
         effects.advance();
-        effects.wakes.retain(|entity, _| world.ecs.satisfies::<&Trail>(*entity));
-        let places = world.places();
-        for (entity, trail) in &mut world.ecs.query::<(Entity, &Trail)>() {
-            effects.wakes.entry(entity).or_default().extend(trail, &places.of(entity));
-        }
-        drop(places);
+        effects.follow_trails(world);
         *Self::of(world) = effects;
         problems
+    }
+
+    fn follow_trails(&mut self, world: &World) {
+        let (trails, places) = (world.ecs.view::<&Trail>(), world.places());
+        self.wakes.retain(|entity, _| trails.contains(*entity));
+        let mut wanted = world.ecs.query::<Entity>().with::<&Trail>();
+        let wanted = wanted.iter();
+        if wanted.len() > self.wakes.len() {
+            wanted.for_each(|it| _ = self.wakes.entry(it).or_default());
+        }
+        let all = Vec::from_iter(&mut self.wakes).into_par_iter().with_min_len(TRAILS_PER_TASK);
+        all.for_each(|(&entity, wake)| {
+            trails.get(entity).into_iter().for_each(|it| wake.extend(it, &places.of(entity)));
+        });
     }
 
     fn follow_particles(&mut self, world: &World, assets: &Assets) -> Vec<(Entity, Error)> {

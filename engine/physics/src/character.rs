@@ -110,7 +110,7 @@ impl Walker {
         let keeps_to_ground = self.grounded && rise <= 0.0;
 
         let landing = Cell::new(self.landing);
-        let sweep = Sweep::new(rapier, self, &landing);
+        let sweep = Sweep::new(rapier, self, (start.translation, wish), &landing);
         let mut walls = Vec::new();
         let clear = sweep.clear_place(start.translation);
         let mut place = self.advance(&sweep, clear, wish.with_y(0.0), keeps_to_ground, &mut walls);

@@ -1,7 +1,9 @@
 use glam::Vec3;
+use indexmap::IndexSet;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld};
 use rayon::prelude::*;
 use riposte_world::{Entity, Event, EventValue, World};
+use rustc_hash::FxBuildHasher;
 
 use crate::{
     Physics,
@@ -41,16 +43,16 @@ impl Event for Contact {
     }
 }
 
-/// Who touches whom, and whether through a sensor. It is sorted, and has no repeats.
-pub(crate) type Touching = Vec<(Entity, Entity, bool)>;
+/// Who touches whom, and whether through a sensor.
+type Touch = (Entity, Entity, bool);
+pub(crate) type Touching = IndexSet<Touch, FxBuildHasher>;
 
-/// Those of one sorted list that are not in another.
-fn difference<'a, T: Ord>(list: &'a [T], without: &'a [T]) -> impl Iterator<Item = &'a T> {
-    let mut without = without.iter().peekable();
-    list.iter().filter(move |it| {
-        while without.next_if(|other| other < it).is_some() {}
-        without.peek() != Some(it)
-    })
+/// Some of a tick's touches, with repeats.
+#[derive(Default)]
+struct Found {
+    /// Places among those of the tick before.
+    lasting: Vec<usize>,
+    new: Vec<Touch>,
 }
 
 /// A character stops just short of things, so what it touches is what lies near.
@@ -60,27 +62,34 @@ fn near(rapier: &PhysicsWorld, walker: &Walker, soles: Vec3) -> Vec<ColliderHand
     let ground = walker.fixed_ground(rapier);
     let is_other = |it, _: &_| Some(it) != ground;
     let others = walker.obstacles(rapier).predicate(&is_other);
-    Upright { rapier, others, shape }.overlaps(soles + middle)
+    Upright::new(rapier, others, shape).overlaps(soles + middle)
 }
 
 impl Physics {
     /// Comparing whole sets gives a fixed order, and an end for every beginning, even on a despawn.
     pub(crate) fn report_contacts(&mut self, world: &mut World) {
-        let now = self.touching_now();
-        for (set, without, began) in [(&self.touching, &now, false), (&now, &self.touching, true)] {
-            for &(entity, other, sensor) in difference(set, without) {
+        let (mut lasts, mut began) = (vec![false; self.touching.len()], Vec::new());
+        for found in self.touching_now() {
+            found.lasting.into_iter().for_each(|it| lasts[it] = true);
+            began.extend(found.new);
+        }
+        let over = (0..lasts.len()).rev().filter(|it| !lasts[*it]);
+        let ended = Vec::from_iter(over.filter_map(|it| self.touching.swap_remove_index(it)));
+        began.retain(|it| self.touching.insert(*it));
+        for (mut touches, began) in [(ended, false), (began, true)] {
+            touches.sort_unstable();
+            for (entity, other, sensor) in touches {
                 world.events.send(entity, Contact { other, began, sensor });
             }
         }
-        self.touching = now;
     }
 
-    fn touching_now(&self) -> Touching {
+    fn touching_now(&self) -> Vec<Found> {
         let rapier = &self.rapier;
         let of_rapier = || {
             let solid = rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
             let sensed = rapier.intersection_pairs().filter(|it| it.4).map(|it| (it.0, it.2, true));
-            touching(rapier, solid.map(|it| (it.collider1, it.collider2, false)).chain(sensed))
+            self.look_up(solid.map(|it| (it.collider1, it.collider2, false)).chain(sensed))
         };
         let walkers = Vec::from_iter(self.bodies.values().filter_map(|body| match &body.role {
             Role::Character(walker) => Some((&**walker, body.pose.translation)),
@@ -92,36 +101,38 @@ impl Physics {
                     near(rapier, walker, soles).into_iter().chain(walker.fixed_ground(rapier));
                 others.map(|other| (walker.capsule, other, false))
             });
-            touching(rapier, pairs)
+            self.look_up(pairs)
         };
-        let (mut all, others) = if walkers.len() < 2 * CHARACTERS_PER_TASK {
+        let (first, mut all) = if walkers.len() < 2 * CHARACTERS_PER_TASK {
             (of_rapier(), vec![of_walkers(&walkers)])
         } else {
             rayon::join(of_rapier, || {
                 walkers.par_chunks(CHARACTERS_PER_TASK).map(of_walkers).collect()
             })
         };
-        all.extend(others.into_iter().flatten());
-        // This sort merges the runs that are sorted already.
-        all.sort();
-        all.dedup();
+        all.push(first);
         all
     }
-}
 
-/// Both sides of each pair of colliders, sorted.
-fn touching(
-    rapier: &PhysicsWorld,
-    pairs: impl Iterator<Item = (ColliderHandle, ColliderHandle, bool)>,
-) -> Touching {
-    let mut all = Touching::new();
-    for (a, b, sensor) in pairs {
-        let (a, b) = (owners(&rapier.colliders[a]), owners(&rapier.colliders[b]));
-        for ([collider, body], other) in [(a, b[1]), (b, a[1])] {
-            all.push((body, other, sensor));
-            all.extend((collider != body).then_some((collider, other, sensor)));
+    /// Both sides of each pair of colliders.
+    fn look_up(
+        &self,
+        pairs: impl Iterator<Item = (ColliderHandle, ColliderHandle, bool)>,
+    ) -> Found {
+        let mut found = Found::default();
+        let mut add = |touch| match self.touching.get_index_of(&touch) {
+            Some(place) => found.lasting.push(place),
+            None => found.new.push(touch),
+        };
+        for (a, b, sensor) in pairs {
+            let [a, b] = [a, b].map(|it| owners(&self.rapier.colliders[it]));
+            for ([collider, body], other) in [(a, b[1]), (b, a[1])] {
+                add((body, other, sensor));
+                if collider != body {
+                    add((collider, other, sensor));
+                }
+            }
         }
+        found
     }
-    all.sort_unstable();
-    all
 }

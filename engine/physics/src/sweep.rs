@@ -39,12 +39,15 @@ impl<'a> Sweep<'a> {
     pub(crate) fn new(
         rapier: &'a PhysicsWorld,
         walker: &Walker,
+        (from, wish): (Vec3, Vec3),
         landing: &'a Cell<Option<Landing>>,
     ) -> Self {
         let settings = &walker.settings;
         let skin = SKIN.min(settings.radius / 4.0);
         let (shape, middle) = shapes::of_character(settings, -skin);
-        let upright = Upright { rapier, others: walker.obstacles(rapier), shape };
+        let mut upright = Upright::new(rapier, walker.obstacles(rapier), shape);
+        // A cast looks a little past its end, and a step is tried up and down.
+        upright.survey(from + middle, wish, Vec3::Y * settings.step_height + 5.0 * skin);
         Self { rapier, upright, landing, middle, radius: settings.radius, skin }
     }
 

@@ -13,6 +13,7 @@ use rapier3d::{
     },
     prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, Ray},
 };
+use rayon::iter::Either;
 
 /// No rounding makes shapes meet that are this far apart, in metres.
 const APART: f32 = 0.005;
@@ -25,14 +26,45 @@ pub(crate) struct Landing {
     answer: ShapeCastHit,
 }
 
+/// A collider that the filter lets through, with its leaf in Rapier's tree.
+type Obstacle<'a> = (ColliderHandle, &'a Collider, &'a BvhNode);
+
 /// Positions are those of the capsule's middle.
 pub(crate) struct Upright<'a> {
     pub(crate) rapier: &'a PhysicsWorld,
     pub(crate) others: QueryFilter<'a>,
-    pub(crate) shape: Capsule,
+    shape: Capsule,
+    /// A box, and all in it, in the tree's order.
+    vicinity: Option<(Aabb, Vec<Obstacle<'a>>)>,
 }
 
-impl Upright<'_> {
+impl<'a> Upright<'a> {
+    pub(crate) fn new(rapier: &'a PhysicsWorld, others: QueryFilter<'a>, shape: Capsule) -> Self {
+        Self { rapier, others, shape, vicinity: None }
+    }
+
+    /// Searches the tree once for all questions about the way of a move, give or take `slack`.
+    pub(crate) fn survey(&mut self, from: Vec3, offset: Vec3, slack: Vec3) {
+        let (bounds, tree) =
+            (self.swept(from, offset).add_half_extents(slack), self.rapier.query_pipeline().bvh);
+        let obstacle = |leaf| {
+            let (handle, other) = self.obstacle(leaf)?;
+            Some((handle, other, tree.leaf_node(leaf)?))
+        };
+        let found = tree.leaves(|node| node.aabb().intersects(&bounds)).filter_map(obstacle);
+        self.vicinity = Some((bounds, found.collect()));
+    }
+
+    fn obstacle(&self, leaf: u32) -> Option<(ColliderHandle, &'a Collider)> {
+        let (other, handle) = self.rapier.colliders.get_unknown_gen(leaf)?;
+        self.others.test(&self.rapier.bodies, handle, other).then_some((handle, other))
+    }
+
+    /// All that can be in a box, if the survey has covered it.
+    fn surveyed(&self, bounds: &Aabb) -> Option<&[Obstacle<'a>]> {
+        self.vicinity.as_ref().filter(|it| it.0.contains(bounds)).map(|it| &*it.1)
+    }
+
     /// The box around a move, with room for rounding.
     fn swept(&self, from: Vec3, offset: Vec3) -> Aabb {
         let own = self.shape.aabb(&Pose::from_translation(from));
@@ -55,7 +87,13 @@ impl Upright<'_> {
     fn near(&self, at: Vec3) -> impl Iterator<Item = (ColliderHandle, &Collider)> {
         let (own, swept) =
             (self.shape.aabb(&Pose::from_translation(at)), self.swept(at, Vec3::ZERO));
-        let near = self.rapier.intersect_aabb_conservative(own, self.others);
+        let near = match self.surveyed(&own) {
+            Some(all) => {
+                let near = all.iter().filter(move |it| it.2.aabb().intersects(&own));
+                Either::Left(near.map(|it| (it.0, it.1)))
+            }
+            None => Either::Right(self.rapier.intersect_aabb_conservative(own, self.others)),
+        };
         near.filter(move |it| self.may_meet(it.1, at, Vec3::ZERO, &swept))
     }
 
@@ -99,11 +137,8 @@ impl Upright<'_> {
             }
             grown.cast_local_ray(&ray, nearest, true).unwrap_or(f32::MAX)
         };
-        let test = |leaf: u32, _| {
-            let (other, handle) = queries.colliders.get_unknown_gen(leaf)?;
-            if !self.others.test(queries.bodies, handle, other)
-                || !self.may_meet(other, from, direction * length, &swept)
-            {
+        let test = |handle, other: &Collider| {
+            if !self.may_meet(other, from, direction * length, &swept) {
                 return None;
             }
             let (question, is_down) =
@@ -117,6 +152,20 @@ impl Upright<'_> {
             }
             Some((answer.time_of_impact, (handle, answer)))
         };
+        if let Some(all) = self.surveyed(&swept) {
+            let hit = |&(handle, other, node): &Obstacle| {
+                let to_box = Some(distance_to(node, length)).filter(|it| *it < length)?;
+                let (distance, found) = test(handle, other).filter(|it| it.0 < length)?;
+                Some((distance, to_box, found))
+            };
+            let mut hits = Vec::from_iter(all.iter().filter_map(hit));
+            hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+            // In a close call, the order of the tree's own search decides.
+            if !matches!(&*hits, [first, second, ..] if first.0.max(first.1) >= second.0) {
+                return hits.first().map(|it| it.2);
+            }
+        }
+        let test = |leaf, _| self.obstacle(leaf).and_then(|(handle, other)| test(handle, other));
         queries.bvh.find_best(length, distance_to, test).map(|(_, (_, found))| found)
     }
 
@@ -176,10 +225,14 @@ mod tests {
         }
         rapier.step();
         let (others, shape) = (QueryFilter::new(), Capsule::new_y(0.5, 0.38));
-        let (upright, landing) = (Upright { rapier: &rapier, others, shape }, Cell::new(None));
+        let (mut upright, landing) = (Upright::new(&rapier, others, shape), Cell::new(None));
         let (mut hits, mut overlaps) = (0, 0);
-        for _ in 0..5000 {
+        for round in 0..5000 {
             let (from, aside) = (point(18.0).with_y(0.9), point(1.0));
+            // Every other place lies outside the last survey.
+            if round % 2 == 0 {
+                upright.survey(from, aside, Vec3::splat(0.8));
+            }
             let start = Pose::from_translation(from);
             for way in [Vec3::NEG_Y, Vec3::NEG_Y, aside, aside.with_y(0.0)].map(Vec3::normalize) {
                 let [found, expected] = [

@@ -173,7 +173,10 @@ impl Gate<'_> {
             *ticks = ticks.saturating_sub(1);
             *ticks > 0
         };
-        state.vitals.cooldowns.retain(|_, ticks| runs_on(ticks));
+        // Even an emptied map has a node, which is seldom in the cache.
+        if !state.vitals.cooldowns.is_empty() {
+            state.vitals.cooldowns.retain(|_, ticks| runs_on(ticks));
+        }
         state.riposte.take_if(|(ticks, _)| !runs_on(ticks));
         // A press during a hit-stop must not be lost to it.
         if state.hit_stop == 0 {
