@@ -1,5 +1,6 @@
-//! Behaviour trees, sight, navigation and duels.
+//! Behaviour trees, sight, navigation, crowds and duels.
 
+mod crowds;
 mod duels;
 mod navigation;
 mod sight;
