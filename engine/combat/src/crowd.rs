@@ -118,20 +118,18 @@ impl Seat<'_> {
 
 /// A fighter that waits for its turn, with what the caller has brought for it.
 pub(crate) struct Member<'a, T> {
-    pub(crate) entity: Entity,
-    pub(crate) kept: &'a mut Kept,
-    pub(crate) playback: Option<&'a mut Playback>,
+    entity: Entity,
+    kept: &'a mut Kept,
+    playback: Option<&'a mut Playback>,
     item: T,
 }
 
-impl<T> Member<'_, T> {
-    /// Starts to fetch all that the gates of a batch will read.
-    pub(crate) fn prefetch(crowd: &Crowd, batch: &[Self]) {
-        let playbacks = || batch.iter().filter_map(|it| it.playback.as_deref());
-        playbacks().for_each(fetch);
-        crowd.physics.prefetch(&Vec::from_iter(batch.iter().map(|it| it.entity)));
-        playbacks().for_each(Playback::prefetch_state);
-    }
+/// Starts to fetch all that the gates of a batch will read.
+pub(crate) fn prefetch_gates<T>(crowd: &Crowd, batch: &[Member<T>]) {
+    let playbacks = || batch.iter().filter_map(|it| it.playback.as_deref());
+    playbacks().for_each(fetch);
+    crowd.physics.prefetch(&Vec::from_iter(batch.iter().map(|it| it.entity)));
+    playbacks().for_each(Playback::prefetch_state);
 }
 
 impl Combat {

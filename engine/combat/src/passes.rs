@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{
     Combat, Fighter, Gate, Glance, Needs,
     blades::Targets,
-    crowd::{Member, SMALLEST_CROWD},
+    crowd::{SMALLEST_CROWD, prefetch_gates},
     fighting::{Kept, Stance, prefetch},
     hits::Blow,
 };
@@ -61,7 +61,7 @@ impl Combat {
                 outcomes.extend(self.seat(
                     (world, physics),
                     run.iter().map(|it| (*it, ())),
-                    |crowd, batch| Member::prefetch(crowd, batch),
+                    prefetch_gates,
                     |seat, ()| act(&mut seat.gate().ok()?),
                 ));
                 continue;
