@@ -70,7 +70,7 @@ impl Physics {
     }
 
     fn write_back(&mut self, world: &mut World) {
-        let mut moved: Vec<(usize, Entity, Pose)> = Vec::with_capacity(self.bodies.len());
+        let mut moved: Vec<(usize, Entity, Pose)> = Vec::new();
         for (&entity, body) in &mut self.bodies {
             let simulated = &self.rapier.bodies[body.handle];
             let leads = simulated.is_dynamic() || matches!(body.role, Role::Character(_));
