@@ -78,7 +78,39 @@ fn threads_that_load_a_model_at_once_share_one_copy() {
         [(); 4].map(|()| scope.spawn(load)).map(|it| it.join().unwrap())
     });
     assert!(models.iter().all(|it| std::sync::Arc::ptr_eq(it, &models[0])));
-    assert_eq!(assets.generation(), 1);
+    assert_eq!((assets.models_read(), assets.generation()), (1, 0));
+}
+
+#[test]
+fn a_policy_fights_alike_whatever_has_been_loaded_before_or_is_edited_meanwhile() {
+    let project = Sandbox::from_template("third-person");
+    let policy = fs::read(repository().join("assets/brains/aggressive-rl.onnx")).unwrap();
+    let fighter = |name: &str, z: f32, brain: &str| {
+        let components = json!({ "transform": { "position": [-5, 0, z] }, "fighter": { "team": name }, "brain": { "file": brain } });
+        json!({ "id": name, "prefab": "assets/prefabs/foe.prefab.json", "components": components })
+    };
+    project
+        .write("assets/a.onnx", policy)
+        .add(&[fighter("a", 0.0, "assets/a.onnx"), fighter("b", 3.0, "defensive")]);
+    let hash = |is_disturbed: bool| {
+        let mut play = project.play();
+        for round in 0..20 {
+            play.run(7);
+            if is_disturbed {
+                let model = format!("assets/{round}.glb");
+                project.write(&model, crate::support::models::ADVENTURER);
+                play.assets.model(&model).unwrap();
+                project.write(
+                    "assets/b.scene.json",
+                    format!("{{\"version\": 1{}}}", " ".repeat(round)),
+                );
+                play.assets.reload_changed();
+                play.assets.required::<riposte_world::Scene>("assets/b.scene.json").unwrap();
+            }
+        }
+        play.game.state_hash()
+    };
+    assert_eq!(hash(false), hash(true));
 }
 
 #[test]

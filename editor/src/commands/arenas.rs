@@ -1,5 +1,7 @@
 //! The other end of `engine/gym`: a line of JSON in, and a line out, for any number of arenas.
 
+mod conditions;
+
 use std::{
     collections::HashMap,
     io::{self, BufRead},
@@ -32,6 +34,8 @@ enum Request {
     Step(Vec<(u16, [Option<Command>; 2])>),
     /// A policy's file, and observations to run it on.
     Score(String, Vec<Vec<f32>>),
+    /// Asks for a digest of each thing that decides what a learner learns.
+    Conditions(conditions::Learner),
 }
 
 #[derive(Serialize)]
@@ -96,6 +100,10 @@ impl Server {
                 .into_iter()
                 .map(|(number, commands)| self.advance(number, Some(commands)))
                 .collect(),
+            Request::Conditions(learner) => {
+                let digests = conditions::digests(self.assets.project(), &self.arena, &learner)?;
+                return Ok(json!(digests).to_string());
+            }
             Request::Score(file, observations) => {
                 let policy = self.assets.binary::<Policy>(&file)?;
                 return Ok(json!(

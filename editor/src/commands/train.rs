@@ -1,7 +1,9 @@
 //! Sets up Python, and hands over to `engine/gym`, which is built into this program.
 
 use std::{
-    env, io,
+    env,
+    ffi::OsStr,
+    io,
     path::{Path, PathBuf},
     process::Command,
 };
@@ -18,13 +20,15 @@ macro_rules! gym {
 }
 
 const REQUIREMENTS: &str = "requirements.txt";
-const SOURCES: [(&str, &str); 9] = gym!(
+const SOURCES: [(&str, &str); 11] = gym!(
     "requirements.txt",
     "riposte_gym/__init__.py",
     "riposte_gym/arenas.py",
     "riposte_gym/baselines.py",
+    "riposte_gym/checkpoint.py",
     "riposte_gym/export.py",
     "riposte_gym/gymnasium_env.py",
+    "riposte_gym/migration.py",
     "riposte_gym/pettingzoo_env.py",
     "riposte_gym/run_folder.py",
     "riposte_gym/train.py"
@@ -59,9 +63,17 @@ pub(crate) struct Args {
     /// Let it choose what cannot be done, too
     #[arg(long)]
     no_masks: bool,
-    /// Drop the checkpoint in training/NAME, and start again
+    /// Set the run in training/NAME aside, and start again
     #[arg(long)]
     fresh: bool,
+}
+
+/// Python imports from its working folder and from `PYTHONPATH`, as do the Pythons that it starts,
+/// and version managers read that folder too. So neither may lead to a project.
+fn command(python: impl AsRef<OsStr>, home: &Path) -> Command {
+    let mut command = Command::new(python);
+    command.current_dir(home).env("PYTHONPATH", home);
+    command
 }
 
 fn prepare(command: &mut Command, mend: &str) -> anyhow::Result<()> {
@@ -75,8 +87,9 @@ fn prepare(command: &mut Command, mend: &str) -> anyhow::Result<()> {
 
 /// An interpreter that has the packages. An installation that was cut short is taken up again.
 fn python(home: &Path) -> anyhow::Result<PathBuf> {
-    if let Some(own) = env::var_os("RIPOSTE_PYTHON") {
-        return Ok(own.into());
+    if let Some(own) = env::var_os("RIPOSTE_PYTHON").map(PathBuf::from) {
+        // A bare name is looked up, but a path would be followed from another folder.
+        return Ok(if own.components().count() > 1 { std::path::absolute(own)? } else { own });
     }
     let (venv, [system, inside]) = (
         home.join("venv"),
@@ -89,10 +102,10 @@ fn python(home: &Path) -> anyhow::Result<PathBuf> {
             venv.display()
         ));
         prepare(
-            Command::new(system).args(["-m", "venv"]).arg(&venv),
+            command(system, home).args(["-m", "venv"]).arg(&venv),
             "training needs Python 3.11 or newer, with venv",
         )?;
-        let mut pip = Command::new(&python);
+        let mut pip = command(&python, home);
         pip.args([
             "-m",
             "pip",
@@ -132,6 +145,9 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let opponents = named.map(find).collect::<Result<Vec<String>, _>>()?;
     // Whatever is wrong with the project shows before anything is installed.
     Arena::of(&assets)?.start(["", ""], 0)?;
+    assets.project().resolve(&format!("training/{name}"))?;
+    let root = assets.project().root();
+    let root = root.to_str().with_context(|| format!("{}: is no UTF-8 path", root.display()))?;
 
     let home = dirs::data_dir()
         .context("there is no data folder to keep Python's packages in")?
@@ -139,13 +155,12 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
         .join("gym");
     SOURCES.iter().try_for_each(|(path, text)| files::write(&home.join(path), text.as_bytes()))?;
     let order = serde_json::json!({
-        "project": assets.project().root(), "name": name, "is_attacker": args.role == Role::Attacker, "opponents": opponents,
+        "project": root, "name": name, "is_attacker": args.role == Role::Attacker, "opponents": opponents,
         "steps": args.steps, "seed": args.seed, "masks": !args.no_masks, "fresh": args.fresh, "prints_json": json,
     });
-    let mut trainer = Command::new(python(&home)?);
+    let mut trainer = command(python(&home)?, &home);
     trainer
         .args(["-P", "-m", "riposte_gym.train", &order.to_string()])
-        .env("PYTHONPATH", &home)
         .env("RIPOSTE", env::current_exe()?);
     // It becomes the trainer, so that a kill leaves none behind.
     #[cfg(unix)]

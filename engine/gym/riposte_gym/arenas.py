@@ -114,6 +114,11 @@ class Arenas:
         ]
         return [_sides(state) for state in self._ask({"step": commands})]
 
+    def conditions(self, policy: str, is_attacker: bool, opponents: list[str]) -> dict[str, str]:
+        """A digest of each setting and file that decides what a policy learns here."""
+        learner = {"policy": policy, "is_attacker": is_attacker, "opponents": opponents}
+        return dict(self._ask({"conditions": learner}))
+
     def scores(self, policy: str, observations: Observation) -> Observation:
         """What a policy's file gives when the engine runs it."""
         return np.array(self._ask({"score": [policy, observations.tolist()]}), np.float32)

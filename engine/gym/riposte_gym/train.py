@@ -18,6 +18,7 @@ from tqdm import tqdm
 
 from .arenas import Arenas, RiposteError
 from .baselines import BaselinesEnv
+from .checkpoint import Checkpoint, Stage
 from .export import scores, to_onnx
 from .gymnasium_env import DuelVectorEnv
 from .run_folder import RECENT, RunFolder, write
@@ -41,6 +42,10 @@ class Order:
     fresh: bool
     prints_json: bool
 
+    @property
+    def policy(self) -> str:
+        return f"assets/brains/{self.name}.onnx"
+
 
 class Keeper(BaseCallback):
     """Between updates: shows progress, saves checkpoints, and renews the pool of opponents."""
@@ -51,6 +56,7 @@ class Keeper(BaseCallback):
         folder: RunFolder,
         env: BaselinesEnv,
         interface: dict[str, Any],
+        stage: Stage,
         bar: tqdm,
     ) -> None:
         super().__init__()
@@ -61,10 +67,11 @@ class Keeper(BaseCallback):
             interface,
             bar,
         )
+        self._stage = stage
         self._updates = 0
 
     def save(self, model: MaskablePPO) -> None:
-        self._folder.save(model, self._interface)
+        self._folder.save(model, self._interface, self._stage)
         own = self._folder.snapshots()
         # Each name has the same share, however many versions `self` stands for.
         pool = [
@@ -93,7 +100,7 @@ class Keeper(BaseCallback):
 
 def new_model(env: VecNormalize, settings: dict[str, float], seed: int) -> MaskablePPO:
     rate = settings["learning_rate"]
-    model = MaskablePPO(
+    return MaskablePPO(
         "MlpPolicy",
         env,
         learning_rate=LinearSchedule(rate, rate * LAST_RATE, 1.0),
@@ -108,21 +115,42 @@ def new_model(env: VecNormalize, settings: dict[str, float], seed: int) -> Maska
         seed=seed,
         device="cpu",
     )
-    # A checkpoint holds all of a model's attributes, so the scaling is saved with its weights.
-    vars(model)["scaling"] = (env.obs_rms, env.ret_rms)
-    return model
 
 
-def resume(folder: RunFolder, env: VecNormalize, seed: int) -> MaskablePPO:
-    try:
-        model = MaskablePPO.load(folder.checkpoint, env, device="cpu")
-        env.obs_rms, env.ret_rms = vars(model)["scaling"]
-    except (ValueError, KeyError, AssertionError, RuntimeError) as error:
-        raise RiposteError(f"{folder.checkpoint}: {error}; start again with --fresh") from error
-    print(f"Going on from step {model.num_timesteps}.", file=sys.stderr)
-    # Otherwise it would meet its first episodes again.
-    model.set_random_seed((seed + model.num_timesteps) % 2**32)
-    return model
+def next_stage(checkpoint: Checkpoint, conditions: dict[str, str], steps: int) -> Stage | None:
+    """None if going on would not teach the policy the duels as they are now."""
+    old = checkpoint.stage
+    if old.conditions == conditions:
+        return Stage(conditions, old.first_step, steps) if steps > old.first_step else None
+    if old.conditions:
+        changed = sorted({name for name, _ in old.conditions.items() ^ conditions.items()})
+        print(f"Changed since the checkpoint: {', '.join(changed)}.", file=sys.stderr)
+    else:
+        print("The checkpoint does not say what it was trained on.", file=sys.stderr)
+    # Only a call for more steps than before asks to build on what was learned in other duels.
+    is_extended = steps > max(old.last_step, checkpoint.steps)
+    return Stage(conditions, checkpoint.steps, steps) if is_extended else None
+
+
+def start_or_resume(
+    model: MaskablePPO,
+    order: Order,
+    folder: RunFolder,
+    terms: dict[str, Any],
+    conditions: dict[str, str],
+    steps: int,
+) -> Stage:
+    checkpoint = None if order.fresh else folder.read(terms)
+    if checkpoint and (stage := next_stage(checkpoint, conditions, steps)):
+        folder.restore(checkpoint, model)
+        print(f"Going on from step {model.num_timesteps}.", file=sys.stderr)
+        # Otherwise it would meet its first episodes again.
+        model.set_random_seed((order.seed + model.num_timesteps) % 2**32)
+        return stage
+    if checkpoint:
+        print("Starting again from step 0.", file=sys.stderr)
+    folder.start(terms)
+    return Stage(conditions, 0, steps)
 
 
 def export(model: MaskablePPO, order: Order, folder: RunFolder, engine: Arenas) -> dict[str, Any]:
@@ -137,12 +165,11 @@ def export(model: MaskablePPO, order: Order, folder: RunFolder, engine: Arenas) 
         raise RiposteError(
             f"{candidate}: the engine's scores differ from PyTorch's by {difference}"
         )
-    path = f"assets/brains/{order.name}.onnx"
-    target = Path(order.project, path)
+    target = Path(order.project, order.policy)
     if target.exists() and target.read_bytes() != content:
-        write(folder.path / "replaced.onnx", target.read_bytes())
+        folder.keep_replaced(target.read_bytes())
     write(target, content)
-    return {"policy": path, "steps": model.num_timesteps, "largest_difference": difference}
+    return {"policy": order.policy, "steps": model.num_timesteps, "largest_difference": difference}
 
 
 def train(order: Order) -> dict[str, Any]:
@@ -153,32 +180,29 @@ def train(order: Order) -> dict[str, Any]:
     settings = dict(engine.training)
     steps = int(settings.pop("steps"))
     steps = order.steps or steps
-    folder.open(
-        {"is_attacker": order.is_attacker, "seed": order.seed} | engine.interface | settings,
-        order.fresh,
-    )
+    terms = {"is_attacker": order.is_attacker, "seed": order.seed} | engine.interface | settings
+    conditions = engine.conditions(order.policy, order.is_attacker, order.opponents)
     env = BaselinesEnv(
         DuelVectorEnv(int(settings["arenas"]), order.project, [], order.is_attacker, order.masks)
     )
     # A blow lands or misses by centimetres, which is little of the range of `distance`.
     scaled = VecNormalize(VecMonitor(env), gamma=settings["gamma"])
-    if folder.checkpoint.exists():
-        model = resume(folder, scaled, order.seed)
-    else:
-        model = new_model(scaled, settings, order.seed)
+    model = new_model(scaled, settings, order.seed)
+    stage = start_or_resume(model, order, folder, terms, conditions, steps)
+    steps_before = model.num_timesteps
     model.set_logger(configure(str(folder.logs), ["tensorboard"]))
     interval = 0.5 if sys.stderr.isatty() else 10
     with tqdm(
         total=steps, initial=min(model.num_timesteps, steps), unit="step", mininterval=interval
     ) as bar:
-        keeper = Keeper(order, folder, env, engine.interface, bar)
+        keeper = Keeper(order, folder, env, engine.interface, stage, bar)
         keeper.save(model)
         if model.num_timesteps < steps:
             model.learn(steps - model.num_timesteps, keeper, reset_num_timesteps=False)
             keeper.save(model)
     model.logger.close()
     env.close()
-    return export(model, order, folder, engine)
+    return export(model, order, folder, engine) | {"steps_run": model.num_timesteps - steps_before}
 
 
 def main() -> None:
@@ -189,7 +213,10 @@ def main() -> None:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit("Stopped. The same command goes on from the last checkpoint.")
-    told = f"Wrote {result['policy']}, trained for {result['steps']} steps."
+    if result["steps_run"]:
+        told = f"Wrote {result['policy']}, trained for {result['steps']} steps."
+    else:
+        told = f"No step was run: {result['policy']} has had {result['steps']} on these very duels."
     print(json.dumps(result) if order.prints_json else told)
 
 
