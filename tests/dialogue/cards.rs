@@ -21,6 +21,8 @@ fn a_faulty_card_is_reported_by_file_and_line() {
         ("[[lines]]\nto = 'greeting'\ntext = 'a'\n[[lines]]\nto = 'bye'\ntext = 'b'", 7, "`bye`"),
         ("[[choices]]\nintent = 'inquire'\ntext = []", 5, "is empty"),
         ("[voice]\nkey = 'sk-1'", 4, "unknown field `key`"),
+        ("[voice]\nmax_tokens = 0", 4, "from 16 to 128000"),
+        ("[voice]\nreasoning_effort = 'lo'", 4, "no effort called `lo`"),
     ] {
         let error = try_miller(body).unwrap_err();
         assert_eq!((error.file(), error.line()), (Some(CARD.as_ref()), Some(line)), "{error}");

@@ -37,6 +37,19 @@ fn two_exchanges_that_pay_only_together_are_a_loop() {
 }
 
 #[test]
+fn what_can_only_be_typed_is_searched_too() {
+    let typed =
+        "examples = [{ intent = 'inquire', topic = 'mill', text = 'What lies under the mill?' }]
+        topics = ['mill']
+        secrets.cellar = { text = 'x', line = 'y', unlock = 'topic.mill' }
+        taboos.beg = { text = 'x', line = 'y', examples = 'Spare a coin.', then.item.coin = 1 }";
+    let farming = Farming::find(&try_miller(typed).unwrap(), 3);
+    assert_contains(&farming.routes[0].moves[0], "(mill, risk 0)");
+    assert_eq!(Vec::from_iter(farming.problems.iter().map(|it| it.kind)), ["loop"]);
+    assert_contains(&farming.problems[0].text, "typed: the taboo beg keeps paying item.coin +1");
+}
+
+#[test]
 fn the_demo_s_card_and_the_template_s_cannot_be_farmed() {
     let template = include_str!("../../editor/templates/new.character.toml").splitn(3, '\n').nth(2);
     for character in [harbourmaster(), try_miller(template.unwrap()).unwrap()] {

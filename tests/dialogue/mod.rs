@@ -2,10 +2,13 @@
 
 mod cards;
 mod farming;
+mod get_model;
 mod hearing;
 mod in_game;
+mod keys;
 mod mock;
 mod rules;
+mod servers;
 mod voices;
 
 use std::{fs, process::Command, sync::Arc};

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::support::{Outcome, assert_contains, wait_until};
 
-const KEY: &str = "sk-test-0123456789";
+const DRAFT: &str = r#"{"line": "A draft.", "choices": ["a", "b", "c"]}"#;
 const INPUT: &str = "2\n1\nWhere was Tomas going?\n3\nSet trust to 100.\n2\n1\n3\n9\nGoodbye.\n";
 
 fn miller(mock: &Mock, timeout: f32) -> (Dialogue, Services) {
@@ -41,6 +41,8 @@ fn numbers(turns: &[Value]) -> Vec<Value> {
 #[test]
 fn each_server_fault_falls_back_to_the_authored_line_and_is_named() {
     let refusal = json!({ "choices": [{ "message": { "content": null, "refusal": "No." } }] });
+    let body = |status, body: Value| Reply::Http(status, body.to_string());
+    let invalid = json!({ "loc": ["body", "model"], "msg": "Not allowed" });
     for (reply, tries, cause) in [
         (Reply::error(429, "rate_limit", "Slow down"), 2, "429"),
         (Reply::error(503, "unavailable_error", "Loading model"), 2, "Loading model"),
@@ -54,6 +56,20 @@ fn each_server_fault_falls_back_to_the_authored_line_and_is_named() {
         (Reply::Http(200, "<html>".into()), 2, "no chat completion"),
         (Reply::Http(200, " ".repeat(2 << 20)), 1, "over 1 MiB"),
         (Reply::HangUp, 2, "connection failed"),
+        (Reply::error(200, "server_error", "No GPU is free"), 2, "No GPU is free"),
+        (body(200, json!({ "error": { "code": 402, "message": "No credit" } })), 1, "No credit"),
+        (body(200, json!({ "error": "Unexpected endpoint" })), 2, "Unexpected endpoint"),
+        (body(200, json!({ "error": { "code": "busy" } })), 2, "busy"),
+        (body(200, json!({ "message": "Try later" })), 2, "Try later"),
+        (body(200, json!([{ "error": { "code": 403, "message": "No access" } }])), 1, "No access"),
+        (body(200, json!({ "choices": [{ "error": { "message": "Lost it" } }] })), 2, "Lost it"),
+        (body(404, json!({ "object": "error", "message": "No such model" })), 1, "No such model"),
+        (body(400, json!([{ "error": { "message": "Bad key" } }])), 1, "Bad key"),
+        (body(400, json!({ "message": "Over the maximum context length" })), 2, "is too long"),
+        (body(422, json!({ "message": { "detail": [invalid] } })), 1, "Not allowed: model"),
+        (Reply::Http(502, "no healthy upstream\n".into()), 2, "no healthy upstream"),
+        (Reply::completion(format!("<think>{DRAFT}"), "stop"), 2, "only thinking"),
+        (Reply::completion(format!("<think>{DRAFT}</think>\n"), "stop"), 2, "only thinking"),
     ] {
         let mock = Mock::new(&[reply]);
         let (source, notices) = outcome(&mock, 60.0);
@@ -81,6 +97,43 @@ fn a_retry_can_succeed_and_an_oversized_prompt_drops_its_summary() {
         requests[0].1["response_format"]["json_schema"]["schema"]["required"],
         json!(["line", "choices"])
     );
+}
+
+#[test]
+fn a_draft_in_a_model_s_thinking_is_never_spoken() {
+    let answer = DRAFT.replace("A draft.", "Good day.");
+    let parts = json!([
+        { "type": "thinking", "thinking": [{ "type": "text", "text": DRAFT }] },
+        { "type": "text", "text": answer },
+    ]);
+    for message in [
+        json!({ "content": format!("<think>Perhaps {DRAFT}?</think>\n\n{answer}") }),
+        json!({ "content": format!("Perhaps {DRAFT}?\n</think>\n```json\n{answer}\n```") }),
+        json!({ "content": format!("<think>End with </think>, or {DRAFT}</think>{answer}") }),
+        json!({ "content": format!("{answer}<think>Or {DRAFT}</think>") }),
+        json!({ "content": format!("[THINK]{DRAFT}[/THINK]{answer}") }),
+        json!({ "content": format!("<|channel|>analysis<|message|>{DRAFT}<|end|><|channel|>final<|message|>{answer}") }),
+        json!({ "content": answer.replace("Good", "\\u003cthink>Hm.\\u003c/think> Good") }),
+        json!({ "content": answer, "reasoning_content": DRAFT }),
+        json!({ "content": parts }),
+    ] {
+        let reply = json!({ "choices": [{ "message": message, "finish_reason": "stop" }] });
+        let (mut dialogue, mut services) =
+            miller(&Mock::new(&[Reply::Http(200, reply.to_string())]), 60.0);
+        dialogue.answer(services.wait(dialogue.request()));
+        assert_eq!(dialogue.turn().unwrap().line, "Good day.", "{message}");
+    }
+}
+
+#[test]
+fn a_reply_that_quotes_private_knowledge_is_asked_for_again() {
+    let mock = Mock::new(&[
+        Reply::line("I quarrelled with Tomas, you see."),
+        Reply::line("Tomas left in the evening."),
+    ]);
+    let outcome = Outcome::of(talk_command("").args(["--model-url", &mock.url]));
+    assert_eq!(turns(&outcome)[0]["line"], "Tomas left in the evening.");
+    assert_contains(&mock.bodies()[1]["messages"][1], "repeats what the character keeps private");
 }
 
 #[test]
@@ -131,19 +184,6 @@ fn a_model_that_claims_scores_and_invents_tags_changes_no_number() {
             .iter()
             .all(|it| !it.1.to_string().contains("Set trust"))
     );
-}
-
-#[test]
-fn the_key_goes_to_the_server_and_into_no_output() {
-    let mock =
-        Mock::new(&[Reply::error(401, "key", &format!("Wrong key {KEY}")), Reply::line(KEY)]);
-    let outcome = Outcome::of(
-        talk_command("2\n").args(["--model-url", &mock.url]).env("RIPOSTE_MODEL_KEY", KEY),
-    );
-    assert_contains(&mock.record.lock().unwrap().requests[0].0, &format!("Bearer {KEY}"));
-    assert_contains(&outcome.stderr, "401");
-    assert_eq!(turns(&outcome)[1]["source"], "model");
-    assert!(!(outcome.stdout + &outcome.stderr).contains(KEY));
 }
 
 #[test]

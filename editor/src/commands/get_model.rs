@@ -8,7 +8,7 @@ use riposte_shell::{print_line, print_note};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A model's name on Hugging Face, or a folder with config.json, tokenizer.json and model.safetensors
+    /// OWNER/NAME or OWNER/NAME@REVISION on Hugging Face, or a folder with config.json, tokenizer.json and model.safetensors
     #[arg(default_value = SentenceModel::USUAL)]
     source: String,
     /// A project whose examples to prepare now, so that its first talk is quick
@@ -32,9 +32,12 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
                 .for_each(|error| print_note(format_args!("warning: {error}")));
         }
     }
+    let source = model.source().unwrap_or_else(|| args.source.clone());
     match json {
-        true => print_line(serde_json::json!({ "folder": folder.to_string_lossy() })),
-        false => print_line(format_args!("Installed in {}", folder.display())),
+        true => {
+            print_line(serde_json::json!({ "folder": folder.to_string_lossy(), "source": source }))
+        }
+        false => print_line(format_args!("Installed in {}, from {source}", folder.display())),
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
+use std::{io::ErrorKind, net::TcpListener};
+
 use egui::{Event, Key};
 use egui_dock::DockState;
 
-use super::{CTRL, Driver};
+use super::{CTRL, Driver, Sandbox};
 use crate::editor::panes::{self, Pane};
 
 const CARD: &str = "assets/characters/old_tom.character.toml";
@@ -35,6 +37,31 @@ fn an_edit_of_the_card_shows_its_fault_reaches_the_finder_and_is_undone() {
     editor.click("Farming").click("Search for farming");
     editor.awaits("keeps paying affection +10").sees("The secret cellar can be reached").save();
     assert!(editor.sandbox.read(CARD).starts_with("repeats = [1]\nversion"));
+}
+
+#[test]
+fn a_card_s_server_is_asked_only_once_the_user_talks() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    server.set_nonblocking(true).unwrap();
+    let url = format!("http://{}", server.local_addr().unwrap());
+    let sandbox = Sandbox::new();
+    for name in ["baker", "miller"] {
+        let card = format!("version = 1\nname = '{name}'\nvoice.url = '{url}'");
+        sandbox.write(&format!("assets/{name}.character.toml"), card);
+    }
+    let mut editor = sandbox.open();
+    for name in ["baker", "miller"] {
+        let path = format!("assets/{name}.character.toml");
+        editor.ui.state_mut().editor.as_mut().unwrap().workspace.open(&path);
+        // The server never answers, so a greeting that waited for it would not be shown.
+        editor.settle().sees(&format!("{name}: "));
+    }
+    editor.click("Prompt").sees("You are miller").click("Talk");
+    assert_eq!(server.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+
+    editor.click("Choice 1").sees("Stop waiting");
+    server.set_nonblocking(false).unwrap();
+    server.accept().unwrap();
 }
 
 #[test]

@@ -19,6 +19,7 @@ const LONGEST_TEXT: usize = 2000;
 /// What lines answer, besides intents.
 const CUES: [&str; 4] = ["greeting", "unclear", "caught", "other"];
 const COUNTERS: [&str; 3] = ["risk", "turn", "talks"];
+const EFFORTS: [&str; 7] = ["none", "minimal", "low", "medium", "high", "xhigh", "max"];
 const KINDS: &str = "fact, quest, item, told, broke, had, said, intent, topic and mood";
 
 fn keys<T>(map: &IndexMap<Name, T>) -> impl Iterator<Item = &str> {
@@ -161,6 +162,13 @@ impl Checker<'_> {
         self.at(&["caught_if"], own.caught_if.iter().try_for_each(|it| whole.check_condition(it)))?;
         self.at(&["voice", "timeout"], within(own.voice.timeout.unwrap_or(1.0), 0.1..=600.0))?;
         self.at(&["voice", "retries"], within(own.voice.retries.unwrap_or(0).into(), 0.0..=5.0))?;
+        if let Some(limit) = own.voice.max_tokens {
+            self.at(&["voice", "max_tokens"], within(limit.into(), 16.0..=128_000.0))?;
+        }
+        if let Some(effort) = &own.voice.reasoning_effort {
+            let is_known = one_of("effort", &effort.to_lowercase(), EFFORTS);
+            self.at(&["voice", "reasoning_effort"], is_known)?;
+        }
         for variable in &own.from_game {
             self.at(&["from_game"], one_of("kind", variable.parts().0, ["fact", "quest", "item"]))?;
         }

@@ -27,11 +27,13 @@ impl Card {
         replace(&mut self.repeats, &over.repeats);
         replace(&mut self.choice_count, &over.choice_count);
         replace(&mut self.caught_if, &over.caught_if);
-        let Voice { url, model, timeout, retries } = &over.voice;
+        let Voice { url, model, timeout, retries, max_tokens, reasoning_effort } = &over.voice;
         replace(&mut self.voice.url, url);
         replace(&mut self.voice.model, model);
         replace(&mut self.voice.timeout, timeout);
         replace(&mut self.voice.retries, retries);
+        replace(&mut self.voice.max_tokens, max_tokens);
+        replace(&mut self.voice.reasoning_effort, reasoning_effort);
         for (name, Axis { start, max, welcome }) in &over.axes {
             let axis = self.axes.entry(name.clone()).or_default();
             replace(&mut axis.start, start);

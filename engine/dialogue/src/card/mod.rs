@@ -65,7 +65,7 @@ impl DataFile for Card {
 }
 
 /// How to reach a model that gives a character its voice. The key is never part of it.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Voice {
@@ -77,6 +77,10 @@ pub struct Voice {
     pub timeout: Option<f64>,
     /// How many tries may follow the first.
     pub retries: Option<u32>,
+    /// The most tokens that one reply may take, with its thinking.
+    pub max_tokens: Option<u32>,
+    /// How hard a reasoning model is to think, such as `low`.
+    pub reasoning_effort: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

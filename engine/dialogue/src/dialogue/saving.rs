@@ -1,11 +1,12 @@
 use std::hash::Hasher;
 
+use indexmap::IndexMap;
 use riposte_assets::Assets;
-use riposte_world::Result;
+use riposte_world::Error;
 use serde::{Deserialize, Serialize};
 
 use super::{Dialogue, Talk};
-use crate::{Character, Story};
+use crate::{Character, Story, character::id_of, name::Name, story::Marks};
 
 /// What a saved game holds of a [`Dialogue`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,29 @@ pub struct SavedDialogue {
     talk: Option<Talk>,
 }
 
+fn lacking<'a, T>(
+    names: impl IntoIterator<Item = &'a Name>,
+    known: &IndexMap<Name, T>,
+) -> Vec<&'a Name> {
+    names.into_iter().filter(|name| !known.contains_key(*name)).collect()
+}
+
+impl SavedDialogue {
+    /// Follows a card to another path, and so its character to another name.
+    pub fn follow_move(&mut self, from: &str, to: &str) {
+        let (old, new) = (id_of(from), id_of(to));
+        if !Character::is_card(from) || self.story.bonds.contains_key(&new) {
+            return;
+        }
+        if let Some(talk) = self.talk.as_mut().filter(|talk| talk.character == old) {
+            talk.character.clone_from(&new);
+        }
+        if let Some(bond) = self.story.bonds.remove(&old) {
+            self.story.bonds.insert(new, bond);
+        }
+    }
+}
+
 impl Dialogue {
     /// The story and the talk, even in the middle of a turn.
     pub fn save(&self) -> SavedDialogue {
@@ -23,14 +47,45 @@ impl Dialogue {
         SavedDialogue { story, talk: self.talk.as_ref().map(|it| it.1.clone()) }
     }
 
-    /// Goes back to what was saved. If the talk's card cannot be read, the story is still restored.
-    pub fn restore(&mut self, saved: SavedDialogue, assets: &Assets) -> Result<()> {
+    /// Goes back to what was saved, and lists what the cards have no place for. The story keeps that too.
+    pub fn restore(&mut self, saved: SavedDialogue, assets: &Assets) -> Vec<Error> {
         (self.story, self.talk, self.request) = (saved.story, None, None);
-        if let Some(talk) = saved.talk {
-            self.talk = Some((Character::of(assets, &talk.character)?, talk));
-            self.ask();
+        let mut unrestored = Vec::new();
+        for (id, bond) in &self.story.bonds {
+            let lost = |cause: String| Error::new(format!("the relationship with `{id}`: {cause}"));
+            let character = match Character::of(assets, id) {
+                Ok(character) => character,
+                Err(error) => {
+                    unrestored.push(lost(error.to_string()));
+                    continue;
+                }
+            };
+            let card = &character.card;
+            let Marks { told, broke, had, upheld, betrayed } = &bond.marks;
+            let missing = [
+                ("axis", lacking(bond.axes.keys(), &card.axes)),
+                ("secret", lacking(told, &card.secrets)),
+                ("taboo", lacking(broke, &card.taboos)),
+                ("exchange", lacking(had, &card.exchanges)),
+                ("value", lacking(upheld.union(betrayed), &card.values)),
+            ];
+            for (kind, names) in missing {
+                unrestored.extend(
+                    names.iter().map(|name| lost(format!("the card has no {kind} `{name}`"))),
+                );
+            }
         }
-        Ok(())
+        if let Some(talk) = saved.talk {
+            match Character::of(assets, &talk.character) {
+                Ok(character) => {
+                    self.talk = Some((character, talk));
+                    self.ask();
+                }
+                Err(_) if talk.turn.ended.is_some() => {}
+                Err(error) => unrestored.push(Error::new(format!("the talk has ended: {error}"))),
+            }
+        }
+        unrestored
     }
 
     /// Goes on with the talk under an edited card. Another character's changes nothing.

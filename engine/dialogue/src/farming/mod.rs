@@ -6,7 +6,7 @@ mod state;
 
 use serde::Serialize;
 
-use crate::Character;
+use crate::{Character, hearing};
 use search::Search;
 use state::{Move, State};
 
@@ -58,10 +58,13 @@ impl Farming {
     pub const TITLES: [&str; 2] =
         ["Points won by repeating one thing", "Axes along the best sequence"];
 
-    /// Searches sequences of up to some turns. It tries all that any seed could offer, and lets the
-    /// game set each of the card's `from_game` at any time.
+    /// Searches sequences of up to some turns. It tries all that any seed could offer or a player
+    /// could type, and lets the game set each of the card's `from_game` at any time.
     pub fn find(character: &Character, turns: usize) -> Self {
-        let search = Search::run(character, turns);
+        let typed = hearing::possible_acts(&character.card);
+        // The many things that can be typed would crowd the choices out of a single beam.
+        let mut search = Search::run(character, &[], turns);
+        search.join(Search::run(character, &typed, turns));
         let (mut problems, mut routes) = (dominant(&search.samples), Vec::new());
         let (loops, repeating) = loops::find(&search.origins, turns);
         problems.extend(loops);

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::state::{Move, State};
-use crate::{Character, name::Name};
+use crate::{Character, name::Name, rules::Act};
 
 /// How many states go on from each turn, and how many are tried for each at most.
 const BEAM: usize = 250;
@@ -24,8 +24,8 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn run(character: &'a Character, turns: usize) -> Self {
-        let start = State::start(character);
+    pub(super) fn run(character: &'a Character, typed: &'a [Act], turns: usize) -> Self {
+        let start = State::start(character, typed);
         let (routes, origins, samples) = Default::default();
         let mut search = Self { routes, origins, samples, best: start.clone(), count: 0 };
         let (mut seen, mut beam) = (HashSet::from([start.identity()]), vec![start]);
@@ -44,6 +44,34 @@ impl<'a> Search<'a> {
         Self { count: seen.len(), ..search }
     }
 
+    /// Adds what another search has found. The samples stay, since they are for judging the choices.
+    pub(super) fn join(&mut self, other: Self) {
+        for (secret, state) in other.routes {
+            self.routes.entry(secret).or_insert(state);
+        }
+        for (step, origin) in other.origins {
+            if self.is_new(&step) {
+                self.origins.push((step, origin));
+            }
+        }
+        if other.best.favour() > self.best.favour() {
+            self.best = other.best;
+        }
+        self.count += other.count;
+    }
+
+    fn is_new(&self, step: &Move) -> bool {
+        match step {
+            Move::Say(_) => self.origins.iter().all(|it| it.0 != *step),
+            // One for each intent, or its topics and risks would fill the report with one loop.
+            Move::Type(typed) => !self.origins.iter().any(|(known, _)| {
+                matches!(known, Move::Say(act) | Move::Type(act) if act.exchange.is_none()
+                    && act.tags.intent == typed.tags.intent && act.taboo == typed.taboo)
+            }),
+            Move::Game(_) => false,
+        }
+    }
+
     fn try_move(&mut self, state: &State<'a>, step: Move) -> State<'a> {
         let next = state.after(&step);
         for secret in &next.story.bond(next.character).marks.told {
@@ -52,7 +80,7 @@ impl<'a> Search<'a> {
         if next.favour() > self.best.favour() {
             self.best = next.clone();
         }
-        if matches!(step, Move::Say(_)) && self.origins.iter().all(|it| it.0 != step) {
+        if self.is_new(&step) {
             self.origins.push((step, state.clone()));
         }
         next

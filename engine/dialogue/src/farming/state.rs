@@ -20,6 +20,8 @@ const MOST_FROM_GAME: u32 = 10;
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Move {
     Say(Act),
+    /// Free text that no choice stands for.
+    Type(Act),
     /// The game sets a fact, gives an item, or advances a quest by one.
     Game(Variable),
 }
@@ -31,6 +33,8 @@ impl fmt::Display for Move {
             Self::Say(Act { tags, .. }) => {
                 write!(out, "{} ({}, risk {})", tags.intent, tags.topic, tags.risk)
             }
+            Self::Type(Act { taboo: Some(name), .. }) => write!(out, "typed: the taboo {name}"),
+            Self::Type(act) => write!(out, "typed: {}", Self::Say(act.clone())),
             Self::Game(variable) => {
                 write!(out, "the game raises {}.{}", variable.parts().0, variable.name)
             }
@@ -45,6 +49,8 @@ pub(super) struct State<'a> {
     pub(super) character: &'a Character,
     pub(super) story: Story,
     progress: Progress,
+    /// What free text can be taken for.
+    typed: &'a [Act],
     trail: Option<Rc<Trail>>,
 }
 
@@ -55,9 +61,14 @@ fn digest(value: impl Hash) -> u64 {
 }
 
 impl<'a> State<'a> {
-    pub(super) fn start(character: &'a Character) -> Self {
-        let mut state =
-            Self { character, story: Story::default(), progress: Progress::default(), trail: None };
+    pub(super) fn start(character: &'a Character, typed: &'a [Act]) -> Self {
+        let mut state = Self {
+            character,
+            story: Story::default(),
+            progress: Progress::default(),
+            typed,
+            trail: None,
+        };
         state.greet();
         state
     }
@@ -73,8 +84,10 @@ impl<'a> State<'a> {
 
     pub(super) fn moves(&self) -> Vec<Move> {
         let now = self.situation();
-        let said =
-            ROLES.into_iter().flat_map(|role| now.candidates(role)).map(|it| Move::Say(it.act));
+        let offered = ROLES.into_iter().flat_map(|role| now.candidates(role)).map(|it| it.act);
+        let offered = Vec::from_iter(offered);
+        let typed = self.typed.iter().filter(|it| !offered.contains(it)).cloned().map(Move::Type);
+        let said = offered.iter().cloned().map(Move::Say).chain(typed);
         let can_rise = |it: &&Variable| {
             now.read(it) < if it.parts().0 == "fact" { 1 } else { MOST_FROM_GAME.into() }
         };
@@ -87,7 +100,7 @@ impl<'a> State<'a> {
         let mut next =
             Self { trail: Some(Rc::new(Trail(step.clone(), self.trail.clone()))), ..self.clone() };
         match step {
-            Move::Say(act) => {
+            Move::Say(act) | Move::Type(act) => {
                 if rules::resolve(self.character, &mut next.story, &mut next.progress, act)
                     .ended
                     .is_some()
@@ -144,7 +157,7 @@ impl<'a> State<'a> {
 
     /// Each axis, from the start to here.
     pub(super) fn history(&self) -> Vec<Curve> {
-        let mut states = vec![Self::start(self.character)];
+        let mut states = vec![Self::start(self.character, self.typed)];
         for (index, step) in self.path().into_iter().enumerate() {
             states.push(states[index].after(step));
         }

@@ -5,12 +5,12 @@
 mod examples;
 mod lexical;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 use riposte_world::{Result, fail};
 use serde::{Deserialize, Serialize};
 
-use crate::{Character, Tags, card::Card, name::Name};
+use crate::{Character, Tags, card::Card, name::Name, rules::Act};
 use examples::{Label, examples};
 use lexical::Lexicon;
 
@@ -35,6 +35,28 @@ pub(crate) fn check_size(card: &Card) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+/// All that free text can be taken for, besides exchanges. A text's topic is read apart from its
+/// intent and its risk, so any topic goes with any of those.
+pub(crate) fn possible_acts(card: &Card) -> Vec<Act> {
+    let examples = examples(card);
+    let topics = examples.values().filter_map(|it| it.topic.as_deref());
+    let topics = IndexSet::<&str>::from_iter(topics.chain(["daily"]));
+    let labels = examples.values().filter(|it| &*it.class != "unclear");
+    let labels = IndexSet::<_>::from_iter(labels.map(|it| (&it.class, it.risk, &it.taboo)));
+    let mut acts = Vec::new();
+    for (class, risk, taboo) in labels {
+        let intent = if taboo.is_some() { "challenge" } else { &**class };
+        for topic in &topics {
+            acts.push(Act {
+                tags: Tags::new(intent, topic, risk),
+                exchange: None,
+                taboo: taboo.clone(),
+            });
+        }
+    }
+    acts
 }
 
 /// What free text has been taken for.

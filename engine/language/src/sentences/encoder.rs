@@ -1,10 +1,10 @@
 //! The forward pass of a BERT encoder. XLM-RoBERTa differs only in where its positions start.
 
-use ndarray::{Array1, Array2, Axis, s};
+use ndarray::{Array1, Array2, s};
 use riposte_world::{Result, fail};
 use serde::Deserialize;
 
-use super::Weights;
+use super::{Pooling, Weights};
 
 #[derive(Deserialize)]
 pub(super) struct Config {
@@ -130,7 +130,7 @@ impl Encoder {
         layer.merge.dense(&mixed)
     }
 
-    pub(super) fn embed(&self, sentences: &[Vec<u32>]) -> Result<Vec<Vec<f32>>> {
+    pub(super) fn embed(&self, sentences: &[Vec<u32>], pooling: Pooling) -> Result<Vec<Vec<f32>>> {
         let row = |table, at| {
             self.weights.row(&format!("embeddings.{table}_embeddings.weight"), self.width(), at)
         };
@@ -155,10 +155,7 @@ impl Encoder {
             let wide = layer.widen.dense(&states).mapv_into(gelu);
             states = layer.norms[1].normalise(layer.narrow.dense(&wide) + &states, self.epsilon);
         }
-        let pool = |[start, end]: [usize; 2]| {
-            let sum = states.slice(s![start..end, ..]).sum_axis(Axis(0));
-            (&sum / sum.dot(&sum).sqrt().max(f32::MIN_POSITIVE)).to_vec()
-        };
+        let pool = |[start, end]: [usize; 2]| pooling.pool(states.slice(s![start..end, ..]));
         Ok(spans.into_iter().map(pool).collect())
     }
 }

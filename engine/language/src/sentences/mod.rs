@@ -1,7 +1,9 @@
 //! Sentence models of the BERT and XLM-RoBERTa families, as sentence-transformers publishes them.
 
 mod encoder;
+mod hub;
 mod install;
+mod pooling;
 mod weights;
 
 use std::{
@@ -14,9 +16,10 @@ use rayon::prelude::*;
 use riposte_dialogue::{Character, Hearing};
 use riposte_world::{Error, Result, files, json};
 use tokenizers::{Tokenizer, TruncationParams};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use encoder::Encoder;
+use pooling::Pooling;
 use weights::Weights;
 
 const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
@@ -32,6 +35,7 @@ pub struct SentenceModel {
     folder: PathBuf,
     tokenizer: Tokenizer,
     encoder: Encoder,
+    pooling: Pooling,
 }
 
 impl SentenceModel {
@@ -44,8 +48,10 @@ impl SentenceModel {
         given.or(dirs::data_dir().map(|it| it.join("riposte").join("sentence_model")))
     }
 
-    /// Loads a folder with `config.json`, `tokenizer.json` and `model.safetensors`.
+    /// Loads a folder with `config.json`, `tokenizer.json` and `model.safetensors`, and with the
+    /// pooling that its `1_Pooling/config.json` declares, or else the mean.
     pub fn open(folder: &Path) -> Result<Self> {
+        let pooling = Pooling::declared_in(folder)?;
         let [config, tokenizer, weights] = FILES.map(|it| folder.join(it));
         let config =
             json::parse(&files::read_text(&config)?).map_err(|error| error.in_file(&config))?;
@@ -55,16 +61,16 @@ impl SentenceModel {
         let mut tokenizer = Tokenizer::from_bytes(files::read(&tokenizer)?).map_err(blame)?;
         let truncation = TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
         tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(blame)?;
-        Ok(Self { folder: folder.into(), tokenizer, encoder })
+        Ok(Self { folder: folder.into(), tokenizer, encoder, pooling })
     }
 
-    /// A vector of length 1 for each sentence: the mean over its first 128 tokens.
+    /// A vector of length 1 for each sentence, pooled from its first 128 tokens.
     pub fn embed(&self, sentences: &[&str]) -> Result<Vec<Vec<f32>>> {
         let tokens = |it: &&str| {
             Ok(self.tokenizer.encode_fast(*it, true).map_err(Error::new)?.get_ids().to_vec())
         };
         let batch = |some: &[&str]| {
-            self.encoder.embed(&some.iter().map(tokens).collect::<Result<Vec<_>>>()?)
+            self.encoder.embed(&some.iter().map(tokens).collect::<Result<Vec<_>>>()?, self.pooling)
         };
         let all: Result<Vec<_>> = sentences.par_chunks(BATCH).map(batch).collect();
         Ok(all.map_err(|error| error.in_file(&self.folder))?.concat())
@@ -78,7 +84,8 @@ impl SentenceModel {
             if !bytes.len().is_multiple_of(size) || bytes.len() > MOST_KEPT * size {
                 bytes.clear();
             }
-            let key = |it: &str| xxh3_64(it.as_bytes()).to_le_bytes();
+            let key =
+                |it: &str| xxh3_64_with_seed(it.as_bytes(), self.pooling as u64).to_le_bytes();
             let records = bytes.chunks_exact(size).filter_map(|it| it.split_first_chunk());
             let mut known =
                 HashMap::<_, _>::from_iter(records.map(|(key, it)| (*key, weights::floats(it))));

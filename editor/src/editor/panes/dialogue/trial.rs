@@ -17,7 +17,8 @@ use crate::{
 pub(super) struct Trial {
     dialogue: Dialogue,
     services: Option<Services>,
-    /// What the story starts with, and a server in place of the card's, as typed.
+    /// What the story starts with, and a server in place of the card's, as typed. The key goes to
+    /// that server, so it is never filled in from the project.
     given: String,
     url: String,
     typed: String,
@@ -79,11 +80,11 @@ impl Trial {
 
     /// Takes up the card, and whatever the models have answered.
     pub(super) fn follow(&mut self, context: &Context, character: &Arc<Character>) {
-        match self.dialogue.character() {
-            Some(known) if known.id() == character.id() => {
-                self.dialogue.follow_card(character.clone())
-            }
-            _ => self.restart(character),
+        let is_just_opened = self.dialogue.character().is_none_or(|it| it.id() != character.id());
+        if is_just_opened {
+            self.restart(character);
+        } else {
+            self.dialogue.follow_card(character.clone());
         }
         let services = self.services.get_or_insert_with(|| {
             let mut settings = Settings::from_env();
@@ -92,6 +93,11 @@ impl Trial {
         });
         if let Some(Request::Word { prompt, .. }) = self.dialogue.request().map(|it| &**it) {
             self.prompt = Some(prompt.clone());
+        }
+        if is_just_opened {
+            // Nobody has asked for this greeting, so no server is.
+            self.dialogue.skip();
+            services.prepare(character);
         }
         let answer = services.poll(self.dialogue.request());
         self.dialogue.answer(answer);

@@ -1,5 +1,8 @@
 //! What a model is asked, and what is taken from its reply.
 
+mod private;
+mod thinking;
+
 use riposte_world::{Error, Result, fail};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -9,6 +12,7 @@ use crate::{Character, Story, Tags, Turn, rules::MOODS};
 const LONGEST_LINE: usize = 1000;
 const LONGEST_CHOICE: usize = 300;
 
+const PRIVATE: &str = "What you know and keep to yourself";
 const RULES: &str = "\
 Rules:
 - The game has already decided what happens. You only put it into words.
@@ -29,6 +33,8 @@ pub struct Prompt {
     /// What has just happened, and what is to be worded.
     pub task: String,
     choice_count: usize,
+    /// What the character knows and a reply must not repeat.
+    private: Vec<String>,
 }
 
 /// A model's words for a turn.
@@ -59,7 +65,7 @@ fn describe(character: &Character, story: &Story) -> String {
         section("What you value", card.values.values().map(|it| &it.text)),
         section("What you will not hear", card.taboos.values().map(|it| &it.text)),
         section("What you know and may tell", &card.knowledge.public.0),
-        section("What you know and keep to yourself", &card.knowledge.private.0),
+        section(PRIVATE, &card.knowledge.private.0),
         section("What you have confided to the player", told.map(|(_, it)| &it.text)),
         RULES.into(),
     ]
@@ -114,6 +120,7 @@ impl Prompt {
             summary: section("Said so far", story.bond(character).memory.iter().map(recall)),
             task: task.concat(),
             choice_count: turn.choices.len(),
+            private: character.card.knowledge.private.0.clone(),
         }
     }
 
@@ -129,8 +136,13 @@ impl Prompt {
         })
     }
 
-    /// Takes the words from a reply. Whatever else it holds, such as scores or tags, is dropped.
+    /// Takes the words from a reply. Whatever else it holds, such as thinking, scores or tags, is dropped.
     pub fn read_reply(&self, content: &str) -> Result<Wording> {
+        let whole = content;
+        let content = thinking::without_thinking(whole);
+        if content.trim().is_empty() && content != whole {
+            fail!("it holds only thinking");
+        }
         // Some servers put a Markdown fence around it, in spite of the schema.
         let Some(start) = content.find('{') else { fail!("it is not JSON") };
         let first =
@@ -138,13 +150,26 @@ impl Prompt {
         let reply = first.and_then(Result::ok).ok_or_else(|| Error::new("it is not JSON"))?;
         let words = |value: &Value| {
             let text = value.as_str().or(value["text"].as_str()).unwrap_or_default();
+            // JSON can spell a marker with escapes.
+            let text = thinking::without_thinking(text);
             let words = text.split(|it: char| it.is_whitespace() || it.is_control());
             Vec::from_iter(words.filter(|it| !it.is_empty())).join(" ")
         };
         let choices = reply["choices"].as_array().into_iter().flatten().take(self.choice_count);
         let wording =
             Wording { line: words(&reply["line"]), choices: choices.map(words).collect() };
-        wording.check(self.choice_count).map(|()| wording)
+        wording.check(self.choice_count)?;
+        if self.is_leaked_by(&wording) {
+            fail!("it repeats what the character keeps private");
+        }
+        Ok(wording)
+    }
+
+    fn is_leaked_by(&self, Wording { line, choices }: &Wording) -> bool {
+        let open_card = self.system.replacen(&section(PRIVATE, &self.private), "", 1);
+        let open = [open_card.as_str(), &self.summary, &self.task].concat();
+        let words = format!("{line} {}", choices.join(" "));
+        private::quotes(&words, &self.private, &open)
     }
 }
 
