@@ -8,5 +8,5 @@ files["**/*_test.lua"].read_globals = { "test" }
 files["scripts/*/testing.lua"].read_globals = { "test" }
 -- A callback gets `self` whether it needs it or not.
 self = false
--- Generated, and checked by lua-language-server.
-exclude_files = { "scripts/types" }
+-- The first is generated, and checked by lua-language-server. The second must not change.
+exclude_files = { "scripts/types", "tests/fixtures" }

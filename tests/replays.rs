@@ -94,6 +94,18 @@ fn a_replay_holds_the_input_and_names_the_first_tick_that_differs() {
 }
 
 #[test]
+fn reseeding_with_no_seed_follows_the_run_s() {
+    let project = Sandbox::new();
+    let dice =
+        "for _ = 1, 2 do math.randomseed(7) math.randomseed() print(math.random(1 << 40)) end";
+    project.script("a.lua", dice).add(&[scripted("A", "a.lua")]);
+    let [first, again, other] =
+        ["1", "1", "2"].map(|seed| run(&project, &["--ticks", "1", "--seed", seed]).stderr);
+    assert!(first == again && first != other, "{first} {again} {other}");
+    assert_ne!(first.lines().next(), first.lines().last());
+}
+
+#[test]
 fn a_damaged_or_newer_replay_is_refused() {
     let project = Sandbox::from_template("empty");
     for (text, cause) in [("{\"version\": 1", "JSON"), ("{\"version\": 7}", "format version 7")] {

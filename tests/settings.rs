@@ -40,6 +40,35 @@ fn a_damaged_file_of_settings_is_named_and_left_alone() {
 }
 
 #[test]
+fn a_file_that_a_crash_has_wrecked_is_set_aside() {
+    for wreck in ["", " \n", "\0\0\0\0", "{\"version\": 1, \"sett"] {
+        let project = counting_runs();
+        project.script(
+            "a.lua",
+            "function M:start() game.set_setting('runs', 1) input.bind('jump', { 'j' }) end",
+        );
+        project.write("saves/settings.json", wreck).write("saves/keys.json", wreck);
+        assert_eq!(run(&project).status, Some(0));
+        let read = |file: &str| fs::read_to_string(project.root.join("saves").join(file)).unwrap();
+        assert_contains(read("settings.json"), "\"runs\": 1");
+        assert_contains(read("keys.json"), "\"jump\": [\"j\"]");
+        assert_eq!([read("settings.json.damaged-1"), read("keys.json.damaged-1")], [wreck; 2]);
+    }
+}
+
+#[test]
+fn rebinding_keeps_the_keys_of_other_releases() {
+    let project = counting_runs();
+    project.script("a.lua", "function M:start() input.bind('jump', { 'j' }) end");
+    let keys = || fs::read_to_string(project.root.join("saves/keys.json")).unwrap();
+    run(project.write("saves/keys.json", r#"{"version": 1, "actions": {"glide": ["g"]}}"#));
+    ["\"glide\"", "\"jump\""].iter().for_each(|action| assert_contains(keys(), action));
+    run(project.write("saves/keys.json", r#"{"version": 9}"#))
+        .assert_refused(&["format version 9"]);
+    assert_eq!(keys(), r#"{"version": 9}"#);
+}
+
+#[test]
 fn a_shake_moves_the_picture_for_a_while_and_not_the_game() {
     let views = |start: &str| {
         let project = Sandbox::new();

@@ -117,6 +117,46 @@ fn keys_drive_the_player_in_a_resized_and_hidden_window_and_the_run_replays_with
 }
 
 #[test]
+fn each_launch_rolls_other_dice_and_its_save_has_a_picture_and_the_time() {
+    let script = r#"function M:update()
+        if world.time() < 0.1 then return end
+        print("rolled", math.random(1 << 40))
+        game.save("a")
+        game.change_scene("dark.scene.json")
+    end
+    events.on("saved", function() print("at", game.save_info("a").time) game.quit() end)"#;
+    let project = Sandbox::from_template("third-person");
+    project.script("a.lua", script);
+    project.data("dark.scene.json", json!({})).add(&[crate::lua::scripted("A", "a.lua")]);
+    let now = || std::time::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let said = |log: &str, word: &str| -> u64 {
+        log.lines().find_map(|line| line.strip_prefix(word)).unwrap().trim().parse().unwrap()
+    };
+    let rolls = [(); 2].map(|()| {
+        let (mut command, started) = (player(), now());
+        command.args(["--size", "320x200", "--saves", "saves", "--record", "run.json"]);
+        let server = Xvfb::start();
+        let outcome =
+            Outcome::of(command.current_dir(&project.root).env("DISPLAY", &server.display));
+        assert_eq!(outcome.status, Some(0), "{}", outcome.stderr);
+        assert!((started - 2..=now() + 2).contains(&said(&outcome.stderr, "at")));
+        let replayed = project.command(&["run", "--headless", "--replay", "run.json"]);
+        assert_eq!((replayed.status, &replayed.stdout), (Some(0), &outcome.stdout));
+        assert_eq!(said(&replayed.stderr, "at"), said(&outcome.stderr, "at"));
+        said(&outcome.stderr, "rolled")
+    });
+    assert_ne!(rolls[0], rolls[1]);
+    // It shows the scene that was saved, though the game left that in the same tick.
+    let picture = image::open(project.root.join("saves/a.save.png")).unwrap().into_rgb8();
+    let colours = std::collections::HashSet::<_>::from_iter(picture.pixels().map(|it| it.0));
+    assert!(
+        picture.dimensions() == (384, 216) && colours.len() > 1000,
+        "{} colours",
+        colours.len()
+    );
+}
+
+#[test]
 fn the_editor_imports_plays_and_quits_by_its_shortcuts() {
     let project = Sandbox::from_template("third-person");
     let before = project.model("../loose.glb", &models::sliders()).scene_text();

@@ -101,7 +101,7 @@ test("modifiers are named, and multiply", function()
   test.equal(combat.status(fighter).stamina, 95)
 end)
 
-test("a saved game keeps health, stamina, needs, modifiers and death", function()
+test("a saved game keeps health, stamina, needs, modifiers, actions and death", function()
   local fighter, fallen = needy(40, 30), needy(100, 100)
   fighter.name, fallen.name = "Living", "Fallen"
   combat.set_modifier(fighter, "speed", "boots", 2)
@@ -116,6 +116,6 @@ test("a saved game keeps health, stamina, needs, modifiers and death", function(
   local status = combat.status(fighter)
   test.near(status.stamina, 90, 1)
   test.near(status.hunger, 40, 0.1)
-  test.equal({ status.health, status.speed_factor, animator.state(fighter) }, { 65, 2, "move" })
+  test.equal({ status.health, status.speed_factor, animator.state(fighter) }, { 65, 2, "attack" })
   test.equal({ animator.state(fallen), combat.act(fallen, "roll") }, { "death", false, "dead" })
 end)

@@ -72,6 +72,7 @@ end
 
 function journey.begin()
   game.data.is_under_way = true
+  game.set_play_time(0)
   journey.travel("assets/scenes/house.scene.json")
 end
 

@@ -4,6 +4,7 @@ local journey = require("journey.journey")
 local menu = require("menus.menu")
 local places = require("menus.places")
 local settings = require("menus.settings")
+local slots = require("menus.slots")
 
 local CREAM = { 1, 0.95, 0.84 }
 
@@ -34,7 +35,11 @@ function Title:open()
     menu.close()
     journey.begin()
   end)
-  for _, page in ipairs({ { "Settings", settings.open }, { "Visit a place", places.open } }) do
+  local pages = { { "Settings", settings.open }, { "Visit a place", places.open } }
+  if slot then
+    table.insert(pages, 1, { "Load a game", slots.open })
+  end
+  for _, page in ipairs(pages) do
     menu.button(page[1], function()
       self:show_name(false)
       page[2](back)

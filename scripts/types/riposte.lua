@@ -92,7 +92,7 @@
 ---@field visible? boolean Whether it, and all below it, is shown.
 ---@field text? string What is written on it.
 ---@field text_size? number The height of a line of its text.
----@field image? string The picture.
+---@field image? string The picture. `save:SLOT` is that of a saved game.
 ---@field value? number How full it is. What lies outside 0 to 1 shows as empty or full.
 ---@field enabled? boolean Whether it can be chosen.
 ---@field color? number[] The colour of its text, of a bar's filling, of a panel, or of an image's tint.
@@ -343,7 +343,7 @@ function vec3(x, y, z) end
 ---@field properties? table<string, Property|boolean|number|string|Vec3|Quat> Settings that the inspector shows and scenes hold, each as its default or as a `Property`. They become fields of `self`.
 ---@field saved? table<string|integer, any> The fields of `self` that saved games hold, as `name = first_value` or as `"name"`.
 ---@field runs_while_paused? boolean Whether its `update`, timers and tweens go on in a pause.
----@field start? fun(self: Script, loaded: boolean) Runs once, before the first `update`. `loaded` says that the entity and its saved fields come from a saved game.
+---@field start? fun(self: Script, loaded: boolean) Runs once, before the first `update`. `loaded` says that it had already started in the saved game that has been loaded.
 ---@field update? fun(self: Script, dt: number) Runs every tick, before animation and physics. `dt` is always 1/60.
 ---@field on_interacted? fun(self: Script, event: InteractionEvent) An `interactor` has used the entity's `interactable`.
 ---@field on_targeted? fun(self: Script, event: InteractionEvent) The entity has become the one that an `interactor` would use.
@@ -426,10 +426,11 @@ function vec3(x, y, z) end
 ---@class SlotEvent: Event
 ---@field slot string The slot's name.
 ---@field cause? string Why it failed.
+---@field unrestored? string After a load: what found no place in the game, one thing a line.
 
 ---Two things began or stopped touching.
 ---@class ContactEvent: Event
----@field other Entity The other one. It may have been despawned.
+---@field other Entity The other one. It may just have been despawned.
 
 ---A change in an animation graph.
 ---@class StateEvent: Event
@@ -499,7 +500,7 @@ function world.view() end
 ---@return number
 function world.time() end
 
----A handle to an entity, which can be compared and be a table's key. Using one that has been despawned is an error.
+---A handle to an entity, which can be compared and be a table's key. Using one that has been despawned is an error, except in the handlers of events that name it.
 ---@class Entity
 ---@field position Vec3 Relative to its parent. Setting this teleports a body.
 ---@field rotation Quat Relative to its parent.
@@ -1023,7 +1024,7 @@ function combat.lock_on(fighter, target) end
 ---@param fighter Entity
 function combat.lock_off(fighter) end
 
----Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. Saved games do not hold it.
+---Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. After a load, one that no script has defined again comes back from the save.
 ---@param name string
 ---@param fields table
 function combat.define_action(name, fields) end
@@ -1409,7 +1410,7 @@ function game.scene() end
 ---@param slot string
 function game.save(slot) end
 
----Loads a slot, and sends `loaded`. If it is missing or damaged, the game goes on, and gets `load_failed`.
+---Loads a slot, and sends `loaded`. If it is missing or damaged, or would leave the game broken, the game goes on, and gets `load_failed`.
 ---@param slot string
 function game.load(slot) end
 
@@ -1421,6 +1422,15 @@ function game.saves() end
 ---@param slot string
 ---@return boolean
 function game.has_save(slot) end
+
+---What a menu shows of a slot, or nil if it is empty or damaged.
+---@param slot string
+---@return SaveInfo?
+function game.save_info(slot) end
+
+---Sets the clock of `world.time` and of a save's `play_time`, as to 0 for a new game.
+---@param seconds number
+function game.set_play_time(seconds) end
 
 ---Empties a slot, at once.
 ---@param slot string
@@ -1455,6 +1465,14 @@ function game.is_paused() end
 
 ---Ends the game after this tick.
 function game.quit() end
+
+---What a menu shows of a saved game.
+---@class SaveInfo
+---@field time? integer When it was saved, in seconds since 1970. A save of format version 1 has none.
+---@field date? string The same in the player's local time, as `2027-03-14 21:05`.
+---@field play_time number The seconds of play, without pauses.
+---@field scene string Its scene's path.
+---@field picture string For a widget's `image`. It shows nothing if the game was saved with no window.
 
 ---Only in files named `*_test.lua`. Each test gets a new game with no entities.
 ---@class riposte.test

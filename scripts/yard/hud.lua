@@ -10,7 +10,7 @@ local KEYS = {
   { "attack", "attack" }, { "heavy_attack", "heavy" }, { "guard", "guard" }, { "parry", "parry" },
   { "roll", "roll" }, { "kick", "kick" }, { "lock_on", "lock on" }, { "run", "sprint" },
 }
-local KEYS_EVERY = 15 -- ticks
+local LOOK_EVERY = 15 -- ticks, for new foes and rebound keys
 local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", guard_broken = "Guard broken" }
 
 ---@class Hud: Script
@@ -35,6 +35,15 @@ local function call_out(fighter, text, rise)
   word:despawn()
 end
 
+---@param fighter Entity
+function Hud:add_foe(fighter)
+  if fighter ~= self.player and not self.foes[fighter] then
+    self.foes[fighter] = ui.add({
+      kind = "bar", anchor = "world", width = 80, height = 8, color = BARS[1].color, visible = false,
+    })
+  end
+end
+
 function Hud:start()
   self.bars, self.foes, self.actions, self.shown, self.age = {}, {}, {}, {}, 0
   for _, action in ipairs(input.actions()) do
@@ -46,11 +55,6 @@ function Hud:start()
       width = bar.width, height = bar.height, color = bar.color, text_size = 15,
     })
   end
-  for _, fighter in ipairs(world.with("fighter")) do
-    if fighter ~= self.player then
-      self.foes[fighter] = ui.add({ kind = "bar", anchor = "world", width = 80, height = 8, color = BARS[1].color })
-    end
-  end
   self.mark = ui.add({ kind = "panel", anchor = "world", width = 9, height = 9, visible = false })
   self.hint = ui.add({ anchor = "bottom", y = -48, text_size = 17, opacity = 0.9 })
   for name, word in pairs(WORDS) do
@@ -59,6 +63,7 @@ function Hud:start()
     end)
   end
   events.on("hurt", function(event)
+    self:add_foe(event.entity)
     call_out(event.entity, ("%.0f"):format(event.amount), 2.1)
   end)
 end
@@ -85,7 +90,41 @@ function Hud:describe_keys()
   return table.concat(keys, "    ")
 end
 
+---@param entity Entity?
+---@return boolean
+local function is_fighter(entity)
+  return entity ~= nil and entity:is_alive() and entity:has("fighter")
+end
+
+function Hud:show_foes()
+  for fighter, bar in pairs(self.foes) do
+    if is_fighter(fighter) then
+      local foe = combat.status(fighter)
+      local is_wounded = foe.is_alive and foe.health < foe.max_health
+      self:show(bar, { value = foe.health / foe.max_health, visible = is_wounded })
+      bar.position = fighter.world_position + vec3(0, 2.3, 0)
+    else
+      self.foes[fighter], self.shown[bar] = nil, nil
+      bar:despawn()
+    end
+  end
+end
+
 function Hud:update()
+  if self.age % LOOK_EVERY == 0 then
+    self.keys = self:describe_keys()
+    for _, fighter in ipairs(world.with("fighter")) do
+      self:add_foe(fighter)
+    end
+  end
+  self.age = self.age + 1
+  self:show_foes()
+  if is_fighter(self.player) then
+    self:show_player()
+  end
+end
+
+function Hud:show_player()
   local status = combat.status(self.player)
   for index, bar in ipairs(BARS) do
     local level = status[bar.stat]
@@ -94,20 +133,11 @@ function Hud:update()
     local matters = bar.of ~= nil or self.player:has("needs")
     self:show(self.bars[index], { value = value, text = bar.stat .. " " .. math.ceil(level), visible = matters })
   end
-  for fighter, bar in pairs(self.foes) do
-    local foe = combat.status(fighter)
-    local is_wounded = foe.is_alive and foe.health < foe.max_health
-    self:show(bar, { value = foe.health / foe.max_health, visible = is_wounded })
-    bar.position = fighter.world_position + vec3(0, 2.3, 0)
+  local target = is_fighter(status.target) and status.target or nil
+  self:show(self.mark, { visible = target ~= nil })
+  if target then
+    self.mark.position = target.world_position + vec3(0, 1.2, 0)
   end
-  self:show(self.mark, { visible = status.target ~= nil })
-  if status.target then
-    self.mark.position = status.target.world_position + vec3(0, 1.2, 0)
-  end
-  if self.age % KEYS_EVERY == 0 then
-    self.keys = self:describe_keys()
-  end
-  self.age = self.age + 1
   local text = status.is_safe and "Hunger and thirst rest here" or self.keys
   self:show(self.hint, { text = text, visible = ui.menu() == nil })
 end

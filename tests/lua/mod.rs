@@ -2,8 +2,10 @@
 
 mod basics;
 mod bounds;
+mod despawning;
 mod events;
 mod interface;
+mod modules;
 mod prefabs;
 mod reloading;
 mod tasks;

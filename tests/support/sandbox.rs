@@ -7,7 +7,7 @@ use std::{
 
 use riposte_art::Gltf;
 use riposte_assets::{Assets, Project};
-use riposte_game::{Game, Setup};
+use riposte_game::{Game, Setup, Slots};
 use riposte_world::{Result, Scene, files};
 use serde_json::{Value, json};
 
@@ -118,6 +118,13 @@ impl Sandbox {
         self.write(path, format!("local M = {{}}\n{body}\nreturn M\n"))
     }
 
+    /// Changes a JSON file.
+    pub(crate) fn edit(&self, path: &str, change: impl FnOnce(&mut Value)) -> &Self {
+        let mut content = serde_json::from_slice(&fs::read(self.root.join(path)).unwrap()).unwrap();
+        change(&mut content);
+        self.write(path, content.to_string())
+    }
+
     pub(crate) fn scene_text(&self) -> String {
         fs::read_to_string(self.root.join(SCENE)).unwrap()
     }
@@ -147,6 +154,23 @@ impl Sandbox {
     #[track_caller]
     pub(crate) fn play(&self) -> Play {
         self.try_play().unwrap()
+    }
+
+    /// Plays a scene under a name, with its saves in the folder `saves`.
+    #[track_caller]
+    pub(crate) fn play_scene(&self, name: &str, entities: &[Value]) -> Play {
+        let scene =
+            Scene::parse(&json!({ "version": 1, "entities": entities }).to_string()).unwrap();
+        let (assets, mut setup) = (self.assets(), Setup::default());
+        (setup.scene_file, setup.slots) = (name.into(), Slots::in_folder(self.root.join("saves")));
+        Play::new(Game::start(assets.clone(), &scene, setup).unwrap(), assets, self.clone())
+    }
+
+    /// The same for the project's own scene.
+    #[track_caller]
+    pub(crate) fn play_saving(&self) -> Play {
+        let scene: Value = serde_json::from_str(&self.scene_text()).unwrap();
+        self.play_scene(SCENE, scene["entities"].as_array().unwrap())
     }
 
     /// Runs `riposte` in the project's folder.

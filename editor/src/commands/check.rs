@@ -1,33 +1,110 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use riposte_assets::{Assets, Project};
-use riposte_game::{Setup, check};
+use riposte_assets::{Assets, Project, Renames};
+use riposte_game::{SaveReport, Setup, check, check_saves};
 use riposte_shell::{check_media, print_line, print_note};
+use riposte_world::{Error, Result};
+use serde_json::{Value, json};
+
+use super::pack::usage;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The project's folder
     #[arg(default_value = ".")]
     project: PathBuf,
+    /// Also load each saved game in a folder, and say what the project as it is now does to it
+    #[arg(long, value_name = "DIR")]
+    saves: Option<PathBuf>,
 }
 
-pub(super) fn problems(project: &Path) -> Vec<riposte_world::Error> {
+pub(super) fn problems(project: &Path) -> Vec<Error> {
     match Project::open(project).map(Assets::new) {
         Ok(assets) => [check(&assets, &Setup::default()), check_media(assets.project())].concat(),
         Err(error) => vec![error],
     }
 }
 
+fn load_saves(project: &Path, folder: &Path) -> Result<Vec<SaveReport>> {
+    let assets = Assets::new(Project::open(project)?);
+    let mut saves = check_saves(&assets, &Setup::default(), folder)?;
+    // The project's own check reports a file that cannot be read.
+    if let Ok(exported) = usage::of_game(assets.project(), false) {
+        for save in &mut saves {
+            let cause = "no export would have it, since nothing else names it; name it in a script";
+            let unnamed = save.files.iter().filter(|file| !exported.files.contains(*file));
+            save.unrestored.extend(unnamed.map(|file| Error::new(cause).in_file(file)));
+        }
+    }
+    if saves.iter().any(|save| problems_of(save).next().is_some()) {
+        for file in Renames::of(&assets).unwrap_or_default().targets() {
+            if !assets.project().find(file).is_ok_and(|it| it.is_file()) {
+                print_note(format_args!(
+                    "{}: leads to `{file}`, which is no file of the project",
+                    Renames::FILE
+                ));
+            }
+        }
+    }
+    Ok(saves)
+}
+
+fn problems_of(save: &SaveReport) -> impl Iterator<Item = Error> {
+    let kinds = [
+        ("would be refused", save.refusal.as_slice()),
+        ("would not restore", &save.unrestored),
+        ("would fail once loaded", &save.errors),
+    ];
+    kinds.into_iter().flat_map(move |(what, errors)| {
+        errors.iter().map(move |error| Error::new(format!("{what}: {error}")).in_file(&save.file))
+    })
+}
+
+fn outcome(save: &SaveReport) -> &'static str {
+    match save {
+        SaveReport { refusal: Some(_), .. } => "would be refused",
+        _ if problems_of(save).next().is_some() => "would load in part",
+        SaveReport { is_whole: true, .. } => "would load, with the scene as it was when saved",
+        _ => "would load whole",
+    }
+}
+
+fn save_json(save: &SaveReport) -> Value {
+    let texts = |errors: &[Error]| Vec::from_iter(errors.iter().map(Error::to_string));
+    json!({
+        "file": save.file.to_string_lossy(),
+        "loads": save.refusal.is_none(),
+        "cause": save.refusal.as_ref().map(Error::to_string),
+        "unrestored": texts(&save.unrestored),
+        "errors": texts(&save.errors),
+        "keeps_old_scene": save.is_whole,
+    })
+}
+
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
-    let problems = problems(&args.project);
+    let (mut problems, mut saves) = (problems(&args.project), Vec::new());
+    match args.saves.as_ref().map(|folder| load_saves(&args.project, folder)) {
+        Some(Ok(reports)) => saves = reports,
+        Some(Err(error)) if !problems.contains(&error) => problems.push(error),
+        _ => {}
+    }
+    problems.extend(saves.iter().flat_map(problems_of));
     problems.iter().for_each(print_note);
     if json {
-        print_line(
-            serde_json::json!({ "problems": problems.iter().map(super::error_json).collect::<Vec<_>>() }),
-        );
-    } else if problems.is_empty() {
-        print_line("No problems found.");
+        let mut result =
+            json!({ "problems": Vec::from_iter(problems.iter().map(super::error_json)) });
+        if args.saves.is_some() {
+            result["saves"] = saves.iter().map(save_json).collect();
+        }
+        print_line(result);
+    } else {
+        for save in &saves {
+            print_line(format_args!("{} {}.", save.file.display(), outcome(save)));
+        }
+        if problems.is_empty() {
+            print_line("No problems found.");
+        }
     }
     match problems.len() {
         0 => Ok(()),

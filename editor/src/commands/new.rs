@@ -81,15 +81,16 @@ pub(crate) fn create(folder: &Path, template: Template) -> Result<Project> {
     if present.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
         return Err(Error::new("is not empty; name a new folder").in_file(folder));
     }
-    for (path, bytes) in
-        template.files().into_iter().filter(|(path, _)| !folder.join(path).exists())
-    {
+    let mut all = template.files();
+    all.push((".gitignore", include_bytes!("../../templates/gitignore")));
+    let settings = all.extract_if(.., |(path, _)| *path == Project::FILE).next();
+    for (path, bytes) in all.into_iter().filter(|(path, _)| !folder.join(path).exists()) {
         files::write(&folder.join(path), bytes)?;
     }
     let annotations = riposte_script::reference::annotations(&riposte_game::registry())?;
     files::write(&folder.join("scripts/types/riposte.lua"), annotations.as_bytes())?;
-    if folder.join(Project::FILE).exists() {
-        return Project::open(folder);
+    if let Some((_, bytes)) = settings {
+        return Project::create_like(folder, &files::decode_text(bytes)?);
     }
     let absolute = folder.canonicalize().map_err(|error| Error::new(error).in_file(folder))?;
     Project::create(

@@ -334,7 +334,13 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Action> {
     MENUS.iter().flat_map(|(_, groups)| groups.iter().copied().flatten())
 }
 
-pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace) {
+fn is_bound_in_the_game(workspace: &Workspace, key: Key) -> bool {
+    let mut bound = workspace.assets.project().actions().values().flatten();
+    bound.any(|it| it.name().eq_ignore_ascii_case(key.name()))
+}
+
+/// A game that has the keyboard leaves the editor only the function keys that it does not bind.
+pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace, game_has_keyboard: bool) {
     if workspace.is_asking() {
         return;
     }
@@ -343,8 +349,11 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace) {
     let is_free =
         !is_typing && !context.any_popup_open() && !context.input(|input| input.pointer.any_down());
     for event in context.input(|input| input.events.clone()) {
-        // The window system's clipboard keys come as events of their own.
+        // The window system's clipboard keys come as events of their own, besides their presses.
         let (held, pressed) = match &event {
+            Event::Key { key: Key::X | Key::C | Key::V, modifiers, .. } if modifiers.command => {
+                continue;
+            }
             Event::Key { key, pressed: true, modifiers, .. } => (*modifiers, *key),
             Event::Cut => (CTRL, Key::X),
             Event::Copy => (CTRL, Key::C),
@@ -361,6 +370,9 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace) {
         };
         // They work with Shift down too, as it is while a character runs.
         let is_function_key = (Key::F1..=Key::F12).contains(&pressed);
+        if game_has_keyboard && (!is_function_key || is_bound_in_the_game(workspace, pressed)) {
+            continue;
+        }
         let is_bound = |action: &Action| {
             action.keys.iter().any(|&(modifiers, key)| {
                 key == pressed && (held.matches_exact(modifiers) || is_function_key)

@@ -1,3 +1,5 @@
+pub(super) mod keyboard;
+
 use std::time::Instant;
 
 use egui::{Context, Sense, Ui, ViewportCommand};
@@ -71,11 +73,16 @@ impl Editor {
         }
     }
 
-    fn advance_game(&mut self, context: &Context) {
+    fn advance_game(&mut self, context: &Context, has_keyboard: bool) {
         let Workspace { play: Some(session), profile, log, .. } = &mut self.workspace else {
             return;
         };
-        session.advance(context, self.panes.viewport.area, profile, log);
+        let mut advance = || session.advance(context, self.panes.viewport.area, profile, log);
+        if has_keyboard {
+            advance();
+        } else {
+            keyboard::hidden_from(context, advance);
+        }
         if session.playing.holds_cursor() {
             // The hidden cursor roams the whole window, and must not click the editor.
             let cover = egui::Area::new("captured".into()).fixed_pos([0.0, 0.0]);
@@ -107,9 +114,14 @@ impl App for Editor {
     fn update(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         self.follow_window(&context);
-        self.advance_game(&context);
+        let game_has_keyboard = keyboard::is_the_games(&context, &self.workspace);
+        keyboard::allow_window_shortcuts(&context, !game_has_keyboard);
+        self.advance_game(&context, game_has_keyboard);
         let started = Instant::now();
-        actions::handle_keys(&context, &mut self.workspace);
+        actions::handle_keys(&context, &mut self.workspace, game_has_keyboard);
+        if game_has_keyboard {
+            keyboard::consume(&context);
+        }
         self.workspace.catch_up();
         self.arrange(&context);
         let workspace = &mut self.workspace;

@@ -56,6 +56,7 @@ impl Window {
 impl App for Window {
     fn update(&mut self, ui: &mut Ui) {
         theme::install(ui.ctx());
+        app::keyboard::allow_window_shortcuts(ui.ctx(), true);
         if self.title.is_empty() {
             riposte_shell::show_icon(ui.ctx(), riposte_shell::USUAL_ICON);
         }

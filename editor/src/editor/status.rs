@@ -11,7 +11,7 @@ use super::{
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let count = workspace.with_world(|world| world.ecs.len());
+            let count = workspace.with_world(|world| world.count());
             ui.weak(format!("{} selected of {count}", workspace.selection.ids().len()));
             if workspace.imports.remaining() > 0 {
                 ui.label(format!("Importing: {} left", workspace.imports.remaining()));

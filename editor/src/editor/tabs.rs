@@ -187,7 +187,7 @@ impl Workspace {
         {
             match document.save(self.assets.project()) {
                 Ok(()) => {
-                    saved.push(file_name(document.path()).to_owned());
+                    saved.push(document.path().to_owned());
                     // A scene's own problems are found as it is edited, and still hold.
                     if matches!(FileKind::of(document.path()), FileKind::Script | FileKind::Card) {
                         self.log.forget(document.path());
@@ -197,8 +197,10 @@ impl Workspace {
             }
         }
         if !saved.is_empty() {
-            self.log.say(format!("Saved {}", saved.join(", ")));
+            let names = Vec::from_iter(saved.iter().map(|path| file_name(path)));
+            self.log.say(format!("Saved {}", names.join(", ")));
         }
+        failures.extend(self.save_renames(&saved).err().map(|error| (error, false)));
         self.follow_disk();
         failures.iter().for_each(|(error, _)| self.log.fail(error.clone()));
         // A conflict has a question of its own.

@@ -1,11 +1,15 @@
 //! Controls that several panes use.
 
+mod number;
+
 use egui::{
-    Atom, Button, Color32, ComboBox, Context, DragValue, Id, Key, Modifiers, PopupCloseBehavior,
-    Response, RichText, ScrollArea, TextEdit, Ui, WidgetInfo, WidgetType,
+    Atom, Button, Color32, ComboBox, Context, Id, Key, Modifiers, PopupCloseBehavior, Response,
+    RichText, ScrollArea, TextEdit, Ui, WidgetInfo, WidgetType,
     text::{CCursor, CCursorRange},
 };
 use egui_phosphor::regular as icons;
+
+pub(crate) use number::number;
 
 use super::{
     dialogs::Leaving,
@@ -16,6 +20,8 @@ use super::{
 };
 
 pub(crate) const NOTHING: &str = "(none)";
+/// Stands for values that differ.
+pub(crate) const MIXED: &str = "—";
 /// A list that is longer than this can be searched.
 const SHORT_LIST: usize = 10;
 
@@ -134,18 +140,6 @@ pub(crate) fn words(ui: &mut Ui, list: &[String], hint: &str) -> (Response, Opti
     (field, changed)
 }
 
-pub(crate) fn number(value: &mut f32, step: f64) -> DragValue<'_> {
-    let show = |number: f64, _| format!("{}", (number * 1e3).round() / 1e3 + 0.0);
-    let read =
-        |text: &str| text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
-    let number = DragValue::new(value)
-        .speed(step)
-        .max_decimals(3)
-        .custom_formatter(show)
-        .custom_parser(read);
-    number.clamp_existing_to_range(false).update_while_editing(false)
-}
-
 /// Whether a text has each word of a query in it, in any letter case.
 pub(crate) fn matcher(query: &str) -> impl Fn(&str) -> bool + use<> {
     let words: Vec<_> = query.split_whitespace().map(str::to_lowercase).collect();
@@ -156,7 +150,7 @@ pub(crate) fn matcher(query: &str) -> impl Fn(&str) -> bool + use<> {
     }
 }
 
-/// The inside of a popup list. Enter takes the first match.
+/// The inside of a popup list. Enter takes the first match of what has been typed.
 pub(crate) fn choices<T>(ui: &mut Ui, current: &str, mut options: Vec<(String, T)>) -> Option<T> {
     let (id, pass) = (ui.id().with("query"), ui.ctx().cumulative_pass_nr());
     let known =
@@ -166,7 +160,7 @@ pub(crate) fn choices<T>(ui: &mut Ui, current: &str, mut options: Vec<(String, T
     ui.set_min_width((longest as f32 * 7.0 + 30.0).clamp(140.0, 420.0));
     if options.len() > SHORT_LIST {
         let field = line(ui, &mut query, "Search the list", ui.min_size().x);
-        chosen = is_entered(&field).then_some(0);
+        chosen = (is_entered(&field) && !query.trim().is_empty()).then_some(0);
         field.request_focus();
         let matches = matcher(&query);
         options.retain(|(label, _)| matches(label));
@@ -319,7 +313,10 @@ pub(crate) fn color(
     label: &str,
 ) -> Option<serde_json::Value> {
     let channel = |index: usize| (value[index].as_f64().unwrap_or_default() * 255.0).round() as u8;
-    let mut bytes = [0, 1, 2].map(channel);
-    let has_changed = label_of(ui.color_edit_button_srgb(&mut bytes), label).changed();
-    has_changed.then(|| bytes.iter().map(|&it| (f64::from(it) / 0.255).round() / 1000.0).collect())
+    let before = [0, 1, 2].map(channel);
+    let mut bytes = before;
+    label_of(ui.color_edit_button_srgb(&mut bytes), label);
+    // An open picker reports its own rounding as a change.
+    (bytes != before)
+        .then(|| bytes.iter().map(|&it| (f64::from(it) / 0.255).round() / 1000.0).collect())
 }

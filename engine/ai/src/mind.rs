@@ -79,7 +79,7 @@ impl Mind {
         }
     }
 
-    /// A tree that is as it was goes on running. An edited one keeps its blackboard and cooldowns.
+    /// A tree or a policy that is as it was goes on. An edited tree keeps its blackboard and cooldowns.
     pub(crate) fn adopt(&mut self, thinker: Option<Thinker>) {
         if let Some(Thinker::Tree(tree)) = &thinker {
             match &self.thinker {
@@ -91,7 +91,11 @@ impl Mind {
                 self.blackboard.entry(name.clone()).or_insert_with(|| note.clone());
             }
         }
-        (self.thinker, self.pilot) = (thinker, Pilot::default());
+        if !matches!((&self.thinker, &thinker), (Some(Thinker::Policy(old)), Some(Thinker::Policy(new))) if Arc::ptr_eq(old, new))
+        {
+            self.pilot = Pilot::default();
+        }
+        self.thinker = thinker;
     }
 
     pub(crate) fn sense(&mut self, scene: &mut dyn Surroundings, entity: Entity, survey: &Survey) {

@@ -1,9 +1,9 @@
 //! Brains in saved games and in a state's hash.
 
-use std::{collections::BTreeMap, hash::Hasher};
+use std::{collections::BTreeMap, hash::Hasher, sync::Arc};
 
 use glam::Vec3;
-use riposte_world::{Entity, EntityId, World};
+use riposte_world::{Entity, EntityId, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
 use crate::{Ai, Note, Scene, brain::Thinker, tree::Run};
@@ -12,12 +12,26 @@ use crate::{Ai, Note, Scene, brain::Thinker, tree::Run};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Memory {
-    blackboard: BTreeMap<String, Note>,
+    /// What differs from the tree's own entries. None for one that has been erased.
+    #[serde(skip_serializing_if = "is_default")]
+    blackboard: BTreeMap<String, Option<Note>>,
     random: u64,
     /// With where it was last seen, and how many seconds ago.
+    #[serde(skip_serializing_if = "is_default")]
     target: Option<(EntityId, Vec3, f32)>,
     /// The ticks left, by the node's file and place.
+    #[serde(skip_serializing_if = "is_default")]
     cooldowns: BTreeMap<String, u32>,
+    /// What it has its fighter hold, and so must let go of.
+    #[serde(skip_serializing_if = "is_default")]
+    held: Vec<Arc<str>>,
+}
+
+impl Memory {
+    /// Whether it holds anything that would not wear off by itself.
+    pub fn has_progress(&self) -> bool {
+        !self.blackboard.is_empty()
+    }
 }
 
 impl Ai {
@@ -27,23 +41,32 @@ impl Ai {
         let target = self
             .target(entity)
             .and_then(|(it, place)| Some((world.id(it)?, place, mind.senses.unseen_for)));
-        let cooldowns = match &mind.thinker {
-            Some(Thinker::Tree(tree)) => mind.run.cooldowns(tree),
-            _ => BTreeMap::new(),
-        };
-        Some(Memory {
-            blackboard: mind.blackboard.clone(),
-            random: mind.random.get_seed(),
-            target,
-            cooldowns,
-        })
+        let mut blackboard = BTreeMap::from_iter(
+            mind.blackboard.iter().map(|(name, note)| (name.clone(), Some(note.clone()))),
+        );
+        let mut cooldowns = BTreeMap::new();
+        if let Some(Thinker::Tree(tree)) = &mind.thinker {
+            cooldowns = mind.run.cooldowns(tree);
+            for (name, first) in &tree.blackboard {
+                if blackboard.entry(name.clone()).or_default().as_ref() == Some(first) {
+                    blackboard.remove(name);
+                }
+            }
+        }
+        let (random, held) = (mind.random.get_seed(), mind.held.clone());
+        Some(Memory { blackboard, random, target, cooldowns, held })
     }
 
     /// Goes back to what a saved game holds. It comes after [`sync`](Self::sync).
     pub fn restore(&mut self, scene: &mut Scene, entity: Entity, memory: &Memory) {
         let Some(mind) = self.minds.get_mut(&entity) else { return };
-        (mind.blackboard, mind.random) =
-            (memory.blackboard.clone(), fastrand::Rng::with_seed(memory.random));
+        for (name, note) in &memory.blackboard {
+            match note {
+                Some(note) => mind.blackboard.insert(name.clone(), note.clone()),
+                None => mind.blackboard.remove(name),
+            };
+        }
+        (mind.random, mind.held) = (fastrand::Rng::with_seed(memory.random), memory.held.clone());
         if let Some(Thinker::Tree(tree)) = &mind.thinker {
             mind.run = Run::new(tree, &memory.cooldowns);
         }

@@ -99,7 +99,9 @@ impl Ai {
         entity: Entity,
         act: impl FnOnce(&mut Agent) -> Result<R>,
     ) -> Option<R> {
-        let mind = self.minds.get_mut(&entity)?;
+        // A leaf in Lua may have despawned it since the minds were last followed.
+        let mind =
+            self.minds.get_mut(&entity).filter(|_| scene.world.ecs.satisfies::<&Brain>(entity))?;
         let (survey, paths) = (&self.survey, self.navigation.paths.as_deref());
         let outcome = act(&mut Agent { entity, mind, scene, survey, paths });
         outcome.map_err(|error| self.stop(scene.world, entity, error)).ok()

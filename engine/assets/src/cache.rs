@@ -41,6 +41,7 @@ struct Cache {
     /// Why each file that a picture has gone without could not be read.
     unshown: HashMap<String, Error>,
     generation: u64,
+    models_read: u64,
     derived: Resources,
 }
 
@@ -77,7 +78,7 @@ impl Assets {
         let mut read_from = Vec::new();
         let model = self.read(path, &mut read_from).map_err(|error| self.project.shorten(error));
         let mut cache = self.cache();
-        cache.generation += u64::from(!cache.by_path.contains_key(path));
+        cache.models_read += u64::from(!cache.by_path.contains_key(path));
         cache.by_path.entry(path.to_owned()).or_insert(Entry { model, read_from }).model.clone()
     }
 
@@ -95,6 +96,7 @@ impl Assets {
         let mut read_from = Vec::new();
         let loaded = self.read(path, &mut read_from).map_err(|error| self.project.shorten(error));
         let mut cache = self.cache();
+        cache.generation += u64::from(cache.by_path.contains_key(path));
         let model = match (loaded, cache.by_path.remove(path)) {
             (Err(error), Some(Entry { model: Ok(old), read_from: before })) => {
                 cache.notices.push(error);
@@ -104,7 +106,7 @@ impl Assets {
             (loaded, _) => loaded,
         };
         cache.by_path.insert(path.to_owned(), Entry { model: model.clone(), read_from });
-        cache.generation += 1;
+        cache.models_read += 1;
         model
     }
 
@@ -223,9 +225,15 @@ impl Assets {
         std::mem::take(&mut self.cache().notices)
     }
 
-    /// A number that grows whenever a model has been read or a data file has changed.
+    /// A number that grows whenever a file that has been read has changed. Reading one for the first
+    /// time does not count, so a game does not depend on what others have loaded before it.
     pub fn generation(&self) -> u64 {
         self.cache().generation
+    }
+
+    /// How many times a model has been read.
+    pub fn models_read(&self) -> u64 {
+        self.cache().models_read
     }
 
     /// Where a system keeps what it has worked out from these assets, for every game that uses them.

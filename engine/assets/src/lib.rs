@@ -9,6 +9,7 @@ mod import;
 mod model;
 mod panorama;
 mod project;
+mod renames;
 mod repaint;
 mod shader;
 mod shapes;
@@ -27,6 +28,7 @@ pub use model::{
 };
 pub use panorama::Panorama;
 pub use project::Project;
+pub use renames::{Rename, Renames};
 pub use repaint::Repaint;
 pub use shader::{Shader, ShaderCode};
 pub use shapes::{Shape, ShapeKind};

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::toml_text;
 
 const VERSION: u64 = 1;
+const LONGEST_ID: usize = 80;
 /// Folders at the top of a project that hold its files. Others, such as builds, are not listed.
 const CONTENT_FOLDERS: [&str; 2] = ["assets", "scripts"];
 
@@ -17,15 +18,28 @@ const CONTENT_FOLDERS: [&str; 2] = ["assets", "scripts"];
 struct Settings {
     version: u64,
     name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     start_scene: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    save_version: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    save_migration: Option<String>,
     #[serde(default, skip_serializing_if = "Bindings::is_empty")]
     actions: Bindings,
 }
 
 impl Settings {
     fn new(name: &str, start_scene: &str) -> Self {
-        let actions = Bindings::new();
-        Self { version: VERSION, name: name.into(), start_scene: start_scene.into(), actions }
+        Self {
+            version: VERSION,
+            name: name.into(),
+            id: None,
+            start_scene: start_scene.into(),
+            save_version: None,
+            save_migration: None,
+            actions: Bindings::new(),
+        }
     }
 }
 
@@ -48,7 +62,24 @@ fn parse_settings(text: &str) -> Result<Settings> {
     if settings.start_scene.trim().is_empty() {
         fail!("`start_scene` is empty; name a .scene.json file");
     }
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_".contains(letter);
+    if let Some(id) = &settings.id
+        && !((1..=LONGEST_ID).contains(&id.chars().count()) && id.chars().all(is_plain))
+    {
+        let cause =
+            format!("names a folder, so it is 1 to {LONGEST_ID} letters, digits, `-` and `_`");
+        return Err(toml_text::blame(text, &["id"], Error::new(cause)));
+    }
+    if settings.save_version == Some(0) {
+        return Err(toml_text::blame(text, &["save_version"], Error::new("counts from 1")));
+    }
     Ok(settings)
+}
+
+/// A title as a folder's name.
+fn slug(name: &str) -> String {
+    let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '-' };
+    name.to_lowercase().chars().map(plain).take(60).collect()
 }
 
 fn canonical(folder: &Path) -> Result<PathBuf> {
@@ -71,9 +102,18 @@ impl Project {
         Ok(Self { root: canonical(folder.unwrap_or(Path::new(".")))?, settings, is_loose: false })
     }
 
-    /// Writes the settings file of a new project.
+    /// Writes the settings file of a new project, with an id of its own.
     pub fn create(folder: &Path, name: &str, start_scene: &str) -> Result<Self> {
-        let settings = Settings::new(name, start_scene);
+        Self::write_new(folder, Settings::new(name, start_scene))
+    }
+
+    /// The same, from the text of another project's settings.
+    pub fn create_like(folder: &Path, settings: &str) -> Result<Self> {
+        Self::write_new(folder, parse_settings(settings)?)
+    }
+
+    fn write_new(folder: &Path, mut settings: Settings) -> Result<Self> {
+        settings.id = Some(format!("{}-{:012x}", slug(&settings.name), fastrand::u64(..1 << 48)));
         let text = toml::to_string(&settings).map_err(Error::new)?;
         files::write(&folder.join(Self::FILE), text.as_bytes())?;
         Self::open(folder)
@@ -93,6 +133,21 @@ impl Project {
     /// The game's title.
     pub fn name(&self) -> &str {
         &self.settings.name
+    }
+
+    /// The name of the folder for the player's files: its id or, with none, its title.
+    pub fn save_folder(&self) -> String {
+        self.settings.id.as_ref().map_or_else(|| slug(self.name()), |id| id.to_lowercase())
+    }
+
+    /// The number that the project gives its saved games, from 1.
+    pub fn save_version(&self) -> u64 {
+        self.settings.save_version.unwrap_or(1)
+    }
+
+    /// The script that brings saved games with a lower number up to date.
+    pub fn save_migration(&self) -> Option<&str> {
+        self.settings.save_migration.as_deref()
     }
 
     /// The scene that the game starts in.
@@ -145,6 +200,25 @@ impl Project {
     pub fn relative(&self, path: &Path) -> Option<String> {
         let inside = path.strip_prefix(&self.root).ok()?;
         Some(inside.iter().map(|part| part.to_str()).collect::<Option<Vec<_>>>()?.join("/"))
+    }
+
+    /// A relative path as the project would list it, whether or not there is such a file.
+    pub fn plain_path(path: &str) -> String {
+        let mut parts = Vec::new();
+        for part in path.split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+                _ => parts.push(part),
+            }
+        }
+        parts.join("/")
+    }
+
+    /// The one spelling that all paths to a file come to. One that leads to no file stays as it is.
+    pub fn spelling(&self, path: &str) -> String {
+        let real = self.resolve(path).ok().and_then(|file| fs::canonicalize(file).ok());
+        real.and_then(|real| self.relative(&real)).unwrap_or_else(|| path.to_owned())
     }
 
     /// Reads and parses a text file of the project. Errors name it as project files do.

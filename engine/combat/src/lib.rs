@@ -20,7 +20,7 @@ pub use balance::{Balance, Conditions, Stat, Yields};
 pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
 pub use crowd::Seat;
 pub use events::{CombatEvent, Happening};
-pub use fighting::{Answer, Gate, Glance, Skill, Status, Vitals};
+pub use fighting::{Answer, Gate, Glance, SavedFighter, Skill, Status};
 pub use muster::Muster;
 pub use system::Combat;
 pub use weapons::{WeaponKind, WeaponSheet};

@@ -6,7 +6,7 @@ use riposte_physics::Physics;
 use riposte_world::{Entity, Error, Result, World};
 
 use crate::{
-    Balance, Fighter, Gate, Status, Vitals, Weapon, WeaponSheet,
+    Balance, Fighter, Gate, Needs, SavedFighter, Status, Weapon, WeaponSheet,
     fighting::{Kept, Reach, State},
 };
 
@@ -88,6 +88,11 @@ impl Combat {
         Ok(())
     }
 
+    /// The actions that scripts have defined, oldest first, each with its fields.
+    pub fn defined_actions(&self) -> &[(String, serde_json::Value)] {
+        &self.defined
+    }
+
     /// The gate of an entity that has a `fighter`.
     pub fn gate<'a>(
         &'a mut self,
@@ -152,7 +157,7 @@ impl Combat {
         physics: &mut Physics,
         entity: Entity,
     ) -> Option<Status> {
-        let vitals = Self::vitals(world, entity)?;
+        let vitals = State::of(world, entity, |state| state.vitals.clone())?;
         self.with_gate(world, physics, entity, |gate| {
             let status = gate.status();
             gate.state.vitals = vitals;
@@ -161,8 +166,11 @@ impl Combat {
     }
 
     /// What a saved game holds of a fighter.
-    pub fn vitals(world: &World, entity: Entity) -> Option<Vitals> {
-        State::of(world, entity, |state| state.vitals.clone())
+    pub fn save(&self, world: &World, entity: Entity) -> Option<SavedFighter> {
+        let (balance, _) = self.rules.as_ref()?;
+        let mut settings = world.ecs.query_one::<(&Fighter, Option<&Needs>)>(entity);
+        let settings = settings.get().ok()?;
+        State::of(world, entity, |state| state.save(world, settings, balance))
     }
 
     /// What a fighter is locked on to.

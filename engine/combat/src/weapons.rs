@@ -194,7 +194,7 @@ impl DataFile for WeaponSheet {
         for (line, cells) in rows(&text, separator)
             .filter(|(line, cells)| *line > top && !is_header(cells) && !is_total(cells))
         {
-            let add = |kind: WeaponKind| match sheet.0.insert_sorted(plain(&kind.name), kind).1 {
+            let add = |kind: WeaponKind| match sheet.0.insert(plain(&kind.name), kind) {
                 Some(twin) => fail!("column `name`: there is already a `{}`", twin.name),
                 None if sheet.0.len() > MOST_ROWS => {
                     fail!("a sheet is limited to {MOST_ROWS} weapons")
@@ -205,6 +205,7 @@ impl DataFile for WeaponSheet {
                 .and_then(add)
                 .map_err(|error| error.within(format_args!("row {line}")).at_line(line))?;
         }
+        sheet.0.sort_unstable_keys();
         Ok(sheet)
     }
 }

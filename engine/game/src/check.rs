@@ -1,14 +1,17 @@
 //! Finds what is broken in a project, without playing it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashSet},
+    sync::Arc,
+};
 
 use riposte_ai::{Brain, Policy, Tree};
-use riposte_assets::{Assets, Panorama, Project, ShaderCode, split_model_path};
+use riposte_assets::{Assets, Panorama, Project, Renames, ShaderCode, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
 use riposte_effects::Effect;
-use riposte_script::{Message, Script, Scripts, Stage, mentions};
-use riposte_world::{Component, Entity, Error, FieldKind, Result, Scene, fail};
+use riposte_script::{Script, Scripts, Slots, Stage, mentions, module_paths, module_properties};
+use riposte_world::{Component, Entity, Error, FieldKind, Registry, Result, Scene, Widget, fail};
 use serde_json::Value;
 
 use crate::{Game, Interactor, Setup};
@@ -17,8 +20,8 @@ struct Checker<'a> {
     assets: &'a Assets,
     setup: &'a Setup,
     files: Vec<String>,
-    /// The properties of each script that name files.
-    file_properties: BTreeMap<String, Vec<String>>,
+    /// The properties of each script that name files, each with whether it does so as a module.
+    file_properties: BTreeMap<String, Vec<(String, bool)>>,
     problems: Vec<Error>,
 }
 
@@ -39,6 +42,9 @@ pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
             .problems
             .push(Error::new(format!("start_scene: {error}")).in_file(Project::FILE)),
     }
+    if let Some(script) = project.save_migration() {
+        checker.problems.extend(checker.migration(script).err());
+    }
     for file in files.iter().filter(|file| *file != start) {
         let is = |extension| file.to_lowercase().ends_with(extension);
         if is(".scene.json") || is(".prefab.json") {
@@ -47,6 +53,8 @@ pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
             checker.script(file);
         } else if file == Balance::FILE {
             checker.problems.extend(Balance::of(assets).err());
+        } else if file == Renames::FILE {
+            checker.problems.extend(Renames::of(assets).err());
         } else if file == WeaponSheet::FILE {
             checker.problems.extend(assets.required::<WeaponSheet>(file).err());
         } else if Character::is_card(file) {
@@ -94,7 +102,35 @@ fn twins(files: &[String]) -> Vec<Error> {
     problems
 }
 
+/// Whether a field that can name a file names none, or something that the engine has by itself.
+pub(crate) fn needs_no_file(component: &str, field: &str, path: &str) -> bool {
+    path.is_empty()
+        || match (component, field) {
+            (Brain::NAME, _) => Brain::built_in(path).is_some(),
+            (_, "effect") => Effect::built_in().iter().any(|it| it.0 == path),
+            (Widget::NAME, _) => path.starts_with(Slots::PICTURE_PREFIX),
+            _ => false,
+        }
+}
+
 impl Checker<'_> {
+    fn migration(&self, script: &str) -> Result<()> {
+        let in_settings =
+            |error| Error::new(format!("save_migration: {error}")).in_file(Project::FILE);
+        self.find(script).map_err(in_settings)?;
+        let mut game = Game::assemble(self.assets.clone(), &Scene::default(), self.setup.clone())?;
+        let latest = self.assets.project().save_version();
+        match game.scripts.migration_versions(script)?.iter().find(|it| !(2..=latest).contains(*it))
+        {
+            Some(idle) => {
+                let cause =
+                    format!("its step {idle} would never run, since `save_version` is {latest}");
+                Err(Error::new(cause).in_file(script))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// Refuses the wrong letter case also where the file system would not.
     fn find(&self, path: &str) -> Result<()> {
         let (project, path) =
@@ -107,7 +143,7 @@ impl Checker<'_> {
     }
 
     fn effect(&mut self, file: &str) {
-        let images_exist = |effect: std::sync::Arc<Effect>| {
+        let images_exist = |effect: Arc<Effect>| {
             let mut images =
                 effect.emitters.iter().map(|it| &*it.image).filter(|it| !it.is_empty());
             images.try_for_each(|it| self.find(it).map_err(|error| Error::new(error).in_file(file)))
@@ -165,12 +201,7 @@ impl Checker<'_> {
                 .iter()
                 .any(|path| error.file().is_some_and(|it| path.starts_with(&*it.to_string_lossy())))
         };
-        self.problems.extend(game.take_messages().into_iter().filter_map(
-            |message| match message {
-                Message::Error(error) if is_new(&error) => Some(error),
-                _ => None,
-            },
-        ));
+        self.problems.extend(game.take_errors().into_iter().filter(is_new));
     }
 
     /// The paths in an entity's components, each with the field that holds it.
@@ -181,12 +212,7 @@ impl Checker<'_> {
     ) -> Vec<(String, String)> {
         let mut named = Vec::new();
         let mut add = |owner: &str, name: &str, value: Option<&Value>| {
-            let is_built_in = |path: &str| match owner {
-                Brain::NAME => Brain::built_in(path).is_some(),
-                _ => name == "effect" && Effect::built_in().iter().any(|it| it.0 == path),
-            };
-            let path =
-                value.and_then(Value::as_str).filter(|it| !it.is_empty() && !is_built_in(it));
+            let path = value.and_then(Value::as_str).filter(|it| !needs_no_file(owner, name, it));
             named.extend(path.map(|path| (format!("{owner}.{name}"), path.to_owned())));
         };
         for component in registry.types() {
@@ -198,21 +224,40 @@ impl Checker<'_> {
             }
         }
         if let Ok(script) = world.ecs.get::<&Script>(entity) {
-            let declared = || {
-                let all = Scripts::properties(self.assets, registry.clone(), &script.path)
-                    .into_iter()
-                    .flatten();
-                all.filter(|it| matches!(it.field.kind, FieldKind::File(_)))
-                    .map(|it| it.field.name)
-                    .collect()
-            };
-            for name in self.file_properties.entry(script.path.to_string()).or_insert_with(declared)
-            {
-                add("script.properties", name, script.properties.get(name));
+            let declared = || naming_properties(self.assets, registry, &script.path);
+            let declared =
+                self.file_properties.entry(script.path.to_string()).or_insert_with(declared);
+            for (name, is_module) in declared.clone() {
+                let mut value = script.properties.get(&name).cloned();
+                if is_module
+                    && let Some(Value::String(text)) = &mut value
+                    && !text.is_empty()
+                {
+                    let paths = module_paths(text);
+                    *text =
+                        paths.iter().find(|it| self.find(it).is_ok()).unwrap_or(&paths[0]).clone();
+                }
+                add("script.properties", &name, value.as_ref());
             }
         }
         named
     }
+}
+
+fn naming_properties(
+    assets: &Assets,
+    registry: &Arc<Registry>,
+    script: &str,
+) -> Vec<(String, bool)> {
+    let modules =
+        assets.project().read(script, |text| Ok(module_properties(text))).unwrap_or_default();
+    let declared = Scripts::properties(assets, registry.clone(), script).into_iter().flatten();
+    let naming = declared.filter_map(|property| {
+        let is_module = modules.contains(&property.field.name);
+        (is_module || matches!(property.field.kind, FieldKind::File(_)))
+            .then_some((property.field.name, is_module))
+    });
+    naming.collect()
 }
 
 fn check_action(stage: &Stage, entity: Entity) -> Result<()> {

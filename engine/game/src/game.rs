@@ -8,14 +8,20 @@ use std::{
 use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
+use riposte_combat::Fighter;
+use riposte_physics::{Character, Collider};
 use riposte_script::{Display, Message, Scripts, Slots, Stage};
-use riposte_world::{Entity, Event, Input, Mix, Registry, Result, Scene, Widget, World};
+use riposte_world::{
+    Entity, Error, Event, Input, Mix, Registry, Result, Scene, WallTime, Widget, World, hecs::Or,
+};
 
 use crate::{
     Prompt,
     cameras::{self, Director},
     interaction, locomotion,
     menus::Menus,
+    saves::{Carried, Photographer},
+    scenes::FirstScene,
     state_hash,
     talking::{self, TalkBox},
 };
@@ -26,7 +32,7 @@ use crate::{
 pub struct Setup {
     /// Decides every random number.
     pub seed: u64,
-    /// The name that errors give the scene.
+    /// The name that errors and saved games give the scene.
     pub scene_file: String,
     /// The kinds of component that the scene and scripts may use.
     pub registry: Arc<Registry>,
@@ -68,6 +74,9 @@ pub enum Phase {
 /// Is given the world and the index of one of its events.
 type Subscriber = Box<dyn FnMut(&mut World, usize)>;
 
+/// What others are told of in the tick after it has gone, as by `trigger_left` or `locked_off`.
+type Missed<'a> = Or<Or<&'a Collider, &'a Character>, &'a Fighter>;
+
 type System = Box<dyn FnMut(&mut World)>;
 
 /// One run of a project.
@@ -76,6 +85,9 @@ pub struct Game {
     pub(crate) stage: Rc<RefCell<Stage>>,
     pub(crate) scripts: Scripts,
     pub(crate) director: Director,
+    pub(crate) first_scene: FirstScene,
+    pub(crate) carried: Carried,
+    pub(crate) photographer: Option<Photographer>,
     menus: Menus,
     talk_box: TalkBox,
     subscribers: Vec<Subscriber>,
@@ -100,9 +112,11 @@ impl Game {
     /// Leaves what is wrong with the scene among the messages.
     pub(crate) fn assemble(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
         let generation = assets.generation();
+        let first_scene = FirstScene::new(scene, &setup.scene_file, assets.project());
         let mut stage = Stage::new(assets, setup.registry, &setup.scene_file);
         [stage.random, stage.dialogue.seed, stage.ai.seed] = [setup.seed; 3];
-        stage.slots = setup.slots;
+        (stage.entropy, stage.slots) = (!setup.seed, setup.slots);
+        stage.messages.extend(stage.slots.set_wrecks_aside().into_iter().map(Message::Warning));
         match stage.slots.read_keys() {
             // The game may have dropped an action since.
             Ok(all) => all
@@ -124,6 +138,9 @@ impl Game {
             scripts: Scripts::new(stage.clone())?,
             stage,
             director,
+            first_scene,
+            carried: Carried::default(),
+            photographer: None,
             menus,
             talk_box,
             subscribers,
@@ -158,6 +175,7 @@ impl Game {
         self.with_stage(talking::start_with_speakers);
         self.scripts.deliver_events();
         self.notify_subscribers();
+        self.with_stage(|stage| stage.world.age_remains::<Missed>());
         ended(Phase::Events);
         if is_played && !self.is_unseen {
             self.with_stage(Stage::step_effects);
@@ -193,6 +211,9 @@ impl Game {
         let stage = &mut *self.stage.borrow_mut();
         stage.world.begin_tick();
         stage.input.clone_from(input);
+        if let Some(now) = input.clock() {
+            stage.set_clock(now);
+        }
         self.menus.update(stage);
         let is_delayed = talking::take_answer(stage);
         self.talk_box.show(stage, is_delayed);
@@ -260,7 +281,9 @@ impl Game {
         self.subscribers.push(Box::new(move |world, index| {
             let Some((entity, event)) = world.events.get(index) else { return };
             if let Some(event) = (event as &dyn std::any::Any).downcast_ref::<T>().cloned() {
+                world.recall(entity);
                 handle(world, entity, &event);
+                world.end_recalls();
             }
         }));
     }
@@ -319,6 +342,22 @@ impl Game {
             stage.report([]);
             std::mem::take(&mut stage.messages)
         })
+    }
+
+    /// The errors among the messages. The rest are dropped.
+    pub(crate) fn take_errors(&mut self) -> Vec<Error> {
+        let error = |message| if let Message::Error(error) = message { Some(error) } else { None };
+        self.take_messages().into_iter().filter_map(error).collect()
+    }
+
+    /// The player's files.
+    pub fn slots(&self) -> impl Deref<Target = Slots> + '_ {
+        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.slots)
+    }
+
+    /// What time the game takes it to be, for its saves. An [`Input`] corrects that.
+    pub fn clock(&self) -> WallTime {
+        self.stage.borrow().clock()
     }
 
     /// The project's files.

@@ -51,6 +51,7 @@ pub use riposte_effects as effects;
 pub use riposte_physics as physics;
 pub use riposte_script::{Display, Message, Script, Slots};
 pub use riposte_world as world;
+pub use saves::{SaveReport, check_saves};
 pub use talking::Speaker;
 pub use testing::{TestOutcome, run_tests};
 

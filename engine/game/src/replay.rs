@@ -6,7 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Game;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
+/// Goes up with each release in which the same input can come to another state, or another hash.
+const SIMULATION: u64 = 2;
+
+fn first_simulation() -> u64 {
+    1
+}
 
 /// All that came into a run from outside, and the state after each of its ticks.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -14,6 +20,8 @@ const VERSION: u64 = 1;
 #[non_exhaustive]
 pub struct Replay {
     version: u64,
+    #[serde(default = "first_simulation")]
+    simulation: u64,
     /// The scene that the run started in.
     pub scene: String,
     /// The run's seed.
@@ -44,6 +52,7 @@ impl Replay {
     pub fn new(scene: &str, seed: u64, slots: &Slots) -> Self {
         Self {
             version: VERSION,
+            simulation: SIMULATION,
             scene: scene.into(),
             seed,
             slots: slots.detached(),
@@ -99,8 +108,16 @@ impl Replay {
         begun.last().filter(|_| tick <= self.ticks()).map(|it| it.input.clone()).unwrap_or_default()
     }
 
-    /// Refuses a game whose latest tick has not ended as the recording's did.
+    /// Whether it was recorded by this version of the simulation. Any other only plays its input.
+    pub fn can_be_verified(&self) -> bool {
+        self.simulation == SIMULATION
+    }
+
+    /// Refuses a game whose latest tick has not ended as the recording's did, if that can be told.
     pub fn verify(&self, game: &Game) -> Result<()> {
+        if !self.can_be_verified() {
+            return Ok(());
+        }
         let tick = game.ticks();
         match (tick.checked_sub(1).and_then(|index| self.hashes.get(index as usize)), hash_of(game))
         {

@@ -1,4 +1,4 @@
-//! Other components are left out, so that a release can add a field and still replay old runs.
+//! A digest of what a tick has come to. Other components count once they affect any of this.
 
 use std::hash::Hasher;
 

@@ -18,11 +18,12 @@ mod stored;
 mod tokens;
 mod vm;
 
-pub use host::{Property, Script};
-pub use literals::{Mention, mentions};
+pub use host::{Property, SavedScript, SavedTween, Script, module_paths};
+pub use literals::{Mention, mentions, module_properties};
 pub use scripts::Scripts;
 pub use slots::Slots;
 pub use stage::{Display, Message, Request, Stage};
+pub use stored::{SavedTable, SavedValues};
 pub use tokens::{Token, tokens};
 
 /// Adds this crate's components to a registry.

@@ -1,17 +1,16 @@
-use std::{cell::RefCell, hash::Hasher, rc::Rc, sync::Arc};
+use std::{cell::RefCell, hash::Hasher, ops::RangeInclusive, rc::Rc, sync::Arc};
 
-use mlua::{Function, Table, Value};
+use mlua::{Function, Table};
 use riposte_ai::{Ai, Outcome};
 use riposte_animation::Question;
 use riposte_assets::Assets;
-use riposte_world::{Entity, Input, Registry, Result};
-use serde_json::{Map, Value as Json};
+use riposte_world::{Entity, Error, Input, Registry, Result};
+use serde_json::Value as Json;
 
 use crate::{
-    Property, Stage, bindings,
+    Property, SavedScript, SavedTable, SavedTween, SavedValues, Stage, bindings,
     caller::{compile, inheriting},
     host::{Host, JobId, Owner, Pace, Source, Work, from_lua},
-    stored,
     vm::Vm,
 };
 
@@ -137,37 +136,63 @@ impl Scripts {
         self.host.meter.unmetered(|| self.vm.digest(&self.host.roots()?, hasher)).map_err(from_lua)
     }
 
-    /// The fields that an entity's script declares as saved; none if it has not started.
-    pub fn saved_fields(&self, entity: Entity) -> Result<Option<Map<String, Json>>> {
-        self.refilled().saved_fields(entity)
+    /// Feeds a hasher the text of a script's file, if it can be read.
+    pub fn hash_source(assets: &Assets, path: &str, hasher: &mut dyn Hasher) {
+        if let Ok(source) = assets.required::<Source>(path) {
+            hasher.write(source.0.as_bytes());
+        }
     }
 
-    /// Puts saved fields into a script that has been [loaded](Self::sync) and has not started.
-    pub fn restore_fields(&mut self, entity: Entity, fields: &Map<String, Json>) -> Result<()> {
-        self.refilled().restore_fields(entity, fields)
+    /// The entities whose scripts have started, and those scripts' paths.
+    pub fn started(&self) -> Vec<(Entity, Arc<str>)> {
+        self.host.started_scripts()
     }
 
-    /// `game.data`, in the form that saved games hold.
-    pub fn saved_data(&self) -> Result<Json> {
-        self.refilled();
-        let encoded =
-            bindings::game_data(&self.vm.lua).and_then(|data| stored::encode(&self.vm.lua, &data));
-        encoded.map_err(|error| from_lua(error).within("game.data"))
+    /// `game.data` and the saved fields, in the form that saved games hold.
+    pub fn save_values(&self) -> Result<SavedValues> {
+        self.refilled().meter.unmetered(|| self.host.save_values())
     }
 
-    /// Replaces the contents of `game.data`. It stays the same table, which scripts may have kept.
-    pub fn restore_data(&mut self, data: &Json) -> Result<()> {
-        let (lua, _) = (&self.vm.lua, self.refilled());
-        let restore = || {
-            let saved: Table = lua.unpack(stored::decode(lua, data)?)?;
-            let data = match bindings::game_data(lua)? {
-                Value::Table(data) => data,
-                _ => bindings::reset_game_data(lua)?,
-            };
-            data.clear()?;
-            saved.for_each(|key: Value, value: Value| data.raw_set(key, value))
-        };
-        restore().map_err(|error| from_lua(error).within("game.data"))
+    /// Fills `game.data`, [loads](Self::sync) the entities' scripts, and gives them their fields.
+    /// Returns what found no place, which later saves hold until [`forget_carried`](Self::forget_carried).
+    pub fn restore_values(
+        &mut self,
+        data: &Json,
+        tables: &[SavedTable],
+        scripts: &[SavedScript],
+    ) -> Result<Vec<Error>> {
+        self.refilled().restore_values(data, tables, scripts)
+    }
+
+    /// Drops the unrestored fields of a scene that has been left.
+    pub fn forget_carried(&mut self) {
+        self.host.forget_carried();
+    }
+
+    /// Each `tween.to` that is under way, with its entity.
+    pub fn save_tweens(&self) -> Vec<(Entity, SavedTween)> {
+        self.host.save_tweens()
+    }
+
+    /// Goes on with a saved tween, and returns why any of its fields cannot.
+    pub fn resume_tween(&mut self, entity: Entity, tween: &SavedTween) -> Vec<Error> {
+        self.host.resume_tween(entity, tween)
+    }
+
+    /// The versions that a project's migration has steps for.
+    pub fn migration_versions(&mut self, file: &str) -> Result<Vec<u64>> {
+        Ok(self.refilled().migration_steps(file)?.1.iter().map(|step| step.0).collect())
+    }
+
+    /// Runs a migration's steps for some versions on a saved game. `save` has all but its `values`.
+    pub fn migrate(
+        &mut self,
+        file: &str,
+        versions: RangeInclusive<u64>,
+        save: &Json,
+        values: &SavedValues,
+    ) -> Result<(Json, SavedValues)> {
+        self.refilled().migrate(file, versions, save, values)
     }
 
     /// Runs a file of tests, and returns the names of those that it declares.
@@ -176,9 +201,9 @@ impl Scripts {
         let declared = bindings::install_testing(lua).map_err(from_lua)?;
         let source = host.stage.borrow().assets.required::<Source>(path)?;
         let owner = Owner::new(path.into(), None, Pace::BetweenTicks);
+        let globals = inheriting(lua, lua.globals()).map_err(from_lua)?;
         host.as_owner(&owner, || {
-            let globals = inheriting(lua, lua.globals()).map_err(from_lua)?;
-            host.caller.call(&compile(lua, path, &source.0, globals)?, ())
+            host.caller.call(&compile(lua, path, &source.0, globals.clone())?, ())
         })?;
         let mut names = Vec::new();
         for test in declared.sequence_values::<Table>() {
@@ -187,6 +212,7 @@ impl Scripts {
             names.push(name);
             self.tests.push((owner.clone(), body));
         }
+        host.note_tests(path, globals, self.tests.iter().map(|test| test.1.clone()).collect())?;
         Ok(names)
     }
 

@@ -1,12 +1,13 @@
 //! Where saved games and the player's keys and settings are kept.
 
-use std::{collections::BTreeMap, fs, io, path::PathBuf};
+use std::{collections::BTreeMap, fs, io, path::PathBuf, sync::Arc};
 
-use riposte_world::{Bindings, Error, Result, fail, files, json};
+use riposte_world::{Actions, Bindings, Error, Result, fail, files, json};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
 const EXTENSION: &str = ".save.json";
+const PICTURE_EXTENSION: &str = "png";
 const KEYS_FILE: &str = "keys.json";
 const KEYS_VERSION: u64 = 1;
 const SETTINGS_FILE: &str = "settings.json";
@@ -23,6 +24,11 @@ pub struct Slots {
     #[serde(skip)]
     folder: Option<PathBuf>,
     in_memory: BTreeMap<String, String>,
+    /// By their saves' files. No game depends on them, so replays leave them out.
+    #[serde(skip)]
+    pictures: BTreeMap<String, Arc<[u8]>>,
+    #[serde(skip)]
+    revision: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,17 +45,31 @@ struct Settings {
     settings: BTreeMap<String, Value>,
 }
 
+/// Whether a file is as a crash or a full disk leaves one: empty, cut short, zeroed or not text.
+fn is_wreck(bytes: &[u8]) -> bool {
+    let Ok(text) = files::decode_text(bytes) else { return true };
+    text.contains('\0') || serde_json::from_str::<Value>(&text).is_err_and(|error| error.is_eof())
+}
+
 impl Slots {
+    /// With a slot's name after it, a widget's `image` shows that slot's picture.
+    pub const PICTURE_PREFIX: &str = "save:";
+
     /// The folder is made when something is first written.
     pub fn in_folder(folder: PathBuf) -> Self {
-        Self { folder: Some(folder), in_memory: BTreeMap::new() }
+        Self { folder: Some(folder), ..Self::default() }
     }
 
     /// A copy that no longer touches the disk. A file that cannot be read is empty in it.
     #[must_use]
     pub fn detached(&self) -> Self {
         let copy = |file: String| (file.clone(), self.text(&file).unwrap_or_default());
-        Self { folder: None, in_memory: self.files().into_iter().map(copy).collect() }
+        let picture = |slot: String| Some((self.find(&slot).ok()?, self.picture(&slot)?));
+        Self {
+            in_memory: self.files().into_iter().map(copy).collect(),
+            pictures: self.names().into_iter().filter_map(picture).collect(),
+            ..Self::default()
+        }
     }
 
     fn files(&self) -> Vec<String> {
@@ -90,35 +110,84 @@ impl Slots {
         Ok(slot.to_lowercase() + EXTENSION)
     }
 
-    /// The slots that hold a game, sorted.
+    /// A slot's file as it is spelt there, which for a player's own copy may be in any letter case.
+    fn find(&self, slot: &str) -> Result<String> {
+        let (file, present) = (Self::file_of(slot)?, self.files());
+        let others =
+            present.iter().filter(|it| it.to_lowercase() == file && !present.contains(&file));
+        Ok(others.min().cloned().unwrap_or(file))
+    }
+
+    /// The slots that hold a game, in lower case and sorted. A file whose name is no slot's is left out.
     pub fn names(&self) -> Vec<String> {
-        let name = |file: &String| Some(file.strip_suffix(EXTENSION)?.to_owned());
+        let name = |file: &String| Some(file.strip_suffix(EXTENSION)?.to_lowercase());
         let mut names: Vec<_> = self.files().iter().filter_map(name).collect();
+        names.retain(|name| Self::file_of(name).is_ok());
         names.sort();
+        names.dedup();
         names
     }
 
     /// Reads and parses a slot. Errors name its file.
     pub fn read<T>(&self, slot: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-        let file = Self::file_of(slot)?;
+        let file = self.find(slot)?;
         parse(&self.text(&file)?).map_err(|error| error.in_file(self.path(&file)))
     }
 
-    /// Replaces a slot's text. At every moment the old or the new one is whole.
-    pub fn write(&mut self, slot: &str, text: String) -> Result<()> {
-        let (file, present) = (Self::file_of(slot)?, self.files());
+    /// What errors call a slot's file.
+    pub fn path_of(&self, slot: &str) -> Result<PathBuf> {
+        Ok(self.path(&self.find(slot)?))
+    }
+
+    /// A slot's picture, as a PNG file, if it has one.
+    pub fn picture(&self, slot: &str) -> Option<Arc<[u8]>> {
+        let file = self.find(slot).ok()?;
+        match self.folder {
+            Some(_) => files::read(&self.picture_path(&file)).ok().map(Arc::from),
+            None => self.pictures.get(&file).cloned(),
+        }
+    }
+
+    /// Grows whenever a picture may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    fn picture_path(&self, file: &str) -> PathBuf {
+        self.path(file).with_extension(PICTURE_EXTENSION)
+    }
+
+    /// A save is whole without its picture, so a failure here only leaves it with none.
+    fn put_picture(&mut self, file: &str, picture: Option<Vec<u8>>) {
+        self.revision += 1;
+        self.pictures.remove(file);
+        if self.folder.is_none() {
+            self.pictures.extend(picture.map(|bytes| (file.into(), bytes.into())));
+        } else if picture
+            .is_none_or(|bytes| files::write(&self.picture_path(file), &bytes).is_err())
+        {
+            fs::remove_file(self.picture_path(file)).ok();
+        }
+    }
+
+    /// Replaces a slot's text and picture. At every moment the old or the new text is whole.
+    pub fn write(&mut self, slot: &str, text: String, picture: Option<Vec<u8>>) -> Result<()> {
+        let (file, present) = (self.find(slot)?, self.files());
         let others = self.in_memory.iter().filter(|(other, _)| **other != file);
         if present.len() >= MOST_SLOTS && !present.contains(&file) {
             fail!("there are {MOST_SLOTS} saved games already, which is the limit");
         } else if text.len() + others.map(|(_, text)| text.len()).sum::<usize>() > LARGEST_FILE {
             fail!("the saved game is larger than the limit of {} MiB", LARGEST_FILE >> 20);
         }
-        self.put(file, text)
+        self.put(file.clone(), text)?;
+        self.put_picture(&file, picture);
+        Ok(())
     }
 
     pub(crate) fn delete(&mut self, slot: &str) -> Result<()> {
-        let file = Self::file_of(slot)?;
+        let file = self.find(slot)?;
         self.in_memory.remove(&file);
+        self.put_picture(&file, None);
         match self.folder.as_ref().map(|folder| fs::remove_file(folder.join(&file))) {
             Some(Err(error)) if error.kind() != io::ErrorKind::NotFound => {
                 Err(Error::new(format!("cannot be deleted: {error}")).in_file(self.path(&file)))
@@ -133,13 +202,32 @@ impl Slots {
         is_present.then(read).transpose().map_err(|error| error.in_file(self.path(file)))
     }
 
+    /// Moves the files of settings and keys that a crash has wrecked out of the way, and says so.
+    pub fn set_wrecks_aside(&mut self) -> Vec<Error> {
+        let mut notices = Vec::new();
+        for file in [SETTINGS_FILE, KEYS_FILE] {
+            if self.folder.is_none() {
+                self.in_memory.retain(|name, text| name != file || !is_wreck(text.as_bytes()));
+            } else if files::read(&self.path(file)).is_ok_and(|bytes| is_wreck(&bytes)) {
+                let mut names = (1..).map(|number| format!("{file}.damaged-{number}"));
+                let aside = names.find(|name| !self.path(name).exists()).unwrap_or_default();
+                let cause = match fs::rename(self.path(file), self.path(&aside)) {
+                    Ok(()) => format!("is damaged, and has been set aside as {aside}"),
+                    Err(error) => format!("is damaged, and cannot be set aside: {error}"),
+                };
+                notices.push(Error::new(cause).in_file(self.path(file)));
+            }
+        }
+        notices
+    }
+
     /// The player's settings.
     pub fn read_settings(&self) -> Result<BTreeMap<String, Value>> {
         let file = self.read_if_present::<Settings>(SETTINGS_FILE, SETTINGS_VERSION)?;
         Ok(file.map(|it| it.settings).unwrap_or_default())
     }
 
-    /// Keeps them for the next run. A file that cannot be read is left for the player to mend.
+    /// Keeps them for the next run. A file that cannot be read is refused, since the player or a newer release has written it.
     pub fn write_settings(&mut self, settings: &BTreeMap<String, Value>) -> Result<()> {
         self.read_settings()?;
         let file = Settings { version: SETTINGS_VERSION, settings: settings.clone() };
@@ -152,9 +240,12 @@ impl Slots {
         Ok(file.map(|it| it.actions).unwrap_or_default())
     }
 
-    /// Keeps them for the next run.
-    pub fn write_keys(&mut self, actions: &Bindings) -> Result<()> {
-        let keys = Keys { version: KEYS_VERSION, actions: actions.clone() };
+    /// Keeps them for the next run, with any for actions that the game does not have at present.
+    pub fn write_keys(&mut self, actions: &Actions) -> Result<()> {
+        let mut all = self.read_keys()?;
+        all.retain(|name, _| actions.get(name).is_err());
+        all.extend(actions.rebound().clone());
+        let keys = Keys { version: KEYS_VERSION, actions: all };
         self.put(KEYS_FILE.into(), json::to_text(&json::to_value(&keys)))
     }
 }

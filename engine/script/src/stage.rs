@@ -10,7 +10,10 @@ use riposte_assets::{Assets, Loading, attach_visuals};
 use riposte_combat::{Combat, Gate};
 use riposte_dialogue::Dialogue;
 use riposte_physics::Physics;
-use riposte_world::{Actions, Entity, Error, Input, Mix, Registry, Scene, Widget, World};
+use riposte_world::{
+    Actions, Entity, EntityId, Error, Input, Mix, Origins, Registry, Scene, TICKS_PER_SECOND,
+    WallTime, Widget, World,
+};
 
 use crate::{Slots, bindings::Transient};
 
@@ -70,6 +73,8 @@ pub struct Display {
 pub struct Stage {
     /// The entities.
     pub world: World,
+    /// What they were like as authored.
+    pub origins: Origins,
     /// The project's files.
     pub assets: Assets,
     /// The kinds of component.
@@ -102,6 +107,10 @@ pub struct Stage {
     pub display: Display,
     /// The state of `math.random`.
     pub random: u64,
+    /// What `math.randomseed` draws from when it is given no seed.
+    pub entropy: u64,
+    /// The time at which the first tick would have begun, as last told.
+    started_at: WallTime,
     /// How many ticks have been completed.
     pub ticks: u64,
     /// How many of those were not paused, counted on from a saved game that was loaded.
@@ -133,6 +142,7 @@ impl Stage {
         let (world, physics, animation, input, mix, slots) = Default::default();
         Self {
             world,
+            origins: Origins::default(),
             actions: Actions::new(assets.project().actions()),
             assets,
             registry,
@@ -149,6 +159,8 @@ impl Stage {
             settings: BTreeMap::new(),
             display: Display::default(),
             random: 0,
+            entropy: 0,
+            started_at: WallTime::default(),
             ticks: 0,
             played_ticks: 0,
             is_paused: false,
@@ -169,18 +181,41 @@ impl Stage {
         scene.expand(&self.registry, &|path| self.assets.required(path))
     }
 
+    fn seconds(&self) -> i64 {
+        (self.ticks / u64::from(TICKS_PER_SECOND)).cast_signed()
+    }
+
+    /// The time that it was last told, and the ticks since.
+    pub fn clock(&self) -> WallTime {
+        WallTime { unix: self.started_at.unix.saturating_add(self.seconds()), ..self.started_at }
+    }
+
+    /// Says what time it is.
+    pub fn set_clock(&mut self, now: WallTime) {
+        self.started_at = WallTime { unix: now.unix.saturating_sub(self.seconds()), ..now };
+    }
+
     /// Whether saved games hold an entity.
     pub fn is_saved(&self, entity: Entity) -> bool {
-        self.world.lineage(entity).all(|above| !self.world.ecs.satisfies::<&Transient>(above))
+        self.world.is_alive(entity)
+            && self
+                .world
+                .lineage(entity)
+                .all(|above| !self.world.ecs.satisfies::<&Transient>(above))
+    }
+
+    /// An entity's id, if saved games hold it.
+    pub fn saved_id(&self, entity: Entity) -> Option<EntityId> {
+        self.world.id(entity).filter(|_| self.is_saved(entity))
     }
 
     /// Loads the models and starts the clips that components have come to ask for.
     pub fn follow_components(&mut self, loading: Loading) {
-        let before = self.assets.generation();
+        let before = self.assets.models_read();
         let problems = attach_visuals(&mut self.world, &self.assets, loading);
         self.animation.sync(&mut self.world, &self.assets);
         self.combat.sync(&mut self.world, &self.assets);
-        (self.has_new_models, self.has_loaded) = (false, self.assets.generation() != before);
+        (self.has_new_models, self.has_loaded) = (false, self.assets.models_read() != before);
         self.report(problems);
     }
 

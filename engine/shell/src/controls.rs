@@ -3,7 +3,16 @@
 use egui::{Event, InputState, MouseWheelUnit, PointerButton, Rect};
 use riposte_world::{Input, Key};
 
+use crate::Playing;
+
 const POINTS_PER_NOTCH: f32 = 40.0;
+
+impl Playing {
+    /// Whether a text field of the game's own has the keyboard.
+    pub fn is_typed_in(&self, context: &egui::Context) -> bool {
+        self.hud.typing.has_keyboard(context)
+    }
+}
 
 /// Presses count only if the game `has_keyboard` or, for the mouse, inside its `area`.
 /// Releases always count, so that nothing sticks. One of its fields lets the keys through that leave it.

@@ -47,11 +47,15 @@ fn renderer_for_stills(gpu: &Gpu, wanted: Option<Quality>) -> anyhow::Result<Ren
     Ok(Renderer::with_quality(gpu.device(), quality)?)
 }
 
-/// Writes RGBA pixels as a PNG file.
-pub fn save_png(path: &Path, [width, height]: [u32; 2], rgba: &[u8]) -> anyhow::Result<()> {
+pub(crate) fn encode_png([width, height]: [u32; 2], rgba: &[u8]) -> image::ImageResult<Vec<u8>> {
     let mut encoded = Vec::new();
     PngEncoder::new(&mut encoded).write_image(rgba, width, height, ExtendedColorType::Rgba8)?;
-    Ok(files::write(path, &encoded)?)
+    Ok(encoded)
+}
+
+/// Writes RGBA pixels as a PNG file.
+pub fn save_png(path: &Path, size: [u32; 2], rgba: &[u8]) -> anyhow::Result<()> {
+    Ok(files::write(path, &encode_png(size, rgba)?)?)
 }
 
 /// Draws a world into a PNG file, with no window.

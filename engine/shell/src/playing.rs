@@ -2,9 +2,9 @@ use std::time::{Duration, Instant};
 
 use riposte_game::{Clock, Game, Message, Replay};
 use riposte_language::{Services, Settings};
-use riposte_world::{Error, Input};
+use riposte_world::{Error, Input, WallTime};
 
-use crate::{controls, cursor::Cursor, hud::Hud, pads::Pads, speakers::Speakers};
+use crate::{controls, cursor::Cursor, hud::Hud, pads::Pads, screen, speakers::Speakers};
 
 /// A game too slow for the clock slows down, and the window goes on answering.
 const LONGEST_FRAME: Duration = Duration::from_millis(200);
@@ -33,6 +33,7 @@ impl Playing {
         let (hud, recording, replay, divergence, clock, input, last_frame, cursor, pads) =
             Default::default();
         let speakers = Speakers::new(&mut game);
+        game.photograph_saves(screen::photograph);
         Self {
             game,
             hud,
@@ -51,6 +52,15 @@ impl Playing {
 
     pub(crate) fn is_over(&self, last_tick: u64) -> bool {
         self.game.ticks() >= last_tick || self.game.has_quit() || self.divergence.is_some()
+    }
+
+    /// Only where the game's own count has drifted, so that a replay's input stays small.
+    pub(crate) fn tell_time(&mut self) {
+        let (now, own) = (chrono::Local::now(), self.game.clock());
+        let now = WallTime { unix: now.timestamp(), utc_offset: now.offset().local_minus_utc() };
+        if now.unix.abs_diff(own.unix) > 1 || now.utc_offset != own.utc_offset {
+            self.input.set_clock(now);
+        }
     }
 
     /// With no window there is no frame to hold up, and a run should not depend on the clock.
@@ -129,6 +139,7 @@ impl Playing {
         });
         self.pads.get_or_insert_with(Pads::open).gather(&mut self.input);
         let seconds = self.last_frame.replace(now).map_or(0.0, |before| now - before);
+        self.tell_time();
         let started = Instant::now();
         for _ in 0..self.clock.advance(seconds as f32 * speed) {
             if started.elapsed() > LONGEST_FRAME {

@@ -34,7 +34,7 @@ pub struct RunArgs {
     /// Stop after this many ticks, of which there are 60 a second [default: the replay's, or 600 if headless]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
-    /// Decides every random number [default: the replay's, or 0]
+    /// Decides every random number [default: the replay's, or 0 if headless, or else a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Write the run's input and state hashes to a replay file
@@ -94,15 +94,18 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
 
 /// The player's files for a project, in the user's data folder.
 pub fn usual_slots(project: &Project) -> Slots {
-    let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '-' };
-    let name: String = project.name().to_lowercase().chars().map(plain).take(60).collect();
-    dirs::data_dir()
-        .map(|data| Slots::in_folder(data.join("riposte").join(name)))
-        .unwrap_or_default()
+    let folder = dirs::data_dir().map(|data| data.join("riposte").join(project.save_folder()));
+    folder.map(Slots::in_folder).unwrap_or_default()
+}
+
+/// For a run that a person plays. It is short enough to type, and for any reader of JSON.
+pub fn fresh_seed() -> u64 {
+    fastrand::u32(..).into()
 }
 
 struct Player {
     playing: Playing,
+    seed: u64,
     last_tick: u64,
     errors: usize,
     quality: Option<Quality>,
@@ -116,7 +119,17 @@ impl Player {
         let replay = args.replay.as_deref().map(Replay::load).transpose()?;
         let mut setup = Setup::default();
         setup.registry = registry.into();
-        setup.seed = args.seed.or(replay.as_ref().map(|it| it.seed)).unwrap_or(0);
+        let seed = args.seed.or(replay.as_ref().map(|it| it.seed));
+        setup.seed = seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
+        let seed = setup.seed;
+        if let Some((file, _)) =
+            args.replay.as_ref().zip(replay.as_ref()).filter(|it| !it.1.can_be_verified())
+        {
+            print_note(format_args!(
+                "{}: another version of the simulation recorded it, so its input is played, and it cannot be verified",
+                file.display()
+            ));
+        }
         let given = args.scene.as_ref().map(|path| path.to_string_lossy().into_owned());
         let given = given.or(replay.as_ref().map(|it| it.scene.clone()));
         setup.scene_file = given.clone().unwrap_or(project.start_scene().into());
@@ -146,6 +159,7 @@ impl Player {
             (recording, replay, args.voice.services());
         Ok(Self {
             playing,
+            seed,
             last_tick,
             errors: 0,
             quality: args.quality,
@@ -228,6 +242,10 @@ pub fn run_with(
     prepare(&mut player.playing.game);
     player.show_messages();
     while args.headless && !player.playing.is_over(player.last_tick) {
+        // Saves on disk say when they were made. Any other headless run is the same every time.
+        if args.saves.is_some() {
+            player.playing.tell_time();
+        }
         player.playing.step_headless();
         player.show_messages();
     }
@@ -246,13 +264,15 @@ pub fn run_with(
         player.show_messages();
     }
 
-    let Playing { game, divergence, .. } = &player.playing;
+    let Playing { game, divergence, replay, .. } = &player.playing;
     let (ticks, state_hash) = (game.ticks(), format!("{:016x}", game.state_hash()));
     let diverged_at = divergence.as_ref().map(|_| ticks);
+    let is_unverified = replay.as_ref().is_some_and(|it| !it.can_be_verified());
     match json {
-        true => print_line(
-            serde_json::json!({ "ticks": ticks, "state_hash": state_hash, "errors": player.errors, "diverged_at": diverged_at }),
-        ),
+        true => print_line(serde_json::json!({
+            "ticks": ticks, "state_hash": state_hash, "seed": player.seed, "errors": player.errors,
+            "diverged_at": diverged_at, "unverified": is_unverified,
+        })),
         false => print_line(format_args!("{ticks} ticks, state hash {state_hash}")),
     }
     match (divergence.clone().zip(args.replay.as_ref()), player.errors) {

@@ -1,15 +1,41 @@
 //! Draws an app's picture and its interface to a window.
 
-use std::rc::Rc;
+use std::{
+    cell::RefCell,
+    rc::{Rc, Weak},
+};
 
 use egui::{ClippedPrimitive, TexturesDelta};
 use riposte_gpu::{Attachment, Format, Frame, Gpu, Image, Options, Result, Surface, UiPainter};
-use riposte_render::{Quality, Renderer};
+use riposte_render::{Quality, Renderer, View};
+use riposte_world::World;
 use winit::window::Window;
 
-use crate::{App, Picture, Placement, output::quality_from_env};
+use crate::{
+    App, Picture, Placement,
+    output::{encode_png, quality_from_env},
+};
 
-pub(crate) struct Screen {
+const PHOTOGRAPH_SIZE: [u32; 2] = [384, 216];
+
+thread_local! {
+    /// A process has one window at most.
+    static OPEN: RefCell<Weak<RefCell<Graphics>>> = const { RefCell::new(Weak::new()) };
+}
+
+/// Draws a world for a saved game, with the window's renderer. None if no window is open.
+///
+/// It draws at once, since the game may leave that world within the same tick.
+pub(crate) fn photograph(world: &World) -> Option<Vec<u8>> {
+    let graphics = OPEN.with_borrow(Weak::upgrade)?;
+    let Graphics { pictures, gpu, .. } = &mut *graphics.try_borrow_mut().ok()?;
+    let pixels = pictures.renderer.capture(gpu, world, &View::of(world), PHOTOGRAPH_SIZE).ok()?;
+    encode_png(PHOTOGRAPH_SIZE, &pixels).ok()
+}
+
+pub(crate) struct Screen(Rc<RefCell<Graphics>>);
+
+struct Graphics {
     pictures: Pictures,
     painter: UiPainter,
     surface: Surface,
@@ -67,12 +93,14 @@ impl Screen {
         let (gpu, surface) = Surface::open(window, &Options::from_env())?;
         let usual = quality_from_env()?.unwrap_or(Quality::usual_for(gpu.device()));
         let renderer = Renderer::with_quality(gpu.device(), usual)?;
-        Ok(Self {
+        let graphics = Rc::new(RefCell::new(Graphics {
             pictures: Pictures { usual, renderer, texture: None },
             painter: UiPainter::new(gpu.device())?,
             surface,
             gpu,
-        })
+        }));
+        OPEN.set(Rc::downgrade(&graphics));
+        Ok(Self(graphics))
     }
 
     /// Returns false if nothing could be shown this time.
@@ -84,26 +112,21 @@ impl Screen {
         shapes: Vec<ClippedPrimitive>,
         pixels_per_point: f32,
     ) -> Result<bool> {
-        self.painter.update_textures(textures)?;
-        let is_timed = app.pass_times().map(|it| self.gpu.pass_times().clone_into(it)).is_some();
-        self.surface.show(&mut self.gpu, size, |frame, window| {
+        let Graphics { pictures, painter, surface, gpu } = &mut *self.0.borrow_mut();
+        painter.update_textures(textures)?;
+        let is_timed = app.pass_times().map(|it| gpu.pass_times().clone_into(it)).is_some();
+        surface.show(gpu, size, |frame, window| {
             if is_timed {
                 frame.time_passes()?;
             }
             let mut filled = Ok(false);
-            app.picture(&mut |picture| filled = self.pictures.draw(frame, window, picture));
+            app.picture(&mut |picture| filled = pictures.draw(frame, window, picture));
             let target = if filled? {
                 Attachment::Keep(window)
             } else {
                 Attachment::Clear(window, [0.0, 0.0, 0.0, 1.0])
             };
-            self.painter.paint(
-                frame,
-                target,
-                self.pictures.texture.as_ref(),
-                pixels_per_point,
-                shapes,
-            )
+            painter.paint(frame, target, pictures.texture.as_ref(), pixels_per_point, shapes)
         })
     }
 }

@@ -12,7 +12,7 @@ use riposte_world::World;
 use winit::{
     application::ApplicationHandler,
     dpi::LogicalSize,
-    event::{DeviceEvent, DeviceId, WindowEvent},
+    event::{DeviceEvent, DeviceId, ElementState, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
     window::{Window, WindowId},
 };
@@ -132,6 +132,11 @@ impl Open {
         let window = Rc::new(events.create_window(attributes).context("cannot open a window")?);
         let context = egui::Context::default();
         fonts::add_hangul(&context);
+        // Players press these by accident, as when Ctrl crouches and Q parries.
+        context.options_mut(|options| {
+            options.quit_shortcuts.clear();
+            options.zoom_with_keyboard = false;
+        });
         let ui = egui_winit::State::new(
             context,
             ViewportId::ROOT,
@@ -149,6 +154,28 @@ impl Open {
             next_frame: Some(Instant::now()),
             window,
         })
+    }
+
+    /// Passes an event on to egui, and returns whether it needs a frame.
+    fn take_event(&mut self, mut event: WindowEvent) -> bool {
+        let before = self.ui.egui_input().events.len();
+        let needs_frame = self.ui.on_window_event(&self.window, &event).repaint;
+        // egui-winit turns Ctrl with X, C or V into a clipboard event alone, and a game needs the
+        // press. It does translate the release, so the press is made from one.
+        let added = &self.ui.egui_input().events[before..];
+        if let WindowEvent::KeyboardInput { event: key, is_synthetic: false, .. } = &mut event
+            && key.state.is_pressed()
+            && !added.iter().any(|it| matches!(it, egui::Event::Key { .. }))
+        {
+            key.state = ElementState::Released;
+            _ = self.ui.on_window_event(&self.window, &event);
+            for added in &mut self.ui.egui_input_mut().events[before..] {
+                if let egui::Event::Key { pressed, .. } = added {
+                    *pressed = true;
+                }
+            }
+        }
+        needs_frame
     }
 
     /// Runs and draws one frame, and returns whether the window stays open.
@@ -210,8 +237,11 @@ impl ApplicationHandler for Shell<'_> {
         match event {
             WindowEvent::Destroyed => return self.close(events, Ok(())),
             WindowEvent::CloseRequested => open.info.events.push(ViewportEvent::Close),
-            _ if !open.ui.on_window_event(&open.window, &event).repaint => return,
-            _ => {}
+            other => {
+                if !open.take_event(other) {
+                    return;
+                }
+            }
         }
         open.next_frame = Some(Instant::now());
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{EntityId, Key};
+use crate::{EntityId, Key, json::is_default};
 
 /// How far a stick or trigger must go to count as held.
 const HELD_PAST: f32 = 0.5;
@@ -24,10 +24,6 @@ impl From<Keys> for Vec<Key> {
     fn from(keys: Keys) -> Self {
         Key::all().filter(|key| keys.0 & key.bit() != 0).collect()
     }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }
 
 /// What the player does during one tick, and what else reaches the game from outside.
@@ -54,6 +50,18 @@ pub struct Input {
     submitted: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     answer: Option<Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    clock: Option<WallTime>,
+}
+
+/// A moment in the player's own day.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WallTime {
+    /// The seconds since 1970, in UTC.
+    pub unix: i64,
+    /// The seconds by which local time is ahead of UTC.
+    pub utc_offset: i32,
 }
 
 /// Keeps an amount from 0 to 1, leaving out 0 so that equal inputs compare equal.
@@ -135,6 +143,16 @@ impl Input {
         self.answer.as_ref()
     }
 
+    /// Tells the game what time it is. Until it is told again, it counts on by its ticks.
+    pub fn set_clock(&mut self, now: WallTime) {
+        self.clock = Some(now);
+    }
+
+    /// The time, if the game is told it in this tick.
+    pub fn clock(&self) -> Option<WallTime> {
+        self.clock
+    }
+
     /// Whether the key is down. A tap between two ticks counts for one tick.
     pub fn is_down(&self, key: Key) -> bool {
         (self.held.0 | self.pressed.0) & key.bit() != 0
@@ -177,6 +195,6 @@ impl Input {
     /// Forgets all but what is held, once a tick has seen it.
     pub fn end_tick(&mut self) {
         (self.pressed, self.released, self.mouse_motion, self.scroll) = Default::default();
-        (self.submitted, self.answer) = (None, None);
+        (self.submitted, self.answer, self.clock) = (None, None, None);
     }
 }

@@ -62,6 +62,11 @@ pub fn to_value(value: &impl Serialize) -> Value {
     serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or_default()
 }
 
+/// For `skip_serializing_if`, to leave out what a file need not say.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 /// Writes one field a line, keeping each vector on its field's line.
 pub fn to_text(value: &Value) -> String {
     let mut text = String::new();

@@ -27,8 +27,10 @@ pub struct ComponentType {
     fields: Vec<Field>,
     defaults: Map<String, Value>,
     is_on: fn(&World, Entity) -> bool,
+    owners: fn(&World) -> Vec<Entity>,
     text: fn(&World, Entity) -> Option<String>,
     write: fn(&mut World, Entity, Overlay) -> Result<()>,
+    parse: fn(Overlay) -> Result<()>,
     remove: fn(&mut World, Entity),
 }
 
@@ -37,6 +39,11 @@ fn fields_of(component: &impl Serialize) -> Map<String, Value> {
         Value::Object(fields) => fields,
         _ => Map::new(),
     }
+}
+
+fn parse<T: Component>(fields: Overlay) -> Result<T> {
+    serde_path_to_error::deserialize(MapAccessDeserializer::new(fields))
+        .map_err(|error| Error::new(error).within(T::NAME))
 }
 
 impl ComponentType {
@@ -50,16 +57,15 @@ impl ComponentType {
             fields: properties.map(|(name, schema)| Field::from_schema(name, schema)).collect(),
             defaults: fields_of(&T::default()),
             is_on: |world, entity| world.ecs.satisfies::<&T>(entity),
+            owners: World::in_order::<&T>,
             text: |world, entity| {
                 Some(serde_json::to_string(&*world.ecs.get::<&T>(entity).ok()?).unwrap_or_default())
             },
             write: |world, entity, fields| {
-                let component: T =
-                    serde_path_to_error::deserialize(MapAccessDeserializer::new(fields))
-                        .map_err(|error| Error::new(error).within(T::NAME))?;
-                world.insert(entity, component);
+                world.insert(entity, parse::<T>(fields)?);
                 Ok(())
             },
+            parse: |fields| parse::<T>(fields).map(drop),
             remove: |world, entity| drop(world.ecs.remove_one::<T>(entity)),
         }
     }
@@ -97,6 +103,15 @@ impl ComponentType {
         (self.is_on)(world, entity)
     }
 
+    /// The entities that have one, oldest first.
+    pub fn owners(&self, world: &World) -> Vec<Entity> {
+        (self.owners)(world)
+    }
+
+    pub(crate) fn text(&self, world: &World, entity: Entity) -> Option<String> {
+        (self.text)(world, entity)
+    }
+
     /// An entity's component in its file form, if it has one.
     pub fn read(&self, world: &World, entity: Entity) -> Option<Map<String, Value>> {
         Some(serde_json::from_str(&(self.text)(world, entity)?).unwrap_or_default())
@@ -107,20 +122,27 @@ impl ComponentType {
         let Some(text) = (self.text)(world, entity) else {
             return self.replace(world, entity, fields);
         };
-        self.write_over(serde_json::from_str(&text).unwrap_or_default(), world, entity, fields)
+        let under = serde_json::from_str(&text).unwrap_or_default();
+        self.lay_over(under, fields, |whole| (self.write)(world, entity, whole))
     }
 
     /// Sets the given fields, and the rest to their defaults. On an error nothing changes.
     pub fn replace(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
-        self.write_over(Overlay::of(&self.defaults), world, entity, fields)
+        self.lay_over(Overlay::of(&self.defaults), fields, |whole| {
+            (self.write)(world, entity, whole)
+        })
     }
 
-    fn write_over(
+    /// Refuses what [`replace`](Self::replace) would.
+    pub fn check(&self, fields: &Value) -> Result<()> {
+        self.lay_over(Overlay::of(&self.defaults), fields, self.parse)
+    }
+
+    fn lay_over(
         &self,
         under: Overlay,
-        world: &mut World,
-        entity: Entity,
         fields: &Value,
+        finish: impl FnOnce(Overlay) -> Result<()>,
     ) -> Result<()> {
         let Some(fields) = fields.as_object() else {
             fail!("{} must be an object of fields, not {fields}", self.name);
@@ -131,7 +153,7 @@ impl ComponentType {
         };
         let (accepted, mut whole) = (fields.iter().map(accept).collect::<Result<Vec<_>>>()?, under);
         fields.keys().zip(&accepted).for_each(|(name, value)| whole.set(name, value));
-        (self.write)(world, entity, whole)
+        finish(whole)
     }
 
     /// Takes the component off an entity. A transform is reset instead: every entity has one.

@@ -62,7 +62,7 @@ pub struct Widget {
     /// The height of a line of its text.
     #[schemars(range(min = 1.0, max = 300.0))]
     pub text_size: f32,
-    /// The picture.
+    /// The picture. `save:SLOT` is that of a saved game.
     #[schemars(extend("extensions" = ["png", "jpg", "jpeg", "webp"], "when" = {"kind": ["image"]}))]
     pub image: Arc<str>,
     /// How full it is. What lies outside 0 to 1 shows as empty or full.
@@ -135,7 +135,9 @@ impl Widget {
     /// Whether an entity has a widget, and none on it or above it is hidden.
     pub fn is_shown(world: &World, entity: Entity) -> bool {
         let visible = |entity| world.ecs.get::<&Self>(entity).ok().map(|widget| widget.visible);
-        visible(entity).is_some() && world.lineage(entity).all(|it| visible(it) != Some(false))
+        visible(entity).is_some()
+            && world.is_alive(entity)
+            && world.lineage(entity).all(|it| visible(it) != Some(false))
     }
 
     /// The menu that takes the keys: the newest that is shown.

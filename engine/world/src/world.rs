@@ -1,3 +1,5 @@
+mod remains;
+
 use std::{
     collections::{BTreeMap, HashMap},
     fmt,
@@ -13,11 +15,10 @@ use crate::{Anchor, Displayed, Error, Events, Result, Transform, fail, transform
 
 /// The most ancestors that an entity may have.
 pub(crate) const MAX_DEPTH: usize = 256;
+const SPAWNED: &str = "spawned-";
 
 /// The name by which files refer to an entity. It is unique in its scene and never changes.
-#[derive(
-    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[schemars(extend("kind" = "entity"))]
 pub struct EntityId(Arc<str>);
 
@@ -25,6 +26,11 @@ impl EntityId {
     /// The id as files spell it.
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+
+    /// Whether a running game has made it up, and no file.
+    pub fn is_spawned(&self) -> bool {
+        self.0.starts_with(SPAWNED)
     }
 
     /// The id that an entity of a prefab gets when the entity with this id places that prefab.
@@ -36,6 +42,13 @@ impl EntityId {
     /// Each way to read this id as a placer's and a member's, outermost placer first.
     pub fn placers(&self) -> impl Iterator<Item = (Self, Self)> {
         self.0.match_indices('/').map(|(at, _)| (self.0[..at].into(), self.0[at + 1..].into()))
+    }
+}
+
+/// As plain text, so that an error's path shows an id that is a key.
+impl<'a> Deserialize<'a> for EntityId {
+    fn deserialize<D: serde::Deserializer<'a>>(text: D) -> Result<Self, D::Error> {
+        Arc::deserialize(text).map(Self)
     }
 }
 
@@ -69,10 +82,12 @@ impl Index {
     }
 }
 
-pub(crate) struct Parent(pub(crate) Entity);
+/// With the child's key among that one's [`Children`].
+pub(crate) struct Parent(pub(crate) Entity, u64);
 
+/// By the revision of the hierarchy at which each was attached, so that any one leaves cheaply.
 #[derive(Default)]
-struct Children(Vec<Entity>);
+struct Children(BTreeMap<u64, Entity>);
 
 /// Entities with ids, names, transforms and a hierarchy, and the events of this tick.
 #[derive(Default)]
@@ -84,10 +99,13 @@ pub struct World {
     /// What belongs to the scene and to no entity.
     pub resources: crate::Resources,
     by_id: HashMap<EntityId, Entity>,
+    /// Ids from older saved games, each with the one that its entity has now.
+    former_ids: HashMap<EntityId, EntityId>,
     by_name: Index,
     by_tag: Index,
     spawned: u64,
     hierarchy_revision: u64,
+    remains: remains::Remains,
     pub(crate) between_ticks: f32,
 }
 
@@ -104,7 +122,7 @@ impl World {
     /// An id for the next entity, which none has or has had in this world.
     pub fn unused_id(&mut self) -> EntityId {
         loop {
-            let id = EntityId::from(format!("spawned-{}", self.spawned).as_str());
+            let id = EntityId::from(format!("{SPAWNED}{}", self.spawned).as_str());
             if !self.by_id.contains_key(&id) {
                 return id;
             }
@@ -133,9 +151,16 @@ impl World {
 
     /// Removes an entity and all below it.
     pub fn despawn(&mut self, entity: Entity) {
-        self.detach(entity);
-        let mut doomed = vec![entity];
-        while let Some(entity) = doomed.pop() {
+        self.leave_parent(entity);
+        for gone in self.unlist_subtree(entity) {
+            self.ecs.despawn(gone).ok();
+        }
+    }
+
+    /// Takes an entity and all below it out of the indexes, and returns them.
+    fn unlist_subtree(&mut self, entity: Entity) -> Vec<Entity> {
+        let (mut pending, mut unlisted) = (vec![entity], Vec::new());
+        while let Some(entity) = pending.pop() {
             if let Ok((identity, children)) =
                 self.ecs.query_one_mut::<(&Identity, &Children)>(entity)
             {
@@ -144,17 +169,35 @@ impl World {
                 for tag in &identity.tags {
                     self.by_tag.0.remove(&(tag.clone(), identity.order));
                 }
-                doomed.extend(&children.0);
-                self.ecs.despawn(entity).ok();
+                pending.extend(children.0.values());
+                unlisted.push(entity);
             }
         }
+        unlisted
     }
 
     /// Removes every entity. Their handles stay dead, which a new world could not promise.
     pub fn despawn_all(&mut self) {
+        self.forget_remains();
+        self.former_ids.clear();
         for entity in self.in_order::<()>() {
             self.despawn(entity);
         }
+    }
+
+    /// How many entities it has ever had. Ids for new ones count on from there.
+    pub fn spawn_count(&self) -> u64 {
+        self.spawned
+    }
+
+    /// Keeps new ids clear of those of another world, which had spawned this many.
+    pub fn count_on_from(&mut self, spawn_count: u64) {
+        self.spawned = self.spawned.max(spawn_count.min(u64::MAX / 2));
+    }
+
+    /// Lets [`entity`](Self::entity) find entities by ids that they once had, until all are despawned.
+    pub fn set_former_ids(&mut self, former_ids: HashMap<EntityId, EntityId>) {
+        self.former_ids = former_ids;
     }
 
     /// A handle that no entity has, or will have.
@@ -171,7 +214,7 @@ impl World {
 
     /// The entity with an id.
     pub fn entity(&self, id: &EntityId) -> Option<Entity> {
-        self.by_id.get(id).copied()
+        self.by_id.get(id).or_else(|| self.by_id.get(self.former_ids.get(id)?)).copied()
     }
 
     /// An entity's id.
@@ -256,7 +299,10 @@ impl World {
 
     /// An entity's children, in the order in which they were attached.
     pub fn children(&self, entity: Entity) -> Vec<Entity> {
-        self.ecs.get::<&Children>(entity).map(|children| children.0.clone()).unwrap_or_default()
+        self.ecs
+            .get::<&Children>(entity)
+            .map(|children| children.0.values().copied().collect())
+            .unwrap_or_default()
     }
 
     /// Grows whenever any entity gains or loses a child.
@@ -284,9 +330,9 @@ impl World {
         }
         self.detach(child);
         if let Some(parent) = parent {
-            self.insert(child, Parent(parent));
+            self.insert(child, Parent(parent, self.hierarchy_revision));
             if let Ok(children) = self.ecs.query_one_mut::<&mut Children>(parent) {
-                children.0.push(child);
+                children.0.insert(self.hierarchy_revision, child);
                 self.hierarchy_revision += 1;
             }
         }
@@ -299,10 +345,16 @@ impl World {
     }
 
     fn detach(&mut self, child: Entity) {
-        if let Ok(Parent(old)) = self.ecs.remove_one(child)
-            && let Ok(children) = self.ecs.query_one_mut::<&mut Children>(old)
+        self.leave_parent(child);
+        self.ecs.remove_one::<Parent>(child).ok();
+    }
+
+    /// Takes an entity from its parent's children. It still names that parent.
+    fn leave_parent(&mut self, child: Entity) {
+        if let Ok(&Parent(parent, key)) = self.ecs.query_one_mut::<&Parent>(child)
+            && let Ok(children) = self.ecs.query_one_mut::<&mut Children>(parent)
         {
-            children.0.retain(|&sibling| sibling != child);
+            children.0.remove(&key);
             self.hierarchy_revision += 1;
         }
     }
@@ -373,14 +425,14 @@ impl World {
             self.ecs.query_mut::<Without<Parts, &Parent>>()
         {
             displayed.0 = previous.towards(current, amount);
-            pending.extend(children.0.iter().map(|&child| (child, displayed.0)));
+            pending.extend(children.0.values().map(|&child| (child, displayed.0)));
         }
         let mut all = self.ecs.view_mut::<(Parts, Option<&Anchor>)>();
         while let Some((entity, above)) = pending.pop() {
             if let Some(((current, previous, displayed, children), anchor)) = all.get_mut(entity) {
                 let above = anchor.map_or(above, |anchor| above * anchor.displayed);
                 displayed.0 = above * previous.towards(current, amount);
-                pending.extend(children.0.iter().map(|&child| (child, displayed.0)));
+                pending.extend(children.0.values().map(|&child| (child, displayed.0)));
             }
         }
     }

@@ -97,7 +97,7 @@ pub(super) fn run_spawning(&Spawning { count }: &Spawning) -> anyhow::Result<()>
         times.extend(step(&mut game, count.div_ceil(10 * SPAWNS_PER_TICK))?);
         peaks.push(process::peak_rss_mb().map(rounded));
     }
-    let (spawned, alive) = (times.len() * SPAWNS_PER_TICK as usize, game.world().ecs.len());
+    let (spawned, alive) = (times.len() * SPAWNS_PER_TICK as usize, game.world().count());
     print_line(
         json!({ "spawned": spawned, "alive": alive, "median_ms": percentiles(times)[0], "peak_rss_mb_by_tenth": peaks }),
     );

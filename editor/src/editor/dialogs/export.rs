@@ -22,9 +22,13 @@ impl Workspace {
                 Args { output: project.join(typed_path(folder)), project, ..Args::default() };
             self.log.say("Exporting…".to_owned());
             self.jobs.push(std::thread::spawn(move || {
-                pack(&args).map(|it| {
-                    format!("Exported {} and {}", it.executable.display(), it.archive.display())
-                })
+                let export = pack(&args)?;
+                let (executable, archive) = (export.executable.display(), export.archive.display());
+                let mut news = format!("Exported {executable} and {archive}");
+                for path in &export.moved_aside {
+                    news += &format!("\nIn the export's way, and moved to {}", path.display());
+                }
+                Ok(news)
             }));
         }
     }

@@ -295,6 +295,6 @@ impl<C: Content> Open for Document<C> {
         if let Ok(Some(base)) = relink_text(&self.path, &self.base, moved) {
             self.base = base.into();
         }
-        (self.path, self.stamp) = (moved(&self.path).unwrap_or(self.path.clone()), None);
+        (self.path, self.stamp) = ((moved.file)(&self.path).unwrap_or(self.path.clone()), None);
     }
 }

@@ -226,7 +226,7 @@ impl Content for SceneContent {
 
     fn relink(edit: &mut Edit, _: &str, moved: Moved) {
         let mend = |record: &mut SceneEntity| {
-            record.prefab = record.prefab.take().map(|path| moved(&path).unwrap_or(path));
+            record.prefab = record.prefab.take().map(|path| (moved.file)(&path).unwrap_or(path));
             let layers = record.overrides.values_mut().chain([&mut record.components]);
             layers.flat_map(Map::values_mut).for_each(|fields| relink_value(fields, moved));
         };

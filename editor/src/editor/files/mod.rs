@@ -3,6 +3,7 @@
 pub(crate) mod imports;
 pub(crate) mod moves;
 pub(crate) mod references;
+mod renames;
 pub(crate) mod thumbnails;
 
 use egui_phosphor::regular as icons;

@@ -7,15 +7,22 @@ use std::{
 };
 
 use riposte_animation::Animation;
-use riposte_assets::Project;
+use riposte_assets::{Project, Rename, Renames};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_world::{Error, Result, fail, files};
 
-use super::{FileKind, file_name, is_within, references};
+use super::{
+    FileKind, file_name, is_within,
+    references::{self, Moved},
+    renames,
+};
 use crate::editor::{history::UndoTarget, workspace::Workspace};
 
 pub(crate) enum FileEdit {
-    Move(BTreeMap<String, String>),
+    Move {
+        moves: BTreeMap<String, String>,
+        is_undo: bool,
+    },
     Delete(Vec<String>),
     /// From a folder of the trash.
     Restore(Vec<String>, PathBuf),
@@ -25,6 +32,8 @@ pub(crate) enum FileEdit {
 pub(crate) struct FileHistory {
     pub(crate) undo: Vec<(String, FileEdit)>,
     pub(crate) redo: Vec<(String, FileEdit)>,
+    /// Those within documents, until the documents are saved.
+    pub(super) unsaved_renames: Vec<Rename>,
 }
 
 /// Refuses a path that the editor would not list, or that some system could not store.
@@ -57,9 +66,15 @@ fn rename(project: &Project, from: &str, to: &str) -> Result<()> {
 }
 
 /// Does all of it or, if something fails, puts back what it had done.
-fn move_on_disk(project: &Project, moves: &BTreeMap<String, String>) -> Result<()> {
+fn move_on_disk(
+    project: &Project,
+    moves: &BTreeMap<String, String>,
+    module_properties: &BTreeSet<String>,
+    is_undo: bool,
+) -> Result<()> {
     let moving: Vec<_> = moves.keys().map(String::as_str).collect();
-    let mended = references::relink_project(project, &moving, &|path| moves.get(path).cloned())?;
+    let moved = Moved { file: &|path| moves.get(path).cloned(), module_properties };
+    let mended = references::relink_project(project, &moving, moved)?;
     let (mut written, mut renamed) = (Vec::new(), Vec::new());
     let mut attempt = || {
         for (path, bytes) in &mended {
@@ -67,9 +82,10 @@ fn move_on_disk(project: &Project, moves: &BTreeMap<String, String>) -> Result<(
             let old = files::read(&file)?;
             files::write(&file, bytes).map(|()| written.push((file, old)))?;
         }
-        moves
-            .iter()
-            .try_for_each(|(from, to)| rename(project, from, to).map(|()| renamed.push((to, from))))
+        moves.iter().try_for_each(|(from, to)| {
+            rename(project, from, to).map(|()| renamed.push((to, from)))
+        })?;
+        renames::note_moves(project, moves, is_undo)
     };
     attempt().map_err(|error| {
         renamed.iter().for_each(|(to, from)| drop(rename(project, to, from)));
@@ -104,6 +120,7 @@ impl Workspace {
         if let Some(fixed) = [
             Balance::FILE,
             WeaponSheet::FILE,
+            Renames::FILE,
             riposte_dialogue::Character::RULES_FILE,
             riposte_game::Arena::FILE,
         ]
@@ -115,23 +132,28 @@ impl Workspace {
         if moves.is_empty() {
             Ok(())
         } else {
-            self.edit_files(format!("Move {}", file_name(from)), FileEdit::Move(moves))
+            self.edit_files(
+                format!("Move {}", file_name(from)),
+                FileEdit::Move { moves, is_undo: false },
+            )
         }
     }
 
     /// The files, saved or not, that would be left with a broken reference.
     pub(crate) fn users_of(&self, path: &str) -> Result<BTreeSet<String>> {
         let doomed = self.files_at(path);
-        let moved = |path: &str| doomed.iter().any(|it| it == path).then(|| format!("{path}~"));
+        let file = |path: &str| doomed.iter().any(|it| it == path).then(|| format!("{path}~"));
+        let module_properties = &references::all_module_properties(self.assets.project());
+        let moved = Moved { file: &file, module_properties };
         let on_disk = references::relink_project(
             self.assets.project(),
             &Vec::from_iter(doomed.iter().map(String::as_str)),
-            &moved,
+            moved,
         )?;
         let mut users: BTreeSet<_> = on_disk.into_iter().map(|(path, _)| path).collect();
         for draft in self.documents.unsaved().map(|it| it.snapshot()()) {
             users.extend(
-                references::relink_text(&draft.path, &draft.text, &moved)?.map(|_| draft.path),
+                references::relink_text(&draft.path, &draft.text, moved)?.map(|_| draft.path),
             );
         }
         users.retain(|user| !doomed.contains(user));
@@ -166,11 +188,13 @@ impl Workspace {
             None => Ok(()),
         };
         let inverse = match edit {
-            FileEdit::Move(moves) => {
+            FileEdit::Move { moves, is_undo } => {
                 moves.iter().try_for_each(|(old, new)| check_vacant(new, Some(old)))?;
-                move_on_disk(&project, moves)?;
-                self.follow_moves(moves);
-                FileEdit::Move(moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect())
+                let module_properties = references::all_module_properties(&project);
+                move_on_disk(&project, moves, &module_properties, *is_undo)?;
+                self.follow_moves(moves, &module_properties);
+                let moves = moves.iter().map(|(old, new)| (new.clone(), old.clone())).collect();
+                FileEdit::Move { moves, is_undo: !is_undo }
             }
             FileEdit::Delete(paths) => {
                 FileEdit::Restore(paths.clone(), self.put_in_trash(&project, paths)?)
@@ -187,15 +211,23 @@ impl Workspace {
         Ok(inverse)
     }
 
-    fn follow_moves(&mut self, moves: &BTreeMap<String, String>) {
+    fn follow_moves(
+        &mut self,
+        moves: &BTreeMap<String, String>,
+        module_properties: &BTreeSet<String>,
+    ) {
         // Markers that have never been saved have no file to move, and go with their model all the same.
         let models = moves.iter().filter(|(old, _)| FileKind::of(old) == FileKind::Model);
         let notes: BTreeMap<_, _> = models
             .map(|(old, new)| (Animation::notes_path(old), Animation::notes_path(new)))
             .collect();
         let moved = |path: &str| moves.get(path).or(notes.get(path)).cloned();
+        for rename in &mut self.file_history.unsaved_renames {
+            rename.within = rename.within.take().map(|path| moved(&path).unwrap_or(path));
+        }
         self.change_tabs(|workspace| {
-            workspace.documents.all_mut().for_each(|it| it.relink(&moved));
+            let relinking = Moved { file: &moved, module_properties };
+            workspace.documents.all_mut().for_each(|it| it.relink(relinking));
             let views = std::mem::take(&mut workspace.memory.views).into_iter();
             workspace.memory.views =
                 views.map(|(path, view)| (moved(&path).unwrap_or(path), view)).collect();

@@ -1,20 +1,59 @@
 //! Finds and mends the places where one file names another.
 
-use riposte_assets::{Project, relink_model, split_model_path};
-use riposte_script::mentions;
+use std::collections::BTreeSet;
+
+use riposte_assets::{Project, Renames, relink_model, split_model_path};
+use riposte_script::{mentions, module_paths, module_properties};
 use riposte_world::{Result, files, json};
 use serde_json::Value;
 
 use super::{FileKind, has_extension};
 use crate::editor::documents::splice;
 
-/// A file's new path, or none if it stays.
-pub(crate) type Moved<'a> = &'a dyn Fn(&str) -> Option<String>;
+/// Some files that move.
+#[derive(Clone, Copy)]
+pub(crate) struct Moved<'a> {
+    /// A file's new path, or none if it stays.
+    pub(crate) file: &'a dyn Fn(&str) -> Option<String>,
+    /// The names of the properties that some script passes to `require`.
+    pub(crate) module_properties: &'a BTreeSet<String>,
+}
+
+/// Those of all the project's scripts.
+pub(crate) fn all_module_properties(project: &Project) -> BTreeSet<String> {
+    let scripts = project.files().into_iter().filter(|path| FileKind::of(path) == FileKind::Script);
+    let of = |path: String| project.read(&path, |text| Ok(module_properties(text)));
+    scripts.flat_map(of).flatten().collect()
+}
+
+fn relink_module(name: &str, moved: Moved) -> Option<String> {
+    let path = module_paths(name).iter().find_map(|path| relink_path(path, moved))?;
+    let path = path.strip_prefix("scripts/").unwrap_or(&path);
+    Some(
+        path.strip_suffix("/init.lua")
+            .or(path.strip_suffix(".lua"))
+            .unwrap_or(path)
+            .replace('/', "."),
+    )
+}
+
+/// A plain word is taken for a module only in a property that is known to name one.
+fn relink_properties(properties: &mut Value, moved: Moved) {
+    for (name, value) in properties.as_object_mut().into_iter().flatten() {
+        if let Value::String(text) = value
+            && (moved.module_properties.contains(name) || text.contains('.'))
+            && !has_extension(text, "lua")
+            && let Some(new) = relink_module(text, moved)
+        {
+            *text = new;
+        }
+    }
+}
 
 fn relink_path(path: &str, moved: Moved) -> Option<String> {
     let (file, part) =
         split_model_path(path).map_or((path, None), |(file, part)| (file, Some(part)));
-    let new = moved(file.replace('\\', "/").trim_start_matches("./"))?;
+    let new = (moved.file)(&Project::plain_path(file))?;
     Some(part.map_or(new.clone(), |part| format!("{new}#{part}")))
 }
 
@@ -22,7 +61,12 @@ fn relink_path(path: &str, moved: Moved) -> Option<String> {
 pub(crate) fn relink_value(value: &mut Value, moved: Moved) {
     match value {
         Value::Array(items) => items.iter_mut().for_each(|it| relink_value(it, moved)),
-        Value::Object(fields) => fields.values_mut().for_each(|it| relink_value(it, moved)),
+        Value::Object(fields) => {
+            if let Some(properties) = fields.get_mut("properties") {
+                relink_properties(properties, moved);
+            }
+            fields.values_mut().for_each(|it| relink_value(it, moved));
+        }
         Value::String(text) => relink_path(text, moved).into_iter().for_each(|new| *text = new),
         _ => {}
     }
@@ -31,26 +75,23 @@ pub(crate) fn relink_value(value: &mut Value, moved: Moved) {
 fn relink_script(source: &str, moved: Moved) -> String {
     let mut text = source.to_owned();
     for mention in mentions(source).into_iter().rev() {
-        let Some(mut new) = mention.paths.iter().find_map(|path| relink_path(path, moved)) else {
-            continue;
-        };
-        if mention.is_module {
-            new = new.trim_start_matches("scripts/").trim_end_matches(".lua").replace('/', ".");
+        let relink = if mention.is_module { relink_module } else { relink_path };
+        if let Some(new) = relink(&source[mention.span.clone()], moved) {
+            text.replace_range(mention.span, &new.replace('\'', "\\'"));
         }
-        text.replace_range(mention.span, &new.replace('\'', "\\'"));
     }
     text
 }
 
-/// The settings name one file, their first scene.
+/// The settings name their first scene, and the migration of saved games.
 fn relink_settings(text: &str, moved: Moved) -> String {
     let mend = |line: &str| {
-        let old = line
-            .split(['"', '\''])
-            .nth(1)
-            .filter(|_| line.trim_start().starts_with("start_scene"))?;
+        let key = ["start_scene", "save_migration"]
+            .into_iter()
+            .find(|it| line.trim_start().starts_with(it))?;
+        let old = line.split(['"', '\'']).nth(1)?;
         Some(format!(
-            "start_scene = {}{}",
+            "{key} = {}{}",
             Value::from(relink_path(old, moved)?),
             &line[line.find(old)? + old.len() + 1..]
         ))
@@ -63,10 +104,11 @@ pub(crate) fn relink_text(path: &str, text: &str, moved: Moved) -> Result<Option
     let new = match FileKind::of(path) {
         FileKind::Script => relink_script(text, moved),
         FileKind::Card => return Ok(None),
+        _ if path == Renames::FILE => return Ok(None),
         _ if path == Project::FILE => relink_settings(text, moved),
-        _ if !text
-            .split('"')
-            .any(|piece| relink_path(piece, moved).is_some() || piece.contains('\\')) =>
+        _ if !text.split('"').any(|piece| {
+            piece == "properties" || piece.contains('\\') || relink_path(piece, moved).is_some()
+        }) =>
         {
             return Ok(None);
         }
@@ -91,9 +133,11 @@ pub(crate) fn relink_project(
     let mut mended = Vec::new();
     for path in project.files().into_iter().chain([Project::FILE.to_owned()]) {
         let new = match FileKind::of(&path) {
-            FileKind::Model if may_be_in_a_model || moved(&path).is_some() => {
+            FileKind::Model if may_be_in_a_model || (moved.file)(&path).is_some() => {
                 // A model that cannot be read has no references that work.
-                relink_model(&files::read(&project.resolve(&path)?)?, &path, moved).ok().flatten()
+                relink_model(&files::read(&project.resolve(&path)?)?, &path, moved.file)
+                    .ok()
+                    .flatten()
             }
             FileKind::Other if path != Project::FILE && !has_extension(&path, "json") => None,
             FileKind::Card | FileKind::Shader => None,

@@ -14,7 +14,7 @@ use std::{
 
 use riposte_assets::Assets;
 use riposte_game::{Game, Message, Replay, Setup};
-use riposte_shell::{Playing, usual_slots};
+use riposte_shell::{Playing, fresh_seed, usual_slots};
 use riposte_world::{Error, Input, Result, Scene};
 
 use super::{documents::Open, log::Log, panes::Pane, profile::Profile, workspace::Workspace};
@@ -208,7 +208,8 @@ impl Workspace {
         if !self.save_where(|path| path != origin.setup.scene_file) {
             return Ok(());
         }
-        origin.setup.slots = usual_slots(self.assets.project());
+        (origin.setup.slots, origin.setup.seed) =
+            (usual_slots(self.assets.project()), fresh_seed());
         self.play_from(origin)
     }
 

@@ -1,7 +1,7 @@
 //! Making and unpacking prefabs, and applying and reverting their overrides.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -240,6 +240,9 @@ impl Workspace {
             all.iter().filter(|id| *id != root).for_each(|id| drop(draft.remove(id)));
             draft.record(root).into_iter().for_each(|record| *record = placer.clone());
         });
+        self.note_new_ids(
+            all.iter().filter(|id| *id != root).map(|id| (id.clone(), root.member(id))),
+        );
         Ok(())
     }
 
@@ -269,5 +272,16 @@ impl Workspace {
                 }
             }
         });
+        self.note_new_ids(new_ids);
+    }
+
+    /// Saved games know entities by their ids.
+    fn note_new_ids(&mut self, changes: impl IntoIterator<Item = (EntityId, EntityId)>) {
+        let Some(scene) = self.documents.scenes.current().map(|it| it.path().to_owned()) else {
+            return;
+        };
+        for (old, new) in BTreeMap::from_iter(changes) {
+            self.note_rename(&scene, old.as_str(), new.as_str());
+        }
     }
 }

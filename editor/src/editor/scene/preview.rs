@@ -101,7 +101,9 @@ impl Preview {
 
     /// Catches up with the documents and the assets, and returns what is wrong with the changes.
     pub(crate) fn follow(&mut self, scenes: &Shelf<SceneContent>) -> Vec<Message> {
-        let (current, generation) = (scenes.current(), self.stage.assets.generation());
+        // A model that has arrived from the background is news too.
+        let generation = self.stage.assets.generation() + self.stage.assets.models_read();
+        let current = scenes.current();
         let mut changes = current.map(|it| it.content().take_changes()).unwrap_or_default();
         changes.everything |=
             self.path.as_deref() != current.map(Open::path) || self.has_stale_prefab(scenes);

@@ -94,3 +94,88 @@ fn a_number_counts_only_once_it_is_entered() {
     assert_eq!(driver.fill("Position Z", "-3").place_of("Crate").position.z, -3.0);
     assert!(driver.undo().click("Crate").fill("Friction", "0.7").undo().is_saved());
 }
+
+/// Selects two entities that differ in a field of each kind.
+fn with_mixed_fields() -> Driver {
+    let sandbox = Sandbox::new();
+    let script = "return { properties = { damage = 5, label = '', words = { type = 'strings' },
+        tint = { type = 'color' }, victim = { type = 'entity' }, spot = { type = 'vec3' },
+        turn = { type = 'quat' } } }";
+    let entity = |name: &str, number: f32, turn: [f32; 4]| {
+        let properties = json!({
+            "damage": number, "label": name, "words": [name], "tint": [number, 0.3, 0.7],
+            "victim": { "entity": name }, "spot": [number, 0.00004, 0], "turn": turn,
+        });
+        let script = json!({ "path": "scripts/trap.lua", "properties": properties });
+        json!({ "id": name, "name": name, "components": { "script": script } })
+    };
+    let mut scene = sandbox.json(SCENE);
+    scene["entities"].as_array_mut().unwrap().extend([
+        entity("Left", 0.5, [0.0, 0.0, 0.0, 1.0]),
+        entity("Right", 0.12345, [0.0, 0.6, 0.0, 0.8]),
+    ]);
+    let mut driver =
+        sandbox.write("scripts/trap.lua", script).write(SCENE, scene.to_string()).open();
+    driver.click("Left").holding(CTRL).click("Right");
+    driver
+}
+
+fn properties(driver: &Driver, name: &str) -> [Value; 2] {
+    ["Left", "Right"].map(|it| driver.components(it)["script"]["properties"][name].clone())
+}
+
+#[test]
+fn what_is_no_value_changes_nothing_in_a_mixed_field() {
+    let mut driver = with_mixed_fields();
+    for field in ["Damage", "Spot X", "Turn Y"] {
+        for text in ["abc", "1.2.3", "nan", "1e99", " "] {
+            assert!(driver.fill(field, text).is_saved(), "{text} in {field}");
+        }
+    }
+    for (field, text) in [("Label", " "), ("Words", ",")] {
+        driver.click(field).press(PLAIN, Key::Backspace).type_line(text);
+        assert!(driver.is_saved(), "{field}");
+    }
+}
+
+#[test]
+fn a_field_that_is_only_entered_and_left_changes_nothing() {
+    let mut driver = with_mixed_fields();
+    for selection in ["both", "one"] {
+        for field in ["Damage", "Spot X", "Spot Y", "Turn Y", "Label", "Words", "Tint", "Victim"] {
+            for key in [Key::Enter, Key::Tab] {
+                driver.click(field).press(PLAIN, key).click("Inspector pane");
+                assert!(driver.is_saved(), "{key:?} in {field} of {selection}");
+            }
+        }
+        driver.click("Right");
+    }
+}
+
+#[test]
+fn a_typed_value_goes_to_all_even_if_it_is_one_s_own_or_the_one_shown() {
+    let mut driver = with_mixed_fields();
+    driver.click("Damage").send(Event::Text("0.12345".into())).press(PLAIN, Key::Tab);
+    assert_eq!(properties(&driver, "damage"), [0.12345, 0.12345]);
+    assert_eq!(properties(driver.fill("Damage", "0.123"), "damage"), [0.123, 0.123]);
+    assert_eq!(properties(driver.fill("Label", "Trap"), "label"), ["Trap", "Trap"]);
+}
+
+#[test]
+fn one_morph_or_node_is_set_on_several_entities_and_the_others_stay_their_own() {
+    let sandbox = Sandbox::new();
+    let entity = |name: &str, weight: f32| {
+        let model =
+            json!({ "path": "assets/models/adventurer.glb", "hidden_nodes": [name, "hat"] });
+        let animator = json!({ "morphs": { "smile": weight, "blink": weight } });
+        json!({ "id": name, "name": name, "components": { "model": model, "animator": animator } })
+    };
+    let mut scene = sandbox.json(SCENE);
+    scene["entities"].as_array_mut().unwrap().extend([entity("Left", 0.25), entity("Right", 0.5)]);
+    let mut driver = sandbox.write(SCENE, scene.to_string()).open();
+    assert!(driver.click("Left").holding(CTRL).click("Right").fill("Morphs smile", "x").is_saved());
+    driver.fill("Morphs smile", "1").click("Hidden nodes").click("hat");
+    let left = driver.components("Left");
+    assert_eq!(left["animator"]["morphs"], json!({ "smile": 1.0, "blink": 0.25 }));
+    assert_eq!(left["model"]["hidden_nodes"], json!(["Left"]));
+}

@@ -12,6 +12,7 @@ mod lighting;
 mod play;
 mod prefabs;
 mod random_edits;
+mod renames;
 mod saving;
 mod viewport;
 mod window;

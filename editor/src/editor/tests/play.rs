@@ -1,6 +1,7 @@
 use riposte_game::{Game, Replay, Setup};
 
 use super::*;
+use crate::editor::panes::Pane;
 
 impl Driver {
     pub(super) fn game(&self) -> &Game {
@@ -100,7 +101,7 @@ fn a_rewound_play_is_saved_as_a_replay_that_repeats() {
     driver.click("Save replay…").type_line("push");
     let replay = Replay::load(&driver.sandbox.file("replays/push.replay.json")).unwrap();
     let (assets, mut setup) = (driver.workspace().assets.clone(), Setup::default());
-    setup.scene_file = SCENE.into();
+    (setup.scene_file, setup.seed) = (SCENE.into(), replay.seed);
     let mut game = Game::start(
         assets,
         &riposte_world::Scene::load(&driver.sandbox.file(SCENE)).unwrap(),
@@ -127,4 +128,52 @@ fn the_same_input_is_played_again_with_a_mended_script() {
         .click("Replace all")
         .press(PLAIN, Key::F9);
     assert!(driver.game().ticks() == tick && driver.place_of("Player").position.x > 1.7 * slow);
+}
+
+/// Plays a scene whose script prints the keys that it gets, with an unsaved change to the scene.
+fn playing_with_a_witness(sandbox: &Sandbox) -> Driver {
+    let script = "return { update = function()
+        for _, key in ipairs({ 'q', 's', 'z', 'tab', 'space', 'f9' }) do
+            if input.key_pressed(key) then print('got ' .. key) end
+        end
+    end }";
+    let mut driver = sandbox.write("scripts/witness.lua", script).open();
+    driver.drag_onto("witness.lua", "Crate").press(PLAIN, Key::F5);
+    driver
+}
+
+#[test]
+fn a_game_that_has_the_keyboard_keeps_it_from_the_editor() {
+    let mut driver = playing_with_a_witness(&Sandbox::new());
+    let (text, zoom) = (driver.text(), driver.ui.ctx.zoom_factor());
+    driver.press(PLAIN, Key::Escape).click("Console pane");
+    let letters = ('A'..='Z').map(|letter| Key::from_name(&letter.to_string()).unwrap());
+    for key in letters.chain([Key::Minus]) {
+        let workspace = driver.press(CTRL, key).workspace();
+        assert!(!workspace.is_asking() && workspace.focus == Pane::Console, "{key:?}");
+    }
+    driver.press(PLAIN, Key::Tab).press(PLAIN, Key::Space);
+    assert_eq!(driver.console(), "got q\ngot s\ngot z\ngot tab\ngot space\n");
+    assert_eq!((driver.text(), driver.ui.ctx.zoom_factor()), (text, zoom));
+    assert!(!driver.is_saved());
+    assert!(driver.press(PLAIN, Key::F6).save().is_saved());
+}
+
+#[test]
+fn a_pane_that_edits_files_takes_the_keyboard_from_the_game() {
+    let mut driver = playing_with_a_witness(&Sandbox::new());
+    driver.press(PLAIN, Key::Escape).click("Tree pane").save();
+    assert!(driver.is_saved() && !driver.console().contains("got"));
+    assert!(driver.click("Viewport pane").press(CTRL, Key::Q).console().contains("got q"));
+}
+
+#[test]
+fn a_function_key_that_the_game_binds_is_the_game_s() {
+    let sandbox = Sandbox::new();
+    let settings = "version = 1\nname = 'A'\nstart_scene = 'assets/scenes/main.scene.json'";
+    sandbox.write("riposte.toml", format!("{settings}\n[actions]\nquick_load = ['f9']"));
+    let mut driver = playing_with_a_witness(&sandbox);
+    assert_eq!(driver.press(PLAIN, Key::F9).console(), "got f9\n");
+    assert!(!driver.workspace().play.as_ref().unwrap().is_paused);
+    assert!(driver.press(PLAIN, Key::F5).workspace().is_editing());
 }

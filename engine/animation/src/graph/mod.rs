@@ -47,6 +47,17 @@ pub enum Parameter {
     Trigger,
 }
 
+impl Parameter {
+    /// What a machine holds for a parameter that is declared as this.
+    pub(crate) fn initial_value(self) -> f32 {
+        match self {
+            Self::Number(number) => number,
+            Self::Flag(flag) => f32::from(flag),
+            Self::Trigger => 0.0,
+        }
+    }
+}
+
 /// Names and starting values.
 #[derive(Debug)]
 pub(crate) struct Parameters(pub(crate) Vec<(String, Parameter)>);

@@ -2,20 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use riposte_world::{Entity, Events};
+use riposte_world::{Entity, Events, json::is_default};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Playback,
     layer::{LayerPlayer, Tick},
+    machine::{Machine, SavedRequest},
     playhead::Playhead,
 };
-use crate::Parameter;
 
-/// A graph's parameters, and each layer's state and time. Saved games hold it.
+/// What play has done to a graph's parameters, and each layer's state and time. Saved games hold it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bookmark {
+    /// Those that are as they started are left out.
+    #[serde(skip_serializing_if = "is_default")]
     parameters: BTreeMap<String, f32>,
     layers: Vec<LayerMark>,
 }
@@ -26,64 +28,118 @@ struct LayerMark {
     /// This and the state are empty without a graph.
     name: String,
     state: String,
-    weight: f32,
+    /// None while it is as the graph has it.
+    #[serde(skip_serializing_if = "is_default")]
+    weight: Option<f32>,
     progress: f64,
     phases: Vec<f64>,
+    /// The names of those that are open.
+    #[serde(skip_serializing_if = "is_default")]
+    windows: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    requests: Vec<SavedRequest>,
 }
 
 impl LayerMark {
-    fn seek(&self, player: &mut LayerPlayer) {
-        player.weight = self.weight.clamp(0.0, 1.0);
+    fn seek(&self, player: &mut LayerPlayer, tick: &mut Tick) {
+        if let Some(weight) = self.weight {
+            player.weight = weight.clamp(0.0, 1.0);
+        }
         if let Some(fade) = player.fades.last_mut() {
             fade.motion.progress = self.progress;
             for (member, phase) in fade.motion.members.iter_mut().zip(&self.phases) {
-                member.playhead = Playhead::at(phase.clamp(0.0, 1.0));
+                member.playhead = Playhead::resumed(phase.clamp(0.0, 1.0), self.progress > 0.0);
             }
         }
+        player.reopen_windows(&self.windows, tick);
+    }
+}
+
+impl Bookmark {
+    /// Takes over the parameters of an earlier bookmark that it does not have itself.
+    pub fn carry(&mut self, earlier: &Self) {
+        for (name, value) in &earlier.parameters {
+            self.parameters.entry(name.clone()).or_insert(*value);
+        }
+    }
+
+    /// Whether it holds no parameter and no layer.
+    pub fn is_empty(&self) -> bool {
+        self.parameters.is_empty() && self.layers.is_empty()
     }
 }
 
 impl Playback {
-    /// Where it is now. Fades and waiting requests are left out.
+    /// Where it is now. A fade counts as finished.
     pub fn bookmark(&self) -> Bookmark {
         let mut bookmark = Bookmark::default();
         for player in &self.layers {
-            let mark =
-                bookmark.layers.push_mut(LayerMark { weight: player.weight, ..Default::default() });
+            let mark = bookmark.layers.push_mut(LayerMark::default());
+            mark.windows = player.windows.names();
             if let Some(motion) = player.current() {
                 mark.progress = motion.progress;
                 mark.phases = motion.members.iter().map(|member| member.playhead.phase).collect();
             }
         }
-        if let Some(machine) = &self.machine {
-            let graph = &machine.bound.graph;
-            let names = graph.parameters.0.iter().map(|(name, _)| name.clone());
-            bookmark.parameters = names.zip(machine.values.iter().copied()).collect();
-            for (mark, layer) in bookmark.layers.iter_mut().zip(&graph.layers) {
-                mark.name = layer.name.to_string();
-                mark.state = machine.state(&layer.name).unwrap_or_default().into();
+        let Some(machine) = &self.machine else { return bookmark };
+        let graph = &machine.bound.graph;
+        for ((name, first), &value) in graph.parameters.0.iter().zip(&machine.values) {
+            if value != first.initial_value() {
+                bookmark.parameters.insert(name.clone(), value);
             }
+        }
+        for (index, (mark, layer)) in bookmark.layers.iter_mut().zip(&graph.layers).enumerate() {
+            mark.name = layer.name.to_string();
+            mark.state = machine.state(&layer.name).unwrap_or_default().into();
+            mark.weight = Some(self.layers[index].weight).filter(|&it| it != layer.weight);
+            mark.requests = machine.save_requests(index);
         }
         bookmark
     }
 
-    /// Goes back to a bookmark. What the graph no longer has is skipped.
-    pub fn resume(&mut self, bookmark: &Bookmark, entity: Entity, events: &mut Events) {
-        let Some(machine) = &mut self.machine else {
-            let of_clip = bookmark.layers.iter().filter(|mark| mark.name.is_empty());
-            return of_clip.for_each(|mark| mark.seek(&mut self.layers[0]));
-        };
-        for (name, &value) in &bookmark.parameters {
-            let as_number = machine.set(name, Parameter::Number(value));
-            as_number.or_else(|_| machine.set(name, Parameter::Flag(value != 0.0))).ok();
-        }
+    /// Goes back to a bookmark, and sends the opening of its windows again. `later_names` says what
+    /// a state or a parameter that the graph lacks may be called now.
+    ///
+    /// Returns the parameters that found no place, and a phrase for each thing that did not.
+    pub fn resume(
+        &mut self,
+        bookmark: &Bookmark,
+        later_names: &dyn Fn(&str) -> Vec<String>,
+        entity: Entity,
+        events: &mut Events,
+    ) -> (Bookmark, Vec<String>) {
+        let (mut left, mut lost) = (Bookmark::default(), Vec::new());
         let mut tick = Tick { entity, events, parameters: &[], speed: self.speed };
-        for mark in &bookmark.layers {
-            if let Ok(index) = machine.layer_named(&mark.name)
-                && machine.jump_to(index, &mark.state, &mut self.layers[index], &mut tick)
-            {
-                mark.seek(&mut self.layers[index]);
+        for (name, &value) in &bookmark.parameters {
+            let restores = |machine: &mut Machine| {
+                machine.restore_value(name, value)
+                    || later_names(name).iter().any(|new| machine.restore_value(new, value))
+            };
+            if !self.machine.as_mut().is_some_and(restores) {
+                left.parameters.insert(name.clone(), value);
+                lost.push(format!("its graph has no parameter `{name}`"));
             }
         }
+        let Some(machine) = &mut self.machine else {
+            for mark in bookmark.layers.iter().filter(|mark| mark.name.is_empty()) {
+                mark.seek(&mut self.layers[0], &mut tick);
+            }
+            return (left, lost);
+        };
+        for mark in bookmark.layers.iter().filter(|mark| !mark.name.is_empty()) {
+            let Ok(index) = machine.layer_named(&mark.name) else {
+                lost.push(format!("its graph has no layer `{}`", mark.name));
+                continue;
+            };
+            let player = &mut self.layers[index];
+            let mut jumps = |path: &String| machine.jump_to(index, path, player, &mut tick);
+            if jumps(&mark.state) || later_names(&mark.state).iter().any(jumps) {
+                mark.seek(player, &mut tick);
+                machine.restore_requests(index, &mark.requests);
+            } else {
+                lost.push(format!("its graph has no state `{}`", mark.state));
+            }
+        }
+        (left, lost)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use riposte_world::{Entity, Events};
 
-use super::playhead::Segment;
+use super::{layer::Tick, playhead::Segment};
 use crate::{MarkerReached, WindowEvent, rigging::Cue};
 
 /// Whether one clip of a blend can take over from another, each at its phase, with no cue that they
@@ -35,6 +35,28 @@ impl OpenWindows {
 
     pub(super) fn contains(&self, name: &str) -> bool {
         self.0.iter().any(|(_, window)| &*window.name == name)
+    }
+
+    pub(super) fn names(&self) -> Vec<String> {
+        self.0.iter().map(|(_, window)| window.name.to_string()).collect()
+    }
+
+    /// Opens each window that has one of some names, and holds a phase.
+    pub(super) fn reopen(
+        &mut self,
+        clip: &Arc<str>,
+        (cues, phase): (&[Cue], f64),
+        names: &[String],
+        tick: &mut Tick,
+    ) {
+        for (index, cue) in cues.iter().enumerate() {
+            let holds = cue.end.is_some_and(|end| (cue.start..=end).contains(&phase));
+            if holds && names.iter().any(|name| **name == *cue.name) {
+                let event = WindowEvent { open: true, name: cue.name.clone(), clip: clip.clone() };
+                self.0.push((index, WindowEvent { open: false, ..event.clone() }));
+                tick.events.send(tick.entity, event);
+            }
+        }
     }
 
     pub(super) fn close_all(&mut self, entity: Entity, events: &mut Events) {

@@ -69,6 +69,15 @@ impl LayerPlayer {
         self.fades.push(Fade { motion, elapsed: [f32::from(at_once); 2], per_tick });
     }
 
+    /// Opens the named windows that the newest motion is in.
+    pub(super) fn reopen_windows(&mut self, names: &[String], tick: &mut Tick) {
+        self.windows.close_all(tick.entity, tick.events);
+        if let Some((fade, leader)) = self.fades.last().zip(self.leader) {
+            let member = &fade.motion.members[leader];
+            self.windows.reopen(&member.clip.name, member.place_among_cues(), names, tick);
+        }
+    }
+
     /// Plays one tick. Only the newest motion sends events.
     pub(super) fn advance(&mut self, tick: &mut Tick, root: Option<&RootJoint>) -> RootMotion {
         let covered = self.fades.iter().rposition(|fade| fade.elapsed[1] >= 1.0);

@@ -4,6 +4,7 @@ use std::{collections::HashMap, hash::Hasher, sync::Arc};
 
 use riposte_assets::{Assets, Property};
 use riposte_world::{Entity, Error, Events, Result, fail, prefetch::fetch};
+use serde::{Deserialize, Serialize};
 
 use super::{
     layer::{LayerPlayer, Tick},
@@ -95,6 +96,17 @@ struct Request {
     transition: Option<usize>,
 }
 
+/// A [`Request`] in a saved game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedRequest {
+    to: String,
+    fade: f32,
+    priority: i32,
+    /// If a transition made it: how many others to the same state come before that one.
+    transition: Option<usize>,
+}
+
 /// Where one layer's machine is.
 #[derive(Default)]
 struct Position {
@@ -132,12 +144,7 @@ impl Machine {
         players: &mut [LayerPlayer],
         tick: &mut Tick,
     ) -> Self {
-        let initial = |(_, parameter): &(String, Parameter)| match *parameter {
-            Parameter::Number(number) => number,
-            Parameter::Flag(flag) => f32::from(flag),
-            Parameter::Trigger => 0.0,
-        };
-        let values: Vec<f32> = bound.graph.parameters.0.iter().map(initial).collect();
+        let values = Vec::from_iter(bound.graph.parameters.0.iter().map(|it| it.1.initial_value()));
         for ((layer, motions), player) in
             bound.graph.layers.iter().zip(&bound.motions).zip(&mut *players)
         {
@@ -183,6 +190,48 @@ impl Machine {
         player.start(motion, 0.0, tick.entity, tick.events);
         self.positions[index].state = Some(state);
         true
+    }
+
+    /// Returns whether there is such a parameter.
+    pub(super) fn restore_value(&mut self, name: &str, value: f32) -> bool {
+        let Some((index, kind)) = self.bound.graph.parameters.get(name) else { return false };
+        self.values[index] = match kind {
+            Parameter::Number(_) => value.clamp(-LARGEST_NUMBER, LARGEST_NUMBER),
+            Parameter::Flag(_) => f32::from(value != 0.0),
+            Parameter::Trigger => value.clamp(0.0, self.bound.graph.trigger_ticks),
+        };
+        true
+    }
+
+    /// The transitions from a layer's state to another.
+    fn ways_to(&self, index: usize, to: usize) -> impl Iterator<Item = (usize, &Transition)> {
+        exits(&self.bound.graph.layers[index], self.current(index)).filter(move |it| it.1.to == to)
+    }
+
+    pub(super) fn save_requests(&self, index: usize) -> Vec<SavedRequest> {
+        let save = |&Request { to, fade, priority, transition, .. }: &Request| SavedRequest {
+            to: self.bound.graph.layers[index].states[to].path.to_string(),
+            fade,
+            priority,
+            transition: transition
+                .and_then(|own| self.ways_to(index, to).position(|it| it.0 == own)),
+        };
+        self.positions[index].queue.iter().map(save).collect()
+    }
+
+    /// Those that the graph no longer allows are dropped.
+    pub(super) fn restore_requests(&mut self, index: usize, saved: &[SavedRequest]) {
+        let restore = |saved: &SavedRequest| {
+            let to = *self.bound.graph.layers[index].by_path.get(saved.to.as_str())?;
+            let Some(place) = saved.transition else {
+                let (fade, priority) = (saved.fade.clamp(0.0, 10.0), saved.priority);
+                return Some(Request { to, fade, priority, exit_time: 0.0, transition: None });
+            };
+            let (transition, &Transition { fade, priority, exit_time, .. }) =
+                self.ways_to(index, to).nth(place)?;
+            Some(Request { to, fade, priority, exit_time, transition: Some(transition) })
+        };
+        self.positions[index].queue = saved.iter().filter_map(restore).collect();
     }
 
     pub(super) fn prefetch(&self) {

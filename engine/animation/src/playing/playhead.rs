@@ -25,6 +25,11 @@ impl Playhead {
         Self { phase, step: 0.0, has_moved: false }
     }
 
+    /// If it has moved there, a marker at that very phase has been sent already.
+    pub(super) fn resumed(phase: f64, has_moved: bool) -> Self {
+        Self { has_moved, ..Self::at(phase) }
+    }
+
     /// Moves by a number of passes, of either sign, and reports each stretch covered, in order.
     pub(super) fn advance(&mut self, passes: f64, looping: bool, mut covered: impl FnMut(Segment)) {
         let (first, last) = if passes > 0.0 { (0.0, 1.0) } else { (1.0, 0.0) };

@@ -30,7 +30,7 @@ impl Gate<'_> {
         }
     }
 
-    fn lie_down(&mut self) {
+    pub(super) fn lie_down(&mut self) {
         (self.state.buffered, self.state.held) = Default::default();
         self.unlock("died");
         self.react("death", "died");
@@ -68,16 +68,5 @@ impl Gate<'_> {
         };
         *self.state = State { vitals, place_before: self.state.place_before, ..State::default() };
         self.send(Happening::Revived.event());
-    }
-
-    /// Goes back to what a saved game holds.
-    pub fn restore(&mut self, vitals: Vitals) {
-        self.finish("loaded");
-        self.state.vitals = vitals;
-        if !self.state.is_alive() {
-            self.lie_down();
-            // The animator is where the save has put it, and must not fall again.
-            self.state.doing.iter_mut().for_each(|doing| doing.has_begun = true);
-        }
     }
 }

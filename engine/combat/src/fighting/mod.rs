@@ -8,6 +8,7 @@ mod movement;
 mod needs;
 mod playing;
 mod reach;
+mod saving;
 mod stamina;
 mod stance;
 mod status;
@@ -20,13 +21,13 @@ use std::{
 
 use glam::{Affine3A, Vec3};
 use riposte_world::{Entity, Error, Result};
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use asking::Answer;
 pub use glance::{Glance, Skill};
 pub(crate) use kept::{Kept, Outline, prefetch};
 pub(crate) use reach::Reach;
+pub use saving::SavedFighter;
 pub(crate) use stance::Stance;
 pub use status::Status;
 
@@ -37,10 +38,9 @@ use crate::{
 /// Slower than this, in metres a second, a fighter is standing.
 const STANDING: f32 = 0.1;
 
-/// What a saved game holds of a fighter. An action that is under way is left out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Vitals {
+/// A fighter's numbers.
+#[derive(Clone, Default)]
+pub(crate) struct Vitals {
     pub(crate) health: f64,
     stamina: f64,
     /// Hunger and thirst.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 use riposte_physics::Filter;
 use riposte_world::{Entity, TICK_SECONDS, Transform};
+use serde::{Deserialize, Serialize};
 
 use super::{Gate, asking::SPRINT};
 use crate::{
@@ -17,7 +18,8 @@ const KNOCKBACK_RATE: f32 = 0.15;
 /// From where one fighter sees another, in metres above the ground.
 const CHEST: Vec3 = Vec3::new(0.0, 1.1, 0.0);
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Motion {
     /// For this tick, at most 1 long.
     wish: Vec3,
@@ -34,6 +36,14 @@ pub(crate) struct Motion {
     pub(super) sprint_cost: f64,
     /// A sprint that ran out of stamina must be let go before the next.
     is_winded: bool,
+}
+
+impl Motion {
+    /// Whether physics could take its numbers, which may come from a file.
+    pub(super) fn is_sound(&self) -> bool {
+        let vectors = [self.wish, self.velocity, self.stride, self.knockback, Vec3::X * self.pace];
+        vectors.iter().all(|vector| vector.length() <= 1e7)
+    }
 }
 
 pub(super) fn forward_of(place: &Affine3A) -> Vec3 {

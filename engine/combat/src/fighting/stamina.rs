@@ -4,11 +4,13 @@
 use std::sync::Arc;
 
 use riposte_world::Result;
+use serde::{Deserialize, Serialize};
 
 use super::{Gate, amount, asking::SPRINT};
 use crate::{Happening, Stat, TICK, balance::Kind, ticks};
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(super) enum Recovery {
     #[default]
     On,

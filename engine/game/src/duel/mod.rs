@@ -85,6 +85,18 @@ impl Arena {
         &self.settings.training
     }
 
+    /// The settings that shape one role's episodes and rewards, each as its name and a text that
+    /// differs whenever it does.
+    pub fn rules(&self, is_attacker: bool) -> [(&'static str, String); 3] {
+        let Settings { rewards, time_limit, start_distance, .. } = &*self.settings;
+        let rewards = if is_attacker { &rewards.attacker } else { &rewards.defender };
+        [
+            ("the rewards", format!("{rewards:?}")),
+            ("time_limit", format!("{time_limit:?}")),
+            ("start_distance", format!("{start_distance:?}")),
+        ]
+    }
+
     /// What an episode starts from. Each brain is a `brain.file`; an empty one is commanded from outside.
     pub fn staging(&self, brains: [&str; 2], seed: u64) -> (Scene, Setup) {
         let (mut scene, mut random) = (Scene::clone(&self.scene), fastrand::Rng::with_seed(seed));

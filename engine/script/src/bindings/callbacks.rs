@@ -11,7 +11,7 @@ pub(super) fn describe(api: &mut Api) {
             ("properties?: table<string, Property|boolean|number|string|Vec3|Quat>", "Settings that the inspector shows and scenes hold, each as its default or as a `Property`. They become fields of `self`."),
 ("saved?: table<string|integer, any>", "The fields of `self` that saved games hold, as `name = first_value` or as `\"name\"`."),
 ("runs_while_paused?: boolean", "Whether its `update`, timers and tweens go on in a pause."),
-("start?: fun(self: Script, loaded: boolean)", "Runs once, before the first `update`. `loaded` says that the entity and its saved fields come from a saved game."),
+("start?: fun(self: Script, loaded: boolean)", "Runs once, before the first `update`. `loaded` says that it had already started in the saved game that has been loaded."),
             ("update?: fun(self: Script, dt: number)", "Runs every tick, before animation and physics. `dt` is always 1/60."),
             ("on_interacted?: fun(self: Script, event: InteractionEvent)", "An `interactor` has used the entity's `interactable`."),
 ("on_targeted?: fun(self: Script, event: InteractionEvent)", "The entity has become the one that an `interactor` would use."),
@@ -66,12 +66,19 @@ pub(super) fn describe(api: &mut Api) {
     api.record(
         "SlotEvent",
         "`saved`, `loaded`, `save_failed` or `load_failed`, which are for no entity.",
-        &[("slot: string", "The slot's name."), ("cause?: string", "Why it failed.")],
+        &[
+            ("slot: string", "The slot's name."),
+            ("cause?: string", "Why it failed."),
+            (
+                "unrestored?: string",
+                "After a load: what found no place in the game, one thing a line.",
+            ),
+        ],
     );
     api.record(
         "ContactEvent",
         "Two things began or stopped touching.",
-        &[("other: Entity", "The other one. It may have been despawned.")],
+        &[("other: Entity", "The other one. It may just have been despawned.")],
     );
     api.record(
         "StateEvent",

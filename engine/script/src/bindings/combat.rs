@@ -119,7 +119,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     })?;
     module.raw(
         "define_action(name: string, fields: table)",
-        "Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. Saved games do not hold it.",
+        "Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. After a load, one that no script has defined again comes back from the save.",
         |lua, (Name(name), fields): (_, Table)| {
             Meter::spend(lua, WORK_PER_DEFINITION)?;
             let fields = if fields.is_empty() { serde_json::json!({}) } else { ToJson::new(lua).convert(&Value::Table(fields), 0)? };

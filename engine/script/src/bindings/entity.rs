@@ -35,7 +35,7 @@ fn in_world(world: &World, entity: Entity) -> Transform {
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let doc = "A handle to an entity, which can be compared and be a table's key. Using one that has been despawned is an error.";
+    let doc = "A handle to an entity, which can be compared and be a table's key. Using one that has been despawned is an error, except in the handlers of events that name it.";
     let mut class = api.class(Kind::Entity, doc)?;
     bind_transform(&mut class)?;
     bind_identity(&mut class)?;
@@ -79,11 +79,11 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         },
     )?;
     class.quick("is_alive(): boolean", "Whether it still exists.", |args| {
-        Ok(args.stage()?.world.ecs.contains(args.handle(1)?).into())
+        Ok(args.stage()?.world.is_alive(args.handle(1)?).into())
     })?;
     class.quick("despawn()", "Removes it, and all below it, at once.", |args| {
         act(args, |stage, entity| {
-            stage.world.despawn(entity);
+            stage.world.despawn_leaving_remains(entity);
             Ok(Reply::from(()))
         })
     })?;

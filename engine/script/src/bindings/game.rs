@@ -4,8 +4,8 @@ use mlua::{Lua, Table, Value};
 use riposte_world::{Result, Scene, fail};
 
 use crate::{
-    Request, Slots, Stage,
-    api::{Api, EntryKind, Module},
+    Request, Stage,
+    api::{Api, EntryKind},
     convert::Name,
 };
 
@@ -21,7 +21,7 @@ pub(crate) fn reset_game_data(lua: &Lua) -> mlua::Result<Table> {
     lua.named_registry_value::<Table>(MODULE)?.raw_set("data", &data).map(|()| data)
 }
 
-fn request(stage: &mut Stage, request: Request) -> Result<()> {
+pub(super) fn request(stage: &mut Stage, request: Request) -> Result<()> {
     if stage.requests.last() != Some(&request) {
         if stage.requests.len() >= MOST_REQUESTS {
             fail!("a tick is limited to {MOST_REQUESTS} saves, loads and changes of scene");
@@ -51,7 +51,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function("scene(): string", "The running scene's path.", |stage, ()| {
         Ok(stage.scene_file.clone())
     })?;
-    bind_saves(&mut module)?;
+    super::saves::bind(&mut module)?;
     super::settings::bind(&mut module)?;
     module.function(
         "set_paused(paused: boolean)",
@@ -67,31 +67,5 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function("quit()", "Ends the game after this tick.", |stage, ()| {
         stage.has_quit = true;
         Ok(())
-    })
-}
-
-fn bind_saves(module: &mut Module) -> mlua::Result<()> {
-    module.function(
-        "save(slot: string)",
-        "Saves to a slot, and sends `saved` or `save_failed`. A slot's name is up to 48 letters, digits, spaces, `_` and `-`.",
-        |stage, Name(slot)| Slots::file_of(&slot).and_then(|_| request(stage, Request::Save(slot))),
-    )?;
-    module.function(
-        "load(slot: string)",
-        "Loads a slot, and sends `loaded`. If it is missing or damaged, the game goes on, and gets `load_failed`.",
-        |stage, Name(slot)| Slots::file_of(&slot).and_then(|_| request(stage, Request::Load(slot))),
-    )?;
-    module.function(
-        "saves(): string[]",
-        "The slots that hold a game, in lower case and sorted.",
-        |stage, ()| Ok(stage.slots.names()),
-    )?;
-    module.function(
-        "has_save(slot: string): boolean",
-        "Whether a slot holds a game.",
-        |stage, Name(slot)| Ok(stage.slots.names().contains(&slot.to_lowercase())),
-    )?;
-    module.function("delete_save(slot: string)", "Empties a slot, at once.", |stage, Name(slot)| {
-        stage.slots.delete(&slot)
     })
 }

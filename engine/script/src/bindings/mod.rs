@@ -15,6 +15,7 @@ mod input;
 mod ledger;
 mod maths;
 mod physics;
+mod saves;
 mod settings;
 mod tasks;
 mod testing;
@@ -55,6 +56,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;
     game::bind(&mut api)?;
+    saves::describe(&mut api);
     testing::bind(&mut api)?;
     maths::bind(&mut api)?;
     let globals = Section {

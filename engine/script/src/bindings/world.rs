@@ -1,8 +1,8 @@
 use glam::Vec3;
 use mlua::{Function, Lua, LuaString, Table, Value, Variadic};
 use riposte_world::{
-    Camera, Component, Entity, Error, Result, Scene, SceneEntity, TICKS_PER_SECOND, Transform,
-    World, fail, json,
+    Camera, Component, Entity, Error, Origins, PrefabCopy, Result, Scene, SceneEntity,
+    TICKS_PER_SECOND, Transform, World, fail, json,
 };
 use serde_json::{Map, Value as Json};
 
@@ -28,7 +28,7 @@ pub(super) fn handles(lua: &Lua, entities: Vec<Entity>) -> mlua::Result<Table> {
 
 fn make_room(host: &Host, count: usize) -> Result<()> {
     host.meter.charge(WORK_PER_ENTITY * count);
-    if host.stage.borrow().world.ecs.len() as usize + count > World::MOST_ENTITIES {
+    if host.stage.borrow().world.count() + count > World::MOST_ENTITIES {
         fail!("a game is limited to {} entities", World::MOST_ENTITIES);
     }
     Ok(())
@@ -44,7 +44,7 @@ pub(super) fn spawn(host: &Host, name: &str, position: Vec3) -> Result<Handle> {
 fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Result<Handle> {
     let id = host.stage.borrow_mut().world.unused_id();
     let mut placer = SceneEntity::placing(id.clone(), prefab);
-    placer.components.insert(Transform::NAME.into(), placement.into());
+    placer.components.insert(Transform::NAME.into(), placement.clone().into());
     host.stage.borrow().assets.required::<Scene>(prefab)?;
     let (scene, problems) = host.stage.borrow().expand(&Scene::of(vec![placer]));
     problems.into_iter().next().map_or(Ok(()), Err)?;
@@ -54,13 +54,15 @@ fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Resul
     );
 
     let members: Vec<Entity> = {
-        let Stage { world, registry, has_new_models, .. } = &mut *host.stage.borrow_mut();
+        let Stage { world, registry, origins, has_new_models, .. } = &mut *host.stage.borrow_mut();
         let problems = scene.spawn(world, registry);
         let members: Vec<_> = scene.entities.iter().filter_map(|it| world.entity(&it.id)).collect();
         if let Some(problem) = problems.into_iter().next() {
             members.into_iter().for_each(|member| world.despawn(member));
             return Err(problem.in_file(prefab));
         }
+        let spawned = Origins::capture(&scene.entities, world, registry);
+        origins.add_copy(PrefabCopy { prefab: prefab.into(), placement, members: spawned }, world);
         *has_new_models = true;
         members
     };
@@ -115,12 +117,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "with(component: ComponentName): Entity[]",
         "Every entity with a component.",
         |lua, Name(name)| {
-            let (found, searched) = with_stage(lua, |Stage { world, registry, .. }| {
-                let (component, mut all) = (registry.get(&name)?, world.in_order::<()>());
-                all.retain(|&entity| component.is_on(world, entity));
-                Ok((all, world.ecs.len() as usize))
+            let found = with_stage(lua, |Stage { world, registry, .. }| {
+                let mut all = registry.get(&name)?.owners(world);
+                all.retain(|&entity| world.is_alive(entity));
+                Ok(all)
             })?;
-            Meter::spend(lua, 10 * searched).and_then(|()| handles(lua, found))
+            handles(lua, found)
         },
     )?;
     module.raw(

@@ -11,6 +11,7 @@ use super::{Host, JobId, Work, from_lua};
 use crate::{
     bindings::inline_condition,
     convert::{Handle, event_value},
+    vm::Packed,
 };
 
 /// What a job can wait for.
@@ -98,15 +99,41 @@ impl Host {
         if let Some(witness) = witness {
             self.meter.unmetered(|| self.caller.call(&witness, (&*name, &event))).ok();
         }
+        // An earlier handler may change the table, or despawn what it names.
+        let named = self.entities_in(&event);
         if let Some((callback, instance)) = own {
+            self.recall(&named);
             self.launch(&instance.owner, callback, (&instance.state, &event));
         }
         for id in subscribers {
+            self.recall(&named);
             match self.runnable(id) {
                 Some((owner, Work::Listener(function))) => self.launch(&owner, function, &event),
                 Some((owner, Work::Routine(thread))) => self.resume(&owner, &thread, &event),
                 _ => {}
             }
+        }
+        self.stage.borrow_mut().world.end_recalls();
+    }
+
+    fn entities_in(&self, event: &Table) -> Vec<Entity> {
+        let lua = self.lua();
+        let values = event.pairs::<Value, Value>().flatten();
+        let mut entities =
+            Vec::from_iter(values.filter_map(|(_, value)| match Packed::of(&value, &lua)? {
+                Packed::Entity(entity) => Some(entity),
+                _ => None,
+            }));
+        // Lua's own order differs between runs.
+        entities.sort_unstable();
+        entities
+    }
+
+    /// Lets a handler use what its event names, though that has been despawned since it was sent.
+    fn recall(&self, entities: &[Entity]) {
+        let world = &mut self.stage.borrow_mut().world;
+        for &entity in entities {
+            world.recall(entity);
         }
     }
 

@@ -7,8 +7,8 @@ use std::{
     sync::Arc,
 };
 
-use mlua::{Function, Table, Value};
-use riposte_world::{Component, Entity, Error, FieldKind, Result, TICKS_PER_SECOND, fail};
+use mlua::{Function, Lua, Table, Value};
+use riposte_world::{Component, Entity, FieldKind, Result, TICKS_PER_SECOND, fail};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ use super::{Host, Life, Owner, Pace, Property, from_lua, properties::Declared};
 use crate::{
     caller::inheriting,
     convert::{Handle, field_to_lua},
-    stored,
+    stored::Copier,
 };
 
 /// Runs a Lua file on the entity.
@@ -64,14 +64,38 @@ type Followed = (Arc<Map<String, Json>>, Vec<(String, Json)>);
 
 pub(super) struct Instance {
     pub(super) owner: Rc<Owner>,
-    entity: Entity,
+    pub(super) entity: Entity,
+    /// As the component spells it.
+    path: Arc<str>,
     /// The script's `self`.
     pub(super) state: Table,
     /// None if its file is broken.
     class: RefCell<Option<Rc<Class>>>,
     properties: RefCell<Followed>,
     pub(super) has_started: Cell<bool>,
-    is_from_a_save: Cell<bool>,
+    pub(super) is_from_a_save: Cell<bool>,
+}
+
+impl Instance {
+    /// Whether its file declares a field as saved.
+    pub(super) fn saves(&self, name: &str) -> bool {
+        self.class.borrow().as_ref().is_some_and(|class| class.declared.saved.contains_key(name))
+    }
+
+    /// Those fields, each with what it would start as: its property's value, or else its first.
+    pub(super) fn saved_fields(&self, lua: &Lua) -> Result<Vec<(String, Value)>> {
+        let Some(class) = self.class.borrow().clone() else { return Ok(Vec::new()) };
+        let (declared, applied) = (&class.declared, &self.properties.borrow().1);
+        let field = |(name, first): (&String, &Value)| {
+            let property = declared.properties.iter().find(|it| it.field.name == *name);
+            let initial = match property.zip(applied.iter().find(|it| it.0 == *name)) {
+                Some((property, (_, value))) => field_to_lua(lua, &property.field.kind, value),
+                None => Ok(first.clone()),
+            };
+            Ok((name.clone(), initial.map_err(from_lua)?))
+        };
+        declared.saved.iter().map(field).collect()
+    }
 }
 
 #[derive(Default)]
@@ -123,8 +147,7 @@ impl Host {
                     .filter(|_| instance.owner.life.get() != Life::Ended);
                 kept += usize::from(script.is_some());
                 !script.is_some_and(|script| {
-                    (Arc::ptr_eq(&script.path, &instance.owner.file)
-                        || script.path == instance.owner.file)
+                    (Arc::ptr_eq(&script.path, &instance.path) || script.path == instance.path)
                         && script.enabled == instance.owner.is_enabled.get()
                         && Arc::ptr_eq(&script.properties, &instance.properties.borrow().0)
                 })
@@ -150,7 +173,7 @@ impl Host {
         let wanted =
             self.stage.borrow().world.ecs.get::<&Script>(entity).map(|it| Script::clone(&it)).ok();
         let kept = self.instance(entity).filter(|old| {
-            if wanted.as_ref().is_none_or(|wanted| wanted.path != old.owner.file) {
+            if wanted.as_ref().is_none_or(|wanted| wanted.path != old.path) {
                 old.owner.life.set(Life::Ended);
                 self.instances.borrow_mut().by_entity.remove(&entity);
             }
@@ -164,7 +187,7 @@ impl Host {
     }
 
     fn create(&self, entity: Entity, wanted: &Script) {
-        let owner = Owner::new(wanted.path.clone(), Some(entity), Pace::WithTheGame);
+        let owner = Owner::new(self.spelling(&wanted.path), Some(entity), Pace::WithTheGame);
         let state =
             self.meter.unmetered(|| self.lua().create_table_from([("entity", Handle(entity))]));
         let Some(state) = self.run_as(&owner, || state.map_err(from_lua)) else { return };
@@ -172,6 +195,7 @@ impl Host {
         let instance = Rc::new(Instance {
             owner,
             entity,
+            path: wanted.path.clone(),
             state,
             class,
             properties,
@@ -197,18 +221,16 @@ impl Host {
                 old.as_ref().is_none_or(|old| !old.declared.saved.contains_key(name))
             };
             instance.state.set_metatable(class.metatable.clone()).map_err(from_lua)?;
-            let mut fields = class
-                .declared
-                .saved
-                .iter()
-                .filter(|(name, first)| is_new(name) && !first.is_null());
-            fields.try_for_each(|(name, first)| self.put(instance, name, first))
+            let lua = self.lua();
+            let mut copier = Copier::new(&lua, &self.sorted_keys);
+            for (name, first) in &class.declared.saved {
+                if is_new(name) && !first.is_nil() {
+                    let copy = copier.copy(first, 0).map_err(from_lua)?;
+                    instance.state.raw_set(name.as_str(), copy).map_err(from_lua)?;
+                }
+            }
+            Ok(())
         });
-    }
-
-    fn put(&self, instance: &Instance, name: &str, saved: &Json) -> Result<()> {
-        let value = stored::decode(&self.lua(), saved);
-        value.and_then(|value| instance.state.raw_set(name, value)).map_err(from_lua)
     }
 
     fn class(&self, owner: &Rc<Owner>) -> Option<Rc<Class>> {
@@ -395,42 +417,16 @@ impl Host {
         }
     }
 
-    /// The values of the fields that an entity's script declares as saved.
-    pub(crate) fn saved_fields(&self, entity: Entity) -> Result<Option<Map<String, Json>>> {
-        // One that has yet to start will do so afresh.
-        let Some(instance) =
-            self.instance(entity).filter(|it| it.has_started.get() || it.is_from_a_save.get())
-        else {
-            return Ok(None);
-        };
-        let read = |name: &String| {
-            let value = instance
-                .state
-                .raw_get(name.as_str())
-                .and_then(|value| stored::encode(&self.lua(), &value));
-            let blame = |error| {
-                from_lua(error)
-                    .within(format_args!("saved `{name}`"))
-                    .in_file(&*instance.owner.file)
-            };
-            Ok((name.clone(), value.map_err(blame)?))
-        };
-        let class = instance.class.borrow().clone();
-        class
-            .map(|class| class.declared.saved.keys().map(read).collect::<Result<_, Error>>())
-            .transpose()
+    /// Those whose state a saved game holds. One that has yet to start will do so afresh.
+    pub(super) fn saved_instances(&self) -> Vec<Rc<Instance>> {
+        let (mut all, stage) = (self.instances.borrow().in_order.clone(), self.stage.borrow());
+        all.retain(|it| {
+            (it.has_started.get() || it.is_from_a_save.get()) && !it.owner.has_ended(&stage)
+        });
+        all
     }
 
-    /// Fields that the script no longer declares are skipped.
-    pub(crate) fn restore_fields(&self, entity: Entity, fields: &Map<String, Json>) -> Result<()> {
-        let Some(instance) = self.instance(entity) else { return Ok(()) };
-        instance.is_from_a_save.set(true);
-        let class = instance.class.borrow().clone();
-        let is_declared =
-            |name| class.as_ref().is_some_and(|class| class.declared.saved.contains_key(name));
-        fields
-            .iter()
-            .filter(|(name, _)| is_declared(*name))
-            .try_for_each(|(name, value)| self.put(&instance, name, value))
+    pub(crate) fn started_scripts(&self) -> Vec<(Entity, Arc<str>)> {
+        self.saved_instances().iter().map(|it| (it.entity, it.owner.file.clone())).collect()
     }
 }

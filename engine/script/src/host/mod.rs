@@ -3,11 +3,13 @@
 mod delivery;
 mod instances;
 mod jobs;
+mod migration;
 mod modules;
 mod owner;
 mod prompt;
 mod properties;
 mod reload;
+mod saving;
 mod tweens;
 
 use std::{
@@ -21,9 +23,12 @@ use riposte_world::{Entity, Error, Input, Result};
 pub(crate) use delivery::{CustomEvent, Topic};
 pub use instances::Script;
 pub(crate) use jobs::{JobId, Work};
-pub(crate) use modules::{Source, module_paths};
+pub(crate) use modules::Source;
+pub use modules::module_paths;
 pub(crate) use owner::{Life, Owner, Pace};
 pub use properties::Property;
+pub use saving::SavedScript;
+pub use tweens::SavedTween;
 pub(crate) use tweens::{Ease, Track, Tween};
 
 use crate::{
@@ -43,11 +48,12 @@ pub(crate) struct Host {
     pub(crate) meter: Rc<Meter>,
     pub(crate) caller: Caller,
     pub(crate) sorted_keys: Function,
-    /// The functions of `dispatch.lua` and `reload.lua`.
+    /// The functions of `dispatch.lua`, `reload.lua` and `names.lua`.
     helpers: Table,
     modules: RefCell<modules::Modules>,
     instances: RefCell<instances::Instances>,
     jobs: RefCell<jobs::Jobs>,
+    carried: RefCell<saving::Carried>,
     /// Whose code is running.
     current: RefCell<Option<Rc<Owner>>>,
     /// The entities that the running callback has made.
@@ -70,11 +76,11 @@ impl Host {
     pub(crate) fn install(vm: &Vm, stage: Rc<RefCell<Stage>>) -> mlua::Result<Rc<Self>> {
         let (lua, caller) = (&vm.lua, Caller::new(vm)?);
         let helpers: Table = engine_code(lua, include_str!("dispatch.lua"))?.call(())?;
-        engine_code(lua, include_str!("reload.lua"))?.call::<()>((
-            &helpers,
-            &vm.debug,
-            vm::birth(lua)?,
-        ))?;
+        let sorted_keys = vm::sorted_keys(lua)?;
+        for source in [include_str!("reload.lua"), include_str!("names.lua")] {
+            let tools = (&helpers, &vm.debug, vm::birth(lua)?, &sorted_keys);
+            engine_code(lua, source)?.call::<()>(tools)?;
+        }
         stdlib::install(vm)?;
         let (modules, instances, jobs, current, spawned, delivered, witness, pretended_input) =
             Default::default();
@@ -83,11 +89,12 @@ impl Host {
             stage,
             meter: vm.meter().clone(),
             caller,
-            sorted_keys: vm::sorted_keys(lua)?,
+            sorted_keys,
             helpers,
             modules,
             instances,
             jobs,
+            carried: RefCell::default(),
             current,
             spawned,
             delivered,

@@ -1,8 +1,12 @@
 //! Lua files. Each runs once a game, whether entities use it or other files require it.
 
-use std::{collections::BTreeMap, rc::Rc, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    rc::Rc,
+    sync::Arc,
+};
 
-use mlua::{Table, Value};
+use mlua::{Function, Table, Value};
 use riposte_assets::DataFile;
 use riposte_world::{Error, Result, fail};
 
@@ -39,11 +43,29 @@ pub(super) struct Module {
 }
 
 #[derive(Default)]
-pub(super) struct Modules(pub(super) BTreeMap<Arc<str>, Module>);
+pub(super) struct Modules {
+    /// By the one spelling of their paths.
+    pub(super) files: BTreeMap<Arc<str>, Module>,
+    /// That spelling for each path, and for each name that has been required.
+    spellings: HashMap<Arc<str>, Arc<str>>,
+    required: HashMap<String, Arc<str>>,
+    /// The path and the survey of the file of tests that has been opened.
+    tests: Option<(Arc<str>, Table)>,
+}
 
 impl Modules {
+    /// Those of all files that have run, by their paths.
+    pub(super) fn surveys(&self) -> Vec<(String, Table)> {
+        let loaded = self.files.iter().filter_map(|(path, module)| match &module.progress {
+            Progress::Loaded(loaded) => Some((path, &loaded.survey)),
+            _ => None,
+        });
+        let tests = self.tests.iter().map(|(path, survey)| (path, survey));
+        loaded.chain(tests).map(|(path, survey)| (path.to_string(), survey.clone())).collect()
+    }
+
     pub(super) fn add_roots(&self, roots: &Table) -> mlua::Result<()> {
-        for module in self.0.values() {
+        for module in self.files.values() {
             if let Progress::Loaded(Loaded { survey, .. }) = &module.progress {
                 roots.raw_push(survey.raw_get::<Table>("file")?)?;
             }
@@ -61,49 +83,102 @@ impl Loaded {
     }
 }
 
-/// Where `require` looks for a name.
-pub(crate) fn module_paths(name: &str) -> [String; 2] {
-    let path = name.strip_suffix(".lua").unwrap_or(name).replace('.', "/") + ".lua";
-    [format!("scripts/{path}"), path]
+/// Where `require` looks for a name, in order.
+pub fn module_paths(name: &str) -> [String; 4] {
+    let stem = name.strip_suffix(".lua").unwrap_or(name).replace(['.', '\\'], "/");
+    [
+        format!("scripts/{stem}.lua"),
+        format!("{stem}.lua"),
+        format!("scripts/{stem}/init.lua"),
+        format!("{stem}/init.lua"),
+    ]
 }
 
 impl Host {
-    pub(crate) fn require(&self, name: &str) -> Result<Value> {
-        let paths = module_paths(name);
-        let known = paths.iter().find(|path| self.modules.borrow().0.contains_key(path.as_str()));
-        let project = self.stage.borrow().assets.project().clone();
-        let on_disk =
-            || paths.iter().find(|path| project.resolve(path).is_ok_and(|it| it.is_file()));
-        let Some(path) = known.or_else(on_disk) else {
-            fail!("cannot require `{name}`: {}", project.missing(&paths[0]));
+    /// The same for every way to write a file's path, so that the file runs once.
+    pub(super) fn spelling(&self, path: &str) -> Arc<str> {
+        if let Some(known) = self.modules.borrow().spellings.get(path) {
+            return known.clone();
+        }
+        let spelling = Arc::<str>::from(self.stage.borrow().assets.project().spelling(path));
+        self.modules.borrow_mut().spellings.insert(path.into(), spelling.clone());
+        spelling
+    }
+
+    fn find_module(&self, name: &str) -> Result<Arc<str>> {
+        if let Some(known) = self.modules.borrow().required.get(name) {
+            return Ok(known.clone());
+        }
+        let (paths, assets) = (module_paths(name), self.stage.borrow().assets.clone());
+        let is_file = |path: &&String| assets.project().resolve(path).is_ok_and(|it| it.is_file());
+        let Some(path) = paths.iter().find(is_file).map(|path| self.spelling(path)) else {
+            fail!("cannot require `{name}`: {}", assets.project().missing(&paths[0]));
         };
+        self.modules.borrow_mut().required.insert(name.into(), path.clone());
+        Ok(path)
+    }
+
+    pub(crate) fn require(&self, name: &str) -> Result<Value> {
+        let path = self.find_module(name)?;
         if matches!(
-            self.modules.borrow().0.get(path.as_str()),
+            self.modules.borrow().files.get(&path),
             Some(Module { progress: Progress::Loading, .. })
         ) {
             fail!(
                 "cannot require `{name}`: {path} is still loading, so the files require each other"
             );
         }
-        self.module(path)?.value()
+        self.module(&path)?.value()
+    }
+
+    /// Runs the file if need be. None if there is no such file, or if it fails, which is reported.
+    pub(super) fn survey_of(&self, path: &str) -> Option<Table> {
+        if let Some((_, survey)) = self.modules.borrow().tests.as_ref().filter(|it| *it.0 == *path)
+        {
+            return Some(survey.clone());
+        }
+        // To `require`, a file and the `init.lua` of a folder of its name are one module.
+        let twin = match path.strip_suffix("/init.lua") {
+            Some(folder) => format!("{folder}.lua"),
+            None => format!("{}/init.lua", path.trim_end_matches(".lua")),
+        };
+        let is_there = |path: &&str| {
+            self.modules.borrow().files.contains_key(*path)
+                || self.stage.borrow().assets.project().find(path).is_ok()
+        };
+        let loaded = self.module([path, &twin].into_iter().find(is_there)?);
+        loaded.map(|it| it.survey).map_err(|error| self.stage.borrow_mut().report([error])).ok()
+    }
+
+    /// Lets saved games name the metatables that a file of tests has made.
+    pub(crate) fn note_tests(
+        &self,
+        path: &str,
+        globals: Table,
+        bodies: Vec<Function>,
+    ) -> Result<()> {
+        let survey =
+            self.caller.call(&self.helper("survey")?, (path, globals, Value::Nil, bodies))?;
+        self.modules.borrow_mut().tests = survey.as_table().map(|it| (path.into(), it.clone()));
+        Ok(())
     }
 
     pub(super) fn module(&self, path: &str) -> Result<Loaded> {
-        match self.modules.borrow().0.get(path).map(|module| &module.progress) {
+        let path = self.spelling(path);
+        match self.modules.borrow().files.get(&path).map(|module| &module.progress) {
             Some(Progress::Loaded(loaded)) => return Ok(loaded.clone()),
             Some(Progress::Broken(error)) => return Err(error.clone()),
             Some(Progress::Loading) => {
                 return Err(
-                    Error::new("is put on an entity while it is still loading").in_file(path)
+                    Error::new("is put on an entity while it is still loading").in_file(&*path)
                 );
             }
             None => {}
         }
-        let (path, source) =
-            (Arc::<str>::from(path), self.stage.borrow().assets.required::<Source>(path));
+        let source = self.stage.borrow().assets.required::<Source>(&path);
         let note = |progress| {
             let module = Module { source: source.clone().ok(), progress };
-            self.modules.borrow_mut().0.insert(path.clone(), module);
+            self.modules.borrow_mut().files.insert(path.clone(), module);
         };
         note(Progress::Loading);
         let loaded = source.clone().and_then(|source| self.run_file(&path, &source));
@@ -135,7 +210,7 @@ impl Host {
 
     /// Lets go of all that a file holds. It runs again once a script has been edited.
     pub(super) fn forget_module(&self, path: &str) {
-        if let Some(module) = self.modules.borrow_mut().0.get_mut(path)
+        if let Some(module) = self.modules.borrow_mut().files.get_mut(path)
             && let Progress::Loaded(loaded) = &module.progress
         {
             loaded.owner.life.set(Life::Ended);

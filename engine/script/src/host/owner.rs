@@ -1,6 +1,7 @@
 use std::{cell::Cell, rc::Rc, sync::Arc};
 
 use riposte_world::Entity;
+use serde::{Deserialize, Serialize};
 
 use crate::Stage;
 
@@ -13,7 +14,8 @@ pub(crate) enum Life {
 }
 
 /// When an owner's time passes.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Pace {
     WithTheGame,
     EvenWhenPaused,
@@ -54,8 +56,7 @@ impl Owner {
     }
 
     pub(crate) fn has_ended(&self, stage: &Stage) -> bool {
-        self.life.get() == Life::Ended
-            || self.entity.is_some_and(|it| !stage.world.ecs.contains(it))
+        self.life.get() == Life::Ended || self.entity.is_some_and(|it| !stage.world.is_alive(it))
     }
 
     /// Whether it hears events.

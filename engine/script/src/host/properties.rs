@@ -1,12 +1,14 @@
 //! What a script declares: properties that scenes set, and fields that saved games hold.
 
+use std::collections::BTreeMap;
+
 use mlua::{Table, Value};
 use riposte_world::{Error, Field, FieldKind, Result, fail, json};
 use serde::Deserialize;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::{Host, Pace, from_lua};
-use crate::{convert::ToJson, stored, vm::Packed};
+use crate::{convert::ToJson, stored::Copier, vm::Packed};
 
 const LARGEST: f64 = 1e7;
 
@@ -38,8 +40,8 @@ impl Property {
 #[derive(Default)]
 pub(super) struct Declared {
     pub(super) properties: Vec<Property>,
-    /// What each saved field starts as. Null leaves it alone.
-    pub(super) saved: Map<String, Json>,
+    /// What each saved field starts as. Nil leaves it alone.
+    pub(super) saved: BTreeMap<String, Value>,
     pub(super) runs_while_paused: bool,
 }
 
@@ -131,13 +133,14 @@ impl Host {
                 .properties
                 .push(property.map_err(|error| error.within(format_args!("property `{name}`")))?);
         }
+        let mut copier = Copier::new(&lua, &self.sorted_keys);
         for (key, value) in self.entries(module, "saved")? {
             let (name, first) = if key.is_integer() {
                 (name_of(&value)?, Value::Nil)
             } else {
                 (name_of(&key)?, value)
             };
-            let first = stored::encode(&lua, &first).map_err(from_lua);
+            let first = copier.copy(&first, 0).map_err(from_lua);
             declared.saved.insert(
                 name.clone(),
                 first.map_err(|error| error.within(format_args!("saved `{name}`")))?,

@@ -15,7 +15,7 @@ impl Host {
     pub(crate) fn reload(&self) {
         let assets = self.stage.borrow().assets.clone();
         let mut edited = Vec::new();
-        for (path, module) in &mut self.modules.borrow_mut().0 {
+        for (path, module) in &mut self.modules.borrow_mut().files {
             if let Ok(source) = assets.required::<Source>(path)
                 && module.source.replace(source.clone()).is_none_or(|old| old.0 != source.0)
             {
@@ -32,7 +32,7 @@ impl Host {
         // The edit may be the mend that one of these needed.
         self.modules
             .borrow_mut()
-            .0
+            .files
             .retain(|_, module| !matches!(module.progress, Progress::Broken(_)));
         let mut is_any_sound = false;
         for (path, source, old) in edited {
@@ -42,7 +42,7 @@ impl Host {
             }
         }
         if is_any_sound {
-            for module in self.modules.borrow().0.values() {
+            for module in self.modules.borrow().files.values() {
                 if let Progress::Loaded(loaded) = &module.progress {
                     loaded.owner.revive();
                 }
@@ -56,7 +56,7 @@ impl Host {
         let merged = self.merge(&old, &new);
         let dropped = if merged.is_ok() { &old } else { &new };
         dropped.owner.life.set(Life::Ended);
-        if let (Ok(()), Some(module)) = (&merged, self.modules.borrow_mut().0.get_mut(path)) {
+        if let (Ok(()), Some(module)) = (&merged, self.modules.borrow_mut().files.get_mut(path)) {
             module.progress = Progress::Loaded(new);
         }
         merged

@@ -1,17 +1,19 @@
 //! Moves components' fields from one value to another over time.
 
-use std::cell::Cell;
+use std::{cell::Cell, rc::Rc};
 
 use glam::{Quat, Vec4};
 use mlua::Function;
 use riposte_world::{Component, Entity, Error, FieldKind, Result, Transform, fail, json};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{Host, JobId, Work};
+use super::{Host, JobId, Owner, Pace, Work};
 use crate::Stage;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Ease {
     Linear,
     In,
@@ -52,6 +54,14 @@ pub(crate) struct Track {
 fn numbers(value: &Json) -> Vec4 {
     let part = |index: usize| value.get(index).unwrap_or(value).as_f64().unwrap_or(0.0) as f32;
     Vec4::from([0, 1, 2, 3].map(part))
+}
+
+fn field_value(kind: &FieldKind, numbers: Vec4) -> Json {
+    match kind {
+        FieldKind::Number(_) => json::to_value(&numbers.x),
+        FieldKind::Rotation => json::to_value(&numbers),
+        _ => json::to_value(&numbers.truncate()),
+    }
 }
 
 impl Track {
@@ -103,11 +113,7 @@ impl Track {
             }
             return Some(());
         }
-        let value = match field.kind {
-            FieldKind::Number(_) => json::to_value(&value.x),
-            FieldKind::Rotation => json::to_value(&value),
-            _ => json::to_value(&value.truncate()),
-        };
+        let value = field_value(&field.kind, value);
         component.is_on(&stage.world, entity).then_some(())?;
         component.update(&mut stage.world, entity, &json!({ &field.name: value })).ok()
     }
@@ -178,5 +184,96 @@ impl Host {
         if time >= 1.0 || !has_moved {
             self.jobs.borrow_mut().finish(id, has_moved);
         }
+    }
+}
+
+/// A `tween.to` that is under way, in a saved game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedTween {
+    tracks: Vec<SavedTrack>,
+    ticks: u64,
+    ticks_done: u64,
+    ease: Ease,
+    pace: Pace,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedTrack {
+    component: String,
+    field: String,
+    from: Json,
+    to: Json,
+}
+
+impl SavedTween {
+    /// Moves the ends of its transform's tracks, as for another parent.
+    pub fn map_transform(&mut self, convert: impl Fn(Transform) -> Transform) {
+        for track in self.tracks.iter_mut().filter(|track| track.component == Transform::NAME) {
+            for end in [&mut track.from, &mut track.to] {
+                let mut fields = json::to_value(&Transform::default());
+                fields[&track.field] = end.clone();
+                if let Ok(transform) = json::from_value(fields) {
+                    *end = json::to_value(&convert(transform))[&track.field].take();
+                }
+            }
+        }
+    }
+}
+
+impl Track {
+    fn save(&self, stage: &Stage) -> Option<SavedTrack> {
+        let (_, component, index) = self.target;
+        let field = &stage.registry.get(component).ok()?.fields()[index];
+        let [from, to] = self.ends.map(|end| field_value(&field.kind, end));
+        Some(SavedTrack { component: component.into(), field: field.name.clone(), from, to })
+    }
+
+    fn resume(stage: &Stage, entity: Entity, saved: &SavedTrack) -> Result<Self> {
+        let end = |value| Self::new(stage, entity, &saved.component, &saved.field, value);
+        let (from, to) = (end(&saved.from)?, end(&saved.to)?);
+        Ok(Self { target: to.target, ends: [from.ends[1], to.ends[1]] })
+    }
+}
+
+impl Host {
+    /// Each `tween.to` that still moves something, with its entity.
+    pub(crate) fn save_tweens(&self) -> Vec<(Entity, SavedTween)> {
+        let (jobs, stage, mut saved) = (self.jobs.borrow(), self.stage.borrow(), Vec::new());
+        for (&id, job) in &jobs.all {
+            let (Work::Tween(tween), Some(entity)) = (&job.work, job.owner.entity) else {
+                continue;
+            };
+            let held = tween.tracks.iter().filter(|track| {
+                let component = stage.registry.get(track.target.1);
+                jobs.claims.is_held(track, id)
+                    && component.is_ok_and(|it| it.is_on(&stage.world, entity))
+            });
+            let tracks = Vec::from_iter(held.filter_map(|track| track.save(&stage)));
+            if !tracks.is_empty() {
+                let (ticks, ticks_done) = (tween.ticks as u64, tween.ticks_done.get() as u64);
+                let (ease, pace) = (tween.ease, job.owner.pace.get());
+                saved.push((entity, SavedTween { tracks, ticks, ticks_done, ease, pace }));
+            }
+        }
+        saved
+    }
+
+    /// Returns why any of its fields cannot go on. The others do.
+    pub(crate) fn resume_tween(&self, entity: Entity, saved: &SavedTween) -> Vec<Error> {
+        let (mut tracks, mut errors) = (Vec::new(), Vec::new());
+        for track in &saved.tracks {
+            match Track::resume(&self.stage.borrow(), entity, track) {
+                Ok(track) => tracks.push(track),
+                Err(error) => errors.push(error),
+            }
+        }
+        let tween = Tween::new(tracks, None, saved.ticks.max(1) as f64, saved.ease);
+        tween.ticks_done.set(saved.ticks_done as f64);
+        let file = self.stage.borrow().scene_file.as_str().into();
+        let owner = Owner::new(file, Some(entity), saved.pace);
+        errors.extend(self.schedule(owner, Work::Tween(Rc::new(tween)), None, None).err());
+        errors
     }
 }

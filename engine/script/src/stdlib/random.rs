@@ -27,11 +27,14 @@ pub(super) fn draw(args: &Args) -> Result<Reply> {
     Ok(Reply::Integer(low.wrapping_add_unsigned(offset as u64)))
 }
 
-/// With no seed Lua would take the time, so that does nothing.
+/// With no seed Lua would take the time. This draws one from the run's, which replays hold.
 pub(super) fn reseed(args: &Args) -> Result<Reply> {
-    if !args.is_nil(1) {
+    let seed = if args.is_nil(1) {
+        next(&mut args.stage()?.entropy)
+    } else {
         let whole = args.integer(1).map(i64::cast_unsigned);
-        args.stage()?.random = whole.or_else(|_| args.number(1).map(f64::to_bits))?;
-    }
+        whole.or_else(|_| args.number(1).map(f64::to_bits))?
+    };
+    args.stage()?.random = seed;
     Ok(Reply::Nil)
 }

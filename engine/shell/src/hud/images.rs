@@ -2,8 +2,8 @@ use std::{collections::HashMap, sync::Arc};
 
 use egui::{ColorImage, TextureHandle, TextureOptions};
 use image::{RgbaImage, imageops::FilterType};
-use riposte_game::assets::Project;
-use riposte_world::{Error, Result, files};
+use riposte_game::{Slots, assets::Project};
+use riposte_world::{Error, Result, Widget, World, files};
 
 /// A larger picture is scaled down to what every driver takes.
 const LONGEST_SIDE: u32 = 2048;
@@ -25,10 +25,34 @@ pub(crate) fn read_image(project: &Project, path: &str) -> Result<(RgbaImage, [u
 pub(crate) struct Images {
     /// None for a broken file.
     loaded: HashMap<Arc<str>, Option<(TextureHandle, egui::Vec2)>>,
+    /// That of the slots when their pictures were read.
+    slots_revision: u64,
     pub(crate) problems: Vec<Error>,
 }
 
+fn upload(context: &egui::Context, name: &str, pixels: &RgbaImage) -> TextureHandle {
+    let size = [pixels.width(), pixels.height()].map(|it| it as usize);
+    let image = ColorImage::from_rgba_unmultiplied(size, pixels);
+    context.load_texture(name, image, TextureOptions::LINEAR)
+}
+
 impl Images {
+    /// Reads the pictures of saved games that widgets name. A slot with none shows nothing.
+    pub(super) fn follow_slots(&mut self, context: &egui::Context, world: &World, slots: &Slots) {
+        if std::mem::replace(&mut self.slots_revision, slots.revision()) != slots.revision() {
+            self.loaded.retain(|path, _| !path.starts_with(Slots::PICTURE_PREFIX));
+        }
+        for widget in world.ecs.query::<&Widget>().iter() {
+            let Some(slot) = widget.image.strip_prefix(Slots::PICTURE_PREFIX) else { continue };
+            self.loaded.entry(widget.image.clone()).or_insert_with(|| {
+                let pixels = image::load_from_memory(&slots.picture(slot)?).ok()?.into_rgba8();
+                let (width, height) = pixels.dimensions();
+                let size = egui::vec2(width as f32, height as f32);
+                (width.max(height) <= LONGEST_SIDE).then(|| (upload(context, slot, &pixels), size))
+            });
+        }
+    }
+
     pub(super) fn get(
         &mut self,
         context: &egui::Context,
@@ -39,14 +63,7 @@ impl Images {
             let read =
                 Some(path).filter(|path| !path.is_empty()).map(|path| read_image(project, path))?;
             let (pixels, [width, height]) = read.map_err(|error| self.problems.push(error)).ok()?;
-            let image = ColorImage::from_rgba_unmultiplied(
-                [pixels.width(), pixels.height()].map(|it| it as usize),
-                &pixels,
-            );
-            Some((
-                context.load_texture(&**path, image, TextureOptions::LINEAR),
-                egui::vec2(width as f32, height as f32),
-            ))
+            Some((upload(context, path, &pixels), egui::vec2(width as f32, height as f32)))
         };
         self.loaded
             .entry(path.clone())

@@ -72,6 +72,7 @@ impl Hud {
         let (world, assets, scale) =
             (&*game.world(), game.assets(), (area.size() / REFERENCE_SIZE).min_elem());
         let world_to_clip = View::of(world).world_to_clip(area.aspect_ratio());
+        self.images.follow_slots(painter.ctx(), world, &game.slots());
         let mut layout =
             Layout { world, project: assets.project(), painter, images: &mut self.images, scale };
         for prompt in game.prompts() {

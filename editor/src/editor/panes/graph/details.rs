@@ -160,6 +160,7 @@ impl GraphPane {
         } else if deletes {
             self.delete_chosen(graph);
         } else if let Some(new) = renamed.filter(|new| self.scope.rename_state(graph, name, new)) {
+            self.renamed.push([name, &new].map(|it| self.scope.inside(it).states.join("/")));
             self.chosen = Chosen::State(new);
         }
     }

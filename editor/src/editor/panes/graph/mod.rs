@@ -47,6 +47,8 @@ pub(crate) struct GraphPane {
     /// The path and the state of the document that was last on show, and what was wrong with it.
     shown: (String, Option<u64>),
     problem: Option<Error>,
+    /// The states and parameters that this frame has renamed, each with its new name.
+    renamed: Vec<[String; 2]>,
 }
 
 impl Player {
@@ -199,6 +201,9 @@ impl GraphPane {
         {
             document.push("Edit the graph", graph, widgets::gesture(ui.ctx()));
             workspace.focus_on(Pane::Graph);
+        }
+        for [old, new] in self.renamed.drain(..) {
+            workspace.note_rename(&path, &old, &new);
         }
     }
 }

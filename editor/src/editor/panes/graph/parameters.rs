@@ -11,7 +11,13 @@ use super::{
 };
 use crate::editor::{documents::json_path, theme, widgets};
 
-fn parameter(ui: &mut Ui, graph: &mut Value, name: &str, live: Option<&Parameter>) {
+/// Returns its new name, if it has been given one.
+fn parameter(
+    ui: &mut Ui,
+    graph: &mut Value,
+    name: &str,
+    live: Option<&Parameter>,
+) -> Option<String> {
     let renamed = widgets::committed_line(
         ui,
         name,
@@ -37,7 +43,9 @@ fn parameter(ui: &mut Ui, graph: &mut Value, name: &str, live: Option<&Parameter
         renamed.filter(|new| !new.is_empty() && graph["parameters"].get(new).is_none())
     {
         machine::rename_parameter(graph, name, &new);
+        return Some(new);
     }
+    None
 }
 
 impl GraphPane {
@@ -60,7 +68,8 @@ impl GraphPane {
         });
         for name in Vec::from_iter(json_path::entries(&graph["parameters"]).map(|it| it.0.clone()))
         {
-            ui.horizontal(|ui| parameter(ui, graph, &name, player.parameters.get(&name)));
+            let row = ui.horizontal(|ui| parameter(ui, graph, &name, player.parameters.get(&name)));
+            self.renamed.extend(row.inner.map(|new| [name, new]));
         }
         ui.add_space(6.0);
         let names = json_path::items(&graph["layers"])

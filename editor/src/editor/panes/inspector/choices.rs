@@ -12,13 +12,13 @@ use riposte_effects::Effect;
 use riposte_world::{Component, EntityId, FieldKind};
 use serde_json::{Value, json};
 
-use super::values::{Control, MIXED, read};
+use super::values::{Change, Control, read};
 use crate::editor::{
     dialogs::Purpose,
     files::{file_name, has_extension},
     panes::{DraggedEntity, DraggedFile},
     theme,
-    widgets::{self, NOTHING},
+    widgets::{self, MIXED, NOTHING},
 };
 
 impl Control<'_> {
@@ -86,15 +86,17 @@ impl Control<'_> {
                         .collect(),
                 )
             }),
-            FieldKind::Nodes => self.meshes(ui, read(value)).map(Value::from),
             FieldKind::File(extensions) => self.file(ui, text, extensions).map(Value::from),
             // A script's property wraps it, so that it can be told from text.
             FieldKind::Entity if self.path.len() > 2 => {
                 self.entity(ui, &value["entity"]).map(|id| json!({ "entity": id }))
             }
             FieldKind::Entity => self.entity(ui, value),
-            _ => widgets::committed_line(ui, &value.to_string(), self.title, f32::INFINITY)
-                .and_then(|typed| self.workspace.log.check(riposte_world::json::parse(&typed))),
+            _ => {
+                let current = if self.is_mixed() { MIXED.into() } else { value.to_string() };
+                widgets::committed_line(ui, &current, self.title, f32::INFINITY)
+                    .and_then(|typed| self.workspace.log.check(riposte_world::json::parse(&typed)))
+            }
         }
     }
 
@@ -212,32 +214,30 @@ impl Control<'_> {
         chosen.or(widgets::dropped::<DraggedEntity>(&list).map(|it| it.0.as_str().into()))
     }
 
-    fn meshes(&self, ui: &mut Ui, before: Vec<String>) -> Option<Vec<String>> {
+    pub(super) fn meshes(&self, ui: &mut Ui, before: &[String]) -> Option<Change> {
         let inside = |ui: &mut Ui| {
-            let (model, mut chosen) = (self.model(), before.clone());
+            let (model, mut change) = (self.model(), None);
             let drawn = model
                 .iter()
                 .flat_map(|model| model.parts.iter().map(|part| &model.nodes[part.node].name));
             egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                for name in
-                    BTreeSet::from_iter(drawn.chain(&before).filter(|name| !name.is_empty()))
+                for name in BTreeSet::from_iter(drawn.chain(before).filter(|name| !name.is_empty()))
                 {
                     let mut is_chosen = before.contains(name);
                     if ui.checkbox(&mut is_chosen, name).changed() {
-                        chosen.retain(|other| other != name);
-                        chosen.extend(is_chosen.then(|| name.clone()));
+                        change = Some((name.clone(), is_chosen));
                     }
                 }
             });
-            (chosen != before).then_some(chosen)
+            change
         };
-        widgets::drop_down(
-            ui,
-            self.title,
-            self.shown(&before.join(", "), false),
-            self.width,
-            inside,
-        )
-        .1
+        let shown = self.shown(&before.join(", "), false);
+        let (name, is_chosen) = widgets::drop_down(ui, self.title, shown, self.width, inside).1?;
+        Some(Box::new(move |old| {
+            let mut names: Vec<String> = read(old);
+            names.retain(|other| *other != name);
+            names.extend(is_chosen.then(|| name.clone()));
+            names.into()
+        }))
     }
 }

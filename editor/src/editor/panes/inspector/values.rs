@@ -9,10 +9,13 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::subject::Subject;
-use crate::editor::{documents::json_path, theme, widgets, workspace::Workspace};
+use crate::editor::{
+    documents::json_path,
+    theme,
+    widgets::{self, MIXED},
+    workspace::Workspace,
+};
 
-/// Stands for values that differ.
-pub(super) const MIXED: &str = "—";
 const LARGEST: f64 = 1e7;
 
 /// Makes an entity's new value from its old one, so that one axis can be set on many entities.
@@ -56,19 +59,6 @@ impl Control<'_> {
         widgets::label_of(response, format!("{} {part}", self.title).trim_end()).changed()
     }
 
-    /// The same for a number, whose control reports each key that is typed as a change.
-    fn has_new_number(
-        &self,
-        response: Response,
-        part: &str,
-        differs: bool,
-        is_mixed: bool,
-    ) -> bool {
-        let is_confirmed = is_mixed && widgets::is_entered(&response);
-        self.changed(response, part);
-        differs || is_confirmed
-    }
-
     pub(super) fn show(&mut self, ui: &mut Ui, value: &Value) -> Option<Change> {
         let unit = self
             .field
@@ -84,6 +74,8 @@ impl Control<'_> {
                 Some(Box::new(move |old| json::to_value(&with(read(old), change))))
             }
             FieldKind::Rotation => self.rotation(ui, value),
+            FieldKind::Morphs => self.morphs(ui, &read(value)),
+            FieldKind::Nodes => self.meshes(ui, &read::<Vec<String>>(value)),
             _ => self
                 .whole(ui, value, &unit)
                 .map(|new| Box::new(move |_: &Value| new.clone()) as Change),
@@ -106,20 +98,18 @@ impl Control<'_> {
                     f64::from(current.abs()).max(2.0) * 0.01
                 };
                 let number = widgets::number(&mut current, step).range(range.clone()).suffix(unit);
-                let number =
-                    if is_mixed { number.custom_formatter(|_, _| MIXED.into()) } else { number };
-                let response = ui.add_sized([self.width, 20.0], number);
-                self.has_new_number(response, "", current != read::<f32>(value), is_mixed)
-                    .then(|| json::to_value(&current))
+                let response = ui.add_sized([self.width, 20.0], number.mixed(is_mixed));
+                self.changed(response, "").then(|| json::to_value(&current))
             }
             FieldKind::Text if self.path == ["weapon", "kind"] => self.choice(ui, value),
             FieldKind::Text => {
                 let mut text = if is_mixed { String::new() } else { read(value) };
-                self.changed(
-                    widgets::line(ui, &mut text, if is_mixed { MIXED } else { "" }, f32::INFINITY),
-                    "",
-                )
-                .then(|| text.into())
+                let hint = if is_mixed { MIXED } else { "" };
+                let has_changed =
+                    self.changed(widgets::line(ui, &mut text, hint, f32::INFINITY), "");
+                // A mixed field starts empty, where even Backspace is reported as a change.
+                let is_blank = is_mixed && text.trim().is_empty();
+                (has_changed && !is_blank).then(|| text.into())
             }
             FieldKind::Texts => {
                 let (field, list) = widgets::words(
@@ -127,7 +117,8 @@ impl Control<'_> {
                     &if is_mixed { Vec::new() } else { read(value) },
                     if is_mixed { MIXED } else { "one, another" },
                 );
-                list.filter(|_| self.changed(field, "")).map(Value::from)
+                self.changed(field, "");
+                list.filter(|list| !(is_mixed && list.is_empty())).map(Value::from)
             }
             FieldKind::Color => {
                 ui.spacing_mut().interact_size.x =
@@ -136,7 +127,6 @@ impl Control<'_> {
                 is_mixed.then(|| ui.label(MIXED));
                 color
             }
-            FieldKind::Morphs => self.morphs(ui, read(value)).map(|morphs| json::to_value(&morphs)),
             _ => self.choice(ui, value),
         }
     }
@@ -161,24 +151,15 @@ impl Control<'_> {
             let number = widgets::number(&mut value, step)
                 .range(-LARGEST..=LARGEST)
                 .suffix(if fits { unit } else { "" });
-            let response = ui.add_sized(
-                size,
-                if is_mixed[axis] { number.custom_formatter(|_, _| MIXED.into()) } else { number },
-            );
+            let response = ui.add_sized(size, number.mixed(is_mixed[axis]));
             ui.painter().hline(
                 response.rect.x_range().shrink(4.0),
                 response.rect.bottom() - 0.5,
                 (1.0, theme::AXES[axis]),
             );
-            change = self
-                .has_new_number(
-                    response,
-                    ["X", "Y", "Z"][axis],
-                    value != numbers[axis],
-                    is_mixed[axis],
-                )
-                .then_some((axis, value))
-                .or(change);
+            if self.changed(response, ["X", "Y", "Z"][axis]) {
+                change = Some((axis, value));
+            }
         }
         change
     }
@@ -196,26 +177,37 @@ impl Control<'_> {
     }
 
     /// A number for each morph target. One that is not ticked is left to the clips.
-    fn morphs(&self, ui: &mut Ui, before: BTreeMap<String, f32>) -> Option<BTreeMap<String, f32>> {
-        let (model, mut after) = (self.model(), BTreeMap::new());
+    fn morphs(&self, ui: &mut Ui, weights: &BTreeMap<String, f32>) -> Option<Change> {
+        let (model, mut change) = (self.model(), None);
         let names: BTreeSet<&String> =
-            model.iter().flat_map(|model| &model.morph_names).chain(before.keys()).collect();
+            model.iter().flat_map(|model| &model.morph_names).chain(weights.keys()).collect();
         ui.vertical(|ui| {
             if names.is_empty() {
                 ui.weak(widgets::NOTHING);
             }
             for name in names {
+                let is_mixed = self.subject.is_mixed(&json_path::join(self.path, &[name]));
                 let (mut is_set, mut weight) =
-                    (before.contains_key(name), before.get(name).copied().unwrap_or(0.0));
+                    (weights.contains_key(name), weights.get(name).copied().unwrap_or(0.0));
                 ui.horizontal(|ui| {
-                    ui.checkbox(&mut is_set, name);
-                    is_set |= ui
-                        .add(widgets::number(&mut weight, 0.01).range(-LARGEST..=LARGEST))
-                        .changed();
+                    if ui.checkbox(&mut is_set, name).changed() {
+                        change = Some((name.clone(), is_set.then_some(weight)));
+                    }
+                    let number = widgets::number(&mut weight, 0.01).range(-LARGEST..=LARGEST);
+                    if self.changed(ui.add(number.mixed(is_mixed)), name) {
+                        change = Some((name.clone(), Some(weight)));
+                    }
                 });
-                after.extend(is_set.then(|| (name.clone(), weight)));
             }
         });
-        (after != before).then_some(after)
+        let (name, weight) = change?;
+        Some(Box::new(move |old| {
+            let mut weights: BTreeMap<String, f32> = read(old);
+            match weight {
+                Some(weight) => weights.insert(name.clone(), weight),
+                None => weights.remove(&name),
+            };
+            json::to_value(&weights)
+        }))
     }
 }
