@@ -1,8 +1,14 @@
 //! Exports a game: a folder with the player and the files in use, and an archive of that.
 
 mod archive;
+mod contents;
+mod earlier;
+mod leftovers;
+mod manifest;
 mod replace;
-mod usage;
+mod staging;
+pub(super) mod usage;
+mod voice_keys;
 
 use std::{
     env::consts::EXE_SUFFIX,
@@ -11,19 +17,15 @@ use std::{
 };
 
 use riposte_assets::Project;
-use riposte_shell::{EXPORT_FOLDER, EXPORT_MARK, ICON_FILE, USUAL_ICON, print_line, print_note};
-use riposte_world::{Error, Result, files, json};
-use serde::{Deserialize, Serialize};
+use riposte_shell::{EXPORT_FOLDER, print_line, print_note};
+use riposte_world::{Error, Result};
 
 use super::check;
-
-const ICON: &str = "icon.png";
-const LICENCES: &str = "licences";
-const NOTICES: [(&str, &str); 2] = [
-    ("riposte.txt", include_str!("../../../../LICENSE")),
-    ("third-party.txt", include_str!("../../../../runtime/third-party.txt")),
-];
-const MARK_VERSION: u64 = 1;
+use archive::Archive;
+use contents::LICENCES;
+use earlier::Earlier;
+use manifest::Manifest;
+use staging::Staging;
 
 #[derive(Default, clap::Args)]
 pub(crate) struct Args {
@@ -41,22 +43,24 @@ pub(crate) struct Args {
     pub(crate) player: Option<PathBuf>,
 }
 
-/// What tells a later export which files are its to replace.
-#[derive(Serialize, Deserialize)]
-struct Mark {
-    version: u64,
-    executable: String,
-}
-
 pub(crate) struct Export {
     pub(crate) executable: PathBuf,
     pub(crate) archive: PathBuf,
+    /// The user's files whose places the export needed, where they are now.
+    pub(crate) moved_aside: Vec<PathBuf>,
     files: Vec<String>,
     left_out: Vec<String>,
 }
 
 fn blame(path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| Error::new(error).in_file(path)
+}
+
+fn in_the_way(path: &Path) -> Error {
+    Error::new(
+        "is in the way, and is no part of an earlier export; move it, or name another folder",
+    )
+    .in_file(path)
 }
 
 /// A game's name, as one that every file system and shell takes.
@@ -83,43 +87,6 @@ fn require_sound(project: &Path, otherwise: &str) -> Result<()> {
     if problems.is_empty() { Ok(()) } else { Err(Error::new(format!("{otherwise}:{problems}"))) }
 }
 
-/// The project's own licence files, and Riposte's.
-fn write_licences(project: &Project, folder: &Path) -> Result<()> {
-    for entry in project.root().read_dir().map_err(blame(project.root()))?.flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let starts = ["license", "licence", "copying", "notice", "credits"];
-        if starts.iter().any(|it| name.to_lowercase().starts_with(it)) && entry.path().is_file() {
-            files::write(&folder.join(&name), &files::read(&project.find(&name)?)?)?;
-        }
-    }
-    NOTICES.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text.as_bytes()))
-}
-
-fn write_game(project: &Project, used: &[String], mark: &Mark, folder: &Path) -> Result<()> {
-    let game = folder.join(EXPORT_FOLDER);
-    for path in used {
-        files::write(&game.join(path), &files::read(&project.find(path)?)?)?;
-    }
-    files::write(&game.join(EXPORT_MARK), json::to_text(&json::to_value(mark)).as_bytes())?;
-    require_sound(&game, "a file that the game needs was not found in use; export with --all")?;
-    let icon = project.find(ICON_FILE).map_or(Ok(USUAL_ICON.into()), |it| files::read(&it))?;
-    files::write(&folder.join(ICON), &icon)?;
-    write_licences(project, &folder.join(LICENCES))
-}
-
-/// What an earlier export has put into a folder.
-fn earlier_entries(folder: &Path) -> Result<Vec<String>> {
-    let path = folder.join(EXPORT_FOLDER).join(EXPORT_MARK);
-    if !path.exists() {
-        return Ok(Vec::new());
-    }
-    let mark = json::parse_versioned::<Mark>(&files::read_text(&path)?, MARK_VERSION);
-    let executable = mark.map_err(|error| error.in_file(&path))?.executable;
-    let is_program = |it: &String| Path::new(it).file_name() == Some(it.as_ref());
-    let fixed = [EXPORT_FOLDER, LICENCES, ICON].map(String::from);
-    Ok(fixed.into_iter().chain(Some(executable).filter(is_program)).collect())
-}
-
 /// Makes the folder, and gives its real path.
 fn destination(project: &Project, output: &Path) -> Result<PathBuf> {
     let wanted = std::path::absolute(output).map_err(blame(output))?;
@@ -135,50 +102,51 @@ fn destination(project: &Project, output: &Path) -> Result<PathBuf> {
     Ok(folder)
 }
 
+/// Unpacks the new export, and checks its copy of the project.
+fn stage(zipped: &mut Archive, staging: &Staging) -> Result<()> {
+    let executable = zipped.manifest.executable.clone();
+    let paths = Vec::from_iter(zipped.manifest.files.iter().map(|it| it.path.clone()));
+    for path in paths.iter().chain([&Manifest::path()]).filter(|it| **it != executable) {
+        zipped.extract(path, &staging.new)?;
+    }
+    let game = staging.new.join(EXPORT_FOLDER);
+    require_sound(&game, "a file that the game needs was not found in use; export with --all")?;
+    // The large files come last, so that a kill seldom leaves them behind.
+    zipped.extract(&executable, &staging.new)?;
+    zipped.save(&staging.archive)
+}
+
 /// All is written under other names first, so that a failure leaves an earlier export as it was.
 pub(crate) fn pack(args: &Args) -> Result<Export> {
     let (project, player) = (Project::open(&args.project)?, find_player(args)?);
     require_sound(project.root(), "nothing was exported, since the project has problems")?;
-    let used = usage::files_in_use(&project, args.all)?;
-    let folder = destination(&project, &args.output)?;
-    let is_for_windows = player.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
-    let executable = file_name_for(&project) + if is_for_windows { ".exe" } else { "" };
-    let (entries, earlier) =
-        ([EXPORT_FOLDER, LICENCES, ICON, &executable], earlier_entries(&folder)?);
-    let archive = folder.with_added_extension("zip");
-    let is_foreign = |name: &&&str| !earlier.iter().any(|it| it == **name);
-    let foreign = entries.iter().filter(is_foreign).map(|it| folder.join(it));
-    let mut foreign = foreign.chain(Some(archive.clone()).filter(|it| !archive::is_an_export(it)));
-    if let Some(path) = foreign.find(|it| it.symlink_metadata().is_ok()) {
-        let cause =
-            "is in the way, and is no part of an earlier export; move it, or name another folder";
-        return Err(Error::new(cause).in_file(path));
+    let usage = usage::of_game(&project, args.all)?;
+    for path in &usage.files {
+        voice_keys::check(&project, path)?;
     }
+    let (folder, name) = (destination(&project, &args.output)?, file_name_for(&project));
+    let is_for_windows = player.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
+    let executable = name.clone() + if is_for_windows { ".exe" } else { "" };
+    let archive = folder.with_added_extension("zip");
+    let contents = contents::list(&project, &usage.files, &executable, &player)?;
+    let mut zipped = Archive::new(&contents, &name, &executable, &folder)?;
 
-    let scratch = tempfile::tempdir_in(&folder).map_err(blame(&folder))?;
-    let (new, old) = (scratch.path().join("new"), scratch.path().join("old"));
-    write_game(
-        &project,
-        &used,
-        &Mark { version: MARK_VERSION, executable: executable.clone() },
-        &new,
-    )?;
-    fs::copy(&player, new.join(&executable)).map_err(blame(&player))?;
-    let zipped = archive::write(&new, &file_name_for(&project), &executable, &archive)?;
-    fs::create_dir(&old).map_err(blame(&old))?;
-    let leaving = earlier.iter().map(|it| (folder.join(it), old.join(it)));
-    let moves = leaving
-        .filter(|(from, _)| from.symlink_metadata().is_ok())
-        .chain(entries.map(|it| (new.join(it), folder.join(it))))
-        .chain([(zipped.to_path_buf(), archive.clone())]);
-    replace::move_all(&Vec::from_iter(moves))?;
-    let left_out =
-        project.files().into_iter().filter(|it| used.binary_search(it).is_err()).collect();
-    Ok(Export { executable: folder.join(executable), archive, files: used, left_out })
+    let staging = Staging::claim(&folder, &archive)?;
+    stage(&mut zipped, &staging)?;
+    let mut earlier = Earlier::survey(&folder, &archive, &executable)?;
+    earlier.count_copies(&project, &usage.namesakes);
+    let moved_aside = replace::install(&staging, &zipped.manifest, &earlier, &folder, &archive)?;
+    leftovers::remove(&earlier.leftovers, &folder, &name);
+    let left_out = project.files().into_iter().filter(|it| !usage.files.contains(it)).collect();
+    let files = usage.files.into_iter().collect();
+    Ok(Export { executable: folder.join(executable), archive, moved_aside, files, left_out })
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
-    let Export { executable, archive, files, left_out } = pack(args)?;
+    let Export { executable, archive, moved_aside, files, left_out } = pack(args)?;
+    for path in moved_aside {
+        print_note(format_args!("In the export's way, and moved to {}", path.display()));
+    }
     if json {
         let [executable, archive] = [&executable, &archive].map(|it| it.to_string_lossy());
         print_line(serde_json::json!({
