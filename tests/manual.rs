@@ -79,6 +79,29 @@ fn the_systems_page_s_menu_closes() {
 }
 
 #[test]
+fn the_saves_page_s_menu_loads_a_renamed_and_migrated_game() {
+    let (lua, project) = (examples("saves.md", "lua"), Sandbox::new());
+    let purse = |name| entity(name, [0.0; 3], json!({ "script": { "path": "scripts/purse.lua" } }));
+    project.script(
+        "scripts/purse.lua",
+        "M.saved = { coins = 0 } function M:start() self.coins = 4 end",
+    );
+    project.add(&[purse("gate")]).play_saving().run(1).game.save("a").unwrap();
+
+    let settings = fs::read_to_string(project.root.join("riposte.toml")).unwrap();
+    project.write("riposte.toml", settings + &examples("saves.md", "toml")[0]);
+    project.write("assets/renames.json", &examples("saves.md", "json")[0]);
+    project.write("scripts/migrate.lua", &lua[1]).write("menu.lua", &lua[0]);
+    project.script(
+        "scripts/purse.lua",
+        "M.saved = { gold = 0 } function M:start() print(self.gold, game.data.difficulty) end",
+    );
+    project.data("assets/scenes/main.scene.json", json!({ "entities": [purse("north-gate")] }));
+    let mut title = project.play_scene("title", &[crate::lua::scripted("Menu", "menu.lua")]);
+    assert_eq!(title.run(1).hold(&["enter"]).run(2).printed(), ["40\tnormal"]);
+}
+
+#[test]
 fn the_combat_page_s_brute_fights_under_its_balance() {
     let project = Sandbox::from_template("third-person");
     project
