@@ -1,5 +1,6 @@
 //! Lua's standard library, changed where it could run without bound or differ between runs.
 
+mod maths;
 mod patterns;
 mod random;
 
@@ -65,6 +66,7 @@ pub(crate) fn install(vm: &Vm) -> mlua::Result<()> {
         engine_code(lua, source)?.call::<()>(&tools)?;
     }
     let math: Table = lua.globals().get("math")?;
+    maths::install(lua, &math)?;
     math.set("random", quick_function(lua, random::draw)?)?;
     math.set("randomseed", quick_function(lua, random::reseed)?)
 }
