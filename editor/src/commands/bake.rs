@@ -4,8 +4,8 @@ use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading, Panorama, Project};
 use riposte_gpu::{Gpu, Options};
 use riposte_render::{Quality, Renderer};
-use riposte_script::{Message, Stage};
 use riposte_shell::print_line;
+use riposte_sim::{Message, Simulation};
 use riposte_world::{Entity, Error, Probe, Result, Scene, fail, files};
 
 /// What is wider was not baked, and may be someone's only copy of a sky.
@@ -21,14 +21,14 @@ pub(crate) struct Args {
     scene: Option<String>,
 }
 
-fn file_of(stage: &Stage, entity: Entity, taken: &mut HashSet<Arc<str>>) -> Result<Arc<str>> {
-    let file = stage.world.ecs.get::<&Probe>(entity).map_err(Error::new)?.file.clone();
+fn file_of(sim: &Simulation, entity: Entity, taken: &mut HashSet<Arc<str>>) -> Result<Arc<str>> {
+    let file = sim.world.ecs.get::<&Probe>(entity).map_err(Error::new)?.file.clone();
     if !file.to_lowercase().ends_with(Panorama::EXTENSION) {
         fail!("needs a `probe.file` that ends in .hdr; the editor's Bake probes gives it one");
     } else if !taken.insert(file.clone()) {
         fail!("shares {file} with another probe; give each its own");
-    } else if stage.assets.project().resolve(&file)?.exists()
-        && stage.assets.binary::<Panorama>(&file)?.size()[0] > WIDEST_BAKED
+    } else if sim.assets.project().resolve(&file)?.exists()
+        && sim.assets.binary::<Panorama>(&file)?.size()[0] > WIDEST_BAKED
     {
         fail!("would overwrite {file}, which is no baked probe");
     }
@@ -37,32 +37,31 @@ fn file_of(stage: &Stage, entity: Entity, taken: &mut HashSet<Arc<str>>) -> Resu
 
 /// Writes the file of each of a scene's probes, and returns their paths. No script runs.
 pub(crate) fn bake(assets: Assets, scene: &Scene, path: &str) -> Result<Vec<Arc<str>>> {
-    let mut stage = Stage::new(assets, Arc::new(riposte_game::registry()), path);
-    let (scene, mut problems) = stage.expand(scene);
-    problems.extend(scene.spawn(&mut stage.world, &stage.registry));
-    let (probes, mut taken) = (stage.world.in_order::<&Probe>(), HashSet::new());
+    let mut sim = Simulation::new(assets, Arc::new(riposte_game::registry()), path);
+    let (scene, mut problems) = sim.expand(scene);
+    problems.extend(scene.spawn(&mut sim.world, &sim.registry));
+    let (probes, mut taken) = (sim.world.in_order::<&Probe>(), HashSet::new());
     if probes.is_empty() {
         return Ok(Vec::new());
     }
     let named = |it: &Entity| {
-        file_of(&stage, *it, &mut taken)
-            .map_err(|error| stage.world.blame(*it, error).in_file(path))
+        file_of(&sim, *it, &mut taken).map_err(|error| sim.world.blame(*it, error).in_file(path))
     };
     let paths = probes.iter().map(named).collect::<Result<Vec<_>>>()?;
-    stage.report(problems);
-    stage.follow_components(Loading::Wait);
-    stage.animation.settle(&mut stage.world, &());
-    Animation::present(&mut stage.world, 1.0);
+    sim.report(problems);
+    sim.follow_components(Loading::Wait);
+    sim.animation.settle(&mut sim.world, &());
+    Animation::present(&mut sim.world, 1.0);
     if let Some(Message::Error(error)) =
-        stage.messages.iter().find(|it| matches!(it, Message::Error(_)))
+        sim.messages.iter().find(|it| matches!(it, Message::Error(_)))
     {
         return Err(error.clone());
     }
     let baked = Gpu::headless(&Options::from_env()).and_then(|mut gpu| {
-        Renderer::with_quality(gpu.device(), Quality::Medium)?.bake(&mut gpu, &stage.world)
+        Renderer::with_quality(gpu.device(), Quality::Medium)?.bake(&mut gpu, &sim.world)
     });
     for (file, (_, panorama)) in paths.iter().zip(baked.map_err(Error::new)?) {
-        files::write(&stage.assets.project().resolve(file)?, &panorama.to_bytes()?)?;
+        files::write(&sim.assets.project().resolve(file)?, &panorama.to_bytes()?)?;
     }
     Ok(paths)
 }

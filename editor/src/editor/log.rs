@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use riposte_script::Message;
+use riposte_sim::Message;
 use riposte_world::{Error, Result};
 
 const MOST_LINES: usize = 2000;

@@ -1,7 +1,7 @@
 use std::{collections::HashSet, rc::Rc, sync::Arc, thread::JoinHandle};
 
 use riposte_assets::{Assets, Project, Stamp};
-use riposte_script::{Message, Stage};
+use riposte_sim::{Message, Simulation};
 use riposte_world::{Entity, Error, Registry, Result, World};
 
 use super::{
@@ -88,7 +88,7 @@ impl Workspace {
             preferences: log.check(preferences::read(&home.preferences())).unwrap_or_default(),
             memory: log.check(preferences::read(&folder.join("memory.json"))).unwrap_or_default(),
             recovery: Recovery::new(&folder.join("unsaved")),
-            preview: Preview::new(Stage::new(assets.clone(), registry.clone(), ""), 0),
+            preview: Preview::new(Simulation::new(assets.clone(), registry.clone(), ""), 0),
             settings_stamp: Stamp::of(assets.project().root().join(Project::FILE)),
             focus: Pane::Viewport,
             next_pose: None,
@@ -139,7 +139,7 @@ impl Workspace {
     pub(crate) fn with_world<R>(&self, look: impl FnOnce(&World) -> R) -> R {
         match &self.play {
             Some(session) => look(&session.playing.game.world()),
-            None => look(&self.preview.stage.world),
+            None => look(&self.preview.sim.world),
         }
     }
 
@@ -169,7 +169,7 @@ impl Workspace {
         let messages = self.preview.follow(&self.documents.scenes).into_iter();
         messages.filter(|it| self.jobs.is_empty() || !is_early(it)).for_each(|it| self.log.add(it));
         if self.preview.structure != before && self.is_editing() {
-            self.selection.retain(|id| self.preview.stage.world.entity(id).is_some());
+            self.selection.retain(|id| self.preview.sim.world.entity(id).is_some());
         }
     }
 
@@ -223,7 +223,7 @@ impl Workspace {
         let project = self.log.check(Project::open(self.assets.project().root()));
         self.assets = Assets::new(project.unwrap_or(self.assets.project().clone()));
         self.preview = Preview::new(
-            Stage::new(self.assets.clone(), self.registry.clone(), ""),
+            Simulation::new(self.assets.clone(), self.registry.clone(), ""),
             self.preview.revision + 1,
         );
         self.declared = Declared::default();

@@ -29,7 +29,7 @@ pub use tree::{NODE_KINDS, NodeKind, Outcome, Tree};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<Brain>().register::<Navmesh>();
+    registry.add::<Brain>().add::<Navmesh>();
 }
 
 fn ticks(seconds: f32) -> u32 {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Plays one clip, or a state machine, on the entity's model.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Animator {
     /// A state machine. With one, `clip`, `looping`, `fade` and `start` are not used.
@@ -41,40 +41,6 @@ pub struct Animator {
 
 impl Component for Animator {
     const NAME: &str = "animator";
-}
-
-/// Each tick compares every animator with a clone of it, whose texts need not be read.
-impl PartialEq for Animator {
-    fn eq(&self, other: &Self) -> bool {
-        let Self {
-            graph,
-            clip,
-            looping,
-            fade,
-            start,
-            speed,
-            library,
-            root_motion,
-            root_turn,
-            morphs,
-        } = self;
-        let texts = [
-            (graph, &other.graph),
-            (clip, &other.clip),
-            (library, &other.library),
-            (root_motion, &other.root_motion),
-        ];
-        texts.into_iter().all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
-            && (*looping, *fade, *start, *speed, *root_turn, morphs)
-                == (
-                    other.looping,
-                    other.fade,
-                    other.start,
-                    other.speed,
-                    other.root_turn,
-                    &other.morphs,
-                )
-    }
 }
 
 impl Default for Animator {

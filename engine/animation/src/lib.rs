@@ -20,6 +20,6 @@ pub use system::Animation;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<Animator>().register::<Socket>();
-    registry.register::<FootPlacement>().register::<LookAt>().register::<Reach>();
+    registry.add::<Animator>().add::<Socket>();
+    registry.add::<FootPlacement>().add::<LookAt>().add::<Reach>();
 }

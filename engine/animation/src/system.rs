@@ -1,5 +1,6 @@
 use std::{
     collections::HashSet,
+    hash::Hasher,
     sync::{Arc, Weak},
 };
 
@@ -7,11 +8,12 @@ use glam::Affine3A;
 use rayon::prelude::*;
 use riposte_assets::{Assets, ModelFile, Pose, Visual};
 use riposte_world::{
-    Displayed, Entity, Error, Events, Result, World, fail, hecs::Or, prefetch::BATCH,
+    ChangeCursor, Displayed, Entity, Error, Events, Result, System, World, fail, hecs::Or,
+    prefetch::BATCH,
 };
 
 use crate::{
-    Animator, Graph, Ground, Playback, Question, RootMotion, Socket,
+    Animator, Bookmark, Graph, Ground, Playback, Question, RootMotion, Socket,
     playing::{BoundGraph, Scratch},
     rigging::{self, Moment, Rig, Rigs},
 };
@@ -22,9 +24,11 @@ pub(crate) const BATCHES_PER_TASK: usize = 32 / BATCH;
 const ADVANCES_PER_TASK: usize = 256;
 
 /// A graph that a script has given an entity, in place of its animator's file.
+#[derive(Clone)]
 struct GivenGraph(Arc<Graph>);
 
 /// What an entity's [`Playback`], or its lack of one, was last made from.
+#[derive(Clone)]
 struct Synced {
     settings: Animator,
     model: usize,
@@ -35,16 +39,51 @@ fn address(visual: &Visual) -> usize {
     Arc::as_ptr(visual.model()).addr()
 }
 
+fn remove_playback(world: &mut World, entity: Entity) -> Option<Playback> {
+    let playback = world.ecs.remove_one(entity).ok()?;
+    world.ecs.remove_one::<Pose>(entity).ok();
+    Some(playback)
+}
+
 /// Keeps each entity's [`Playback`] in line with its [`Animator`], advances it, and poses it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Animation {
     rigs: Rigs,
     bound: Vec<(Weak<Rig>, Arc<str>, Weak<BoundGraph>)>,
+    changes: ChangeCursor,
+    /// That of the assets when they were last followed.
+    generation: u64,
     problems: Vec<Error>,
     reported: HashSet<String>,
 }
 
+impl System for Animation {
+    const NAME: &str = "animation";
+    type Saved = Bookmark;
+
+    fn hash(&self, world: &World, mut hasher: &mut dyn Hasher) {
+        let playbacks = world.ecs.view::<&Playback>();
+        for playback in world.in_order::<&Playback>().into_iter().filter_map(|it| playbacks.get(it))
+        {
+            playback.hash_state(&mut hasher);
+        }
+    }
+
+    fn save(&self, world: &World, entity: Entity) -> Option<Bookmark> {
+        world.ecs.get::<&Playback>(entity).ok().map(|playback| playback.bookmark())
+    }
+
+    fn reset(&mut self) {
+        self.rigs = Rigs::default();
+    }
+}
+
 impl Animation {
+    /// Drops the prepared clips that no game plays, and with them its hold on their models.
+    pub fn evict_unused_clips(assets: &Assets) {
+        Rigs::evict_unused_clips(assets);
+    }
+
     /// What has gone wrong since the last call. Each problem is returned once.
     pub fn take_problems(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.problems)
@@ -72,16 +111,23 @@ impl Animation {
     /// Follows every change to animators, models and their files.
     pub fn sync(&mut self, world: &mut World, assets: &Assets) {
         let generation = assets.generation();
-        let query =
-            world.ecs.query_mut::<(Entity, Option<(&Animator, &Visual)>, Option<&Synced>)>();
-        let all = query.with::<Or<(&Animator, &Visual), &Synced>>().into_iter();
-        let stale = all.filter(|(_, wanted, synced)| {
-            !wanted.zip(*synced).is_some_and(|((settings, visual), synced)| {
-                (synced.model, synced.generation) == (address(visual), generation)
-                    && synced.settings == *settings
-            })
-        });
-        for entity in stale.map(|(entity, ..)| entity).collect::<Vec<_>>() {
+        let is_edited = std::mem::replace(&mut self.generation, generation) != generation;
+        let changed = world.ecs.changed::<(&Animator, &Visual)>(&mut self.changes);
+        let all = || world.in_order::<Or<(&Animator, &Visual), &Synced>>();
+        for entity in changed.filter(|_| !is_edited).unwrap_or_else(all) {
+            let parts =
+                world.ecs.query_one_mut::<(Option<(&Animator, &Visual)>, Option<&Synced>)>(entity);
+            let is_current = match parts {
+                Ok((Some((settings, visual)), Some(synced))) => {
+                    (synced.model, synced.generation) == (address(visual), generation)
+                        && synced.settings == *settings
+                }
+                Ok((None, None)) | Err(_) => true,
+                Ok(_) => false,
+            };
+            if is_current {
+                continue;
+            }
             let outcome = self.sync_entity(world, assets, entity);
             self.report(outcome.err().map(|error| world.blame(entity, error)));
         }
@@ -106,7 +152,7 @@ impl Animation {
             .get::<&Playback>(entity)
             .is_ok_and(|old| Arc::as_ptr(old.rig.model()).addr() != model)
         {
-            world.ecs.remove::<(Playback, Pose)>(entity).ok();
+            remove_playback(world, entity);
         }
         world.insert(entity, Synced { settings, model, generation: assets.generation() });
         outcome
@@ -114,10 +160,13 @@ impl Animation {
 
     /// Forgets what an entity is playing. If it has an animator, the next sync starts that afresh.
     pub fn stop(&mut self, world: &mut World, entity: Entity) {
-        if let Ok((mut playback, _)) = world.ecs.remove::<(Playback, Pose)>(entity) {
+        if let Some(mut playback) = remove_playback(world, entity) {
             playback.close_windows(entity, &mut world.events);
         }
-        world.ecs.remove_one::<Synced>(entity).ok();
+        if world.ecs.remove_one::<Synced>(entity).is_ok() {
+            // The borrow marks it for the next sync.
+            world.ecs.query_one_mut::<&mut Animator>(entity).ok();
+        }
     }
 
     fn configure(
@@ -150,7 +199,8 @@ impl Animation {
             let pose = rig.model().rest_pose.clone();
             let playback =
                 Playback::new(rig, graph, settings.speed, old.take(), entity, &mut world.events);
-            world.ecs.insert(entity, (playback, pose)).map_err(Error::new)?;
+            world.insert(entity, playback);
+            world.insert(entity, pose);
         }
         let playback = world.ecs.query_one_mut::<&mut Playback>(entity).map_err(Error::new)?;
         playback.configure(settings, assets, entity, &mut world.events)
@@ -205,12 +255,13 @@ impl Animation {
         self.sync_entity(world, assets, entity)
     }
 
-    /// The script conditions that the next [`advance`](Self::advance) depends on.
-    pub fn questions(world: &mut World) -> Vec<Question> {
+    /// The script conditions that the next [`advance`](Self::advance) depends on, oldest entity first.
+    pub fn questions(world: &World) -> Vec<Question> {
         let mut questions = Vec::new();
-        for (entity, playback) in world.ecs.query_mut::<(Entity, &Playback)>() {
+        for (entity, playback) in &mut world.ecs.query::<(Entity, &Playback)>() {
             playback.ask(entity, &mut questions);
         }
+        questions.sort_by_cached_key(|question| world.age(question.entity));
         questions
     }
 
@@ -229,11 +280,14 @@ impl Animation {
             (moved, events)
         };
         let outcomes: Vec<_> = all.par_chunks_mut(ADVANCES_PER_TASK).map(advance).collect();
-        let mut root_motion = Vec::new();
+        let (mut root_motion, mut sent) = (Vec::new(), Events::default());
         for (moved, events) in outcomes {
             root_motion.extend(moved);
-            world.events.append(events);
+            sent.append(events);
         }
+        root_motion.sort_by_cached_key(|(entity, _)| world.age(*entity));
+        sent.sort_by_key(|entity| world.age(entity));
+        world.events.append(sent);
         root_motion
     }
 

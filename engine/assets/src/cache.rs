@@ -41,8 +41,17 @@ struct Cache {
     /// Why each file that a picture has gone without could not be read.
     unshown: HashMap<String, Error>,
     generation: u64,
+    /// For each file that has been edited, the generation that its latest edit began.
+    versions: HashMap<String, u64>,
     models_read: u64,
     derived: Resources,
+}
+
+impl Cache {
+    fn note_edit(&mut self, path: &str) {
+        self.generation += 1;
+        self.versions.insert(path.to_owned(), self.generation);
+    }
 }
 
 struct Entry {
@@ -96,7 +105,9 @@ impl Assets {
         let mut read_from = Vec::new();
         let loaded = self.read(path, &mut read_from).map_err(|error| self.project.shorten(error));
         let mut cache = self.cache();
-        cache.generation += u64::from(cache.by_path.contains_key(path));
+        if cache.by_path.contains_key(path) {
+            cache.note_edit(path);
+        }
         let model = match (loaded, cache.by_path.remove(path)) {
             (Err(error), Some(Entry { model: Ok(old), read_from: before })) => {
                 cache.notices.push(error);
@@ -160,12 +171,12 @@ impl Assets {
 
     /// A small text file of the project, parsed; none if there is no such file.
     pub fn data<T: DataFile>(&self, path: &str) -> Result<Option<Arc<T>>> {
-        self.cache().data.get(&self.project, path, crate::data::read_text::<T>)
+        self.cache().data.text(&self.project, path)
     }
 
     /// As [`required`](Self::required), for a file that is not text.
     pub fn binary<T: crate::BinaryFile>(&self, path: &str) -> Result<Arc<T>> {
-        let parsed = self.cache().data.get(&self.project, path, crate::data::read_bytes::<T>);
+        let parsed = self.cache().data.binary(&self.project, path);
         parsed?.ok_or_else(|| self.project.missing(path))
     }
 
@@ -174,7 +185,7 @@ impl Assets {
         if path.is_empty() {
             return None;
         }
-        let parsed = self.cache().data.get(&self.project, path, crate::data::read_bytes::<T>);
+        let parsed = self.cache().data.binary(&self.project, path);
         let mut cache = self.cache();
         if let Ok(Some(file)) = parsed {
             cache.unshown.remove(path);
@@ -199,7 +210,7 @@ impl Assets {
         let outcomes = self.cache().data.reload_changed(&self.project);
         for outcome in outcomes {
             match outcome {
-                Ok(()) => self.cache().generation += 1,
+                Ok(path) => self.cache().note_edit(&path),
                 Err(error) => self.cache().notices.push(error),
             }
         }
@@ -231,13 +242,33 @@ impl Assets {
         self.cache().generation
     }
 
+    /// The same for one file: 0 until it is edited, and larger after each edit.
+    pub fn version(&self, path: &str) -> u64 {
+        self.cache().versions.get(path).copied().unwrap_or(0)
+    }
+
+    /// Drops the models and other binary files that nothing else holds. They are read again if needed.
+    pub fn evict_unused(&self) {
+        let mut cache = self.cache();
+        // Files with the same content share a model.
+        let mut paths = HashMap::<_, usize>::new();
+        for model in cache.by_path.values().flat_map(|entry| &entry.model) {
+            *paths.entry(Arc::as_ptr(model)).or_default() += 1;
+        }
+        let is_unused = |model: &Arc<Model>| Arc::strong_count(model) == paths[&Arc::as_ptr(model)];
+        let unused = cache.by_path.iter().filter(|(_, it)| it.model.as_ref().is_ok_and(is_unused));
+        for path in Vec::from_iter(unused.map(|(path, _)| path.clone())) {
+            cache.by_path.remove(&path);
+        }
+        cache.data.evict_unused();
+    }
+
     /// How many times a model has been read.
     pub fn models_read(&self) -> u64 {
         self.cache().models_read
     }
 
     /// Where a system keeps what it has worked out from these assets, for every game that uses them.
-    #[doc(hidden)]
     pub fn derived<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
         self.cache().derived.get_or_insert_with(Arc::<T>::default).clone()
     }

@@ -34,13 +34,14 @@ struct Entry {
     parsed: Parsed,
     stamp: Stamp,
     read: Reader,
+    is_binary: bool,
 }
 
-pub(crate) fn read_text<T: DataFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
+fn read_text<T: DataFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
     Ok(if stamp.exists() { Some(Arc::new(project.read(path, T::parse)?)) } else { None })
 }
 
-pub(crate) fn read_bytes<T: BinaryFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
+fn read_bytes<T: BinaryFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
     let bytes = || files::read(&project.find(path)?).map_err(|error| project.shorten(error));
     Ok(if stamp.exists() {
         Some(Arc::new(T::parse(bytes()?).map_err(|error| error.in_file(path))?))
@@ -53,22 +54,50 @@ pub(crate) fn read_bytes<T: BinaryFile>(project: &Project, path: &str, stamp: &S
 pub(crate) struct DataFiles(HashMap<(TypeId, String), Entry>);
 
 impl DataFiles {
-    pub(crate) fn get<T: Any + Send + Sync>(
+    pub(crate) fn text<T: DataFile>(
+        &mut self,
+        project: &Project,
+        path: &str,
+    ) -> Result<Option<Arc<T>>> {
+        self.get(project, path, read_text::<T>, false)
+    }
+
+    pub(crate) fn binary<T: BinaryFile>(
+        &mut self,
+        project: &Project,
+        path: &str,
+    ) -> Result<Option<Arc<T>>> {
+        self.get(project, path, read_bytes::<T>, true)
+    }
+
+    /// Text files stay. They are small, and their edits must be noticed while nothing holds them.
+    pub(crate) fn evict_unused(&mut self) {
+        self.0.retain(|_, entry| match &entry.parsed {
+            Ok(Some(parsed)) if entry.is_binary => Arc::strong_count(parsed) > 1,
+            _ => true,
+        });
+    }
+
+    fn get<T: Any + Send + Sync>(
         &mut self,
         project: &Project,
         path: &str,
         read: Reader,
+        is_binary: bool,
     ) -> Result<Option<Arc<T>>> {
         let key = (TypeId::of::<T>(), path.to_owned());
         if !self.0.contains_key(&key) {
             let stamp = Stamp::of(project.resolve(path)?);
-            self.0.insert(key.clone(), Entry { parsed: read(project, path, &stamp), stamp, read });
+            self.0.insert(
+                key.clone(),
+                Entry { parsed: read(project, path, &stamp), stamp, read, is_binary },
+            );
         }
         Ok(self.0[&key].parsed.clone()?.and_then(|parsed| parsed.downcast().ok()))
     }
 
-    /// Returns an outcome for each file that changed. A broken edit leaves the last good content.
-    pub(crate) fn reload_changed(&mut self, project: &Project) -> Vec<Result<()>> {
+    /// Returns the path of each file that changed, or its error. A broken edit leaves the last good content.
+    pub(crate) fn reload_changed(&mut self, project: &Project) -> Vec<Result<String>> {
         let stale = self.0.iter_mut().filter(|(_, entry)| entry.stamp.is_stale());
         let reload = |((_, path), entry): (&(TypeId, String), &mut Entry)| {
             entry.stamp = entry.stamp.renewed();
@@ -76,7 +105,7 @@ impl DataFiles {
                 Err(error) if entry.parsed.is_ok() => return Err(error),
                 parsed => entry.parsed = parsed,
             }
-            Ok(())
+            Ok(path.clone())
         };
         stale.map(reload).collect()
     }

@@ -37,5 +37,5 @@ pub use visual::{ModelFile, Visual, attach_visuals};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<ModelFile>().register::<Shape>().register::<Shader>();
+    registry.add::<ModelFile>().add::<Shape>().add::<Shader>();
 }

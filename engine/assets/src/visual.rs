@@ -1,13 +1,13 @@
 use std::{collections::BTreeMap, sync::Arc};
 
-use riposte_world::{Component, Entity, Error, Result, World, hecs::Or};
+use riposte_world::{ChangeCursor, Component, Entity, Error, Result, World, hecs::Or};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{AlphaMode, Assets, Loading, Material, Model, Part, Repaint, Shader, Shape};
 
 /// Draws a glTF model. Copies share their meshes, textures and clips.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ModelFile {
     /// The model's file. To show a scene other than its default, add `#` and a name or index.
@@ -30,18 +30,6 @@ pub struct ModelFile {
 
 impl Component for ModelFile {
     const NAME: &str = "model";
-}
-
-/// Each tick compares every one with a clone of it, whose path need not be read.
-impl PartialEq for ModelFile {
-    fn eq(&self, other: &Self) -> bool {
-        let Self { path, hidden_nodes, cast_shadows, levels_of_detail, light_factor, materials } =
-            self;
-        (Arc::ptr_eq(path, &other.path) || *path == other.path)
-            && (*cast_shadows, *levels_of_detail, *light_factor)
-                == (other.cast_shadows, other.levels_of_detail, other.light_factor)
-            && (hidden_nodes, materials) == (&other.hidden_nodes, &other.materials)
-    }
 }
 
 impl Default for ModelFile {
@@ -164,53 +152,80 @@ impl Visual {
 }
 
 /// What an entity's [`Visual`], or its lack of one, was last made from.
+#[derive(Clone)]
 struct Resolved {
     file: Option<ModelFile>,
     shape: Option<Shape>,
     // These are rare, and every entity that is drawn has room for them.
     shader: Option<Box<Shader>>,
     problem: Option<Box<Error>>,
+    /// Those of its model's file and of its shader's.
+    versions: [u64; 2],
+}
+
+/// A resource: how far [`attach_visuals`] has come.
+#[derive(Clone, Default)]
+struct Followed {
+    changes: ChangeCursor,
     generation: u64,
+    /// Those whose models are loading in the background.
+    waiting: Vec<Entity>,
+}
+
+type Wanted<'a> = (Option<&'a ModelFile>, Option<&'a Shape>, Option<&'a Shader>);
+
+/// The entities whose components or files differ from what they were resolved from, oldest first.
+fn outdated(world: &mut World, assets: &Assets) -> Vec<(Entity, Resolved)> {
+    let (followed, generation) =
+        (world.resources.get_or_insert_with(Followed::default), assets.generation());
+    let changed = world.ecs.changed_in_any_order::<Wanted>(&mut followed.changes);
+    let is_edited = std::mem::replace(&mut followed.generation, generation) != generation;
+    let mut suspects = std::mem::take(&mut followed.waiting);
+    match changed.filter(|_| !is_edited) {
+        Some(changed) => suspects.extend(changed),
+        None => suspects = world.in_order::<Or<Or<&ModelFile, &Shape>, &Resolved>>(),
+    }
+    world.ecs.sort_by_age(&mut suspects);
+
+    let mut outdated = Vec::new();
+    for entity in suspects {
+        let parts = world.ecs.query_one_mut::<(Wanted, Option<&Resolved>)>(entity);
+        let Ok(((file, shape, shader), known)) = parts else { continue };
+        let paths = [file.map(|it| &it.path), shader.map(|it| &it.path)];
+        let versions = paths.map(|path| path.map_or(0, |path| assets.version(path)));
+        let is_current = known.map_or(file.is_none() && shape.is_none(), |known| {
+            (known.file.as_ref(), known.shape.as_ref(), known.shader.as_deref(), known.versions)
+                == (file, shape, shader, versions)
+        });
+        if !is_current {
+            let resolved = Resolved {
+                file: file.cloned(),
+                shape: shape.cloned(),
+                shader: shader.cloned().map(Box::new),
+                problem: known.and_then(|known| known.problem.clone()),
+                versions,
+            };
+            outdated.push((entity, resolved));
+        }
+    }
+    outdated
 }
 
 /// Gives each entity the [`Visual`] that its components ask for. Each problem is returned once.
 pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> Vec<Error> {
-    type Wanted<'a> = (Option<&'a ModelFile>, Option<&'a Shape>, Option<&'a Shader>);
     // A renderer reads skies and decals' images through it.
     world.resources.get_or_insert_with(|| assets.clone());
-    let generation = assets.generation();
-    let mut changed = Vec::new();
-    let query = world.ecs.query_mut::<(Entity, Wanted, Option<&Resolved>)>();
-    for (entity, (file, shape, shader), resolved) in
-        query.with::<Or<Or<&ModelFile, &Shape>, &Resolved>>()
-    {
-        let is_current = |known: &Resolved| {
-            (known.file.as_ref(), known.shape.as_ref(), known.shader.as_deref(), known.generation)
-                == (file, shape, shader, generation)
-        };
-        if !resolved.is_some_and(is_current) {
-            let problem = resolved.and_then(|known| known.problem.clone());
-            changed.push((
-                entity,
-                Resolved {
-                    file: file.cloned(),
-                    shape: shape.cloned(),
-                    shader: shader.cloned().map(Box::new),
-                    generation,
-                    problem,
-                },
-            ));
-        }
-    }
-
     let mut problems = Vec::new();
-    for (entity, mut resolved) in changed {
+    for (entity, mut resolved) in outdated(world, assets) {
         let mut flaw = None;
         let mut visual =
             match (resolved.file.as_ref().filter(|file| !file.path.is_empty()), &resolved.shape) {
                 (Some(file), _) => match assets.request_model(&file.path, loading) {
                     Some(model) => model.map(|model| Some(Visual::of_file(file, model, &mut flaw))),
-                    None => continue,
+                    None => {
+                        world.resources.get_or_insert_with(Followed::default).waiting.push(entity);
+                        continue;
+                    }
                 },
                 (None, shape) => Ok(shape.as_ref().map(|shape| Visual {
                     model: assets.shape(shape),

@@ -27,7 +27,7 @@ pub use weapons::{WeaponKind, WeaponSheet};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<Fighter>().register::<Weapon>().register::<Needs>().register::<SafeZone>();
+    registry.add::<Fighter>().add::<Weapon>().add::<Needs>().add::<SafeZone>();
 }
 
 fn ticks(seconds: f64) -> u32 {

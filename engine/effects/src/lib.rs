@@ -14,5 +14,5 @@ pub use system::Effects;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<Particles>().register::<Trail>().register::<Decal>();
+    registry.add::<Particles>().add::<Trail>().add::<Decal>();
 }

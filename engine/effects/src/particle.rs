@@ -9,6 +9,7 @@ use crate::{Corner, Emitter, Sprites};
 /// The share of its life over which a particle that is not of a burst fades in.
 const FADE_IN: f32 = 0.15;
 
+#[derive(Clone)]
 pub(crate) struct Particle {
     pub(crate) born: f64,
     pub(crate) lifetime: f32,

@@ -19,6 +19,7 @@ const TRAILS_PER_TASK: usize = 128;
 const TICK: f64 = TICK_SECONDS as f64;
 
 /// One playing of an effect.
+#[derive(Clone)]
 struct Source {
     effect: Arc<Effect>,
     place: Affine3A,
@@ -91,6 +92,7 @@ impl Source {
 }
 
 /// What is playing in a scene. It is one of the world's resources, and is not saved.
+#[derive(Clone)]
 pub struct Effects {
     /// In seconds, as of the latest tick.
     time: f64,

@@ -19,7 +19,7 @@ struct Sample {
 }
 
 /// A sample for each tick, the newest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Wake(VecDeque<Sample>);
 
 /// The Catmull-Rom curve between the middle two points.

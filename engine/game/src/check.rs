@@ -10,7 +10,8 @@ use riposte_assets::{Assets, Panorama, Project, Renames, ShaderCode, split_model
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
 use riposte_effects::Effect;
-use riposte_script::{Script, Scripts, Slots, Stage, mentions, module_paths, module_properties};
+use riposte_script::{Script, Scripts, mentions, module_paths, module_properties};
+use riposte_sim::{Simulation, Slots};
 use riposte_world::{Component, Entity, Error, FieldKind, Registry, Result, Scene, Widget, fail};
 use serde_json::Value;
 
@@ -183,16 +184,16 @@ impl Checker<'_> {
             Err(error) => return self.problems.push(error.in_file(file)),
         };
         let mut missing = Vec::new();
-        game.with_stage(|stage| {
-            for entity in stage.world.in_order::<()>() {
-                let blame = |error: Error| stage.world.blame(entity, error).in_file(file);
-                for (place, path) in self.named_files(stage, entity) {
+        game.with_sim(|sim| {
+            for entity in sim.world.in_order::<()>() {
+                let blame = |error: Error| sim.world.blame(entity, error).in_file(file);
+                for (place, path) in self.named_files(sim, entity) {
                     if let Err(error) = self.find(&path) {
                         self.problems.push(blame(Error::new(error).within(place)));
                         missing.push(path);
                     }
                 }
-                self.problems.extend(check_action(stage, entity).err().map(blame));
+                self.problems.extend(check_action(sim, entity).err().map(blame));
             }
         });
         // The game's own error for a missing file does not say who asked for it.
@@ -207,7 +208,7 @@ impl Checker<'_> {
     /// The paths in an entity's components, each with the field that holds it.
     fn named_files(
         &mut self,
-        Stage { world, registry, .. }: &Stage,
+        Simulation { world, registry, .. }: &Simulation,
         entity: Entity,
     ) -> Vec<(String, String)> {
         let mut named = Vec::new();
@@ -260,8 +261,8 @@ fn naming_properties(
     naming.collect()
 }
 
-fn check_action(stage: &Stage, entity: Entity) -> Result<()> {
-    match stage.world.ecs.get::<&Interactor>(entity).map(|it| stage.actions.get(&it.action)) {
+fn check_action(sim: &Simulation, entity: Entity) -> Result<()> {
+    match sim.world.ecs.get::<&Interactor>(entity).map(|it| sim.actions.get(&it.action)) {
         Ok(Err(error)) => fail!("interactor.action: {error}"),
         _ => Ok(()),
     }

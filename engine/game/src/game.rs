@@ -8,22 +8,16 @@ use std::{
 use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
-use riposte_combat::Fighter;
-use riposte_physics::{Character, Collider};
-use riposte_script::{Display, Message, Scripts, Slots, Stage};
+use riposte_script::Scripts;
+use riposte_sim::{Display, Message, Phase, Prompt, Simulation, Slots, StateHashes};
+use riposte_sim::{Display, Message, Simulation, Slots};
 use riposte_world::{
-    Entity, Error, Event, Input, Mix, Registry, Result, Scene, WallTime, Widget, World, hecs::Or,
+    Entity, Error, Event, Input, Mix, Registry, Result, Scene, WallTime, Widget, World,
 };
 
 use crate::{
-    Prompt,
-    cameras::{self, Director},
-    interaction, locomotion,
-    menus::Menus,
     saves::{Carried, Photographer},
     scenes::FirstScene,
-    state_hash,
-    talking::{self, TalkBox},
 };
 
 /// What a game starts with, besides its scene.
@@ -51,47 +45,22 @@ impl Default for Setup {
     }
 }
 
-/// What a stretch of a tick is spent on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Phase {
-    /// Timers, tweens and `update`.
-    Scripts,
-    /// Graphs, clips, IK and sockets.
-    Animation,
-    /// Characters and bodies.
-    Physics,
-    /// Actions, blades, stamina and needs.
-    Combat,
-    /// Interactions, and the handlers of events.
-    Events,
-    /// Loading, saving and cameras.
-    Other,
-    /// Senses, trees, policies and paths.
-    Brains,
-}
-
 /// Is given the world and the index of one of its events.
 type Subscriber = Box<dyn FnMut(&mut World, usize)>;
 
-/// What others are told of in the tick after it has gone, as by `trigger_left` or `locked_off`.
-type Missed<'a> = Or<Or<&'a Collider, &'a Character>, &'a Fighter>;
-
-type System = Box<dyn FnMut(&mut World)>;
+type RustSystem = Box<dyn FnMut(&mut Simulation)>;
 
 /// One run of a project.
 pub struct Game {
     /// Shared with the scripts' bindings, so it must not be borrowed while a script runs.
-    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) sim: Rc<RefCell<Simulation>>,
     pub(crate) scripts: Scripts,
-    pub(crate) director: Director,
     pub(crate) first_scene: FirstScene,
     pub(crate) carried: Carried,
     pub(crate) photographer: Option<Photographer>,
-    menus: Menus,
-    talk_box: TalkBox,
+
     subscribers: Vec<Subscriber>,
-    systems: Vec<System>,
+    systems: Vec<RustSystem>,
     /// That of the assets when scripts last followed them.
     generation: u64,
     /// Whether it will never be drawn, and so needs no effects.
@@ -102,7 +71,7 @@ impl Game {
     /// Builds a scene and loads its models and scripts. Fails if any of them is missing or damaged.
     pub fn start(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
         let game = Self::assemble(assets, scene, setup)?;
-        let first_error = game.stage.borrow().messages.iter().find_map(|message| match message {
+        let first_error = game.sim.borrow().messages.iter().find_map(|message| match message {
             Message::Error(error) => Some(error.clone()),
             _ => None,
         });
@@ -113,44 +82,41 @@ impl Game {
     pub(crate) fn assemble(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
         let generation = assets.generation();
         let first_scene = FirstScene::new(scene, &setup.scene_file, assets.project());
-        let mut stage = Stage::new(assets, setup.registry, &setup.scene_file);
-        [stage.random, stage.dialogue.seed, stage.ai.seed] = [setup.seed; 3];
-        (stage.entropy, stage.slots) = (!setup.seed, setup.slots);
-        stage.messages.extend(stage.slots.set_wrecks_aside().into_iter().map(Message::Warning));
-        match stage.slots.read_keys() {
+        let mut sim = Simulation::new(assets, setup.registry, &setup.scene_file);
+        [sim.random, sim.dialogue.seed, sim.ai.seed] = [setup.seed; 3];
+        (sim.entropy, sim.slots) = (!setup.seed, setup.slots);
+        sim.messages.extend(sim.slots.set_wrecks_aside().into_iter().map(Message::Warning));
+        match sim.slots.read_keys() {
             // The game may have dropped an action since.
-            Ok(all) => all
-                .into_iter()
-                .for_each(|(name, keys)| drop(stage.actions.rebind(&name, Some(keys)))),
-            Err(error) => stage.messages.push(Message::Warning(error)),
+            Ok(all) => {
+                all.into_iter().for_each(|(name, keys)| drop(sim.actions.rebind(&name, Some(keys))))
+            }
+            Err(error) => sim.messages.push(Message::Warning(error)),
         }
-        match stage.slots.read_settings() {
-            Ok(settings) => stage.settings = settings,
-            Err(error) => stage.messages.push(Message::Warning(error)),
+        match sim.slots.read_settings() {
+            Ok(settings) => sim.settings = settings,
+            Err(error) => sim.messages.push(Message::Warning(error)),
         }
         let (scene, problems) =
-            scene.expand_if_needed(&stage.registry, &|path| stage.assets.required(path));
-        stage.report(problems);
+            scene.expand_if_needed(&sim.registry, &|path| sim.assets.required(path));
+        sim.report(problems);
 
-        let stage = Rc::new(RefCell::new(stage));
-        let (director, menus, talk_box, subscribers, systems) = Default::default();
+        let sim = Rc::new(RefCell::new(sim));
+
         let mut game = Self {
-            scripts: Scripts::new(stage.clone())?,
-            stage,
-            director,
+            scripts: Scripts::new(sim.clone())?,
+            sim,
             first_scene,
             carried: Carried::default(),
             photographer: None,
-            menus,
-            talk_box,
-            subscribers,
-            systems,
+            subscribers: Vec::new(),
+            systems: Vec::new(),
             generation,
             is_unseen: false,
         };
         game.replace_entities(&scene, &setup.scene_file);
         game.scripts.sync();
-        game.move_cameras();
+        game.with_sim(Simulation::update_view);
         Ok(game)
     }
 
@@ -165,35 +131,36 @@ impl Game {
         self.scripts.update();
         self.run_systems();
         ended(Phase::Scripts);
-        self.with_stage(|stage| stage.follow_components(Loading::Wait));
+        self.with_sim(|sim| sim.follow_components(Loading::Wait));
         ended(Phase::Other);
         let is_played = !self.is_paused();
         if is_played {
-            self.simulate(ended);
+            self.scripts.think();
+            ended(Phase::Brains);
+            let questions = self.with_sim(Simulation::start_actions);
+            ended(Phase::Combat);
+            let answers = self.scripts.answer(questions);
+            self.with_sim(|sim| sim.advance(answers, ended));
         }
-        self.with_stage(interaction::update);
-        self.with_stage(talking::start_with_speakers);
+
+        self.with_sim(Simulation::interact);
         self.scripts.deliver_events();
         self.notify_subscribers();
-        self.with_stage(|stage| stage.world.age_remains::<Missed>());
+        self.with_sim(|sim| sim.end_tick(is_played));
         ended(Phase::Events);
+
         if is_played && !self.is_unseen {
-            self.with_stage(Stage::step_effects);
+            self.with_sim(Simulation::step_effects);
         }
-        self.with_stage(|stage| {
-            stage.ticks += 1;
-            stage.played_ticks += u64::from(is_played);
-        });
         self.serve_requests();
-        self.talk_box.show(&mut self.stage.borrow_mut(), false);
-        self.move_cameras();
+        self.with_sim(Simulation::update_view);
         ended(Phase::Other);
     }
 
     /// Runs a line of Lua between ticks. Its values are printed, and its globals last.
     pub fn evaluate(&mut self, code: &str) {
         self.scripts.evaluate(code);
-        self.with_stage(|stage| stage.follow_components(Loading::Wait));
+        self.with_sim(|sim| sim.follow_components(Loading::Wait));
     }
 
     /// The fields of the `self` of an entity's script, as text, sorted. No script runs for this.
@@ -203,70 +170,40 @@ impl Game {
 
     fn begin_tick(&mut self, input: &Input) {
         self.scripts.forget_delivered_events();
-        let generation = self.stage.borrow().assets.generation();
+        let generation = self.sim.borrow().assets.generation();
         if std::mem::replace(&mut self.generation, generation) != generation {
             self.scripts.reload();
-            self.with_stage(talking::follow_card);
+            self.with_sim(Simulation::follow_edits);
         }
-        let stage = &mut *self.stage.borrow_mut();
-        stage.world.begin_tick();
-        stage.input.clone_from(input);
-        if let Some(now) = input.clock() {
-            stage.set_clock(now);
-        }
-        self.menus.update(stage);
-        let is_delayed = talking::take_answer(stage);
-        self.talk_box.show(stage, is_delayed);
-        self.talk_box.take_input(stage);
+        self.with_sim(|sim| sim.begin_tick(input));
     }
 
-    fn simulate(&mut self, ended: &mut dyn FnMut(Phase)) {
-        self.scripts.think();
-        ended(Phase::Brains);
-        self.with_stage(|stage| {
-            stage.combat.before_animation(&mut stage.world, &mut stage.physics)
-        });
-        ended(Phase::Combat);
-        let questions = self.with_stage(|stage| Animation::questions(&mut stage.world));
-        let answers = self.scripts.answer(questions);
-        self.with_stage(|stage| {
-            let root_motion = Animation::advance(&mut stage.world, answers);
-            locomotion::apply_root_motion(stage, &root_motion);
-            ended(Phase::Animation);
-            stage.physics.step(&mut stage.world);
-            ended(Phase::Physics);
-            stage.animation.settle(&mut stage.world, &locomotion::Floor(&stage.physics));
-            ended(Phase::Animation);
-            stage.combat.after_physics(&mut stage.world, &mut stage.physics);
-            ended(Phase::Combat);
-            stage.with_ai(Ai::sense);
-            ended(Phase::Brains);
-        });
-    }
-
-    fn move_cameras(&mut self) {
-        cameras::update(&mut self.stage.borrow_mut(), &mut self.director);
-    }
-
-    pub(crate) fn with_stage<R>(&self, act: impl FnOnce(&mut Stage) -> R) -> R {
-        act(&mut self.stage.borrow_mut())
+    pub(crate) fn with_sim<R>(&self, act: impl FnOnce(&mut Simulation) -> R) -> R {
+        act(&mut self.sim.borrow_mut())
     }
 
     fn run_systems(&mut self) {
-        let stage = &mut *self.stage.borrow_mut();
-        if !stage.is_paused {
-            self.systems.iter_mut().for_each(|system| system(&mut stage.world));
+        let sim = &mut *self.sim.borrow_mut();
+        if !sim.is_paused {
+            self.systems.iter_mut().for_each(|system| system(sim));
         }
     }
 
     /// Calls a function in each tick that is not paused, after scripts' `update` and before animation
     /// and physics. Systems run in the order in which they were added.
-    pub fn add_system(&mut self, system: impl FnMut(&mut World) + 'static) {
+    ///
+    /// Snapshots hold components and resources, but not what the function has captured.
+    pub fn add_system(&mut self, mut system: impl FnMut(&mut World) + 'static) {
+        self.add_simulation_system(move |sim| system(&mut sim.world));
+    }
+
+    /// As [`add_system`](Self::add_system), for one that also reaches physics, combat and the rest.
+    pub fn add_simulation_system(&mut self, system: impl FnMut(&mut Simulation) + 'static) {
         self.systems.push(Box::new(system));
     }
 
     fn notify_subscribers(&mut self) {
-        let world = &mut self.stage.borrow_mut().world;
+        let world = &mut self.sim.borrow_mut().world;
         for index in 0..world.events.count() {
             self.subscribers.iter_mut().for_each(|subscriber| subscriber(world, index));
         }
@@ -292,24 +229,24 @@ impl Game {
     /// The simulation does not depend on whether or how this is called.
     pub fn present(&mut self, between_ticks: f32) {
         // In a pause, poses would swing between the last two ticks that moved them.
-        self.with_stage(|stage| {
-            Animation::present(&mut stage.world, if stage.is_paused { 1.0 } else { between_ticks })
+        self.with_sim(|sim| {
+            Animation::present(&mut sim.world, if sim.is_paused { 1.0 } else { between_ticks })
         });
     }
 
     /// The entities, and the latest tick's events.
     pub fn world(&self) -> impl Deref<Target = World> + '_ {
-        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.world)
+        std::cell::Ref::map(self.sim.borrow(), |sim| &sim.world)
     }
 
     /// The entities, to change between ticks.
     pub fn world_mut(&mut self) -> impl DerefMut<Target = World> + '_ {
-        std::cell::RefMut::map(self.stage.borrow_mut(), |stage| &mut stage.world)
+        std::cell::RefMut::map(self.sim.borrow_mut(), |sim| &mut sim.world)
     }
 
     /// How a fighter is. The game does not depend on whether this is called.
     pub fn fighter(&self, entity: Entity) -> Option<riposte_combat::Status> {
-        self.with_stage(|stage| stage.combat.status(&mut stage.world, &mut stage.physics, entity))
+        self.with_sim(|sim| sim.combat.status(&mut sim.world, &mut sim.physics, entity))
     }
 
     /// Commands a fighter, between ticks.
@@ -318,29 +255,29 @@ impl Game {
         entity: Entity,
         act: impl FnOnce(&mut riposte_combat::Gate) -> R,
     ) -> Result<R> {
-        self.with_stage(|stage| Ok(act(&mut stage.gate(entity)?)))
+        self.with_sim(|sim| Ok(act(&mut sim.gate(entity)?)))
     }
 
     /// What the brains know and are doing.
     pub fn ai(&self) -> impl Deref<Target = Ai> + '_ {
-        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.ai)
+        std::cell::Ref::map(self.sim.borrow(), |sim| &sim.ai)
     }
 
     /// The story and the talk. Its request is to be answered through the next tick's input.
     pub fn dialogue(&self) -> impl Deref<Target = riposte_dialogue::Dialogue> + '_ {
-        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.dialogue)
+        std::cell::Ref::map(self.sim.borrow(), |sim| &sim.dialogue)
     }
 
     /// How many ticks have been completed.
     pub fn ticks(&self) -> u64 {
-        self.stage.borrow().ticks
+        self.sim.borrow().ticks
     }
 
     /// What scripts have printed, and what has gone wrong, since the last call.
     pub fn take_messages(&mut self) -> Vec<Message> {
-        self.with_stage(|stage| {
-            stage.report([]);
-            std::mem::take(&mut stage.messages)
+        self.with_sim(|sim| {
+            sim.report([]);
+            std::mem::take(&mut sim.messages)
         })
     }
 
@@ -352,53 +289,61 @@ impl Game {
 
     /// The player's files.
     pub fn slots(&self) -> impl Deref<Target = Slots> + '_ {
-        std::cell::Ref::map(self.stage.borrow(), |stage| &stage.slots)
+        std::cell::Ref::map(self.sim.borrow(), |sim| &sim.slots)
     }
 
     /// What time the game takes it to be, for its saves. An [`Input`] corrects that.
     pub fn clock(&self) -> WallTime {
-        self.stage.borrow().clock()
+        self.sim.borrow().clock()
     }
 
     /// The project's files.
     pub fn assets(&self) -> Assets {
-        self.stage.borrow().assets.clone()
+        self.sim.borrow().assets.clone()
     }
 
     /// What to show over the things that the player can use, once the game has been presented.
     pub fn prompts(&self) -> Vec<Prompt> {
-        interaction::prompts(&self.stage.borrow())
+        self.sim.borrow().prompts()
     }
 
     /// The music and the volumes.
     pub fn mix(&self) -> Mix {
-        self.stage.borrow().mix.clone()
+        self.sim.borrow().mix.clone()
     }
 
     /// How scripts would like it to be shown.
     pub fn display(&self) -> Display {
-        self.stage.borrow().display
+        self.sim.borrow().display
     }
 
     /// Whether a script has paused the game.
     pub fn is_paused(&self) -> bool {
-        self.stage.borrow().is_paused
+        self.sim.borrow().is_paused
     }
 
     /// Whether the cursor should be hidden and held now.
     pub fn captures_cursor(&self) -> bool {
-        let stage = self.stage.borrow();
-        stage.captures_cursor && !stage.is_paused && Widget::open_menu(&stage.world).is_none()
+        let sim = self.sim.borrow();
+        sim.captures_cursor && !sim.is_paused && Widget::open_menu(&sim.world).is_none()
     }
 
     /// Whether a script has ended the game.
     pub fn has_quit(&self) -> bool {
-        self.stage.borrow().has_quit
+        self.sim.borrow().has_quit
     }
 
-    /// A digest of transforms, physics, animation, combat, the story and all that scripts hold. Equal runs give equal
-    /// digests.
+    /// A digest of each system's state, and of all that scripts hold.
+    pub fn state_hashes(&self) -> StateHashes {
+        let mut hashes = self.sim.borrow().hashes();
+        hashes.add("scripts", |hasher| {
+            self.scripts.hash_state(hasher);
+        });
+        hashes
+    }
+
+    /// All those digests as one. Equal runs give equal digests, on any machine.
     pub fn state_hash(&self) -> u64 {
-        state_hash::of(&self.stage.borrow(), &self.scripts)
+        self.state_hashes().combined()
     }
 }

@@ -19,28 +19,19 @@
 //! # Ok::<(), riposte_game::world::Error>(())
 //! ```
 
-mod cameras;
 mod check;
 mod clock;
 mod duel;
 mod game;
-mod interaction;
-mod locomotion;
-mod menus;
 mod replay;
 mod saves;
 mod scenes;
-mod state_hash;
-mod talking;
 mod testing;
 
-pub use cameras::{FollowCamera, TrackCamera};
 pub use check::check;
 pub use clock::Clock;
 pub use duel::{Arena, Episode, Record, Tally, Verdict};
-pub use game::{Game, Phase, Setup};
-pub use interaction::{Interactable, Interaction, Interactor, Prompt};
-pub use menus::{Submitted, WidgetEvent};
+pub use game::{Game, Setup};
 pub use replay::Replay;
 pub use riposte_ai as ai;
 pub use riposte_animation as animation;
@@ -49,23 +40,18 @@ pub use riposte_combat as combat;
 pub use riposte_dialogue as dialogue;
 pub use riposte_effects as effects;
 pub use riposte_physics as physics;
-pub use riposte_script::{Display, Message, Script, Slots};
+pub use riposte_script::Script;
+pub use riposte_sim::{
+    Display, FollowCamera, Interactable, Interaction, Interactor, Message, Phase, Prompt,
+    Simulation, Slots, Speaker, StateHashes, Submitted, TrackCamera, WidgetEvent,
+};
 pub use riposte_world as world;
 pub use saves::{SaveReport, check_saves};
-pub use talking::Speaker;
 pub use testing::{TestOutcome, run_tests};
 
 /// A registry with every component of the engine.
 pub fn registry() -> world::Registry {
-    let mut registry = world::Registry::default();
-    assets::register(&mut registry);
-    animation::register(&mut registry);
-    physics::register(&mut registry);
-    combat::register(&mut registry);
-    ai::register(&mut registry);
-    effects::register(&mut registry);
+    let mut registry = riposte_sim::registry();
     riposte_script::register(&mut registry);
-    registry.register::<FollowCamera>().register::<TrackCamera>();
-    registry.register::<Interactable>().register::<Interactor>().register::<Speaker>();
     registry
 }

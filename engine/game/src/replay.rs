@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use riposte_script::Slots;
+use riposte_sim::Slots;
 use riposte_world::{Error, Input, Result, fail, files, json};
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,7 @@
 //! Changing what the world holds, and the other things that scripts ask for at the end of a tick.
 
 use riposte_assets::{Loading, Project, Stamp};
-use riposte_effects::Effects;
-use riposte_script::{Request, Stage};
+use riposte_sim::{Request, Simulation};
 use riposte_world::{Entity, Error, Event, EventValue, Origins, Result, Scene, World};
 
 use crate::Game;
@@ -43,66 +42,70 @@ impl FirstScene {
 }
 
 /// With its prefabs' entities in it. It fails if any record of those is broken.
-fn expanded(scene: &Scene, stage: &Stage) -> Result<Scene> {
-    let (scene, mut problems) = stage.expand(scene);
-    problems.extend(scene.spawn(&mut World::default(), &stage.registry));
+fn expanded(scene: &Scene, sim: &Simulation) -> Result<Scene> {
+    let (scene, mut problems) = sim.expand(scene);
+    problems.extend(scene.spawn(&mut World::default(), &sim.registry));
     problems.into_iter().next().map_or(Ok(scene), Err)
 }
 
 impl Game {
     /// The scene that a saved game's changes are laid over.
     pub(crate) fn authored_scene(&self, path: &str) -> Result<Scene> {
-        let (stage, FirstScene { name, text, file }) = (self.stage.borrow(), &self.first_scene);
-        let is_first = stage.assets.project().spelling(name) == path;
+        let (sim, FirstScene { name, text, file }) = (self.sim.borrow(), &self.first_scene);
+        let is_first = sim.assets.project().spelling(name) == path;
         let scene = if is_first && !file.as_ref().is_some_and(Stamp::is_stale) {
             Scene::parse(text).map(Into::into)
         } else {
-            stage.assets.required(path)
+            sim.assets.required(path)
         };
-        scene.and_then(|scene| expanded(&scene, &stage)).map_err(|error| error.in_file(path))
+        scene.and_then(|scene| expanded(&scene, &sim)).map_err(|error| error.in_file(path))
     }
 
     /// Leaves an empty world, in the name of another scene.
     pub(crate) fn clear_entities(&mut self, file: &str) {
         self.scripts.forget_carried();
-        let stage = &mut *self.stage.borrow_mut();
-        stage.report([]);
-        stage.world.despawn_all();
-        (stage.physics, stage.origins, stage.is_paused) = Default::default();
-        (self.director, self.carried) = Default::default();
-        *Effects::of(&mut stage.world) = Effects::default();
-        stage.scene_file = file.into();
+        self.carried = Default::default();
+        self.with_sim(|sim| sim.reset(file));
     }
 
     /// Has the systems take up a new scene's entities. Their scripts are left to be loaded.
     pub(crate) fn follow_entities(&mut self) {
-        let stage = &mut *self.stage.borrow_mut();
-        stage.follow_components(Loading::Wait);
-        stage.physics.sync(&stage.world);
-        stage.with_ai(riposte_ai::Ai::sync);
-        stage.report([]);
+        let sim = &mut *self.sim.borrow_mut();
+        sim.follow_components(Loading::Wait);
+        sim.physics.sync(&sim.world);
+        sim.with_ai(riposte_ai::Ai::sync);
+        sim.report([]);
     }
 
     pub(crate) fn replace_entities(&mut self, scene: &Scene, file: &str) {
         self.clear_entities(file);
-        self.with_stage(|stage| {
-            let problems = scene.spawn(&mut stage.world, &stage.registry);
-            stage.origins.scene =
-                Some(Origins::capture(&scene.entities, &stage.world, &stage.registry));
-            stage.report(problems);
+        self.with_sim(|sim| {
+            let problems = scene.spawn(&mut sim.world, &sim.registry);
+            sim.origins.scene = Some(Origins::capture(&scene.entities, &sim.world, &sim.registry));
+            sim.report(problems);
         });
         self.follow_entities();
     }
 
     /// Goes to a scene of the project, between ticks. If its data is broken, the game is as it was.
     pub fn change_scene(&mut self, path: &str) -> Result<()> {
-        let read = |stage: &mut Stage| expanded(&*stage.assets.required(path)?, stage);
-        let scene = self.with_stage(read).map_err(|error| error.in_file(path))?;
-        self.with_stage(|stage| stage.with_dialogue(|it| it.stop()));
+        let read = |sim: &mut Simulation| expanded(&*sim.assets.required(path)?, sim);
+        let scene = self.with_sim(read).map_err(|error| error.in_file(path))?;
+        self.with_sim(|sim| sim.with_dialogue(|it| it.stop()));
+        let left = self.sim.borrow().scene_file.clone();
         self.replace_entities(&scene, path);
         self.scripts.sync();
         self.scripts.start_new();
+        self.evict_assets_of(&left);
         Ok(())
+    }
+
+    /// A scene that starts over keeps its assets, such as those of prefabs that it will spawn again.
+    pub(crate) fn evict_assets_of(&self, scene_left: &str) {
+        let sim = self.sim.borrow();
+        if sim.scene_file != scene_left {
+            sim.evict_unused_assets();
+        }
     }
 
     /// A success comes with what has not been restored.
@@ -120,14 +123,14 @@ impl Game {
             }
             Err(error) => (failure, Some(("cause", error.to_string()))),
         };
-        self.with_stage(|stage| {
-            stage.world.events.send(Entity::DANGLING, SlotEvent { name, slot, remark })
+        self.with_sim(|sim| {
+            sim.world.events.send(Entity::DANGLING, SlotEvent { name, slot, remark })
         });
         outcome.map(drop)
     }
 
     pub(crate) fn serve_requests(&mut self) {
-        for request in self.with_stage(|stage| std::mem::take(&mut stage.requests)) {
+        for request in self.with_sim(|sim| std::mem::take(&mut sim.requests)) {
             let outcome = match request {
                 Request::ChangeScene(path) => self.change_scene(&path),
                 Request::Save(slot) => {
@@ -138,15 +141,13 @@ impl Game {
                     let outcome = self.load_slot(&slot);
                     self.announce(["loaded", "load_failed"], slot, outcome)
                 }
-                Request::KeepKeys => {
-                    self.with_stage(|stage| stage.slots.write_keys(&stage.actions))
-                }
+                Request::KeepKeys => self.with_sim(|sim| sim.slots.write_keys(&sim.actions)),
                 Request::KeepSettings => {
-                    self.with_stage(|stage| stage.slots.write_settings(&stage.settings))
+                    self.with_sim(|sim| sim.slots.write_settings(&sim.settings))
                 }
                 _ => Ok(()),
             };
-            self.with_stage(|stage| stage.report(outcome.err()));
+            self.with_sim(|sim| sim.report(outcome.err()));
         }
     }
 }

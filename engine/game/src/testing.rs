@@ -1,7 +1,7 @@
 //! Runs the tests in a project's `scripts/**/*_test.lua`.
 
 use riposte_assets::Assets;
-use riposte_script::Message;
+use riposte_sim::Message;
 use riposte_world::{Error, Result, Scene, TICKS_PER_SECOND};
 
 use crate::{Game, Setup};

@@ -27,6 +27,7 @@ const MOST_SLIDES: usize = 4;
 pub(crate) const CHARACTERS_PER_TASK: usize = 32;
 
 /// A character's state.
+#[derive(Clone)]
 pub(crate) struct Walker {
     pub(crate) settings: Character,
     pub(crate) capsule: ColliderHandle,

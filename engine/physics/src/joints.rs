@@ -81,6 +81,7 @@ impl Default for Joint {
 }
 
 /// A joint, and all that it was built from.
+#[derive(Clone)]
 pub(crate) struct Link {
     handle: ImpulseJointHandle,
     settings: Joint,

@@ -15,7 +15,7 @@ impl Default for Layers {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct LayerNames {
     names: Vec<String>,
     pub(crate) problems: Vec<Error>,

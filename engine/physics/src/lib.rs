@@ -15,6 +15,7 @@ mod queries;
 mod shapes;
 mod simulation;
 mod slots;
+mod state;
 mod sweep;
 mod upright;
 
@@ -29,6 +30,6 @@ pub use simulation::Physics;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<Collider>().register::<RigidBody>().register::<Character>();
-    registry.register::<Joint>();
+    registry.add::<Collider>().add::<RigidBody>().add::<Character>();
+    registry.add::<Joint>();
 }

@@ -6,7 +6,7 @@ use rapier3d::prelude::{
     SharedShape,
 };
 use riposte_assets::Visual;
-use riposte_world::{Entity, Transform, World, hecs::Or};
+use riposte_world::{Anchor, ChangeCursor, Entity, Parent, Transform, World, hecs::Or};
 
 use crate::{
     BodyKind, Character, Collider, Momentum, Physics, RigidBody,
@@ -15,11 +15,13 @@ use crate::{
     shapes,
 };
 
+#[derive(Clone)]
 pub(crate) enum Role {
     Rigid(RigidBody),
     Character(Box<Walker>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Body {
     pub(crate) handle: RigidBodyHandle,
     pub(crate) role: Role,
@@ -28,6 +30,7 @@ pub(crate) struct Body {
 }
 
 /// A collider, and all that it was built from.
+#[derive(Clone)]
 pub(crate) struct Solid {
     handle: ColliderHandle,
     settings: Collider,
@@ -38,6 +41,15 @@ pub(crate) struct Solid {
     /// The entity's pose relative to its body or, with none, in the world.
     pose: Pose,
 }
+
+/// How far the components have been followed.
+#[derive(Clone, Default)]
+pub(crate) struct Followed {
+    places: ChangeCursor,
+    settings: ChangeCursor,
+}
+
+type Simulated<'a> = Or<Or<&'a Character, &'a RigidBody>, &'a Collider>;
 
 pub(crate) fn pose_and_scale(world: &World, entity: Entity) -> (Pose, Vec3) {
     placed(world, entity, &world.transform(entity), world.parent(entity))
@@ -64,14 +76,42 @@ fn has_moved(a: &Pose, b: &Pose) -> bool {
 }
 
 impl Physics {
+    /// The entities whose body or collider may be out of date, oldest first.
+    fn changed_entities(&mut self, world: &World) -> Vec<Entity> {
+        let Followed { places, settings } = &mut self.followed;
+        let moved = world.ecs.changed_in_any_order::<(&Transform, &Parent, &Anchor)>(places);
+        let edited = world.ecs.changed_in_any_order::<(Simulated, &Visual)>(settings);
+        let mut changed = match (moved, edited) {
+            (Some(_), Some(edited)) if self.bodies.is_empty() && self.solids.is_empty() => edited,
+            (Some(moved), Some(edited)) => [moved, edited].concat(),
+            _ => {
+                let known = self.bodies.keys().chain(self.solids.keys()).copied();
+                known.chain(&mut world.ecs.query::<Entity>().with::<Simulated>()).collect()
+            }
+        };
+        if changed.is_empty() {
+            return changed;
+        }
+        world.add_descendants(&mut changed);
+        let wanted = world.ecs.view::<Simulated>();
+        changed.retain(|entity| {
+            wanted.contains(*entity)
+                || self.bodies.contains_key(entity)
+                || self.solids.contains_key(entity)
+        });
+        world.ecs.sort_by_age(&mut changed);
+        changed
+    }
+
     /// Follows every change to components and transforms. Queries see new colliders at once.
     pub fn sync(&mut self, world: &World) {
-        let rebuilt = self.remove_outdated_bodies(world);
+        let changed = self.changed_entities(world);
+        let rebuilt = self.remove_outdated_bodies(world, &changed);
         let kept = self.bodies.len();
-        for (entity, local, wanted) in
-            &mut world.ecs.query::<(Entity, &Transform, Or<&Character, &RigidBody>)>()
-        {
-            let pose = placed(world, entity, local, world.parent(entity)).0;
+        let bodies = world.ecs.view::<(&Transform, Option<&Parent>, Or<&Character, &RigidBody>)>();
+        for &entity in &changed {
+            let Some((local, parent, wanted)) = bodies.get(entity) else { continue };
+            let pose = placed(world, entity, local, parent.map(Parent::entity)).0;
             if self.bodies.contains_key(&entity) {
                 self.follow_transform(entity, pose);
             } else {
@@ -81,19 +121,21 @@ impl Physics {
         if self.bodies.len() > kept {
             self.bodies.sort_keys();
         }
-        let rapier = &mut self.rapier;
-        self.solids.retain(|&entity, solid| {
-            let wanted =
-                world.ecs.satisfies::<&Collider>(entity) && rapier.colliders.contains(solid.handle);
-            if !wanted {
-                rapier.remove_collider(solid.handle);
+
+        let colliders = world.ecs.view::<(&Transform, &Collider, Option<&Visual>)>();
+        for entity in &changed {
+            // Removing a body has removed its colliders.
+            if let Some(&Solid { handle, .. }) = self.solids.get(entity)
+                && !(colliders.contains(*entity) && self.rapier.colliders.contains(handle))
+            {
+                self.rapier.remove_collider(handle);
+                self.solids.remove(entity);
             }
-            wanted
-        });
-        for (entity, local, settings, visual) in
-            &mut world.ecs.query::<(Entity, &Transform, &Collider, Option<&Visual>)>()
-        {
-            self.sync_collider(world, entity, local, settings, visual);
+        }
+        for &entity in &changed {
+            if let Some((local, settings, visual)) = colliders.get(entity) {
+                self.sync_collider(world, entity, local, settings, visual);
+            }
         }
         // A change of mass or height in mid-air does not stop the flight.
         for (entity, momentum) in rebuilt {
@@ -102,23 +144,30 @@ impl Physics {
         self.sync_joints(world);
     }
 
-    fn remove_outdated_bodies(&mut self, world: &World) -> Vec<(Entity, Momentum)> {
-        let wanted = world.ecs.view::<Or<&Character, &RigidBody>>();
-        let is_outdated = |&entity: &Entity, body: &mut Body| match (&body.role, wanted.get(entity))
-        {
-            (Role::Character(walker), Some(Or::Left(wanted) | Or::Both(wanted, _))) => {
-                *wanted != walker.settings
+    fn remove_outdated_bodies(
+        &mut self,
+        world: &World,
+        changed: &[Entity],
+    ) -> Vec<(Entity, Momentum)> {
+        let (wanted, mut removed) = (world.ecs.view::<Or<&Character, &RigidBody>>(), Vec::new());
+        for &entity in changed {
+            let Some(body) = self.bodies.get(&entity) else { continue };
+            let is_current = match (&body.role, wanted.get(entity)) {
+                (Role::Character(walker), Some(Or::Left(wanted) | Or::Both(wanted, _))) => {
+                    *wanted == walker.settings
+                }
+                (Role::Rigid(built), Some(Or::Right(wanted))) => wanted == built,
+                _ => false,
+            };
+            if !is_current {
+                removed.push((entity, self.motion_of(body)));
+                self.rapier.remove_body(body.handle);
             }
-            (Role::Rigid(built), Some(Or::Right(wanted))) => wanted != built,
-            _ => true,
-        };
-        let outdated: Vec<_> = self.bodies.extract_if(.., is_outdated).collect();
-        let remove = |(entity, body): (Entity, Body)| {
-            let momentum = self.motion_of(&body);
-            self.rapier.remove_body(body.handle);
-            (entity, momentum)
-        };
-        outdated.into_iter().map(remove).collect()
+        }
+        if !removed.is_empty() {
+            self.bodies.retain(|_, body| self.rapier.bodies.contains(body.handle));
+        }
+        removed
     }
 
     fn add_body(&mut self, entity: Entity, wanted: Or<&Character, &RigidBody>, pose: Pose) {

@@ -7,7 +7,7 @@ use riposte_world::{
     Entity, Error, Result, TICK_SECONDS, World, fail,
     prefetch::{BATCH, fetch},
 };
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
     BodyKind,
@@ -15,7 +15,7 @@ use crate::{
     contacts::Touching,
     joints::Link,
     layers::LayerNames,
-    mirror::{Body, Role, Solid},
+    mirror::{Body, Followed, Role, Solid},
     slots::Slots,
 };
 
@@ -26,13 +26,14 @@ pub struct Physics {
     pub(crate) rapier: PhysicsWorld,
     // All in the order of their keys, so that a run repeats exactly.
     pub(crate) bodies: IndexMap<Entity, Body, FxBuildHasher>,
-    pub(crate) solids: BTreeMap<Entity, Solid>,
     pub(crate) links: BTreeMap<Entity, Link>,
     /// What a joint with no other body is tied to.
     pub(crate) ground: Option<RigidBodyHandle>,
     pub(crate) layer_names: LayerNames,
     pub(crate) touching: Touching,
     pub(crate) slots: Slots,
+    pub(crate) solids: FxHashMap<Entity, Solid>,
+    pub(crate) followed: Followed,
 }
 
 impl Default for Physics {
@@ -42,7 +43,8 @@ impl Default for Physics {
         Self {
             rapier,
             bodies: IndexMap::default(),
-            solids: BTreeMap::new(),
+            solids: FxHashMap::default(),
+            followed: Followed::default(),
             links: BTreeMap::new(),
             ground: None,
             layer_names: LayerNames::default(),

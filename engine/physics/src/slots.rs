@@ -3,7 +3,7 @@
 
 use rapier3d::prelude::{ColliderBuilder, ColliderHandle, PhysicsWorld};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Slots {
     /// How many slots have been in use since the latest step.
     used: usize,

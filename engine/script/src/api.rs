@@ -1,10 +1,10 @@
 //! Declares a binding and its documentation in one call.
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
+use riposte_sim::Simulation;
 use riposte_world::Result;
 
 use crate::{
-    Stage,
     host::Host,
     vm::{Kind, Members, Meter, Quick, quick_function},
 };
@@ -51,16 +51,16 @@ pub(crate) struct Section {
     pub(crate) entries: Vec<Entry>,
 }
 
-/// Runs a binding's body on the stage of the game that owns this Lua state.
-pub(crate) fn with_stage<R>(
+/// Runs a binding's body on the simulation of the game that owns this Lua state.
+pub(crate) fn with_sim<R>(
     lua: &Lua,
-    body: impl FnOnce(&mut Stage) -> Result<R>,
+    body: impl FnOnce(&mut Simulation) -> Result<R>,
 ) -> mlua::Result<R> {
     Meter::spend(lua, WORK_PER_CALL)?;
     let host = Host::of(lua)?;
-    let mut stage = host.stage.try_borrow_mut().map_err(mlua::Error::runtime)?;
-    let outcome = body(&mut stage);
-    if std::mem::take(&mut stage.has_loaded) {
+    let mut sim = host.sim.try_borrow_mut().map_err(mlua::Error::runtime)?;
+    let outcome = body(&mut sim);
+    if std::mem::take(&mut sim.has_loaded) {
         host.meter.restart_clock();
     }
     outcome.map_err(mlua::Error::runtime)
@@ -165,16 +165,14 @@ impl Module<'_> {
         self.entries.push(Entry { kind, signature, doc });
     }
 
-    /// Declares a function of the stage.
+    /// Declares a function of the simulation.
     pub(crate) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
         &mut self,
         signature: &'static str,
         doc: &'static str,
-        body: impl Fn(&mut Stage, A) -> Result<R> + 'static,
+        body: impl Fn(&mut Simulation, A) -> Result<R> + 'static,
     ) -> mlua::Result<()> {
-        self.raw(signature, doc, move |lua, arguments| {
-            with_stage(lua, |stage| body(stage, arguments))
-        })
+        self.raw(signature, doc, move |lua, arguments| with_sim(lua, |sim| body(sim, arguments)))
     }
 }
 

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::{
-    api::with_stage,
+    api::with_sim,
     vm::{Args, Meter, Packed},
 };
 
@@ -211,10 +211,10 @@ pub(crate) fn field_to_lua(lua: &Lua, kind: &FieldKind, value: &Json) -> mlua::R
             Rotation(Quat::deserialize(value).map_err(mlua::Error::runtime)?).into_lua(lua)
         }
         (FieldKind::Entity, _) => {
-            let find = |stage: &mut crate::Stage| {
-                Ok(value.as_str().and_then(|id| stage.world.entity(&id.into())))
+            let find = |sim: &mut riposte_sim::Simulation| {
+                Ok(value.as_str().and_then(|id| sim.world.entity(&id.into())))
             };
-            with_stage(lua, find)?.map(Handle).into_lua(lua)
+            with_sim(lua, find)?.map(Handle).into_lua(lua)
         }
         (FieldKind::Other, Json::Object(fields))
             if fields.len() == 1 && fields.contains_key("entity") =>
@@ -295,8 +295,7 @@ impl<'a> ToJson<'a> {
             (_, Some(Packed::Vector(vector))) => json::to_value(&vector),
             (_, Some(Packed::Rotation(rotation))) => json::to_value(&rotation),
             (_, Some(Packed::Entity(entity))) => {
-                let id =
-                    with_stage(self.lua, |stage| stage.world.id(entity).ok_or_else(despawned))?;
+                let id = with_sim(self.lua, |sim| sim.world.id(entity).ok_or_else(despawned))?;
                 if self.marks_entities {
                     serde_json::json!({ "entity": id })
                 } else {

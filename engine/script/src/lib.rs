@@ -11,8 +11,6 @@ mod host;
 mod literals;
 pub mod reference;
 mod scripts;
-mod slots;
-mod stage;
 mod stdlib;
 mod stored;
 mod tokens;
@@ -21,12 +19,10 @@ mod vm;
 pub use host::{Property, SavedScript, SavedTween, Script, module_paths};
 pub use literals::{Mention, mentions, module_properties};
 pub use scripts::Scripts;
-pub use slots::Slots;
-pub use stage::{Display, Message, Request, Stage};
 pub use stored::{SavedTable, SavedValues};
 pub use tokens::{Token, tokens};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.register::<Script>();
+    registry.add::<Script>();
 }

@@ -4,11 +4,12 @@ use mlua::{Function, Table};
 use riposte_ai::{Ai, Outcome};
 use riposte_animation::Question;
 use riposte_assets::Assets;
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Input, Registry, Result};
 use serde_json::Value as Json;
 
 use crate::{
-    Property, SavedScript, SavedTable, SavedTween, SavedValues, Stage, bindings,
+    Property, SavedScript, SavedTable, SavedTween, SavedValues, bindings,
     caller::{compile, inheriting},
     host::{Host, JobId, Owner, Pace, Source, Work, from_lua},
     vm::Vm,
@@ -26,10 +27,10 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    /// A fresh Lua state that acts on a stage.
-    pub fn new(stage: Rc<RefCell<Stage>>) -> Result<Self> {
-        let vm = Vm::new(Some(stage.clone())).map_err(from_lua)?;
-        let host = Host::install(&vm, stage).map_err(from_lua)?;
+    /// A fresh Lua state that acts on a simulation.
+    pub fn new(sim: Rc<RefCell<Simulation>>) -> Result<Self> {
+        let vm = Vm::new(Some(sim.clone())).map_err(from_lua)?;
+        let host = Host::install(&vm, sim).map_err(from_lua)?;
         bindings::install(&vm.lua).map_err(from_lua)?;
         vm.meter().end_setup();
         bindings::reset_game_data(&vm.lua).map_err(from_lua)?;
@@ -41,14 +42,14 @@ impl Scripts {
         &self.host
     }
 
-    /// The properties that a file declares. It is run on an empty stage to find them.
+    /// The properties that a file declares. It is run in an empty world to find them.
     pub fn properties(
         assets: &Assets,
         registry: Arc<Registry>,
         path: &str,
     ) -> Result<Vec<Property>> {
-        let stage = Stage::new(assets.clone(), registry, path);
-        Self::new(Rc::new(RefCell::new(stage)))?.host.properties_of(path)
+        let sim = Simulation::new(assets.clone(), registry, path);
+        Self::new(Rc::new(RefCell::new(sim)))?.host.properties_of(path)
     }
 
     /// Finds a syntax error in a file's text, without running it.
@@ -75,7 +76,7 @@ impl Scripts {
     /// Forgets the events that have been delivered, and returns how many there were.
     pub fn forget_delivered_events(&mut self) -> usize {
         let delivered = self.host.delivered.take();
-        self.host.stage.borrow_mut().world.events.forget(delivered);
+        self.host.sim.borrow_mut().world.events.forget(delivered);
         self.vm.lua.expire_registry_values();
         delivered
     }
@@ -100,7 +101,7 @@ impl Scripts {
         struct Brains<'a>(&'a Host);
         impl riposte_ai::Host for Brains<'_> {
             fn with<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::Scene) -> R) -> R {
-                self.0.stage.borrow_mut().with_ai(act)
+                self.0.sim.borrow_mut().with_ai(act)
             }
 
             fn call(
@@ -199,7 +200,7 @@ impl Scripts {
     pub fn open_tests(&mut self, path: &str) -> Result<Vec<String>> {
         let (lua, host) = (&self.vm.lua, self.refilled().clone());
         let declared = bindings::install_testing(lua).map_err(from_lua)?;
-        let source = host.stage.borrow().assets.required::<Source>(path)?;
+        let source = host.sim.borrow().assets.required::<Source>(path)?;
         let owner = Owner::new(path.into(), None, Pace::BetweenTicks);
         let globals = inheriting(lua, lua.globals()).map_err(from_lua)?;
         host.as_owner(&owner, || {

@@ -1,4 +1,4 @@
-use std::{any::Any, fmt::Debug};
+use std::{any::Any, fmt::Debug, sync::Arc};
 
 use glam::Vec3;
 use hecs::Entity;
@@ -29,20 +29,25 @@ pub enum EventValue {
 }
 
 /// The events of one tick, in the order in which they were sent.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Events {
-    sent: Vec<(Entity, Box<dyn Event>)>,
+    sent: Vec<(Entity, Arc<dyn Event>)>,
 }
 
 impl Events {
     /// Records that something happened to an entity or, with `Entity::DANGLING`, to none.
     pub fn send(&mut self, to: Entity, event: impl Event) {
-        self.sent.push((to, Box::new(event)));
+        self.sent.push((to, Arc::new(event)));
     }
 
     /// Takes over events that were gathered apart, as on another thread.
     pub fn append(&mut self, later: Self) {
         self.sent.extend(later.sent);
+    }
+
+    /// Sorts them by the entities that they are for. Each entity's keep their order.
+    pub fn sort_by_key(&mut self, key: impl Fn(Entity) -> u64) {
+        self.sent.sort_by_cached_key(|(to, _)| key(*to));
     }
 
     /// The event at a place in the order. Indexing lets a receiver send more while it reads.

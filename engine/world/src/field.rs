@@ -1,7 +1,7 @@
 use glam::Vec4;
 use serde_json::{Map, Value};
 
-use crate::{Result, fail, json};
+use crate::{FieldValue, Result, fail, json};
 
 /// Far above any real distance or factor, and small enough that products stay finite in `f32`.
 const LARGEST_NUMBER: f64 = 1e7;
@@ -144,6 +144,24 @@ impl FieldKind {
         }
     }
 
+    /// As [`accept`](Self::accept), for a typed value.
+    pub fn accept_value(&self, value: FieldValue) -> Result<FieldValue> {
+        let fits = match (self, &value) {
+            (Self::Flag, FieldValue::Flag(_)) => true,
+            (Self::Text | Self::File(_), FieldValue::Text(_)) => true,
+            (Self::Number(range), FieldValue::Number(number)) => range.contains(number),
+            (Self::Vector, FieldValue::Floats(numbers, 3)) => {
+                numbers.iter().all(|it| f64::from(it.abs()) <= LARGEST_NUMBER)
+            }
+            (Self::Color, FieldValue::Floats(numbers, 3)) => {
+                numbers.iter().all(|it| (0.0..=1.0).contains(it))
+            }
+            (Self::Rotation, FieldValue::Floats(numbers, 4)) => is_unit(Vec4::from(*numbers)),
+            _ => false,
+        };
+        if fits { Ok(value) } else { self.accept(&value.to_json()).map(FieldValue::Other) }
+    }
+
     /// Refuses a value that does not fit, and returns one that does in its proper form.
     pub fn accept(&self, value: &Value) -> Result<Value> {
         let limit = LARGEST_NUMBER;
@@ -185,13 +203,17 @@ impl FieldKind {
                 fail!("must be three numbers from 0 to 1, not {value}")
             }
             Self::Rotation => match numbers(value, -limit, limit).map(Vec4::from) {
-                Some(turn) if (turn.length() - 1.0).abs() < 1e-6 => Ok(value.clone()),
+                Some(turn) if is_unit(turn) => Ok(value.clone()),
                 Some(turn) if turn.length() > 1e-6 => Ok(json::to_value(&turn.normalize())),
                 _ => fail!("must be a quaternion, such as [0, 0, 0, 1], not {value}"),
             },
             _ => Ok(value.clone()),
         }
     }
+}
+
+fn is_unit(turn: Vec4) -> bool {
+    (turn.length() - 1.0).abs() < 1e-6
 }
 
 fn numbers<const N: usize>(value: &Value, min: f64, max: f64) -> Option<[f32; N]> {

@@ -1,5 +1,7 @@
 //! What entities were like as authored. A saved game holds only what differs from that.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 use serde_json::{Map, Value};
 
@@ -58,9 +60,10 @@ impl Baseline {
 }
 
 /// The entities of a scene or of a prefab's copy, each as it was when it was spawned.
-pub type Members = Vec<(Entity, Baseline)>;
+pub type Members = Arc<[(Entity, Baseline)]>;
 
 /// A copy of a prefab that play has made.
+#[derive(Clone)]
 pub struct PrefabCopy {
     /// The prefab's path.
     pub prefab: String,
@@ -71,7 +74,7 @@ pub struct PrefabCopy {
 }
 
 /// Where a world's entities came from. Any other was spawned empty.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Origins {
     /// The scene's own. None if the scene is gone, and a saved game has held all of it.
     pub scene: Option<Members>,

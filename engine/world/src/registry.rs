@@ -1,14 +1,14 @@
 use hecs::Entity;
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{
-    Serialize,
-    de::{DeserializeOwned, value::MapAccessDeserializer},
-};
+use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    Camera, Environment, Error, Field, PointLight, Probe, Result, Sound, SpotLight, Sun, Transform,
-    Widget, World, fail, field, json, overlay::Overlay,
+    Camera, Environment, Error, Field, FieldValue, FieldValues, PointLight, Probe, Result, Sound,
+    SpotLight, Sun, Transform, Widget, World,
+    ecs::{ByClone, Duplicate},
+    fail, field,
+    field_value::{build, values_of},
 };
 
 /// A struct with named fields that scenes store, the inspector edits and Lua reads and writes.
@@ -29,25 +29,32 @@ pub struct ComponentType {
     is_on: fn(&World, Entity) -> bool,
     owners: fn(&World) -> Vec<Entity>,
     text: fn(&World, Entity) -> Option<String>,
-    write: fn(&mut World, Entity, Overlay) -> Result<()>,
-    parse: fn(Overlay) -> Result<()>,
+    default_values: FieldValues,
+    values: fn(&World, Entity) -> Option<FieldValues>,
+    write: fn(&mut World, Entity, &FieldValues) -> Result<()>,
+    parse: fn(&FieldValues) -> Result<()>,
     remove: fn(&mut World, Entity),
 }
 
-fn fields_of(component: &impl Serialize) -> Map<String, Value> {
-    match json::to_value(component) {
-        Value::Object(fields) => fields,
-        _ => Map::new(),
+fn to_json(values: FieldValues) -> Map<String, Value> {
+    values.into_iter().map(|(name, value)| (name.into(), value.to_json())).collect()
+}
+
+fn parse<T: Component>(values: &FieldValues) -> Result<T> {
+    build(values).map_err(|error| error.within(T::NAME))
+}
+
+/// Copies what a file would hold of a component.
+struct ByFields;
+
+impl<T: Component> Duplicate<T> for ByFields {
+    fn duplicate(component: &T) -> T {
+        build(&values_of(component)).expect("a component can be made from its own fields")
     }
 }
 
-fn parse<T: Component>(fields: Overlay) -> Result<T> {
-    serde_path_to_error::deserialize(MapAccessDeserializer::new(fields))
-        .map_err(|error| Error::new(error).within(T::NAME))
-}
-
 impl ComponentType {
-    fn of<T: Component>() -> Self {
+    fn of<T: Component, D: Duplicate<T>>() -> Self {
         let settings = SchemaSettings::default().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().into_root_schema_for::<T>().to_value();
         let properties = schema["properties"].as_object().into_iter().flatten();
@@ -55,14 +62,16 @@ impl ComponentType {
             name: T::NAME,
             doc: field::doc_of(&schema),
             fields: properties.map(|(name, schema)| Field::from_schema(name, schema)).collect(),
-            defaults: fields_of(&T::default()),
+            defaults: to_json(values_of(&T::default())),
+            default_values: values_of(&T::default()),
+            values: |world, entity| Some(values_of(&*world.ecs.get::<&T>(entity).ok()?)),
             is_on: |world, entity| world.ecs.satisfies::<&T>(entity),
             owners: World::in_order::<&T>,
             text: |world, entity| {
                 Some(serde_json::to_string(&*world.ecs.get::<&T>(entity).ok()?).unwrap_or_default())
             },
             write: |world, entity, fields| {
-                world.insert(entity, parse::<T>(fields)?);
+                world.ecs.insert_copied::<T, D>(entity, parse::<T>(fields)?).ok();
                 Ok(())
             },
             parse: |fields| parse::<T>(fields).map(drop),
@@ -112,48 +121,67 @@ impl ComponentType {
         (self.text)(world, entity)
     }
 
-    /// An entity's component in its file form, if it has one.
-    pub fn read(&self, world: &World, entity: Entity) -> Option<Map<String, Value>> {
-        Some(serde_json::from_str(&(self.text)(world, entity)?).unwrap_or_default())
+    /// The values of an entity's component, if it has one.
+    pub fn values(&self, world: &World, entity: Entity) -> Option<FieldValues> {
+        (self.values)(world, entity)
     }
 
     /// Sets the given fields, adding the component if need be. On an error nothing changes.
+    pub fn set<'a>(
+        &self,
+        world: &mut World,
+        entity: Entity,
+        given: impl IntoIterator<Item = (&'a str, FieldValue)>,
+    ) -> Result<()> {
+        let under = self.values(world, entity).unwrap_or_else(|| self.default_values.clone());
+        (self.write)(world, entity, &self.lay_over(under, given)?)
+    }
+
+    /// An entity's component in its file form, if it has one.
+    pub fn read(&self, world: &World, entity: Entity) -> Option<Map<String, Value>> {
+        self.values(world, entity).map(to_json)
+    }
+
+    /// As [`set`](Self::set), with the fields in their file form.
     pub fn update(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
-        let Some(text) = (self.text)(world, entity) else {
-            return self.replace(world, entity, fields);
-        };
-        let under = serde_json::from_str(&text).unwrap_or_default();
-        self.lay_over(under, fields, |whole| (self.write)(world, entity, whole))
+        self.set(world, entity, self.given(fields)?)
     }
 
     /// Sets the given fields, and the rest to their defaults. On an error nothing changes.
     pub fn replace(&self, world: &mut World, entity: Entity, fields: &Value) -> Result<()> {
-        self.lay_over(Overlay::of(&self.defaults), fields, |whole| {
-            (self.write)(world, entity, whole)
-        })
+        let values = self.lay_over(self.default_values.clone(), self.given(fields)?)?;
+        (self.write)(world, entity, &values)
     }
 
     /// Refuses what [`replace`](Self::replace) would.
     pub fn check(&self, fields: &Value) -> Result<()> {
-        self.lay_over(Overlay::of(&self.defaults), fields, self.parse)
+        (self.parse)(&self.lay_over(self.default_values.clone(), self.given(fields)?)?)
     }
 
-    fn lay_over(
+    fn given<'a>(
         &self,
-        under: Overlay,
-        fields: &Value,
-        finish: impl FnOnce(Overlay) -> Result<()>,
-    ) -> Result<()> {
+        fields: &'a Value,
+    ) -> Result<impl Iterator<Item = (&'a str, FieldValue)> + use<'a>> {
         let Some(fields) = fields.as_object() else {
             fail!("{} must be an object of fields, not {fields}", self.name);
         };
-        let accept = |(name, value): (&String, _)| {
+        Ok(fields.iter().map(|(name, value)| (name.as_str(), FieldValue::Other(value.clone()))))
+    }
+
+    fn lay_over<'a>(
+        &self,
+        mut values: FieldValues,
+        given: impl IntoIterator<Item = (&'a str, FieldValue)>,
+    ) -> Result<FieldValues> {
+        for (name, value) in given {
             let place = |error: Error| error.within(format_args!("{}.{name}", self.name));
-            self.field(name)?.kind.accept(value).map_err(place)
-        };
-        let (accepted, mut whole) = (fields.iter().map(accept).collect::<Result<Vec<_>>>()?, under);
-        fields.keys().zip(&accepted).for_each(|(name, value)| whole.set(name, value));
-        finish(whole)
+            let value = self.field(name)?.kind.accept_value(value).map_err(place)?;
+            match values.iter_mut().find(|(known, _)| known == name) {
+                Some((_, old)) => *old = value,
+                None => values.push((name.to_owned().into(), value)),
+            }
+        }
+        Ok(values)
     }
 
     /// Takes the component off an entity. A transform is reset instead: every entity has one.
@@ -175,19 +203,28 @@ impl Default for Registry {
     /// Knows the components of this crate.
     fn default() -> Self {
         let mut registry = Self { types: Vec::new() };
-        registry.register::<Transform>().register::<Camera>().register::<Sun>();
-        registry.register::<PointLight>().register::<SpotLight>().register::<Probe>();
-        registry.register::<Environment>();
-        registry.register::<Sound>().register::<Widget>();
+        registry.add::<Transform>().add::<Camera>().add::<Sun>();
+        registry.add::<PointLight>().add::<SpotLight>().add::<Probe>();
+        registry.add::<Environment>();
+        registry.add::<Sound>().add::<Widget>();
         registry
     }
 }
 
 impl Registry {
-    /// Adds a kind of component, replacing any of the same name.
+    /// Adds a kind of component, replacing any of the same name. Snapshots clone it.
+    pub fn add<T: Component + Clone>(&mut self) -> &mut Self {
+        self.add_type(ComponentType::of::<T, ByClone>())
+    }
+
+    /// The same for one that need not be `Clone`. Snapshots copy the fields that serde sees.
     pub fn register<T: Component>(&mut self) -> &mut Self {
-        self.types.retain(|known| known.name != T::NAME);
-        self.types.push(ComponentType::of::<T>());
+        self.add_type(ComponentType::of::<T, ByFields>())
+    }
+
+    fn add_type(&mut self, new: ComponentType) -> &mut Self {
+        self.types.retain(|known| known.name != new.name);
+        self.types.push(new);
         self
     }
 

@@ -84,6 +84,7 @@ pub struct Anchor {
 }
 
 /// The transform at the end of the tick before, if the entity existed then.
+#[derive(Clone)]
 pub(crate) struct Previous(pub(crate) Option<Transform>);
 
 impl Previous {

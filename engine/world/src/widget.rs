@@ -116,6 +116,7 @@ impl Default for Widget {
 }
 
 /// Marks the button, slider or field that keys and the gamepad act on.
+#[derive(Clone)]
 struct Focused;
 
 impl Widget {

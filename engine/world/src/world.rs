@@ -1,7 +1,7 @@
 mod remains;
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     fmt,
     sync::Arc,
 };
@@ -11,7 +11,10 @@ use hecs::{Entity, Without};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Anchor, Displayed, Error, Events, Result, Transform, fail, transform::Previous};
+use crate::{
+    Anchor, ChangeCursor, Displayed, Ecs, Error, Events, Result, Transform, fail,
+    transform::Previous,
+};
 
 /// The most ancestors that an entity may have.
 pub(crate) const MAX_DEPTH: usize = 256;
@@ -64,15 +67,16 @@ impl fmt::Display for EntityId {
     }
 }
 
-struct Identity {
+#[derive(Clone)]
+pub(crate) struct Identity {
     id: EntityId,
     name: Arc<str>,
     tags: Vec<Arc<str>>,
-    order: u64,
+    pub(crate) order: u64,
 }
 
 /// Entities by a name or tag, oldest first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Index(BTreeMap<(Arc<str>, u64), Entity>);
 
 impl Index {
@@ -82,18 +86,27 @@ impl Index {
     }
 }
 
-/// With the child's key among that one's [`Children`].
-pub(crate) struct Parent(pub(crate) Entity, u64);
+/// The component of an entity that has a parent. [`World::set_parent`] changes it.
+// The number is the child's key among that one's `Children`.
+#[derive(Clone)]
+pub struct Parent(pub(crate) Entity, u64);
+
+impl Parent {
+    /// The entity that the owner's transform is relative to.
+    pub fn entity(&self) -> Entity {
+        self.0
+    }
+}
 
 /// By the revision of the hierarchy at which each was attached, so that any one leaves cheaply.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Children(BTreeMap<u64, Entity>);
 
 /// Entities with ids, names, transforms and a hierarchy, and the events of this tick.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct World {
     /// The components. Spawn and despawn through the `World`, which keeps ids and parents right.
-    pub ecs: hecs::World,
+    pub ecs: Ecs,
     /// What has happened in this tick.
     pub events: Events,
     /// What belongs to the scene and to no entity.
@@ -106,6 +119,8 @@ pub struct World {
     spawned: u64,
     hierarchy_revision: u64,
     remains: remains::Remains,
+    /// The transforms that have been remembered to interpolate from.
+    remembered: ChangeCursor,
     pub(crate) between_ticks: f32,
 }
 
@@ -142,6 +157,13 @@ impl World {
         let (name, order) = (Arc::<str>::from(name), self.spawned);
         let identity = Identity { id: id.clone(), name: name.clone(), tags: Vec::new(), order };
         let parts = (identity, at, Previous(None), Displayed(at.to_matrix()), Children::default());
+        if self.by_id.is_empty() {
+            self.ecs.register::<Identity>();
+            self.ecs.register::<Transform>();
+            self.ecs.register::<Previous>();
+            self.ecs.register::<Displayed>();
+            self.ecs.register::<Children>();
+        }
         let entity = self.ecs.spawn(parts);
         self.by_id.insert(id, entity);
         self.by_name.0.insert((name, order), entity);
@@ -153,7 +175,7 @@ impl World {
     pub fn despawn(&mut self, entity: Entity) {
         self.leave_parent(entity);
         for gone in self.unlist_subtree(entity) {
-            self.ecs.despawn(gone).ok();
+            self.ecs.despawn(gone);
         }
     }
 
@@ -203,12 +225,12 @@ impl World {
     /// A handle that no entity has, or will have.
     pub fn dead_handle(&mut self) -> Entity {
         let entity = self.ecs.spawn(());
-        self.ecs.despawn(entity).ok();
+        self.ecs.despawn(entity);
         entity
     }
 
     /// Adds or replaces a component. Does nothing if the entity is gone.
-    pub fn insert(&mut self, entity: Entity, component: impl hecs::Component) {
+    pub fn insert(&mut self, entity: Entity, component: impl hecs::Component + Clone) {
         self.ecs.insert_one(entity, component).ok();
     }
 
@@ -277,6 +299,11 @@ impl World {
         found.into_iter().map(|(_, entity)| entity).collect()
     }
 
+    /// Smaller for an older entity, and largest for one that is gone.
+    pub fn age(&self, entity: Entity) -> u64 {
+        self.ecs.age(entity)
+    }
+
     /// Adds to an error the entity that it is about.
     pub fn blame(&self, entity: Entity, error: Error) -> Error {
         match self.ecs.get::<&Identity>(entity) {
@@ -303,6 +330,21 @@ impl World {
             .get::<&Children>(entity)
             .map(|children| children.0.values().copied().collect())
             .unwrap_or_default()
+    }
+
+    /// Adds to a list all that lies below its entities. Those that are added come once.
+    pub fn add_descendants(&self, entities: &mut Vec<Entity>) {
+        let (children, mut opened) = (self.ecs.view::<&Children>(), HashSet::new());
+        let mut next = 0;
+        while let Some(&entity) = entities.get(next) {
+            if let Some(below) = children.get(entity)
+                && !below.0.is_empty()
+                && opened.insert(entity)
+            {
+                entities.extend(below.0.values());
+            }
+            next += 1;
+        }
     }
 
     /// Grows whenever any entity gains or loses a child.
@@ -406,8 +448,14 @@ impl World {
 
     /// Starts a tick: remembers transforms to interpolate from.
     pub fn begin_tick(&mut self) {
-        for (transform, previous) in self.ecs.query_mut::<(&Transform, &mut Previous)>() {
-            previous.0 = Some(*transform);
+        let moved = self.ecs.changed_in_any_order::<&Transform>(&mut self.remembered);
+        let mut all = self.ecs.view_mut::<(&Transform, &mut Previous)>();
+        let remember = |(now, previous): (&Transform, &mut Previous)| previous.0 = Some(*now);
+        let Some(moved) = moved else { return all.iter_mut().for_each(remember) };
+        for entity in moved {
+            if let Some(both) = all.get_mut(entity) {
+                remember(both);
+            }
         }
     }
 

@@ -10,8 +10,8 @@ use riposte_assets::{Assets, Project, Shape};
 use riposte_combat::{CombatEvent, Happening};
 use riposte_game::{Game, Phase, Setup};
 use riposte_physics::Collider;
-use riposte_script::Message;
 use riposte_shell::print_line;
+use riposte_sim::Message;
 use riposte_world::{Input, Scene, SceneEntity, TICKS_PER_SECOND, Transform};
 use serde_json::json;
 

@@ -12,7 +12,7 @@ use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading, ModelFile, Project, Stamp};
 use riposte_gpu::{Gpu, Options};
 use riposte_render::{Renderer, View};
-use riposte_script::Stage;
+use riposte_sim::Simulation;
 use riposte_world::{Camera, Registry, Scene, SceneEntity, Transform, files};
 
 use super::FileKind;
@@ -54,11 +54,11 @@ fn photograph(
         }
     };
     // A cache of its own, so that no model stays in memory for the sake of its picture.
-    let mut stage = Stage::new(Assets::new(project.clone()), registry.clone(), path);
-    drop(stage.expand(&Scene::of(vec![subject])).0.spawn(&mut stage.world, registry));
-    stage.follow_components(Loading::Wait);
-    Animation::present(&mut stage.world, 1.0);
-    let bounds = picking::extent(&stage.world, &["subject".into()]);
+    let mut sim = Simulation::new(Assets::new(project.clone()), registry.clone(), path);
+    drop(sim.expand(&Scene::of(vec![subject])).0.spawn(&mut sim.world, registry));
+    sim.follow_components(Loading::Wait);
+    Animation::present(&mut sim.world, 1.0);
+    let bounds = picking::extent(&sim.world, &["subject".into()]);
     anyhow::ensure!(bounds.size().is_finite() && bounds.size() != Vec3::ZERO, "it shows nothing");
 
     let (rotation, distance) = (
@@ -72,7 +72,7 @@ fn photograph(
         &camera,
     );
     view.transparent = true;
-    add_studio(&mut stage.world, &view, bounds);
+    add_studio(&mut sim.world, &view, bounds);
     let (renderer, gpu) = match studio {
         Some(studio) => studio,
         None => {
@@ -82,7 +82,7 @@ fn photograph(
     };
     Ok(ColorImage::from_rgba_unmultiplied(
         [SIDE as usize; 2],
-        &renderer.capture(gpu, &stage.world, &view, [SIDE; 2])?,
+        &renderer.capture(gpu, &sim.world, &view, [SIDE; 2])?,
     ))
 }
 

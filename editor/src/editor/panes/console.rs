@@ -2,7 +2,7 @@
 
 use egui::{CursorIcon, Key, Label, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icons;
-use riposte_script::Message;
+use riposte_sim::Message;
 
 use crate::editor::{theme, widgets, workspace::Workspace};
 

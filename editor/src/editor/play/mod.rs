@@ -258,7 +258,7 @@ impl Workspace {
     pub(crate) fn stop(&mut self) {
         if let Some(session) = self.play.take() {
             self.last_journal = session.journal;
-            self.selection.retain(|id| self.preview.stage.world.entity(id).is_some());
+            self.selection.retain(|id| self.preview.sim.world.entity(id).is_some());
         }
     }
 

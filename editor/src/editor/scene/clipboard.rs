@@ -35,7 +35,7 @@ impl Workspace {
 
     /// The selection, with its roots where they are in the world.
     pub(crate) fn copy(&mut self) {
-        let (roots, world) = (self.selected_roots(), &self.preview.stage.world);
+        let (roots, world) = (self.selected_roots(), &self.preview.sim.world);
         let (mut records, roots) = (self.records_of(&roots), HashSet::<_>::from_iter(&roots));
         for record in records.iter_mut().filter(|it| roots.contains(&it.id) && it.parent.is_some())
         {

@@ -14,7 +14,7 @@ use crate::{
 
 impl Workspace {
     pub(super) fn use_sky(&mut self, path: &str, position: Vec3) {
-        let world = &self.preview.stage.world;
+        let world = &self.preview.sim.world;
         match world.in_order::<&Environment>().first().and_then(|it| world.id(*it)) {
             Some(id) => self.attach(&id, ["environment", "sky_file"], path),
             None => {
@@ -29,7 +29,7 @@ impl Workspace {
 
     /// A probe with no file, or with that of an earlier one as a copy has, gets a new one.
     fn name_probes(&mut self, scene: &str) {
-        let (world, mut taken, mut named) = (&self.preview.stage.world, HashSet::new(), Vec::new());
+        let (world, mut taken, mut named) = (&self.preview.sim.world, HashSet::new(), Vec::new());
         let probes = world.in_order::<&Probe>().into_iter();
         let probes = Vec::from_iter(probes.filter_map(|it| {
             Some((world.id(it)?, world.ecs.get::<&Probe>(it).ok()?.file.to_string()))

@@ -106,7 +106,7 @@ impl Workspace {
         parent: Option<&EntityId>,
         in_world: glam::Affine3A,
     ) -> Transform {
-        let world = &self.preview.stage.world;
+        let world = &self.preview.sim.world;
         let space = parent
             .and_then(|id| world.entity(id))
             .map(|it| world.world_transform(it))
@@ -126,7 +126,7 @@ impl Workspace {
             .chain((2 + also_used.len()..).map(|number| format!("{stem} {number}")));
         names
             .find(|name| {
-                self.preview.stage.world.find(name).is_none() && also_used.insert(name.clone())
+                self.preview.sim.world.find(name).is_none() && also_used.insert(name.clone())
             })
             .unwrap_or_default()
     }
@@ -204,7 +204,7 @@ impl Workspace {
 
     /// The selected entities that have no selected ancestor.
     pub(crate) fn selected_roots(&self) -> Vec<EntityId> {
-        let world = &self.preview.stage.world;
+        let world = &self.preview.sim.world;
         let is_root = |id: &&EntityId| {
             world.entity(id).is_some_and(|it| {
                 world
@@ -233,7 +233,7 @@ impl Workspace {
 
     /// Some entities and all below them.
     pub(crate) fn subtrees(&self, roots: &[EntityId]) -> HashSet<EntityId> {
-        let world = &self.preview.stage.world;
+        let world = &self.preview.sim.world;
         picking::subtrees(world, roots).into_iter().filter_map(|entity| world.id(entity)).collect()
     }
 
@@ -280,7 +280,7 @@ impl Workspace {
         parent: Option<&EntityId>,
         local: impl FnOnce(glam::Affine3A) -> Transform,
     ) {
-        let world = &self.preview.stage.world;
+        let world = &self.preview.sim.world;
         if let (Some(entity), Some(record)) = (world.entity(id), draft.record(id))
             && std::mem::replace(&mut record.parent, parent.cloned()) != record.parent
         {
@@ -292,7 +292,7 @@ impl Workspace {
     pub(crate) fn group(&mut self, name: &str, gesture: Option<egui::Id>) {
         let roots = self.movable_roots();
         let Some(first) = roots.first() else { return };
-        let bounds: Bounds = picking::extent(&self.preview.stage.world, &roots);
+        let bounds: Bounds = picking::extent(&self.preview.sim.world, &roots);
         let foot =
             Transform::at(tidy((bounds.center().with_y(bounds.min.y) * 100.0).round() / 100.0))
                 .to_matrix();
@@ -355,7 +355,7 @@ impl Workspace {
     /// Lowers or lifts each selected entity until it rests on what is below its middle.
     pub(crate) fn drop_to_ground(&mut self) {
         self.edit("Drop to the ground", None, |draft, workspace| {
-            let (world, roots) = (&workspace.preview.stage.world, workspace.selected_roots());
+            let (world, roots) = (&workspace.preview.sim.world, workspace.selected_roots());
             let mut ignored = picking::subtrees(world, &roots);
             ignored.extend(workspace.hidden_entities());
             for (id, entity) in roots.iter().filter_map(|id| Some((id, world.entity(id)?))) {

@@ -8,7 +8,7 @@ use glam::Vec3;
 use riposte_animation::{Animation, Animator};
 use riposte_assets::Loading;
 use riposte_effects::Effects;
-use riposte_script::{Message, Stage};
+use riposte_sim::{Message, Simulation};
 use riposte_world::{EntityId, Error, Scene, SceneEntity, Sun, Transform, World};
 
 use crate::editor::{
@@ -28,7 +28,7 @@ pub(crate) struct Posed {
 /// The current scene as a world that can be drawn. No script runs in it, no time passes, and
 /// nothing in it is ever saved.
 pub(crate) struct Preview {
-    pub(crate) stage: Stage,
+    pub(crate) sim: Simulation,
     /// Grows whenever the world changes.
     pub(crate) revision: u64,
     /// Grows whenever entities come, go or move in the hierarchy.
@@ -46,10 +46,10 @@ pub(crate) struct Preview {
 }
 
 impl Preview {
-    pub(crate) fn new(stage: Stage, revision: u64) -> Self {
+    pub(crate) fn new(sim: Simulation, revision: u64) -> Self {
         let (posed, shown_pose, path, placed, members, prefabs) = Default::default();
         Self {
-            stage,
+            sim,
             revision,
             structure: revision,
             posed,
@@ -73,9 +73,9 @@ impl Preview {
         scene: &Scene,
         scenes: &Shelf<SceneContent>,
     ) -> (Scene, Vec<Error>) {
-        scene.expand(&self.stage.registry, &|path| {
+        scene.expand(&self.sim.registry, &|path| {
             let open = scenes.get(path).map(|it| it.content().scene.clone());
-            let prefab = open.map_or_else(|| self.stage.assets.required(path), Ok);
+            let prefab = open.map_or_else(|| self.sim.assets.required(path), Ok);
             self.prefabs.borrow_mut().entry(path.into()).or_insert(prefab.clone().ok());
             prefab
         })
@@ -84,7 +84,7 @@ impl Preview {
     fn has_stale_prefab(&self, scenes: &Shelf<SceneContent>) -> bool {
         self.prefabs.borrow().iter().any(|(path, used)| {
             let open = scenes.get(path).map(|it| it.content().scene.clone());
-            let now = open.or_else(|| self.stage.assets.data(path).ok().flatten());
+            let now = open.or_else(|| self.sim.assets.data(path).ok().flatten());
             now.as_ref().map(Arc::as_ptr) != used.as_ref().map(Arc::as_ptr)
         })
     }
@@ -102,7 +102,7 @@ impl Preview {
     /// Catches up with the documents and the assets, and returns what is wrong with the changes.
     pub(crate) fn follow(&mut self, scenes: &Shelf<SceneContent>) -> Vec<Message> {
         // A model that has arrived from the background is news too.
-        let generation = self.stage.assets.generation() + self.stage.assets.models_read();
+        let generation = self.sim.assets.generation() + self.sim.assets.models_read();
         let current = scenes.current();
         let mut changes = current.map(|it| it.content().take_changes()).unwrap_or_default();
         changes.everything |=
@@ -127,27 +127,27 @@ impl Preview {
                 );
                 self.pose(content, &reposed);
             }
-            let stage = &mut self.stage;
-            stage.follow_components(Loading::InBackground);
-            stage.animation.settle(&mut stage.world, &());
-            Animation::present(&mut stage.world, 1.0);
-            Effects::of(&mut stage.world).clear_trails();
-            stage.step_effects();
-            stage.world.events.clear();
+            let sim = &mut self.sim;
+            sim.follow_components(Loading::InBackground);
+            sim.animation.settle(&mut sim.world, &());
+            Animation::present(&mut sim.world, 1.0);
+            Effects::of(&mut sim.world).clear_trails();
+            sim.step_effects();
+            sim.world.events.clear();
             (self.revision, self.asset_generation) = (self.revision + 1, generation);
             self.structure += u64::from(changes.everything || changes.hierarchy);
         }
-        self.stage.report([]);
-        std::mem::take(&mut self.stage.messages)
+        self.sim.report([]);
+        std::mem::take(&mut self.sim.messages)
     }
 
     fn rebuild(&mut self, scenes: &Shelf<SceneContent>) -> World {
         (self.placed, self.members, self.prefabs) = Default::default();
         self.path = scenes.current().map(|it| it.path().to_owned());
-        let old = std::mem::take(&mut self.stage.world);
+        let old = std::mem::take(&mut self.sim.world);
         if let Some(document) = scenes.current() {
             let (expanded, mut problems) = self.expand(&document.content().scene, scenes);
-            let Stage { world, registry, scene_file, .. } = &mut self.stage;
+            let Simulation { world, registry, scene_file, .. } = &mut self.sim;
             problems.extend(expanded.spawn(world, registry));
             document.path().clone_into(scene_file);
             if FileKind::of(document.path()) == FileKind::Prefab {
@@ -155,7 +155,7 @@ impl Preview {
                     .spawn("", Transform::default().looking_along(Vec3::new(-1.0, -2.0, -1.5)));
                 world.insert(lamp, Sun::default());
             }
-            self.stage.report(problems);
+            self.sim.report(problems);
             self.note_members(document.content(), expanded);
         }
         old
@@ -176,7 +176,7 @@ impl Preview {
             members.iter().filter_map(|id| self.placed.remove_entry(id)).collect();
         let mut gone: HashSet<_> = ids.into_iter().chain(members).collect();
 
-        let Stage { world, registry, animation, .. } = &mut self.stage;
+        let Simulation { world, registry, animation, .. } = &mut self.sim;
         let (mut new, mut changed) = (Vec::new(), Vec::new());
         for record in &expanded.entities {
             gone.remove(&record.id);
@@ -207,12 +207,12 @@ impl Preview {
         }
         gone.iter()
             .for_each(|id| world.entity(id).into_iter().for_each(|entity| world.despawn(entity)));
-        self.stage.report(problems);
+        self.sim.report(problems);
         self.note_members(content, expanded);
     }
 
     fn pose(&mut self, content: &SceneContent, reposed: &[EntityId]) {
-        let Stage { world, registry, animation, .. } = &mut self.stage;
+        let Simulation { world, registry, animation, .. } = &mut self.sim;
         for id in reposed {
             if let Some((record, entity)) =
                 self.placed.get(id).or(content.entity(id)).zip(world.entity(id))

@@ -22,7 +22,7 @@ pub(crate) struct Rehearsal {
 
 impl Workspace {
     fn has_selected_motion(&self) -> bool {
-        let world = &self.preview.stage.world;
+        let world = &self.preview.sim.world;
         let is_selected = |it| world.id(it).is_some_and(|id| self.selection.contains(&id));
         let mut moving = world.ecs.query::<Entity>().with::<Or<&Particles, &Shader>>();
         moving.iter().any(|it| world.lineage(it).any(is_selected))
@@ -30,25 +30,25 @@ impl Workspace {
 
     pub(crate) fn rehearse(&mut self, context: &Context) {
         let edited = self.rehearsal.edited.take();
-        let effects = Effects::of(&mut self.preview.stage.world);
+        let effects = Effects::of(&mut self.preview.sim.world);
         effects.retain_drafts(|path| self.documents.effects.get(path).is_some());
         edited.iter().for_each(|(path, effect)| effects.set_draft(path, effect.clone()));
         if !self.is_editing() || (edited.is_none() && !self.has_selected_motion()) {
             return;
         }
         if let Some((path, effect)) = edited {
-            let world = &mut self.preview.stage.world;
+            let world = &mut self.preview.sim.world;
             let is_in_use = |it: &Particles| it.emitting && *it.effect == path;
             let is_steady = effect.emitters.iter().any(|it| it.rate > 0.0);
             let is_on_show =
                 is_steady && world.ecs.query_mut::<&Particles>().into_iter().any(is_in_use);
             if !is_on_show && !Effects::of(world).is_playing() {
                 let place = Affine3A::from_translation(self.middle());
-                Effects::of(&mut self.preview.stage.world).play(effect, place, 1.0);
+                Effects::of(&mut self.preview.sim.world).play(effect, place, 1.0);
             }
         }
         for _ in 0..self.rehearsal.clock.advance(context.input(|it| it.unstable_dt).min(0.25)) {
-            self.preview.stage.step_effects();
+            self.preview.sim.step_effects();
             self.rehearsal.ticks += 1;
         }
         context.request_repaint();

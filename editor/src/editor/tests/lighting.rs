@@ -6,7 +6,7 @@ use super::Driver;
 /// The most green in what the preview's particles give.
 fn greenest(editor: &Driver) -> f32 {
     let sprites =
-        Effects::sprites(&editor.workspace().preview.stage.world, &Default::default(), |_| true);
+        Effects::sprites(&editor.workspace().preview.sim.world, &Default::default(), |_| true);
     sprites.iter().flat_map(|it| &it.corners).map(|it| it.color.y).fold(0.0, f32::max)
 }
 

@@ -87,11 +87,11 @@ fn assert_preview_is_as_if_fresh(workspace: &Workspace) {
             .collect()
     };
     let mut fresh = Preview::new(
-        riposte_script::Stage::new(workspace.assets.clone(), workspace.registry.clone(), ""),
+        riposte_sim::Simulation::new(workspace.assets.clone(), workspace.registry.clone(), ""),
         0,
     );
     fresh.follow(&workspace.documents.scenes);
-    let (shown, fresh) = (capture(&workspace.preview.stage.world), capture(&fresh.stage.world));
+    let (shown, fresh) = (capture(&workspace.preview.sim.world), capture(&fresh.sim.world));
     shown.keys().chain(fresh.keys()).for_each(|id| assert_eq!(shown.get(id), fresh.get(id)));
 }
 

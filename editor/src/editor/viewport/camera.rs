@@ -147,7 +147,7 @@ impl Workspace {
         if let Some(root) = self.top_level() {
             self.view
                 .camera
-                .frame(picking::extent(&self.preview.stage.world, std::slice::from_ref(&root)));
+                .frame(picking::extent(&self.preview.sim.world, std::slice::from_ref(&root)));
             self.view.expanded.insert(root);
         }
     }
@@ -163,7 +163,7 @@ impl Workspace {
         let (camera, roots): (_, Vec<EntityId>) = (&self.view.camera, self.selected_roots());
         let eye = Transform { rotation: camera.rotation, ..Transform::at(camera.eye()) };
         self.edit("Move to the view", None, |draft, workspace| {
-            let world = &workspace.preview.stage.world;
+            let world = &workspace.preview.sim.world;
             for (id, entity) in roots.iter().filter_map(|id| Some((id, world.entity(id)?))) {
                 let old = world.transform(entity);
                 draft.transform(

@@ -15,7 +15,7 @@ pub(super) struct Group {
 
 impl Group {
     pub(super) fn of_selection(workspace: &Workspace) -> Option<Self> {
-        let (world, ids) = (&workspace.preview.stage.world, workspace.selected_roots());
+        let (world, ids) = (&workspace.preview.sim.world, workspace.selected_roots());
         let places: Vec<_> = ids
             .iter()
             .filter_map(|id| world.entity(id))
@@ -43,7 +43,7 @@ impl Group {
         let turn = Some(pivot.rotation * self.pivot.rotation.inverse())
             .filter(|it| !it.abs_diff_eq(Quat::IDENTITY, 1e-6));
         workspace.edit(label, Some(gesture), |draft, workspace| {
-            let world = &workspace.preview.stage.world;
+            let world = &workspace.preview.sim.world;
             for (id, (own, space)) in self.ids.iter().zip(&self.places) {
                 let outer = Transform::from_matrix(space).rotation;
                 let moved = (space.inverse() * change * *space).transform_point3(own.position);

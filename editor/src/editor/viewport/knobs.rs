@@ -163,7 +163,7 @@ fn collider_knobs(world: &World, entity: Entity, id: &EntityId) -> Vec<Knob> {
 
 /// Those of the selection, if that is one entity.
 pub(super) fn of_selection(workspace: &Workspace) -> Vec<Knob> {
-    let world = &workspace.preview.stage.world;
+    let world = &workspace.preview.sim.world;
     let only = workspace.selection.primary().filter(|_| workspace.selection.ids().len() == 1);
     let Some((id, entity)) = only.and_then(|id| Some((id, world.entity(id)?))) else {
         return Vec::new();
@@ -275,7 +275,7 @@ impl Grip {
                 ((start + knob.reach(lens.ray(pointer)) - taken) / step).round() * step - start;
             if way.abs() < 1e5 {
                 workspace.edit(&knob.label, Some("knob".into()), |draft, it| {
-                    (knob.effect)(draft, &it.preview.stage.world, way)
+                    (knob.effect)(draft, &it.preview.sim.world, way)
                 });
             }
         }
@@ -291,7 +291,7 @@ impl Grip {
         group: &Group,
         workspace: &mut Workspace,
     ) {
-        let world = &workspace.preview.stage.world;
+        let world = &workspace.preview.sim.world;
         if lens.point(group.pivot.position).is_some_and(|at| {
             dot(ui, painter, at, "Slide over surfaces", Color32::WHITE).drag_started()
         }) {

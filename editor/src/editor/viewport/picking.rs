@@ -124,7 +124,7 @@ impl Workspace {
     /// point is on the grid if `snaps`, and otherwise on whole centimetres.
     pub(super) fn surface(&self, ray: Ray, ignored: &HashSet<Entity>, snaps: bool) -> (Vec3, Vec3) {
         let ((origin, direction), hidden) = (ray, self.hidden_entities());
-        let hit = nearest_surface(&self.preview.stage.world, ray, |it| {
+        let hit = nearest_surface(&self.preview.sim.world, ray, |it| {
             !hidden.contains(&it) && !ignored.contains(&it)
         });
         let to_ground =

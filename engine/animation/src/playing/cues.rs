@@ -25,7 +25,7 @@ pub(super) fn can_hand_over(clips: [(&[Cue], f64); 2], direction: f64) -> bool {
 }
 
 /// The windows that are open, each as its index among the clip's cues and its closing event.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct OpenWindows(Vec<(usize, WindowEvent)>);
 
 impl OpenWindows {

@@ -10,6 +10,7 @@ use super::{
 use crate::ClipFinished;
 
 /// A motion that is fading in over those before it.
+#[derive(Clone)]
 pub(super) struct Fade {
     pub(super) motion: Motion,
     /// From 0 to 1, at the tick before and now.
@@ -34,6 +35,7 @@ pub(super) struct Tick<'a> {
 
 /// A stack of motions. A new one fades in over the whole blend beneath it, which goes on playing,
 /// so interrupting a fade never jumps.
+#[derive(Clone)]
 pub(super) struct LayerPlayer {
     pub(super) fades: SmallVec<[Fade; 1]>,
     pub(super) weight: f32,

@@ -108,13 +108,14 @@ pub(super) struct SavedRequest {
 }
 
 /// Where one layer's machine is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Position {
     /// None until the first tick.
     state: Option<usize>,
     queue: Vec<Request>,
 }
 
+#[derive(Clone)]
 pub(super) struct Machine {
     pub(super) bound: Arc<BoundGraph>,
     /// A number, 0 or 1 for a flag, or the ticks that a trigger has left.

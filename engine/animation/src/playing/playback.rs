@@ -20,6 +20,7 @@ use crate::{
 };
 
 /// What an entity with an [`Animator`] is playing, and how far it has come.
+#[derive(Clone)]
 pub struct Playback {
     pub(crate) rig: Arc<Rig>,
     pub(super) layers: SmallVec<[LayerPlayer; 1]>,

@@ -42,6 +42,7 @@ impl RootMotion {
 }
 
 /// The joint that carries a model's root motion, whether it moves itself or an ancestor moves it.
+#[derive(Clone)]
 pub(super) struct RootJoint {
     node: usize,
     rest: Transform,

@@ -191,7 +191,9 @@ pub(crate) fn gather_goals(world: &World, place: &dyn Fn(Entity) -> Affine3A) ->
             note(entity, FootPlacement::NAME, goals.map(|goals| playback.goals.extend(goals)));
         }
     }
-    for (entity, reach) in &mut world.ecs.query::<(Entity, &Reach)>() {
+    // One character may reach for several things, and the goals apply in turn.
+    for entity in world.in_order::<&Reach>() {
+        let Ok(reach) = world.ecs.get::<&Reach>(entity) else { continue };
         if let Some(mut playback) = find(&reach.character).and_then(playback_of) {
             let goal = |end| Goal::Reach {
                 end,

@@ -186,13 +186,19 @@ impl Rig {
 }
 
 /// The rig of each model in use.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Rigs {
     by_path: HashMap<Arc<str>, Arc<Rig>>,
     generation: u64,
 }
 
 impl Rigs {
+    pub(crate) fn evict_unused_clips(assets: &Assets) {
+        let prepared = assets.derived::<Prepared>();
+        let mut clips = prepared.0.lock().unwrap_or_else(PoisonError::into_inner);
+        clips.retain(|_, (.., clip)| Arc::strong_count(clip) > 1);
+    }
+
     pub(crate) fn get(&mut self, assets: &Assets, path: &Arc<str>) -> Result<Arc<Rig>> {
         if std::mem::replace(&mut self.generation, assets.generation()) != self.generation {
             self.by_path.retain(|_, rig| rig.is_current(assets));

@@ -33,7 +33,7 @@ struct Talk {
 }
 
 /// A story, and the latest talk in it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dialogue {
     /// Facts, quests, items and relationships.
     pub story: Story,
@@ -42,7 +42,7 @@ pub struct Dialogue {
     talk: Option<(Arc<Character>, Talk)>,
     request: Option<Arc<Request>>,
     /// For text that nobody outside classifies.
-    lexical: Option<Hearing>,
+    lexical: Option<Arc<Hearing>>,
     notices: Vec<Error>,
 }
 

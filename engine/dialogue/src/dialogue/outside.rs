@@ -71,8 +71,9 @@ impl Dialogue {
             (Request::Hear { text, .. }, Some(Answer::Heard(reading))) => self.hear(text, reading),
             (Request::Hear { character, text }, _) => {
                 let hearing = self.lexical.take().filter(|it| it.fits(character));
-                let hearing =
-                    self.lexical.insert(hearing.unwrap_or_else(|| Hearing::lexical(character)));
+                let hearing = self
+                    .lexical
+                    .insert(hearing.unwrap_or_else(|| Hearing::lexical(character).into()));
                 let reading = hearing.read(text, &[]);
                 self.hear(text, reading);
             }

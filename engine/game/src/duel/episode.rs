@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use riposte_combat::{Balance, CombatEvent, Glance, Happening, Skill};
-use riposte_script::Message;
+use riposte_sim::Message;
 use riposte_world::{Entity, Error, Input, Result, TICKS_PER_SECOND};
 use serde::Serialize;
 

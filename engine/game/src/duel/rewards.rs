@@ -47,7 +47,7 @@ impl Episode {
         let entity = self.fighters[side];
         command
             .into_iter()
-            .try_for_each(|it| self.game.with_stage(|stage| stage.ai.command(entity, it)))?;
+            .try_for_each(|it| self.game.with_sim(|sim| sim.ai.command(entity, it)))?;
         let holds = |reading| self.game.ai().get(entity, reading) == Ok(Some(Note::Number(1.0)));
         let (own, foe, is_in_range) =
             (self.glances[side], self.glances[1 - side], holds("in_range"));

@@ -6,10 +6,10 @@ use std::{
 };
 
 use glam::Vec3;
-use riposte_animation::Playback;
 use riposte_assets::Renames;
 use riposte_physics::{Character, RigidBody};
-use riposte_script::{Script, Scripts, Stage};
+use riposte_script::{Script, Scripts};
+use riposte_sim::{SavedEntity, Simulation};
 use riposte_world::{
     Baseline, Component, Entity, EntityId, PrefabCopy, Result, SceneEntity, Transform, World,
     hecs::Or,
@@ -29,24 +29,24 @@ const SETTLED_RADIANS: f32 = 0.05;
 /// Anything that is within this, in each of its numbers, has only been put back where it was.
 const ROUNDING: f32 = 1e-5;
 
-fn saved_copies(stage: &Stage) -> impl Iterator<Item = &PrefabCopy> {
-    stage.origins.copies().iter().filter(|copy| copy.members.iter().any(|it| stage.is_saved(it.0)))
+fn saved_copies(sim: &Simulation) -> impl Iterator<Item = &PrefabCopy> {
+    sim.origins.copies().iter().filter(|copy| copy.members.iter().any(|it| sim.is_saved(it.0)))
 }
 
 /// The same for two games with the same scene, prefabs and scripts.
-pub(super) fn digest(stage: &Stage) -> String {
+pub(super) fn digest(sim: &Simulation) -> String {
     let mut hasher = Xxh3::new();
-    let copies = saved_copies(stage).map(|copy| &copy.members);
-    for (_, baseline) in stage.origins.scene.iter().chain(copies).flatten() {
+    let copies = saved_copies(sim).map(|copy| &copy.members);
+    for (_, baseline) in sim.origins.scene.iter().chain(copies).flat_map(|members| &**members) {
         baseline.hash_into(&mut hasher);
     }
-    let mut files = stage.assets.project().files();
+    let mut files = sim.assets.project().files();
     files.retain(|file| file.to_lowercase().ends_with(".lua"));
-    files.extend(stage.world.ecs.query::<&Script>().iter().map(|script| script.path.to_string()));
+    files.extend(sim.world.ecs.query::<&Script>().iter().map(|script| script.path.to_string()));
     files.sort();
     files.dedup();
     for file in files {
-        Scripts::hash_source(&stage.assets, &file, &mut hasher);
+        Scripts::hash_source(&sim.assets, &file, &mut hasher);
     }
     format!("{:016x}", hasher.finish())
 }
@@ -79,12 +79,12 @@ fn space_of(world: &World, entity: Entity) -> Option<Space> {
 }
 
 /// What play has done to an entity's name, place and components. With no baseline, it was made empty.
-fn changes_of(stage: &Stage, entity: Entity, baseline: Option<&Baseline>) -> Result<Record> {
-    let Stage { world, registry, .. } = stage;
+fn changes_of(sim: &Simulation, entity: Entity, baseline: Option<&Baseline>) -> Result<Record> {
+    let Simulation { world, registry, .. } = sim;
     let Some(now) = Baseline::capture(world, entity, registry) else {
         return Ok(Record::default());
     };
-    let has_momentum = stage.physics.momentum(entity).is_some();
+    let has_momentum = sim.physics.momentum(entity).is_some();
     if baseline == Some(&now) && !has_momentum {
         return Ok(Record::default());
     }
@@ -93,7 +93,7 @@ fn changes_of(stage: &Stage, entity: Entity, baseline: Option<&Baseline>) -> Res
         baseline.map_or_else(|| SceneEntity::new(after.id.clone(), ""), Baseline::record);
     // A reference to what is gone is cleared by every load, and is no change of its own.
     for record in [&mut before, &mut after] {
-        record.map_references(registry, |id| stage.saved_id(world.entity(id)?));
+        record.map_references(registry, |id| sim.saved_id(world.entity(id)?));
     }
     let mut record = changes::between(&before, &after, registry);
     // What could not be loaded must not replace what can.
@@ -110,15 +110,15 @@ fn changes_of(stage: &Stage, entity: Entity, baseline: Option<&Baseline>) -> Res
     Ok(record)
 }
 
-fn records(stage: &Stage) -> Result<BTreeMap<EntityId, Record>> {
-    let Stage { world, origins, .. } = stage;
-    let copies = saved_copies(stage);
+fn records(sim: &Simulation) -> Result<BTreeMap<EntityId, Record>> {
+    let Simulation { world, origins, .. } = sim;
+    let copies = saved_copies(sim);
     let mut records = BTreeMap::<EntityId, Record>::new();
     let mut baselines = HashMap::new();
     let groups = origins.scene.iter().map(|members| (members, None));
     for (members, copy) in groups.chain(copies.map(|copy| (&copy.members, Some(copy)))) {
-        for (entity, baseline) in members {
-            if stage.is_saved(*entity) {
+        for (entity, baseline) in &**members {
+            if sim.is_saved(*entity) {
                 baselines.insert(*entity, (baseline, copy));
             } else {
                 records
@@ -129,7 +129,7 @@ fn records(stage: &Stage) -> Result<BTreeMap<EntityId, Record>> {
 
     let mut spawns = BTreeMap::new();
     for (order, entity) in
-        world.in_order::<()>().into_iter().filter(|&it| stage.is_saved(it)).enumerate()
+        world.in_order::<()>().into_iter().filter(|&it| sim.is_saved(it)).enumerate()
     {
         let (Some(id), origin) = (world.id(entity), baselines.get(&entity)) else { continue };
         match origin {
@@ -137,18 +137,19 @@ fn records(stage: &Stage) -> Result<BTreeMap<EntityId, Record>> {
             Some((_, Some(copy))) => {
                 spawns.entry(copy.members[0].1.id().clone()).or_insert_with(|| Spawn {
                     order,
-                    prefab: Some(stage.assets.project().spelling(&copy.prefab)),
+                    prefab: Some(sim.assets.project().spelling(&copy.prefab)),
                     placement: copy.placement.clone(),
                 });
             }
             Some((_, None)) => {}
         }
+        let SavedEntity { momentum, animation, fighter, brain } = sim.save_entity(entity);
         let record = Record {
-            momentum: stage.physics.momentum(entity),
-            animation: world.ecs.get::<&Playback>(entity).map(|it| it.bookmark()).ok(),
-            fighter: stage.combat.save(world, entity),
-            brain: stage.ai.memory(world, entity),
-            ..changes_of(stage, entity, origin.map(|(baseline, _)| *baseline))?
+            momentum,
+            animation,
+            fighter,
+            brain,
+            ..changes_of(sim, entity, origin.map(|(baseline, _)| *baseline))?
         };
         if record != Record::default() {
             records.insert(id, record);
@@ -164,10 +165,10 @@ impl Game {
     pub(super) fn capture(&self) -> Result<Save> {
         let (values, started, tweens) =
             (self.scripts.save_values()?, self.scripts.started(), self.scripts.save_tweens());
-        let stage = &*self.stage.borrow();
-        let (world, project) = (&stage.world, stage.assets.project());
-        let saved_id = |entity| stage.saved_id(entity);
-        let mut entities = records(stage)?;
+        let sim = &*self.sim.borrow();
+        let (world, project) = (&sim.world, sim.assets.project());
+        let saved_id = |entity| sim.saved_id(entity);
+        let mut entities = records(sim)?;
         for (entity, path) in started {
             if let Some(id) = saved_id(entity) {
                 entities.entry(id).or_default().script = Some(path.to_string());
@@ -196,22 +197,22 @@ impl Game {
         Ok(Save {
             version: VERSION,
             save_version: project.save_version(),
-            time: Some(stage.clock()),
-            played_ticks: stage.played_ticks,
-            scene: project.spelling(&stage.scene_file),
-            is_whole: stage.origins.scene.is_none(),
-            digest: Some(digest(stage)),
-            moves: Renames::of(&stage.assets)?.known_moves(),
+            time: Some(sim.clock()),
+            played_ticks: sim.played_ticks,
+            scene: project.spelling(&sim.scene_file),
+            is_whole: sim.origins.scene.is_none(),
+            digest: Some(digest(sim)),
+            moves: Renames::of(&sim.assets)?.known_moves(),
             spawn_count: world.spawn_count(),
-            random: stage.random,
-            music: stage.mix.music.clone(),
-            actions: stage.combat.defined_actions().into(),
+            random: sim.random,
+            music: sim.mix.music.clone(),
+            actions: sim.combat.defined_actions().into(),
             data: values.data,
             tables: values.tables,
             dialogue: Talking {
-                state: stage.dialogue.save(),
-                speaker: stage.speaker.and_then(saved_id),
-                is_shown: stage.shows_talk,
+                state: sim.dialogue.save(),
+                speaker: sim.speaker.and_then(saved_id),
+                is_shown: sim.shows_talk,
             },
             entities,
         })

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use riposte_script::Stage;
+use riposte_sim::Simulation;
 use riposte_world::{
     Component, Entity, EntityId, Error, FieldKind, Origins, PrefabCopy, SceneEntity, Transform,
     World,
@@ -21,8 +21,8 @@ pub(super) struct Placed<'a> {
     pub(super) absent: BTreeMap<EntityId, Record>,
 }
 
-fn spawn_as_authored(stage: &mut Stage, plan: &Plan) -> Vec<Error> {
-    let Stage { world, registry, origins, .. } = stage;
+fn spawn_as_authored(sim: &mut Simulation, plan: &Plan) -> Vec<Error> {
+    let Simulation { world, registry, origins, .. } = sim;
     let problems = plan.scene.spawn(world, registry);
     let capture = |records: &[SceneEntity]| Origins::capture(records, world, registry);
     origins.scene = (!plan.save.is_whole).then(|| capture(&plan.scene.entities[..plan.own_count]));
@@ -40,7 +40,10 @@ fn spawn_as_authored(stage: &mut Stage, plan: &Plan) -> Vec<Error> {
     problems
 }
 
-fn apply_changes(Stage { world, registry, .. }: &mut Stage, changed: &[SceneEntity]) -> Vec<Error> {
+fn apply_changes(
+    Simulation { world, registry, .. }: &mut Simulation,
+    changed: &[SceneEntity],
+) -> Vec<Error> {
     let (mut problems, mut adopted) = (Vec::new(), Vec::new());
     for record in changed {
         let Some(entity) = world.entity(&record.id) else { continue };
@@ -101,7 +104,7 @@ fn follow_patch(world: &mut World, entity: Entity, record: &Record, authored: Tr
     is_moved || is_turned
 }
 
-fn clear_references_to_the_despawned(Stage { world, registry, .. }: &mut Stage) {
+fn clear_references_to_the_despawned(Simulation { world, registry, .. }: &mut Simulation) {
     let can_refer = |kind: &FieldKind| matches!(kind, FieldKind::Entity | FieldKind::Properties);
     let types =
         registry.types().iter().filter(|it| it.fields().iter().any(|it| can_refer(&it.kind)));
@@ -123,26 +126,26 @@ fn clear_references_to_the_despawned(Stage { world, registry, .. }: &mut Stage) 
 }
 
 /// The world must be empty. What goes wrong is reported.
-pub(super) fn place<'a>(stage: &mut Stage, plan: &'a Plan) -> Placed<'a> {
-    let (mut problems, mut placed) = (spawn_as_authored(stage, plan), Placed::default());
+pub(super) fn place<'a>(sim: &mut Simulation, plan: &'a Plan) -> Placed<'a> {
+    let (mut problems, mut placed) = (spawn_as_authored(sim, plan), Placed::default());
     let mut recorded = Vec::new();
     for SceneEntity { id, .. } in &plan.scene.entities {
-        if let Some((entity, record)) = stage.world.entity(id).zip(plan.save.entities.get(id)) {
-            recorded.push((entity, record, stage.world.transform(entity)));
+        if let Some((entity, record)) = sim.world.entity(id).zip(plan.save.entities.get(id)) {
+            recorded.push((entity, record, sim.world.transform(entity)));
         }
     }
-    problems.extend(apply_changes(stage, &plan.changed));
+    problems.extend(apply_changes(sim, &plan.changed));
     for &(entity, record, authored) in &recorded {
-        if follow_patch(&mut stage.world, entity, record, authored) {
+        if follow_patch(&mut sim.world, entity, record, authored) {
             placed.moved.push(entity);
         }
     }
     placed.moved.sort_unstable();
     for (entity, ..) in recorded.iter().filter(|(_, record, _)| record.despawned) {
-        stage.world.despawn(*entity);
+        sim.world.despawn(*entity);
     }
     for SceneEntity { id, .. } in &plan.scene.entities {
-        match (stage.world.entity(id), plan.save.entities.get(id)) {
+        match (sim.world.entity(id), plan.save.entities.get(id)) {
             (Some(entity), record) => placed.entities.extend(record.map(|record| (entity, record))),
             (None, Some(Record { despawned: true, .. })) => {}
             (None, record) => {
@@ -150,7 +153,7 @@ pub(super) fn place<'a>(stage: &mut Stage, plan: &'a Plan) -> Placed<'a> {
             }
         }
     }
-    clear_references_to_the_despawned(stage);
-    stage.report(problems);
+    clear_references_to_the_despawned(sim);
+    sim.report(problems);
     placed
 }

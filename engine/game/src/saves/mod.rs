@@ -16,7 +16,7 @@ mod version_1;
 
 use std::{collections::BTreeMap, path::Path};
 
-use riposte_script::Message;
+use riposte_sim::Message;
 use riposte_world::{Entity, EntityId, Error, Result, World, json};
 
 pub use check::{SaveReport, check_saves};
@@ -26,7 +26,7 @@ use format::{Record, Save};
 use restore::Restoring;
 
 /// What the latest load has found no place for, each with its entity if that is there.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Carried(BTreeMap<EntityId, (Option<Entity>, Record)>);
 
 /// Draws a world that has been presented, as a PNG file.
@@ -51,9 +51,9 @@ impl Game {
         if self.photographer.is_some() {
             self.present(1.0);
         }
-        let stage = &mut *self.stage.borrow_mut();
-        let picture = self.photographer.as_mut().and_then(|draw| draw(&stage.world));
-        stage.slots.write(slot, text, picture)
+        let sim = &mut *self.sim.borrow_mut();
+        let picture = self.photographer.as_mut().and_then(|draw| draw(&sim.world));
+        sim.slots.write(slot, text, picture)
     }
 
     /// Loads a slot, between ticks. If it is missing or damaged, or would leave the game broken, the
@@ -64,28 +64,30 @@ impl Game {
 
     /// Returns what has found no place.
     pub(crate) fn load_slot(&mut self, slot: &str) -> Result<Vec<Error>> {
-        let (text, file) = self.with_stage(|stage| {
+        let (text, file) = self.with_sim(|sim| {
             Ok::<_, Error>((
-                stage.slots.read(slot, |text| Ok(text.to_owned()))?,
-                stage.slots.path_of(slot)?,
+                sim.slots.read(slot, |text| Ok(text.to_owned()))?,
+                sim.slots.path_of(slot)?,
             ))
         })?;
         let unrestored = self.load_text(&text).map_err(|error| blame(error, &file))?;
         let warn = |error: &Error| {
             Message::Warning(Error::new(format!("not restored: {error}")).in_file(&file))
         };
-        self.with_stage(|stage| stage.messages.extend(unrestored.iter().map(warn)));
+        self.with_sim(|sim| sim.messages.extend(unrestored.iter().map(warn)));
         Ok(unrestored)
     }
 
     fn load_text(&mut self, text: &str) -> Result<Vec<Error>> {
         // Games that are thrown away share the assets, and would take their notices.
-        self.with_stage(|stage| stage.report([]));
+        self.with_sim(|sim| sim.report([]));
         let plan = self.sound_plan(self.read_save(text)?)?;
+        let left = self.sim.borrow().scene_file.clone();
         let mut restoring = Restoring::place_entities(self, &plan);
         let failure = restoring.restore_state().err();
         let unrestored = restoring.finish();
-        self.with_stage(|stage| stage.report(failure));
+        self.with_sim(|sim| sim.report(failure));
+        self.evict_assets_of(&left);
         Ok(unrestored)
     }
 }

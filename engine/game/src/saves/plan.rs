@@ -6,7 +6,7 @@ use std::{
 };
 
 use riposte_assets::Renames;
-use riposte_script::Stage;
+use riposte_sim::Simulation;
 use riposte_world::{Component, EntityId, Error, Result, Scene, SceneEntity, Transform};
 
 use super::{
@@ -67,7 +67,7 @@ fn former_ids(
 /// What play has spawned, oldest first, each as the entities that it came to.
 fn spawned(
     save: &Save,
-    stage: &Stage,
+    sim: &Simulation,
     ids: &mut HashSet<EntityId>,
     causes: &mut HashMap<EntityId, Error>,
 ) -> Vec<(Spawn, Vec<SceneEntity>)> {
@@ -78,7 +78,7 @@ fn spawned(
         if let Some(prefab) = &spawn.prefab {
             members[0] = SceneEntity::placing(id.clone(), prefab);
             members[0].components.insert(Transform::NAME.into(), spawn.placement.clone().into());
-            let (copy, problems) = stage.expand(&Scene::of(members));
+            let (copy, problems) = sim.expand(&Scene::of(members));
             if let Some(problem) = problems.into_iter().next() {
                 causes.insert(id.clone(), problem);
                 continue;
@@ -97,11 +97,11 @@ impl Game {
     pub(super) fn plan(&self, mut save: Save, faults: &[Error]) -> Result<Plan> {
         let mut scene =
             if save.is_whole { Scene::default() } else { self.authored_scene(&save.scene)? };
-        let stage = &*self.stage.borrow();
+        let sim = &*self.sim.borrow();
         let mut ids = HashSet::from_iter(scene.entities.iter().map(|entity| entity.id.clone()));
         let mut causes = HashMap::new();
-        let mut groups = spawned(&save, stage, &mut ids, &mut causes);
-        let former_ids = former_ids(&*Renames::of(&stage.assets)?, &save.scene, &ids);
+        let mut groups = spawned(&save, sim, &mut ids, &mut causes);
+        let former_ids = former_ids(&*Renames::of(&sim.assets)?, &save.scene, &ids);
         for (old, now) in BTreeMap::from_iter(&former_ids) {
             // Both are there if the rename was listed only after a save under the new id.
             if let Some(record) = save.entities.remove(old) {
@@ -153,7 +153,7 @@ impl Game {
             scene.entities.extend(members);
             copies.push((spawn, start..scene.entities.len()));
         }
-        let (mut sieve, mut changed) = (Sieve::new(stage, &ids, &former_ids, faults), Vec::new());
+        let (mut sieve, mut changed) = (Sieve::new(sim, &ids, &former_ids, faults), Vec::new());
         for authored in &scene.entities {
             let Some(record) = save.entities.get(&authored.id) else { continue };
             let sifted = sieve.sift(authored, record);

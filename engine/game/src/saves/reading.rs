@@ -40,7 +40,7 @@ fn follow_moves(value: &mut Value, paths: &HashMap<&str, &str>) {
 
 impl Game {
     pub(super) fn read_save(&self, text: &str) -> Result<Save> {
-        let (assets, registry) = self.with_stage(|it| (it.assets.clone(), it.registry.clone()));
+        let (assets, registry) = self.with_sim(|it| (it.assets.clone(), it.registry.clone()));
         let (mut file, renames) =
             (json::parse_versioned::<Value>(text, VERSION)?, Renames::of(&assets)?);
         let known: Vec<String> = json::from_value(file["moves"].clone()).unwrap_or_default();

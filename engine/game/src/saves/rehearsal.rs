@@ -22,10 +22,10 @@ struct Faults {
 impl Game {
     /// An empty game of the same project, which keeps nothing on disk.
     pub(super) fn scratch_game(&self) -> Result<Self> {
-        let stage = self.stage.borrow();
-        let setup = Setup { registry: stage.registry.clone(), ..Setup::default() };
-        let game = Self::assemble(stage.assets.clone(), &Scene::default(), setup)?;
-        game.with_stage(|scratch| scratch.settings.clone_from(&stage.settings));
+        let sim = self.sim.borrow();
+        let setup = Setup { registry: sim.registry.clone(), ..Setup::default() };
+        let game = Self::assemble(sim.assets.clone(), &Scene::default(), setup)?;
+        game.with_sim(|scratch| scratch.settings.clone_from(&sim.settings));
         Ok(game)
     }
 
@@ -33,7 +33,7 @@ impl Game {
         let mut scratch = self.scratch_game()?;
         let mut restoring = Restoring::place_entities(&mut scratch, plan);
         let mut faults = Faults { of_entities: restoring.game.take_errors(), ..Faults::default() };
-        let now = restoring.game.with_stage(|stage| digest(stage));
+        let now = restoring.game.with_sim(|sim| digest(sim));
         faults.is_patched =
             !plan.unrestored.is_empty() || plan.save.digest.as_ref().is_some_and(|was| *was != now);
         restoring.restore_state()?;

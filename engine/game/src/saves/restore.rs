@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use riposte_animation::{Animator, Playback};
 use riposte_assets::{Loading, Renames};
-use riposte_script::{SavedScript, Stage};
+use riposte_script::SavedScript;
+use riposte_sim::Simulation;
 use riposte_world::{Entity, EntityId, Error, Result, World};
 
 use super::{
@@ -32,7 +33,7 @@ impl<'a> Restoring<'a> {
     /// Replaces the entities, and loads what their components name.
     pub(super) fn place_entities(game: &'a mut Game, plan: &'a Plan) -> Self {
         game.clear_entities(&plan.save.scene);
-        let Placed { entities, moved, absent } = game.with_stage(|stage| place(stage, plan));
+        let Placed { entities, moved, absent } = game.with_sim(|sim| place(sim, plan));
         game.follow_entities();
         let (mut left, mut unrestored) = (plan.left.clone(), plan.unrestored.clone());
         for (id, _) in absent.iter().filter(|(_, record)| record.has_progress()) {
@@ -58,61 +59,60 @@ impl<'a> Restoring<'a> {
         // They hold references to tables by places that the next save will not keep.
         self.left.values_mut().for_each(|record| record.fields.clear());
 
-        let stage = self.game.stage.clone();
+        let sim = self.game.sim.clone();
         for &(entity, record) in &self.entities {
             for mut tween in record.tweens.clone() {
-                if let Some(convert) = change_of_space(&stage.borrow().world, entity, record) {
+                if let Some(convert) = change_of_space(&sim.borrow().world, entity, record) {
                     tween.map_transform(convert);
                 }
                 let errors = self.game.scripts.resume_tween(entity, &tween).into_iter();
                 let blame = |error: Error| {
-                    stage.borrow().world.blame(entity, error.within("a tween has ended"))
+                    sim.borrow().world.blame(entity, error.within("a tween has ended"))
                 };
                 self.unrestored.extend(errors.map(blame));
             }
         }
-        let stage = &mut *stage.borrow_mut();
+        let sim = &mut *sim.borrow_mut();
         // It comes from a file, and must have room to count on.
-        stage.played_ticks = save.played_ticks.min(u64::MAX / 2);
-        stage.mix.music.clone_from(&save.music);
-        if let Some(Err(error)) =
-            save.music.as_ref().map(|it| stage.assets.project().find(&it.path))
+        sim.played_ticks = save.played_ticks.min(u64::MAX / 2);
+        sim.mix.music.clone_from(&save.music);
+        if let Some(Err(error)) = save.music.as_ref().map(|it| sim.assets.project().find(&it.path))
         {
-            stage.mix.music = None;
+            sim.mix.music = None;
             self.unrestored.push(error.within("the music"));
         }
-        stage.speaker = save.dialogue.speaker.as_ref().and_then(|id| stage.world.entity(id));
-        stage.shows_talk = save.dialogue.is_shown;
-        self.unrestored.extend(stage.dialogue.restore(save.dialogue.state.clone(), &stage.assets));
-        self.restore_fighters(stage);
+        sim.speaker = save.dialogue.speaker.as_ref().and_then(|id| sim.world.entity(id));
+        sim.shows_talk = save.dialogue.is_shown;
+        self.unrestored.extend(sim.dialogue.restore(save.dialogue.state.clone(), &sim.assets));
+        self.restore_fighters(sim);
         for &(entity, record) in &self.entities {
             let Some(memory) = &record.brain else { continue };
-            if stage.ai.knows(entity) {
-                stage.with_ai(|ai, scene| ai.restore(scene, entity, memory));
+            if sim.ai.knows(entity) {
+                sim.with_ai(|ai, scene| ai.restore(scene, entity, memory));
             } else if memory.has_progress() {
                 let error = Error::new("it no longer has a `brain` for its blackboard");
-                self.unrestored.push(stage.world.blame(entity, error));
-                left_of(&mut self.left, &stage.world, entity).brain = Some(memory.clone());
+                self.unrestored.push(sim.world.blame(entity, error));
+                left_of(&mut self.left, &sim.world, entity).brain = Some(memory.clone());
             }
         }
         Ok(())
     }
 
     /// Returns why each action that is still waiting cannot go on.
-    fn restore_fighters(&mut self, stage: &mut Stage) -> Vec<Error> {
+    fn restore_fighters(&mut self, sim: &mut Simulation) -> Vec<Error> {
         self.fighters.retain(|&(entity, record)| {
             let Some(saved) = &record.fighter else { return false };
-            let Ok(mut gate) = stage.gate(entity) else { return true };
+            let Ok(mut gate) = sim.gate(entity) else { return true };
             gate.restore(saved);
             self.actions.push((entity, record));
             false
         });
         let mut errors = Vec::new();
         self.actions.retain(|&(entity, record)| {
-            let resumed = stage.gate(entity).ok().zip(record.fighter.as_ref());
+            let resumed = sim.gate(entity).ok().zip(record.fighter.as_ref());
             let error = resumed.and_then(|(mut gate, saved)| gate.resume_action(saved).err());
             let Some(error) = error else { return false };
-            errors.push(stage.world.blame(entity, error.within("an action has ended")));
+            errors.push(sim.world.blame(entity, error.within("an action has ended")));
             true
         });
         errors
@@ -122,55 +122,54 @@ impl<'a> Restoring<'a> {
     /// and graphs. Returns all that has found no place.
     pub(super) fn finish(mut self) -> Vec<Error> {
         self.game.scripts.start_new();
-        let stage = self.game.stage.clone();
-        let stage = &mut *stage.borrow_mut();
+        let sim = self.game.sim.clone();
+        let sim = &mut *sim.borrow_mut();
         for (name, fields) in &self.plan.save.actions {
-            if stage.combat.defined_actions().iter().all(|(known, _)| known != name) {
-                let defined = stage.combat.define_action(&stage.assets, name, fields.clone());
+            if sim.combat.defined_actions().iter().all(|(known, _)| known != name) {
+                let defined = sim.combat.define_action(&sim.assets, name, fields.clone());
                 self.unrestored.extend(defined.err());
             }
         }
-        let errors = self.restore_fighters(stage);
+        let errors = self.restore_fighters(sim);
         self.unrestored.extend(errors);
         for &(entity, record) in &self.fighters {
             if record.fighter.as_ref().is_some_and(|it| it.has_progress())
-                && stage.world.is_alive(entity)
+                && sim.world.is_alive(entity)
             {
                 let error = Error::new("it no longer has a `fighter` for its health and needs");
-                self.unrestored.push(stage.world.blame(entity, error));
-                left_of(&mut self.left, &stage.world, entity).fighter.clone_from(&record.fighter);
+                self.unrestored.push(sim.world.blame(entity, error));
+                left_of(&mut self.left, &sim.world, entity).fighter.clone_from(&record.fighter);
             }
         }
-        stage.random = self.plan.save.random;
-        stage.follow_components(Loading::Wait);
-        stage.physics.sync(&stage.world);
+        sim.random = self.plan.save.random;
+        sim.follow_components(Loading::Wait);
+        sim.physics.sync(&sim.world);
         for (entity, record) in std::mem::take(&mut self.entities) {
             if let Some(momentum) = &record.momentum
                 && self.moved.binary_search(&entity).is_err()
             {
-                stage.physics.restore(&stage.world, entity, momentum);
+                sim.physics.restore(&sim.world, entity, momentum);
             }
-            self.resume_animation(stage, entity, record);
+            self.resume_animation(sim, entity, record);
         }
-        stage.report([]);
+        sim.report([]);
         let carried =
-            self.left.into_iter().map(|(id, it)| (id.clone(), (stage.world.entity(&id), it)));
+            self.left.into_iter().map(|(id, it)| (id.clone(), (sim.world.entity(&id), it)));
         self.game.carried = super::Carried(carried.collect());
         self.unrestored
     }
 
-    fn resume_animation(&mut self, stage: &mut Stage, entity: Entity, record: &Record) {
-        let World { ecs, events, .. } = &mut stage.world;
+    fn resume_animation(&mut self, sim: &mut Simulation, entity: Entity, record: &Record) {
+        let World { ecs, events, .. } = &mut sim.world;
         let parts = ecs.query_one_mut::<(&mut Playback, &Animator)>(entity);
         let (Some(bookmark), Ok((playback, animator))) = (&record.animation, parts) else { return };
         let later_names = |name: &str| {
-            Renames::of(&stage.assets).unwrap_or_default().later_names(&animator.graph, name)
+            Renames::of(&sim.assets).unwrap_or_default().later_names(&animator.graph, name)
         };
         let (left, lost) = playback.resume(bookmark, &later_names, entity, events);
-        self.unrestored
-            .extend(lost.into_iter().map(|it| stage.world.blame(entity, Error::new(it))));
+        self.unrestored.extend(lost.into_iter().map(|it| sim.world.blame(entity, Error::new(it))));
         if !left.is_empty() {
-            left_of(&mut self.left, &stage.world, entity).animation = Some(left);
+            left_of(&mut self.left, &sim.world, entity).animation = Some(left);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use riposte_script::Stage;
+use riposte_sim::Simulation;
 use riposte_world::{
     Component, ComponentType, EntityId, Error, FieldKind, Result, Scene, SceneEntity, Transform,
     fail,
@@ -19,7 +19,7 @@ use crate::{Game, Setup, check::needs_no_file};
 const ALONE: &str = "alone";
 
 pub(super) struct Sieve<'a> {
-    stage: &'a Stage,
+    sim: &'a Simulation,
     ids: &'a HashSet<EntityId>,
     former_ids: &'a HashMap<EntityId, EntityId>,
     faults: &'a [Error],
@@ -54,12 +54,12 @@ fn pieces(component: &ComponentType, change: &Fields) -> Vec<Fields> {
 
 impl<'a> Sieve<'a> {
     pub(super) fn new(
-        stage: &'a Stage,
+        sim: &'a Simulation,
         ids: &'a HashSet<EntityId>,
         former_ids: &'a HashMap<EntityId, EntityId>,
         faults: &'a [Error],
     ) -> Self {
-        Self { stage, ids, former_ids, faults, files: HashMap::new(), trials: HashMap::new() }
+        Self { sim, ids, former_ids, faults, files: HashMap::new(), trials: HashMap::new() }
     }
 
     fn present_id(&self, id: &EntityId) -> Option<EntityId> {
@@ -110,7 +110,7 @@ impl<'a> Sieve<'a> {
         }
 
         // In the registry's order, which has a model before what plays on it.
-        let types = self.stage.registry.types();
+        let types = self.sim.registry.types();
         let place = |name: &str| types.iter().position(|component| component.name() == name);
         let added = record.added.iter().map(|(name, change)| (name, change, true));
         let changed = record.changed.iter().map(|(name, change)| (name, change, false));
@@ -133,7 +133,7 @@ impl<'a> Sieve<'a> {
         (name, change, is_added): (&String, &Fields, bool),
         known: Option<&[Error]>,
     ) -> Result<()> {
-        let component = self.stage.registry.get(name)?;
+        let component = self.sim.registry.get(name)?;
         if !is_added && name != Transform::NAME && !sifted.entity.components.contains_key(name) {
             fail!("it no longer has a `{name}`, which play has changed");
         } else if self.take(&mut sifted.entity, component, change, known).is_ok() {
@@ -170,7 +170,7 @@ impl<'a> Sieve<'a> {
         let mut trial = entity.clone();
         apply_fields(component, trial.components.entry(name).or_insert(Value::Null), change);
         let mut missing = None;
-        trial.map_references(&self.stage.registry, |id| {
+        trial.map_references(&self.sim.registry, |id| {
             self.present_id(id).or_else(|| missing.replace(id.clone()))
         });
         if let Some(id) = missing {
@@ -194,7 +194,7 @@ impl<'a> Sieve<'a> {
 
     fn find(&mut self, path: &str) -> Result<()> {
         let file = riposte_assets::split_model_path(path).map_or(path, |(file, _)| file);
-        let look = || self.stage.assets.project().find(file).map(drop);
+        let look = || self.sim.assets.project().find(file).map(drop);
         self.files.entry(file.into()).or_insert_with(look).clone()
     }
 
@@ -203,15 +203,15 @@ impl<'a> Sieve<'a> {
         let mut alone = SceneEntity::new(ALONE, ALONE);
         alone.components.clone_from(&entity.components);
         alone.components.shift_remove(Transform::NAME);
-        alone.map_references(&self.stage.registry, |_| None);
+        alone.map_references(&self.sim.registry, |_| None);
         let key = Value::from(alone.components.clone()).to_string();
         let faults = self.trials.entry(key).or_insert_with(|| {
             let setup = Setup {
-                registry: self.stage.registry.clone(),
+                registry: self.sim.registry.clone(),
                 scene_file: ALONE.into(),
                 ..Setup::default()
             };
-            match Game::assemble(self.stage.assets.clone(), &Scene::of(vec![alone]), setup) {
+            match Game::assemble(self.sim.assets.clone(), &Scene::of(vec![alone]), setup) {
                 Ok(mut game) => game.take_errors(),
                 Err(error) => vec![error],
             }

@@ -1,11 +1,11 @@
 use mlua::{FromLua, IntoLua, Lua, Value};
 use riposte_ai::{Ai, Note, Outcome, Scene};
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result};
 
 use super::on_entity;
 use crate::{
-    Stage,
-    api::{Api, with_stage},
+    api::{Api, with_sim},
     convert::{Finite, Handle, Name, Vector},
     vm::Meter,
 };
@@ -16,13 +16,13 @@ const WORK_PER_BAKE: usize = 2_000_000;
 
 /// A script may ask about a brain on the line after it set one.
 fn on_brain<R>(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     handle: Handle,
     act: impl FnOnce(&mut Ai, &mut Scene, Entity) -> Result<R>,
 ) -> Result<R> {
-    on_entity(stage, handle, |stage, entity| {
-        stage.has_loaded |= !stage.ai.knows(entity);
-        stage.with_ai(|ai, scene| {
+    on_entity(sim, handle, |sim, entity| {
+        sim.has_loaded |= !sim.ai.knows(entity);
+        sim.with_ai(|ai, scene| {
             if !ai.knows(entity) {
                 ai.sync(scene);
             }
@@ -41,8 +41,8 @@ fn to_note(lua: &Lua, value: Value) -> mlua::Result<Option<Note>> {
         Value::String(_) => Note::Text(Name::from_lua(value, lua)?.0),
         _ => match Handle::from_lua(value.clone(), lua) {
             Ok(Handle(it)) => Note::Entity {
-                entity: with_stage(lua, |stage| {
-                    stage.world.id(it).ok_or_else(crate::convert::despawned)
+                entity: with_sim(lua, |sim| {
+                    sim.world.id(it).ok_or_else(crate::convert::despawned)
                 })?,
             },
             Err(_) => Note::Place(Vector::from_lua(value, lua)?.0),
@@ -57,7 +57,7 @@ fn from_note(lua: &Lua, note: Option<Note>) -> mlua::Result<Value> {
         Some(Note::Text(text)) => text.into_lua(lua),
         Some(Note::Place(place)) => Vector(place).into_lua(lua),
         Some(Note::Entity { entity }) => {
-            with_stage(lua, |stage| Ok(stage.world.entity(&entity).map(Handle)))?.into_lua(lua)
+            with_sim(lua, |sim| Ok(sim.world.entity(&entity).map(Handle)))?.into_lua(lua)
         }
         _ => Ok(Value::Nil),
     }
@@ -71,7 +71,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         |lua, (handle, Name(key))| {
             from_note(
                 lua,
-                with_stage(lua, |stage| on_brain(stage, handle, |ai, _, it| ai.get(it, &key)))?,
+                with_sim(lua, |sim| on_brain(sim, handle, |ai, _, it| ai.get(it, &key)))?,
             )
         },
     )?;
@@ -80,14 +80,14 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "Writes or erases an entry of its blackboard. Saved games hold those.",
         |lua, (handle, Name(key), value)| {
             let note = to_note(lua, value)?;
-            with_stage(lua, |stage| on_brain(stage, handle, |ai, _, it| ai.set(it, &key, note)))
+            with_sim(lua, |sim| on_brain(sim, handle, |ai, _, it| ai.set(it, &key, note)))
         },
     )?;
     module.function(
         "target(brain: Entity): Entity?, Vec3?",
         "Its target, and where it last saw that.",
-        |stage, handle| {
-            on_brain(stage, handle, |ai, _, it| {
+        |sim, handle| {
+            on_brain(sim, handle, |ai, _, it| {
                 Ok(ai.target(it).map(|(it, place)| (Handle(it), Vector(place))).unzip())
             })
         },
@@ -95,16 +95,16 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "alert(brain: Entity, fighter: Entity?)",
         "Tells it where a fighter is, as a noise would. With nil, it forgets its target.",
-        |stage, (handle, target): (_, Option<Handle>)| {
-            super::events::check_room(stage)?;
-            on_brain(stage, handle, |ai, scene, it| ai.alert(scene, it, target.map(|it| it.0)))
+        |sim, (handle, target): (_, Option<Handle>)| {
+            super::events::check_room(sim)?;
+            on_brain(sim, handle, |ai, scene, it| ai.alert(scene, it, target.map(|it| it.0)))
         },
     )?;
     module.function(
         "running(brain: Entity): string[]",
         "The names of its tree's running nodes, from the root. One with no name gives its type.",
-        |stage, handle| {
-            on_brain(stage, handle, |ai, _, it| {
+        |sim, handle| {
+            on_brain(sim, handle, |ai, _, it| {
                 Ok(Vec::from_iter(
                     ai.trace(it)
                         .into_iter()
@@ -119,22 +119,22 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "The corners of the shortest way on the navmesh, without its start; nil if there is none.",
         |lua, (Vector(from), Vector(to))| {
             Meter::spend(lua, WORK_PER_PATH)?;
-            with_stage(lua, |stage| {
-                if stage.ai.paths().is_none() {
-                    stage.has_loaded = true;
-                    stage.with_ai(Ai::sync);
+            with_sim(lua, |sim| {
+                if sim.ai.paths().is_none() {
+                    sim.has_loaded = true;
+                    sim.with_ai(Ai::sync);
                 }
                 let paths =
-                    stage.ai.paths().ok_or_else(|| Error::new("the scene has no `navmesh`"))?;
+                    sim.ai.paths().ok_or_else(|| Error::new("the scene has no `navmesh`"))?;
                 Ok(paths.find(from, to).map(|it| Vec::from_iter(it.into_iter().map(Vector))))
             })
         },
     )?;
     module.raw("bake()", "Bakes the navmesh again, after walls have come or gone. That can take longer than a frame.", |lua, ()| {
         Meter::spend(lua, WORK_PER_BAKE)?;
-        with_stage(lua, |stage| {
-            stage.has_loaded = true;
-            stage.with_ai(Ai::bake)
+        with_sim(lua, |sim| {
+            sim.has_loaded = true;
+            sim.with_ai(Ai::bake)
         })
     })?;
     api.record(

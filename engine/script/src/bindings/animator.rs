@@ -3,13 +3,13 @@ use std::rc::Rc;
 use mlua::{AnyUserData, Either, Function, Lua, RegistryKey, Table, Value};
 use riposte_animation::{Animation, Animator, Graph, Parameter, Playback};
 use riposte_assets::{Assets, Visual};
+use riposte_sim::Simulation;
 use riposte_world::{Component, Entity, Error, Events, Result, Transform, World, fail};
 use serde_json::{Value as Json, json};
 
 use super::ledger;
 use crate::{
-    Stage,
-    api::{Api, Module, with_host, with_stage},
+    api::{Api, Module, with_host, with_sim},
     convert::{Finite, Handle, Options, Rotation, ToJson, Vector},
     host::Owner,
 };
@@ -18,55 +18,56 @@ const BASE_LAYER: &str = "base";
 const USUAL_FADE: f32 = 0.2;
 
 /// The functions in a graph that a script gave this entity, and their [`Owner`].
-struct InlineConditions(Vec<RegistryKey>, RegistryKey);
+#[derive(Clone)]
+struct InlineConditions(std::sync::Arc<Vec<RegistryKey>>, std::sync::Arc<RegistryKey>);
 
 /// The function that a condition such as `#2` stands for, and whom to blame for it.
 pub(crate) fn inline_condition(
     lua: &Lua,
-    stage: &Stage,
+    sim: &Simulation,
     entity: Entity,
     name: &str,
 ) -> Option<(Function, Rc<Owner>)> {
     let index = name.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1)?;
-    let conditions = stage.world.ecs.get::<&InlineConditions>(entity).ok()?;
+    let conditions = sim.world.ecs.get::<&InlineConditions>(entity).ok()?;
     let owner =
         lua.registry_value::<AnyUserData>(&conditions.1).ok()?.borrow::<Rc<Owner>>().ok()?.clone();
     Some((lua.registry_value(conditions.0.get(index)?).ok()?, owner))
 }
 
 fn on_entity<R>(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     handle: Handle,
-    act: impl FnOnce(&mut Stage, Entity) -> Result<R>,
+    act: impl FnOnce(&mut Simulation, Entity) -> Result<R>,
 ) -> Result<R> {
-    stage.catch_up();
-    super::on_entity(stage, handle, act)
+    sim.catch_up();
+    super::on_entity(sim, handle, act)
 }
 
 /// Gives an entity an animator if it has none.
-fn prepare(stage: &mut Stage, entity: Entity) -> Result<()> {
-    if !stage.world.ecs.satisfies::<&Visual>(entity) {
+fn prepare(sim: &mut Simulation, entity: Entity) -> Result<()> {
+    if !sim.world.ecs.satisfies::<&Visual>(entity) {
         fail!("has no model to animate");
     }
-    if !stage.world.ecs.satisfies::<&Animator>(entity) {
-        stage.world.insert(entity, Animator::default());
+    if !sim.world.ecs.satisfies::<&Animator>(entity) {
+        sim.world.insert(entity, Animator::default());
     }
     Ok(())
 }
 
 fn on_playback<R>(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     handle: Handle,
     act: impl FnOnce(&mut Playback, &mut Events) -> Result<R>,
 ) -> Result<R> {
-    on_entity(stage, handle, |stage, entity| {
-        if !stage.world.ecs.satisfies::<&Playback>(entity) {
-            prepare(stage, entity)?;
-            stage.animation.sync_entity(&mut stage.world, &stage.assets, entity)?;
+    on_entity(sim, handle, |sim, entity| {
+        if !sim.world.ecs.satisfies::<&Playback>(entity) {
+            prepare(sim, entity)?;
+            sim.animation.sync_entity(&mut sim.world, &sim.assets, entity)?;
         }
         act(
-            stage.world.ecs.query_one_mut::<&mut Playback>(entity).map_err(Error::new)?,
-            &mut stage.world.events,
+            sim.world.ecs.query_one_mut::<&mut Playback>(entity).map_err(Error::new)?,
+            &mut sim.world.events,
         )
     })
 }
@@ -109,9 +110,9 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "clips(entity: Entity): string[]",
         "The names of its library's clips, then of its model's.",
-        |stage, handle| {
-            on_entity(stage, handle, |stage, entity| {
-                let library = stage
+        |sim, handle| {
+            on_entity(sim, handle, |sim, entity| {
+                let library = sim
                     .world
                     .ecs
                     .get::<&Animator>(entity)
@@ -119,14 +120,10 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
                     .map(|animator| animator.library.clone());
                 let library = library
                     .filter(|path| !path.is_empty())
-                    .map(|path| stage.assets.model(&path))
+                    .map(|path| sim.assets.model(&path))
                     .transpose()?;
-                let own = stage
-                    .world
-                    .ecs
-                    .get::<&Visual>(entity)
-                    .ok()
-                    .map(|visual| visual.model().clone());
+                let own =
+                    sim.world.ecs.get::<&Visual>(entity).ok().map(|visual| visual.model().clone());
                 Ok(library
                     .iter()
                     .chain(&own)
@@ -139,8 +136,8 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "clip(entity: Entity): string?, number, number",
         "The newest clip's name, its time and its length in seconds.",
-        |stage, handle| {
-            on_playback(stage, handle, |playback, _| {
+        |sim, handle| {
+            on_playback(sim, handle, |playback, _| {
                 Ok(playback.clip().map_or((None, 0.0, 0.0), |(name, time, length)| {
                     (Some(name.to_owned()), time, length)
                 }))
@@ -150,18 +147,18 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "in_window(entity: Entity, name: string): boolean",
         "Whether a marked window is open.",
-        |stage, (handle, name): (_, String)| {
-            on_playback(stage, handle, |playback, _| Ok(playback.in_window(&name)))
+        |sim, (handle, name): (_, String)| {
+            on_playback(sim, handle, |playback, _| Ok(playback.in_window(&name)))
         },
     )?;
     module.function(
         "set_morph(entity: Entity, target: string, weight: number?)",
         "Overrides a morph weight, by name or by number from 0. With nil, clips control it again.",
-        |stage, (handle, name, weight): (_, String, Option<Finite>)| {
-            on_entity(stage, handle, |stage, entity| {
-                prepare(stage, entity)?;
-                change_animator(stage, entity, Animation::sync_entity, |stage| {
-                    let morphs = &mut animator_of(stage, entity)?.morphs;
+        |sim, (handle, name, weight): (_, String, Option<Finite>)| {
+            on_entity(sim, handle, |sim, entity| {
+                prepare(sim, entity)?;
+                change_animator(sim, entity, Animation::sync_entity, |sim| {
+                    let morphs = &mut animator_of(sim, entity)?.morphs;
                     morphs.remove(&name);
                     morphs.extend(weight.map(|Finite(weight)| (name, weight)));
                     Ok(())
@@ -172,9 +169,9 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "joint(entity: Entity, joint: string): Vec3, Quat",
         "The world position and rotation of a joint, by name or humanoid role.",
-        |stage, (handle, name): (_, String)| {
-            let placed = Transform::from_matrix(&on_entity(stage, handle, |stage, it| {
-                Animation::joint(&stage.world, it, &name)
+        |sim, (handle, name): (_, String)| {
+            let placed = Transform::from_matrix(&on_entity(sim, handle, |sim, it| {
+                Animation::joint(&sim.world, it, &name)
             })?);
             Ok((Vector(placed.position), Rotation(placed.rotation)))
         },
@@ -194,36 +191,36 @@ fn play(lua: &Lua, (handle, clip, options): (Handle, String, Option<Table>)) -> 
     } else {
         Animation::sync_entity
     };
-    with_stage(lua, |stage| {
-        if on_playback(stage, handle, |playback, _| Ok(playback.has_graph()))? {
+    with_sim(lua, |sim| {
+        if on_playback(sim, handle, |playback, _| Ok(playback.has_graph()))? {
             fail!("the entity is run by a graph; use `animator.request` to ask it for a state");
         }
-        on_entity(stage, handle, |stage, entity| {
-            let usual_fade = animator_of(stage, entity)?.fade;
-            change_animator(stage, entity, follow, |stage| {
-                stage.registry.get(Animator::NAME)?.update(&mut stage.world, entity, &fields)
+        on_entity(sim, handle, |sim, entity| {
+            let usual_fade = animator_of(sim, entity)?.fade;
+            change_animator(sim, entity, follow, |sim| {
+                sim.registry.get(Animator::NAME)?.update(&mut sim.world, entity, &fields)
             })?;
             // The fade was for this change alone.
-            animator_of(stage, entity).map(|animator| animator.fade = usual_fade)
+            animator_of(sim, entity).map(|animator| animator.fade = usual_fade)
         })
     })
 }
 
-fn animator_of(stage: &mut Stage, entity: Entity) -> Result<&mut Animator> {
-    stage.world.ecs.query_one_mut::<&mut Animator>(entity).map_err(Error::new)
+fn animator_of(sim: &mut Simulation, entity: Entity) -> Result<&mut Animator> {
+    sim.world.ecs.query_one_mut::<&mut Animator>(entity).map_err(Error::new)
 }
 
 /// Changes an entity's animator and has its playback follow. A failed change leaves nothing behind.
 fn change_animator(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     entity: Entity,
     follow: fn(&mut Animation, &mut World, &Assets, Entity) -> Result<()>,
-    change: impl FnOnce(&mut Stage) -> Result<()>,
+    change: impl FnOnce(&mut Simulation) -> Result<()>,
 ) -> Result<()> {
-    let before = animator_of(stage, entity)?.clone();
-    change(stage)?;
-    follow(&mut stage.animation, &mut stage.world, &stage.assets, entity)
-        .inspect_err(|_| stage.world.insert(entity, before))
+    let before = animator_of(sim, entity)?.clone();
+    change(sim)?;
+    follow(&mut sim.animation, &mut sim.world, &sim.assets, entity)
+        .inspect_err(|_| sim.world.insert(entity, before))
 }
 
 fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
@@ -235,7 +232,7 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "set(entity: Entity, parameter: string, value: number|boolean)",
         "Sets one of the graph's parameters.",
-        |stage, (handle, name, value): (_, String, Value)| {
+        |sim, (handle, name, value): (_, String, Value)| {
             let value = match (
                 value.as_boolean(),
                 value.as_f64().or(value.as_i64().map(|whole| whole as f64)),
@@ -244,14 +241,14 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
                 (_, Some(number)) => Parameter::Number(number as f32),
                 _ => fail!("expected a number or a boolean, found {}", value.type_name()),
             };
-            on_playback(stage, handle, |playback, _| playback.set_parameter(&name, value))
+            on_playback(sim, handle, |playback, _| playback.set_parameter(&name, value))
         },
     )?;
     module.function(
         "get(entity: Entity, parameter: string): number|boolean",
         "Reads one of the graph's parameters.",
-        |stage, (handle, name): (_, String)| {
-            on_playback(stage, handle, |playback, _| match playback.parameter(&name)? {
+        |sim, (handle, name): (_, String)| {
+            on_playback(sim, handle, |playback, _| match playback.parameter(&name)? {
                 Parameter::Number(number) => Ok(Either::Left(number)),
                 Parameter::Flag(flag) => Ok(Either::Right(flag)),
                 Parameter::Trigger => fail!("`{name}` is a trigger, which has no value"),
@@ -261,8 +258,8 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "trigger(entity: Entity, trigger: string)",
         "Fires one of the graph's triggers.",
-        |stage, (handle, name): (_, String)| {
-            on_playback(stage, handle, |playback, _| {
+        |sim, (handle, name): (_, String)| {
+            on_playback(sim, handle, |playback, _| {
                 playback.set_parameter(&name, Parameter::Trigger)
             })
         },
@@ -275,8 +272,8 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
             let layer = options.get::<String>("layer")?.unwrap_or(BASE_LAYER.into());
             let (fade, priority) =
                 (options.get("fade")?.unwrap_or(USUAL_FADE), options.get("priority")?.unwrap_or(0));
-            with_stage(lua, |stage| {
-                on_playback(stage, handle, |it, events| {
+            with_sim(lua, |sim| {
+                on_playback(sim, handle, |it, events| {
                     it.request(&layer, &state, fade, priority, handle.0, events)
                 })
             })
@@ -285,8 +282,8 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "state(entity: Entity, layer?: string): string",
         "The path of the current state.",
-        |stage, (handle, layer): (_, Option<String>)| {
-            on_playback(stage, handle, |playback, _| {
+        |sim, (handle, layer): (_, Option<String>)| {
+            on_playback(sim, handle, |playback, _| {
                 playback.state(layer.as_deref().unwrap_or(BASE_LAYER)).map(str::to_owned)
             })
         },
@@ -294,8 +291,8 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "set_layer_weight(entity: Entity, layer: string, weight: number)",
         "Sets how much a layer applies, from 0 to 1.",
-        |stage, (handle, layer, weight): (_, String, f32)| {
-            on_playback(stage, handle, |playback, _| playback.set_layer_weight(&layer, weight))
+        |sim, (handle, layer, weight): (_, String, f32)| {
+            on_playback(sim, handle, |playback, _| playback.set_layer_weight(&layer, weight))
         },
     )
 }
@@ -312,18 +309,18 @@ fn set_graph(lua: &Lua, (handle, table): (Handle, Option<Table>)) -> mlua::Resul
         author.pace.get(),
     ))?;
     let functions = InlineConditions(
-        functions.collect::<mlua::Result<_>>()?,
-        lua.create_registry_value(owner)?,
+        functions.collect::<mlua::Result<Vec<_>>>()?.into(),
+        lua.create_registry_value(owner)?.into(),
     );
-    with_stage(lua, |stage| {
-        on_entity(stage, handle, |stage, entity| {
-            ledger::book(stage, entity, ("graph", 0), converter.tally.bytes)?;
+    with_sim(lua, |sim| {
+        on_entity(sim, handle, |sim, entity| {
+            ledger::book(sim, entity, ("graph", 0), converter.tally.bytes)?;
             let graph = described
                 .map(|graph| Graph::from_json(without_empty_tables(graph, false)))
                 .transpose()?;
-            prepare(stage, entity)?;
-            stage.animation.give_graph(&mut stage.world, &stage.assets, entity, graph)?;
-            stage.world.insert(entity, functions);
+            prepare(sim, entity)?;
+            sim.animation.give_graph(&mut sim.world, &sim.assets, entity, graph)?;
+            sim.world.insert(entity, functions);
             Ok(())
         })
     })

@@ -3,7 +3,7 @@ use riposte_world::{Entity, Sound, SoundPlayed, fail};
 
 use super::events::check_room;
 use crate::{
-    api::{Api, with_stage},
+    api::{Api, with_sim},
     convert::{Finite, Handle, Name, Options, Vector},
     vm::Meter,
 };
@@ -13,7 +13,7 @@ const MOST_BUSES: usize = 100;
 /// A missing file is an error with a sound device or without one.
 fn sound(lua: &Lua, Name(path): Name, options: &Options, usual_bus: &str) -> mlua::Result<Sound> {
     Meter::spend(lua, 5000)?;
-    with_stage(lua, |stage| stage.assets.project().find(&path))?;
+    with_sim(lua, |sim| sim.assets.project().find(&path))?;
     let number = |name, usual, low, high| {
         mlua::Result::Ok(options.get(name)?.map_or(usual, |Finite(it)| it.clamp(low, high)))
     };
@@ -30,16 +30,15 @@ fn play(lua: &Lua, (path, options): (Name, Option<Table>)) -> mlua::Result<()> {
     let options = Options::new(options, &["at", "volume", "pitch", "range", "bus"])?;
     let (sound, at) =
         (sound(lua, path, &options, "effects")?, options.get::<Either<Handle, Vector>>("at")?);
-    with_stage(lua, |stage| {
+    with_sim(lua, |sim| {
         let (entity, position) = match at {
             Some(Either::Left(handle)) => (
-                handle.alive(&stage.world)?,
-                Some(stage.world.world_transform(handle.0).translation.into()),
+                handle.alive(&sim.world)?,
+                Some(sim.world.world_transform(handle.0).translation.into()),
             ),
             at => (Entity::DANGLING, at.and_then(|at| at.right()).map(|it| it.0)),
         };
-        check_room(stage)
-            .map(|()| stage.world.events.send(entity, SoundPlayed::new(sound, position)))
+        check_room(sim).map(|()| sim.world.events.send(entity, SoundPlayed::new(sound, position)))
     })
 }
 
@@ -50,8 +49,8 @@ fn music(lua: &Lua, (path, options): (Option<Name>, Option<Table>)) -> mlua::Res
         (music.positional, music.looping) = (false, options.get("looping")?.unwrap_or(true));
     }
     let fade = options.get("fade")?.map_or(1.0, |Finite(seconds)| seconds.clamp(0.0, 600.0));
-    with_stage(lua, |stage| {
-        (stage.mix.music, stage.mix.music_fade) = (music, fade);
+    with_sim(lua, |sim| {
+        (sim.mix.music, sim.mix.music_fade) = (music, fade);
         Ok(())
     })
 }
@@ -71,16 +70,16 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "set_volume(bus: string, volume: number)",
         "Sets a bus's volume, from 0 to 1. Every bus passes through `master`.",
-        |stage, (Name(bus), Finite(volume))| {
-            if stage.mix.volumes.len() >= MOST_BUSES && !stage.mix.volumes.contains_key(&bus) {
+        |sim, (Name(bus), Finite(volume))| {
+            if sim.mix.volumes.len() >= MOST_BUSES && !sim.mix.volumes.contains_key(&bus) {
                 fail!("a game is limited to {MOST_BUSES} buses");
             }
-            stage.mix.volumes.insert(bus, volume.clamp(0.0, 1.0));
+            sim.mix.volumes.insert(bus, volume.clamp(0.0, 1.0));
             Ok(())
         },
     )?;
-    module.function("volume(bus: string): number", "A bus's volume.", |stage, Name(bus)| {
-        Ok(stage.mix.volume(&bus))
+    module.function("volume(bus: string): number", "A bus's volume.", |sim, Name(bus)| {
+        Ok(sim.mix.volume(&bus))
     })?;
     api.record(
         "SoundOptions",

@@ -1,12 +1,12 @@
 use mlua::{Lua, Table, Value};
 use riposte_combat::{Answer, Gate};
+use riposte_sim::Simulation;
 use riposte_world::{FieldKind, Result, json};
 use serde_json::Value as Json;
 
 use super::on_entity;
 use crate::{
-    Stage,
-    api::{Api, Module, with_stage},
+    api::{Api, Module, with_sim},
     convert::{Handle, Name, ToJson, Vector, field_to_lua},
     vm::Meter,
 };
@@ -16,11 +16,11 @@ const WORK_PER_STATUS: usize = 1500;
 const WORK_PER_DEFINITION: usize = 200_000;
 
 fn on_gate<R>(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     handle: Handle,
     act: impl FnOnce(&mut Gate) -> Result<R>,
 ) -> Result<R> {
-    on_entity(stage, handle, |stage, entity| act(&mut stage.gate(entity)?))
+    on_entity(sim, handle, |sim, entity| act(&mut sim.gate(entity)?))
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
@@ -75,8 +75,8 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "act(fighter: Entity, action: string, direction?: Vec3): boolean, string?",
         "Asks for an action, and returns whether it started or else why not. One that is `busy` or on `cooldown` is buffered.",
-        |stage, (handle, Name(name), direction): (_, _, Option<Vector>)| {
-            Ok(match on_gate(stage, handle, |gate| gate.act(&name, direction.map(|it| it.0)))? {
+        |sim, (handle, Name(name), direction): (_, _, Option<Vector>)| {
+            Ok(match on_gate(sim, handle, |gate| gate.act(&name, direction.map(|it| it.0)))? {
                 Answer::Buffered(reason) | Answer::Refused(reason) => (false, Some(reason)),
                 _ => (true, None),
             })
@@ -85,20 +85,18 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "hold(fighter: Entity, action: string, is_down: boolean)",
         "Holds or lets go of `sprint`, `guard` or `wind_up`. What is held starts whenever it can.",
-        |stage, (handle, Name(name), is_down)| {
-            on_gate(stage, handle, |gate| gate.hold(&name, is_down))
-        },
+        |sim, (handle, Name(name), is_down)| on_gate(sim, handle, |gate| gate.hold(&name, is_down)),
     )?;
     module.function(
         "move(fighter: Entity, direction: Vec3)",
         "Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`, `pace_ahead` and `pace_right`. A direction shorter than 1 is slower.",
-        |stage, (handle, Vector(direction))| on_gate(stage, handle, |gate| { gate.steer(direction); Ok(()) }),
+        |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| { gate.steer(direction); Ok(()) }),
     )?;
     module.function(
         "cancel(fighter: Entity)",
         "Ends what it is doing, holding and waiting to do. A stagger goes on.",
-        |stage, handle| {
-            on_gate(stage, handle, |gate| {
+        |sim, handle| {
+            on_gate(sim, handle, |gate| {
                 gate.cancel();
                 Ok(())
             })
@@ -107,12 +105,12 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "lock_on(fighter: Entity, target?: Entity): Entity?",
         "Locks on to a fighter in range, by default the nearest foe in sight, and returns it.",
-        |stage, (handle, target): (_, Option<Handle>)| {
-            on_gate(stage, handle, |gate| Ok(gate.lock_on(target.map(|it| it.0)).map(Handle)))
+        |sim, (handle, target): (_, Option<Handle>)| {
+            on_gate(sim, handle, |gate| Ok(gate.lock_on(target.map(|it| it.0)).map(Handle)))
         },
     )?;
-    module.function("lock_off(fighter: Entity)", "Lets go of its target.", |stage, handle| {
-        on_gate(stage, handle, |gate| {
+    module.function("lock_off(fighter: Entity)", "Lets go of its target.", |sim, handle| {
+        on_gate(sim, handle, |gate| {
             gate.lock_off();
             Ok(())
         })
@@ -123,18 +121,18 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
         |lua, (Name(name), fields): (_, Table)| {
             Meter::spend(lua, WORK_PER_DEFINITION)?;
             let fields = if fields.is_empty() { serde_json::json!({}) } else { ToJson::new(lua).convert(&Value::Table(fields), 0)? };
-            with_stage(lua, |stage| {
+            with_sim(lua, |sim| {
                 if fields.to_string().len() > 4096 {
                     riposte_world::fail!("an action's fields are limited to 4 KiB");
                 }
-                stage.combat.define_action(&stage.assets, &name, fields)
+                sim.combat.define_action(&sim.assets, &name, fields)
             })
         },
     )?;
     module.raw(
         "weapon(kind: string): table",
         "A row of the weapon sheet. The columns that the engine does not use are in `extra`, as text.",
-        |lua, Name(name)| to_lua(lua, &with_stage(lua, |stage| Ok(json::to_value(stage.combat.weapons(&stage.assets)?.get(&name)?)))?),
+        |lua, Name(name)| to_lua(lua, &with_sim(lua, |sim| Ok(json::to_value(sim.combat.weapons(&sim.assets)?.get(&name)?)))?),
     )
 }
 
@@ -145,7 +143,7 @@ pub(super) fn to_lua(lua: &Lua, value: &Json) -> mlua::Result<Value> {
 
 fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     module.raw("status(fighter: Entity): FighterStatus", "How it is now.", |lua, handle| {
-        let status = with_stage(lua, |stage| on_gate(stage, handle, |gate| Ok(gate.status())))?;
+        let status = with_sim(lua, |sim| on_gate(sim, handle, |gate| Ok(gate.status())))?;
         let table = to_lua(lua, &serde_json::to_value(&status).map_err(mlua::Error::runtime)?)?;
         table.as_table().map(|it| it.raw_set("target", status.target.map(Handle))).transpose()?;
         Ok(table)
@@ -153,20 +151,20 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
         "Harms it as a trap would: past a guard, but not past armour or invulnerability. Returns the health that it lost.",
-        |stage, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
-            on_gate(stage, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
+        |sim, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
+            on_gate(sim, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
         },
     )?;
     module.function(
         "heal(fighter: Entity, health: number): number",
         "Gives the living health back, and returns how much.",
-        |stage, (handle, health)| on_gate(stage, handle, |gate| gate.heal(health)),
+        |sim, (handle, health)| on_gate(sim, handle, |gate| gate.heal(health)),
     )?;
     module.function(
         "revive(fighter: Entity)",
         "Makes it as it was at its start, alive or dead. Its modifiers stay.",
-        |stage, handle| {
-            on_gate(stage, handle, |gate| {
+        |sim, handle| {
+            on_gate(sim, handle, |gate| {
                 gate.revive();
                 Ok(())
             })
@@ -175,16 +173,16 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "spend(fighter: Entity, stamina: number, cause: string): boolean",
         "Takes stamina for something of the game's own, such as a jump, and restarts the recovery delay. Returns whether it had any.",
-        |stage, (handle, cost, Name(cause))| on_gate(stage, handle, |gate| gate.spend(cost, &cause)),
+        |sim, (handle, cost, Name(cause))| on_gate(sim, handle, |gate| gate.spend(cost, &cause)),
     )?;
     module.function(
         "feed(fighter: Entity, food: number, water: number)",
         "Raises hunger and thirst towards 100.",
-        |stage, (handle, food, water)| on_gate(stage, handle, |gate| gate.feed(food, water)),
+        |sim, (handle, food, water)| on_gate(sim, handle, |gate| gate.feed(food, water)),
     )?;
     module.function(
         "set_modifier(fighter: Entity, stat: string, name: string, factor: number?)",
         "Sets a named factor on `cost`, `recovery`, `speed`, `capacity`, `hunger`, `thirst`, `damage` or `damage_taken`. Those on one stat multiply, and nil takes one away.",
-        |stage, (handle, Name(stat), Name(name), factor)| on_gate(stage, handle, |gate| gate.set_modifier(json::from_value(stat.into())?, &name, factor)),
+        |sim, (handle, Name(stat), Name(name), factor)| on_gate(sim, handle, |gate| gate.set_modifier(json::from_value(stat.into())?, &name, factor)),
     )
 }

@@ -1,13 +1,14 @@
 //! An entity's registered components, as tables.
 
 use mlua::{Lua, Table, Value};
+use riposte_sim::Simulation;
 use riposte_world::{Component, ComponentType, Entity, FieldKind, Result};
 use serde_json::{Map, Value as Json};
 
 use super::{ledger, on_entity};
 use crate::{
-    Script, Stage,
-    api::{Class, with_host, with_stage},
+    Script,
+    api::{Class, with_host, with_sim},
     convert::{Handle, Name, ToJson, field_to_lua},
     vm::Meter,
 };
@@ -20,9 +21,9 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
         "has(component: ComponentName): boolean",
         "Whether it has a component.",
         |args| {
-            let stage = args.stage()?;
-            let entity = Handle(args.handle(1)?).alive(&stage.world)?;
-            Ok(stage.registry.get(args.name(2)?)?.is_on(&stage.world, entity).into())
+            let sim = args.sim()?;
+            let entity = Handle(args.handle(1)?).alive(&sim.world)?;
+            Ok(sim.registry.get(args.name(2)?)?.is_on(&sim.world, entity).into())
         },
     )?;
     class.method(
@@ -39,10 +40,10 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
         "remove(component: ComponentName)",
         "Takes a component off.",
         |lua, (this, Name(name))| {
-            change(lua, this, &name, |stage, entity, component| {
-                component.remove(&mut stage.world, entity);
+            change(lua, this, &name, |sim, entity, component| {
+                component.remove(&mut sim.world, entity);
                 (0..component.fields().len())
-                    .try_for_each(|place| ledger::book(stage, entity, (component.name(), place), 0))
+                    .try_for_each(|place| ledger::book(sim, entity, (component.name(), place), 0))
             })
         },
     )?;
@@ -51,7 +52,7 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
         "The `self` of its script, whose fields and functions other scripts may use.",
         |lua, this: Handle| {
             with_host(lua, |host| {
-                let entity = this.alive(&host.stage.borrow().world)?;
+                let entity = this.alive(&host.sim.borrow().world)?;
                 Ok(host.script_of(entity).map(|(state, _)| state))
             })
         },
@@ -60,10 +61,9 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
 
 fn get(lua: &Lua, (this, Name(name)): (Handle, Name)) -> mlua::Result<Option<Table>> {
     Meter::spend(lua, WORK_PER_COPY)?;
-    let registry = with_stage(lua, |stage| Ok(stage.registry.clone()))?;
+    let registry = with_sim(lua, |sim| Ok(sim.registry.clone()))?;
     let component = registry.get(&name).map_err(mlua::Error::runtime)?;
-    let fields =
-        with_stage(lua, |stage| Ok(component.read(&stage.world, this.alive(&stage.world)?)))?;
+    let fields = with_sim(lua, |sim| Ok(component.read(&sim.world, this.alive(&sim.world)?)))?;
     let Some(fields) = fields else { return Ok(None) };
     let table = lua.create_table()?;
     for field in component.fields() {
@@ -80,26 +80,25 @@ pub(super) fn set(lua: &Lua, this: Handle, name: &str, fields: Option<Table>) ->
         Some(table) => converter.convert(&Value::Table(table), 0)?,
         None => Json::Object(Map::new()),
     };
-    change(lua, this, name, |stage, entity, component| {
+    change(lua, this, name, |sim, entity, component| {
         if name == Script::NAME {
-            keep_other_properties(stage, entity, &mut fields);
+            keep_other_properties(sim, entity, &mut fields);
         }
         for (place, field) in component.fields().iter().enumerate() {
             if let Some(value) = fields.get_mut(&field.name) {
                 if *value == false && field.kind == FieldKind::Entity {
                     *value = Json::Null;
                 }
-                ledger::book(stage, entity, (component.name(), place), ledger::bytes_of(value))?;
+                ledger::book(sim, entity, (component.name(), place), ledger::bytes_of(value))?;
             }
         }
-        component.update(&mut stage.world, entity, &fields)
+        component.update(&mut sim.world, entity, &fields)
     })
 }
 
 /// A script's properties are set one by one, as fields are. Another file starts with none.
-fn keep_other_properties(stage: &Stage, entity: Entity, fields: &mut Json) {
-    let (Ok(script), Some(fields)) =
-        (stage.world.ecs.get::<&Script>(entity), fields.as_object_mut())
+fn keep_other_properties(sim: &Simulation, entity: Entity, fields: &mut Json) {
+    let (Ok(script), Some(fields)) = (sim.world.ecs.get::<&Script>(entity), fields.as_object_mut())
     else {
         return;
     };
@@ -116,13 +115,13 @@ fn change(
     lua: &Lua,
     this: Handle,
     name: &str,
-    act: impl FnOnce(&mut Stage, Entity, &ComponentType) -> Result<()>,
+    act: impl FnOnce(&mut Simulation, Entity, &ComponentType) -> Result<()>,
 ) -> mlua::Result<()> {
     Meter::spend(lua, WORK_PER_COPY)?;
-    with_stage(lua, |stage| {
-        let registry = stage.registry.clone();
-        stage.has_new_models |= matches!(name, "model" | "shape" | "animator");
-        on_entity(stage, this, |stage, entity| act(stage, entity, registry.get(name)?))
+    with_sim(lua, |sim| {
+        let registry = sim.registry.clone();
+        sim.has_new_models |= matches!(name, "model" | "shape" | "animator");
+        on_entity(sim, this, |sim, entity| act(sim, entity, registry.get(name)?))
     })?;
     if name == Script::NAME {
         with_host(lua, |host| {

@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use mlua::{Table, Value};
 use riposte_dialogue::{Character, Dialogue};
+use riposte_sim::Simulation;
 use riposte_world::{Result, json};
 
 use super::{combat::to_lua, events::check_room};
 use crate::{
-    Stage,
-    api::{Api, Module, with_stage},
+    api::{Api, Module, with_sim},
     convert::{Handle, Name, Options, Typed},
     vm::Meter,
 };
@@ -15,19 +15,19 @@ use crate::{
 /// What a turn costs, or finding and checking a card, in instructions.
 const WORK: usize = 20_000;
 
-fn on_dialogue<R>(stage: &mut Stage, act: impl FnOnce(&mut Dialogue) -> Result<R>) -> Result<R> {
-    check_room(stage)?;
-    stage.with_dialogue(act)
+fn on_dialogue<R>(sim: &mut Simulation, act: impl FnOnce(&mut Dialogue) -> Result<R>) -> Result<R> {
+    check_room(sim)?;
+    sim.with_dialogue(act)
 }
 
 fn take_turn(lua: &mlua::Lua, act: impl FnOnce(&mut Dialogue) -> Result<()>) -> mlua::Result<()> {
     Meter::spend(lua, WORK)?;
-    with_stage(lua, |stage| on_dialogue(stage, act))
+    with_sim(lua, |sim| on_dialogue(sim, act))
 }
 
 fn character(lua: &mlua::Lua, Name(name): Name) -> mlua::Result<Arc<Character>> {
     Meter::spend(lua, WORK)?;
-    with_stage(lua, |stage| Character::of(&stage.assets, &name))
+    with_sim(lua, |sim| Character::of(&sim.assets, &name))
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
@@ -51,11 +51,11 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
             let options = Options::new(options, &["speaker", "choices", "box"])?;
             let (speaker, choices, has_box): (Option<Handle>, _, Option<bool>) =
                 (options.get("speaker")?, options.get("choices")?, options.get("box")?);
-            with_stage(lua, |stage| {
-                check_room(stage)?;
-                let speaker = speaker.map(|it| it.alive(&stage.world)).transpose()?;
-                stage.start_talk(&name, speaker, choices)?;
-                stage.shows_talk = has_box.unwrap_or(true);
+            with_sim(lua, |sim| {
+                check_room(sim)?;
+                let speaker = speaker.map(|it| it.alive(&sim.world)).transpose()?;
+                sim.start_talk(&name, speaker, choices)?;
+                sim.shows_talk = has_box.unwrap_or(true);
                 Ok(())
             })
         },
@@ -64,7 +64,7 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
         "turn(): Turn?",
         "The latest turn. Its numbers are final at once, and its words with `talk_turn`.",
         |lua, ()| {
-            let turn = with_stage(lua, |Stage { dialogue, .. }| {
+            let turn = with_sim(lua, |Simulation { dialogue, .. }| {
                 let mut turn = json::to_value(&dialogue.turn());
                 if let Some(character) = dialogue.character() {
                     (turn["character"], turn["name"]) =
@@ -79,7 +79,7 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "is_talking(): boolean",
         "Whether the player can say something.",
-        |stage, ()| Ok(stage.dialogue.is_talking()),
+        |sim, ()| Ok(sim.dialogue.is_talking()),
     )?;
     module.raw(
         "choose(number: integer)",
@@ -104,16 +104,16 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "stop()",
         "Drops the talk, if there is one, with no farewell.",
-        |stage, ()| {
-            stage.with_dialogue(Dialogue::stop);
+        |sim, ()| {
+            sim.with_dialogue(Dialogue::stop);
             Ok(())
         },
     )?;
     module.function(
         "skip()",
         "Cancels the wait for a model. The turn keeps its authored words.",
-        |stage, ()| {
-            stage.with_dialogue(Dialogue::skip);
+        |sim, ()| {
+            sim.with_dialogue(Dialogue::skip);
             Ok(())
         },
     )
@@ -125,8 +125,7 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
         "Each of its axes.",
         |lua, name| {
             let character = character(lua, name)?;
-            let levels =
-                with_stage(lua, |stage| Ok(stage.dialogue.story.relationship(&character)))?;
+            let levels = with_sim(lua, |sim| Ok(sim.dialogue.story.relationship(&character)))?;
             lua.create_table_from(levels).map(Value::Table)
         },
     )?;
@@ -135,8 +134,8 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
         "Moves an axis for a deed, by the formula for a gain or a loss, and returns by how much.",
         |lua, (name, Name(axis), base, Name(cause))| {
             let character = character(lua, name)?;
-            with_stage(lua, |stage| {
-                Ok(on_dialogue(stage, |it| it.influence(&character, &axis, base, &cause))?.amount)
+            with_sim(lua, |sim| {
+                Ok(on_dialogue(sim, |it| it.influence(&character, &axis, base, &cause))?.amount)
             })
         },
     )?;
@@ -145,7 +144,7 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
         "Whether it has told a secret.",
         |lua, (name, Name(secret))| {
             let character = character(lua, name)?;
-            with_stage(lua, |stage| stage.dialogue.story.has_told(&character, &secret))
+            with_sim(lua, |sim| sim.dialogue.story.has_told(&character, &secret))
         },
     )?;
     module.raw(
@@ -153,8 +152,8 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
         "Lets every intent yield in full again, as at a new chapter.",
         |lua, name| {
             let character = character(lua, name)?;
-            with_stage(lua, |stage| {
-                stage.dialogue.story.refresh(character.id());
+            with_sim(lua, |sim| {
+                sim.dialogue.story.refresh(character.id());
                 Ok(())
             })
         },
@@ -165,8 +164,8 @@ fn bind_story(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "reset()",
         "Stops any talk, and forgets every fact, quest, item and relationship, as for a new game.",
-        |stage, ()| {
-            on_dialogue(stage, |it| {
+        |sim, ()| {
+            on_dialogue(sim, |it| {
                 it.stop();
                 it.story = Default::default();
                 Ok(())
@@ -176,35 +175,35 @@ fn bind_story(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "fact(name: string): boolean",
         "Whether a fact holds.",
-        |stage, Name(name)| stage.dialogue.story.fact(&name),
+        |sim, Name(name)| sim.dialogue.story.fact(&name),
     )?;
     module.function(
         "set_fact(name: string, holds?: boolean)",
         "Makes a fact hold or, with false, not.",
-        |stage, (Name(name), holds): (_, Option<bool>)| {
-            on_dialogue(stage, |it| it.story.set_fact(&name, holds.unwrap_or(true)))
+        |sim, (Name(name), holds): (_, Option<bool>)| {
+            on_dialogue(sim, |it| it.story.set_fact(&name, holds.unwrap_or(true)))
         },
     )?;
     module.function(
         "quest(name: string): integer",
         "A quest's stage, which starts at 0.",
-        |stage, Name(name)| stage.dialogue.story.quest(&name),
+        |sim, Name(name)| sim.dialogue.story.quest(&name),
     )?;
     module.function(
         "set_quest(name: string, stage: integer)",
         "Puts a quest at a stage.",
-        |stage, (Name(name), to)| on_dialogue(stage, |it| it.story.set_quest(&name, to)),
+        |sim, (Name(name), to)| on_dialogue(sim, |it| it.story.set_quest(&name, to)),
     )?;
     module.function(
         "item(name: string): integer",
         "How many the player has.",
-        |stage, Name(name)| stage.dialogue.story.item(&name),
+        |sim, Name(name)| sim.dialogue.story.item(&name),
     )?;
     module.function(
         "give(item: string, count?: integer)",
         "Gives the player one, or a count. A negative one takes, as far as 0.",
-        |stage, (Name(name), count): (_, Option<i32>)| {
-            on_dialogue(stage, |it| it.story.give(&name, count.unwrap_or(1)))
+        |sim, (Name(name), count): (_, Option<i32>)| {
+            on_dialogue(sim, |it| it.story.give(&name, count.unwrap_or(1)))
         },
     )
 }

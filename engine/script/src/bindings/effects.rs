@@ -4,7 +4,7 @@ use riposte_effects::{Decal, Effect, Effects};
 use riposte_world::{Color, Shake};
 
 use crate::{
-    api::{Api, with_stage},
+    api::{Api, with_sim},
     convert::{Finite, Handle, Name, Options, Vector},
     vm::Meter,
 };
@@ -27,15 +27,13 @@ fn play(
     let options = Options::new(options, &["direction", "scale"])?;
     let direction = options.get("direction")?.map_or(Vec3::Y, |Vector(it)| it);
     let scale = number(&options, "scale", 1.0, 1000.0)?;
-    with_stage(lua, |stage| {
+    with_sim(lua, |sim| {
         let position = match at {
-            Either::Left(it) => {
-                stage.world.world_transform(it.alive(&stage.world)?).translation.into()
-            }
+            Either::Left(it) => sim.world.world_transform(it.alive(&sim.world)?).translation.into(),
             Either::Right(Vector(it)) => it,
         };
-        let effect = Effect::of(&stage.assets, &effect)?;
-        Effects::of(&mut stage.world).play(effect, place(position, direction), scale);
+        let effect = Effect::of(&sim.assets, &effect)?;
+        Effects::of(&mut sim.world).play(effect, place(position, direction), scale);
         Ok(())
     })
 }
@@ -48,7 +46,7 @@ fn mark(
     let known = ["image", "size", "color", "opacity", "roughness", "glow", "lifetime"];
     let (options, mut decal) = (Options::new(options, &known)?, Decal::default());
     if let Some(Name(path)) = options.get("image")? {
-        with_stage(lua, |stage| stage.assets.project().find(&path))?;
+        with_sim(lua, |sim| sim.assets.project().find(&path))?;
         decal.image = path.into();
     }
     if let Some(Vector(color)) = options.get("color")? {
@@ -59,8 +57,8 @@ fn mark(
     decal.roughness = number(&options, "roughness", decal.roughness, 1.0)?;
     decal.glow = number(&options, "glow", decal.glow, 1e5)?;
     let lifetime = number(&options, "lifetime", 20.0, f32::MAX)?;
-    with_stage(lua, |stage| {
-        Effects::of(&mut stage.world).mark(decal, place(position, normal), lifetime);
+    with_sim(lua, |sim| {
+        Effects::of(&mut sim.world).mark(decal, place(position, normal), lifetime);
         Ok(())
     })
 }
@@ -80,9 +78,9 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "shake(degrees: number, seconds?: number)",
         "Shakes the picture, less and less over 0.3 seconds or those given. A stronger shake that is under way goes on.",
-        |stage, (Finite(degrees), seconds): (_, Option<Finite>)| {
+        |sim, (Finite(degrees), seconds): (_, Option<Finite>)| {
             let seconds = seconds.map_or(0.3, |Finite(it)| it.clamp(0.0, 60.0));
-            Shake::start(&mut stage.world, degrees.clamp(0.0, 30.0), seconds);
+            Shake::start(&mut sim.world, degrees.clamp(0.0, 30.0), seconds);
             Ok(())
         },
     )?;

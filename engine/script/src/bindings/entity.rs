@@ -1,10 +1,10 @@
 use glam::Vec3;
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Result, Transform, World, fail};
 
 use super::{components, events, ledger};
 use crate::{
-    Stage,
-    api::{Api, Class, with_stage},
+    api::{Api, Class, with_sim},
     convert::{Handle, despawned},
     vm::{Args, Kind, Reply},
 };
@@ -15,9 +15,9 @@ const MOST_TAGS: usize = 100;
 #[inline]
 fn act<R: Into<Reply>>(
     args: &Args,
-    body: impl FnOnce(&mut Stage, Entity) -> Result<R>,
+    body: impl FnOnce(&mut Simulation, Entity) -> Result<R>,
 ) -> Result<Reply> {
-    super::on_entity(&mut *args.stage()?, Handle(args.handle(1)?), body).map(Into::into)
+    super::on_entity(&mut *args.sim()?, Handle(args.handle(1)?), body).map(Into::into)
 }
 
 #[inline]
@@ -25,8 +25,8 @@ fn on_transform<R: Into<Reply>>(
     args: &Args,
     body: impl FnOnce(&mut Transform) -> R,
 ) -> Result<Reply> {
-    let (entity, mut stage) = (args.handle(1)?, args.stage()?);
-    let transform = stage.world.ecs.query_one_mut::<&mut Transform>(entity);
+    let (entity, mut sim) = (args.handle(1)?, args.sim()?);
+    let transform = sim.world.ecs.query_one_mut::<&mut Transform>(entity);
     Ok(body(transform.map_err(|_| despawned())?).into())
 }
 
@@ -44,18 +44,17 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     class.field(
         "parent: Entity?",
         "What it moves with. Setting this keeps its local transform.",
-        |args| act(args, |stage, entity| Ok(stage.world.parent(entity))),
+        |args| act(args, |sim, entity| Ok(sim.world.parent(entity))),
         Some(|args| {
             let parent = (!args.is_nil(2)).then(|| args.handle(2)).transpose()?;
-            act(args, |stage, entity| stage.world.set_parent(entity, parent))
+            act(args, |sim, entity| sim.world.set_parent(entity, parent))
         }),
     )?;
     class.method(
         "children(): Entity[]",
         "The entities directly below it.",
         |lua, this: Handle| {
-            let children =
-                with_stage(lua, |stage| Ok(stage.world.children(this.alive(&stage.world)?)))?;
+            let children = with_sim(lua, |sim| Ok(sim.world.children(this.alive(&sim.world)?)))?;
             super::world::handles(lua, children)
         },
     )?;
@@ -64,7 +63,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "The first entity with a name anywhere below it.",
         |args| {
             let name = args.name(2)?;
-            act(args, |Stage { world, .. }, entity| {
+            act(args, |Simulation { world, .. }, entity| {
                 let mut below = world.children(entity);
                 let mut place = 0;
                 while let Some(&next) =
@@ -79,16 +78,16 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         },
     )?;
     class.quick("is_alive(): boolean", "Whether it still exists.", |args| {
-        Ok(args.stage()?.world.is_alive(args.handle(1)?).into())
+        Ok(args.sim()?.world.is_alive(args.handle(1)?).into())
     })?;
     class.quick("despawn()", "Removes it, and all below it, at once.", |args| {
-        act(args, |stage, entity| {
-            stage.world.despawn_leaving_remains(entity);
+        act(args, |sim, entity| {
+            sim.world.despawn_leaving_remains(entity);
             Ok(Reply::from(()))
         })
     })?;
     class.metamethod("tostring", |args| {
-        let name = args.stage()?.world.name(args.handle(1)?);
+        let name = args.sim()?.world.name(args.handle(1)?);
         Ok(format!("Entity({})", name.as_deref().unwrap_or("despawned")).into())
     })
 }
@@ -97,27 +96,27 @@ fn bind_identity(class: &mut Class) -> mlua::Result<()> {
     class.field(
         "name: string",
         "What the scene calls it.",
-        |args| act(args, |stage, entity| Ok(stage.world.name(entity).unwrap_or_default())),
+        |args| act(args, |sim, entity| Ok(sim.world.name(entity).unwrap_or_default())),
         Some(|args| {
-            act(args, |stage, entity| args.name(2).map(|name| stage.world.rename(entity, name)))
+            act(args, |sim, entity| args.name(2).map(|name| sim.world.rename(entity, name)))
         }),
     )?;
     class.field(
         "id: string",
         "Unique in the scene, and the same after a saved game is loaded. Read-only.",
         |args| {
-            act(args, |stage, entity| {
-                stage.world.id(entity).map(|id| id.to_string()).ok_or_else(despawned)
+            act(args, |sim, entity| {
+                sim.world.id(entity).map(|id| id.to_string()).ok_or_else(despawned)
             })
         },
         None,
     )?;
     class.method("tags(): string[]", "Its tags.", |lua, this: Handle| {
-        with_stage(lua, |stage| Ok(stage.world.tags(this.alive(&stage.world)?)))
+        with_sim(lua, |sim| Ok(sim.world.tags(this.alive(&sim.world)?)))
     })?;
     class.quick("has_tag(tag: string): boolean", "Whether it has a tag.", |args| {
         let tag = args.name(2)?;
-        act(args, |stage, entity| Ok(stage.world.tags(entity).iter().any(|own| own == tag)))
+        act(args, |sim, entity| Ok(sim.world.tags(entity).iter().any(|own| own == tag)))
     })?;
     class.quick("add_tag(tag: string)", "Gives it a tag.", |args| set_tag(args, true))?;
     class.quick("remove_tag(tag: string)", "Takes a tag off.", |args| set_tag(args, false))
@@ -126,16 +125,16 @@ fn bind_identity(class: &mut Class) -> mlua::Result<()> {
 fn set_tag(args: &Args, has_it: bool) -> Result<Reply> {
     const BYTES_PER_TAG: usize = 100;
     let tag = args.name(2)?;
-    act(args, |stage, entity| {
-        let mut tags = stage.world.tags(entity);
+    act(args, |sim, entity| {
+        let mut tags = sim.world.tags(entity);
         tags.retain(|own| own != tag);
         tags.extend(has_it.then(|| tag.to_owned()));
         if has_it && tags.len() > MOST_TAGS {
             fail!("has {MOST_TAGS} tags, which is the limit");
         }
         let bytes = tags.iter().map(|tag| BYTES_PER_TAG + tag.len()).sum();
-        ledger::book(stage, entity, ("tags", 0), bytes)
-            .map(|()| stage.world.set_tag(entity, tag, has_it))
+        ledger::book(sim, entity, ("tags", 0), bytes)
+            .map(|()| sim.world.set_tag(entity, tag, has_it))
     })
 }
 
@@ -162,23 +161,20 @@ fn bind_transform(class: &mut Class) -> mlua::Result<()> {
         "world_position: Vec3",
         "In the world.",
         |args| {
-            act(args, |stage, entity| {
-                Ok(Vec3::from(stage.world.world_transform(entity).translation))
-            })
+            act(args, |sim, entity| Ok(Vec3::from(sim.world.world_transform(entity).translation)))
         },
         Some(|args| {
-            let local =
-                args.stage()?.world.local_for(args.handle(1)?, Transform::at(args.place(2)?));
+            let local = args.sim()?.world.local_for(args.handle(1)?, Transform::at(args.place(2)?));
             on_transform(args, |it| it.position = local.position)
         }),
     )?;
     class.field(
         "world_rotation: Quat",
         "In the world.",
-        |args| act(args, |stage, entity| Ok(in_world(&stage.world, entity).rotation)),
+        |args| act(args, |sim, entity| Ok(in_world(&sim.world, entity).rotation)),
         Some(|args| {
             let wanted = Transform { rotation: args.rotation(2)?, ..Transform::default() };
-            let local = args.stage()?.world.local_for(args.handle(1)?, wanted);
+            let local = args.sim()?.world.local_for(args.handle(1)?, wanted);
             on_transform(args, |it| it.rotation = local.rotation)
         }),
     )

@@ -1,10 +1,10 @@
 use mlua::{Lua, Table, Value};
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Result, fail};
 
 use super::tasks::schedule;
 use crate::{
-    Stage,
-    api::{Api, Class, with_stage},
+    api::{Api, Class, with_sim},
     convert::{Handle, Name},
     host::{CustomEvent, Topic, Work},
     vm::Meter,
@@ -48,8 +48,8 @@ pub(super) fn bind_methods(class: &mut Class) -> mlua::Result<()> {
     )
 }
 
-pub(super) fn check_room(stage: &Stage) -> Result<()> {
-    if stage.world.events.count() >= MOST_EVENTS {
+pub(super) fn check_room(sim: &Simulation) -> Result<()> {
+    if sim.world.events.count() >= MOST_EVENTS {
         fail!(
             "a tick is limited to {MOST_EVENTS} events; does a handler send the event that it handles?"
         );
@@ -64,8 +64,8 @@ fn send(lua: &Lua, to: Option<Handle>, Name(name): Name, given: Option<Table>) -
         Meter::spend(lua, 40).and_then(|()| fields.raw_set(key, value))?;
     }
     let event = CustomEvent { name, fields: lua.create_registry_value(fields)? };
-    with_stage(lua, |stage| {
-        let to = to.map_or(Ok(Entity::DANGLING), |handle| handle.alive(&stage.world))?;
-        check_room(stage).map(|()| stage.world.events.send(to, event))
+    with_sim(lua, |sim| {
+        let to = to.map_or(Ok(Entity::DANGLING), |handle| handle.alive(&sim.world))?;
+        check_room(sim).map(|()| sim.world.events.send(to, event))
     })
 }

@@ -1,10 +1,10 @@
 //! Scenes, saved games, pausing and quitting.
 
 use mlua::{Lua, Table, Value};
+use riposte_sim::{Request, Simulation};
 use riposte_world::{Result, Scene, fail};
 
 use crate::{
-    Request, Stage,
     api::{Api, EntryKind},
     convert::Name,
 };
@@ -21,12 +21,12 @@ pub(crate) fn reset_game_data(lua: &Lua) -> mlua::Result<Table> {
     lua.named_registry_value::<Table>(MODULE)?.raw_set("data", &data).map(|()| data)
 }
 
-pub(super) fn request(stage: &mut Stage, request: Request) -> Result<()> {
-    if stage.requests.last() != Some(&request) {
-        if stage.requests.len() >= MOST_REQUESTS {
+pub(super) fn request(sim: &mut Simulation, request: Request) -> Result<()> {
+    if sim.requests.last() != Some(&request) {
+        if sim.requests.len() >= MOST_REQUESTS {
             fail!("a tick is limited to {MOST_REQUESTS} saves, loads and changes of scene");
         }
-        stage.requests.push(request);
+        sim.requests.push(request);
     }
     Ok(())
 }
@@ -43,29 +43,29 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "change_scene(path: string)",
         "Replaces every entity with those of a scene, and ends a pause. If the scene is broken, this one goes on.",
-        |stage, Name(path)| {
-            stage.assets.required::<Scene>(&path)?;
-            request(stage, Request::ChangeScene(path))
+        |sim, Name(path)| {
+            sim.assets.required::<Scene>(&path)?;
+            request(sim, Request::ChangeScene(path))
         },
     )?;
-    module.function("scene(): string", "The running scene's path.", |stage, ()| {
-        Ok(stage.scene_file.clone())
+    module.function("scene(): string", "The running scene's path.", |sim, ()| {
+        Ok(sim.scene_file.clone())
     })?;
     super::saves::bind(&mut module)?;
     super::settings::bind(&mut module)?;
     module.function(
         "set_paused(paused: boolean)",
         "Stops or restarts physics, animation, and all scripts but those with `runs_while_paused`. Events still reach all.",
-        |stage, paused| {
-            stage.is_paused = paused;
+        |sim, paused| {
+            sim.is_paused = paused;
             Ok(())
         },
     )?;
-    module.function("is_paused(): boolean", "Whether the game is paused.", |stage, ()| {
-        Ok(stage.is_paused)
+    module.function("is_paused(): boolean", "Whether the game is paused.", |sim, ()| {
+        Ok(sim.is_paused)
     })?;
-    module.function("quit()", "Ends the game after this tick.", |stage, ()| {
-        stage.has_quit = true;
+    module.function("quit()", "Ends the game after this tick.", |sim, ()| {
+        sim.has_quit = true;
         Ok(())
     })
 }

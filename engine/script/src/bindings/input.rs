@@ -1,8 +1,8 @@
 use glam::Vec3;
+use riposte_sim::{Request, Simulation};
 use riposte_world::{Action, Camera, Key, Result, fail};
 
 use crate::{
-    Request, Stage,
     api::{Api, Module},
     convert::Name,
     vm::Args,
@@ -11,7 +11,7 @@ use crate::{
 const MOST_KEYS: usize = 16;
 
 fn action(args: &Args) -> Result<Action> {
-    args.stage()?.actions.get(args.name(1)?)
+    args.sim()?.actions.get(args.name(1)?)
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
@@ -40,61 +40,61 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.quick(
         "move(): Vec3",
         "The four `move_` actions as a level direction no longer than 1. Forward is away from the camera.",
-        |args| Ok(movement(&*args.stage()?).into()),
+        |args| Ok(movement(&*args.sim()?).into()),
     )?;
     bind_rebinding(&mut module)?;
     module.function(
         "capture_cursor(captured: boolean)",
         "Hides the cursor and keeps it in the window, so that the mouse turns the camera. An open menu or a pause frees it for the time.",
-        |stage, captured| {
-            stage.captures_cursor = captured;
+        |sim, captured| {
+            sim.captures_cursor = captured;
             Ok(())
         },
     )?;
     bind_keys(&mut module)
 }
 
-fn movement(stage: &Stage) -> Vec3 {
-    let wish = stage.actions.direction(["move_left", "move_right", "move_back", "move_forward"]);
+fn movement(sim: &Simulation) -> Vec3 {
+    let wish = sim.actions.direction(["move_left", "move_right", "move_back", "move_forward"]);
     // A camera's right side stays level even when it looks straight down.
-    let right = Camera::view(&stage.world).map_or(Vec3::X, |(eye, _)| eye.rotation * Vec3::X);
+    let right = Camera::view(&sim.world).map_or(Vec3::X, |(eye, _)| eye.rotation * Vec3::X);
     let right = right.with_y(0.0).normalize_or(Vec3::X);
     right * wish.x + Vec3::Y.cross(right) * wish.y
 }
 
 fn bind_rebinding(module: &mut Module) -> mlua::Result<()> {
-    module.function("actions(): string[]", "Every action's name, sorted.", |stage, ()| {
-        Ok(stage.actions.names().map(str::to_owned).collect::<Vec<_>>())
+    module.function("actions(): string[]", "Every action's name, sorted.", |sim, ()| {
+        Ok(sim.actions.names().map(str::to_owned).collect::<Vec<_>>())
     })?;
     module.function(
         "keys(action: string): Key[]",
         "The keys that an action is bound to.",
-        |stage, Name(name)| {
-            Ok(stage.actions.keys(&name)?.iter().map(|key| key.name()).collect::<Vec<_>>())
+        |sim, Name(name)| {
+            Ok(sim.actions.keys(&name)?.iter().map(|key| key.name()).collect::<Vec<_>>())
         },
     )?;
     module.function(
         "label(action: string): string",
         "What to tell the player to press, on the device that was used last.",
-        |stage, Name(name)| stage.actions.label(&name),
+        |sim, Name(name)| sim.actions.label(&name),
     )?;
     module.function(
         "bind(action: string, keys: Key[]?)",
         "Binds an action to other keys or, with nil, to its usual ones. The choice is kept for the next run.",
-        |stage, (Name(name), keys): (_, Option<Vec<Name>>)| {
+        |sim, (Name(name), keys): (_, Option<Vec<Name>>)| {
             let keys = keys.map(|keys| keys.iter().map(|key| key.0.parse()).collect::<Result<Vec<Key>>>()).transpose()?;
             if keys.as_ref().is_some_and(|keys| keys.len() > MOST_KEYS) {
                 fail!("an action is limited to {MOST_KEYS} keys");
             }
-            stage.actions.rebind(&name, keys)?;
-            if !stage.requests.contains(&Request::KeepKeys) {
-                stage.requests.push(Request::KeepKeys);
+            sim.actions.rebind(&name, keys)?;
+            if !sim.requests.contains(&Request::KeepKeys) {
+                sim.requests.push(Request::KeepKeys);
             }
             Ok(())
         },
     )?;
-    module.function("any_key(): Key?", "A key that went down since the last tick.", |stage, ()| {
-        Ok(stage.input.any_pressed().map(Key::name))
+    module.function("any_key(): Key?", "A key that went down since the last tick.", |sim, ()| {
+        Ok(sim.input.any_pressed().map(Key::name))
     })
 }
 
@@ -102,26 +102,26 @@ fn bind_keys(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "key_down(key: Key): boolean",
         "Whether a key or button is held. Keys go by their place on a US keyboard.",
-        |stage, Name(name)| Ok(stage.input.is_down(name.parse()?)),
+        |sim, Name(name)| Ok(sim.input.is_down(name.parse()?)),
     )?;
     module.function(
         "key_pressed(key: Key): boolean",
         "Whether it went down since the last tick.",
-        |stage, Name(name)| Ok(stage.input.was_pressed(name.parse()?)),
+        |sim, Name(name)| Ok(sim.input.was_pressed(name.parse()?)),
     )?;
     module.function(
         "key_released(key: Key): boolean",
         "Whether it went up since the last tick.",
-        |stage, Name(name)| Ok(stage.input.was_released(name.parse()?)),
+        |sim, Name(name)| Ok(sim.input.was_released(name.parse()?)),
     )?;
     module.function(
         "mouse_motion(): number, number",
         "Pixels to the right and down since the last tick.",
-        |stage, ()| Ok(<(f32, f32)>::from(stage.input.mouse_motion())),
+        |sim, ()| Ok(<(f32, f32)>::from(sim.input.mouse_motion())),
     )?;
     module.function(
         "scroll(): number",
         "Notches of the wheel, away from the player, since the last tick.",
-        |stage, ()| Ok(stage.input.scroll()),
+        |sim, ()| Ok(sim.input.scroll()),
     )
 }

@@ -1,31 +1,21 @@
 //! Bounds what scripts have put into components, where Lua's limit on memory does not reach.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-};
-
-use riposte_world::{Entity, Result, fail};
+use riposte_sim::Simulation;
+use riposte_world::{Entity, Result, World, fail};
 use serde_json::Value as Json;
-
-use crate::Stage;
 
 const MOST_BYTES: usize = 256 << 20;
 
 /// A component's name, and the place of one of its fields.
 type Account = (&'static str, usize);
 
-/// One entity's share of the total, which it gives back when it goes.
-struct Ledger {
-    total: Arc<AtomicUsize>,
-    accounts: Vec<(Account, usize)>,
-}
+/// One entity's share of the total.
+#[derive(Clone, Default)]
+struct Ledger(Vec<(Account, usize)>);
 
-impl Drop for Ledger {
-    fn drop(&mut self) {
-        self.total.fetch_sub(self.accounts.iter().map(|(_, bytes)| bytes).sum(), Relaxed);
-    }
-}
+/// A resource: what the ledgers add up to, or more, since entities may have gone.
+#[derive(Clone, Default)]
+struct Total(usize);
 
 /// What a field holds outside its component's own bytes. Short lists of numbers hold nothing there.
 pub(super) fn bytes_of(value: &Json) -> usize {
@@ -41,25 +31,32 @@ pub(super) fn bytes_of(value: &Json) -> usize {
 
 /// Notes how much one of an entity's fields is about to hold.
 pub(super) fn book(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     entity: Entity,
     account: Account,
     bytes: usize,
 ) -> Result<()> {
-    if bytes > 0 && !stage.world.ecs.satisfies::<&Ledger>(entity) {
-        stage.world.insert(
-            entity,
-            Ledger { total: stage.bytes_in_components.clone(), accounts: Vec::new() },
-        );
+    let World { ecs, resources, .. } = &mut sim.world;
+    let booked = |ledger: &Ledger| ledger.0.iter().find(|it| it.0 == account).map(|it| it.1);
+    let before = ecs.query_one_mut::<&Ledger>(entity).ok().and_then(booked).unwrap_or(0);
+    if bytes == before {
+        return Ok(());
     }
-    let Ok(ledger) = stage.world.ecs.query_one_mut::<&mut Ledger>(entity) else { return Ok(()) };
-    let before = ledger.accounts.iter().find(|(known, _)| *known == account).map_or(0, |it| it.1);
-    let total = ledger.total.load(Relaxed) - before + bytes;
-    if total > MOST_BYTES {
+    let Total(total) = resources.get_or_insert_with(Total::default);
+    if *total - before + bytes > MOST_BYTES {
+        *total = ecs.query_mut::<&Ledger>().into_iter().flat_map(|it| &it.0).map(|it| it.1).sum();
+    }
+    if *total - before + bytes > MOST_BYTES {
         fail!("scripts may put {} MiB of text into components and tags", MOST_BYTES >> 20);
     }
-    ledger.total.store(total, Relaxed);
-    ledger.accounts.retain(|(known, _)| *known != account);
-    ledger.accounts.extend((bytes > 0).then_some((account, bytes)));
+    *total = *total - before + bytes;
+
+    if !ecs.satisfies::<&Ledger>(entity) {
+        ecs.insert_one(entity, Ledger::default()).ok();
+    }
+    if let Ok(Ledger(accounts)) = ecs.query_one_mut::<&mut Ledger>(entity) {
+        accounts.retain(|(known, _)| *known != account);
+        accounts.extend((bytes > 0).then_some((account, bytes)));
+    }
     Ok(())
 }

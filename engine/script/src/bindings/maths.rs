@@ -122,7 +122,7 @@ fn bind_rotation(class: &mut Class) -> mlua::Result<()> {
     class.quick("angle_to(other: Quat): number", "The angle between two rotations.", |args| {
         // An arc cosine would lose all that is below a thousandth.
         let between = args.rotation(1)?.inverse() * args.rotation(2)?;
-        Ok((2.0 * between.xyz().length().atan2(between.w.abs())).into())
+        Ok((2.0 * libm::atan2f(between.xyz().length(), between.w.abs())).into())
     })?;
     class.quick(
         "slerp(other: Quat, amount: number): Quat",

@@ -24,15 +24,14 @@ mod ui;
 mod world;
 
 use mlua::Lua;
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Result};
 
 pub(crate) use animator::inline_condition;
 pub(crate) use game::{game_data, reset_game_data};
 pub(crate) use testing::install_testing;
-pub(crate) use ui::Transient;
 
 use crate::{
-    Stage,
     api::{Api, Section, SectionKind},
     convert::Handle,
 };
@@ -70,10 +69,10 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
 
 /// Acts on a living entity, and names it in any error.
 fn on_entity<R>(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     handle: Handle,
-    act: impl FnOnce(&mut Stage, Entity) -> Result<R>,
+    act: impl FnOnce(&mut Simulation, Entity) -> Result<R>,
 ) -> Result<R> {
-    let entity = handle.alive(&stage.world)?;
-    act(stage, entity).map_err(|error| stage.world.blame(entity, error))
+    let entity = handle.alive(&sim.world)?;
+    act(sim, entity).map_err(|error| sim.world.blame(entity, error))
 }

@@ -1,12 +1,12 @@
 use glam::Quat;
 use mlua::{FromLua, Lua, Table, Value};
 use riposte_physics::{Filter, Hit, Physics, Probe};
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result, TICK_SECONDS};
 
 use super::{on_entity, world::handles};
 use crate::{
-    Stage,
-    api::{Api, Module, with_stage},
+    api::{Api, Module, with_sim},
     convert::{Finite, Handle, Name, Options, Rotation, Vector},
     vm::Meter,
 };
@@ -16,15 +16,15 @@ const WORK_PER_QUERY: usize = 1000;
 
 /// Acts on an entity's body. One that a script has only just added is built first.
 fn on_body<R>(
-    stage: &mut Stage,
+    sim: &mut Simulation,
     handle: Handle,
     act: impl Fn(&mut Physics, Entity) -> Result<R>,
 ) -> Result<R> {
-    on_entity(stage, handle, |stage, entity| {
-        act(&mut stage.physics, entity).or_else(|_| {
-            stage.catch_up();
-            stage.physics.sync(&stage.world);
-            act(&mut stage.physics, entity)
+    on_entity(sim, handle, |sim, entity| {
+        act(&mut sim.physics, entity).or_else(|_| {
+            sim.catch_up();
+            sim.physics.sync(&sim.world);
+            act(&mut sim.physics, entity)
         })
     })
 }
@@ -37,20 +37,20 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "walk(character: Entity, velocity: Vec3)",
         "Asks a character to move at a velocity for this tick. Calls add up, and gravity is added to them.",
-        |stage, (handle, Vector(velocity))| on_body(stage, handle, |physics, it| physics.move_character(it, velocity * TICK_SECONDS)),
+        |sim, (handle, Vector(velocity))| on_body(sim, handle, |physics, it| physics.move_character(it, velocity * TICK_SECONDS)),
     )?;
     module.function(
         "jump(character: Entity, speed: number)",
         "Sets a character's upward speed.",
-        |stage, (handle, Finite(speed))| {
-            on_body(stage, handle, |physics, entity| physics.jump(entity, speed))
+        |sim, (handle, Finite(speed))| {
+            on_body(sim, handle, |physics, entity| physics.jump(entity, speed))
         },
     )?;
     module.function(
         "is_grounded(character: Entity): boolean",
         "Whether a character stands on something.",
-        |stage, handle| {
-            on_body(stage, handle, |physics, it| {
+        |sim, handle| {
+            on_body(sim, handle, |physics, it| {
                 physics.is_grounded(it).ok_or_else(|| Error::new("has no `character` component"))
             })
         },
@@ -58,34 +58,32 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "velocity(entity: Entity): Vec3",
         "How fast a body or character really moved in the last tick.",
-        |stage, handle| {
-            on_body(stage, handle, |physics, entity| Ok(Vector(physics.velocity(entity))))
-        },
+        |sim, handle| on_body(sim, handle, |physics, entity| Ok(Vector(physics.velocity(entity)))),
     )?;
     module.function(
         "set_velocity(body: Entity, velocity: Vec3)",
         "Sets a dynamic body's velocity.",
-        |stage, (handle, Vector(to))| {
-            on_body(stage, handle, |physics, entity| physics.set_velocity(entity, to))
+        |sim, (handle, Vector(to))| {
+            on_body(sim, handle, |physics, entity| physics.set_velocity(entity, to))
         },
     )?;
     module.function(
         "spin(body: Entity): Vec3",
         "How fast a body is turning about each axis, in radians a second.",
-        |stage, handle| on_body(stage, handle, |physics, entity| Ok(Vector(physics.spin(entity)))),
+        |sim, handle| on_body(sim, handle, |physics, entity| Ok(Vector(physics.spin(entity)))),
     )?;
     module.function(
         "set_spin(body: Entity, spin: Vec3)",
         "Sets a dynamic body's spin.",
-        |stage, (handle, Vector(to))| {
-            on_body(stage, handle, |physics, entity| physics.set_spin(entity, to))
+        |sim, (handle, Vector(to))| {
+            on_body(sim, handle, |physics, entity| physics.set_spin(entity, to))
         },
     )?;
     module.function(
         "apply_impulse(body: Entity, impulse: Vec3, at?: Vec3)",
         "Kicks a dynamic body at a point in the world, or else at its centre of mass.",
-        |stage, (handle, Vector(by), at): (_, _, Option<Vector>)| {
-            on_body(stage, handle, |physics, entity| {
+        |sim, (handle, Vector(by), at): (_, _, Option<Vector>)| {
+            on_body(sim, handle, |physics, entity| {
                 physics.apply_impulse(entity, by, at.map(|it| it.0))
             })
         },
@@ -93,8 +91,8 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function(
         "joint_position(body: Entity): number",
         "How far its `joint` has moved: degrees for a hinge, and metres for a slider.",
-        |stage, handle| {
-            on_body(stage, handle, |physics, it| {
+        |sim, handle| {
+            on_body(sim, handle, |physics, it| {
                 physics
                     .joint_position(it)
                     .ok_or_else(|| Error::new("has no `joint` that holds a `rigid_body`"))
@@ -140,9 +138,9 @@ fn query<R>(
     let layers = options
         .get::<Vec<Name>>("layers")?
         .map(|all| all.into_iter().map(|it| it.0).collect::<Vec<_>>());
-    with_stage(lua, |stage| {
-        filter.layers = layers.map(|names| stage.physics.layers(&names)).unwrap_or_default();
-        Ok(ask(&stage.physics, filter))
+    with_sim(lua, |sim| {
+        filter.layers = layers.map(|names| sim.physics.layers(&names)).unwrap_or_default();
+        Ok(ask(&sim.physics, filter))
     })
 }
 

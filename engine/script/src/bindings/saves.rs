@@ -2,13 +2,13 @@
 
 use mlua::{Lua, Table};
 use riposte_assets::Renames;
+use riposte_sim::{Request, Simulation, Slots};
 use riposte_world::{Result, TICKS_PER_SECOND, WallTime, json};
 use serde::Deserialize;
 
 use super::game::request;
 use crate::{
-    Request, Slots, Stage,
-    api::{Api, Module, with_stage},
+    api::{Api, Module, with_sim},
     convert::{Finite, Name},
     vm::Meter,
 };
@@ -24,11 +24,10 @@ struct Summary {
 }
 
 /// With the length of its text.
-fn summary(stage: &Stage, slot: &str) -> Result<(Summary, usize)> {
+fn summary(sim: &Simulation, slot: &str) -> Result<(Summary, usize)> {
     let (mut summary, length) =
-        stage.slots.read(slot, |text| Ok((json::parse::<Summary>(text)?, text.len())))?;
-    if let Some(path) = Renames::of(&stage.assets)?.paths_since(&summary.moves).get(&*summary.scene)
-    {
+        sim.slots.read(slot, |text| Ok((json::parse::<Summary>(text)?, text.len())))?;
+    if let Some(path) = Renames::of(&sim.assets)?.paths_since(&summary.moves).get(&*summary.scene) {
         summary.scene = (*path).into();
     }
     Ok((summary, length))
@@ -40,9 +39,9 @@ fn local_date(WallTime { unix, utc_offset }: WallTime) -> Option<String> {
 }
 
 fn save_info(lua: &Lua, Name(slot): Name) -> mlua::Result<Option<Table>> {
-    let found = with_stage(lua, |stage| {
-        stage.has_loaded = true;
-        Slots::file_of(&slot).map(|_| summary(stage, &slot).ok())
+    let found = with_sim(lua, |sim| {
+        sim.has_loaded = true;
+        Slots::file_of(&slot).map(|_| summary(sim, &slot).ok())
     })?;
     let Some((summary, length)) = found else { return Ok(None) };
     Meter::spend(lua, length / 8)?;
@@ -59,22 +58,22 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "save(slot: string)",
         "Saves to a slot, and sends `saved` or `save_failed`. A slot's name is up to 48 letters, digits, spaces, `_` and `-`.",
-        |stage, Name(slot)| Slots::file_of(&slot).and_then(|_| request(stage, Request::Save(slot))),
+        |sim, Name(slot)| Slots::file_of(&slot).and_then(|_| request(sim, Request::Save(slot))),
     )?;
     module.function(
         "load(slot: string)",
         "Loads a slot, and sends `loaded`. If it is missing or damaged, or would leave the game broken, the game goes on, and gets `load_failed`.",
-        |stage, Name(slot)| Slots::file_of(&slot).and_then(|_| request(stage, Request::Load(slot))),
+        |sim, Name(slot)| Slots::file_of(&slot).and_then(|_| request(sim, Request::Load(slot))),
     )?;
     module.function(
         "saves(): string[]",
         "The slots that hold a game, in lower case and sorted.",
-        |stage, ()| Ok(stage.slots.names()),
+        |sim, ()| Ok(sim.slots.names()),
     )?;
     module.function(
         "has_save(slot: string): boolean",
         "Whether a slot holds a game.",
-        |stage, Name(slot)| Ok(stage.slots.names().contains(&slot.to_lowercase())),
+        |sim, Name(slot)| Ok(sim.slots.names().contains(&slot.to_lowercase())),
     )?;
     module.raw(
         "save_info(slot: string): SaveInfo?",
@@ -84,13 +83,13 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "set_play_time(seconds: number)",
         "Sets the clock of `world.time` and of a save's `play_time`, as to 0 for a new game.",
-        |stage, Finite(seconds)| {
-            stage.played_ticks = (f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u64;
+        |sim, Finite(seconds)| {
+            sim.played_ticks = (f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u64;
             Ok(())
         },
     )?;
-    module.function("delete_save(slot: string)", "Empties a slot, at once.", |stage, Name(slot)| {
-        stage.slots.delete(&slot)
+    module.function("delete_save(slot: string)", "Empties a slot, at once.", |sim, Name(slot)| {
+        sim.slots.delete(&slot)
     })
 }
 

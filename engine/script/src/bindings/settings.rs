@@ -1,12 +1,12 @@
 //! The player's settings, and how the game is shown.
 
 use mlua::Value;
+use riposte_sim::{Request, Simulation};
 use riposte_world::{FieldKind, Result, fail};
 use serde_json::Value as Json;
 
 use crate::{
-    Request, Stage,
-    api::{Module, with_stage},
+    api::{Module, with_sim},
     convert::{Name, field_to_lua, short_text},
 };
 
@@ -24,8 +24,8 @@ fn plain(value: &Value) -> Result<Option<Json>> {
     }))
 }
 
-fn keep(stage: &mut Stage, (Name(name), value): (Name, Value)) -> Result<()> {
-    let (settings, value) = (&mut stage.settings, plain(&value)?);
+fn keep(sim: &mut Simulation, (Name(name), value): (Name, Value)) -> Result<()> {
+    let (settings, value) = (&mut sim.settings, plain(&value)?);
     if settings.get(&name) == value.as_ref() {
         return Ok(());
     } else if settings.len() >= MOST_SETTINGS && !settings.contains_key(&name) {
@@ -35,8 +35,8 @@ fn keep(stage: &mut Stage, (Name(name), value): (Name, Value)) -> Result<()> {
         Some(value) => settings.insert(name, value),
         None => settings.remove(&name),
     };
-    if !stage.requests.contains(&Request::KeepSettings) {
-        stage.requests.push(Request::KeepSettings);
+    if !sim.requests.contains(&Request::KeepSettings) {
+        sim.requests.push(Request::KeepSettings);
     }
     Ok(())
 }
@@ -46,7 +46,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
         "setting(name: string, usual?: any): any",
         "One of the player's settings. It is `usual` if there is none, or if that is of another type.",
         |lua, (Name(name), usual): (Name, Value)| {
-            let kept = with_stage(lua, |stage| Ok(stage.settings.get(&name).cloned()))?;
+            let kept = with_sim(lua, |sim| Ok(sim.settings.get(&name).cloned()))?;
             let kind = |value: &Json| std::mem::discriminant(value);
             let wanted = plain(&usual).ok().flatten();
             kept.filter(|kept| wanted.is_none_or(|it| kind(&it) == kind(kept)))
@@ -61,19 +61,19 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "set_quality(quality: \"low\"|\"medium\"|\"high\"|nil)",
         "Chooses how much the picture may cost or, with nil, leaves that to the engine. `--quality` and the editor overrule it.",
-        |stage, quality: Option<Name>| {
+        |sim, quality: Option<Name>| {
             let known = |Name(name): Name| match QUALITIES.into_iter().find(|it| *it == name) {
                 None => fail!("expected low, medium or high, not `{name}`"),
                 Some(quality) => Ok(quality),
             };
-            quality.map(known).transpose().map(|quality| stage.display.quality = quality)
+            quality.map(known).transpose().map(|quality| sim.display.quality = quality)
         },
     )?;
     module.function(
         "set_fullscreen(fullscreen: boolean)",
         "Has the game's window fill the screen, or not. The editor ignores it.",
-        |stage, is_fullscreen| {
-            stage.display.is_fullscreen = is_fullscreen;
+        |sim, is_fullscreen| {
+            sim.display.is_fullscreen = is_fullscreen;
             Ok(())
         },
     )

@@ -19,7 +19,7 @@ pub(super) fn schedule(
 ) -> mlua::Result<Task> {
     with_host(lua, |host| {
         if let Some(Topic::Event(_, Some(entity))) = topic {
-            Handle(entity).alive(&host.stage.borrow().world)?;
+            Handle(entity).alive(&host.sim.borrow().world)?;
         }
         host.schedule(host.owner()?, work, ticks, topic).map(Task)
     })

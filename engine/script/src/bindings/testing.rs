@@ -23,7 +23,7 @@ pub(crate) fn install_testing(lua: &Lua) -> mlua::Result<Table> {
 
 fn hold_action(lua: &Lua, (Name(action), amount): (Name, Option<Finite>)) -> mlua::Result<()> {
     with_host(lua, |host| {
-        host.stage.borrow().actions.get(&action)?;
+        host.sim.borrow().actions.get(&action)?;
         host.pretended_input.borrow_mut().set_action(&action, amount.map_or(1.0, |it| it.0));
         Ok(())
     })
@@ -51,7 +51,7 @@ fn point_at(
     (widget, Finite(across)): (Option<Either<Handle, Name>>, Finite),
 ) -> mlua::Result<()> {
     with_host(lua, |host| {
-        let world = &host.stage.borrow().world;
+        let world = &host.sim.borrow().world;
         let id =
             widget.map(|widget| clickable(world, widget)).transpose()?.and_then(|it| world.id(it));
         host.pretended_input.borrow_mut().point_at(id.map(|id| (id, across)));
@@ -114,7 +114,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "Types into the focused field and confirms it, in the next tick.",
         |lua, crate::convert::Typed(text)| {
             with_host(lua, |host| {
-                if Widget::focused_field(&host.stage.borrow().world).is_none() {
+                if Widget::focused_field(&host.sim.borrow().world).is_none() {
                     fail!("no field has the focus; click one first");
                 }
                 host.pretended_input.borrow_mut().submit(text);

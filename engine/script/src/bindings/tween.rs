@@ -1,12 +1,12 @@
 use std::rc::Rc;
 
 use mlua::{Function, Lua, Table, Value};
+use riposte_sim::Simulation;
 use riposte_world::{Component, Result, Transform, fail};
 use serde_json::Value as Json;
 
 use super::{on_entity, tasks::schedule};
 use crate::{
-    Stage,
     api::{Api, with_host},
     convert::{Handle, Name, Task, Ticks, ToJson},
     host::{Ease, Owner, Track, Tween, Work},
@@ -34,19 +34,19 @@ fn ease(name: Option<Name>) -> mlua::Result<Ease> {
     Ease::named(name.as_ref().map(|name| name.0.as_str())).map_err(mlua::Error::runtime)
 }
 
-fn tracks(stage: &mut Stage, handle: Handle, fields: &Json) -> Result<Vec<Track>> {
+fn tracks(sim: &mut Simulation, handle: Handle, fields: &Json) -> Result<Vec<Track>> {
     let Some(fields) = fields.as_object() else {
         fail!("name the fields to move, as in {{ position = vec3(0, 1, 0) }}");
     };
-    on_entity(stage, handle, |stage, entity| {
+    on_entity(sim, handle, |sim, entity| {
         let mut tracks = Vec::new();
         for (name, value) in fields {
             let Some(inner) = value.as_object() else {
-                tracks.push(Track::new(stage, entity, Transform::NAME, name, value)?);
+                tracks.push(Track::new(sim, entity, Transform::NAME, name, value)?);
                 continue;
             };
             for (field, to) in inner {
-                tracks.push(Track::new(stage, entity, name, field, to)?);
+                tracks.push(Track::new(sim, entity, name, field, to)?);
             }
         }
         Ok(tracks)
@@ -59,7 +59,7 @@ fn to(
 ) -> mlua::Result<Task> {
     let (fields, ease) = (ToJson::new(lua).convert(&Value::Table(fields), 0)?, ease(name)?);
     with_host(lua, |host| {
-        let tracks = tracks(&mut host.stage.borrow_mut(), handle, &fields)?;
+        let tracks = tracks(&mut host.sim.borrow_mut(), handle, &fields)?;
         host.meter.charge(1500 * tracks.len());
         let author = host.owner()?;
         let owner = Owner::new(author.file.clone(), Some(handle.0), author.pace.get());

@@ -1,5 +1,6 @@
 use glam::Vec3;
 use mlua::{Function, Lua, LuaString, Table, Value, Variadic};
+use riposte_sim::Simulation;
 use riposte_world::{
     Camera, Component, Entity, Error, Origins, PrefabCopy, Result, Scene, SceneEntity,
     TICKS_PER_SECOND, Transform, World, fail, json,
@@ -8,8 +9,7 @@ use serde_json::{Map, Value as Json};
 
 use super::on_entity;
 use crate::{
-    Stage,
-    api::{Api, Module, with_host, with_stage},
+    api::{Api, Module, with_host, with_sim},
     convert::{Finite, Handle, Name, Rotation, Vector},
     host::Host,
     vm::{Meter, Reply},
@@ -28,7 +28,7 @@ pub(super) fn handles(lua: &Lua, entities: Vec<Entity>) -> mlua::Result<Table> {
 
 fn make_room(host: &Host, count: usize) -> Result<()> {
     host.meter.charge(WORK_PER_ENTITY * count);
-    if host.stage.borrow().world.count() + count > World::MOST_ENTITIES {
+    if host.sim.borrow().world.count() + count > World::MOST_ENTITIES {
         fail!("a game is limited to {} entities", World::MOST_ENTITIES);
     }
     Ok(())
@@ -36,17 +36,17 @@ fn make_room(host: &Host, count: usize) -> Result<()> {
 
 pub(super) fn spawn(host: &Host, name: &str, position: Vec3) -> Result<Handle> {
     make_room(host, 1)?;
-    let entity = host.stage.borrow_mut().world.spawn(name, Transform::at(position));
+    let entity = host.sim.borrow_mut().world.spawn(name, Transform::at(position));
     host.spawned.borrow_mut().push(entity);
     Ok(Handle(entity))
 }
 
 fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Result<Handle> {
-    let id = host.stage.borrow_mut().world.unused_id();
+    let id = host.sim.borrow_mut().world.unused_id();
     let mut placer = SceneEntity::placing(id.clone(), prefab);
     placer.components.insert(Transform::NAME.into(), placement.clone().into());
-    host.stage.borrow().assets.required::<Scene>(prefab)?;
-    let (scene, problems) = host.stage.borrow().expand(&Scene::of(vec![placer]));
+    host.sim.borrow().assets.required::<Scene>(prefab)?;
+    let (scene, problems) = host.sim.borrow().expand(&Scene::of(vec![placer]));
     problems.into_iter().next().map_or(Ok(()), Err)?;
     make_room(host, scene.entities.len())?;
     host.meter.charge(
@@ -54,7 +54,8 @@ fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Resul
     );
 
     let members: Vec<Entity> = {
-        let Stage { world, registry, origins, has_new_models, .. } = &mut *host.stage.borrow_mut();
+        let Simulation { world, registry, origins, has_new_models, .. } =
+            &mut *host.sim.borrow_mut();
         let problems = scene.spawn(world, registry);
         let members: Vec<_> = scene.entities.iter().filter_map(|it| world.entity(&it.id)).collect();
         if let Some(problem) = problems.into_iter().next() {
@@ -83,8 +84,8 @@ fn bind_globals(module: &mut Module) -> mlua::Result<()> {
                 &text[..text.len().min(LONGEST_LINE.saturating_sub(line.len()))],
             );
         }
-        with_stage(lua, |stage| {
-            stage.print(line);
+        with_sim(lua, |sim| {
+            sim.print(line);
             Ok(())
         })
     })?;
@@ -101,23 +102,21 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module =
         api.module("world", "The entities of the running scene. Lists have the oldest first.")?;
     module.quick("find(name: string): Entity?", "The first entity with a name.", |args| {
-        Ok(args.stage()?.world.find(args.name(1)?).into())
+        Ok(args.sim()?.world.find(args.name(1)?).into())
     })?;
     module.raw(
         "find_all(name: string): Entity[]",
         "Every entity with a name.",
-        |lua, Name(name)| {
-            handles(lua, with_stage(lua, |stage| Ok(stage.world.named(&name).collect()))?)
-        },
+        |lua, Name(name)| handles(lua, with_sim(lua, |sim| Ok(sim.world.named(&name).collect()))?),
     )?;
     module.raw("tagged(tag: string): Entity[]", "Every entity with a tag.", |lua, Name(tag)| {
-        handles(lua, with_stage(lua, |stage| Ok(stage.world.tagged(&tag).collect()))?)
+        handles(lua, with_sim(lua, |sim| Ok(sim.world.tagged(&tag).collect()))?)
     })?;
     module.raw(
         "with(component: ComponentName): Entity[]",
         "Every entity with a component.",
         |lua, Name(name)| {
-            let found = with_stage(lua, |Stage { world, registry, .. }| {
+            let found = with_sim(lua, |Simulation { world, registry, .. }| {
                 let mut all = registry.get(&name)?.owners(world);
                 all.retain(|&entity| world.is_alive(entity));
                 Ok(all)
@@ -145,7 +144,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.quick(
         "time(): number",
         "The seconds of play before this tick. Pauses do not count.",
-        |args| Ok(Reply::Number(args.stage()?.played_ticks as f64 / f64::from(TICKS_PER_SECOND))),
+        |args| Ok(Reply::Number(args.sim()?.played_ticks as f64 / f64::from(TICKS_PER_SECOND))),
     )
 }
 
@@ -153,13 +152,13 @@ fn bind_cameras(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "camera(): Entity?",
         "The camera that the game is seen through, or on its way to.",
-        |stage, ()| Ok(Camera::active(&stage.world).map(Handle)),
+        |sim, ()| Ok(Camera::active(&sim.world).map(Handle)),
     )?;
     module.function(
         "set_camera(camera: Entity, blend?: number)",
         "Raises a camera's `priority` above all others. The view travels there in `blend` seconds, which it keeps for next time.",
-        |stage, (handle, blend): (_, Option<Finite>)| {
-            on_entity(stage, handle, |Stage { world, .. }, entity| {
+        |sim, (handle, blend): (_, Option<Finite>)| {
+            on_entity(sim, handle, |Simulation { world, .. }, entity| {
                 let others = world.ecs.query_mut::<(Entity, &Camera)>().into_iter().filter(|it| it.0 != entity);
                 let highest = others.map(|(_, other)| other.priority).fold(f32::MIN, f32::max);
                 let Ok(camera) = world.ecs.query_one_mut::<&mut Camera>(entity) else {
@@ -174,8 +173,8 @@ fn bind_cameras(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "view(): Vec3, Quat",
         "Where the game is seen from, also in the middle of a blend.",
-        |stage, ()| {
-            let eye = Camera::view(&stage.world).unwrap_or_default().0;
+        |sim, ()| {
+            let eye = Camera::view(&sim.world).unwrap_or_default().0;
             Ok((Vector(eye.position), Rotation(eye.rotation)))
         },
     )

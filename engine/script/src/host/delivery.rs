@@ -63,7 +63,7 @@ impl Host {
             let name_and_entity =
                 |(entity, event): (Entity, &dyn Event)| (Arc::from(event.name()), entity);
             let Some((name, entity)) =
-                self.stage.borrow().world.events.get(index).map(name_and_entity)
+                self.sim.borrow().world.events.get(index).map(name_and_entity)
             else {
                 return;
             };
@@ -76,7 +76,7 @@ impl Host {
     fn deliver(&self, index: usize, name: Arc<str>, entity: Entity) {
         let instance = self
             .instance(entity)
-            .filter(|it| it.has_started.get() && it.owner.is_awake(&self.stage.borrow()));
+            .filter(|it| it.has_started.get() && it.owner.is_awake(&self.sim.borrow()));
         let own = instance.and_then(|it| Some((self.callback(&it, &format!("on_{name}"))?, it)));
         let jobs = self.jobs.borrow();
         let topics = [Some(entity), None].map(|entity| Topic::Event(name.clone(), entity));
@@ -90,11 +90,11 @@ impl Host {
         }
 
         let table = |(_, event)| self.meter.unmetered(|| event_table(&self.lua(), entity, event));
-        let event = self.stage.borrow().world.events.get(index).map(table).transpose();
+        let event = self.sim.borrow().world.events.get(index).map(table).transpose();
         let event = match event.map_err(from_lua) {
             Ok(Some(event)) => event,
             Ok(None) => return,
-            Err(error) => return self.stage.borrow_mut().report([error]),
+            Err(error) => return self.sim.borrow_mut().report([error]),
         };
         if let Some(witness) = witness {
             self.meter.unmetered(|| self.caller.call(&witness, (&*name, &event))).ok();
@@ -113,7 +113,7 @@ impl Host {
                 _ => {}
             }
         }
-        self.stage.borrow_mut().world.end_recalls();
+        self.sim.borrow_mut().world.end_recalls();
     }
 
     fn entities_in(&self, event: &Table) -> Vec<Entity> {
@@ -131,7 +131,7 @@ impl Host {
 
     /// Lets a handler use what its event names, though that has been despawned since it was sent.
     fn recall(&self, entities: &[Entity]) {
-        let world = &mut self.stage.borrow_mut().world;
+        let world = &mut self.sim.borrow_mut().world;
         for &entity in entities {
             world.recall(entity);
         }
@@ -146,8 +146,8 @@ impl Host {
         is_new: bool,
     ) -> Outcome {
         let loaded =
-            self.module(file).map_err(|error| self.stage.borrow_mut().report_once(entity, error));
-        let Some(loaded) = loaded.ok().filter(|it| it.owner.is_awake(&self.stage.borrow())) else {
+            self.module(file).map_err(|error| self.sim.borrow_mut().report_once(entity, error));
+        let Some(loaded) = loaded.ok().filter(|it| it.owner.is_awake(&self.sim.borrow())) else {
             return Outcome::Failure;
         };
         let call = || {
@@ -174,7 +174,7 @@ impl Host {
         let missing = || {
             Error::new(format!("its graph asks for `{function}()`, which its script does not have"))
         };
-        let inline = inline_condition(&self.lua(), &self.stage.borrow(), *entity, function);
+        let inline = inline_condition(&self.lua(), &self.sim.borrow(), *entity, function);
         let instance = self.instance(*entity);
         let (owner, condition) = match (inline, &instance) {
             (Some((condition, author)), _) => {
@@ -182,11 +182,11 @@ impl Host {
             }
             (None, Some(instance)) => (instance.owner.clone(), None),
             (None, None) => {
-                self.stage.borrow_mut().report_once(*entity, missing());
+                self.sim.borrow_mut().report_once(*entity, missing());
                 return None;
             }
         };
-        if !owner.is_awake(&self.stage.borrow()) {
+        if !owner.is_awake(&self.sim.borrow()) {
             return None;
         }
         let condition = condition.or_else(|| self.callback(instance.as_ref()?, function));

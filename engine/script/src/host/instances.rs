@@ -138,8 +138,8 @@ impl Host {
     /// Follows every change to `script` components, and lets go of the scripts of entities that are gone.
     pub(crate) fn follow_all(&self) {
         let changed: Vec<Entity> = {
-            let (stage, instances) = (self.stage.borrow(), self.instances.borrow());
-            let scripts = stage.world.ecs.view::<&Script>();
+            let (sim, instances) = (self.sim.borrow(), self.instances.borrow());
+            let scripts = sim.world.ecs.view::<&Script>();
             let mut kept = 0;
             let is_stale = |instance: &&Rc<Instance>| {
                 let script = scripts
@@ -154,8 +154,8 @@ impl Host {
             };
             let mut changed: Vec<_> =
                 instances.in_order.iter().filter(is_stale).map(|it| it.entity).collect();
-            if kept < stage.world.ecs.query::<&Script>().iter().len() {
-                let all = stage.world.in_order::<&Script>().into_iter();
+            if kept < sim.world.ecs.query::<&Script>().iter().len() {
+                let all = sim.world.in_order::<&Script>().into_iter();
                 changed.extend(all.filter(|entity| !instances.by_entity.contains_key(entity)));
             }
             changed
@@ -171,7 +171,7 @@ impl Host {
     /// Follows a change to one entity's `script` component.
     pub(crate) fn follow(&self, entity: Entity) {
         let wanted =
-            self.stage.borrow().world.ecs.get::<&Script>(entity).map(|it| Script::clone(&it)).ok();
+            self.sim.borrow().world.ecs.get::<&Script>(entity).map(|it| Script::clone(&it)).ok();
         let kept = self.instance(entity).filter(|old| {
             if wanted.as_ref().is_none_or(|wanted| wanted.path != old.path) {
                 old.owner.life.set(Life::Ended);
@@ -277,7 +277,7 @@ impl Host {
         match self.apply(instance, &class.declared.properties, &wanted.properties, &applied) {
             Ok(values) => instance.properties.borrow_mut().1 = values,
             Err(error) => {
-                let scene = self.stage.borrow().scene_file.clone();
+                let scene = self.sim.borrow().scene_file.clone();
                 self.fail(&instance.owner, error.within(&instance.owner.file).in_file(scene));
             }
         }
@@ -320,7 +320,7 @@ impl Host {
     pub(super) fn refresh_instances(&self) {
         self.instances.borrow_mut().classes.clear();
         let all = self.instances.borrow().in_order.clone();
-        for instance in all.iter().filter(|it| !it.owner.has_ended(&self.stage.borrow())) {
+        for instance in all.iter().filter(|it| !it.owner.has_ended(&self.sim.borrow())) {
             instance.owner.revive();
             self.equip(instance);
             self.follow(instance.entity);
@@ -357,7 +357,7 @@ impl Host {
     pub(crate) fn start_new(&self) {
         let next = || self.instances.borrow_mut().unstarted.pop_front();
         while let Some(instance) = next() {
-            if instance.owner.is_awake(&self.stage.borrow())
+            if instance.owner.is_awake(&self.sim.borrow())
                 && !instance.has_started.replace(true)
                 && let Some(start) = self.callback(&instance, "start")
             {
@@ -392,11 +392,11 @@ impl Host {
             (self.clone(), Cell::new(0), self.instances.borrow().in_order.len());
         let next_script = move |_: &mlua::Lua, ()| {
             host.meter.check().map_err(mlua::Error::runtime)?;
-            let (stage, instances) = (host.stage.borrow(), host.instances.borrow());
+            let (sim, instances) = (host.sim.borrow(), host.instances.borrow());
             let mut rest = instances.in_order[place.get()..count]
                 .iter()
                 .inspect(|_| place.set(place.get() + 1));
-            let next = rest.find(|it| it.has_started.get() && it.owner.is_ticking(&stage));
+            let next = rest.find(|it| it.has_started.get() && it.owner.is_ticking(&sim));
             host.current.replace(next.map(|instance| instance.owner.clone()));
             host.spawned.borrow_mut().clear();
             Ok(next.map(|_| place.get()))
@@ -410,7 +410,7 @@ impl Host {
         let seconds = f64::from(TICKS_PER_SECOND).recip();
         while let Err(error) = self.caller.call(&update_all, (&states, &next_script, seconds)) {
             let Some(owner) = self.current.take() else {
-                return self.stage.borrow_mut().report([error]);
+                return self.sim.borrow_mut().report([error]);
             };
             self.recover(&owner, &error);
             self.fail(&owner, error);
@@ -419,9 +419,9 @@ impl Host {
 
     /// Those whose state a saved game holds. One that has yet to start will do so afresh.
     pub(super) fn saved_instances(&self) -> Vec<Rc<Instance>> {
-        let (mut all, stage) = (self.instances.borrow().in_order.clone(), self.stage.borrow());
+        let (mut all, sim) = (self.instances.borrow().in_order.clone(), self.sim.borrow());
         all.retain(|it| {
-            (it.has_started.get() || it.is_from_a_save.get()) && !it.owner.has_ended(&stage)
+            (it.has_started.get() || it.is_from_a_save.get()) && !it.owner.has_ended(&sim)
         });
         all
     }

@@ -190,7 +190,7 @@ impl Host {
         jobs.all.get(&id).is_some_and(|job| {
             let is_replaced =
                 matches!(&job.work, Work::Tween(tween) if jobs.claims.has_lost_all(tween, id));
-            !(job.is_cancelled || is_replaced || job.owner.has_ended(&self.stage.borrow()))
+            !(job.is_cancelled || is_replaced || job.owner.has_ended(&self.sim.borrow()))
         })
     }
 
@@ -232,15 +232,15 @@ impl Host {
     }
 
     pub(super) fn drop_ended_jobs(&self) {
-        let (stage, mut jobs) = (self.stage.borrow(), self.jobs.borrow_mut());
+        let (sim, mut jobs) = (self.sim.borrow(), self.jobs.borrow_mut());
         let is_orphan = |job: &Job| match job.topic {
-            Some(Topic::Event(_, Some(entity))) => !stage.world.ecs.contains(entity),
+            Some(Topic::Event(_, Some(entity))) => !sim.world.ecs.contains(entity),
             _ => false,
         };
-        let over = jobs.all.iter().filter(|(_, job)| job.owner.has_ended(&stage) || is_orphan(job));
+        let over = jobs.all.iter().filter(|(_, job)| job.owner.has_ended(&sim) || is_orphan(job));
         let over: Vec<_> = over
             .map(|(&id, job)| {
-                (id, matches!(job.work, Work::Routine(_)) && !job.owner.has_ended(&stage))
+                (id, matches!(job.work, Work::Routine(_)) && !job.owner.has_ended(&sim))
             })
             .collect();
         for (id, waits_in_vain) in over {
@@ -257,7 +257,7 @@ impl Host {
         self.drop_ended_jobs();
         let is_due_now = |owner: &Owner| {
             (owner.pace.get() == Pace::BetweenTicks) == of_a_test
-                && owner.is_ticking(&self.stage.borrow())
+                && owner.is_ticking(&self.sim.borrow())
         };
         // What is scheduled from here on starts to count with the next tick.
         let (mut tweens, mut sleepers) = (Vec::new(), Vec::new());
@@ -283,7 +283,7 @@ impl Host {
     /// A job's owner and work, if it may run.
     pub(super) fn runnable(&self, id: JobId) -> Option<(Rc<Owner>, Work)> {
         let jobs = self.jobs.borrow();
-        let job = jobs.all.get(&id).filter(|job| job.owner.is_awake(&self.stage.borrow()))?;
+        let job = jobs.all.get(&id).filter(|job| job.owner.is_awake(&self.sim.borrow()))?;
         Some((job.owner.clone(), job.work.clone()))
     }
 

@@ -18,6 +18,7 @@ use std::{
 };
 
 use mlua::{Function, Lua, Table, WeakLua};
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Input, Result};
 
 pub(crate) use delivery::{CustomEvent, Topic};
@@ -32,7 +33,6 @@ pub use tweens::SavedTween;
 pub(crate) use tweens::{Ease, Track, Tween};
 
 use crate::{
-    Stage,
     caller::{Caller, OUT_OF_MEMORY, root_cause},
     stdlib::{self, engine_code},
     vm::{self, Meter, Vm},
@@ -44,7 +44,7 @@ const WORK_PER_CALL: usize = 200;
 /// Bindings call back into it, so none of its cells is borrowed while Lua runs.
 pub(crate) struct Host {
     lua: WeakLua,
-    pub(crate) stage: Rc<RefCell<Stage>>,
+    pub(crate) sim: Rc<RefCell<Simulation>>,
     pub(crate) meter: Rc<Meter>,
     pub(crate) caller: Caller,
     pub(crate) sorted_keys: Function,
@@ -73,7 +73,7 @@ pub(crate) fn from_lua(error: mlua::Error) -> Error {
 
 impl Host {
     /// Sets up a state's library. The bindings are installed after this.
-    pub(crate) fn install(vm: &Vm, stage: Rc<RefCell<Stage>>) -> mlua::Result<Rc<Self>> {
+    pub(crate) fn install(vm: &Vm, sim: Rc<RefCell<Simulation>>) -> mlua::Result<Rc<Self>> {
         let (lua, caller) = (&vm.lua, Caller::new(vm)?);
         let helpers: Table = engine_code(lua, include_str!("dispatch.lua"))?.call(())?;
         let sorted_keys = vm::sorted_keys(lua)?;
@@ -86,7 +86,7 @@ impl Host {
             Default::default();
         let host = Rc::new(Self {
             lua: lua.weak(),
-            stage,
+            sim,
             meter: vm.meter().clone(),
             caller,
             sorted_keys,
@@ -156,10 +156,10 @@ impl Host {
             return;
         }
         owner.stop();
-        let mut stage = self.stage.borrow_mut();
+        let mut sim = self.sim.borrow_mut();
         let error = error.in_file(&*owner.file);
-        let error = stage.world.blame(owner.entity.unwrap_or(Entity::DANGLING), error);
-        stage.report([error]);
+        let error = sim.world.blame(owner.entity.unwrap_or(Entity::DANGLING), error);
+        sim.report([error]);
     }
 
     /// After a script has used up the time or the memory, gives the others theirs back. Its other
@@ -170,7 +170,7 @@ impl Host {
             return;
         }
         self.stop_copies(&owner.file, is_out_of_memory);
-        self.spawned.take().into_iter().for_each(|it| self.stage.borrow_mut().world.despawn(it));
+        self.spawned.take().into_iter().for_each(|it| self.sim.borrow_mut().world.despawn(it));
         if is_out_of_memory {
             self.forget_module(&owner.file);
             self.drop_ended_jobs();

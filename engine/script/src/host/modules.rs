@@ -100,7 +100,7 @@ impl Host {
         if let Some(known) = self.modules.borrow().spellings.get(path) {
             return known.clone();
         }
-        let spelling = Arc::<str>::from(self.stage.borrow().assets.project().spelling(path));
+        let spelling = Arc::<str>::from(self.sim.borrow().assets.project().spelling(path));
         self.modules.borrow_mut().spellings.insert(path.into(), spelling.clone());
         spelling
     }
@@ -109,7 +109,7 @@ impl Host {
         if let Some(known) = self.modules.borrow().required.get(name) {
             return Ok(known.clone());
         }
-        let (paths, assets) = (module_paths(name), self.stage.borrow().assets.clone());
+        let (paths, assets) = (module_paths(name), self.sim.borrow().assets.clone());
         let is_file = |path: &&String| assets.project().resolve(path).is_ok_and(|it| it.is_file());
         let Some(path) = paths.iter().find(is_file).map(|path| self.spelling(path)) else {
             fail!("cannot require `{name}`: {}", assets.project().missing(&paths[0]));
@@ -144,10 +144,10 @@ impl Host {
         };
         let is_there = |path: &&str| {
             self.modules.borrow().files.contains_key(*path)
-                || self.stage.borrow().assets.project().find(path).is_ok()
+                || self.sim.borrow().assets.project().find(path).is_ok()
         };
         let loaded = self.module([path, &twin].into_iter().find(is_there)?);
-        loaded.map(|it| it.survey).map_err(|error| self.stage.borrow_mut().report([error])).ok()
+        loaded.map(|it| it.survey).map_err(|error| self.sim.borrow_mut().report([error])).ok()
     }
 
     /// Lets saved games name the metatables that a file of tests has made.
@@ -175,7 +175,7 @@ impl Host {
             }
             None => {}
         }
-        let source = self.stage.borrow().assets.required::<Source>(&path);
+        let source = self.sim.borrow().assets.required::<Source>(&path);
         let note = |progress| {
             let module = Module { source: source.clone().ok(), progress };
             self.modules.borrow_mut().files.insert(path.clone(), module);

@@ -1,9 +1,8 @@
 use std::{cell::Cell, rc::Rc, sync::Arc};
 
+use riposte_sim::Simulation;
 use riposte_world::Entity;
 use serde::{Deserialize, Serialize};
-
-use crate::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Life {
@@ -55,17 +54,17 @@ impl Owner {
         }
     }
 
-    pub(crate) fn has_ended(&self, stage: &Stage) -> bool {
-        self.life.get() == Life::Ended || self.entity.is_some_and(|it| !stage.world.is_alive(it))
+    pub(crate) fn has_ended(&self, sim: &Simulation) -> bool {
+        self.life.get() == Life::Ended || self.entity.is_some_and(|it| !sim.world.is_alive(it))
     }
 
     /// Whether it hears events.
-    pub(crate) fn is_awake(&self, stage: &Stage) -> bool {
-        self.life.get() == Life::Running && self.is_enabled.get() && !self.has_ended(stage)
+    pub(crate) fn is_awake(&self, sim: &Simulation) -> bool {
+        self.life.get() == Life::Running && self.is_enabled.get() && !self.has_ended(sim)
     }
 
     /// Whether its time passes.
-    pub(crate) fn is_ticking(&self, stage: &Stage) -> bool {
-        self.is_awake(stage) && !(stage.is_paused && self.pace.get() == Pace::WithTheGame)
+    pub(crate) fn is_ticking(&self, sim: &Simulation) -> bool {
+        self.is_awake(sim) && !(sim.is_paused && self.pace.get() == Pace::WithTheGame)
     }
 }

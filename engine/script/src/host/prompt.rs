@@ -57,7 +57,7 @@ impl Host {
             (_, Some(Packed::Vector(vector))) => format!("{vector:.2}"),
             (_, Some(Packed::Rotation(turn))) => format!("{turn:.2}"),
             (_, Some(Packed::Entity(entity))) => {
-                self.stage.borrow().world.name(entity).unwrap_or("(despawned)".into())
+                self.sim.borrow().world.name(entity).unwrap_or("(despawned)".into())
             }
             (other, packed) => {
                 format!("({})", packed.map_or(other.type_name(), |it| it.kind().name()))

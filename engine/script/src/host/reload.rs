@@ -13,7 +13,7 @@ use super::{
 impl Host {
     /// Follows the files that the assets have read again. A broken edit changes nothing.
     pub(crate) fn reload(&self) {
-        let assets = self.stage.borrow().assets.clone();
+        let assets = self.sim.borrow().assets.clone();
         let mut edited = Vec::new();
         for (path, module) in &mut self.modules.borrow_mut().files {
             if let Ok(source) = assets.required::<Source>(path)
@@ -38,7 +38,7 @@ impl Host {
         for (path, source, old) in edited {
             match old.map_or(Ok(()), |old| self.swap(&path, &source, old)) {
                 Ok(()) => is_any_sound = true,
-                Err(error) => self.stage.borrow_mut().report([error.in_file(&*path)]),
+                Err(error) => self.sim.borrow_mut().report([error.in_file(&*path)]),
             }
         }
         if is_any_sound {

@@ -56,13 +56,12 @@ impl Host {
 
     /// None for an entity that will not be there after a load.
     pub(crate) fn saved_id(&self, entity: Entity) -> Option<EntityId> {
-        let id = self.stage.borrow().saved_id(entity);
+        let id = self.sim.borrow().saved_id(entity);
         id.or_else(|| self.carried.borrow().ids.get(&entity).cloned())
     }
 
     pub(crate) fn saved_entity(&self, id: Option<EntityId>) -> Entity {
-        let (world, carried) =
-            (&mut self.stage.borrow_mut().world, &mut *self.carried.borrow_mut());
+        let (world, carried) = (&mut self.sim.borrow_mut().world, &mut *self.carried.borrow_mut());
         let Some(id) = id else { return world.dead_handle() };
         if let Some(known) = world.entity(&id).or(carried.handles.get(&id).copied()) {
             return known;
@@ -162,7 +161,7 @@ impl Host {
         for Field { id, name, value, initial, owner } in fields {
             let encoded = encoder.encode(&format!("self.{name}"), &value).map_err(|error| {
                 let Some((entity, file)) = owner else { return error };
-                self.stage.borrow().world.blame(entity, error.in_file(&*file))
+                self.sim.borrow().world.blame(entity, error.in_file(&*file))
             })?;
             if Some(&encoded) != initial.as_ref() {
                 saved.fields.entry(id).or_default().insert(name, encoded);
@@ -204,7 +203,7 @@ impl Host {
         saved: &SavedScript,
         mut fields: BTreeMap<String, Value>,
     ) -> Result<()> {
-        let entity = self.stage.borrow().world.entity(saved.id);
+        let entity = self.sim.borrow().world.entity(saved.id);
         let instance = entity.and_then(|entity| self.instance(entity));
         if let Some(instance) = &instance {
             let mut has_taken_any = false;
@@ -213,14 +212,14 @@ impl Host {
                 has_taken_any = true;
             }
             // A file that is gone has been renamed. One that is still there has been replaced.
-            let project = self.stage.borrow().assets.project().clone();
+            let project = self.sim.borrow().assets.project().clone();
             let is_same = |path: &str| *instance.owner.file == *path || project.find(path).is_err();
             instance.is_from_a_save.set(has_taken_any || saved.path.is_some_and(is_same));
         }
         if fields.is_empty() {
             return Ok(());
         }
-        let (world, carried) = (&self.stage.borrow().world, &mut *self.carried.borrow_mut());
+        let (world, carried) = (&self.sim.borrow().world, &mut *self.carried.borrow_mut());
         if let Some(entity) = entity {
             let script = instance.as_ref().map(|instance| &instance.owner.file);
             for name in fields.keys() {

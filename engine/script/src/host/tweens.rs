@@ -4,13 +4,13 @@ use std::{cell::Cell, rc::Rc};
 
 use glam::{Quat, Vec4};
 use mlua::Function;
+use riposte_sim::Simulation;
 use riposte_world::{Component, Entity, Error, FieldKind, Result, Transform, fail, json};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::{Host, JobId, Owner, Pace, Work};
-use crate::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -67,13 +67,13 @@ fn field_value(kind: &FieldKind, numbers: Vec4) -> Json {
 impl Track {
     /// From where the field is now.
     pub(crate) fn new(
-        stage: &Stage,
+        sim: &Simulation,
         entity: Entity,
         component: &str,
         name: &str,
         to: &Json,
     ) -> Result<Self> {
-        let component = stage.registry.get(component)?;
+        let component = sim.registry.get(component)?;
         let (field, place) = (component.field(name)?, format!("{}.{name}", component.name()));
         if !matches!(
             field.kind,
@@ -82,7 +82,7 @@ impl Track {
             fail!("{place} is not a number, a vector, a rotation or a colour");
         }
         let to = field.kind.accept(to).map_err(|error| error.within(place))?;
-        let now = component.read(&stage.world, entity);
+        let now = component.read(&sim.world, entity);
         let now =
             now.ok_or_else(|| Error::new(format!("has no `{}` component", component.name())))?;
         let index = component.fields().iter().take_while(|other| other.name != name).count();
@@ -93,9 +93,9 @@ impl Track {
     }
 
     /// Returns none if the component is gone.
-    fn apply(&self, stage: &mut Stage, amount: f32) -> Option<()> {
+    fn apply(&self, sim: &mut Simulation, amount: f32) -> Option<()> {
         let ((entity, name, index), [from, to]) = (self.target, self.ends);
-        let component = stage.registry.get(name).ok()?;
+        let component = sim.registry.get(name).ok()?;
         let field = &component.fields()[index];
         let value = match field.kind {
             _ if amount >= 1.0 => to,
@@ -105,7 +105,7 @@ impl Track {
             _ => from.lerp(to, amount).max(from.min(to)).min(from.max(to)),
         };
         if name == Transform::NAME {
-            let transform = stage.world.ecs.query_one_mut::<&mut Transform>(entity).ok()?;
+            let transform = sim.world.ecs.query_one_mut::<&mut Transform>(entity).ok()?;
             match field.name.as_str() {
                 "rotation" => transform.rotation = Quat::from_vec4(value),
                 "scale" => transform.scale = value.truncate(),
@@ -114,8 +114,8 @@ impl Track {
             return Some(());
         }
         let value = field_value(&field.kind, value);
-        component.is_on(&stage.world, entity).then_some(())?;
-        component.update(&mut stage.world, entity, &json!({ &field.name: value })).ok()
+        component.is_on(&sim.world, entity).then_some(())?;
+        component.update(&mut sim.world, entity, &json!({ &field.name: value })).ok()
     }
 }
 
@@ -176,7 +176,7 @@ impl Host {
         for track in
             tween.tracks.iter().filter(|track| self.jobs.borrow().claims.is_held(track, id))
         {
-            has_moved |= track.apply(&mut self.stage.borrow_mut(), amount as f32).is_some();
+            has_moved |= track.apply(&mut self.sim.borrow_mut(), amount as f32).is_some();
         }
         if let Some(function) = &tween.function {
             has_moved = self.run_as(&owner, || self.caller.call(function, amount)).is_some();
@@ -223,15 +223,15 @@ impl SavedTween {
 }
 
 impl Track {
-    fn save(&self, stage: &Stage) -> Option<SavedTrack> {
+    fn save(&self, sim: &Simulation) -> Option<SavedTrack> {
         let (_, component, index) = self.target;
-        let field = &stage.registry.get(component).ok()?.fields()[index];
+        let field = &sim.registry.get(component).ok()?.fields()[index];
         let [from, to] = self.ends.map(|end| field_value(&field.kind, end));
         Some(SavedTrack { component: component.into(), field: field.name.clone(), from, to })
     }
 
-    fn resume(stage: &Stage, entity: Entity, saved: &SavedTrack) -> Result<Self> {
-        let end = |value| Self::new(stage, entity, &saved.component, &saved.field, value);
+    fn resume(sim: &Simulation, entity: Entity, saved: &SavedTrack) -> Result<Self> {
+        let end = |value| Self::new(sim, entity, &saved.component, &saved.field, value);
         let (from, to) = (end(&saved.from)?, end(&saved.to)?);
         Ok(Self { target: to.target, ends: [from.ends[1], to.ends[1]] })
     }
@@ -240,17 +240,17 @@ impl Track {
 impl Host {
     /// Each `tween.to` that still moves something, with its entity.
     pub(crate) fn save_tweens(&self) -> Vec<(Entity, SavedTween)> {
-        let (jobs, stage, mut saved) = (self.jobs.borrow(), self.stage.borrow(), Vec::new());
+        let (jobs, sim, mut saved) = (self.jobs.borrow(), self.sim.borrow(), Vec::new());
         for (&id, job) in &jobs.all {
             let (Work::Tween(tween), Some(entity)) = (&job.work, job.owner.entity) else {
                 continue;
             };
             let held = tween.tracks.iter().filter(|track| {
-                let component = stage.registry.get(track.target.1);
+                let component = sim.registry.get(track.target.1);
                 jobs.claims.is_held(track, id)
-                    && component.is_ok_and(|it| it.is_on(&stage.world, entity))
+                    && component.is_ok_and(|it| it.is_on(&sim.world, entity))
             });
-            let tracks = Vec::from_iter(held.filter_map(|track| track.save(&stage)));
+            let tracks = Vec::from_iter(held.filter_map(|track| track.save(&sim)));
             if !tracks.is_empty() {
                 let (ticks, ticks_done) = (tween.ticks as u64, tween.ticks_done.get() as u64);
                 let (ease, pace) = (tween.ease, job.owner.pace.get());
@@ -264,14 +264,14 @@ impl Host {
     pub(crate) fn resume_tween(&self, entity: Entity, saved: &SavedTween) -> Vec<Error> {
         let (mut tracks, mut errors) = (Vec::new(), Vec::new());
         for track in &saved.tracks {
-            match Track::resume(&self.stage.borrow(), entity, track) {
+            match Track::resume(&self.sim.borrow(), entity, track) {
                 Ok(track) => tracks.push(track),
                 Err(error) => errors.push(error),
             }
         }
         let tween = Tween::new(tracks, None, saved.ticks.max(1) as f64, saved.ease);
         tween.ticks_done.set(saved.ticks_done as f64);
-        let file = self.stage.borrow().scene_file.as_str().into();
+        let file = self.sim.borrow().scene_file.as_str().into();
         let owner = Owner::new(file, Some(entity), saved.pace);
         errors.extend(self.schedule(owner, Work::Tween(Rc::new(tween)), None, None).err());
         errors

@@ -13,7 +13,7 @@ fn next(state: &mut u64) -> u64 {
 }
 
 pub(super) fn draw(args: &Args) -> Result<Reply> {
-    let bits = next(&mut args.stage()?.random);
+    let bits = next(&mut args.sim()?.random);
     let (low, high) = match (args.is_nil(1), args.is_nil(2)) {
         (true, _) => return Ok(Reply::Number((bits >> 11) as f64 / (1_u64 << 53) as f64)),
         (_, true) if args.integer(1)? == 0 => (i64::MIN, i64::MAX),
@@ -30,11 +30,11 @@ pub(super) fn draw(args: &Args) -> Result<Reply> {
 /// With no seed Lua would take the time. This draws one from the run's, which replays hold.
 pub(super) fn reseed(args: &Args) -> Result<Reply> {
     let seed = if args.is_nil(1) {
-        next(&mut args.stage()?.entropy)
+        next(&mut args.sim()?.entropy)
     } else {
         let whole = args.integer(1).map(i64::cast_unsigned);
         whole.or_else(|_| args.number(1).map(f64::to_bits))?
     };
-    args.stage()?.random = seed;
+    args.sim()?.random = seed;
     Ok(Reply::Nil)
 }

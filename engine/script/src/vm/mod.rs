@@ -20,13 +20,12 @@ use std::{
 };
 
 use mlua::{Lua, LuaOptions, StdLib, Table, Value, ffi};
+use riposte_sim::Simulation;
 
 pub(crate) use meter::{LONGEST_STRING, Meter};
 pub(crate) use order::{birth, first_key, sorted_keys};
 pub(crate) use packed::{Kind, Packed};
 pub(crate) use quick::{Args, Members, Quick, Reply, quick_function};
-
-use crate::Stage;
 
 /// What C functions need. They find it as the allocator's argument.
 struct Context {
@@ -34,7 +33,7 @@ struct Context {
     /// mlua's own allocator, which does the work.
     allocator: (ffi::lua_Alloc, *mut c_void),
     metatables: OnceCell<packed::Metatables>,
-    stage: Option<Rc<RefCell<Stage>>>,
+    sim: Option<Rc<RefCell<Simulation>>>,
     /// Holds a text while Lua copies it, which can raise an error.
     text: RefCell<String>,
 }
@@ -60,7 +59,7 @@ pub(crate) struct Vm {
 }
 
 impl Vm {
-    pub(crate) fn new(stage: Option<Rc<RefCell<Stage>>>) -> mlua::Result<Self> {
+    pub(crate) fn new(sim: Option<Rc<RefCell<Simulation>>>) -> mlua::Result<Self> {
         let libraries =
             StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
         // SAFETY: `debug` is what mlua calls unsafe, and it leaves the globals before any script runs.
@@ -80,7 +79,7 @@ impl Vm {
         let meter = Rc::new(Meter::new(lua.used_memory()));
         lua.set_app_data(meter.clone());
         let (metatables, text) = Default::default();
-        let context = Rc::new(Context { meter, allocator, metatables, stage, text });
+        let context = Rc::new(Context { meter, allocator, metatables, sim, text });
         // SAFETY: the `Vm` keeps the context alive until `drop` has put the old allocator back.
         unsafe {
             ffi::lua_setallocf(

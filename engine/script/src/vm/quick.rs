@@ -7,10 +7,10 @@ use std::{
 
 use glam::{Quat, Vec3};
 use mlua::{Function, LightUserData, Lua, Table, ffi};
+use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result};
 
 use super::{Context, Kind, Meter, Packed, context, packed};
-use crate::Stage;
 
 /// It cannot call back into Lua.
 pub(crate) type Quick = fn(&Args) -> Result<Reply>;
@@ -57,9 +57,9 @@ impl Args<'_> {
     }
 
     #[inline]
-    pub(crate) fn stage(&self) -> Result<RefMut<'_, Stage>> {
-        let stage = self.context.stage.as_ref().and_then(|stage| stage.try_borrow_mut().ok());
-        stage.ok_or_else(|| Error::new("the game cannot be reached from here"))
+    pub(crate) fn sim(&self) -> Result<RefMut<'_, Simulation>> {
+        let sim = self.context.sim.as_ref().and_then(|sim| sim.try_borrow_mut().ok());
+        sim.ok_or_else(|| Error::new("the game cannot be reached from here"))
     }
 
     #[inline]

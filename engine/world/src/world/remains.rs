@@ -8,9 +8,8 @@ use hecs::Entity;
 
 use super::{Parent, World};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Remains {
-    components: hecs::World,
     by_handle: BTreeMap<Entity, Stored>,
     /// Those that have been kept for a tick already.
     old: BTreeSet<Entity>,
@@ -18,6 +17,7 @@ pub(super) struct Remains {
     recalled: BTreeSet<Entity>,
 }
 
+#[derive(Clone)]
 struct Stored {
     in_remains: Entity,
     /// An empty entity in the old handle's slot, which keeps newer entities out of it.
@@ -42,8 +42,7 @@ impl World {
             self.leave_parent(entity);
         }
         for gone in self.unlist_subtree(entity) {
-            let Ok(components) = self.ecs.take(gone) else { continue };
-            let in_remains = self.remains.components.spawn(components);
+            let Some(in_remains) = self.ecs.set_aside(gone) else { continue };
             // hecs hands out the slot that it freed last.
             let placeholder = self.ecs.spawn(());
             debug_assert_eq!(placeholder.id(), gone.id());
@@ -72,10 +71,8 @@ impl World {
 
     /// Returns whether the entity is a recalled one.
     fn put_back(&mut self, entity: Entity) -> bool {
-        if let Some(stored) = self.remains.by_handle.remove(&entity)
-            && let Ok(components) = self.remains.components.take(stored.in_remains)
-        {
-            self.ecs.spawn_at(entity, components);
+        if let Some(stored) = self.remains.by_handle.remove(&entity) {
+            self.ecs.put_back(stored.in_remains, entity);
             self.remains.recalled.insert(entity);
         }
         self.remains.recalled.contains(&entity)
@@ -95,7 +92,7 @@ impl World {
         for entity in std::mem::take(&mut self.remains.old) {
             self.forget(entity);
         }
-        if self.remains.components.query_mut::<()>().with::<Q>().into_iter().next().is_some() {
+        if self.ecs.aside().query_mut::<()>().with::<Q>().into_iter().next().is_some() {
             self.remains.old.extend(self.remains.by_handle.keys());
         } else {
             self.forget_remains();
@@ -110,8 +107,8 @@ impl World {
 
     fn forget(&mut self, entity: Entity) {
         if let Some(stored) = self.remains.by_handle.remove(&entity) {
-            self.ecs.despawn(stored.placeholder).ok();
-            self.remains.components.despawn(stored.in_remains).ok();
+            self.ecs.despawn(stored.placeholder);
+            self.ecs.aside().despawn(stored.in_remains).ok();
         }
     }
 }

@@ -1,7 +1,6 @@
 use std::{
     collections::{BTreeMap, HashSet},
-    fmt,
-    sync::{Arc, atomic::AtomicUsize},
+    sync::Arc,
 };
 
 use riposte_ai::Ai;
@@ -15,32 +14,13 @@ use riposte_world::{
     WallTime, Widget, World,
 };
 
-use crate::{Slots, bindings::Transient};
+use crate::{
+    Message, Slots, cameras::Director, menus::Menus, messages::MOST_UNREAD, talking::TalkBox,
+};
 
-/// Messages past this many are dropped until someone has read the rest.
-const MOST_UNREAD: usize = 10_000;
-
-/// Something that a game has to tell the person who is running it.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Message {
-    /// What a script printed.
-    Print(String),
-    /// Something that was ignored.
-    Warning(Error),
-    /// Something that is broken. The rest of the game goes on.
-    Error(Error),
-}
-
-impl fmt::Display for Message {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Print(text) => out.write_str(text),
-            Self::Warning(warning) => write!(out, "warning: {warning}"),
-            Self::Error(error) => write!(out, "error: {error}"),
-        }
-    }
-}
+/// Marks what saved games leave out: the interface that scripts build again when they start.
+#[derive(Clone)]
+pub struct Transient;
 
 /// What a script has asked for that must wait until the end of the tick.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,9 +48,10 @@ pub struct Display {
     pub is_fullscreen: bool,
 }
 
-/// All that scripts act on: a world, and the systems that keep state about it.
+/// A world, and the systems that keep state about it. A clone goes on exactly as the original would.
+#[derive(Clone)]
 #[non_exhaustive]
-pub struct Stage {
+pub struct Simulation {
     /// The entities.
     pub world: World,
     /// What they were like as authored.
@@ -128,16 +109,17 @@ pub struct Stage {
     /// The running scene, which is blamed for an entity's problem when no other file is.
     pub scene_file: String,
     /// Whether a script has changed a model or an animator since they were last followed.
-    pub(crate) has_new_models: bool,
+    pub has_new_models: bool,
     /// Whether time has gone into reading files, which a script is not to blame for.
-    pub(crate) has_loaded: bool,
-    /// What the entities' ledgers add up to.
-    pub(crate) bytes_in_components: Arc<AtomicUsize>,
-    reported: HashSet<String>,
+    pub has_loaded: bool,
+    pub(crate) director: Director,
+    pub(crate) menus: Menus,
+    pub(crate) talk_box: TalkBox,
+    pub(crate) reported: HashSet<String>,
 }
 
-impl Stage {
-    /// An empty stage.
+impl Simulation {
+    /// One with no entities.
     pub fn new(assets: Assets, registry: Arc<Registry>, scene_file: &str) -> Self {
         let (world, physics, animation, input, mix, slots) = Default::default();
         Self {
@@ -171,7 +153,9 @@ impl Stage {
             scene_file: scene_file.into(),
             has_new_models: false,
             has_loaded: false,
-            bytes_in_components: Arc::default(),
+            director: Director::default(),
+            menus: Menus::default(),
+            talk_box: TalkBox::default(),
             reported: HashSet::new(),
         }
     }
@@ -277,39 +261,10 @@ impl Stage {
         entity
     }
 
-    /// A script may ask about a model on the line after it set one.
-    pub(crate) fn catch_up(&mut self) {
+    /// Follows the components at once if a script has set a model, which it may ask about next.
+    pub fn catch_up(&mut self) {
         if self.has_new_models {
             self.follow_components(Loading::Wait);
-        }
-    }
-
-    /// Reports a problem that would otherwise come up again on every tick.
-    pub fn report_once(&mut self, entity: Entity, error: Error) {
-        let error = self.world.blame(entity, error);
-        if self.reported.len() < MOST_UNREAD && self.reported.insert(error.to_string()) {
-            self.report([error]);
-        }
-    }
-
-    /// Queues errors as messages, along with those that the systems have gathered.
-    pub fn report(&mut self, problems: impl IntoIterator<Item = Error>) {
-        self.messages.extend(self.assets.take_notices().into_iter().map(Message::Warning));
-        let gathered = [
-            self.animation.take_problems(),
-            self.physics.take_problems(),
-            self.combat.take_problems(),
-            self.ai.take_problems(),
-        ];
-        let all = problems.into_iter().chain(gathered.into_iter().flatten());
-        // Errors have room of their own, so that no amount of printing hides one.
-        let all = all.take((2 * MOST_UNREAD).saturating_sub(self.messages.len()));
-        self.messages.extend(all.map(|problem| Message::Error(problem.in_file(&self.scene_file))));
-    }
-
-    pub(crate) fn print(&mut self, line: String) {
-        if self.messages.len() < MOST_UNREAD {
-            self.messages.push(Message::Print(line));
         }
     }
 }

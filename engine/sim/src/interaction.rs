@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 use riposte_physics::Filter;
-use riposte_script::Stage;
 use riposte_world::{Component, Entity, Event, EventValue, Widget, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::Simulation;
 
 /// What is met this near to an interactable does not hide it: the wall that a switch is on, say.
 const SLACK: f32 = 0.15;
@@ -97,10 +98,11 @@ pub struct Prompt {
 }
 
 /// What an interactor would use.
+#[derive(Clone)]
 struct Target(Entity);
 
 fn choose(
-    Stage { world, physics, .. }: &Stage,
+    Simulation { world, physics, .. }: &Simulation,
     user: Entity,
     settings: &Interactor,
 ) -> Option<Entity> {
@@ -139,25 +141,24 @@ fn retarget(world: &mut World, user: Entity, target: Option<Entity>) {
     }
 }
 
-pub(crate) fn update(stage: &mut Stage) {
-    for user in stage.world.in_order::<riposte_world::hecs::Or<&Interactor, &Target>>() {
+pub(crate) fn update(sim: &mut Simulation) {
+    for user in sim.world.in_order::<riposte_world::hecs::Or<&Interactor, &Target>>() {
+        let settings = sim.world.ecs.get::<&Interactor>(user).map(|it| Interactor::clone(&it)).ok();
         let settings =
-            stage.world.ecs.get::<&Interactor>(user).map(|it| Interactor::clone(&it)).ok();
-        let settings =
-            settings.filter(|_| !stage.is_paused && Widget::open_menu(&stage.world).is_none());
-        let target = settings.as_ref().and_then(|settings| choose(stage, user, settings));
-        retarget(&mut stage.world, user, target);
-        match (settings.map(|it| stage.actions.get(&it.action)), target) {
-            (Some(Err(error)), _) => stage.report_once(user, error),
+            settings.filter(|_| !sim.is_paused && Widget::open_menu(&sim.world).is_none());
+        let target = settings.as_ref().and_then(|settings| choose(sim, user, settings));
+        retarget(&mut sim.world, user, target);
+        match (settings.map(|it| sim.actions.get(&it.action)), target) {
+            (Some(Err(error)), _) => sim.report_once(user, error),
             (Some(Ok(action)), Some(target)) if action.was_pressed() => {
-                stage.world.events.send(target, Interaction::Interacted(user))
+                sim.world.events.send(target, Interaction::Interacted(user))
             }
             _ => {}
         }
     }
 }
 
-pub(crate) fn prompts(Stage { world, actions, .. }: &Stage) -> Vec<Prompt> {
+pub(crate) fn prompts(Simulation { world, actions, .. }: &Simulation) -> Vec<Prompt> {
     let prompt = |(user, Target(target)): (&Interactor, &Target)| {
         let thing =
             world.ecs.get::<&Interactable>(*target).ok().filter(|it| !it.prompt.is_empty())?;

@@ -1,10 +1,9 @@
 //! The built-in dialogue box: a menu that shows the turn, and says what the player picks.
 
 use riposte_dialogue::{Character, Dialogue, Request, Turn};
-use riposte_script::Stage;
 use riposte_world::{Color, Entity, Key, Result, Widget, WidgetAnchor, WidgetKind};
 
-use crate::{Submitted, WidgetEvent};
+use crate::{Simulation, Submitted, WidgetEvent};
 
 const WIDTH: f32 = 900.0;
 const NAME: Color = Color([0.94, 0.73, 0.31]);
@@ -19,7 +18,7 @@ enum Item {
     Close,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct TalkBox {
     root: Option<Entity>,
     items: Vec<(Entity, Item)>,
@@ -46,7 +45,7 @@ fn heading(character: &Character, turn: &Turn) -> String {
 }
 
 impl TalkBox {
-    fn picked(&self, Stage { world, input, .. }: &Stage) -> Option<(Entity, Item)> {
+    fn picked(&self, Simulation { world, input, .. }: &Simulation) -> Option<(Entity, Item)> {
         let root = self.root.filter(|&it| Widget::open_menu(world) == Some(it))?;
         let events = Vec::from_iter(world.events.of::<WidgetEvent>());
         if events.contains(&(root, &WidgetEvent::Cancelled)) {
@@ -62,59 +61,59 @@ impl TalkBox {
     }
 
     /// Acts on this tick's clicks, keys and text. What was meant for an earlier turn is dropped.
-    pub(crate) fn take_input(&mut self, stage: &mut Stage) {
-        if self.shown.as_ref().map(|it| &it.0) != stage.dialogue.turn() {
+    pub(crate) fn take_input(&mut self, sim: &mut Simulation) {
+        if self.shown.as_ref().map(|it| &it.0) != sim.dialogue.turn() {
             return;
         }
         let is_ours = |entity| self.items.contains(&(entity, Item::Field));
         let typed =
-            stage.world.events.of::<Submitted>().find(|it| is_ours(it.0)).map(|it| it.1.0.clone());
-        let outcome: Result<()> =
-            match (typed.filter(|it| !it.trim().is_empty()), self.picked(stage)) {
-                (Some(text), _) => {
-                    self.prefers_typing = true;
-                    stage.with_dialogue(|it| it.say(&text))
-                }
-                (_, Some((_, Item::Choice(number)))) => {
-                    self.prefers_typing = false;
-                    stage.with_dialogue(|it| it.choose(number))
-                }
-                (_, Some((_, Item::Leave))) => stage.with_dialogue(Dialogue::leave),
-                (_, Some((field, Item::Field))) => {
-                    return Widget::focus(&mut stage.world, Some(field));
-                }
-                (_, Some((_, Item::Skip))) => return stage.with_dialogue(Dialogue::skip),
-                (_, Some((_, Item::Close))) => return stage.with_dialogue(Dialogue::stop),
-                (_, None) => return,
-            };
-        stage.report(outcome.err());
+            sim.world.events.of::<Submitted>().find(|it| is_ours(it.0)).map(|it| it.1.0.clone());
+        let outcome: Result<()> = match (typed.filter(|it| !it.trim().is_empty()), self.picked(sim))
+        {
+            (Some(text), _) => {
+                self.prefers_typing = true;
+                sim.with_dialogue(|it| it.say(&text))
+            }
+            (_, Some((_, Item::Choice(number)))) => {
+                self.prefers_typing = false;
+                sim.with_dialogue(|it| it.choose(number))
+            }
+            (_, Some((_, Item::Leave))) => sim.with_dialogue(Dialogue::leave),
+            (_, Some((field, Item::Field))) => {
+                return Widget::focus(&mut sim.world, Some(field));
+            }
+            (_, Some((_, Item::Skip))) => return sim.with_dialogue(Dialogue::skip),
+            (_, Some((_, Item::Close))) => return sim.with_dialogue(Dialogue::stop),
+            (_, None) => return,
+        };
+        sim.report(outcome.err());
     }
 
     /// Follows the talk. With no model, a request lasts one tick, so only one that `is_delayed` shows.
-    pub(crate) fn show(&mut self, stage: &mut Stage, is_delayed: bool) {
-        if self.root.take_if(|it| !stage.world.ecs.contains(*it)).is_some() {
+    pub(crate) fn show(&mut self, sim: &mut Simulation, is_delayed: bool) {
+        if self.root.take_if(|it| !sim.world.ecs.contains(*it)).is_some() {
             *self = Self::default();
         }
-        let is_waiting = stage.dialogue.request().is_some();
-        let Some(turn) = stage.dialogue.turn().filter(|_| stage.shows_talk) else {
-            return std::mem::take(self).root.into_iter().for_each(|it| stage.world.despawn(it));
+        let is_waiting = sim.dialogue.request().is_some();
+        let Some(turn) = sim.dialogue.turn().filter(|_| sim.shows_talk) else {
+            return std::mem::take(self).root.into_iter().for_each(|it| sim.world.despawn(it));
         };
         let is_shown = self.shown.as_ref().is_some_and(|it| (&it.0, it.1) == (turn, is_waiting));
         if !is_shown && (is_delayed || !is_waiting || self.root.is_none()) {
             self.shown = Some((turn.clone(), is_waiting));
-            self.build(stage);
+            self.build(sim);
         }
     }
 
-    fn build(&mut self, stage: &mut Stage) {
-        let (Some((turn, is_waiting)), Some(character)) = (&self.shown, stage.dialogue.character())
+    fn build(&mut self, sim: &mut Simulation) {
+        let (Some((turn, is_waiting)), Some(character)) = (&self.shown, sim.dialogue.character())
         else {
             return;
         };
         let text = |text: String, size, color| (widget(WidgetKind::Text, text, size, color), None);
         let control = |kind, text, item| (widget(kind, text, 19.0, Color::WHITE), Some(item));
         let button = |text: &str, item| control(WidgetKind::Button, text.into(), item);
-        let (said, heading) = match stage.dialogue.request().map(|it| &**it) {
+        let (said, heading) = match sim.dialogue.request().map(|it| &**it) {
             Some(Request::Hear { text, .. }) => (Some(text), character.name().into()),
             _ => (turn.said.as_ref().filter(|it| !it.is_empty()), heading(character, turn)),
         };
@@ -145,16 +144,16 @@ impl TalkBox {
         let root = *self.root.get_or_insert_with(|| {
             let mut menu = widget(WidgetKind::Menu, String::new(), 20.0, Color::WHITE);
             (menu.anchor, menu.y, menu.width) = (WidgetAnchor::Bottom, -16.0, WIDTH);
-            stage.add_widget(menu, None)
+            sim.add_widget(menu, None)
         });
-        stage.world.children(root).into_iter().for_each(|it| stage.world.despawn(it));
+        sim.world.children(root).into_iter().for_each(|it| sim.world.despawn(it));
         let add = |(widget, item): (Widget, Option<Item>)| {
-            Some(stage.add_widget(widget, Some(root))).zip(item)
+            Some(sim.add_widget(widget, Some(root))).zip(item)
         };
         self.items = rows.into_iter().filter_map(add).collect();
-        if Widget::open_menu(&stage.world) == Some(root) {
+        if Widget::open_menu(&sim.world) == Some(root) {
             let field = self.items.iter().find(|it| it.1 == Item::Field && self.prefers_typing);
-            Widget::focus(&mut stage.world, field.or(self.items.first()).map(|it| it.0));
+            Widget::focus(&mut sim.world, field.or(self.items.first()).map(|it| it.0));
         }
     }
 }

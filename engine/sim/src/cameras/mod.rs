@@ -16,23 +16,23 @@ pub use track::TrackCamera;
 const CLEARANCE: f32 = 0.25;
 
 /// Moves every camera, and then the view.
-pub(crate) fn update(stage: &mut riposte_script::Stage, director: &mut Director) {
-    if !stage.is_paused {
-        follow::update(stage);
-        track::update(stage);
+pub(crate) fn update(sim: &mut crate::Simulation) {
+    if !sim.is_paused {
+        follow::update(sim);
+        track::update(sim);
     }
-    director.update(stage);
-    Shake::step(&mut stage.world);
+    sim.director.update(&mut sim.world, &sim.physics);
+    Shake::step(&mut sim.world);
 }
 
 /// Goes by the right side, which still tells when the front points straight up or down.
 fn yaw_of(rotation: Quat) -> f32 {
     let right = rotation * Vec3::X;
-    (-right.z).atan2(right.x)
+    libm::atan2f(-right.z, right.x)
 }
 
 fn pitch_of(rotation: Quat) -> f32 {
-    (rotation * Vec3::NEG_Z).y.clamp(-1.0, 1.0).asin()
+    libm::asinf((rotation * Vec3::NEG_Z).y.clamp(-1.0, 1.0))
 }
 
 fn level(yaw: f32, pitch: f32) -> Quat {

@@ -1,10 +1,10 @@
 use glam::{Vec2, Vec3};
-use riposte_script::Stage;
 use riposte_world::{Camera, Component, Entity, EntityId, Key, TICK_SECONDS, Transform, Widget};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{level, pitch_of, room, yaw_of};
+use crate::Simulation;
 
 const RADIANS_PER_PIXEL: f32 = 0.005;
 /// A captured mouse reports its own counts, which are finer than a cursor's pixels.
@@ -69,7 +69,7 @@ struct Following {
 }
 
 /// How far the player turns the view in this tick, in radians to the right and up.
-fn steering(Stage { world, input, actions, captures_cursor, .. }: &Stage) -> Vec2 {
+fn steering(Simulation { world, input, actions, captures_cursor, .. }: &Simulation) -> Vec2 {
     let scale =
         if *captures_cursor { PIXELS_PER_COUNT } else { input.is_down(Key::MOUSE_RIGHT).into() };
     let mouse = input.mouse_motion() * Vec2::new(1.0, -1.0) * scale;
@@ -78,13 +78,13 @@ fn steering(Stage { world, input, actions, captures_cursor, .. }: &Stage) -> Vec
     if turn == Vec2::ZERO || Widget::open_menu(world).is_some() { Vec2::ZERO } else { turn }
 }
 
-pub(super) fn update(stage: &mut Stage) {
-    let cameras = stage.world.in_order::<&FollowCamera>();
+pub(super) fn update(sim: &mut Simulation) {
+    let cameras = sim.world.in_order::<&FollowCamera>();
     if cameras.is_empty() {
         return;
     }
-    let (steering, active) = (steering(stage), Camera::active(&stage.world));
-    let Stage { world, physics, .. } = stage;
+    let (steering, active) = (steering(sim), Camera::active(&sim.world));
+    let Simulation { world, physics, .. } = sim;
     for camera in cameras {
         let Ok((settings, before)) =
             world.ecs.query_one_mut::<(&FollowCamera, Option<&Following>)>(camera)
@@ -120,7 +120,7 @@ pub(super) fn update(stage: &mut Stage) {
             .map(|it| Vec3::from(world.world_transform(it).translation));
         if let Some(way) = foe.and_then(|foe| (foe - wanted).with_y(0.0).try_normalize()) {
             rotation = rotation.slerp(
-                level((-way.x).atan2(-way.z) + LOCKED_ASIDE, pitch_of(rotation)),
+                level(libm::atan2f(-way.x, -way.z) + LOCKED_ASIDE, pitch_of(rotation)),
                 EASING_OUT,
             );
             rotation = level(yaw_of(rotation), pitch_of(rotation));

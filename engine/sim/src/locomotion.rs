@@ -3,15 +3,16 @@
 use glam::{Quat, Vec3};
 use riposte_animation::{Ground, RootMotion};
 use riposte_physics::{Filter, Physics};
-use riposte_script::Stage;
 use riposte_world::{Entity, Transform};
 
+use crate::Simulation;
+
 /// A character walks its root motion, so walls stop it. Anything else is simply moved.
-pub(crate) fn apply_root_motion(stage: &mut Stage, motions: &[(Entity, RootMotion)]) {
+pub(crate) fn apply_root_motion(sim: &mut Simulation, motions: &[(Entity, RootMotion)]) {
     for &(entity, motion) in motions {
-        let in_world = stage.world.world_transform(entity).transform_vector3(motion.travel);
-        let walks = stage.physics.move_character(entity, in_world).is_ok();
-        if let Ok(transform) = stage.world.ecs.query_one_mut::<&mut Transform>(entity) {
+        let in_world = sim.world.world_transform(entity).transform_vector3(motion.travel);
+        let walks = sim.physics.move_character(entity, in_world).is_ok();
+        if let Ok(transform) = sim.world.ecs.query_one_mut::<&mut Transform>(entity) {
             if !walks {
                 transform.position += transform.rotation * (transform.scale * motion.travel);
             }

@@ -23,7 +23,7 @@ const LARGEST_FILE: usize = 256 << 20;
 pub struct Slots {
     #[serde(skip)]
     folder: Option<PathBuf>,
-    in_memory: BTreeMap<String, String>,
+    in_memory: BTreeMap<String, Arc<str>>,
     /// By their saves' files. No game depends on them, so replays leave them out.
     #[serde(skip)]
     pictures: BTreeMap<String, Arc<[u8]>>,
@@ -63,13 +63,23 @@ impl Slots {
     /// A copy that no longer touches the disk. A file that cannot be read is empty in it.
     #[must_use]
     pub fn detached(&self) -> Self {
-        let copy = |file: String| (file.clone(), self.text(&file).unwrap_or_default());
+        let copy = |file: String| (file.clone(), self.text(&file).unwrap_or_default().into());
         let picture = |slot: String| Some((self.find(&slot).ok()?, self.picture(&slot)?));
         Self {
             in_memory: self.files().into_iter().map(copy).collect(),
             pictures: self.names().into_iter().filter_map(picture).collect(),
             ..Self::default()
         }
+    }
+
+    /// Whether the files are in a folder, and not in memory.
+    pub fn is_on_disk(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    /// Grows whenever a file is written or deleted.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     fn files(&self) -> Vec<String> {
@@ -89,20 +99,23 @@ impl Slots {
     fn text(&self, file: &str) -> Result<String> {
         match (&self.folder, self.in_memory.get(file)) {
             (Some(folder), _) => files::read_text(&folder.join(file)),
-            (None, text) => text.cloned().ok_or_else(|| Error::new("no such file").in_file(file)),
+            (None, text) => text
+                .map(|it| it.to_string())
+                .ok_or_else(|| Error::new("no such file").in_file(file)),
         }
     }
 
     fn put(&mut self, file: String, text: String) -> Result<()> {
+        self.revision += 1;
         match &self.folder {
             Some(folder) => files::write(&folder.join(file), text.as_bytes())?,
-            None => drop(self.in_memory.insert(file, text)),
+            None => drop(self.in_memory.insert(file, text.into())),
         }
         Ok(())
     }
 
-    /// Some file systems ignore letter case, so slots do everywhere.
-    pub(crate) fn file_of(slot: &str) -> Result<String> {
+    /// The name of a slot's file. Some file systems ignore letter case, so slots do everywhere.
+    pub fn file_of(slot: &str) -> Result<String> {
         let is_plain = |letter: char| letter.is_alphanumeric() || " _-".contains(letter);
         if !(1..=LONGEST_NAME).contains(&slot.chars().count()) || !slot.chars().all(is_plain) {
             fail!("a slot's name is 1 to {LONGEST_NAME} letters, digits, spaces, `_` and `-`");
@@ -148,11 +161,6 @@ impl Slots {
         }
     }
 
-    /// Grows whenever a picture may have changed.
-    pub fn revision(&self) -> u64 {
-        self.revision
-    }
-
     fn picture_path(&self, file: &str) -> PathBuf {
         self.path(file).with_extension(PICTURE_EXTENSION)
     }
@@ -184,7 +192,8 @@ impl Slots {
         Ok(())
     }
 
-    pub(crate) fn delete(&mut self, slot: &str) -> Result<()> {
+    /// Empties a slot.
+    pub fn delete(&mut self, slot: &str) -> Result<()> {
         let file = self.find(slot)?;
         self.in_memory.remove(&file);
         self.put_picture(&file, None);

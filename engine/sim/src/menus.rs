@@ -1,7 +1,8 @@
 //! Works buttons, sliders and fields from the mouse, the keys and the gamepad.
 
-use riposte_script::Stage;
-use riposte_world::{Action, Entity, Event, EventValue, Key, Widget, WidgetKind, World};
+use riposte_world::{
+    Action, Actions, Entity, Event, EventValue, Input, Key, Widget, WidgetKind, World,
+};
 
 /// A held action repeats after the first of these many ticks, and then at the second.
 const REPEAT: (u32, u32) = (24, 6);
@@ -50,7 +51,7 @@ impl Event for Submitted {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Menus {
     /// What was under the cursor in the tick before.
     pointed: Option<Entity>,
@@ -80,7 +81,7 @@ fn slide(world: &mut World, entity: Entity, to: impl FnOnce(f32) -> f32) {
 
 impl Menus {
     /// Turns this tick's input into actions, and those that are meant for widgets into events.
-    pub(crate) fn update(&mut self, Stage { world, input, actions, .. }: &mut Stage) {
+    pub(crate) fn update(&mut self, world: &mut World, input: &Input, actions: &mut Actions) {
         let (menu, choices) = (Widget::open_menu(world), Widget::choices(world));
         actions.update(input, menu.is_some());
         let action = |name| actions.get(name).unwrap_or_default();

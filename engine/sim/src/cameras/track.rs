@@ -1,10 +1,10 @@
 use glam::Vec3;
-use riposte_script::Stage;
 use riposte_world::{Component, EntityId, TICK_SECONDS, Transform};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{level, pitch_of, shortest, yaw_of};
+use crate::Simulation;
 
 /// A target that passes overhead asks for half a turn at once. In radians a second.
 const FASTEST_YAW: f32 = 6.0;
@@ -34,9 +34,10 @@ impl Default for TrackCamera {
 }
 
 /// Marks one that has taken its first look, which is immediate.
+#[derive(Clone)]
 struct Tracking;
 
-pub(super) fn update(Stage { world, .. }: &mut Stage) {
+pub(super) fn update(Simulation { world, .. }: &mut Simulation) {
     for camera in world.in_order::<&TrackCamera>() {
         let Ok(settings) = world.ecs.get::<&TrackCamera>(camera).map(|it| TrackCamera::clone(&it))
         else {
@@ -51,14 +52,15 @@ pub(super) fn update(Stage { world, .. }: &mut Stage) {
 
         let (yaw, pitch, across) =
             (yaw_of(eye.rotation), pitch_of(eye.rotation), sight.with_y(0.0).length());
-        let turn = if across < 1e-4 { 0.0 } else { shortest((-sight.x).atan2(-sight.z) - yaw) };
+        let turn =
+            if across < 1e-4 { 0.0 } else { shortest(libm::atan2f(-sight.x, -sight.z) - yaw) };
         let (share, fastest) = match world.ecs.satisfies::<&Tracking>(camera) {
             true => (TICK_SECONDS / (settings.lag + TICK_SECONDS), FASTEST_YAW * TICK_SECONDS),
             false => (1.0, f32::MAX),
         };
         let (yaw, pitch) = (
             yaw + (turn * share).clamp(-fastest, fastest),
-            pitch + (sight.y.atan2(across) - pitch) * share,
+            pitch + (libm::atan2f(sight.y, across) - pitch) * share,
         );
         world.place(camera, eye.position, level(yaw, pitch));
         world.insert(camera, Tracking);

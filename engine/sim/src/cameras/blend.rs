@@ -2,21 +2,21 @@
 
 use glam::{Quat, Vec3, Vec4};
 use riposte_physics::Physics;
-use riposte_script::Stage;
-use riposte_world::{Camera, CameraBlend, Entity, TICK_SECONDS, Transform};
+use riposte_world::{Camera, CameraBlend, Entity, TICK_SECONDS, Transform, World};
 
 use super::{room, shortest, yaw_of};
 
 /// An eye and its field of view.
 type Shot = (Transform, f32);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Director {
     /// The active camera and the view, as of the latest tick.
     latest: Option<(Entity, Shot)>,
     journey: Option<Journey>,
 }
 
+#[derive(Clone)]
 struct Journey {
     from: Shot,
     /// How far the middle of the way is from the straight line.
@@ -67,7 +67,7 @@ impl Journey {
 }
 
 impl Director {
-    pub(super) fn update(&mut self, Stage { world, physics, .. }: &mut Stage) {
+    pub(super) fn update(&mut self, world: &mut World, physics: &Physics) {
         let before = self.latest.take();
         if let Some((camera, _)) = before.filter(|it| world.ecs.satisfies::<&CameraBlend>(it.0)) {
             world.ecs.remove_one::<CameraBlend>(camera).ok();

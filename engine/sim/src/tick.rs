@@ -1,0 +1,101 @@
+//! The stretches of a tick in which no Lua runs, in their order. A game runs scripts between them.
+
+use riposte_ai::Ai;
+use riposte_animation::{Animation, Question};
+use riposte_combat::Fighter;
+use riposte_physics::{Character, Collider};
+use riposte_world::{Input, hecs::Or};
+
+use crate::{Prompt, Simulation, cameras, interaction, locomotion, talking};
+
+/// What a stretch of a tick is spent on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Phase {
+    /// Timers, tweens and `update`.
+    Scripts,
+    /// Graphs, clips, IK and sockets.
+    Animation,
+    /// Characters and bodies.
+    Physics,
+    /// Actions, blades, stamina and needs.
+    Combat,
+    /// Interactions, and the handlers of events.
+    Events,
+    /// Loading, saving and cameras.
+    Other,
+    /// Senses, trees, policies and paths.
+    Brains,
+}
+
+/// What others are told of in the tick after it has gone, as by `trigger_left` or `locked_off`.
+type Missed<'a> = Or<Or<&'a Collider, &'a Character>, &'a Fighter>;
+
+impl Simulation {
+    /// Takes up an edit of the card in mid-talk.
+    pub fn follow_edits(&mut self) {
+        talking::follow_card(self);
+    }
+
+    /// Turns a tick's input into actions, the events of menus, and the turns of a talk.
+    pub fn begin_tick(&mut self, input: &Input) {
+        self.world.begin_tick();
+        self.input.clone_from(input);
+        if let Some(now) = input.clock() {
+            self.set_clock(now);
+        }
+        self.menus.update(&mut self.world, &self.input, &mut self.actions);
+        let is_delayed = talking::take_answer(self);
+        let mut talk_box = std::mem::take(&mut self.talk_box);
+        talk_box.show(self, is_delayed);
+        talk_box.take_input(self);
+        self.talk_box = talk_box;
+    }
+
+    /// Starts the actions that have been asked for. Returns what graphs then ask of scripts.
+    pub fn start_actions(&mut self) -> Vec<Question> {
+        self.combat.before_animation(&mut self.world, &mut self.physics);
+        Animation::questions(&self.world)
+    }
+
+    /// Plays clips, moves bodies, lands blows, and has brains take that in.
+    pub fn advance(&mut self, answers: Vec<(Question, bool)>, ended: &mut dyn FnMut(Phase)) {
+        let root_motion = Animation::advance(&mut self.world, answers);
+        locomotion::apply_root_motion(self, &root_motion);
+        ended(Phase::Animation);
+        self.physics.step(&mut self.world);
+        ended(Phase::Physics);
+        self.animation.settle(&mut self.world, &locomotion::Floor(&self.physics));
+        ended(Phase::Animation);
+        self.combat.after_physics(&mut self.world, &mut self.physics);
+        ended(Phase::Combat);
+        self.with_ai(Ai::sense);
+        ended(Phase::Brains);
+    }
+
+    /// Has the player use what is in reach.
+    pub fn interact(&mut self) {
+        interaction::update(self);
+        talking::start_with_speakers(self);
+    }
+
+    /// Counts the tick, once its events have been delivered.
+    pub fn end_tick(&mut self, was_played: bool) {
+        self.world.age_remains::<Missed>();
+        self.ticks += 1;
+        self.played_ticks += u64::from(was_played);
+    }
+
+    /// Has the talk's box and the cameras follow what has happened.
+    pub fn update_view(&mut self) {
+        let mut talk_box = std::mem::take(&mut self.talk_box);
+        talk_box.show(self, false);
+        self.talk_box = talk_box;
+        cameras::update(self);
+    }
+
+    /// What to show over the things that the player can use, once the world has been presented.
+    pub fn prompts(&self) -> Vec<Prompt> {
+        interaction::prompts(self)
+    }
+}
