@@ -1,14 +1,15 @@
 use std::{array::from_fn, ops::Range};
 
-use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Quat, Vec3};
 use riposte_assets::{Model, Pose, Property};
 use riposte_world::Transform;
+use wide::f32x4;
 
 /// Nodes in a block: one for each SIMD lane.
 pub(super) const LANES: usize = 4;
 
 /// Four nodes' transforms. Each vector holds one of the ten numbers for all four.
-pub(super) type Block = [Vec4; 10];
+pub(super) type Block = [f32x4; 10];
 
 const POSITION: Range<usize> = 0..3;
 const ROTATION: Range<usize> = 3..7;
@@ -25,19 +26,19 @@ pub(super) fn rows_of(property: Property) -> Range<usize> {
 }
 
 /// Four quaternions: x, y, z and w for each lane.
-pub(super) type Rotations = [Vec4; 4];
+pub(super) type Rotations = [f32x4; 4];
 
 fn rotations(block: &Block) -> Rotations {
     from_fn(|axis| block[ROTATION.start + axis])
 }
 
-fn dot(a: &Rotations, b: &Rotations) -> Vec4 {
+fn dot(a: &Rotations, b: &Rotations) -> f32x4 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
 }
 
 /// A lane that has no length stays at zero, which turns into the identity matrix.
 pub(super) fn normalized(rotations: Rotations) -> Rotations {
-    let factor = dot(&rotations, &rotations).max(Vec4::splat(1e-20)).sqrt().recip();
+    let factor = f32x4::ONE / dot(&rotations, &rotations).max(f32x4::splat(1e-20)).sqrt();
     rotations.map(|axis| axis * factor)
 }
 
@@ -56,13 +57,13 @@ pub(crate) struct Mask(LocalPose);
 
 impl Mask {
     pub(crate) fn none(model: &Model) -> Self {
-        let blocks = vec![[Vec4::ZERO; 10]; model.nodes.len().div_ceil(LANES)];
+        let blocks = vec![[f32x4::ZERO; 10]; model.nodes.len().div_ceil(LANES)];
         Self(LocalPose { blocks, weights: vec![0.0; model.rest_pose.weights.len()] })
     }
 
     pub(crate) fn include(&mut self, model: &Model, node: usize, property: Property) {
         for row in rows_of(property) {
-            self.0.blocks[node / LANES][row][node % LANES] = 1.0;
+            self.0.blocks[node / LANES][row].as_mut_array()[node % LANES] = 1.0;
         }
         if property == Property::Weights {
             self.0.weights[model.nodes[node].weights.clone()].fill(1.0);
@@ -94,7 +95,7 @@ impl LocalPose {
     }
 
     pub(crate) fn get(&self, node: usize) -> Transform {
-        let numbers = self.blocks[node / LANES].map(|row| row[node % LANES]);
+        let numbers = self.blocks[node / LANES].map(|row| row.as_array()[node % LANES]);
         Transform {
             position: Vec3::from_slice(&numbers[POSITION]),
             rotation: Quat::from_slice(&numbers[ROTATION]),
@@ -108,19 +109,19 @@ impl LocalPose {
         transform.rotation.write_to_slice(&mut numbers[ROTATION]);
         transform.scale.write_to_slice(&mut numbers[SCALE]);
         for (row, number) in self.blocks[node / LANES].iter_mut().zip(numbers) {
-            row[node % LANES] = number;
+            row.as_mut_array()[node % LANES] = number;
         }
     }
 
     /// Moves part of the way to another pose, each rotation by its shorter arc.
     pub(crate) fn blend_towards(&mut self, other: &Self, amount: f32, mask: Option<&Mask>) {
         for (index, (own, other)) in self.blocks.iter_mut().zip(&other.blocks).enumerate() {
-            let opposed = dot(&rotations(own), &rotations(other)).cmplt(Vec4::ZERO);
+            let opposed = dot(&rotations(own), &rotations(other)).simd_lt(f32x4::ZERO);
             for row in 0..own.len() {
                 let flips = ROTATION.contains(&row);
                 let target =
-                    if flips { Vec4::select(opposed, -other[row], other[row]) } else { other[row] };
-                let share = mask.map_or(Vec4::ONE, |mask| mask.0.blocks[index][row]) * amount;
+                    if flips { opposed.select(-other[row], other[row]) } else { other[row] };
+                let share = mask.map_or(f32x4::ONE, |mask| mask.0.blocks[index][row]) * amount;
                 own[row] += (target - own[row]) * share;
             }
             let unit = normalized(rotations(own));
@@ -138,11 +139,9 @@ impl LocalPose {
         {
             POSITION.for_each(|row| own[row] += pose[row] - reference[row]);
             for row in SCALE {
-                own[row] *= Vec4::select(
-                    reference[row].cmpeq(Vec4::ZERO),
-                    Vec4::ONE,
-                    pose[row] / reference[row],
-                );
+                own[row] *= reference[row]
+                    .simd_eq(f32x4::ZERO)
+                    .select(f32x4::ONE, pose[row] / reference[row]);
             }
             let [x, y, z, w] = rotations(reference);
             let turned = product(rotations(own), product([-x, -y, -z, w], rotations(pose)));
@@ -161,28 +160,39 @@ impl LocalPose {
         into.nodes.clear();
         into.nodes.reserve_exact(parents.len());
         for (block, parents) in self.blocks.iter().zip(parents.chunks(LANES)) {
-            for (local, &parent) in matrices(block).iter().zip(parents) {
+            let locals = matrices(block);
+            for (lane, &parent) in parents.iter().enumerate() {
                 let above = into.nodes.get(parent as usize).unwrap_or(place);
-                into.nodes.push(*above * *local);
+                into.nodes.push(compose(above, &locals, lane));
             }
         }
     }
 }
 
+/// Four nodes' matrices: the x, y and z of three axes and a position.
+type Matrices = [[f32x4; 3]; 4];
+
 #[inline]
-fn matrices(&[px, py, pz, x, y, z, w, sx, sy, sz]: &Block) -> [Affine3A; LANES] {
+fn matrices(&[px, py, pz, x, y, z, w, sx, sy, sz]: &Block) -> Matrices {
     let (x2, y2, z2) = (x + x, y + y, z + z);
     let (xx, yy, zz) = (x * x2, y * y2, z * z2);
     let (xy, xz, yz) = (x * y2, x * z2, y * z2);
     let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    let by_node = |x, y, z| Mat4::from_cols(x, y, z, Vec4::ZERO).transpose();
-    let right = by_node((1.0 - yy - zz) * sx, (xy + wz) * sx, (xz - wy) * sx);
-    let up = by_node((xy - wz) * sy, (1.0 - xx - zz) * sy, (yz + wx) * sy);
-    let back = by_node((xz + wy) * sz, (yz - wx) * sz, (1.0 - xx - yy) * sz);
-    let position = by_node(px, py, pz);
-    from_fn(|lane| {
-        let column = |all: &Mat4| Vec3A::from_vec4(all.col(lane));
-        let matrix3 = Mat3A::from_cols(column(&right), column(&up), column(&back));
-        Affine3A { matrix3, translation: column(&position) }
-    })
+    [
+        [(f32x4::ONE - yy - zz) * sx, (xy + wz) * sx, (xz - wy) * sx],
+        [(xy - wz) * sy, (f32x4::ONE - xx - zz) * sy, (yz + wx) * sy],
+        [(xz + wy) * sz, (yz - wx) * sz, (f32x4::ONE - xx - yy) * sz],
+        [px, py, pz],
+    ]
+}
+
+/// `above` times one lane's matrix. glam's own product is scalar.
+#[inline]
+fn compose(above: &Affine3A, locals: &Matrices, lane: usize) -> Affine3A {
+    let [right, up, back, origin]: [f32x4; 4] = bytemuck::cast(*above);
+    let column = |index: usize| {
+        let [x, y, z] = &locals[index];
+        right * x.as_array()[lane] + up * y.as_array()[lane] + back * z.as_array()[lane]
+    };
+    bytemuck::cast([column(0), column(1), column(2), column(3) + origin])
 }

@@ -2,8 +2,9 @@
 
 use std::{array::from_fn, collections::BTreeMap, ops::Range, sync::Arc};
 
-use glam::{BVec4A, Vec4};
+use glam::Vec4;
 use riposte_assets::{Interpolation, Model, Property, Track};
+use wide::f32x4;
 
 use super::{
     LocalPose, Mask, apply_track,
@@ -26,7 +27,7 @@ struct Timeline {
     interpolation: Interpolation,
     bundles: Vec<Bundle>,
     /// For each key, the values of every bundle in turn.
-    keys: Vec<Vec4>,
+    keys: Vec<f32x4>,
     key_length: usize,
 }
 
@@ -34,7 +35,8 @@ struct Timeline {
 struct Bundle {
     block: usize,
     rows: Range<usize>,
-    animated: BVec4A,
+    /// A mask of the lanes that have a track.
+    animated: f32x4,
     /// Where its values start within a key.
     offset: usize,
 }
@@ -91,16 +93,16 @@ fn lane_values(track: &Track) -> Vec<f32> {
         // Each key takes the sign that is nearer to the last, so sampling never has to check.
         current = keys.next().map(|next| if next.dot(key) < 0.0 { -next } else { next });
         let chord = current.map_or(0.0, |next| next.distance(key));
-        values.extend(key.to_array().into_iter().chain([2.0 * (chord / 2.0).asin()]));
+        values.extend(key.to_array().into_iter().chain([2.0 * libm::asinf(chord / 2.0)]));
     }
     values
 }
 
 /// sin(x) / x, to within 3e-6 for x up to a quarter turn.
-fn sinc(x: Vec4) -> Vec4 {
+fn sinc(x: f32x4) -> f32x4 {
     let square = x * x;
     let terms = [-1.0 / 5040.0, 1.0 / 120.0, -1.0 / 6.0, 1.0];
-    terms.iter().fold(Vec4::splat(1.0 / 362_880.0), |sum, &term| sum * square + term)
+    terms.iter().fold(f32x4::splat(1.0 / 362_880.0), |sum, &term| sum * square + term)
 }
 
 impl Timeline {
@@ -117,7 +119,8 @@ impl Timeline {
 
         let (mut bundles, mut key_length) = (Vec::new(), 0);
         for (&(block, start, end), lanes) in &lanes {
-            let animated = BVec4A::from_array(lanes.each_ref().map(|lane| !lane.is_empty()));
+            let lengths = f32x4::from(lanes.each_ref().map(|lane| lane.len() as f32));
+            let animated = lengths.simd_gt(f32x4::ZERO);
             bundles.push(Bundle { block, rows: start..end, animated, offset: key_length });
             key_length += width(lanes);
         }
@@ -126,7 +129,7 @@ impl Timeline {
             for lanes in lanes.values() {
                 let numbers = key * width(lanes)..(key + 1) * width(lanes);
                 keys.extend(numbers.map(|at| {
-                    Vec4::from(lanes.each_ref().map(|lane| lane.get(at).copied().unwrap_or(0.0)))
+                    f32x4::from(lanes.each_ref().map(|lane| lane.get(at).copied().unwrap_or(0.0)))
                 }));
             }
         }
@@ -140,9 +143,9 @@ impl Timeline {
         for bundle in &self.bundles {
             let (a, b) = (&before[bundle.offset..], &after[bundle.offset..]);
             let rows = &mut into.blocks[bundle.block][bundle.rows.clone()];
-            let mut write = |values: &[Vec4]| {
+            let mut write = |values: &[f32x4]| {
                 for (row, &value) in rows.iter_mut().zip(values) {
-                    *row = Vec4::select(bundle.animated, value, *row);
+                    *row = bundle.animated.select(value, *row);
                 }
             };
             match (bundle.rows.len(), self.interpolation) {
@@ -154,7 +157,7 @@ impl Timeline {
     }
 
     #[inline]
-    fn interpolate<const N: usize>(&self, a: &[Vec4], b: &[Vec4], span: Span) -> [Vec4; N] {
+    fn interpolate<const N: usize>(&self, a: &[f32x4], b: &[f32x4], span: Span) -> [f32x4; N] {
         match self.interpolation {
             Interpolation::Step => from_fn(|i| a[i]),
             Interpolation::Linear => from_fn(|i| a[i] + (b[i] - a[i]) * span.amount),
@@ -170,7 +173,7 @@ impl Timeline {
 
 /// Slerp's common divisor is left to the normalisation, which also makes equal keys safe.
 #[inline]
-fn slerp(a: &[Vec4], b: &[Vec4], amount: f32) -> [Vec4; 4] {
+fn slerp(a: &[f32x4], b: &[f32x4], amount: f32) -> [f32x4; 4] {
     let share = |part: f32| sinc(a[4] * part) * part;
     let (from, to) = (share(1.0 - amount), share(amount));
     normalized(from_fn(|i| a[i] * from + b[i] * to))
