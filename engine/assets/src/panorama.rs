@@ -40,7 +40,7 @@ impl Panorama {
     /// Asks for the light in the direction of each pixel.
     pub fn from_fn(height: u32, mut light: impl FnMut(Vec3) -> Vec3) -> Self {
         let height = height.clamp(1, WIDEST / 2);
-        let sin_cos = |pixel: u32| ((pixel as f32 + 0.5) / height as f32 * PI).sin_cos();
+        let sin_cos = |pixel: u32| libm::sincosf((pixel as f32 + 0.5) / height as f32 * PI);
         let pixel = |index: u32| {
             let ((across, up), (sin, cos)) =
                 (sin_cos(index / (2 * height)), sin_cos(index % (2 * height)));

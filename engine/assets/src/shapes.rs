@@ -89,7 +89,7 @@ impl Shape {
                 ],
             ),
             ShapeKind::Sphere => lathe((0..=RINGS).map(|ring| {
-                let (across, up) = (ring as f32 / RINGS as f32 * PI).sin_cos();
+                let (across, up) = libm::sincosf(ring as f32 / RINGS as f32 * PI);
                 ([across * 0.5, up * 0.5], [across, up])
             })),
             ShapeKind::Cylinder => {
@@ -170,7 +170,7 @@ fn lathe(outline: impl IntoIterator<Item = ([f32; 2], [f32; 2])>) -> Primitive {
     let mut primitive = Primitive::default();
     for (ring, (point, normal)) in (0..).zip(outline) {
         for segment in 0..SEGMENTS {
-            let (sin, cos) = (segment as f32 / SEGMENTS as f32 * TAU).sin_cos();
+            let (sin, cos) = libm::sincosf(segment as f32 / SEGMENTS as f32 * TAU);
             let spin = |[radius, height]: [f32; 2]| Vec3::new(radius * sin, height, radius * cos);
             primitive.positions.push(spin(point));
             primitive.normals.push(spin(normal));

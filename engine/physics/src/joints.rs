@@ -191,7 +191,7 @@ impl Physics {
             (link.rest.inverse() * self.relative_pose(link.bodies), link.settings.direction());
         let turn = if moved.rotation.w < 0.0 { -moved.rotation } else { moved.rotation };
         Some(match link.settings.kind {
-            JointKind::Hinge => (2.0 * turn.xyz().dot(axis).atan2(turn.w)).to_degrees(),
+            JointKind::Hinge => (2.0 * libm::atan2f(turn.xyz().dot(axis), turn.w)).to_degrees(),
             _ => moved.translation.dot(axis),
         })
     }

@@ -168,7 +168,7 @@ impl<'a> Builder<'a> {
                 if let Some(twin) = motion
                     .clips
                     .iter()
-                    .find(|twin| (twin.x - member.x).hypot(twin.y - member.y) < 1e-4)
+                    .find(|twin| libm::hypotf(twin.x - member.x, twin.y - member.y) < 1e-4)
                 {
                     fail!(
                         "`{}` and `{}` stand at the same point of the blend",

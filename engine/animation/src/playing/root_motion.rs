@@ -80,7 +80,7 @@ impl RootJoint {
             (above.transform_point3(local.position).with_y(0.0), above_rotation * local.rotation)
         });
         let change = now * facing.inverse();
-        let turn = if self.turns { 2.0 * change.y.atan2(change.w) } else { 0.0 };
+        let turn = if self.turns { 2.0 * libm::atan2f(change.y, change.w) } else { 0.0 };
         RootMotion { travel: here - Quat::from_rotation_y(turn) * start, turn }
     }
 
@@ -89,7 +89,8 @@ impl RootJoint {
         let [from, to] = [segment.from, segment.to]
             .map(|phase| self.carried(clip, (phase * f64::from(clip.duration)) as f32));
         let motion = from.inverse().then(to);
-        RootMotion { turn: motion.turn.sin().atan2(motion.turn.cos()), ..motion }
+        let (sin, cos) = libm::sincosf(motion.turn);
+        RootMotion { turn: libm::atan2f(sin, cos), ..motion }
     }
 
     /// Brings the joint back to where the clip started it.

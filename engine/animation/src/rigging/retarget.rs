@@ -142,7 +142,7 @@ impl<'a> Body<'a> {
     /// The angle about Y from facing +Z.
     fn heading(&self) -> f32 {
         let left = self.span("right_upper_leg", "left_upper_leg").unwrap_or(Vec3::X);
-        (-left.z).atan2(left.x)
+        libm::atan2f(-left.z, left.x)
     }
 }
 

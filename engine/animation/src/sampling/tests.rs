@@ -1,4 +1,5 @@
 //! Seeded property tests: the packed, four-lane sampler against glTF's formulas in double precision.
+#![expect(clippy::disallowed_methods, reason = "the reference need not be exact")]
 
 use fastrand::Rng;
 use glam::{Affine3A, Vec4};

@@ -75,8 +75,9 @@ fn read_material(
         transmission: Transmission {
             amount: transmission.transmission_factor.clamp(0.0, 1.0),
             thickness: volume.thickness_factor.max(0.0),
-            absorption: Vec3::from(volume.attenuation_color)
-                .map(|it| -it.clamp(1e-6, 1.0).log2() / volume.attenuation_distance.max(1e-6)),
+            absorption: Vec3::from(volume.attenuation_color).map(|it| {
+                -libm::log2f(it.clamp(1e-6, 1.0)) / volume.attenuation_distance.max(1e-6)
+            }),
             map: map(&transmission.transmission_texture)?,
             thickness_map: map(&volume.thickness_texture)?,
         },

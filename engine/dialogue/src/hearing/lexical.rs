@@ -60,7 +60,7 @@ impl Lexicon {
     fn weigh(&self, mut features: Features) -> Features {
         for (feature, weight) in &mut features {
             let holders = self.holders.get(feature).map_or(0, Vec::len);
-            *weight *= ((self.count + 1) as f32 / (holders + 1) as f32).ln() + 1.0;
+            *weight *= libm::logf((self.count + 1) as f32 / (holders + 1) as f32) + 1.0;
         }
         let length = features.values().map(|it| it * it).sum::<f32>().sqrt();
         features.values_mut().for_each(|it| *it /= length);

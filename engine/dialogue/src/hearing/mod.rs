@@ -128,7 +128,8 @@ impl Hearing {
         let mut all = self.lexicon.likeness(text);
         for (likeness, theirs) in all.iter_mut().zip(&self.vectors) {
             let cosine: f32 = vector.iter().zip(theirs).map(|(a, b)| a * b).sum();
-            *likeness = MEANING * (SHARPNESS * (cosine - 1.0)).exp() + (1.0 - MEANING) * *likeness;
+            *likeness =
+                MEANING * libm::expf(SHARPNESS * (cosine - 1.0)) + (1.0 - MEANING) * *likeness;
         }
         all.into()
     }
