@@ -1,5 +1,7 @@
 //! EXT_meshopt_compression. The decoder's C code asserts on bad sizes, so they are checked first.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use bytemuck::{cast_slice, cast_slice_mut};
 use riposte_world::{Error, Result, fail};
 
@@ -27,11 +29,22 @@ fn unfilter(words: &mut [u32], filter: &str, stride: usize) -> Result<()> {
         ("NONE", _) => {}
         ("OCTAHEDRAL", 4) => meshopt::decode_filter_oct::<i8>(cast_slice_mut(words)),
         ("OCTAHEDRAL", 8) => meshopt::decode_filter_oct::<i16>(cast_slice_mut(words)),
-        ("QUATERNION", 8) => meshopt::decode_filter_quat(cast_slice_mut(words)),
+        ("QUATERNION", 8) => cast_slice_mut(words).iter_mut().for_each(unpack_rotation),
         ("EXPONENTIAL", _) => meshopt::decode_filter_exp::<1>(cast_slice_mut(words)),
         _ => fail!("meshopt filter `{filter}` cannot apply to elements of {stride} bytes"),
     }
     Ok(())
+}
+
+/// Three components, and then their scale with the place of the fourth. The library's decoder fuses
+/// its multiplications on Arm alone, and clips must be the same everywhere.
+fn unpack_rotation(packed: &mut [i16; 4]) {
+    let [x, y, z, last] = *packed;
+    let scale = FRAC_1_SQRT_2 / f32::from(last | 3);
+    let [x, y, z] = [x, y, z].map(|component| f32::from(component) * scale);
+    let largest = (1.0 - x * x - y * y - z * z).max(0.0).sqrt();
+    *packed = [largest, x, y, z].map(|component| (component * 32767.0).round() as i16);
+    packed.rotate_right((last & 3) as usize);
 }
 
 #[derive(Clone)]
@@ -58,4 +71,22 @@ fn decode_vertices(bytes: &[u8], count: usize, words: usize) -> meshopt::Result<
         ],)*] };
     }
     by_eights!(0 8 16 24 32 40 48 56).as_flattened()[words - 1](bytes, count)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rotations_unpack_as_in_the_library_but_for_rounding() {
+        let mut random = fastrand::Rng::with_seed(0);
+        for _ in 0..1000 {
+            let most = (1 << random.u32(3..15)) - 1;
+            let [x, y, z] = [(); 3].map(|()| random.i16(-most / 2..=most / 2));
+            let mut own = [x, y, z, most & !3 | random.i16(0..4)];
+            let mut theirs = [own];
+            super::unpack_rotation(&mut own);
+            meshopt::decode_filter_quat(bytemuck::cast_slice_mut(&mut theirs));
+            let is_near = own.iter().zip(theirs[0]).all(|(own, theirs)| own.abs_diff(theirs) <= 1);
+            assert!(is_near, "{own:?} against {theirs:?}");
+        }
+    }
 }
