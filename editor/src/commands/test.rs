@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use riposte_assets::{Assets, Project};
 use riposte_game::{Setup, TestOutcome, run_tests};
-use riposte_shell::{print_line, print_note};
+use riposte_shell::{parse_rollback, print_line, print_note};
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -17,6 +17,9 @@ pub(crate) struct Args {
     /// Decides every random number
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// After every tick, go back this many ticks and play them again, and fail if anything differs
+    #[arg(long, value_name = "N", value_parser = parse_rollback)]
+    check_rollback: Option<u16>,
 }
 
 fn describe(TestOutcome { file, name, failure, output, .. }: &TestOutcome) -> String {
@@ -29,16 +32,16 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let (assets, mut setup) = (Assets::new(Project::open(&args.project)?), Setup::default());
     setup.seed = args.seed;
     let (mut tests, mut failed) = (Vec::new(), 0);
-    run_tests(&assets, &setup, &args.filter, |outcome| {
+    run_tests(&assets, &setup, &args.filter, args.check_rollback, |outcome| {
         if json {
             print_note(describe(&outcome))
         } else {
             print_line(describe(&outcome))
         }
-        let TestOutcome { file, name, failure, output, ticks, .. } = outcome;
+        let TestOutcome { file, name, failure, output, ticks, rollbacks, .. } = outcome;
         failed += usize::from(failure.is_some());
         let failure = failure.as_ref().map(super::error_json);
-        tests.push(json!({ "file": file, "name": name, "ticks": ticks, "output": output, "failure": failure }));
+        tests.push(json!({ "file": file, "name": name, "ticks": ticks, "rollbacks": rollbacks, "output": output, "failure": failure }));
     });
     let passed = tests.len() - failed;
     match json {

@@ -8,7 +8,7 @@ use std::{
 use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
-use riposte_script::Scripts;
+use riposte_script::{Scripts, Watchdog};
 use riposte_sim::{Display, Message, Phase, Prompt, Simulation, Slots, StateHashes};
 use riposte_sim::{Display, Message, Simulation, Slots};
 use riposte_world::{
@@ -32,6 +32,8 @@ pub struct Setup {
     pub registry: Arc<Registry>,
     /// Where saved games, rebound keys and settings are kept. By default, that is in memory.
     pub slots: Slots,
+    /// For a replay: where its recording [stopped scripts by the clock](Game::timeouts).
+    pub timeouts: Option<Vec<u64>>,
 }
 
 impl Default for Setup {
@@ -41,6 +43,7 @@ impl Default for Setup {
             scene_file: "scene".into(),
             registry: Arc::new(crate::registry()),
             slots: Slots::default(),
+            timeouts: None,
         }
     }
 }
@@ -62,7 +65,10 @@ pub struct Game {
     subscribers: Vec<Subscriber>,
     systems: Vec<RustSystem>,
     /// That of the assets when scripts last followed them.
-    generation: u64,
+    pub(crate) generation: u64,
+    pub(crate) watchdog: Rc<Watchdog>,
+    /// The files in the player's folder, as of a revision of the slots, for snapshots to share.
+    pub(crate) files_on_disk: RefCell<Option<(u64, Slots)>>,
     /// Whether it will never be drawn, and so needs no effects.
     pub(crate) is_unseen: bool,
 }
@@ -70,7 +76,9 @@ pub struct Game {
 impl Game {
     /// Builds a scene and loads its models and scripts. Fails if any of them is missing or damaged.
     pub fn start(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
-        let game = Self::assemble(assets, scene, setup)?;
+        let watchdog = Rc::new(Watchdog::default());
+        watchdog.replay(setup.timeouts.clone());
+        let game = Self::assemble(assets, scene, setup, watchdog)?;
         let first_error = game.sim.borrow().messages.iter().find_map(|message| match message {
             Message::Error(error) => Some(error.clone()),
             _ => None,
@@ -79,7 +87,12 @@ impl Game {
     }
 
     /// Leaves what is wrong with the scene among the messages.
-    pub(crate) fn assemble(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
+    pub(crate) fn assemble(
+        assets: Assets,
+        scene: &Scene,
+        setup: Setup,
+        watchdog: Rc<Watchdog>,
+    ) -> Result<Self> {
         let generation = assets.generation();
         let first_scene = FirstScene::new(scene, &setup.scene_file, assets.project());
         let mut sim = Simulation::new(assets, setup.registry, &setup.scene_file);
@@ -104,7 +117,9 @@ impl Game {
         let sim = Rc::new(RefCell::new(sim));
 
         let mut game = Self {
-            scripts: Scripts::new(sim.clone())?,
+            scripts: Scripts::new(sim.clone(), watchdog.clone())?,
+            watchdog,
+            files_on_disk: RefCell::default(),
             sim,
             first_scene,
             carried: Carried::default(),
@@ -328,6 +343,16 @@ impl Game {
         sim.captures_cursor && !sim.is_paused && Widget::open_menu(&sim.world).is_none()
     }
 
+    /// Where scripts have been stopped by the clock. That depends on the machine, so a replay holds it.
+    pub fn timeouts(&self) -> Vec<u64> {
+        self.watchdog.timeouts()
+    }
+
+    /// Stops scripts where a recording says or, with none, by the clock again.
+    pub fn replay_timeouts(&mut self, timeouts: Option<Vec<u64>>) {
+        self.watchdog.replay(timeouts);
+    }
+
     /// Whether a script has ended the game.
     pub fn has_quit(&self) -> bool {
         self.sim.borrow().has_quit
@@ -335,11 +360,14 @@ impl Game {
 
     /// A digest of each system's state, and of all that scripts hold.
     pub fn state_hashes(&self) -> StateHashes {
-        let mut hashes = self.sim.borrow().hashes();
-        hashes.add("scripts", |hasher| {
-            self.scripts.hash_state(hasher);
-        });
-        hashes
+        self.hashes_and_script_size().0
+    }
+
+    /// With how many values scripts hold.
+    pub(crate) fn hashes_and_script_size(&self) -> (StateHashes, usize) {
+        let (mut hashes, mut size) = (self.sim.borrow().hashes(), 0);
+        hashes.add("scripts", |hasher| size = self.scripts.hash_state(hasher));
+        (hashes, size)
     }
 
     /// All those digests as one. Equal runs give equal digests, on any machine.

@@ -23,15 +23,19 @@ mod check;
 mod clock;
 mod duel;
 mod game;
+mod history;
 mod replay;
+mod rollback;
 mod saves;
 mod scenes;
+mod snapshot;
 mod testing;
 
 pub use check::check;
 pub use clock::Clock;
 pub use duel::{Arena, Episode, Record, Tally, Verdict};
 pub use game::{Game, Setup};
+pub use history::History;
 pub use replay::Replay;
 pub use riposte_ai as ai;
 pub use riposte_animation as animation;
@@ -46,7 +50,9 @@ pub use riposte_sim::{
     Simulation, Slots, Speaker, StateHashes, Submitted, TrackCamera, WidgetEvent,
 };
 pub use riposte_world as world;
+pub use rollback::{RollbackCheck, RollbackDifference};
 pub use saves::{SaveReport, check_saves};
+pub use snapshot::Snapshot;
 pub use testing::{TestOutcome, run_tests};
 
 /// A registry with every component of the engine.

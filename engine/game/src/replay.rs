@@ -10,6 +10,12 @@ const VERSION: u64 = 2;
 /// Goes up with each release in which the same input can come to another state, or another hash.
 const SIMULATION: u64 = 2;
 
+/// Hashing what scripts hold takes long when that is much, so it is done once in as many ticks as
+/// they have multiples of this many values.
+const SCRIPT_VALUES_PER_TICK: usize = 3000;
+/// Ends a hash that leaves scripts out.
+const WITHOUT_SCRIPTS: char = '-';
+
 fn first_simulation() -> u64 {
     1
 }
@@ -32,7 +38,13 @@ pub struct Replay {
     /// Lua from the editor's prompt, each with the number of ticks before it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     commands: Vec<(u64, String)>,
+    /// Where scripts were [stopped by the clock](Game::timeouts).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    timeouts: Vec<u64>,
     hashes: Vec<String>,
+    /// While it is recorded: how many more hashes leave scripts out.
+    #[serde(skip)]
+    ticks_without_scripts: usize,
 }
 
 /// The input from a tick on. Ticks count from 1.
@@ -43,8 +55,12 @@ struct Change {
     input: Input,
 }
 
-fn hash_of(game: &Game) -> String {
+fn whole_hash(game: &Game) -> String {
     format!("{:016x}", game.state_hash())
+}
+
+fn hash_without_scripts(game: &Game) -> String {
+    format!("{:016x}{WITHOUT_SCRIPTS}", game.sim.borrow().hashes().combined())
 }
 
 impl Replay {
@@ -58,7 +74,9 @@ impl Replay {
             slots: slots.detached(),
             inputs: Vec::new(),
             commands: Vec::new(),
+            timeouts: Vec::new(),
             hashes: Vec::new(),
+            ticks_without_scripts: 0,
         }
     }
 
@@ -86,10 +104,30 @@ impl Replay {
 
     /// Adds the tick that a game has just stepped with an input.
     pub fn record(&mut self, game: &Game, input: &Input) {
-        self.hashes.push(hash_of(game));
+        if self.ticks_without_scripts > 0 {
+            self.ticks_without_scripts -= 1;
+            self.hashes.push(hash_without_scripts(game));
+        } else {
+            let (hashes, size) = game.hashes_and_script_size();
+            self.ticks_without_scripts = size / SCRIPT_VALUES_PER_TICK;
+            self.hashes.push(format!("{:016x}", hashes.combined()));
+        }
+        self.timeouts = game.timeouts();
         if self.input(self.ticks()) != *input {
             self.inputs.push(Change { tick: self.ticks(), input: input.clone() });
         }
+    }
+
+    /// Ends a recording, with the game as its last tick has left it. That tick's hash is always whole.
+    pub fn finish(&mut self, game: &Game) {
+        if let Some(last) = self.hashes.last_mut().filter(|last| last.ends_with(WITHOUT_SCRIPTS)) {
+            *last = whole_hash(game);
+        }
+    }
+
+    /// For [`Setup::timeouts`](crate::Setup::timeouts). Those of another version would mean nothing.
+    pub fn timeouts(&self) -> Option<Vec<u64>> {
+        self.can_be_verified().then(|| self.timeouts.clone())
     }
 
     /// Adds Lua that is [evaluated](Game::evaluate) before the next tick.
@@ -119,12 +157,20 @@ impl Replay {
             return Ok(());
         }
         let tick = game.ticks();
-        match (tick.checked_sub(1).and_then(|index| self.hashes.get(index as usize)), hash_of(game))
-        {
-            (Some(recorded), now) if *recorded != now => fail!(
+        let Some(recorded) = tick.checked_sub(1).and_then(|index| self.hashes.get(index as usize))
+        else {
+            return Ok(());
+        };
+        let now = if recorded.ends_with(WITHOUT_SCRIPTS) {
+            hash_without_scripts(game)
+        } else {
+            whole_hash(game)
+        };
+        if *recorded != now {
+            fail!(
                 "the replay diverges at tick {tick}: the state hash is {now}, and was {recorded}; has the project changed?"
-            ),
-            _ => Ok(()),
+            );
         }
+        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use riposte_assets::Assets;
 use riposte_sim::Message;
 use riposte_world::{Error, Result, Scene, TICKS_PER_SECOND};
 
-use crate::{Game, Setup};
+use crate::{Game, RollbackCheck, Setup};
 
 const MOST_MINUTES: u64 = 30;
 
@@ -22,6 +22,8 @@ pub struct TestOutcome {
     pub output: Vec<String>,
     /// How many ticks it ran.
     pub ticks: u64,
+    /// How many times it was rolled back.
+    pub rollbacks: u64,
 }
 
 fn open(assets: &Assets, setup: &Setup, file: &str) -> Result<(Game, Vec<String>)> {
@@ -31,12 +33,26 @@ fn open(assets: &Assets, setup: &Setup, file: &str) -> Result<(Game, Vec<String>
     Ok((game, names))
 }
 
+fn play_tick(game: &mut Game) {
+    let input = game.scripts.test_input();
+    game.step(&input);
+    game.scripts.advance_test();
+}
+
 impl TestOutcome {
     fn new(file: &str, name: &str) -> Self {
-        Self { file: file.into(), name: name.into(), failure: None, output: Vec::new(), ticks: 0 }
+        Self {
+            file: file.into(),
+            name: name.into(),
+            failure: None,
+            output: Vec::new(),
+            ticks: 0,
+            rollbacks: 0,
+        }
     }
 
-    fn run(&mut self, mut game: Game, index: usize) -> Result<()> {
+    fn run(&mut self, mut game: Game, index: usize, rollback: Option<u16>) -> Result<()> {
+        let mut check = rollback.map(RollbackCheck::new);
         game.scripts.start_test(index)?;
         loop {
             for message in game.take_messages() {
@@ -46,24 +62,33 @@ impl TestOutcome {
                     other => self.output.push(other.to_string()),
                 }
             }
-            let Some(input) = game.scripts.test_input() else { return Ok(()) };
+            if !game.scripts.is_testing() {
+                return Ok(());
+            }
             if self.ticks >= MOST_MINUTES * 60 * u64::from(TICKS_PER_SECOND) {
                 return Err(Error::new(format!(
                     "has not ended after {MOST_MINUTES} minutes of play"
                 )));
             }
-            game.step(&input);
-            game.scripts.advance_test();
+            match &mut check {
+                Some(check) => {
+                    self.rollbacks += 1;
+                    check.step(&mut game, play_tick).map_err(Error::new)?;
+                }
+                None => play_tick(&mut game),
+            }
             self.ticks += 1;
         }
     }
 }
 
 /// Runs each test whose name or file has a text in it, in any letter case, in a new game of its own.
+/// `rollback` is the depth of a [`RollbackCheck`] to run them under.
 pub fn run_tests(
     assets: &Assets,
     setup: &Setup,
     filter: &str,
+    rollback: Option<u16>,
     mut report: impl FnMut(TestOutcome),
 ) {
     let is_wanted = |text: &str| text.to_lowercase().contains(&filter.to_lowercase());
@@ -81,7 +106,8 @@ pub fn run_tests(
             names.iter().enumerate().filter(|(_, name)| is_wanted(name) || is_wanted(&file))
         {
             let mut outcome = TestOutcome::new(&file, name);
-            let went = open(assets, setup, &file).and_then(|(game, _)| outcome.run(game, index));
+            let went =
+                open(assets, setup, &file).and_then(|(game, _)| outcome.run(game, index, rollback));
             report(TestOutcome {
                 failure: went.err().map(|error| error.in_file(&file)),
                 ..outcome

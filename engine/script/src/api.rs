@@ -6,7 +6,7 @@ use riposte_world::Result;
 
 use crate::{
     host::Host,
-    vm::{Kind, Members, Meter, Quick, quick_function},
+    vm::{Kind, Members, Meter, Quick, callback, quick_function},
 };
 
 /// What a call into the engine costs, in instructions, unless it says more.
@@ -136,7 +136,7 @@ impl Module<'_> {
         doc: &'static str,
         body: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<()> {
-        self.given(signature, doc, self.lua.create_function(body)?)
+        self.given(signature, doc, callback(self.lua, body)?)
     }
 
     /// Declares a function that has been made elsewhere, such as in Lua.
@@ -231,7 +231,7 @@ impl Class<'_> {
         doc: &'static str,
         body: impl Fn(&Lua, A) -> mlua::Result<R> + 'static,
     ) -> mlua::Result<()> {
-        self.given(signature, doc, self.lua.create_function(body)?)
+        self.given(signature, doc, callback(self.lua, body)?)
     }
 
     /// `signatures` are in lua-language-server's form, such as `add(Vec3): Vec3`.

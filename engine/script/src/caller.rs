@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use mlua::{Function, IntoLuaMulti, Lua, Table, Thread, Value};
 use riposte_world::{Error, Result};
 
-use crate::vm::{Meter, Vm};
+use crate::vm::{Failures, Meter, Vm, callback, failures};
 
 const LONGEST_MESSAGE: usize = 2000;
 const DEEPEST_SEARCH: usize = 32;
@@ -20,6 +20,7 @@ pub(crate) struct Caller {
     handler: Function,
     located: Rc<RefCell<Option<Error>>>,
     meter: Rc<Meter>,
+    failures: Rc<Failures>,
 }
 
 impl Caller {
@@ -27,13 +28,25 @@ impl Caller {
         let (globals, getinfo) = (vm.lua.globals(), vm.debug.get::<Function>("getinfo")?);
         let located = Rc::new(RefCell::new(None));
         let (found, frames) = (located.clone(), getinfo.clone());
-        let handler = vm.lua.create_function(move |lua, thrown: Value| {
-            found.replace(Some(locate(&frames, &lua.current_thread(), &thrown)));
+        let handler = callback(&vm.lua, move |lua, thrown: Value| {
+            found.replace(Some(locate(
+                &frames,
+                &lua.current_thread(),
+                describe(&thrown, &failures(lua)),
+            )));
             Ok(thrown)
         })?;
         let (xpcall, resume) =
             (globals.get("xpcall")?, globals.get::<Table>("coroutine")?.get("resume")?);
-        Ok(Self { xpcall, resume, getinfo, handler, located, meter: vm.meter().clone() })
+        Ok(Self {
+            xpcall,
+            resume,
+            getinfo,
+            handler,
+            located,
+            meter: vm.meter().clone(),
+            failures: failures(&vm.lua),
+        })
     }
 
     /// Calls a function, which cannot wait, and returns its first result.
@@ -43,7 +56,7 @@ impl Caller {
             (Ok((true, returned)), _) => Ok(returned),
             // Lua skips the handler when it runs out of memory.
             (Ok((false, thrown)), located) => {
-                Err(self.explain(located.unwrap_or_else(|| describe(&thrown))))
+                Err(self.explain(located.unwrap_or_else(|| describe(&thrown, &self.failures))))
             }
             (Err(error), _) => Err(self.explain(root_cause(&error))),
         }
@@ -53,7 +66,9 @@ impl Caller {
     pub(crate) fn resume(&self, thread: &Thread, arguments: impl IntoLuaMulti) -> Result<()> {
         match self.resume.call::<(bool, Value)>((thread, arguments)) {
             Ok((true, _)) => Ok(()),
-            Ok((false, thrown)) => Err(self.explain(locate(&self.getinfo, thread, &thrown))),
+            Ok((false, thrown)) => {
+                Err(self.explain(locate(&self.getinfo, thread, describe(&thrown, &self.failures))))
+            }
             Err(error) => Err(self.explain(root_cause(&error))),
         }
     }
@@ -126,10 +141,13 @@ fn lua_name(rust_type: &str) -> &str {
     }
 }
 
-fn describe(thrown: &Value) -> Error {
+fn describe(thrown: &Value, failures: &Failures) -> Error {
     match thrown {
         Value::Error(error) => root_cause(error),
-        Value::String(text) => shortened(&text.to_string_lossy()),
+        Value::String(text) => {
+            let text = text.to_string_lossy();
+            failures.recall(&text).unwrap_or_else(|| shortened(&text))
+        }
         Value::Table(table) if table.metatable().is_none() => Error::new("threw a table"),
         other => shortened(
             &other.to_string().unwrap_or_else(|_| format!("threw a {}", other.type_name())),
@@ -139,8 +157,7 @@ fn describe(thrown: &Value) -> Error {
 
 /// Needs the stack as it was when the error was thrown. Lua's own prefix is not enough: it shortens
 /// long paths, and errors from the engine have none.
-fn locate(getinfo: &Function, thread: &Thread, thrown: &Value) -> Error {
-    let error = describe(thrown);
+fn locate(getinfo: &Function, thread: &Thread, error: Error) -> Error {
     if error.file().is_some() {
         return error;
     }

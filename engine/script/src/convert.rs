@@ -3,14 +3,15 @@
 use glam::{Quat, Vec3};
 use mlua::{FromLua, Function, IntoLua, Lua, Table, Value};
 use riposte_world::{
-    Entity, Error, EventValue, FieldKind, Result, TICKS_PER_SECOND, World, fail, json,
+    Entity, Error, EventValue, FieldKind, FieldValue, Result, TICKS_PER_SECOND, World, fail, json,
+    widen,
 };
 use serde::Deserialize;
 use serde_json::Value as Json;
 
 use crate::{
     api::with_sim,
-    vm::{Args, Meter, Packed},
+    vm::{Args, Meter, Packed, Reply},
 };
 
 /// Matches the limit on numbers in components.
@@ -99,8 +100,8 @@ macro_rules! userdata {
         }
 
         impl FromLua for $wrapper {
-            fn from_lua(value: Value, lua: &Lua) -> mlua::Result<Self> {
-                let found = match Packed::of(&value, lua) {
+            fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+                let found = match Packed::of(&value) {
                     Some(Packed::$variant(inner)) => return $check(inner).map(Self).map_err(mlua::Error::runtime::<Error>),
                     other => other.map_or(value.type_name(), |it| it.kind().name()),
                 };
@@ -201,43 +202,55 @@ pub(crate) fn event_value(lua: &Lua, value: EventValue) -> mlua::Result<Value> {
     }
 }
 
+/// Finds the entity with an id.
+type Find<'a> = &'a dyn Fn(&str) -> Option<Entity>;
+
 /// A component's field, as the Lua type that its kind calls for.
-pub(crate) fn field_to_lua(lua: &Lua, kind: &FieldKind, value: &Json) -> mlua::Result<Value> {
+pub(crate) fn field_reply(kind: &FieldKind, value: FieldValue, find: Find) -> Reply {
     match (kind, value) {
-        (FieldKind::Vector, _) => {
-            Vector(Vec3::deserialize(value).map_err(mlua::Error::runtime)?).into_lua(lua)
+        (FieldKind::Vector, FieldValue::Floats([x, y, z, _], 3)) => Vec3::new(x, y, z).into(),
+        (FieldKind::Rotation, FieldValue::Floats(numbers, 4)) => Quat::from_array(numbers).into(),
+        (FieldKind::Entity, FieldValue::Text(id)) => find(&id).into(),
+        (_, FieldValue::Flag(flag)) => flag.into(),
+        (_, FieldValue::Number(number)) => Reply::Number(number),
+        (_, FieldValue::Float(number)) => Reply::Number(widen(number)),
+        (_, FieldValue::Floats(numbers, count)) => {
+            Reply::List(numbers[..count].iter().map(|it| Reply::Number(widen(*it))).collect())
         }
-        (FieldKind::Rotation, _) => {
-            Rotation(Quat::deserialize(value).map_err(mlua::Error::runtime)?).into_lua(lua)
-        }
-        (FieldKind::Entity, _) => {
-            let find = |sim: &mut riposte_sim::Simulation| {
-                Ok(value.as_str().and_then(|id| sim.world.entity(&id.into())))
-            };
-            with_sim(lua, find)?.map(Handle).into_lua(lua)
-        }
+        (_, FieldValue::Text(text)) => Reply::Text(text),
+        (_, FieldValue::Other(value)) => json_reply(kind, &value, find),
+    }
+}
+
+fn json_reply(kind: &FieldKind, value: &Json, find: Find) -> Reply {
+    let inner = |item| json_reply(&FieldKind::Other, item, find);
+    match (kind, value) {
+        (FieldKind::Vector, _) if let Ok(vector) = Vec3::deserialize(value) => vector.into(),
+        (FieldKind::Rotation, _) if let Ok(rotation) = Quat::deserialize(value) => rotation.into(),
+        (FieldKind::Entity, _) => value.as_str().and_then(find).into(),
         (FieldKind::Other, Json::Object(fields))
             if fields.len() == 1 && fields.contains_key("entity") =>
         {
-            field_to_lua(lua, &FieldKind::Entity, &fields["entity"])
+            json_reply(&FieldKind::Entity, &fields["entity"], find)
         }
-        (_, Json::Null) => Ok(Value::Nil),
-        (_, Json::Bool(flag)) => flag.into_lua(lua),
-        (_, Json::Number(number)) => {
-            number.as_i64().map_or(number.as_f64().into_lua(lua), |it| it.into_lua(lua))
-        }
-        (_, Json::String(text)) => text.as_str().into_lua(lua),
-        (_, Json::Array(items)) => {
-            let items = items.iter().map(|item| field_to_lua(lua, &FieldKind::Other, item));
-            items.collect::<mlua::Result<Vec<_>>>()?.into_lua(lua)
-        }
-        (_, Json::Object(fields)) => {
-            let fields = fields
-                .iter()
-                .map(|(name, it)| Ok((name.as_str(), field_to_lua(lua, &FieldKind::Other, it)?)));
-            lua.create_table_from(fields.collect::<mlua::Result<Vec<_>>>()?)?.into_lua(lua)
-        }
+        (_, Json::Null) => Reply::Nil,
+        (_, Json::Bool(flag)) => (*flag).into(),
+        (_, Json::Number(number)) => match number.as_i64() {
+            Some(whole) => Reply::Integer(whole),
+            None => number.as_f64().map_or(Reply::Nil, Reply::Number),
+        },
+        (_, Json::String(text)) => text.clone().into(),
+        (_, Json::Array(items)) => Reply::List(items.iter().map(inner).collect()),
+        (_, Json::Object(fields)) => Reply::Record(
+            fields.iter().map(|(name, it)| (name.clone().into(), inner(it))).collect(),
+        ),
     }
+}
+
+/// The same for a value in its file form.
+pub(crate) fn field_to_lua(lua: &Lua, kind: &FieldKind, value: &Json) -> mlua::Result<Value> {
+    let find = |id: &str| with_sim(lua, |sim| Ok(sim.world.entity(&id.into()))).ok()?;
+    json_reply(kind, value, &find).into_lua(lua)
 }
 
 /// Bounds the size of Lua data that is being copied out.
@@ -282,7 +295,7 @@ impl<'a> ToJson<'a> {
 
     pub(crate) fn convert(&mut self, value: &Value, depth: usize) -> mlua::Result<Json> {
         self.tally.add(self.lua, value, depth)?;
-        Ok(match (value, Packed::of(value, self.lua)) {
+        Ok(match (value, Packed::of(value)) {
             (Value::Boolean(flag), _) => (*flag).into(),
             (Value::Integer(number), _) => (*number).into(),
             (Value::Number(number), _) => (*number).into(),
@@ -308,6 +321,20 @@ impl<'a> ToJson<'a> {
                     other.type_name()
                 )));
             }
+        })
+    }
+
+    /// The same for a component's field, whose plain values keep their types.
+    pub(crate) fn field(&mut self, value: &Value) -> mlua::Result<FieldValue> {
+        Ok(match (value, Packed::of(value)) {
+            (Value::Boolean(flag), _) => FieldValue::Flag(*flag),
+            (Value::Number(number), _) => FieldValue::Number(*number),
+            (_, Some(Packed::Vector(vector))) => FieldValue::Floats(vector.extend(0.0).into(), 3),
+            (_, Some(Packed::Rotation(rotation))) => FieldValue::Floats(rotation.into(), 4),
+            _ => match self.convert(value, 1)? {
+                Json::String(text) => FieldValue::Text(text.into()),
+                other => FieldValue::Other(other),
+            },
         })
     }
 

@@ -18,9 +18,10 @@ mod vm;
 
 pub use host::{Property, SavedScript, SavedTween, Script, module_paths};
 pub use literals::{Mention, mentions, module_properties};
-pub use scripts::Scripts;
+pub use scripts::{Scripts, ScriptsSnapshot};
 pub use stored::{SavedTable, SavedValues};
 pub use tokens::{Token, tokens};
+pub use vm::Watchdog;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {

@@ -9,7 +9,7 @@ use crate::{
 };
 
 fn sections() -> Result<Vec<Section>> {
-    Vm::new(None).and_then(|vm| bindings::install(&vm.lua)).map_err(Error::new)
+    Vm::new(None, Default::default()).and_then(|vm| bindings::install(&vm.lua)).map_err(Error::new)
 }
 
 fn alternatives<'a>(names: impl IntoIterator<Item = &'a str>) -> String {

@@ -5,14 +5,14 @@ use riposte_ai::{Ai, Outcome};
 use riposte_animation::Question;
 use riposte_assets::Assets;
 use riposte_sim::Simulation;
-use riposte_world::{Entity, Error, Input, Registry, Result};
+use riposte_world::{Entity, Error, Input, Registry, Result, fail};
 use serde_json::Value as Json;
 
 use crate::{
     Property, SavedScript, SavedTable, SavedTween, SavedValues, bindings,
     caller::{compile, inheriting},
-    host::{Host, JobId, Owner, Pace, Source, Work, from_lua},
-    vm::Vm,
+    host::{Host, HostSnapshot, JobId, Owner, Pace, Source, Work, from_lua},
+    vm::{Vm, VmSnapshot, Watchdog},
 };
 
 /// The Lua state of one game, and each entity's script in it.
@@ -20,21 +20,65 @@ use crate::{
 /// Every method that runs Lua gives it a new allowance of work.
 pub struct Scripts {
     host: Rc<Host>,
-    vm: Vm,
     /// The tests of the file that has been opened, and the routine of the one that is running.
+    tests: Vec<(Rc<Owner>, Function)>,
+    running_test: Option<JobId>,
+    // Last, so that the handles above are dropped before their state.
+    vm: Vm,
+}
+
+/// All that [`Scripts`] held at one moment, waiting coroutines included.
+pub struct ScriptsSnapshot {
+    vm: VmSnapshot,
+    host: HostSnapshot,
     tests: Vec<(Rc<Owner>, Function)>,
     running_test: Option<JobId>,
 }
 
+impl ScriptsSnapshot {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        // Each also holds one of mlua's million slots, which a budget of memory thus bounds too.
+        const BYTES_PER_SCRIPT_OR_JOB: usize = 1024;
+        self.vm.bytes() + self.host.count() * BYTES_PER_SCRIPT_OR_JOB
+    }
+}
+
 impl Scripts {
     /// A fresh Lua state that acts on a simulation.
-    pub fn new(sim: Rc<RefCell<Simulation>>) -> Result<Self> {
-        let vm = Vm::new(Some(sim.clone())).map_err(from_lua)?;
+    pub fn new(sim: Rc<RefCell<Simulation>>, watchdog: Rc<Watchdog>) -> Result<Self> {
+        let vm = Vm::new(Some(sim.clone()), watchdog).map_err(from_lua)?;
         let host = Host::install(&vm, sim).map_err(from_lua)?;
         bindings::install(&vm.lua).map_err(from_lua)?;
         vm.meter().end_setup();
         bindings::reset_game_data(&vm.lua).map_err(from_lua)?;
         Ok(Self { host, vm, tests: Vec::new(), running_test: None })
+    }
+
+    /// Copies all that scripts hold.
+    pub fn snapshot(&self) -> ScriptsSnapshot {
+        ScriptsSnapshot {
+            vm: self.vm.snapshot(),
+            host: self.host.snapshot(),
+            tests: self.tests.clone(),
+            running_test: self.running_test,
+        }
+    }
+
+    /// Goes back, or forth, to a snapshot. It fails for one of another Lua state.
+    pub fn restore(&mut self, snapshot: &ScriptsSnapshot) -> Result<()> {
+        if !self.vm.has_taken(&snapshot.vm) {
+            fail!("a snapshot can only be restored in the game that it was taken of");
+        }
+        // SAFETY: no Lua runs during a unique borrow. Handles never leave this crate, and those that
+        // are not there from the start are replaced next by the snapshot's, which it has held since.
+        #[expect(unsafe_code)]
+        unsafe {
+            self.vm.restore(&snapshot.vm);
+        }
+        self.host.restore(&snapshot.host);
+        (self.tests, self.running_test) = (snapshot.tests.clone(), snapshot.running_test);
+        Ok(())
     }
 
     fn refilled(&self) -> &Rc<Host> {
@@ -49,12 +93,12 @@ impl Scripts {
         path: &str,
     ) -> Result<Vec<Property>> {
         let sim = Simulation::new(assets.clone(), registry, path);
-        Self::new(Rc::new(RefCell::new(sim)))?.host.properties_of(path)
+        Self::new(Rc::new(RefCell::new(sim)), Rc::default())?.host.properties_of(path)
     }
 
     /// Finds a syntax error in a file's text, without running it.
     pub fn check_syntax(path: &str, source: &str) -> Result<()> {
-        let vm = Vm::new(None).map_err(from_lua)?;
+        let vm = Vm::new(None, Rc::default()).map_err(from_lua)?;
         compile(&vm.lua, path, source, vm.lua.globals()).map(drop)
     }
 
@@ -73,12 +117,9 @@ impl Scripts {
         self.refilled().reload();
     }
 
-    /// Forgets the events that have been delivered, and returns how many there were.
-    pub fn forget_delivered_events(&mut self) -> usize {
-        let delivered = self.host.delivered.take();
-        self.host.sim.borrow_mut().world.events.forget(delivered);
-        self.vm.lua.expire_registry_values();
-        delivered
+    /// Forgets the events that have been delivered.
+    pub fn forget_delivered_events(&mut self) {
+        self.host.forget_delivered_events();
     }
 
     /// Moves tweens, wakes timers and coroutines, starts new scripts, and updates every script.
@@ -132,9 +173,13 @@ impl Scripts {
         self.host.fields(entity)
     }
 
-    /// Feeds a hasher all that scripts hold.
-    pub fn hash_state(&self, hasher: &mut dyn Hasher) -> Result<()> {
-        self.host.meter.unmetered(|| self.vm.digest(&self.host.roots()?, hasher)).map_err(from_lua)
+    /// Feeds a hasher all that scripts hold, and returns how many values that is.
+    pub fn hash_state(&self, hasher: &mut dyn Hasher) -> usize {
+        let size = self.host.meter.unmetered(|| self.vm.digest(&self.host.roots()?, hasher));
+        size.unwrap_or_else(|error| {
+            hasher.write(from_lua(error).cause().as_bytes());
+            0
+        })
     }
 
     /// Feeds a hasher the text of a script's file, if it can be read.
@@ -227,10 +272,15 @@ impl Scripts {
         Ok(())
     }
 
-    /// What the running test does in the next tick; none once it has ended.
-    pub fn test_input(&mut self) -> Option<Input> {
+    /// Whether the running test has yet to end.
+    pub fn is_testing(&self) -> bool {
+        self.running_test.is_some_and(|id| self.host.is_waiting(id))
+    }
+
+    /// What it does in the next tick.
+    pub fn test_input(&mut self) -> Input {
         let mut held = self.host.pretended_input.borrow_mut();
-        let input = self.running_test.filter(|&id| self.host.is_waiting(id)).map(|_| held.clone());
+        let input = held.clone();
         held.end_tick();
         input
     }

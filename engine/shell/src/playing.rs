@@ -1,6 +1,6 @@
 use std::time::{Duration, Instant};
 
-use riposte_game::{Clock, Game, Message, Replay};
+use riposte_game::{Clock, Game, Message, Replay, RollbackCheck, RollbackDifference};
 use riposte_language::{Services, Settings};
 use riposte_world::{Error, Input, WallTime};
 
@@ -18,6 +18,8 @@ pub struct Playing {
     /// Takes the place of the player.
     pub(crate) replay: Option<Replay>,
     pub(crate) divergence: Option<Error>,
+    pub(crate) rollback: Option<RollbackCheck>,
+    pub(crate) rollback_difference: Option<RollbackDifference>,
     clock: Clock,
     input: Input,
     last_frame: Option<f64>,
@@ -46,12 +48,17 @@ impl Playing {
             cursor,
             pads,
             speakers,
+            rollback: None,
+            rollback_difference: None,
             services: Services::new(Settings::from_env()),
         }
     }
 
     pub(crate) fn is_over(&self, last_tick: u64) -> bool {
-        self.game.ticks() >= last_tick || self.game.has_quit() || self.divergence.is_some()
+        self.game.ticks() >= last_tick
+            || self.game.has_quit()
+            || self.divergence.is_some()
+            || self.rollback_difference.is_some()
     }
 
     /// Only where the game's own count has drifted, so that a replay's input stays small.
@@ -73,18 +80,24 @@ impl Playing {
 
     fn step(&mut self) {
         let replayed = self.replay.as_ref().map(|replay| replay.input(self.game.ticks() + 1));
-        let input = replayed.as_ref().unwrap_or(&self.input);
-        for code in self
-            .replay
-            .iter()
-            .flat_map(|replay| replay.commands(self.game.ticks()))
-            .collect::<Vec<_>>()
-        {
-            self.recording.iter_mut().for_each(|recording| recording.record_command(code));
-            self.game.evaluate(code);
+        let input = replayed.unwrap_or_else(|| self.input.clone());
+        let commands = self.replay.iter().flat_map(|replay| replay.commands(self.game.ticks()));
+        let commands = Vec::from_iter(commands.map(str::to_owned));
+        if let Some(recording) = &mut self.recording {
+            commands.iter().for_each(|code| recording.record_command(code));
         }
-        self.game.step(input);
-        self.recording.iter_mut().for_each(|recording| recording.record(&self.game, input));
+        let given = input.clone();
+        let play = move |game: &mut Game| {
+            commands.iter().for_each(|code| game.evaluate(code));
+            game.step(&given);
+        };
+        match &mut self.rollback {
+            Some(check) => self.rollback_difference = check.step(&mut self.game, play).err(),
+            None => play(&mut self.game),
+        }
+        if let Some(recording) = &mut self.recording {
+            recording.record(&self.game, &input);
+        }
         self.divergence = self.replay.as_ref().and_then(|replay| replay.verify(&self.game).err());
         self.input.end_tick();
     }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use riposte_game::{
-    Game, Message, Replay, Setup, Slots,
+    Game, Message, Replay, RollbackCheck, Setup, Slots,
     assets::{Assets, Project},
 };
 use riposte_language::{Services, Settings};
@@ -46,6 +46,9 @@ pub struct RunArgs {
     /// Where saved games, rebound keys and settings are kept [default: the user's data folder, or memory if headless]
     #[arg(long, value_name = "DIR", conflicts_with = "replay")]
     saves: Option<PathBuf>,
+    /// After every tick, go back this many ticks and play them again, and fail if anything differs. It implies --headless, and writes no saves
+    #[arg(long, value_name = "N", value_parser = parse_rollback)]
+    check_rollback: Option<u16>,
     /// Save a picture of the last tick
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
@@ -92,6 +95,12 @@ pub fn parse_size(text: &str) -> Result<[u32; 2], String> {
     })
 }
 
+/// Parses the depth of `--check-rollback`.
+pub fn parse_rollback(text: &str) -> Result<u16, String> {
+    let depth = text.trim().parse().ok().filter(|it| (1..=RollbackCheck::DEEPEST).contains(it));
+    depth.ok_or_else(|| format!("expected a number of ticks from 1 to {}", RollbackCheck::DEEPEST))
+}
+
 /// The player's files for a project, in the user's data folder.
 pub fn usual_slots(project: &Project) -> Slots {
     let folder = dirs::data_dir().map(|data| data.join("riposte").join(project.save_folder()));
@@ -121,6 +130,7 @@ impl Player {
         setup.registry = registry.into();
         let seed = args.seed.or(replay.as_ref().map(|it| it.seed));
         setup.seed = seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
+        setup.timeouts = replay.as_ref().and_then(Replay::timeouts);
         let seed = setup.seed;
         if let Some((file, _)) =
             args.replay.as_ref().zip(replay.as_ref()).filter(|it| !it.1.can_be_verified())
@@ -157,6 +167,7 @@ impl Player {
         let mut playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
         (playing.recording, playing.replay, playing.services) =
             (recording, replay, args.voice.services());
+        playing.rollback = args.check_rollback.map(RollbackCheck::new);
         Ok(Self {
             playing,
             seed,
@@ -236,6 +247,8 @@ pub fn run_with(
     prepare: impl FnOnce(&mut Game),
 ) -> anyhow::Result<()> {
     work_beside_the_pool();
+    let args =
+        &RunArgs { headless: args.headless || args.check_rollback.is_some(), ..args.clone() };
     let project = Project::open(&args.project.clone().or_else(own_project).unwrap_or(".".into()))?;
     let title = project.name().to_owned();
     let mut player = Player::start(args, project, registry)?;
@@ -253,8 +266,9 @@ pub fn run_with(
     // A run that ends in a lost display is the one most worth having.
     let has_run = shown.is_ok() || player.playing.game.ticks() > 0;
     if let Some((path, recording)) =
-        args.record.as_ref().zip(player.playing.recording.as_ref()).filter(|_| has_run)
+        args.record.as_ref().zip(player.playing.recording.as_mut()).filter(|_| has_run)
     {
+        recording.finish(&player.playing.game);
         recording.save(path)?;
     }
     shown?;
@@ -264,16 +278,28 @@ pub fn run_with(
         player.show_messages();
     }
 
-    let Playing { game, divergence, replay, .. } = &player.playing;
+    let Playing { game, divergence, replay, rollback, rollback_difference, .. } = &player.playing;
     let (ticks, state_hash) = (game.ticks(), format!("{:016x}", game.state_hash()));
     let diverged_at = divergence.as_ref().map(|_| ticks);
+    let rollbacks = rollback.as_ref().map_or(0, RollbackCheck::rollbacks);
+    let difference = rollback_difference
+        .as_ref()
+        .map(|it| serde_json::json!({ "tick": it.tick, "from": it.from, "systems": it.systems }));
     let is_unverified = replay.as_ref().is_some_and(|it| !it.can_be_verified());
     match json {
         true => print_line(serde_json::json!({
             "ticks": ticks, "state_hash": state_hash, "seed": player.seed, "errors": player.errors,
             "diverged_at": diverged_at, "unverified": is_unverified,
+            "rollbacks": rollbacks,
+            "rollback_difference": difference,
         })),
+        false if rollback.is_some() => print_line(format_args!(
+            "{ticks} ticks, {rollbacks} rollbacks, state hash {state_hash}"
+        )),
         false => print_line(format_args!("{ticks} ticks, state hash {state_hash}")),
+    }
+    if let Some(difference) = rollback_difference {
+        bail!("{difference}");
     }
     match (divergence.clone().zip(args.replay.as_ref()), player.errors) {
         (Some((divergence, file)), _) => Err(divergence.in_file(file).into()),

@@ -127,11 +127,11 @@ impl ComponentType {
     }
 
     /// Sets the given fields, adding the component if need be. On an error nothing changes.
-    pub fn set<'a>(
+    pub fn set(
         &self,
         world: &mut World,
         entity: Entity,
-        given: impl IntoIterator<Item = (&'a str, FieldValue)>,
+        given: impl IntoIterator<Item = (impl AsRef<str>, FieldValue)>,
     ) -> Result<()> {
         let under = self.values(world, entity).unwrap_or_else(|| self.default_values.clone());
         (self.write)(world, entity, &self.lay_over(under, given)?)
@@ -168,12 +168,13 @@ impl ComponentType {
         Ok(fields.iter().map(|(name, value)| (name.as_str(), FieldValue::Other(value.clone()))))
     }
 
-    fn lay_over<'a>(
+    fn lay_over(
         &self,
         mut values: FieldValues,
-        given: impl IntoIterator<Item = (&'a str, FieldValue)>,
+        given: impl IntoIterator<Item = (impl AsRef<str>, FieldValue)>,
     ) -> Result<FieldValues> {
         for (name, value) in given {
+            let name = name.as_ref();
             let place = |error: Error| error.within(format_args!("{}.{name}", self.name));
             let value = self.field(name)?.kind.accept_value(value).map_err(place)?;
             match values.iter_mut().find(|(known, _)| known == name) {

@@ -24,7 +24,8 @@ impl Game {
     pub(super) fn scratch_game(&self) -> Result<Self> {
         let sim = self.sim.borrow();
         let setup = Setup { registry: sim.registry.clone(), ..Setup::default() };
-        let game = Self::assemble(sim.assets.clone(), &Scene::default(), setup)?;
+        let game =
+            Self::assemble(sim.assets.clone(), &Scene::default(), setup, self.watchdog.clone())?;
         game.with_sim(|scratch| scratch.settings.clone_from(&sim.settings));
         Ok(game)
     }

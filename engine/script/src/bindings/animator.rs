@@ -1,6 +1,4 @@
-use std::rc::Rc;
-
-use mlua::{AnyUserData, Either, Function, Lua, RegistryKey, Table, Value};
+use mlua::{Either, Lua, Table, Value};
 use riposte_animation::{Animation, Animator, Graph, Parameter, Playback};
 use riposte_assets::{Assets, Visual};
 use riposte_sim::Simulation;
@@ -16,24 +14,6 @@ use crate::{
 
 const BASE_LAYER: &str = "base";
 const USUAL_FADE: f32 = 0.2;
-
-/// The functions in a graph that a script gave this entity, and their [`Owner`].
-#[derive(Clone)]
-struct InlineConditions(std::sync::Arc<Vec<RegistryKey>>, std::sync::Arc<RegistryKey>);
-
-/// The function that a condition such as `#2` stands for, and whom to blame for it.
-pub(crate) fn inline_condition(
-    lua: &Lua,
-    sim: &Simulation,
-    entity: Entity,
-    name: &str,
-) -> Option<(Function, Rc<Owner>)> {
-    let index = name.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1)?;
-    let conditions = sim.world.ecs.get::<&InlineConditions>(entity).ok()?;
-    let owner =
-        lua.registry_value::<AnyUserData>(&conditions.1).ok()?.borrow::<Rc<Owner>>().ok()?.clone();
-    Some((lua.registry_value(conditions.0.get(index)?).ok()?, owner))
-}
 
 fn on_entity<R>(
     sim: &mut Simulation,
@@ -300,18 +280,6 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
 fn set_graph(lua: &Lua, (handle, table): (Handle, Option<Table>)) -> mlua::Result<()> {
     let mut converter = ToJson::new(lua);
     let described = table.map(|table| converter.convert(&Value::Table(table), 0)).transpose()?;
-    let functions =
-        converter.functions.into_iter().map(|function| lua.create_registry_value(function));
-    let author = with_host(lua, |host| host.owner())?;
-    let owner = lua.create_any_userdata(Owner::new(
-        author.file.clone(),
-        Some(handle.0),
-        author.pace.get(),
-    ))?;
-    let functions = InlineConditions(
-        functions.collect::<mlua::Result<Vec<_>>>()?.into(),
-        lua.create_registry_value(owner)?.into(),
-    );
     with_sim(lua, |sim| {
         on_entity(sim, handle, |sim, entity| {
             ledger::book(sim, entity, ("graph", 0), converter.tally.bytes)?;
@@ -319,10 +287,14 @@ fn set_graph(lua: &Lua, (handle, table): (Handle, Option<Table>)) -> mlua::Resul
                 .map(|graph| Graph::from_json(without_empty_tables(graph, false)))
                 .transpose()?;
             prepare(sim, entity)?;
-            sim.animation.give_graph(&mut sim.world, &sim.assets, entity, graph)?;
-            sim.world.insert(entity, functions);
-            Ok(())
+            sim.animation.give_graph(&mut sim.world, &sim.assets, entity, graph)
         })
+    })?;
+    with_host(lua, |host| {
+        let author = host.owner()?;
+        let owner = Owner::new(author.file.clone(), Some(handle.0), author.pace.get());
+        host.set_conditions(handle.0, converter.functions, owner);
+        Ok(())
     })
 }
 

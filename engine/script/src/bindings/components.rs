@@ -1,20 +1,21 @@
 //! An entity's registered components, as tables.
 
-use mlua::{Lua, Table, Value};
+use mlua::{FromLua, Lua, Table, Value};
 use riposte_sim::Simulation;
-use riposte_world::{Component, ComponentType, Entity, FieldKind, Result};
+use riposte_world::{Component, ComponentType, Entity, FieldKind, FieldValue, Result};
 use serde_json::{Map, Value as Json};
 
 use super::{ledger, on_entity};
 use crate::{
     Script,
     api::{Class, with_host, with_sim},
-    convert::{Handle, Name, ToJson, field_to_lua},
-    vm::Meter,
+    convert::{Handle, Name, ToJson, field_reply},
+    vm::{Args, Meter, Reply},
 };
 
-/// What going through a component's file form costs, in instructions.
-const WORK_PER_COPY: usize = 1500;
+/// What copying a component's fields costs, in instructions.
+const WORK_PER_COPY: usize = 300;
+const WORK_PER_FIELD: usize = 20;
 
 pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
     class.quick(
@@ -26,7 +27,7 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
             Ok(sim.registry.get(args.name(2)?)?.is_on(&sim.world, entity).into())
         },
     )?;
-    class.method(
+    class.quick(
         "get(component: ComponentName): table?",
         "A copy of a component's fields, or nil if it has none.",
         get,
@@ -59,55 +60,77 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
     )
 }
 
-fn get(lua: &Lua, (this, Name(name)): (Handle, Name)) -> mlua::Result<Option<Table>> {
-    Meter::spend(lua, WORK_PER_COPY)?;
-    let registry = with_sim(lua, |sim| Ok(sim.registry.clone()))?;
-    let component = registry.get(&name).map_err(mlua::Error::runtime)?;
-    let fields = with_sim(lua, |sim| Ok(component.read(&sim.world, this.alive(&sim.world)?)))?;
-    let Some(fields) = fields else { return Ok(None) };
-    let table = lua.create_table()?;
-    for field in component.fields() {
-        let value = fields.get(&field.name).unwrap_or(&Json::Null);
-        table.raw_set(field.name.as_str(), field_to_lua(lua, &field.kind, value)?)?;
+fn get(args: &Args) -> Result<Reply> {
+    let sim = args.sim()?;
+    let component = sim.registry.get(args.name(2)?)?;
+    let entity = Handle(args.handle(1)?).alive(&sim.world)?;
+    let Some(values) = component.values(&sim.world, entity) else { return Ok(Reply::Nil) };
+    let find = |id: &str| sim.world.entity(&id.into());
+    // Both are in the order of the struct, unless serde has left a field out.
+    let mut fields = component.fields().iter();
+    let mut record = Vec::with_capacity(values.len());
+    for (name, value) in values {
+        args.meter().charge(WORK_PER_FIELD + ledger::bytes_of(&value) / 8);
+        let field =
+            fields.next().filter(|it| it.name == name).map_or_else(|| component.field(&name), Ok);
+        record.push((
+            name,
+            field_reply(field.map_or(&FieldKind::Other, |it| &it.kind), value, &find),
+        ));
     }
-    Ok(Some(table))
+    Ok(Reply::Record(record))
 }
 
 pub(super) fn set(lua: &Lua, this: Handle, name: &str, fields: Option<Table>) -> mlua::Result<()> {
-    let mut converter = ToJson::new(lua);
+    let (mut converter, mut given) = (ToJson::new(lua), Vec::new());
     converter.marks_entities = name == Script::NAME;
-    let mut fields = match fields.filter(|table| !table.is_empty()) {
-        Some(table) => converter.convert(&Value::Table(table), 0)?,
-        None => Json::Object(Map::new()),
-    };
+    if let Some(fields) = fields {
+        fields.for_each(|key: Value, value: Value| {
+            if !key.is_string() {
+                return Err(mlua::Error::runtime(format!(
+                    "{name} must be an object of fields, not a list"
+                )));
+            }
+            given.push((Name::from_lua(key, lua)?.0, converter.field(&value)?));
+            Ok(())
+        })?;
+    }
+    // The first fault is the one that is reported, so it must not depend on Lua's own order.
+    given.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     change(lua, this, name, |sim, entity, component| {
         if name == Script::NAME {
-            keep_other_properties(sim, entity, &mut fields);
+            keep_other_properties(sim, entity, &mut given);
         }
-        for (place, field) in component.fields().iter().enumerate() {
-            if let Some(value) = fields.get_mut(&field.name) {
-                if *value == false && field.kind == FieldKind::Entity {
-                    *value = Json::Null;
-                }
-                ledger::book(sim, entity, (component.name(), place), ledger::bytes_of(value))?;
+        for (name, value) in &mut given {
+            let Some(place) = component.fields().iter().position(|it| it.name == *name) else {
+                continue;
+            };
+            if *value == FieldValue::Flag(false)
+                && component.fields()[place].kind == FieldKind::Entity
+            {
+                *value = FieldValue::Other(Json::Null);
             }
+            ledger::book(sim, entity, (component.name(), place), ledger::bytes_of(value))?;
         }
-        component.update(&mut sim.world, entity, &fields)
+        component.set(&mut sim.world, entity, given)
     })
 }
 
 /// A script's properties are set one by one, as fields are. Another file starts with none.
-fn keep_other_properties(sim: &Simulation, entity: Entity, fields: &mut Json) {
-    let (Ok(script), Some(fields)) = (sim.world.ecs.get::<&Script>(entity), fields.as_object_mut())
-    else {
-        return;
-    };
-    if fields.get("path").is_some_and(|path| *path != *script.path) {
-        fields.entry("properties").or_insert(Map::new().into());
-    } else if let Some(Json::Object(given)) = fields.get_mut("properties") {
-        let mut all = Map::clone(&script.properties);
-        all.append(given);
-        *given = all;
+fn keep_other_properties(sim: &Simulation, entity: Entity, given: &mut Vec<(String, FieldValue)>) {
+    let Ok(script) = sim.world.ecs.get::<&Script>(entity) else { return };
+    let is_another_file =
+        given.iter().any(|(name, path)| name == "path" && path.to_json() != *script.path);
+    match given.iter_mut().find(|(name, _)| name == "properties") {
+        None if is_another_file => {
+            given.push(("properties".into(), FieldValue::Other(Map::new().into())))
+        }
+        Some((_, FieldValue::Other(Json::Object(properties)))) if !is_another_file => {
+            let mut all = Map::clone(&script.properties);
+            all.append(properties);
+            *properties = all;
+        }
+        _ => {}
     }
 }
 

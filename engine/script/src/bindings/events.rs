@@ -4,9 +4,9 @@ use riposte_world::{Entity, Result, fail};
 
 use super::tasks::schedule;
 use crate::{
-    api::{Api, Class, with_sim},
+    api::{Api, Class, with_host, with_sim},
     convert::{Handle, Name},
-    host::{CustomEvent, Topic, Work},
+    host::{Topic, Work},
     vm::Meter,
 };
 
@@ -63,7 +63,7 @@ fn send(lua: &Lua, to: Option<Handle>, Name(name): Name, given: Option<Table>) -
         let (key, value) = pair?;
         Meter::spend(lua, 40).and_then(|()| fields.raw_set(key, value))?;
     }
-    let event = CustomEvent { name, fields: lua.create_registry_value(fields)? };
+    let event = with_host(lua, |host| Ok(host.custom_event(name, fields)))?;
     with_sim(lua, |sim| {
         let to = to.map_or(Ok(Entity::DANGLING), |handle| handle.alive(&sim.world))?;
         check_room(sim).map(|()| sim.world.events.send(to, event))

@@ -1,7 +1,7 @@
 //! Bounds what scripts have put into components, where Lua's limit on memory does not reach.
 
 use riposte_sim::Simulation;
-use riposte_world::{Entity, Result, World, fail};
+use riposte_world::{Entity, FieldValue, Result, World, fail};
 use serde_json::Value as Json;
 
 const MOST_BYTES: usize = 256 << 20;
@@ -18,8 +18,16 @@ struct Ledger(Vec<(Account, usize)>);
 struct Total(usize);
 
 /// What a field holds outside its component's own bytes. Short lists of numbers hold nothing there.
-pub(super) fn bytes_of(value: &Json) -> usize {
-    let inner = |item: &Json| size_of::<Json>() + bytes_of(item);
+pub(super) fn bytes_of(value: &FieldValue) -> usize {
+    match value {
+        FieldValue::Text(text) => text.len(),
+        FieldValue::Other(value) => bytes_of_json(value),
+        _ => 0,
+    }
+}
+
+fn bytes_of_json(value: &Json) -> usize {
+    let inner = |item: &Json| size_of::<Json>() + bytes_of_json(item);
     match value {
         Json::String(text) => text.len(),
         Json::Array(items) if items.len() <= 4 && items.iter().all(Json::is_number) => 0,

@@ -27,7 +27,6 @@ use mlua::Lua;
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Result};
 
-pub(crate) use animator::inline_condition;
 pub(crate) use game::{game_data, reset_game_data};
 pub(crate) use testing::install_testing;
 

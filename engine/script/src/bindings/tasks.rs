@@ -7,7 +7,7 @@ use crate::{
     convert::{Handle, Name, Task, Ticks},
     host::{Topic, Work},
     stdlib::engine_code,
-    vm::Kind,
+    vm::{Kind, callback},
 };
 
 /// Adds a job that belongs to the running script.
@@ -42,9 +42,9 @@ fn waiting_functions(lua: &Lua) -> mlua::Result<(Function, Function, Function)> 
         Ok(is_active(lua, task)? && park(lua, None, Some(Topic::End(task.0)))?)
     };
     engine_code(lua, include_str!("waiting.lua"))?.call(lua.create_table_from([
-        ("for_time", lua.create_function(for_time)?),
-        ("for_event", lua.create_function(for_event)?),
-        ("for_task", lua.create_function(for_task)?),
+        ("for_time", callback(lua, for_time)?),
+        ("for_event", callback(lua, for_event)?),
+        ("for_task", callback(lua, for_task)?),
     ])?)
 }
 

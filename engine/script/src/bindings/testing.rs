@@ -8,6 +8,7 @@ use crate::{
     convert::{Finite, Handle, Name},
     host::Host,
     stdlib::engine_code,
+    vm::callback,
 };
 
 const MODULE: &str = "test";
@@ -77,9 +78,9 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let own: Table =
         engine_code(lua, include_str!("testing.lua"))?.call(lua.create_table_from([
             ("show", crate::stdlib::show(lua)?),
-            ("action", lua.create_function(hold_action)?),
-            ("key", lua.create_function(hold_key)?),
-            ("point_at", lua.create_function(point_at)?),
+            ("action", callback(lua, hold_action)?),
+            ("key", callback(lua, hold_key)?),
+            ("point_at", callback(lua, point_at)?),
         ])?)?;
     let mut module = api.module(
         MODULE,

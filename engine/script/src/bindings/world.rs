@@ -12,7 +12,7 @@ use crate::{
     api::{Api, Module, with_host, with_sim},
     convert::{Finite, Handle, Name, Rotation, Vector},
     host::Host,
-    vm::{Meter, Reply},
+    vm::{Meter, Reply, callback},
 };
 
 const LONGEST_LINE: usize = 10_000;
@@ -74,7 +74,7 @@ fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Resul
 
 fn bind_globals(module: &mut Module) -> mlua::Result<()> {
     let tostring: Function = module.table.get("tostring")?;
-    let print = module.lua.create_function(move |lua, values: Variadic<Value>| {
+    let print = callback(module.lua, move |lua, values: Variadic<Value>| {
         let mut line = String::new();
         for (index, value) in values.iter().enumerate() {
             let text = tostring.call::<LuaString>(value)?;
@@ -90,7 +90,7 @@ fn bind_globals(module: &mut Module) -> mlua::Result<()> {
         })
     })?;
     module.table.set("print", print)?;
-    let require = module.lua.create_function(|lua, Name(name)| {
+    let require = callback(module.lua, |lua, Name(name)| {
         // The error keeps its own file and line, which are those of the file that is broken.
         with_host(lua, |host| Ok(host.require(&name)))?.map_err(mlua::Error::external)
     })?;

@@ -1,15 +1,15 @@
 //! Brings events to callbacks and subscribers, and graphs' questions to scripts.
 
-use std::{any::Any, sync::Arc};
+use std::{any::Any, collections::BTreeMap, rc::Rc, sync::Arc};
 
-use mlua::{Lua, RegistryKey, Table, Value};
+use mlua::{Function, Table, Value};
 use riposte_ai::Outcome;
 use riposte_animation::Question;
 use riposte_world::{Entity, Error, Event, EventValue, fail};
+use rustc_hash::FxHashMap;
 
-use super::{Host, JobId, Work, from_lua};
+use super::{Host, JobId, Owner, Work, from_lua};
 use crate::{
-    bindings::inline_condition,
     convert::{Handle, event_value},
     vm::Packed,
 };
@@ -25,9 +25,20 @@ pub(crate) enum Topic {
 /// An event that a script sent.
 #[derive(Debug)]
 pub(crate) struct CustomEvent {
-    pub(crate) name: String,
-    /// A table that the event has to itself.
-    pub(crate) fields: RegistryKey,
+    name: String,
+    /// Its key among [`Delivery::tables`].
+    number: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Delivery {
+    /// How many of the world's events have been delivered.
+    delivered: usize,
+    /// The table that each script's event has to itself.
+    tables: BTreeMap<u64, Table>,
+    latest_number: u64,
+    /// The functions in the graph that a script has given an entity, and whom to blame for them.
+    pub(super) conditions: FxHashMap<Entity, (Vec<Function>, Rc<Owner>)>,
 }
 
 impl Event for CustomEvent {
@@ -40,26 +51,65 @@ impl Event for CustomEvent {
     }
 }
 
-fn event_table(lua: &Lua, entity: Entity, event: &dyn Event) -> mlua::Result<Table> {
-    let table = match (event as &dyn Any).downcast_ref::<CustomEvent>() {
-        Some(custom) => lua.registry_value(&custom.fields)?,
-        None => lua.create_table()?,
-    };
-    for (name, value) in event.fields() {
-        table.raw_set(name, event_value(lua, value)?)?;
-    }
-    if entity != Entity::DANGLING {
-        table.raw_set("entity", Handle(entity))?;
-    }
-    Ok(table)
-}
-
 impl Host {
+    /// Makes an event of a table.
+    pub(crate) fn custom_event(&self, name: String, fields: Table) -> CustomEvent {
+        let delivery = &mut *self.delivery.borrow_mut();
+        delivery.latest_number += 1;
+        delivery.tables.insert(delivery.latest_number, fields);
+        CustomEvent { name, number: delivery.latest_number }
+    }
+
+    pub(crate) fn forget_delivered_events(&self) {
+        let (events, delivery) =
+            (&mut self.sim.borrow_mut().world.events, &mut *self.delivery.borrow_mut());
+        events.forget(std::mem::take(&mut delivery.delivered));
+        let oldest = events.of::<CustomEvent>().next().map_or(u64::MAX, |(_, event)| event.number);
+        delivery.tables.retain(|&number, _| number >= oldest);
+    }
+
+    /// Keeps the functions that conditions such as `#2` stand for in an entity's graph.
+    pub(crate) fn set_conditions(
+        &self,
+        entity: Entity,
+        functions: Vec<Function>,
+        owner: Rc<Owner>,
+    ) {
+        let (world, conditions) =
+            (&self.sim.borrow().world, &mut self.delivery.borrow_mut().conditions);
+        // Only when the map would grow, so that the cost for each entity stays constant.
+        if conditions.len() == conditions.capacity() {
+            conditions.retain(|&entity, _| world.is_alive(entity));
+            conditions.reserve(conditions.len());
+        }
+        conditions.insert(entity, (functions, owner));
+    }
+
+    fn inline_condition(&self, entity: Entity, name: &str) -> Option<(Function, Rc<Owner>)> {
+        let index = name.strip_prefix('#')?.parse::<usize>().ok()?.checked_sub(1)?;
+        let delivery = self.delivery.borrow();
+        let (functions, owner) = delivery.conditions.get(&entity)?;
+        Some((functions.get(index)?.clone(), owner.clone()))
+    }
+
+    fn event_table(&self, entity: Entity, event: &dyn Event) -> mlua::Result<Table> {
+        let (lua, custom) = (self.lua(), (event as &dyn Any).downcast_ref::<CustomEvent>());
+        let own = custom.and_then(|it| self.delivery.borrow().tables.get(&it.number).cloned());
+        let table = own.map_or_else(|| lua.create_table(), Ok)?;
+        for (name, value) in event.fields() {
+            table.raw_set(name, event_value(&lua, value)?)?;
+        }
+        if entity != Entity::DANGLING {
+            table.raw_set("entity", Handle(entity))?;
+        }
+        Ok(table)
+    }
+
     /// Delivers events in the order in which they were sent, those that handlers send included.
     pub(crate) fn deliver_events(&self) {
         loop {
             self.start_new();
-            let index = self.delivered.get();
+            let index = self.delivery.borrow().delivered;
             let name_and_entity =
                 |(entity, event): (Entity, &dyn Event)| (Arc::from(event.name()), entity);
             let Some((name, entity)) =
@@ -67,7 +117,7 @@ impl Host {
             else {
                 return;
             };
-            self.delivered.set(index + 1);
+            self.delivery.borrow_mut().delivered += 1;
             self.deliver(index, name, entity);
         }
     }
@@ -89,7 +139,7 @@ impl Host {
             return;
         }
 
-        let table = |(_, event)| self.meter.unmetered(|| event_table(&self.lua(), entity, event));
+        let table = |(_, event)| self.meter.unmetered(|| self.event_table(entity, event));
         let event = self.sim.borrow().world.events.get(index).map(table).transpose();
         let event = match event.map_err(from_lua) {
             Ok(Some(event)) => event,
@@ -117,10 +167,9 @@ impl Host {
     }
 
     fn entities_in(&self, event: &Table) -> Vec<Entity> {
-        let lua = self.lua();
         let values = event.pairs::<Value, Value>().flatten();
         let mut entities =
-            Vec::from_iter(values.filter_map(|(_, value)| match Packed::of(&value, &lua)? {
+            Vec::from_iter(values.filter_map(|(_, value)| match Packed::of(&value)? {
                 Packed::Entity(entity) => Some(entity),
                 _ => None,
             }));
@@ -174,7 +223,7 @@ impl Host {
         let missing = || {
             Error::new(format!("its graph asks for `{function}()`, which its script does not have"))
         };
-        let inline = inline_condition(&self.lua(), &self.sim.borrow(), *entity, function);
+        let inline = self.inline_condition(*entity, function);
         let instance = self.instance(*entity);
         let (owner, condition) = match (inline, &instance) {
             (Some((condition, author)), _) => {

@@ -3,12 +3,15 @@
 use std::{
     cell::{Cell, RefCell},
     collections::{HashMap, VecDeque},
+    ops::Range,
     rc::Rc,
     sync::Arc,
 };
 
 use mlua::{Function, Lua, Table, Value};
-use riposte_world::{Component, Entity, FieldKind, Result, TICKS_PER_SECOND, fail};
+use riposte_world::{
+    ChangeCursor, Component, Entity, Error, FieldKind, Result, TICKS_PER_SECOND, fail,
+};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -19,6 +22,7 @@ use crate::{
     caller::inheriting,
     convert::{Handle, field_to_lua},
     stored::Copier,
+    vm::{Args, Reply},
 };
 
 /// Runs a Lua file on the entity.
@@ -62,6 +66,7 @@ struct Class {
 /// The component's properties when they were last followed, and the values that `self` got.
 type Followed = (Arc<Map<String, Json>>, Vec<(String, Json)>);
 
+#[derive(Clone)]
 pub(super) struct Instance {
     pub(super) owner: Rc<Owner>,
     pub(super) entity: Entity,
@@ -77,6 +82,14 @@ pub(super) struct Instance {
 }
 
 impl Instance {
+    /// Becomes as a clone of it is.
+    pub(super) fn go_back_to(&self, earlier: &Self) {
+        self.class.replace(earlier.class.borrow().clone());
+        self.properties.replace(earlier.properties.borrow().clone());
+        self.has_started.set(earlier.has_started.get());
+        self.is_from_a_save.set(earlier.is_from_a_save.get());
+    }
+
     /// Whether its file declares a field as saved.
     pub(super) fn saves(&self, name: &str) -> bool {
         self.class.borrow().as_ref().is_some_and(|class| class.declared.saved.contains_key(name))
@@ -98,9 +111,14 @@ impl Instance {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Instances {
-    in_order: Vec<Rc<Instance>>,
+    pub(super) in_order: Vec<Rc<Instance>>,
+    /// Whether any of those has ended.
+    has_ended_ones: bool,
+    /// The places among those that are yet to be updated in this tick.
+    to_update: Range<usize>,
+    changes: ChangeCursor,
     /// The `self` of each of those, until that list changes.
     states: Option<Table>,
     by_entity: FxHashMap<Entity, Rc<Instance>>,
@@ -137,35 +155,36 @@ impl Host {
 
     /// Follows every change to `script` components, and lets go of the scripts of entities that are gone.
     pub(crate) fn follow_all(&self) {
-        let changed: Vec<Entity> = {
-            let (sim, instances) = (self.sim.borrow(), self.instances.borrow());
-            let scripts = sim.world.ecs.view::<&Script>();
-            let mut kept = 0;
-            let is_stale = |instance: &&Rc<Instance>| {
-                let script = scripts
-                    .get(instance.entity)
-                    .filter(|_| instance.owner.life.get() != Life::Ended);
-                kept += usize::from(script.is_some());
-                !script.is_some_and(|script| {
-                    (Arc::ptr_eq(&script.path, &instance.path) || script.path == instance.path)
-                        && script.enabled == instance.owner.is_enabled.get()
-                        && Arc::ptr_eq(&script.properties, &instance.properties.borrow().0)
-                })
-            };
-            let mut changed: Vec<_> =
-                instances.in_order.iter().filter(is_stale).map(|it| it.entity).collect();
-            if kept < sim.world.ecs.query::<&Script>().iter().len() {
-                let all = sim.world.in_order::<&Script>().into_iter();
-                changed.extend(all.filter(|entity| !instances.by_entity.contains_key(entity)));
-            }
-            changed
-        };
-        changed.iter().for_each(|&entity| self.follow(entity));
-        if !changed.is_empty() {
-            let mut instances = self.instances.borrow_mut();
+        for entity in self.outdated() {
+            self.follow(entity);
+        }
+        let mut instances = self.instances.borrow_mut();
+        if std::mem::take(&mut instances.has_ended_ones) {
             instances.in_order.retain(|it| it.owner.life.get() != Life::Ended);
             instances.states = None;
         }
+    }
+
+    /// The entities whose instance, or lack of one, differs from their component, oldest first.
+    fn outdated(&self) -> Vec<Entity> {
+        let (world, instances) = (&self.sim.borrow().world, &mut *self.instances.borrow_mut());
+        let changed = world.ecs.changed_in_any_order::<&Script>(&mut instances.changes);
+        let mut outdated = changed.unwrap_or_else(|| {
+            let known = instances.by_entity.keys().copied();
+            known.chain(&mut world.ecs.query::<Entity>().with::<&Script>()).collect()
+        });
+        outdated.retain(|entity| {
+            match (world.ecs.get::<&Script>(*entity), instances.by_entity.get(entity)) {
+                (Ok(script), Some(instance)) => {
+                    script.path != instance.path
+                        || script.enabled != instance.owner.is_enabled.get()
+                        || !Arc::ptr_eq(&script.properties, &instance.properties.borrow().0)
+                }
+                (script, instance) => script.is_ok() || instance.is_some(),
+            }
+        });
+        world.ecs.sort_by_age(&mut outdated);
+        outdated
     }
 
     /// Follows a change to one entity's `script` component.
@@ -175,7 +194,9 @@ impl Host {
         let kept = self.instance(entity).filter(|old| {
             if wanted.as_ref().is_none_or(|wanted| wanted.path != old.path) {
                 old.owner.life.set(Life::Ended);
-                self.instances.borrow_mut().by_entity.remove(&entity);
+                let mut instances = self.instances.borrow_mut();
+                instances.by_entity.remove(&entity);
+                instances.has_ended_ones = true;
             }
             old.owner.life.get() != Life::Ended
         });
@@ -384,26 +405,26 @@ impl Host {
         Ok(states.insert(states.clone().map_or_else(list, Ok)?).clone())
     }
 
-    pub(crate) fn update_all(self: &Rc<Self>) {
-        if self.instances.borrow().in_order.is_empty() {
+    /// Makes the next script that is to be updated the running one, and gives its place from 1.
+    pub(super) fn next_to_update(args: &Args) -> Result<Reply> {
+        args.meter().check().map_err(Error::new)?;
+        let (host, sim) = (args.host()?, args.sim()?);
+        let Instances { in_order, to_update, .. } = &mut *host.instances.borrow_mut();
+        let is_due = |it: &Instance| it.has_started.get() && it.owner.is_ticking(&sim);
+        let place = to_update.find(|&place| is_due(&in_order[place]));
+        host.current.replace(place.map(|place| in_order[place].owner.clone()));
+        host.spawned.borrow_mut().clear();
+        Ok(place.map_or(Reply::Nil, |place| Reply::Integer(place as i64 + 1)))
+    }
+
+    pub(crate) fn update_all(&self) {
+        let count = self.instances.borrow().in_order.len();
+        if count == 0 {
             return;
         }
-        let (host, place, count) =
-            (self.clone(), Cell::new(0), self.instances.borrow().in_order.len());
-        let next_script = move |_: &mlua::Lua, ()| {
-            host.meter.check().map_err(mlua::Error::runtime)?;
-            let (sim, instances) = (host.sim.borrow(), host.instances.borrow());
-            let mut rest = instances.in_order[place.get()..count]
-                .iter()
-                .inspect(|_| place.set(place.get() + 1));
-            let next = rest.find(|it| it.has_started.get() && it.owner.is_ticking(&sim));
-            host.current.replace(next.map(|instance| instance.owner.clone()));
-            host.spawned.borrow_mut().clear();
-            Ok(next.map(|_| place.get()))
-        };
-        let next_script = self.meter.unmetered(|| self.lua().create_function(next_script));
+        self.instances.borrow_mut().to_update = 0..count;
         let (Ok(states), Ok(next_script), Ok(update_all)) =
-            (self.states(), next_script, self.helper("update_all"))
+            (self.states(), self.helper("next_to_update"), self.helper("update_all"))
         else {
             return;
         };

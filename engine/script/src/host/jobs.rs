@@ -25,6 +25,7 @@ pub(crate) enum Work {
     Tween(Rc<Tween>),
 }
 
+#[derive(Clone)]
 pub(super) struct Job {
     pub(super) owner: Rc<Owner>,
     pub(super) work: Work,
@@ -37,7 +38,7 @@ pub(super) struct Job {
     is_cancelled: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Jobs {
     pub(super) all: BTreeMap<JobId, Job>,
     subscribers: BTreeSet<(Topic, JobId)>,

@@ -10,18 +10,16 @@ mod prompt;
 mod properties;
 mod reload;
 mod saving;
+mod snapshot;
 mod tweens;
 
-use std::{
-    cell::{Cell, RefCell},
-    rc::Rc,
-};
+use std::{cell::RefCell, rc::Rc};
 
 use mlua::{Function, Lua, Table, WeakLua};
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Input, Result};
 
-pub(crate) use delivery::{CustomEvent, Topic};
+pub(crate) use delivery::Topic;
 pub use instances::Script;
 pub(crate) use jobs::{JobId, Work};
 pub(crate) use modules::Source;
@@ -29,6 +27,7 @@ pub use modules::module_paths;
 pub(crate) use owner::{Life, Owner, Pace};
 pub use properties::Property;
 pub use saving::SavedScript;
+pub(crate) use snapshot::HostSnapshot;
 pub use tweens::SavedTween;
 pub(crate) use tweens::{Ease, Track, Tween};
 
@@ -58,8 +57,7 @@ pub(crate) struct Host {
     current: RefCell<Option<Rc<Owner>>>,
     /// The entities that the running callback has made.
     pub(crate) spawned: RefCell<Vec<Entity>>,
-    /// How many of the world's events have been delivered.
-    pub(crate) delivered: Cell<usize>,
+    delivery: RefCell<delivery::Delivery>,
     /// In a test: is told of every event.
     pub(crate) witness: RefCell<Option<Function>>,
     /// In a test: what it is holding down.
@@ -82,8 +80,7 @@ impl Host {
             engine_code(lua, source)?.call::<()>(tools)?;
         }
         stdlib::install(vm)?;
-        let (modules, instances, jobs, current, spawned, delivered, witness, pretended_input) =
-            Default::default();
+        helpers.raw_set("next_to_update", vm::quick_function(lua, Self::next_to_update)?)?;
         let host = Rc::new(Self {
             lua: lua.weak(),
             sim,
@@ -91,16 +88,17 @@ impl Host {
             caller,
             sorted_keys,
             helpers,
-            modules,
-            instances,
-            jobs,
+            modules: RefCell::default(),
+            instances: RefCell::default(),
+            jobs: RefCell::default(),
             carried: RefCell::default(),
-            current,
-            spawned,
-            delivered,
-            witness,
-            pretended_input,
+            current: RefCell::default(),
+            spawned: RefCell::default(),
+            delivery: RefCell::default(),
+            witness: RefCell::default(),
+            pretended_input: RefCell::default(),
         });
+        vm.set_host(&host);
         lua.set_app_data(host.clone());
         Ok(host)
     }

@@ -30,19 +30,21 @@ pub(super) struct Loaded {
     pub(super) survey: Table,
 }
 
+#[derive(Clone)]
 pub(super) enum Progress {
     Loading,
     Loaded(Loaded),
     Broken(Error),
 }
 
+#[derive(Clone)]
 pub(super) struct Module {
     /// The text that was last tried.
     pub(super) source: Option<Arc<Source>>,
     pub(super) progress: Progress,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Modules {
     /// By the one spelling of their paths.
     pub(super) files: BTreeMap<Arc<str>, Module>,
@@ -62,6 +64,13 @@ impl Modules {
         });
         let tests = self.tests.iter().map(|(path, survey)| (path, survey));
         loaded.chain(tests).map(|(path, survey)| (path.to_string(), survey.clone())).collect()
+    }
+
+    pub(super) fn owners(&self) -> impl Iterator<Item = &Rc<Owner>> {
+        self.files.values().filter_map(|module| match &module.progress {
+            Progress::Loaded(loaded) => Some(&loaded.owner),
+            _ => None,
+        })
     }
 
     pub(super) fn add_roots(&self, roots: &Table) -> mlua::Result<()> {

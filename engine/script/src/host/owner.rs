@@ -23,6 +23,7 @@ pub(crate) enum Pace {
 }
 
 /// What timers, tasks and subscriptions belong to, and end with: an entity's script, or a file.
+#[derive(Clone)]
 pub(crate) struct Owner {
     pub(crate) file: Arc<str>,
     pub(crate) entity: Option<Entity>,
@@ -40,6 +41,13 @@ impl Owner {
             is_enabled: true.into(),
             pace: pace.into(),
         })
+    }
+
+    /// Becomes as a clone of it is.
+    pub(super) fn go_back_to(&self, earlier: &Self) {
+        self.life.set(earlier.life.get());
+        self.is_enabled.set(earlier.is_enabled.get());
+        self.pace.set(earlier.pace.get());
     }
 
     pub(crate) fn stop(&self) {

@@ -46,7 +46,7 @@ impl Host {
 
     /// Calls no metamethod, which could change the game.
     fn describe(&self, value: &Value) -> String {
-        match (value, Packed::of(value, &self.lua())) {
+        match (value, Packed::of(value)) {
             (Value::Boolean(flag), _) => flag.to_string(),
             (Value::Integer(whole), _) => whole.to_string(),
             (Value::Number(number), _) => format!("{number:.3}"),

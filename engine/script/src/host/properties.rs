@@ -162,7 +162,7 @@ impl Host {
                 (Description { default: Some(described), ..Default::default() }, plain.clone())
             }
         };
-        let type_of_default = match (&default, Packed::of(&default, &lua)) {
+        let type_of_default = match (&default, Packed::of(&default)) {
             (Value::Boolean(_), _) => Some(Type::Boolean),
             (Value::Integer(_) | Value::Number(_), _) => Some(Type::Number),
             (Value::String(_), _) => Some(Type::String),

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// What a loaded game held, and this project has no place for. Later saves hold it again.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Carried {
     /// With the entity, if it was there. They end with it, as its other fields do.
     fields: BTreeMap<EntityId, (Option<Entity>, BTreeMap<String, Value>)>,

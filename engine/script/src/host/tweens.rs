@@ -5,10 +5,12 @@ use std::{cell::Cell, rc::Rc};
 use glam::{Quat, Vec4};
 use mlua::Function;
 use riposte_sim::Simulation;
-use riposte_world::{Component, Entity, Error, FieldKind, Result, Transform, fail, json};
+use riposte_world::{
+    Component, Entity, Error, FieldKind, FieldValue, Result, Transform, fail, json, widen,
+};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::{Host, JobId, Owner, Pace, Work};
 
@@ -56,11 +58,11 @@ fn numbers(value: &Json) -> Vec4 {
     Vec4::from([0, 1, 2, 3].map(part))
 }
 
-fn field_value(kind: &FieldKind, numbers: Vec4) -> Json {
+fn field_value(kind: &FieldKind, numbers: Vec4) -> FieldValue {
     match kind {
-        FieldKind::Number(_) => json::to_value(&numbers.x),
-        FieldKind::Rotation => json::to_value(&numbers),
-        _ => json::to_value(&numbers.truncate()),
+        FieldKind::Number(_) => FieldValue::Number(widen(numbers.x)),
+        FieldKind::Rotation => FieldValue::Floats(numbers.into(), 4),
+        _ => FieldValue::Floats(numbers.into(), 3),
     }
 }
 
@@ -115,7 +117,7 @@ impl Track {
         }
         let value = field_value(&field.kind, value);
         component.is_on(&sim.world, entity).then_some(())?;
-        component.update(&mut sim.world, entity, &json!({ &field.name: value })).ok()
+        component.set(&mut sim.world, entity, [(&field.name, value)]).ok()
     }
 }
 
@@ -140,7 +142,7 @@ impl Tween {
 }
 
 /// Which tween moves each field: the newest that asked to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Claims(FxHashMap<Target, JobId>);
 
 impl Claims {
@@ -226,7 +228,7 @@ impl Track {
     fn save(&self, sim: &Simulation) -> Option<SavedTrack> {
         let (_, component, index) = self.target;
         let field = &sim.registry.get(component).ok()?.fields()[index];
-        let [from, to] = self.ends.map(|end| field_value(&field.kind, end));
+        let [from, to] = self.ends.map(|end| field_value(&field.kind, end).to_json());
         Some(SavedTrack { component: component.into(), field: field.name.clone(), from, to })
     }
 

@@ -3,7 +3,7 @@
 
 ---@type table<string, any>
 local tools = ...
-local spend, is_spent, explain, rehearse = tools.spend, tools.is_spent, tools.explain, tools.rehearse
+local spend, is_spent, rehearse = tools.spend, tools.is_spent, tools.rehearse
 local error, rawget, select, tonumber, type = error, rawget, select, tonumber, type
 local tointeger = math.tointeger
 
@@ -19,7 +19,7 @@ local function caught(ok, ...)
   if ok then
     return true, ...
   end
-  return false, explain((...))
+  return false, (...)
 end
 
 local pcall, xpcall, setmetatable, collectgarbage = pcall, xpcall, setmetatable, collectgarbage
@@ -40,7 +40,7 @@ function new._G.xpcall(body, handler, ...)
     if is_spent() then
       return thrown
     end
-    return handler(explain(thrown))
+    return handler(thrown)
   end, ...))
 end
 

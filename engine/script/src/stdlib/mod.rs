@@ -9,13 +9,10 @@ use std::{
     collections::{HashMap, hash_map::Entry},
 };
 
-use mlua::{Function, Lua, Table, Value, chunk::ChunkMode};
+use mlua::{Function, Lua, Table, chunk::ChunkMode};
 use riposte_world::Error;
 
-use crate::{
-    caller::root_cause,
-    vm::{self, Quick, Reply, Vm, quick_function},
-};
+use crate::vm::{self, Quick, Reply, Vm, quick_function};
 
 thread_local! {
     /// By the address of their source. Duels start a state for each episode.
@@ -47,7 +44,6 @@ pub(crate) fn install(vm: &Vm) -> mlua::Result<()> {
         ("sorted_keys", vm::sorted_keys(lua)?),
         ("first_key", vm::first_key(lua)?),
         ("raw_metatable", vm.debug.get("getmetatable")?),
-        ("explain", lua.create_function(explain)?),
     ])?;
     let quick: [(&str, Quick); 4] = [
         ("spend", |args| {
@@ -69,12 +65,4 @@ pub(crate) fn install(vm: &Vm) -> mlua::Result<()> {
     maths::install(lua, &math)?;
     math.set("random", quick_function(lua, random::draw)?)?;
     math.set("randomseed", quick_function(lua, random::reseed)?)
-}
-
-/// The engine's errors are objects, and a script that catches one expects a string.
-fn explain(lua: &Lua, thrown: Value) -> mlua::Result<Value> {
-    match thrown {
-        Value::Error(error) => lua.pack(root_cause(&error).to_string()),
-        other => Ok(other),
-    }
 }

@@ -24,7 +24,7 @@ impl<'a> Copier<'a> {
     /// A copy has the same metatable as its original.
     pub(crate) fn copy(&mut self, value: &Value, depth: usize) -> mlua::Result<Value> {
         self.tally.add(self.lua, value, depth)?;
-        let table = match (value, Packed::of(value, self.lua)) {
+        let table = match (value, Packed::of(value)) {
             (Value::Table(table), _) => table,
             (Value::Function(_) | Value::Thread(_), _) | (_, Some(Packed::Task(_))) => {
                 return Err(unsavable(self.lua, value));

@@ -161,7 +161,7 @@ impl<'a> Encoder<'a> {
 
     fn value(&mut self, value: &Value) -> mlua::Result<Json> {
         self.tally.add(self.lua, value, 0)?;
-        Ok(match (value, Packed::of(value, self.lua)) {
+        Ok(match (value, Packed::of(value)) {
             (Value::Nil, _) => Json::Null,
             (Value::Boolean(flag), _) => (*flag).into(),
             (Value::Integer(whole), _) => (*whole).into(),

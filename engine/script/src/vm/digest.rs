@@ -33,15 +33,19 @@ struct Walk<'a> {
     pending: VecDeque<usize>,
     /// The contents of the current object. What they point to is kept alive by it.
     contents: Vec<[Rank<'a>; 2]>,
+    /// How many objects and entries have been hashed.
+    size: usize,
 }
 
 impl Vm {
-    /// Hashes a table's contents, and what scripts have put in `_G`.
-    pub(crate) fn digest(&self, roots: &Table, hasher: &mut dyn Hasher) -> mlua::Result<()> {
+    /// Hashes a table's contents, and what scripts have put in `_G`. Returns how many values that is.
+    pub(crate) fn digest(&self, roots: &Table, hasher: &mut dyn Hasher) -> mlua::Result<usize> {
         let (places, pending, contents) = Default::default();
-        let mut walk = Walk { context: &self.context, hasher, places, pending, contents };
+        let mut walk =
+            Walk { context: &self.state.context, hasher, places, pending, contents, size: 0 };
         // SAFETY: the call is protected, and starts with the roots at index 1.
-        unsafe { self.lua.exec_raw(roots, |state| walk.all(state)) }
+        unsafe { self.lua.exec_raw::<()>(roots, |state| walk.all(state))? };
+        Ok(walk.size)
     }
 }
 
@@ -79,7 +83,7 @@ impl<'a> Walk<'a> {
     unsafe fn take(&self, state: *mut ffi::lua_State) -> Rank<'a> {
         // SAFETY: there is a value on top, and `MET` is a table.
         unsafe {
-            let rank = rank(state, self.context, -1);
+            let rank = rank(state, -1);
             match rank {
                 Rank::Object { address, .. } => {
                     ffi::lua_rawsetp(state, MET, ptr::without_provenance(address))
@@ -162,17 +166,20 @@ impl<'a> Walk<'a> {
     }
 
     unsafe fn userdata(&mut self, state: *mut ffi::lua_State) {
-        // SAFETY: the state is the context's.
-        let numbers = match unsafe { packed::read(state, self.context, CURRENT) }.map(|it| it.value)
-        {
+        // SAFETY: the state is a `Vm`'s.
+        let numbers = match unsafe { packed::read(state, CURRENT) }.map(|it| it.value) {
             Some(Packed::Vector(vector)) => vector.extend(0.0).to_array(),
             Some(Packed::Rotation(rotation)) => rotation.to_array(),
             _ => return,
         };
-        numbers.iter().for_each(|number| self.hasher.write_u32(number.to_bits()));
+        for number in numbers {
+            // Processors differ in the NaN that they make.
+            self.hasher.write_u32(if number.is_nan() { u32::MAX } else { number.to_bits() });
+        }
     }
 
     fn hash_contents(&mut self) {
+        self.size += 1 + self.contents.len();
         self.hasher.write_usize(self.contents.len());
         for rank in self.contents.drain(..).flatten() {
             let (kind, number) = match rank {
@@ -180,6 +187,7 @@ impl<'a> Walk<'a> {
                 Rank::Position(number) | Rank::OtherInteger(number) => (1, number.cast_unsigned()),
                 Rank::Fraction(bits) => (2, bits.cast_unsigned()),
                 Rank::Text(bytes) => {
+                    self.size += bytes.len() / 1024;
                     self.hasher.write(bytes);
                     (3, bytes.len() as u64)
                 }

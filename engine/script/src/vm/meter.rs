@@ -1,16 +1,15 @@
 //! Counts the work and the memory that scripts use, and notes the order in which objects are made.
 
 use std::{
-    cell::{Cell, RefCell},
+    cell::Cell,
     ffi::{c_int, c_void},
     ptr,
-    time::{Duration, Instant},
+    rc::Rc,
 };
 
 use mlua::{Lua, ffi};
-use rustc_hash::FxHashMap;
 
-use super::{Context, context};
+use super::{Context, Watchdog, context};
 
 const MIB: usize = 1 << 20;
 const MOST_BYTES: usize = 512 * MIB;
@@ -20,8 +19,6 @@ const RESERVE_BYTES: usize = 32 * MIB;
 pub(crate) const LONGEST_STRING: usize = 32 * MIB;
 /// In instructions, or what takes as long. Counted, so that fast and slow machines agree.
 const MOST_WORK: i64 = 250_000_000;
-/// For the few operations whose cost is not counted.
-const LONGEST_TIME: Duration = Duration::from_secs(5);
 const INSTRUCTIONS_PER_CHECK: c_int = 128;
 const TOO_LONG: &str = "ran too long and was stopped; is there an endless loop?";
 
@@ -31,35 +28,61 @@ pub(crate) struct Meter {
     /// Why the latest allocation that failed did.
     refusal: Cell<&'static str>,
     work_left: Cell<i64>,
-    deadline: Cell<Instant>,
+    watchdog: Rc<Watchdog>,
     has_ever_run_out: Cell<bool>,
-    /// When each table, closure and coroutine was made, by its block's address.
-    births: RefCell<FxHashMap<usize, u64>>,
+    /// Counts the tables, closures, coroutines and userdata that have been made.
     latest_birth: Cell<u64>,
-    latest_userdata_size: Cell<usize>,
+
     /// All that is older belongs to the engine.
     first_of_scripts: Cell<u64>,
 }
 
+/// What of a [`Meter`] outlasts an allowance.
+pub(super) struct Usage {
+    bytes: usize,
+    most_bytes: usize,
+    has_ever_run_out: bool,
+    latest_birth: u64,
+    checks: u64,
+}
+
 impl Meter {
-    pub(super) fn new(bytes: usize) -> Self {
+    pub(super) fn new(watchdog: Rc<Watchdog>) -> Self {
         Self {
-            bytes: bytes.into(),
+            bytes: 0.into(),
             most_bytes: MOST_BYTES.into(),
             refusal: "".into(),
             work_left: MOST_WORK.into(),
-            deadline: (Instant::now() + LONGEST_TIME).into(),
+            watchdog,
             has_ever_run_out: false.into(),
-            births: RefCell::default(),
+
             latest_birth: 0.into(),
-            latest_userdata_size: 0.into(),
+
             first_of_scripts: u64::MAX.into(),
         }
     }
 
+    pub(super) fn usage(&self) -> Usage {
+        Usage {
+            bytes: self.bytes.get(),
+            most_bytes: self.most_bytes.get(),
+            has_ever_run_out: self.has_ever_run_out.get(),
+            latest_birth: self.latest_birth.get(),
+            checks: self.watchdog.checks.get(),
+        }
+    }
+
+    pub(super) fn set_usage(&self, usage: &Usage) {
+        self.bytes.set(usage.bytes);
+        self.most_bytes.set(usage.most_bytes);
+        self.has_ever_run_out.set(usage.has_ever_run_out);
+        self.latest_birth.set(usage.latest_birth);
+        self.watchdog.go_back_to(usage.checks);
+    }
+
     /// Takes work out of the allowance of a state's scripts, and fails once that is spent.
     pub(crate) fn spend(lua: &Lua, work: usize) -> mlua::Result<()> {
-        lua.app_data_ref::<std::rc::Rc<Self>>().map_or(Ok(()), |meter| {
+        lua.app_data_ref::<Rc<Self>>().map_or(Ok(()), |meter| {
             meter.charge(work);
             meter.check().map_err(mlua::Error::runtime)
         })
@@ -78,7 +101,7 @@ impl Meter {
     }
 
     pub(crate) fn check_clock(&self) -> Result<(), &'static str> {
-        if Instant::now() > self.deadline.get() {
+        if !self.is_spent() && self.watchdog.has_expired() {
             self.work_left.set(0);
         }
         self.check()
@@ -103,7 +126,7 @@ impl Meter {
     }
 
     pub(crate) fn restart_clock(&self) {
-        self.deadline.set(Instant::now() + LONGEST_TIME);
+        self.watchdog.restart();
     }
 
     pub(crate) fn refusal(&self) -> &'static str {
@@ -128,11 +151,6 @@ impl Meter {
         self.latest_birth.get()
     }
 
-    /// 0 for what Lua itself provides.
-    pub(super) fn birth_of(&self, block: usize) -> u64 {
-        self.births.borrow().get(&block).copied().unwrap_or(0)
-    }
-
     pub(crate) fn end_setup(&self) {
         self.first_of_scripts.set(self.next_birth());
     }
@@ -142,6 +160,7 @@ impl Meter {
     }
 
     /// Whether a block may grow. `kind` is the Lua type of a new object.
+    #[inline]
     fn admits(&self, growth: usize, kind: c_int) -> bool {
         const STRING_HEADER: usize = 64;
         let is_large = growth > 1024;
@@ -171,29 +190,31 @@ pub(super) unsafe extern "C" fn allocate(
     old_size: usize,
     new_size: usize,
 ) -> *mut c_void {
-    // SAFETY: `Vm::new` installs this function with its `Context`, and removes it before that goes.
-    let Context { meter, allocator, .. } = unsafe { &*context.cast::<Context>() };
+    // SAFETY: `Vm::new` installs this function with its `Context`, which outlives the state.
+    let Context { meter, heap, .. } = unsafe { &*context.cast::<Context>() };
     let (held, kind) =
         if block.is_null() { (0, old_size as c_int) } else { (old_size, ffi::LUA_TNIL) };
     if new_size > held && !meter.admits(new_size - held, kind) {
         return ptr::null_mut();
     }
-    // SAFETY: the arguments are Lua's own, passed on to the allocator that made the block.
-    let new_block = unsafe { allocator.0(allocator.1, block, old_size, new_size) };
-    if new_size == 0 {
-        // Vectors are most of the garbage. A birth that lingers is replaced before it could be read.
-        if old_size != meter.latest_userdata_size.get() {
-            meter.births.borrow_mut().remove(&block.addr());
+    // SAFETY: nothing else borrows the heap while Lua runs, and Lua passes each block's true size.
+    unsafe {
+        let (heap, mut new_block) = (&mut *heap.get(), ptr::null_mut());
+        if new_size > 0 {
+            let is_ranked = matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD);
+            new_block = heap.allocate(new_size, is_ranked.then(|| meter.next_birth()));
+            if new_block.is_null() {
+                return ptr::null_mut();
+            } else if held > 0 {
+                new_block.copy_from_nonoverlapping(block.cast(), held.min(new_size));
+            }
         }
-    } else if new_block.is_null() {
-        return new_block;
-    } else if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD) {
-        meter.births.borrow_mut().insert(new_block.addr(), meter.next_birth());
-    } else if kind == ffi::LUA_TUSERDATA {
-        meter.latest_userdata_size.set(new_size);
+        if !block.is_null() {
+            heap.free(block.cast(), held);
+        }
+        meter.bytes.set(meter.bytes.get() + new_size - held);
+        new_block.cast()
     }
-    meter.bytes.set(meter.bytes.get() + new_size - held);
-    new_block
 }
 
 /// Coroutines inherit the hook of the thread that makes them.

@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use mlua::{Function, Lua, ffi};
 
-use super::{Context, Packed, context, packed, quick::string_at};
+use super::{Packed, context, heap::birth_of, packed, quick::string_at};
 
 /// A Lua value, in the order in which `pairs` gives keys.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,12 +26,8 @@ pub(super) enum Rank<'a> {
 /// Never raises.
 ///
 /// # Safety
-/// `state` is a thread of the context's `Vm`, with a free slot, and the value outlives the result.
-pub(super) unsafe fn rank<'a>(
-    state: *mut ffi::lua_State,
-    context: &Context,
-    index: c_int,
-) -> Rank<'a> {
+/// `state` is a thread of a `Vm`, with a free slot, and the value outlives the result.
+pub(super) unsafe fn rank<'a>(state: *mut ffi::lua_State, index: c_int) -> Rank<'a> {
     // SAFETY: each value is read as the type that it has.
     unsafe {
         match ffi::lua_type(state, index) {
@@ -39,7 +35,9 @@ pub(super) unsafe fn rank<'a>(
             ffi::LUA_TBOOLEAN => Rank::Flag(ffi::lua_toboolean(state, index) != 0),
             ffi::LUA_TSTRING => Rank::Text(string_at(state, index)),
             ffi::LUA_TNUMBER if ffi::lua_isinteger(state, index) == 0 => {
-                let bits = ffi::lua_tonumber(state, index).to_bits().cast_signed();
+                let number = ffi::lua_tonumber(state, index);
+                // Processors differ in the NaN that they make.
+                let bits = if number.is_nan() { i64::MAX } else { number.to_bits().cast_signed() };
                 Rank::Fraction(if bits < 0 { bits ^ i64::MAX } else { bits })
             }
             ffi::LUA_TNUMBER => match ffi::lua_tointeger(state, index) {
@@ -47,21 +45,34 @@ pub(super) unsafe fn rank<'a>(
                 other => Rank::OtherInteger(other),
             },
             kind => {
-                let address = ffi::lua_topointer(state, index).addr();
-                let birth = match packed::read(state, context, index) {
+                let object = ffi::lua_topointer(state, index).cast::<u8>();
+                let birth = match packed::read(state, index) {
                     Some(packed::Stored { value: Packed::Entity(entity), .. }) => {
                         return Rank::Entity(entity.id(), entity.to_bits().get());
                     }
                     Some(stored) => stored.birth,
                     // A thread's block starts with the space that Lua leaves to its host.
-                    None if kind == ffi::LUA_TTHREAD => {
-                        context.meter.birth_of(address - ffi::LUA_EXTRASPACE)
-                    }
-                    None => context.meter.birth_of(address),
+                    None if kind == ffi::LUA_TTHREAD => birth_of(object.sub(ffi::LUA_EXTRASPACE)),
+                    None if kind == ffi::LUA_TTABLE || is_closure(state, index) => birth_of(object),
+                    None => 0,
                 };
+                let address = object.addr();
                 Rank::Object { birth, address }
             }
         }
+    }
+}
+
+/// A C function with no upvalues is only an address, and has no block.
+unsafe fn is_closure(state: *mut ffi::lua_State, index: c_int) -> bool {
+    // SAFETY: the caller has a free slot for the upvalue, which is popped at once.
+    unsafe {
+        if ffi::lua_iscfunction(state, index) == 0 {
+            return ffi::lua_type(state, index) == ffi::LUA_TFUNCTION;
+        }
+        let has_upvalue = !ffi::lua_getupvalue(state, index, 1).is_null();
+        ffi::lua_pop(state, has_upvalue.into());
+        has_upvalue
     }
 }
 
@@ -91,9 +102,9 @@ unsafe extern "C-unwind" fn sort_keys(state: *mut ffi::lua_State) -> c_int {
         ffi::lua_createtable(state, count, 0);
         ffi::lua_createtable(state, count, 0);
 
-        let (after, mut ranks) = (rank(state, context, 2), Vec::with_capacity(count as usize));
+        let (after, mut ranks) = (rank(state, 2), Vec::with_capacity(count as usize));
         each_key(state, || {
-            let own = rank(state, context, -1);
+            let own = rank(state, -1);
             if own > after {
                 ranks.push((own, ranks.len() as i64 + 1));
                 ffi::lua_pushvalue(state, -1);
@@ -118,7 +129,7 @@ unsafe extern "C-unwind" fn find_first_key(state: *mut ffi::lua_State) -> c_int 
         let (context, mut best) = (context(state), None);
         each_key(state, || {
             context.meter.charge(4);
-            let own = rank(state, context, -1);
+            let own = rank(state, -1);
             if best.is_none_or(|best| own < best) {
                 best = Some(own);
                 ffi::lua_copy(state, -1, 2);
@@ -131,7 +142,7 @@ unsafe extern "C-unwind" fn find_first_key(state: *mut ffi::lua_State) -> c_int 
 unsafe extern "C-unwind" fn find_birth(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: this is a C function's own state.
     unsafe {
-        let Rank::Object { birth, .. } = rank(state, context(state), 1) else { return 0 };
+        let Rank::Object { birth, .. } = rank(state, 1) else { return 0 };
         ffi::lua_pushinteger(state, birth.cast_signed());
     }
     1

@@ -1,7 +1,7 @@
 //! Small engine values, stored in Lua as bare userdata. mlua's own have a finalizer each, which
 //! makes them several times as dear to make and to collect.
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 
 use glam::{Quat, Vec3};
 use mlua::{IntoLua, Lua, Table, Value, ffi};
@@ -42,19 +42,20 @@ pub(super) struct Stored {
     pub(super) birth: u64,
 }
 
-/// Places in Lua's registry, and addresses, by [`Kind`].
+/// Places in Lua's registry, by [`Kind`].
 pub(super) struct Metatables {
     slots: [c_int; 4],
-    addresses: [*const c_void; 4],
+
     /// The slot of a weak table from an entity's bits to its userdata.
     handles: c_int,
 }
 
-fn register(lua: &Lua, table: &Table) -> mlua::Result<c_int> {
+/// Keeps a value for good, and returns its place in Lua's registry.
+pub(super) fn register(lua: &Lua, value: impl IntoLua) -> mlua::Result<c_int> {
     let mut slot = 0;
-    // SAFETY: the table is on the stack, and `luaL_ref` takes it off.
+    // SAFETY: the value is on the stack, and `luaL_ref` takes it off.
     unsafe {
-        lua.exec_raw::<()>(table, |state| slot = ffi::luaL_ref(state, ffi::LUA_REGISTRYINDEX))?
+        lua.exec_raw::<()>(value, |state| slot = ffi::luaL_ref(state, ffi::LUA_REGISTRYINDEX))?
     };
     Ok(slot)
 }
@@ -63,17 +64,12 @@ impl Metatables {
     pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
         let handles = lua.create_table()?;
         handles.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
-        let mut all = Self {
-            slots: [0; 4],
-            addresses: [std::ptr::null(); 4],
-            handles: register(lua, &handles)?,
-        };
+        let mut all = Self { slots: [0; 4], handles: register(lua, &handles)? };
         for kind in [Kind::Vector, Kind::Rotation, Kind::Entity, Kind::Task] {
             let metatable =
                 lua.create_table_from(["__name", "__metatable"].map(|it| (it, kind.name())))?;
             lua.set_named_registry_value(kind.name(), &metatable)?;
             all.slots[kind as usize] = register(lua, &metatable)?;
-            all.addresses[kind as usize] = metatable.to_pointer();
         }
         Ok(all)
     }
@@ -89,14 +85,11 @@ impl Packed {
         }
     }
 
-    pub(crate) fn of(value: &Value, lua: &Lua) -> Option<Self> {
-        let mut found = None;
-        // SAFETY: every state in this crate is a `Vm`'s, and the value is on top of the stack.
-        unsafe {
-            let look = |state| found = read(state, context(state), -1);
-            lua.exec_raw::<()>(value.as_userdata()?, look).ok()?;
-        }
-        found.map(|stored| stored.value)
+    pub(crate) fn of(value: &Value) -> Option<Self> {
+        let data = value.as_userdata()?.to_pointer().cast::<Stored>();
+        // SAFETY: mlua gives its own userdata as errors, or keeps them to itself, so `push` has made
+        // this one. The handle keeps it alive.
+        Some(unsafe { data.read_unaligned() }.value)
     }
 }
 
@@ -110,22 +103,14 @@ impl IntoLua for Packed {
 /// Never raises.
 ///
 /// # Safety
-/// `state` is a thread of the context's `Vm`, with a free slot.
+/// `state` is a thread of a `Vm`.
 #[inline]
-pub(super) unsafe fn read(
-    state: *mut ffi::lua_State,
-    context: &Context,
-    index: c_int,
-) -> Option<Stored> {
-    // SAFETY: only `push` gives a userdata one of these metatables, and it has filled it in.
+pub(super) unsafe fn read(state: *mut ffi::lua_State, index: c_int) -> Option<Stored> {
+    // SAFETY: the only other userdata that a script can meet are mlua's errors, whose size differs,
+    // as `References::find` has checked.
     unsafe {
         let data = ffi::lua_touserdata(state, index);
-        if data.is_null() || ffi::lua_getmetatable(state, index) == 0 {
-            return None;
-        }
-        let metatable = ffi::lua_topointer(state, -1);
-        ffi::lua_pop(state, 1);
-        let is_ours = context.metatables.get()?.addresses.contains(&metatable);
+        let is_ours = !data.is_null() && ffi::lua_rawlen(state, index) == size_of::<Stored>();
         is_ours.then(|| data.cast::<Stored>().read_unaligned())
     }
 }

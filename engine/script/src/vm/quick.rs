@@ -3,47 +3,18 @@
 use std::{
     cell::RefMut,
     ffi::{CStr, c_int},
+    rc::Rc,
 };
 
-use glam::{Quat, Vec3};
 use mlua::{Function, LightUserData, Lua, Table, ffi};
 use riposte_sim::Simulation;
-use riposte_world::{Entity, Error, Result};
+use riposte_world::{Error, Result};
 
-use super::{Context, Kind, Meter, Packed, context, packed};
+use super::{Context, Kind, Meter, Packed, Reply, context, packed, reply};
+use crate::host::Host;
 
 /// It cannot call back into Lua.
 pub(crate) type Quick = fn(&Args) -> Result<Reply>;
-
-/// What a [`Quick`] function returns.
-pub(crate) enum Reply {
-    Nil,
-    Flag(bool),
-    Integer(i64),
-    Number(f64),
-    Text(String),
-    Packed(Packed),
-}
-
-macro_rules! replies {
-    ($($type:ty: $make:expr,)*) => {$(
-        impl From<$type> for Reply {
-            fn from(value: $type) -> Self {
-                $make(value)
-            }
-        }
-    )*};
-}
-
-replies! {
-    (): |()| Self::Nil,
-    bool: Self::Flag,
-    f32: |number| Self::Number(f64::from(number)),
-    String: Self::Text,
-    Vec3: |vector| Self::Packed(Packed::Vector(vector)),
-    Quat: |rotation| Self::Packed(Packed::Rotation(rotation)),
-    Option<Entity>: |entity: Option<Entity>| entity.map_or(Self::Nil, |it| Self::Packed(Packed::Entity(it))),
-}
 
 /// A call's arguments, counted from 1. A field's getter has the object, and its setter also the value.
 pub(crate) struct Args<'a> {
@@ -62,6 +33,11 @@ impl Args<'_> {
         sim.ok_or_else(|| Error::new("the game cannot be reached from here"))
     }
 
+    pub(crate) fn host(&self) -> Result<Rc<Host>> {
+        let host = self.context.host.get().and_then(|host| host.upgrade());
+        host.ok_or_else(|| Error::new("the game cannot be reached from here"))
+    }
+
     #[inline]
     fn lua_type(&self, index: u8) -> c_int {
         // SAFETY: an `Args` exists only during its call, and any small index may be asked about.
@@ -76,7 +52,7 @@ impl Args<'_> {
     #[inline]
     pub(crate) fn packed(&self, index: u8) -> Option<Packed> {
         // SAFETY: as in `lua_type`.
-        unsafe { packed::read(self.state, self.context, index.into()) }.map(|stored| stored.value)
+        unsafe { packed::read(self.state, index.into()) }.map(|stored| stored.value)
     }
 
     #[inline]
@@ -128,24 +104,23 @@ unsafe fn run(state: *mut ffi::lua_State, body: Quick) -> c_int {
     unsafe {
         let context = context(state);
         let outcome = std::mem::ManuallyDrop::new(body(&Args { state, context }));
-        match *outcome {
-            Ok(Reply::Nil) => ffi::lua_pushnil(state),
-            Ok(Reply::Flag(flag)) => ffi::lua_pushboolean(state, flag.into()),
-            Ok(Reply::Integer(number)) => ffi::lua_pushinteger(state, number),
-            Ok(Reply::Number(number)) => ffi::lua_pushnumber(state, number),
-            Ok(Reply::Packed(value)) => packed::push(state, context, value),
-            Ok(Reply::Text(_)) | Err(_) => {
-                let failed = outcome.is_err();
-                context.text.replace(match std::mem::ManuallyDrop::into_inner(outcome) {
-                    Ok(Reply::Text(text)) => text,
-                    other => other.err().map(|error| error.to_string()).unwrap_or_default(),
-                });
-                let text = &*context.text.as_ptr();
-                ffi::lua_pushlstring(state, text.as_ptr().cast(), text.len());
-                if failed {
-                    ffi::lua_error(state);
-                }
-            }
+        if let Ok(
+            plain @ (Reply::Nil
+            | Reply::Flag(_)
+            | Reply::Integer(_)
+            | Reply::Number(_)
+            | Reply::Packed(_)),
+        ) = &*outcome
+        {
+            reply::push(state, context, plain);
+            return 1;
+        }
+        let failed = outcome.is_err();
+        let outcome = std::mem::ManuallyDrop::into_inner(outcome);
+        context.reply.replace(outcome.unwrap_or_else(|error| error.to_string().into()));
+        reply::push_kept(state, context);
+        if failed {
+            ffi::lua_error(state);
         }
     }
     1
