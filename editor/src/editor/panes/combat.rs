@@ -198,7 +198,7 @@ impl CombatPane {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        let tracks = &workspace.journal().0;
+        let tracks = &workspace.journal().tracks;
         let wanted = [self.chosen.as_ref(), workspace.selection.primary()]
             .into_iter()
             .flatten()

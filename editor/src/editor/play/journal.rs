@@ -39,10 +39,26 @@ pub(crate) struct Track {
     pub(crate) maxima: [f32; 2],
     pub(crate) samples: VecDeque<Sample>,
     pub(crate) entries: VecDeque<Entry>,
+    /// What comes after the tick that the play has been rewound to.
+    ahead: (VecDeque<Sample>, VecDeque<Entry>),
 }
 
 #[derive(Default)]
-pub(crate) struct Journal(pub(crate) IndexMap<EntityId, Track>);
+pub(crate) struct Journal {
+    pub(crate) tracks: IndexMap<EntityId, Track>,
+    /// How many ticks it has recorded.
+    length: u64,
+}
+
+/// Moves items between two lists, so that the second starts with the first that is later.
+fn split<T>(past: &mut VecDeque<T>, ahead: &mut VecDeque<T>, is_later: impl Fn(&T) -> bool) {
+    while let Some(item) = past.pop_back_if(|it| is_later(it)) {
+        ahead.push_front(item);
+    }
+    while let Some(item) = ahead.pop_front_if(|it| !is_later(it)) {
+        past.push_back(item);
+    }
+}
 
 fn entry(game: &Game, event: &dyn Event) -> Option<Entry> {
     let (any, named) =
@@ -68,14 +84,39 @@ fn entry(game: &Game, event: &dyn Event) -> Option<Entry> {
 }
 
 impl Journal {
-    /// Call it after each tick.
+    /// Shows all up to a tick, and keeps the rest for a move forward.
+    pub(super) fn seek(&mut self, tick: u64) {
+        for Track { samples, entries, ahead, .. } in self.tracks.values_mut() {
+            split(samples, &mut ahead.0, |sample| sample.tick > tick);
+            split(entries, &mut ahead.1, |entry| entry.tick > tick);
+        }
+    }
+
+    /// Forgets all that came after a tick.
+    pub(super) fn truncate(&mut self, tick: u64) {
+        if tick < self.length {
+            self.seek(tick);
+            self.length = tick;
+            self.tracks.retain(|_, track| {
+                track.ahead = Default::default();
+                !track.samples.is_empty()
+            });
+        }
+    }
+
+    /// Call it after each tick. One that is played again is known already.
     pub(super) fn record(&mut self, game: &Game) {
+        if game.ticks() <= self.length {
+            return;
+        }
+        self.seek(self.length);
+        self.length = game.ticks();
         let (tick, fighters) = (game.ticks(), game.world().in_order::<&Fighter>());
         for entity in fighters.into_iter().take(MOST_FIGHTERS) {
             let Some(status) = game.fighter(entity) else { continue };
             let (world, levels) = (game.world(), [status.health, status.stamina]);
             let Some(id) = world.id(entity) else { continue };
-            let track = self.0.entry(id).or_insert_with(|| Track {
+            let track = self.tracks.entry(id).or_insert_with(|| Track {
                 name: world.name(entity).unwrap_or_default(),
                 ..Track::default()
             });
@@ -89,9 +130,9 @@ impl Journal {
             track.samples.drain(..track.samples.len().saturating_sub(MOST_SAMPLES));
             track.entries.drain(..track.entries.len().saturating_sub(MOST_ENTRIES));
         }
-        if self.0.len() > 2 * MOST_FIGHTERS {
-            self.0.shift_remove_index(
-                self.0
+        if self.tracks.len() > 2 * MOST_FIGHTERS {
+            self.tracks.shift_remove_index(
+                self.tracks
                     .values()
                     .position(|it| it.samples.back().is_none_or(|it| it.tick < tick))
                     .unwrap_or(0),
@@ -101,8 +142,7 @@ impl Journal {
 
     /// Every entry, in the order of their ticks.
     pub(crate) fn to_csv(&self) -> Result<Vec<u8>> {
-        let mut all: Vec<_> = self
-            .0
+        let mut all: Vec<_> = self.tracks
             .values()
             .flat_map(|track| track.entries.iter().map(move |entry| (track, entry)))
             .collect();

@@ -1,6 +1,6 @@
 //! Playing the scene in the editor, and going back and forth in that play.
 //!
-//! A game repeats exactly, so going back is playing the same input again from the start.
+//! A game repeats exactly, so going to a tick is restoring a snapshot and playing the input since.
 
 pub(crate) mod journal;
 mod tape;
@@ -13,7 +13,7 @@ use std::{
 };
 
 use riposte_assets::Assets;
-use riposte_game::{Game, Message, Replay, Setup};
+use riposte_game::{Game, History, Message, Replay, Setup};
 use riposte_shell::{Playing, fresh_seed, usual_slots};
 use riposte_world::{Error, Input, Result, Scene};
 
@@ -35,10 +35,8 @@ struct Origin {
 }
 
 impl Origin {
-    fn start(&self, tape: &Tape) -> Result<Game> {
-        let mut game = Game::start(self.assets.clone(), &self.scene, self.setup.clone())?;
-        tape.commands(0).for_each(|code| game.evaluate(code));
-        Ok(game)
+    fn start(&self) -> Result<Game> {
+        Game::start(self.assets.clone(), &self.scene, self.setup.clone())
     }
 }
 
@@ -53,6 +51,9 @@ pub(crate) struct Session {
     pub(crate) journal: Journal,
     origin: Origin,
     tape: Tape,
+    history: History,
+    /// That of the assets when the history began.
+    generation: u64,
     /// The tick that the user has asked for, until it is reached.
     target: Option<u64>,
     /// A new game on its way to an earlier tick, and that tick.
@@ -77,6 +78,9 @@ impl Session {
     pub(crate) fn seek(&mut self, tick: u64) {
         if tick > self.length() {
             self.tape.push(&Input::default());
+            if self.tick() + 1 == self.length() {
+                self.playing.game.replay_timeouts(None);
+            }
         }
         (self.is_paused, self.target) = (true, Some(tick.min(self.length())));
     }
@@ -84,7 +88,10 @@ impl Session {
     /// Plays the same input again up to this tick, with the files as they are now.
     fn rerun(&mut self) -> Result<()> {
         let tick = self.target.unwrap_or(self.tick());
-        self.rerun = Some((self.origin.start(&self.tape)?, tick));
+        let (generation, mut game) = (self.origin.assets.generation(), self.origin.start()?);
+        (self.history, self.generation) = (History::new(&game, History::USUAL_BUDGET), generation);
+        self.tape.evaluate_commands(&mut game);
+        self.rerun = Some((game, tick));
         self.journal = Journal::default();
         self.seek(tick);
         Ok(())
@@ -92,9 +99,36 @@ impl Session {
 
     /// It becomes part of the play, so that a rewind and a replay do it too.
     pub(crate) fn evaluate(&mut self, code: &str) {
-        self.tape.push_command(self.tick(), code);
+        self.forget_future_states();
+self.tape.push_command(self.tick(), code);
         self.playing.game.evaluate(code);
         self.show();
+    }
+
+    /// The play is about to go another way from this tick.
+    fn forget_future_states(&mut self) {
+        if self.rerun.is_none() {
+            self.history.truncate(self.tick());
+            self.journal.truncate(self.tick());
+        }
+        self.playing.game.replay_timeouts(None);
+    }
+
+    /// Gets as near to a tick as it can without playing.
+    fn jump_towards(&mut self, target: u64) -> Result<()> {
+        let (game, snapshot) = (&mut self.playing.game, self.history.before(target));
+        // Snapshots from before an edit would mix the old files with the new.
+        if self.generation != self.origin.assets.generation() {
+            return if target < game.ticks() { self.rerun() } else { Ok(()) };
+        }
+        if target < game.ticks() || snapshot.ticks() > game.ticks() {
+            // A rewind must find the saved games as they were, and must not write them again.
+            game.detach_slots();
+            game.replay_timeouts(Some(game.timeouts()));
+            game.restore(snapshot)?;
+            self.tape.evaluate_commands(game);
+        }
+        Ok(())
     }
 
     fn show(&mut self) {
@@ -104,17 +138,16 @@ impl Session {
     }
 
     fn catch_up(&mut self, target: u64, log: &mut Log) -> Result<()> {
-        if self.rerun.is_none() && target < self.tick() {
-            self.rerun()?;
-        }
+        let is_one_step = target == self.tick() + 1;
+if self.rerun.is_none() && !is_one_step { self.jump_towards(target)?; }
         // A rerun keeps its goal while the user drags on, so that something is shown now and then.
         let (game, goal) = self
             .rerun
             .as_mut()
             .map_or((&mut self.playing.game, target), |(game, goal)| (game, *goal));
-        let (started, is_one_step) = (Instant::now(), goal == game.ticks() + 1);
+        let started = Instant::now();
         while game.ticks() < goal && started.elapsed() < SEEKING_TIME {
-            self.tape.step(game, &mut self.journal);
+            self.tape.step(game, &mut self.journal, &mut self.history);
             let messages = game.take_messages().into_iter();
             messages
                 .filter(|it| is_one_step || !matches!(it, Message::Print(_)))
@@ -124,6 +157,7 @@ impl Session {
             self.playing = Playing::new(game);
         }
         self.target.take_if(|_| self.rerun.is_none() && self.playing.game.ticks() == target);
+self.journal.seek(self.rerun.as_ref().map_or(self.tick(), |(game, _)| game.ticks()));
         self.show();
         Ok(())
     }
@@ -146,6 +180,7 @@ impl Session {
             self.playing.rest();
         } else {
             self.tape.truncate(self.tick());
+self.forget_future_states();
             let end = self.origin.episode.filter(|it| *it > self.tick());
             self.playing.advance_with(context, area, self.speed, |game, input| {
                 if self.is_paused {
@@ -154,6 +189,7 @@ impl Session {
                 self.tape.push(input);
                 profile.step(game, input);
                 self.journal.record(game);
+self.history.record(game);
                 self.is_paused = end == Some(game.ticks());
             });
             self.revision += 1;
@@ -166,7 +202,7 @@ impl Session {
         origin.assets = Assets::new(origin.assets.project().clone());
         thread::spawn(move || {
             let (mut game, Setup { scene_file, seed, slots, .. }) =
-                (origin.start(&Tape::default())?, &origin.setup);
+                (origin.start()?, &origin.setup);
             let mut replay = Replay::new(scene_file, *seed, slots);
             for tick in 0..ticks {
                 for code in tape.commands(tick) {
@@ -176,8 +212,8 @@ impl Session {
                 game.step(tape.input(tick));
                 replay.record(&game, tape.input(tick));
             }
-            replay
-                .save(&file)
+            replay.finish(&game);
+            replay.save(&file)
                 .map(|()| format!("Saved {name}. To watch it: riposte run --replay \"{name}\""))
         })
     }
@@ -226,8 +262,10 @@ impl Workspace {
 
     fn play_from(&mut self, mut origin: Origin) -> Result<()> {
         let (tape, target, rerun, is_paused, has_free_camera, revision) = Default::default();
-        let playing = Playing::new(origin.start(&tape)?);
-        // A rewind must find the saved games as they were, and must not write them again.
+        let (generation, game) = (origin.assets.generation(), origin.start()?);
+let history = History::new(&game, History::USUAL_BUDGET);
+let playing = Playing::new(game);
+// A rerun must find the saved games as they were, and must not write them again.
         origin.setup.slots = origin.setup.slots.detached();
         self.play = Some(Session {
             playing,
@@ -236,9 +274,7 @@ impl Workspace {
             journal: Journal::default(),
             has_free_camera,
             revision,
-            origin,
-            tape,
-            target,
+            origin, tape, history, generation, target,
             rerun,
         });
         self.reveal = Some(Pane::Viewport);
@@ -269,7 +305,7 @@ impl Workspace {
             session.evaluate(code);
             return Ok(());
         }
-        let mut game = self.origin()?.start(&Tape::default())?;
+        let mut game = self.origin()?.start()?;
         game.evaluate(code);
         game.take_messages().into_iter().for_each(|message| self.log.add(message));
         Ok(())

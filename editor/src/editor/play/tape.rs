@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use riposte_game::Game;
+use riposte_game::{Game, History};
 use riposte_world::Input;
 
 /// All that has come into a play from outside. Unlike a replay it has no hashes, which take time.
@@ -42,9 +42,15 @@ impl Tape {
     }
 
     /// Does to a game what was done next.
-    pub(super) fn step(&self, game: &mut Game, journal: &mut super::Journal) {
+    pub(super) fn step(&self, game: &mut Game, journal: &mut super::Journal, history: &mut History) {
         game.step(self.input(game.ticks()));
         journal.record(game);
+        history.record(game);
+        self.evaluate_commands(game);
+    }
+
+    /// Snapshots are taken before this, since more may be typed at their tick.
+    pub(super) fn evaluate_commands(&self, game: &mut Game) {
         self.commands(game.ticks()).for_each(|code| game.evaluate(code));
     }
 }
