@@ -1,8 +1,9 @@
-//! The balance and the weapon sheet. The rules themselves are Lua tests, in `scripts/combat`.
+//! The balance, the weapon sheet and what combat caches. The rules themselves are Lua tests, in `scripts/combat`.
 
+use glam::Vec3;
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_contains};
+use crate::support::{Sandbox, assert_contains, entity};
 
 const BALANCE: &str = "assets/balance.toml";
 const WEAPONS: &str = "assets/weapons.csv";
@@ -188,4 +189,68 @@ fn random_fights_hold_under_other_seeds() {
             1
         );
     }
+}
+
+#[test]
+fn lock_on_finds_the_best_foe_however_fighters_have_moved() {
+    let (project, mut random) = (Sandbox::from_template("empty"), fastrand::Rng::with_seed(0));
+    let mut point = || [random.f32() * 60.0 - 30.0, 0.0, random.f32() * 60.0 - 30.0];
+    let team = |index: usize| ["red", "blue"][index % 2];
+    let mut all = vec![entity("Raft", [0.0; 3], json!({}))];
+    for index in 0..120 {
+        let mut components = json!({ "fighter": { "team": team(index) } });
+        if index % 3 == 0 {
+            components["parent"] = "Raft".into();
+        }
+        all.push(entity(&index.to_string(), point(), components));
+    }
+    project.write(BALANCE, "version = 1\nfighting.lock_on_range = 7");
+    let mut play = project.data("assets/scenes/main.scene.json", json!({})).add(&all).play();
+    let (mut left, mut found) = (Vec::from_iter(0..120), 0);
+    for round in 0..600 {
+        let own = left[round % left.len()];
+        let (name, raft) = (own.to_string(), play.entity("Raft"));
+        let seeker = play.entity(&name);
+        match round % 10 {
+            0 => _ = play.set("Raft", "transform", json!({ "position": point() })),
+            1 => play.game.world_mut().set_parent(seeker, Some(raft)).unwrap(),
+            2 => play.game.world_mut().set_parent(seeker, None).unwrap(),
+            3 => {
+                let gone = play.entity(&left.remove((round + 1) % left.len()).to_string());
+                play.game.world_mut().despawn(gone);
+            }
+            _ => _ = play.set(&name, "transform", json!({ "position": point() })),
+        }
+        let way = |other: usize| play.position(&other.to_string()) - play.position(&name);
+        let rating = |other: usize| way(other).length() * (2.0 - way(other).normalize().dot(Vec3::Z));
+        let foes = left.iter().copied().filter(|&it| team(it) != team(own) && way(it).length() <= 7.0);
+        let best = foes.min_by(|&a, &b| rating(a).total_cmp(&rating(b)));
+        let target = play.game.with_fighter(seeker, |gate| gate.lock_on(None)).unwrap();
+        assert_eq!(target, best.map(|it| play.entity(&it.to_string())), "in round {round}");
+        found += usize::from(target.is_some());
+    }
+    assert!((200..590).contains(&found), "{found}");
+}
+
+#[test]
+fn a_fighter_follows_its_weapon_from_hand_to_hand() {
+    let project = Sandbox::from_template("empty");
+    project.write(WEAPONS, format!("{HEADER}\nsword,1,1,,,1,,2\naxe,1,1,,,1,,5"));
+    project.add(&[
+        entity("Giver", [0.0; 3], json!({ "fighter": {} })),
+        entity("Taker", [0.0; 3], json!({ "fighter": {} })),
+        entity("Grip", [0.0; 3], json!({ "parent": "Giver" })),
+        entity("Blade", [0.0; 3], json!({ "parent": "Grip", "weapon": { "kind": "sword" } })),
+    ]);
+    let mut play = project.play();
+    let [giver, taker, grip, blade] = ["Giver", "Taker", "Grip", "Blade"].map(|it| play.entity(it));
+    let loads = |game: &riposte_game::Game| {
+        [giver, taker].map(|it| game.with_fighter(it, |gate| gate.status().load).unwrap())
+    };
+    assert_eq!(loads(&play.game), [2.0, 0.0]);
+    play.game.world_mut().set_parent(grip, Some(taker)).unwrap();
+    assert_eq!(loads(&play.game), [0.0, 2.0]);
+    assert_eq!(loads(&play.set("Blade", "weapon", json!({ "kind": "axe" })).game), [0.0, 5.0]);
+    play.game.world_mut().despawn(blade);
+    assert_eq!(loads(&play.game), [0.0, 0.0]);
 }

@@ -7,7 +7,7 @@ use riposte_combat::Glance;
 use riposte_world::{Entity, Error, Result, fail};
 
 use crate::{
-    Ai, Command, Interface, Mask, Note, Outcome, Paths, Scene, brain::Thinker, mind::Mind,
+    Ai, AiContext, Command, Interface, Mask, Note, Outcome, Paths, brain::Thinker, mind::Mind,
     readings::Key,
 };
 
@@ -36,14 +36,14 @@ impl Ai {
     /// Tells a brain where a fighter is or, with none, makes it forget its target.
     pub fn alert(
         &mut self,
-        scene: &mut Scene,
+        context: &mut AiContext,
         entity: Entity,
         target: Option<Entity>,
     ) -> Result<()> {
         let senses = &mut self.mind_mut(entity)?.senses;
         match target {
-            Some(target) => senses.alert(scene, entity, target),
-            None => senses.set_target(scene, entity, None),
+            Some(target) => context.observe(|onlooker, events| senses.alert(entity, target, &onlooker.view, events)),
+            None => senses.set_target(entity, None, &mut context.world.events),
         }
         Ok(())
     }
@@ -96,9 +96,9 @@ impl Ai {
     }
 
     /// Bakes the navmesh again, from the colliders as they are now.
-    pub fn bake(&mut self, scene: &mut Scene) -> Result<()> {
+    pub fn bake(&mut self, context: &mut AiContext) -> Result<()> {
         self.navigation = Default::default();
-        self.navigation.sync(scene.world, scene.physics)
+        self.navigation.sync(context.world, context.physics)
     }
 
     /// How a brain's own fighter was after the latest tick.

@@ -3,14 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use riposte_combat::{Answer, Fighter};
-use riposte_world::{Entity, Result, fail};
+use riposte_combat::{Answer, Gate};
+use riposte_world::Result;
 use serde::Deserialize;
 
-use crate::{
-    Paths, Tree, brain::Thinker, mind::Mind, readings::View, senses::Survey,
-    surroundings::Surroundings, tree::Run,
-};
+use crate::{Paths, Tree, brain::Thinker, mind::Mind, readings::View, tree::Run};
 
 /// Seen from a fighter who faces its target or, with none, as it stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -24,15 +21,13 @@ pub(crate) enum Direction {
     Right,
 }
 
-pub(crate) struct Agent<'a> {
-    pub(crate) entity: Entity,
+pub(crate) struct Agent<'a, 'g> {
     pub(crate) mind: &'a mut Mind,
-    pub(crate) scene: &'a mut dyn Surroundings,
-    pub(crate) survey: &'a Survey,
+    pub(crate) gate: &'a mut Gate<'g>,
     pub(crate) paths: Option<&'a Paths>,
 }
 
-impl Agent<'_> {
+impl Agent<'_, '_> {
     pub(crate) fn view(&self) -> &View {
         &self.mind.senses.view
     }
@@ -65,7 +60,7 @@ impl Agent<'_> {
     pub(crate) fn act(&mut self, action: &str, direction: Direction) -> Result<bool> {
         self.face_target();
         let direction = self.vector(direction);
-        Ok(self.scene.gate(self.entity)?.act(action, direction)? == Answer::Started)
+        Ok(self.gate.act(action, direction)? == Answer::Started)
     }
 
     /// Flies a policy for a tick, or hands out a tree with its state, to be run with nothing borrowed.
@@ -76,9 +71,6 @@ impl Agent<'_> {
         self.mind.walker.begin_tick();
         match thinker {
             _ if !self.mind.brain.enabled => {}
-            Some(_) if !self.scene.world().ecs.satisfies::<&Fighter>(self.entity) => {
-                fail!("needs a `fighter` component")
-            }
             Some(Thinker::Tree(tree)) if self.view().own.health > 0.0 => {
                 return Ok(Some((tree, std::mem::take(&mut self.mind.run))));
             }
@@ -91,25 +83,20 @@ impl Agent<'_> {
 
     /// Gives the gate the tick's orders, and lets go of what they no longer hold.
     pub(crate) fn carry_out(&mut self) -> Result<()> {
-        let Mind { orders, held, senses, .. } = self.mind;
-        let (orders, lock) = (std::mem::take(orders), self.scene.lock(self.entity));
-        let wanted_lock = orders.faces_target.map_or(lock, |faces| senses.target.filter(|_| faces));
-        if orders.steer.is_none()
-            && orders.held.is_empty()
-            && held.is_empty()
-            && wanted_lock == lock
-        {
-            return Ok(());
+        let (Mind { orders, held, senses, .. }, gate) = (&mut *self.mind, &mut *self.gate);
+        if let Some(direction) = orders.steer.take() {
+            gate.steer(direction);
         }
-        let mut gate = self.scene.gate(self.entity)?;
-        orders.steer.into_iter().for_each(|it| gate.steer(it));
-        match wanted_lock {
-            _ if wanted_lock == lock => {}
-            Some(_) => drop(gate.lock_on(wanted_lock)),
-            None => gate.lock_off(),
+        match orders.faces_target.take().map(|faces| senses.target.filter(|_| faces)) {
+            Some(wanted) if wanted == gate.target() => {}
+            Some(Some(target)) => drop(gate.lock_on(Some(target))),
+            Some(None) => gate.lock_off(),
+            None => {}
         }
-        let released = std::mem::replace(held, orders.held);
-        released.iter().filter(|it| !held.contains(it)).try_for_each(|it| gate.hold(it, false))?;
+        std::mem::swap(held, &mut orders.held);
+        for released in orders.held.drain(..).filter(|it| !held.contains(it)) {
+            gate.hold(&released, false)?;
+        }
         held.iter().try_for_each(|it| gate.hold(it, true))
     }
 }

@@ -5,25 +5,26 @@
 mod access;
 mod agent;
 mod brain;
+mod context;
+mod hashing;
 mod mind;
 mod navigation;
 mod policy;
 mod readings;
 mod saving;
 mod senses;
-mod surroundings;
 mod system;
 mod thinking;
 mod tree;
 
 pub use brain::Brain;
+pub use context::AiContext;
 pub use mind::Note;
 pub use navigation::{Navmesh, Paths};
 pub use policy::{Command, Interface, Mask, Policy};
 pub use readings::{READINGS, Reading};
 pub use saving::Memory;
 pub use senses::Sighting;
-pub use surroundings::Scene;
 pub use system::{Ai, Host};
 pub use tree::{NODE_KINDS, NodeKind, Outcome, Tree};
 

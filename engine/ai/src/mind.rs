@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
-use riposte_world::{Entity, EntityId};
+use riposte_combat::Onlooker;
+use riposte_world::{Entity, EntityId, Events};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -12,8 +13,7 @@ use crate::{
     navigation::Walker,
     policy::Pilot,
     readings::Key,
-    senses::{Senses, Survey},
-    surroundings::Surroundings,
+    senses::Senses,
     ticks,
     tree::Run,
 };
@@ -39,7 +39,7 @@ pub enum Note {
 }
 
 /// What is asked of the gate for one tick.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Orders {
     pub(crate) steer: Option<Vec3>,
     pub(crate) held: Vec<Arc<str>>,
@@ -47,8 +47,12 @@ pub(crate) struct Orders {
     pub(crate) faces_target: Option<bool>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Mind {
     pub(crate) brain: Brain,
+    /// Of its entity.
+    pub(crate) age: u64,
+    pub(crate) has_fighter: bool,
     /// None if the file is broken, or if it is commanded from outside.
     pub(crate) thinker: Option<Thinker>,
     pub(crate) blackboard: BTreeMap<String, Note>,
@@ -63,19 +67,20 @@ pub(crate) struct Mind {
 }
 
 impl Mind {
-    pub(crate) fn new(brain: Brain, seed: u64) -> Self {
-        let (thinker, blackboard, senses, walker, run, pilot, orders, held) = Default::default();
+    pub(crate) fn new(brain: Brain, age: u64, seed: u64) -> Self {
         Self {
             brain,
-            thinker,
-            blackboard,
+            age,
+            has_fighter: false,
+            thinker: None,
+            blackboard: BTreeMap::new(),
             random: fastrand::Rng::with_seed(seed),
-            senses,
-            walker,
-            run,
-            pilot,
-            orders,
-            held,
+            senses: Senses::default(),
+            walker: Walker::default(),
+            run: Run::default(),
+            pilot: Pilot::default(),
+            orders: Orders::default(),
+            held: Vec::new(),
         }
     }
 
@@ -98,14 +103,16 @@ impl Mind {
         self.thinker = thinker;
     }
 
-    pub(crate) fn sense(&mut self, scene: &mut dyn Surroundings, entity: Entity, survey: &Survey) {
-        let [least, most] = match &self.thinker {
-            Some(Thinker::Tree(tree)) => tree.reaction_time.map(|it| ticks(it) as usize),
-            _ => [0; 2],
+    pub(crate) fn sense(&mut self, entity: Entity, onlooker: &Onlooker, events: &mut Events) {
+        let draw_lag = || {
+            let [least, most] = match &self.thinker {
+                Some(Thinker::Tree(tree)) => tree.reaction_time.map(ticks),
+                _ => [0; 2],
+            };
+            self.random.u64(least.into()..=most.into()) as usize
         };
         if self.brain.enabled {
-            self.senses
-                .update(scene, entity, &self.brain, survey, || self.random.usize(least..=most));
+            self.senses.update(entity, &self.brain, onlooker, events, draw_lag);
         }
     }
 

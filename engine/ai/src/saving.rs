@@ -1,12 +1,12 @@
-//! Brains in saved games and in a state's hash.
+//! Brains in saved games.
 
-use std::{collections::BTreeMap, hash::Hasher, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
 use riposte_world::{Entity, EntityId, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ai, Note, Scene, brain::Thinker, tree::Run};
+use crate::{Ai, AiContext, Note, brain::Thinker, mind::Mind, tree::Run};
 
 /// What a saved game holds of a brain. Its tree starts again from the root.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,31 +34,31 @@ impl Memory {
     }
 }
 
-impl Ai {
-    /// What a saved game holds of a brain.
-    pub fn memory(&self, world: &World, entity: Entity) -> Option<Memory> {
-        let mind = self.minds.get(&entity)?;
-        let target = self
-            .target(entity)
-            .and_then(|(it, place)| Some((world.id(it)?, place, mind.senses.unseen_for)));
+impl Mind {
+    pub(crate) fn memory(&self, world: &World) -> Memory {
+        let senses = &self.senses;
+        let target = senses.target.zip(senses.view.target);
+        let target = target.and_then(|(entity, seen)| Some((world.id(entity)?, seen.position, senses.unseen_for)));
         let mut blackboard = BTreeMap::from_iter(
-            mind.blackboard.iter().map(|(name, note)| (name.clone(), Some(note.clone()))),
+            self.blackboard.iter().map(|(name, note)| (name.clone(), Some(note.clone()))),
         );
         let mut cooldowns = BTreeMap::new();
-        if let Some(Thinker::Tree(tree)) = &mind.thinker {
-            cooldowns = mind.run.cooldowns(tree);
+        if let Some(Thinker::Tree(tree)) = &self.thinker {
+            cooldowns = self.run.cooldowns(tree);
             for (name, first) in &tree.blackboard {
                 if blackboard.entry(name.clone()).or_default().as_ref() == Some(first) {
                     blackboard.remove(name);
                 }
             }
         }
-        let (random, held) = (mind.random.get_seed(), mind.held.clone());
-        Some(Memory { blackboard, random, target, cooldowns, held })
+        let (random, held) = (self.random.get_seed(), self.held.clone());
+        Memory { blackboard, random, target, cooldowns, held }
     }
+}
 
+impl Ai {
     /// Goes back to what a saved game holds. It comes after [`sync`](Self::sync).
-    pub fn restore(&mut self, scene: &mut Scene, entity: Entity, memory: &Memory) {
+    pub fn restore(&mut self, context: &mut AiContext, entity: Entity, memory: &Memory) {
         let Some(mind) = self.minds.get_mut(&entity) else { return };
         for (name, note) in &memory.blackboard {
             match note {
@@ -72,17 +72,11 @@ impl Ai {
         }
         if let Some((id, place, unseen_for)) = memory.target.as_ref().filter(|it| it.1.is_finite())
         {
-            scene.world.entity(id).into_iter().for_each(|it| mind.senses.alert(scene, entity, it));
+            if let Some(target) = context.world.entity(id) {
+context.observe(|onlooker, events| mind.senses.alert(entity, target, &onlooker.view, events));
+}
             mind.senses.view.target.iter_mut().for_each(|it| it.position = *place);
             mind.senses.unseen_for = *unseen_for;
-        }
-    }
-
-    /// Feeds a hasher a brain's blackboard and the state of its dice.
-    pub fn hash_state(&self, entity: Entity, hasher: &mut impl Hasher) {
-        if let Some(mind) = self.minds.get(&entity) {
-            hasher.write_u64(mind.random.get_seed());
-            hasher.write(&serde_json::to_vec(&mind.blackboard).unwrap_or_default());
         }
     }
 }

@@ -1,15 +1,15 @@
 //! Sight, the memory of it, and the delay before a brain reacts.
 
-use std::{collections::VecDeque, sync::OnceLock};
+use std::{collections::VecDeque, hash::Hasher};
 
-use riposte_combat::{Glance, Muster};
-use riposte_world::{Entity, Event, EventValue, TICK_SECONDS, World};
-use rustc_hash::FxHashMap;
+use glam::Vec3;
+use riposte_combat::{CombatEvent, CombatView, Glance, Happening, Onlooker};
+use riposte_world::{Entity, Event, EventValue, Events, TICK_SECONDS, World};
 
 use crate::{
-    Brain, Scene,
+    Brain,
+    hashing::{hash_glance, hash_numbers},
     readings::{LONG_AGO, View},
-    surroundings::Surroundings,
 };
 
 /// In ticks.
@@ -37,41 +37,7 @@ impl Event for Sighting {
     }
 }
 
-/// What all brains share for as long as nothing moves, so that each is worked out once.
-#[derive(Default)]
-pub(crate) struct Survey {
-    glances: Vec<(Entity, Glance)>,
-    /// Each fighter's place among those.
-    places: FxHashMap<Entity, u32>,
-    muster: OnceLock<Muster>,
-}
-
-impl Survey {
-    pub(crate) fn forget(&mut self) {
-        self.places.clear();
-        self.muster.take();
-    }
-
-    /// Starts afresh, once combat has ended a tick.
-    pub(crate) fn retake(&mut self, scene: &Scene, is_crowd: bool) {
-        self.forget();
-        let glances = || scene.combat.glances(scene.world);
-        // In a crowd someone always searches, and the other threads would wait for the muster.
-        self.glances =
-            if is_crowd { rayon::join(|| self.muster(scene.world), glances).1 } else { glances() };
-        self.places.extend(self.glances.iter().map(|it| it.0).zip(0..));
-    }
-
-    fn muster(&self, world: &World) -> &Muster {
-        self.muster.get_or_init(|| Muster::of(world))
-    }
-
-    fn glance(&self, scene: &mut dyn Surroundings, entity: Entity) -> Option<Glance> {
-        let taken = self.places.get(&entity).map(|it| self.glances[*it as usize].1);
-        taken.or_else(|| scene.glance(entity))
-    }
-}
-
+#[derive(Clone)]
 pub(crate) struct Senses {
     pub(crate) view: View,
     pub(crate) target: Option<Entity>,
@@ -92,99 +58,96 @@ impl Default for Senses {
 }
 
 impl Senses {
-    pub(crate) fn prefetch(&self) {
-        let ends = [self.history.front(), self.history.iter().nth_back(1)];
-        ends.into_iter().flatten().for_each(riposte_world::prefetch::fetch);
-    }
-
-    /// Its target, if it knows of a place for that.
-    pub(crate) fn placed_target(&self) -> Option<Entity> {
-        self.target.filter(|_| self.view.target.is_some())
-    }
-
-    pub(crate) fn set_target(
-        &mut self,
-        scene: &mut dyn Surroundings,
-        entity: Entity,
-        target: Option<Entity>,
-    ) {
+    pub(crate) fn set_target(&mut self, entity: Entity, target: Option<Entity>, events: &mut Events) {
         let old = std::mem::replace(&mut self.target, target);
         if old != target {
             (self.view.target, self.view.sees) = (None, false);
             self.history.clear();
             for (target, is_found) in [(old, false), (target, true)] {
-                target
-                    .into_iter()
-                    .for_each(|target| scene.events().send(entity, Sighting { target, is_found }));
+                if let Some(target) = target {
+                    events.send(entity, Sighting { target, is_found });
+                }
             }
         }
     }
 
     /// Tells it where a fighter is now, whether or not it can see there.
-    pub(crate) fn alert(&mut self, scene: &mut dyn Surroundings, entity: Entity, target: Entity) {
-        if let Some(glance) = scene.glance(target).filter(|_| target != entity) {
-            self.set_target(scene, entity, Some(target));
+    pub(crate) fn alert(&mut self, entity: Entity, target: Entity, fighters: &CombatView, events: &mut Events) {
+        if let Some(glimpse) = fighters.glimpse(target).filter(|_| target != entity) {
+            self.set_target(entity, Some(target), events);
             if !self.view.sees {
-                (self.view.target, self.unseen_for) = (Some(glance.remembered()), 0.0);
+                (self.view.target, self.unseen_for) = (Some(glimpse), 0.0);
             }
         }
     }
 
-    /// It keeps to a living target for as long as that is in sight.
-    pub(crate) fn look(
-        &mut self,
-        scene: &mut dyn Surroundings,
-        entity: Entity,
-        brain: &Brain,
-        survey: &Survey,
-    ) {
-        let (own, known, only) =
-            (self.view.own, self.target, brain.target.as_ref().map(|it| scene.world().entity(it)));
-        let is_in_view = |scene: &mut dyn Surroundings, it: Entity| {
-            let (way, half) =
-                (scene.position(it) - own.position, brain.field_of_view.to_radians() / 2.0);
-            let is_ahead =
-                || own.forward.dot(way.with_y(0.0).normalize_or(own.forward)) >= half.cos() - 1e-4;
-            way.length() <= brain.sight
-                && (Some(it) == known || way.length() <= EARSHOT || is_ahead())
-                && scene.gate(entity).is_ok_and(|gate| {
-                    (Some(it) == known || gate.is_hostile_to(it)) && gate.sees(it)
-                })
-        };
-        let is_allowed = |it: &Entity| *it != entity && only.is_none_or(|only| only == Some(*it));
-        let mut seen = known.filter(|it| is_allowed(it) && is_in_view(scene, *it));
-        if seen.is_none() || self.view.foe().health <= 0.0 {
-            let near = only
-                .is_none()
-                .then(|| survey.muster(scene.world()).nearest(own.position, brain.sight));
-            let others = near.into_iter().flatten().chain(only.flatten());
-            let mut others = others.filter(|it| is_allowed(it) && Some(*it) != known);
-            seen = others.find(|it| is_in_view(scene, *it)).or(seen);
+    /// Takes in a blow that has hurt it, or that it has blocked.
+    pub(crate) fn feel(&mut self, entity: Entity, blow: &CombatEvent, fighters: &CombatView, events: &mut Events) {
+        match blow.what {
+            Happening::Hurt => self.view.since_hurt = 0.0,
+            _ => self.view.since_blocked = 0.0,
         }
-        self.set_target(scene, entity, seen.or(known.filter(is_allowed)));
-        self.view.target = self.view.target.or_else(|| Some(scene.glance(seen?)?.remembered()));
+        if let Some(attacker) = blow.other.filter(|_| !self.view.sees) {
+            self.alert(entity, attacker, fighters, events);
+        }
+    }
+
+    /// The nearest foe in sight, besides its target. `only` is the one that its brain looks for.
+    fn find_foe(&self, entity: Entity, brain: &Brain, only: Option<Entity>, fighters: &CombatView) -> Option<Entity> {
+        let own = &self.view.own;
+        let widest = libm::cosf(brain.field_of_view.to_radians() / 2.0) - 1e-4;
+        let is_noticed = |other: Entity, position: Vec3| {
+            let way = position - own.position;
+            let is_ahead = || own.forward.dot(way.with_y(0.0).normalize_or(own.forward)) >= widest;
+            Some(other) != self.target
+                && way.length() <= brain.sight
+                && (way.length() <= EARSHOT || is_ahead())
+                && fighters.is_hostile(entity, other)
+        };
+        let is_in_sight = |other| fighters.sees(entity, other);
+        match only {
+            Some(only) => (is_noticed(only, fighters.position(only)) && is_in_sight(only)).then_some(only),
+            None => fighters.nearest(own.position, brain.sight, is_noticed, is_in_sight),
+        }
+    }
+
+    /// It keeps to a living target for as long as that is in sight.
+    pub(crate) fn look(&mut self, entity: Entity, brain: &Brain, fighters: &CombatView, events: &mut Events) {
+        let only = brain.target.as_ref().map(|id| fighters.world().entity(id).unwrap_or(Entity::DANGLING));
+        let known = self.target.filter(|&target| only.is_none_or(|only| only == target));
+        let mut seen = known.filter(|&target| {
+            fighters.position(target).distance(self.view.own.position) <= brain.sight
+                && fighters.sees(entity, target)
+        });
+        if seen.is_none() || self.view.foe().health <= 0.0 {
+            seen = self.find_foe(entity, brain, only, fighters).or(seen);
+        }
+        self.set_target(entity, seen.or(known), events);
+        self.view.target = self.view.target.or_else(|| fighters.glimpse(seen?));
         (self.view.sees, self.next_look) = (seen.is_some(), LOOK_EVERY);
     }
 
     /// Takes in a tick. `draw_lag` gives a reaction time in ticks, anew for each of the target's attacks.
     pub(crate) fn update(
         &mut self,
-        scene: &mut dyn Surroundings,
         entity: Entity,
         brain: &Brain,
-        survey: &Survey,
+        onlooker: &Onlooker,
+        events: &mut Events,
         draw_lag: impl FnOnce() -> usize,
     ) {
-        let view = &mut self.view;
-        (view.own, view.reach) = (survey.glance(scene, entity).unwrap_or_default(), brain.reach);
+        let (view, own) = (&mut self.view, onlooker.glance(entity));
+        (view.own, view.reach) = (own.unwrap_or_default(), brain.reach);
         for since in [&mut view.since_blocked, &mut view.since_hurt] {
             *since = (*since + TICK_SECONDS).min(LONG_AGO);
         }
         self.next_look = self.next_look.saturating_sub(1);
-        if self.next_look == 0 {
-            self.look(scene, entity, brain, survey);
+        if own.is_none() {
+            self.view.sees = false;
+        } else if self.next_look == 0 {
+            self.look(entity, brain, &onlooker.view, events);
         }
-        let now = self.target.and_then(|it| survey.glance(scene, it));
+        let now = self.target.and_then(|it| onlooker.glance(it));
         match now.filter(|_| self.view.sees) {
             Some(now) => self.perceive(now, draw_lag),
             None => {
@@ -194,7 +157,7 @@ impl Senses {
             }
         }
         if now.is_none() || self.unseen_for > brain.memory {
-            self.set_target(scene, entity, None);
+            self.set_target(entity, None, events);
         }
     }
 
@@ -213,5 +176,18 @@ impl Senses {
             });
         (perceived.position, perceived.health) = (now.position, now.health);
         (self.view.target, self.unseen_for) = (Some(perceived), 0.0);
+    }
+
+    pub(crate) fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
+        let Self { view, target, unseen_for, history, lag, next_look } = self;
+        hasher.write(&[target.is_some(), view.target.is_some(), view.sees].map(u8::from));
+        hasher.write_u64(target.map_or(0, |target| world.age(target)));
+        hash_numbers([view.reach, view.since_blocked, view.since_hurt, *unseen_for], hasher);
+        for count in [history.len() as u32, *lag as u32, *next_look] {
+            hasher.write_u32(count);
+        }
+        for glance in [&view.own].into_iter().chain(&view.target).chain(history) {
+            hash_glance(glance, hasher);
+        }
     }
 }

@@ -1,94 +1,66 @@
-//! Has each brain decide and act, as if in the scene's order. Those that keep to themselves do so together.
+//! Has each brain decide and act. All do so in one phase, but for trees with a leaf in Lua, which can
+//! reach anything. Those follow one at a time, oldest first, and each of their leaves acts at once.
 
-use std::ops::Range;
-
-use riposte_combat::{Combat, Fighter, Seat};
-use riposte_world::{Entity, Error, World, prefetch::BATCH};
+use riposte_combat::Gate;
+use riposte_world::{Entity, Error, Result};
 
 use crate::{
-    Ai, Host, Outcome, Scene,
+    Ai, AiContext, Brain, Host, Outcome,
     agent::Agent,
     brain::Thinker,
     mind::Mind,
-    surroundings::Surroundings,
     tree::{Leaves, Node},
 };
-
-/// What a brain in a crowd leaves to be done afterwards.
-struct Sequel {
-    entity: Entity,
-    fault: Option<Error>,
-    /// A target that it has newly seen.
-    sighted: Option<Entity>,
-}
 
 impl Ai {
     /// Has each brain decide and act, on what it sensed after the tick before.
     pub fn think(host: &mut impl Host) {
-        let all = host.with(|ai, scene| {
-            ai.sync(scene);
-            Vec::from_iter(ai.minds.keys().copied())
+        let with_lua = host.with(|ai, context| {
+            ai.sync(context);
+            ai.think_without_lua(context)
         });
-        let mut rest = &*all;
-        while !rest.is_empty() {
-            rest = &rest[host.with(|ai, scene| ai.think_without_lua(scene, rest))..];
-            if let Some(&entity) = rest.split_off_first() {
-                think_hosted(host, entity);
+        for entity in with_lua {
+            think_hosted(host, entity);
+        }
+    }
+
+    /// Returns those that are left.
+    fn think_without_lua(&mut self, context: &mut AiContext) -> Vec<Entity> {
+        let (mut with_lua, mut faults) = (Vec::new(), Vec::new());
+        let mut members = Vec::with_capacity(self.minds.len());
+        for (&entity, mind) in &mut self.minds {
+            match &mind.thinker {
+                Some(_) if mind.brain.enabled && !mind.has_fighter => {
+                    faults.push((entity, Error::new("needs a `fighter` component")));
+                }
+                Some(Thinker::Tree(tree)) if tree.has_lua && mind.has_fighter => with_lua.push(entity),
+                _ => members.push((entity, mind)),
             }
         }
-    }
-
-    /// The places in `minds` of the first entities, up to one that cannot be in a crowd.
-    fn crowd_among(&self, world: &mut World, entities: &[Entity]) -> Range<usize> {
-        let Some(first) = self.minds.get_index_of(&entities[0]) else { return 0..0 };
-        let fighters = world.ecs.view_mut::<&Fighter>();
-        let joins = |((entity, mind), expected): &((&Entity, &Mind), &Entity)| {
-            entity == expected
-                && fighters.contains(**entity)
-                && !matches!(&mind.thinker, Some(Thinker::Tree(tree)) if tree.depends_on_others)
+        let paths = self.navigation.paths.as_deref();
+        let think = |gate: &mut Gate, mind: &mut &mut Mind| {
+            let fault = Agent { mind, gate, paths }.think().err()?;
+            Some((gate.entity(), fault))
         };
-        first..first + self.minds[first..].iter().zip(entities).take_while(joins).count()
+        faults.extend(context.combat.with_gates(context.world, context.physics, members, think));
+        for (entity, fault) in faults {
+            self.stop(context.world, entity, fault);
+        }
+        with_lua
     }
 
-    /// Returns how many of the entities have thought.
-    fn think_without_lua(&mut self, scene: &mut Scene, entities: &[Entity]) -> usize {
-        let crowd = self.crowd_among(scene.world, entities);
-        let entities = &entities[..crowd.len()];
-        if scene.combat.can_seat(scene.world, crowd.len()) {
-            self.think_together(scene, crowd);
-            return entities.len();
-        }
-        for batch in entities.chunks(BATCH) {
-            Combat::prefetch(scene.world, batch);
-            batch.iter().for_each(|&it| _ = self.with_agent(scene, it, |agent| agent.think()));
-        }
-        entities.len()
-    }
-
-    fn think_together(&mut self, scene: &mut Scene, crowd: Range<usize>) {
-        let (survey, paths) = (&self.survey, self.navigation.paths.as_deref());
-        let think = |seat: &mut Seat, mind: &mut &mut Mind| {
-            let (entity, known) = (seat.entity(), mind.senses.placed_target());
-            let fault = Agent { entity, mind, scene: seat, survey, paths }.think().err();
-            let sighted = mind.senses.placed_target().filter(|it| Some(*it) != known);
-            (fault.is_some() || sighted.is_some()).then_some(Sequel { entity, fault, sighted })
-        };
-        let minds = self.minds[crowd.clone()].iter_mut().map(|(entity, mind)| (*entity, mind));
-        let sequels = scene.combat.with_seats(
-            (scene.world, scene.physics),
-            minds,
-            |it| it.run.prefetch(),
-            think,
-        );
-        for Sequel { entity, fault, sighted } in sequels {
-            fault.into_iter().for_each(|error| self.stop(scene.world, entity, error));
-            // A target whose turn came first may have spent stamina that the seat could not see.
-            let place = |it: &Entity| self.minds.get_index_of(it).filter(|it| crowd.contains(it));
-            let came_first = |it: &Entity| place(it).is_some() && place(it) < place(&entity);
-            if let Some(glance) = sighted.filter(came_first).and_then(|it| scene.glance(it)) {
-                self.minds[&entity].senses.view.target = Some(glance.remembered());
-            }
-        }
+    fn with_agent<R>(
+        &mut self,
+        context: &mut AiContext,
+        entity: Entity,
+        act: impl FnOnce(&mut Agent) -> Result<R>,
+    ) -> Option<R> {
+        // A leaf in Lua may have despawned it since the minds were last followed.
+        let mind =
+            self.minds.get_mut(&entity).filter(|_| context.world.ecs.satisfies::<&Brain>(entity))?;
+        let paths = self.navigation.paths.as_deref();
+        let outcome = context.with_gate(entity, |gate| act(&mut Agent { mind, gate, paths }));
+        outcome.flatten().map_err(|error| self.stop(context.world, entity, error)).ok()
     }
 }
 
@@ -106,13 +78,10 @@ impl<H: Host> Leaves for Hosted<'_, H> {
     fn run(&mut self, node: &Node, is_new: bool) -> Outcome {
         let Self { host, entity } = self;
         if let Some((script, function)) = node.lua() {
-            let outcome = host.call(script, function, *entity, is_new);
-            // It may have moved, spawned or killed anyone.
-            host.with(|ai, _| ai.survey.forget());
-            return outcome;
+            return host.call(script, function, *entity, is_new);
         }
         let leaf = |agent: &mut Agent| agent.leaf(node, is_new).map_err(|it| node.blame(it));
-        host.with(|ai, scene| ai.with_agent(scene, *entity, leaf)).unwrap_or(Outcome::Failure)
+        host.with(|ai, context| ai.with_agent(context, *entity, leaf)).unwrap_or(Outcome::Failure)
     }
 }
 
@@ -122,21 +91,21 @@ fn think_hosted(host: &mut impl Host, entity: Entity) {
         Ok(agent.begin(thinker.as_ref())?.map(|(tree, run)| (tree.clone(), run)))
     };
     if let Some((tree, mut run)) =
-        host.with(|ai, scene| ai.with_agent(scene, entity, begin)).flatten()
+        host.with(|ai, context| ai.with_agent(context, entity, begin)).flatten()
     {
         run.tick(&tree, &mut Hosted { host, entity });
         host.with(|ai, _| ai.minds.get_mut(&entity).map(|it| it.run = run));
     }
-    host.with(|ai, scene| ai.with_agent(scene, entity, |it| it.carry_out()));
+    host.with(|ai, context| ai.with_agent(context, entity, |it| it.carry_out()));
 }
 
 /// Runs leaves that are all built in, and keeps the first fault.
-struct Direct<'a, 'b> {
-    agent: &'a mut Agent<'b>,
+struct Direct<'a, 'b, 'c> {
+    agent: &'a mut Agent<'b, 'c>,
     fault: Option<Error>,
 }
 
-impl Leaves for Direct<'_, '_> {
+impl Leaves for Direct<'_, '_, '_> {
     fn roll(&mut self) -> f32 {
         self.agent.mind.random.f32()
     }
@@ -149,9 +118,9 @@ impl Leaves for Direct<'_, '_> {
     }
 }
 
-impl Agent<'_> {
+impl Agent<'_, '_> {
     /// The whole turn of a brain with no Lua in it.
-    fn think(&mut self) -> riposte_world::Result<()> {
+    fn think(&mut self) -> Result<()> {
         // Threads would contend for the count of a clone.
         let thinker = self.mind.thinker.take();
         let decided = self.begin(thinker.as_ref()).and_then(|begun| {

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 use riposte_assets::{Assets, ModelFile, Pose, Visual};
 use riposte_world::{
     ChangeCursor, Displayed, Entity, Error, Events, Result, System, World, fail, hecs::Or,
-    prefetch::BATCH,
 };
 
 use crate::{
@@ -19,7 +18,7 @@ use crate::{
 };
 
 /// Fewer poses than this are not worth waking another thread for.
-pub(crate) const BATCHES_PER_TASK: usize = 32 / BATCH;
+pub(crate) const POSES_PER_TASK: usize = 32;
 /// Moving playheads takes far less than posing.
 const ADVANCES_PER_TASK: usize = 256;
 
@@ -271,11 +270,9 @@ impl Animation {
         let mut all = Vec::from_iter(world.ecs.query_mut::<(Entity, &mut Playback)>());
         let advance = |some: &mut [(Entity, &mut Playback)]| {
             let (mut moved, mut events) = (Vec::new(), Events::default());
-            for batch in some.chunks_mut(BATCH) {
-                Playback::prefetch(batch.iter().map(|it| &*it.1));
-                moved.extend(batch.iter_mut().filter_map(|(entity, playback)| {
-                    Some((*entity, playback.advance(&answers, *entity, &mut events)?))
-                }));
+            for (entity, playback) in some {
+                let motion = playback.advance(&answers, *entity, &mut events);
+                moved.extend(motion.map(|motion| (*entity, motion)));
             }
             (moved, events)
         };
@@ -311,12 +308,9 @@ impl Animation {
         }
         let mut all: Vec<_> =
             world.ecs.query_mut::<(&Playback, &Displayed, &mut Pose)>().into_iter().collect();
-        let batches = all.par_chunks_mut(BATCH).with_min_len(BATCHES_PER_TASK);
-        batches.for_each_init(Scratch::default, |scratch, batch| {
-            Playback::prefetch(batch.iter().map(|it| it.0));
-            for (playback, place, pose) in batch {
-                playback.pose(amount, &place.0, scratch, pose);
-            }
+        let all = all.par_iter_mut().with_min_len(POSES_PER_TASK);
+        all.for_each_init(Scratch::default, |scratch, (playback, place, pose)| {
+            playback.pose(amount, &place.0, scratch, pose);
         });
         // The simulation reads goals too, and must not see the picture's.
         rigging::gather_goals(world, &|entity| world.world_transform(entity));

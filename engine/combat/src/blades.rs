@@ -1,11 +1,11 @@
 //! Sweeps a blade through a tick, by the poses within that tick, against fighters' capsules.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use riposte_animation::Socket;
 use riposte_physics::Character;
-use riposte_world::{Bounds, Entity, Result, Transform, World};
+use riposte_world::{Bounds, Entity, Result, Transform};
 
-use crate::{Fighter, Gate, Muster, balance::Action, fighting::Kept};
+use crate::{CombatView, Gate, balance::Action, grid::GridEntry};
 
 /// A tick is cut into this many stretches, and each is halved until the blade's arc in it is nearly straight.
 const STRETCHES: u8 = 4;
@@ -47,7 +47,7 @@ fn distance(a: Segment, b: Segment) -> f32 {
 impl Gate<'_> {
     /// The blade, or the fist, through the latest tick.
     pub(crate) fn sweep(&self, action: &Action) -> Result<Trail> {
-        let (world, before, now) = (self.world(), self.state.place_before, self.place());
+        let (world, before, now) = (self.view.world(), self.state.place_before, self.place());
         let has_leapt = before.translation.distance(now.translation) > LEAP;
         let [from, to] = [before, now].map(|it| Transform::from_matrix(&it));
         let weapon = self.weapon().filter(|_| action.joint.is_empty());
@@ -68,7 +68,7 @@ impl Gate<'_> {
         };
         let last = holder(1.0)?;
         let ends = weapon.map_or([Vec3::ZERO; 2], |(weapon, kind)| {
-            let held = last.inverse() * self.place_of(weapon);
+            let held = last.inverse() * self.view.place_of(weapon);
             [0.0, kind.length as f32].map(|along| held.transform_point3(Vec3::Y * along))
         });
         let at = |amount: f32| -> Result<_> {
@@ -93,55 +93,54 @@ impl Gate<'_> {
         }
         Ok(trail)
     }
+
+    /// The candidates who stand within `reach` of a swept blade, and some more, oldest first.
+    pub(crate) fn fighters_near(
+        &self,
+        trail: &Trail,
+        reach: f32,
+        is_candidate: impl Fn(Entity) -> bool,
+    ) -> Vec<Entity> {
+        let swept = Bounds::around(trail.iter().flat_map(|it| it.1));
+        let (middle, mut near) = (swept.center(), Vec::new());
+        let range = swept.size().xz().length() / 2.0 + reach + 0.01;
+        let cost = |it: &GridEntry| is_candidate(it.entity).then_some(range);
+        // At one cost for all, they come by age.
+        self.view.search(middle, range, cost, |entity| {
+            near.push(entity);
+            false
+        });
+        near
+    }
 }
 
 /// A fighter's capsule, and its way through the latest tick.
 pub(crate) struct Body {
-    pub(crate) entity: Entity,
     girth: f32,
     height: f32,
     before: Vec3,
     now: Vec3,
 }
 
-/// All whom blades can meet in a tick.
-pub(crate) struct Targets {
-    /// In the scene's order.
-    bodies: Vec<Body>,
-    muster: Muster,
-    /// The farthest that any one's body has been from where it now stands.
-    bulk: f32,
-}
-
-impl Targets {
-    pub(crate) fn of(world: &World) -> Self {
-        let (parts, places) =
-            (world.ecs.view::<(Option<&Character>, Option<&Kept>)>(), world.places());
-        let body = |entity| {
-            let (capsule, kept) = parts.get(entity).unwrap_or_default();
-            let (girth, height) = capsule.map_or((0.4, 1.8), |it| (it.radius, it.height));
-            let now = Vec3::from(places.of(entity).translation);
-            let before = kept.map(|it| it.outline.was_at).filter(|it| it.distance(now) <= LEAP);
-            Body { entity, girth, height, before: before.unwrap_or(now), now }
-        };
-        let bodies = Vec::from_iter(world.in_order::<&Fighter>().into_iter().map(body));
-        let bulk =
-            bodies.iter().map(|it| it.girth + it.before.distance(it.now)).fold(0.0, f32::max);
-        Self { muster: Muster::at(bodies.iter().map(|it| (it.entity, it.now))), bodies, bulk }
-    }
-
-    /// All that a blade may have met, in the scene's order.
-    pub(crate) fn near(&self, trail: &Trail, radius: f32) -> impl Iterator<Item = &Body> {
-        let swept = Bounds::around(trail.iter().flat_map(|it| it.1));
-        let reach = swept.size().max_element() / 2.0 + radius + self.bulk;
-        self.muster.within(swept.center(), reach).into_iter().map(|it| &self.bodies[it])
-    }
+/// The farthest that any fighter's body has been in this tick from where it now stands.
+pub(crate) fn largest_body(view: &CombatView) -> f32 {
+    let bodies = view.roster.entities().map(|entity| Body::of(view, entity));
+    bodies.map(|body| body.girth + body.before.distance(body.now)).fold(0.0, f32::max)
 }
 
 impl Body {
+    pub(crate) fn of(view: &CombatView, entity: Entity) -> Self {
+        let capsule = view.world().ecs.get::<&Character>(entity);
+        let (girth, height) = capsule.map_or((0.4, 1.8), |it| (it.radius, it.height));
+        let now = view.position(entity);
+        let before = view.roster.get(entity).map(|it| it.summary.was_at);
+        let before = before.filter(|it| it.distance(now) <= LEAP).unwrap_or(now);
+        Self { girth, height, before, now }
+    }
+
     /// Whether a swept blade has met it.
     pub(crate) fn meets(&self, trail: &Trail, radius: f32) -> bool {
-        let Self { girth, height, before, now, .. } = *self;
+        let Self { girth, height, before, now } = *self;
         let core = [girth, (height - girth).max(girth)].map(|height| Vec3::Y * height);
         let seen_from_target =
             |step: usize| trail[step].1.map(|end| end - before.lerp(now, trail[step].0));

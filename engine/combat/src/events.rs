@@ -13,7 +13,6 @@ macro_rules! happenings {
 
         impl Happening {
             /// For each, its Lua callback's signature and its description.
-            #[doc(hidden)]
             pub const CALLBACKS: &[(&str, &str)] = &[$((concat!("on_", $name, "?: fun(self: Script, event: CombatEvent)"), $doc),)*];
 
             /// The event's name in Lua.

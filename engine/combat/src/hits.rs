@@ -8,8 +8,8 @@ use riposte_world::{Entity, Result};
 use crate::{
     Gate, Happening, Stat,
     balance::{Action, Kind},
-    blades::Targets,
-    fighting::State,
+    blades::{Body, largest_body},
+    fighting::FighterState,
     ticks,
 };
 
@@ -30,7 +30,7 @@ pub(crate) enum Outcome {
     Hit(f64),
 }
 
-impl State {
+impl FighterState {
     /// Whether [`Gate::strike`] has anything to do in a tick in which no `hit` window has opened.
     pub(crate) fn is_swinging(&self) -> bool {
         !self.trail.is_empty() || self.doing.as_ref().is_some_and(|it| it.has_swung)
@@ -39,14 +39,15 @@ impl State {
 
 impl Gate<'_> {
     /// The blows of this tick. `has_opened` and `has_closed` say what a `hit` window has done in it.
+    /// `bulk` is for the phase's [`largest_body`].
     pub(crate) fn strike(
         &mut self,
-        targets: &OnceLock<Targets>,
+        bulk: &OnceLock<f32>,
         has_opened: bool,
         has_closed: bool,
     ) -> Result<Vec<Blow>> {
         self.state.trail.clear();
-        let is_open = self.stance(|it| it.in_window("hit"));
+        let is_open = self.stance().in_window("hit");
         let Some(doing) =
             self.state.doing.as_mut().filter(|it| it.has_begun && it.action.kind != Kind::Reaction)
         else {
@@ -70,14 +71,10 @@ impl Gate<'_> {
         let is_fair_game = |it: Entity| {
             self.is_hostile_to(it) || (self.balance.fighting.friendly_fire && it != self.entity)
         };
-        let (targets, trail) =
-            (targets.get_or_init(|| Targets::of(self.world())), &self.state.trail);
-        let met = targets.near(trail, radius as f32).filter(|it| {
-            !struck.contains(&it.entity)
-                && is_fair_game(it.entity)
-                && it.meets(trail, radius as f32)
-                && self.sees(it.entity)
-        });
+        let (trail, radius) = (&self.state.trail, radius as f32);
+        let reach = radius + bulk.get_or_init(|| largest_body(self.view));
+        let mut met = self.fighters_near(trail, reach, |it| !struck.contains(&it) && is_fair_game(it));
+        met.retain(|&it| Body::of(self.view, it).meets(trail, radius) && self.sees(it));
         let blow = |target| Blow {
             attacker: self.entity,
             target,
@@ -87,11 +84,10 @@ impl Gate<'_> {
             knockback: self.way_to(target).normalize_or(self.forward())
                 * (knockback * action.knockback).min(100.0) as f32,
         };
-        let blows: Vec<_> = met.map(|it| blow(it.entity)).collect();
-        self.state
-            .doing
-            .iter_mut()
-            .for_each(|doing| doing.struck.extend(blows.iter().map(|it| it.target)));
+        let blows: Vec<_> = met.iter().copied().map(blow).collect();
+        if let Some(doing) = &mut self.state.doing {
+doing.struck.extend(met);
+}
         Ok(blows)
     }
 
@@ -110,16 +106,16 @@ impl Gate<'_> {
         let (Blow { attacker, action, .. }, rules) = (blow, &self.balance.fighting);
         let tell = |what: Happening| what.of(&action.name).with(*attacker);
         let faces_it = self.way_to(*attacker).try_normalize().is_none_or(|way| {
-            self.forward().angle_between(way).to_degrees() <= rules.guard_arc / 2.0 + 1e-3
+            libm::acosf(self.forward().dot(way).clamp(-1.0, 1.0)).to_degrees() <= rules.guard_arc / 2.0 + 1e-3
         });
         if !self.state.is_alive() {
             return Outcome::Missed;
-        } else if self.stance(|it| it.is_invulnerable()) {
+        } else if self.stance().is_invulnerable() {
             self.send(tell(Happening::Dodged));
             return Outcome::Missed;
         }
         self.freeze();
-        if faces_it && action.can_be_parried && self.stance(|it| it.in_window("parry")) {
+        if faces_it && action.can_be_parried && self.stance().in_window("parry") {
             self.state.riposte = Some((ticks(rules.riposte_time), *attacker));
             self.send(tell(Happening::Parried));
             return Outcome::Parried;
@@ -136,7 +132,7 @@ impl Gate<'_> {
             return Outcome::Blocked;
         }
         let lost = self.wound(blow.damage, &action.name, Some(*attacker));
-        if lost >= self.build.poise {
+        if lost >= self.settings.poise {
             self.state.motion.knockback = blow.knockback;
             self.stagger("stagger", "hit", *attacker);
         }

@@ -6,23 +6,27 @@
 
 mod balance;
 mod blades;
+mod commands;
 mod components;
-mod crowd;
 mod events;
 mod fighting;
+mod grid;
 mod hits;
-mod muster;
+mod onlooker;
 mod passes;
+mod phase;
+mod roster;
 mod system;
+mod view;
 mod weapons;
 
 pub use balance::{Balance, Conditions, Stat, Yields};
 pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
-pub use crowd::Seat;
 pub use events::{CombatEvent, Happening};
 pub use fighting::{Answer, Gate, Glance, SavedFighter, Skill, Status};
-pub use muster::Muster;
+pub use onlooker::Onlooker;
 pub use system::Combat;
+pub use view::CombatView;
 pub use weapons::{WeaponKind, WeaponSheet};
 
 /// Adds this crate's components to a registry.

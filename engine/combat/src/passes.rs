@@ -5,25 +5,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use rayon::prelude::*;
-use riposte_animation::{Playback, StateChange, StateEvent, WindowEvent};
+use riposte_animation::{StateChange, StateEvent, WindowEvent};
 use riposte_physics::Physics;
-use riposte_world::{
-    Entity, World,
-    prefetch::{BATCH, fetch},
-};
-use rustc_hash::{FxHashMap, FxHashSet};
+use riposte_world::{Entity, World};
+use rustc_hash::FxHashMap;
 
-use crate::{
-    Combat, Fighter, Gate, Glance, Needs,
-    blades::Targets,
-    crowd::{SMALLEST_CROWD, prefetch_gates},
-    fighting::{Kept, Stance, prefetch},
-    hits::Blow,
-};
-
-/// Fewer than this are not worth waking another thread for.
-const FIGHTERS_PER_TASK: usize = 128;
+use crate::{Combat, Gate, hits::Blow};
 
 /// What a fighter's animator has done in a tick.
 #[derive(Default)]
@@ -33,71 +20,20 @@ struct Played {
     has_closed_hit: bool,
 }
 
-/// Those whose turning may move another fighter, or be moved by one's.
-fn carriers_and_carried(world: &World) -> FxHashSet<Entity> {
-    let carried = world.with_parents::<&Fighter>();
-    carried.into_iter().flat_map(|it| world.lineage(it)).collect()
-}
-
-/// Those who may die of their needs, which others would see.
-fn needy(world: &World) -> FxHashSet<Entity> {
-    world.ecs.query::<Entity>().with::<&Needs>().iter().collect()
-}
-
 impl Combat {
-    /// Opens each one's gate, as if in turn. `loners` finds those whose turn another's can depend on.
-    fn with_gates<R: Send>(
-        &mut self,
-        (world, physics): (&mut World, &mut Physics),
-        fighters: &[Entity],
-        loners: fn(&World) -> FxHashSet<Entity>,
-        act: impl Fn(&mut Gate) -> Option<R> + Sync,
-    ) -> Vec<R> {
-        let loners =
-            if fighters.len() < SMALLEST_CROWD { FxHashSet::default() } else { loners(world) };
-        let mut outcomes = Vec::new();
-        for run in fighters.chunk_by(|a, b| !loners.contains(a) && !loners.contains(b)) {
-            if self.can_seat(world, run.len()) {
-                outcomes.extend(self.seat(
-                    (world, physics),
-                    run.iter().map(|it| (*it, ())),
-                    prefetch_gates,
-                    |seat, ()| act(&mut seat.gate().ok()?),
-                ));
-                continue;
-            }
-            for batch in run.chunks(BATCH) {
-                prefetch(world, batch);
-                physics.prefetch(batch);
-                outcomes.extend(
-                    batch.iter().filter_map(|&it| self.with_gate(world, physics, it, &act)?),
-                );
-            }
-        }
-        outcomes
-    }
-
-    fn with_every_gate(
-        &mut self,
-        scene: (&mut World, &mut Physics),
-        loners: fn(&World) -> FxHashSet<Entity>,
-        act: impl Fn(&mut Gate) + Sync,
-    ) {
-        self.with_gates(scene, &self.fighters.clone(), loners, |gate| {
+    fn with_every_gate(&mut self, world: &mut World, physics: &mut Physics, act: impl Fn(&mut Gate) + Sync) {
+        let everyone = (0..self.roster.entries.len()).map(|index| (index, ()));
+        self.run_phase(world, physics, everyone, |gate, ()| {
             act(gate);
             None::<()>
         });
     }
 
-    /// Starts to fetch what the gates of a batch will read.
-    #[doc(hidden)]
-    pub fn prefetch(world: &World, batch: &[Entity]) {
-        prefetch(world, batch);
-    }
-
     /// Starts what has been asked for, and moves fighters. It comes after [`sync`](Self::sync).
     pub fn before_animation(&mut self, world: &mut World, physics: &mut Physics) {
-        self.with_every_gate((world, physics), carriers_and_carried, |gate| {
+        self.follow_fighters(world);
+        self.roster.sort();
+        self.with_every_gate(world, physics, |gate| {
             gate.state.place_before = gate.place();
             gate.follow_requests();
             gate.update_movement();
@@ -133,35 +69,36 @@ impl Combat {
     }
 
     fn find_blows(&mut self, world: &mut World, physics: &mut Physics) -> Vec<Blow> {
-        let (played, kept) = (self.played(world), world.ecs.view_mut::<&Kept>());
-        let is_busy = |it: &Entity| {
-            kept.get(*it).is_none_or(|it| it.outline.is_swinging) || played.contains_key(it)
-        };
-        let busy = Vec::from_iter(self.fighters.iter().copied().filter(is_busy));
-        let (targets, nothing) = (OnceLock::new(), Played::default());
-        // No seat could read the other fighters for them.
-        if busy.len() >= SMALLEST_CROWD {
-            targets.get_or_init(|| Targets::of(world));
+        let (played, nothing, bulk) = (self.played(world), Played::default(), OnceLock::new());
+        let mut busy = Vec::new();
+        for (index, (entity, fighter)) in self.roster.entries.iter().enumerate() {
+            let played = played.get(entity).or(fighter.summary.is_swinging.then_some(&nothing));
+            busy.extend(played.map(|played| (index, played)));
         }
-        let strike = |gate: &mut Gate| {
-            let played = played.get(&gate.entity).unwrap_or(&nothing);
-            played.entered.iter().for_each(|state| gate.note_entry(state));
-            match gate.strike(&targets, played.has_opened_hit, played.has_closed_hit) {
-                Ok(blows) => (!blows.is_empty()).then_some(Ok(blows)),
-                Err(error) => Some(Err(gate.world().blame(gate.entity, error))),
+        let found = self.run_phase(world, physics, busy.into_iter(), |gate, played| {
+            for state in &played.entered {
+                gate.note_entry(state);
             }
-        };
-        let found = self.with_gates((world, physics), &busy, |_| FxHashSet::default(), strike);
-        found
-            .into_iter()
-            .filter_map(|it| it.map_err(|error| self.report(error)).ok())
-            .flatten()
-            .collect()
+            match gate.strike(&bulk, played.has_opened_hit, played.has_closed_hit) {
+                Ok(blows) => (!blows.is_empty()).then_some(Ok(blows)),
+                Err(error) => Some(Err(gate.view.world().blame(gate.entity, error))),
+            }
+        });
+        let mut blows = Vec::new();
+        for outcome in found {
+            match outcome {
+                Ok(more) => blows.extend(more),
+                Err(error) => self.report(error),
+            }
+        }
+        blows
     }
 
     /// Charges for the states that were entered, lands blows, and updates stamina and needs.
     pub fn after_physics(&mut self, world: &mut World, physics: &mut Physics) {
-        if self.fighters.is_empty() {
+        self.follow_fighters(world);
+        self.roster.sort();
+        if self.roster.entries.is_empty() {
             return;
         }
         // All blows are found before any lands, so that neither side of a trade comes first.
@@ -171,37 +108,19 @@ impl Combat {
             .filter_map(|blow| {
                 Some((
                     blow,
-                    self.with_gate(world, physics, blow.target, |gate| gate.receive(blow))?,
+                    self.open(world, physics, blow.target, |gate| gate.receive(blow))?,
                 ))
             })
             .collect();
         for (blow, outcome) in outcomes {
-            self.with_gate(world, physics, blow.attacker, |gate| {
+            self.open(world, physics, blow.attacker, |gate| {
                 gate.follow_through(blow, outcome)
             });
         }
-        self.with_every_gate((world, physics), needy, |gate| {
+        self.with_every_gate(world, physics, |gate| {
             gate.end_what_is_over();
             gate.update_stamina();
             gate.update_needs();
         });
-    }
-
-    /// What each fighter's gate would give for a glance, right after [`after_physics`](Self::after_physics).
-    pub fn glances(&self, world: &World) -> Vec<(Entity, Glance)> {
-        let Some((balance, _)) = &self.rules else { return Vec::new() };
-        let mut all = world.ecs.query::<(Entity, &Fighter, &Kept, Option<&Playback>)>();
-        let (all, places) = (Vec::from_iter(all.iter()), world.places());
-        let glance = |&(entity, settings, kept, playback): &(_, &Fighter, &Kept, _)| {
-            let stance = Stance { balance, state: kept.state()?, playback };
-            Some((entity, stance.glance(&places.of(entity), settings.max_health)))
-        };
-        let batches = all.par_chunks(BATCH).with_min_len(FIGHTERS_PER_TASK / BATCH).map(|batch| {
-            batch.iter().filter_map(|it| it.2.state()).for_each(fetch);
-            batch.iter().filter_map(|it| it.3).for_each(fetch);
-            batch.iter().filter_map(|it| it.3).for_each(Playback::prefetch_state);
-            Vec::from_iter(batch.iter().filter_map(glance))
-        });
-        batches.collect::<Vec<_>>().concat()
     }
 }

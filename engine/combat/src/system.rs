@@ -1,31 +1,46 @@
-use std::{hash::Hasher, sync::Arc};
+use std::{collections::HashSet, hash::Hasher, sync::Arc};
 
-use riposte_animation::Playback;
 use riposte_assets::Assets;
 use riposte_physics::Physics;
-use riposte_world::{Entity, Error, Result, World};
+use riposte_world::{ChangeCursor, Entity, Error, Result, System, World, hecs::Or};
 
 use crate::{
-    Balance, Fighter, Gate, Needs, SavedFighter, Status, Weapon, WeaponSheet,
-    fighting::{Kept, Reach, State},
+    Balance, CombatView, Fighter, Gate, Needs, SavedFighter, Status, Weapon, WeaponSheet,
+    commands::Commands,
+    fighting::{FighterParts, FighterState, hash_text},
+    roster::{Arms, Roster},
+    view::LazyGrid,
 };
 
+#[derive(Clone)]
+pub(crate) struct Rules {
+    pub(crate) balance: Arc<Balance>,
+    pub(crate) sheet: Arc<WeaponSheet>,
+}
+
+pub(crate) fn no_rules() -> Error {
+    Error::new("has no rules")
+}
+
 /// Holds the rules in force, and takes every fighter through a tick.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Combat {
     /// They are read only once something needs them.
-    pub(crate) rules: Option<(Arc<Balance>, Arc<WeaponSheet>)>,
+    pub(crate) rules: Option<Rules>,
     /// That of the assets when they were read.
-    generation: Option<u64>,
+    generation: u64,
     /// The actions that scripts have defined, in that order.
     defined: Vec<(String, serde_json::Value)>,
-    pub(crate) fighters: Vec<Entity>,
-    /// Kept for crowds, so that none has to clear it.
-    pub(crate) ranks: Vec<u32>,
+    pub(crate) roster: Roster,
+    pub(crate) grid: LazyGrid,
+    /// One for each task of a phase. They are empty between phases.
+    pub(crate) commands: Vec<Commands>,
+    /// The weapons that [`sync`](Self::sync) has checked.
+    checked: ChangeCursor,
     /// The first event that this tick's animation can have sent.
     pub(crate) first_event: usize,
     problems: Vec<Error>,
-    reported: std::collections::HashSet<String>,
+    reported: HashSet<String>,
 }
 
 impl Combat {
@@ -40,31 +55,47 @@ impl Combat {
         }
     }
 
-    /// Follows the project's files. If they are broken, the last good rules stay in force.
-    fn rules(&mut self, assets: &Assets) -> Result<&(Arc<Balance>, Arc<WeaponSheet>)> {
-        if self.generation != Some(assets.generation()) || self.rules.is_none() {
-            let define = |balance: Arc<Balance>, (name, fields): &(String, _)| {
-                balance.with_action(name, fields).map(Arc::new)
-            };
-            let read = || {
-                Ok((
-                    self.defined.iter().try_fold(Balance::of(assets)?, define)?,
-                    assets.data(WeaponSheet::FILE)?.unwrap_or_default(),
-                ))
-            };
-            match read() {
-                Ok(rules) => self.rules = Some(rules),
-                Err(error) if self.rules.is_none() => return Err(error),
-                Err(error) => self.report(error),
-            }
-            self.generation = Some(assets.generation());
+    fn read_rules(&mut self, assets: &Assets) -> Result<()> {
+        self.generation = assets.generation();
+        let mut balance = Balance::of(assets)?;
+        for (name, fields) in &self.defined {
+            balance = Arc::new(balance.with_action(name, fields)?);
         }
-        self.rules.as_ref().ok_or_else(|| Error::new("has no rules"))
+        let sheet = assets.data(WeaponSheet::FILE)?.unwrap_or_default();
+        self.rules = Some(Rules { balance, sheet });
+        // Both depend on the sheet.
+        (self.roster, self.checked) = Default::default();
+        Ok(())
+    }
+
+    /// Follows edits to the project's files. If they are broken, the last good rules stay in force.
+    fn follow_files(&mut self, assets: &Assets) {
+        if self.rules.is_some()
+            && self.generation != assets.generation()
+            && let Err(error) = self.read_rules(assets)
+        {
+            self.report(error);
+        }
+    }
+
+    /// Those in force, which are read if there are none yet.
+    pub(crate) fn rules(&mut self, assets: &Assets) -> Result<&mut Rules> {
+        if self.rules.is_none() {
+            self.read_rules(assets)?;
+        }
+        self.rules.as_mut().ok_or_else(no_rules)
+    }
+
+    pub(crate) fn follow_fighters(&mut self, world: &mut World) {
+        if let Some(rules) = &self.rules {
+            self.roster.follow(world, &rules.sheet);
+        }
     }
 
     /// The project's weapons.
     pub fn weapons(&mut self, assets: &Assets) -> Result<&WeaponSheet> {
-        Ok(&self.rules(assets)?.1)
+        self.follow_files(assets);
+        Ok(&self.rules(assets)?.sheet)
     }
 
     /// Adds an action, or sets some fields of one, as `[actions.NAME]` in the balance would.
@@ -74,8 +105,9 @@ impl Combat {
         name: &str,
         fields: serde_json::Value,
     ) -> Result<()> {
-        let (balance, weapons) = self.rules(assets)?.clone();
-        self.rules = Some((Arc::new(balance.with_action(name, &fields)?), weapons));
+        self.follow_files(assets);
+        let rules = self.rules(assets)?;
+        rules.balance = Arc::new(rules.balance.with_action(name, &fields)?);
         match self
             .defined
             .iter_mut()
@@ -93,93 +125,80 @@ impl Combat {
         &self.defined
     }
 
-    /// The gate of an entity that has a `fighter`.
-    pub fn gate<'a>(
-        &'a mut self,
-        world: &'a mut World,
-        physics: &'a mut Physics,
-        assets: &Assets,
-        entity: Entity,
-    ) -> Result<Gate<'a>> {
-        let (balance, weapons) = self.rules(assets)?;
-        Gate::open(Reach::Alone(world, physics), balance, weapons, entity)
-    }
-
-    /// Finds the fighters, and what is wrong with their rules and weapons.
+    /// Follows the fighters and their rules, and finds what is wrong with those and with weapons.
     pub fn sync(&mut self, world: &mut World, assets: &Assets) {
-        for former in world
-            .ecs
-            .query_mut::<Entity>()
-            .with::<&Kept>()
-            .without::<&Fighter>()
-            .into_iter()
-            .collect::<Vec<_>>()
-        {
-            world.ecs.remove_one::<Kept>(former).ok();
-            world.ecs.query_one_mut::<&mut Playback>(former).map(|it| it.set_frozen(false)).ok();
+        self.follow_files(assets);
+        if self.rules.is_none() {
+            type Armed<'a> = Or<&'a Fighter, &'a Weapon>;
+            if world.ecs.query_mut::<()>().with::<Armed>().into_iter().next().is_none() {
+                return;
+            }
+            if let Err(error) = self.read_rules(assets) {
+                return self.report(error);
+            }
         }
-        self.fighters = world.in_order::<&Fighter>();
-        if self.fighters.is_empty() && world.ecs.query_mut::<&Weapon>().into_iter().len() == 0 {
-            return;
-        }
-        match self.rules(assets).map(|(_, sheet)| sheet.clone()) {
-            Err(error) => self.report(error),
-            Ok(sheet) => {
-                let is_unknown =
-                    |it: &Weapon| !it.kind.is_empty() && sheet.find(&it.kind).is_none();
-                if !world.ecs.query_mut::<&Weapon>().into_iter().any(is_unknown) {
-                    return;
-                }
-                for entity in world.in_order::<&Weapon>() {
-                    let weapon = world.ecs.get::<&Weapon>(entity).ok().filter(|it| is_unknown(it));
-                    let error = weapon.and_then(|it| sheet.get(&it.kind).err());
-                    error.into_iter().for_each(|it| self.report(world.blame(entity, it)));
-                }
+        self.follow_fighters(world);
+        let changed = world.ecs.changed::<&Weapon>(&mut self.checked);
+        for entity in changed.unwrap_or_else(|| world.in_order::<&Weapon>()) {
+            if let Ok(weapon) = world.ecs.get::<&Weapon>(entity)
+                && !weapon.kind.is_empty()
+                && let Some(Err(error)) = self.rules.as_ref().map(|it| it.sheet.get(&weapon.kind))
+            {
+                self.report(world.blame(entity, error));
             }
         }
     }
 
-    pub(crate) fn with_gate<R>(
-        &self,
-        world: &mut World,
-        physics: &mut Physics,
-        entity: Entity,
-        act: impl FnOnce(&mut Gate) -> R,
-    ) -> Option<R> {
-        let (balance, weapons) = self.rules.as_ref()?;
-        Some(act(&mut Gate::open(Reach::Alone(world, physics), balance, weapons, entity).ok()?))
-    }
-
-    /// How a fighter is, once it has been through a tick. Unlike opening its gate, this changes nothing.
+    /// How a fighter is. Unlike opening its gate, this changes nothing.
     pub fn status(
         &self,
         world: &mut World,
         physics: &mut Physics,
         entity: Entity,
     ) -> Option<Status> {
-        let vitals = State::of(world, entity, |state| state.vitals.clone())?;
-        self.with_gate(world, physics, entity, |gate| {
-            let status = gate.status();
-            gate.state.vitals = vitals;
-            status
-        })
-    }
-
-    /// What a saved game holds of a fighter.
-    pub fn save(&self, world: &World, entity: Entity) -> Option<SavedFighter> {
-        let (balance, _) = self.rules.as_ref()?;
-        let mut settings = world.ecs.query_one::<(&Fighter, Option<&Needs>)>(entity);
-        let settings = settings.get().ok()?;
-        State::of(world, entity, |state| state.save(world, settings, balance))
+        let rules = self.rules.as_ref()?;
+        // The roster may be behind, and catching up would be a change.
+        let arms = Arms::of(world, &rules.sheet, entity);
+        let view = CombatView::new(world, physics, rules, &self.roster, &self.grid, 1);
+        let mut parts = world.ecs.query_one::<FighterParts>(entity);
+        let (entity, settings, needs, state, playback) = parts.get().ok()?;
+        let copy = &mut (entity, settings, needs, &mut state.clone(), playback);
+        Some(Gate::run(0, &arms, copy, &view, &mut Commands::default(), |gate| gate.status()))
     }
 
     /// What a fighter is locked on to.
     pub fn target(world: &World, entity: Entity) -> Option<Entity> {
-        State::of(world, entity, |state| state.lock)?
+        world.ecs.get::<&FighterState>(entity).ok()?.lock
+    }
+}
+
+impl System for Combat {
+    const NAME: &str = "combat";
+
+    type Saved = SavedFighter;
+
+    fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
+        for (name, fields) in &self.defined {
+            hash_text(name, hasher);
+            hash_text(&fields.to_string(), hasher);
+        }
+        for entity in world.in_order::<(&Fighter, &FighterState)>() {
+            if let Ok(state) = world.ecs.get::<&FighterState>(entity)
+                && !state.is_new
+            {
+                hasher.write_u64(world.age(entity));
+                state.hash(world, hasher);
+            }
+        }
     }
 
-    /// Feeds a hasher a fighter's numbers and timers.
-    pub fn hash_state(world: &World, entity: Entity, hasher: &mut impl Hasher) {
-        State::of(world, entity, |state| state.hash(hasher));
+    fn save(&self, world: &World, entity: Entity) -> Option<SavedFighter> {
+        let mut parts = world.ecs.query_one::<(&Fighter, Option<&Needs>, &FighterState)>(entity);
+        let (settings, needs, state) = parts.get().ok().filter(|parts| !parts.2.is_new)?;
+        Some(state.save(world, (settings, needs), &self.rules.as_ref()?.balance))
+    }
+
+    fn reset(&mut self) {
+        (self.roster, self.grid, self.checked) = Default::default();
     }
 }

@@ -220,7 +220,15 @@ impl WeaponSheet {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&WeaponKind> {
-        self.0.get(name).or_else(|| self.0.get(&plain(name)))
+        self.row_of(name).map(|row| self.row(row))
+    }
+
+    pub(crate) fn row_of(&self, name: &str) -> Option<usize> {
+        self.0.get_index_of(name).or_else(|| self.0.get_index_of(&plain(name)))
+    }
+
+    pub(crate) fn row(&self, row: usize) -> &WeaponKind {
+        &self.0[row]
     }
 
     /// In the order of their names.

@@ -255,7 +255,7 @@ impl Game {
         entity: Entity,
         act: impl FnOnce(&mut riposte_combat::Gate) -> R,
     ) -> Result<R> {
-        self.with_sim(|sim| Ok(act(&mut sim.gate(entity)?)))
+        self.with_sim(|sim| sim.with_gate(entity, act))
     }
 
     /// What the brains know and are doing.

@@ -8,10 +8,7 @@ use std::cell::Cell;
 use glam::Vec3;
 use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle};
 use rayon::prelude::*;
-use riposte_world::{
-    TICK_SECONDS,
-    prefetch::{BATCH, fetch},
-};
+use riposte_world::TICK_SECONDS;
 
 use crate::{
     Character, Physics,
@@ -57,18 +54,9 @@ impl Physics {
             Some((&mut **walker, body.handle))
         }));
         // Nothing moves before the step, so no walk depends on another.
-        let batches = walkers.par_chunks_mut(BATCH).with_min_len(CHARACTERS_PER_TASK / BATCH);
-        let walk = |batch: &mut [(&mut Walker, RigidBodyHandle)]| {
-            let rapier = &self.rapier;
-            batch.iter().for_each(|it| fetch(it.0));
-            for (walker, body) in &*batch {
-                fetch(rapier.bodies[*body].position());
-                fetch(&rapier.colliders[walker.capsule]);
-            }
-            Vec::from_iter(batch.iter_mut().map(|(walker, body)| walker.walk(rapier, *body)))
-        };
-        let walks: Vec<_> = batches.map(walk).collect();
-        for ((walker, body), walk) in walkers.into_iter().zip(walks.into_iter().flatten()) {
+        let all = walkers.par_iter_mut().with_min_len(CHARACTERS_PER_TASK);
+        let walks: Vec<_> = all.map(|(walker, body)| walker.walk(&self.rapier, *body)).collect();
+        for ((walker, body), walk) in walkers.into_iter().zip(walks) {
             walker.arrive(&mut self.rapier, body, &walk);
         }
     }

@@ -77,7 +77,7 @@ impl Physics {
         let ended = Vec::from_iter(over.filter_map(|it| self.touching.swap_remove_index(it)));
         began.retain(|it| self.touching.insert(*it));
         for (mut touches, began) in [(ended, false), (began, true)] {
-            touches.sort_unstable();
+            touches.sort_by_cached_key(|&touch| (world.age(touch.0), world.age(touch.1), touch));
             for (entity, other, sensor) in touches {
                 world.events.send(entity, Contact { other, began, sensor });
             }
@@ -86,11 +86,9 @@ impl Physics {
 
     fn touching_now(&self) -> Vec<Found> {
         let rapier = &self.rapier;
-        let of_rapier = || {
-            let solid = rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
-            let sensed = rapier.intersection_pairs().filter(|it| it.4).map(|it| (it.0, it.2, true));
-            self.look_up(solid.map(|it| (it.collider1, it.collider2, false)).chain(sensed))
-        };
+        let solid = rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
+        let solid = solid.map(|pair| (pair.collider1, pair.collider2, false));
+        let sensed = rapier.intersection_pairs().filter(|it| it.4).map(|it| (it.0, it.2, true));
         let walkers = Vec::from_iter(self.bodies.values().filter_map(|body| match &body.role {
             Role::Character(walker) => Some((&**walker, body.pose.translation)),
             Role::Rigid(_) => None,
@@ -103,14 +101,8 @@ impl Physics {
             });
             self.look_up(pairs)
         };
-        let (first, mut all) = if walkers.len() < 2 * CHARACTERS_PER_TASK {
-            (of_rapier(), vec![of_walkers(&walkers)])
-        } else {
-            rayon::join(of_rapier, || {
-                walkers.par_chunks(CHARACTERS_PER_TASK).map(of_walkers).collect()
-            })
-        };
-        all.push(first);
+        let mut all: Vec<_> = walkers.par_chunks(CHARACTERS_PER_TASK).map(of_walkers).collect();
+        all.push(self.look_up(solid.chain(sensed)));
         all
     }
 

@@ -227,12 +227,16 @@ impl Physics {
         builder: ColliderBuilder,
         body: Option<RigidBodyHandle>,
     ) -> ColliderHandle {
-        let pairs = ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED;
-        // With no density, the body's own mass is spread over its colliders' shapes.
-        let builder = builder.density(0.0).active_collision_types(pairs).user_data(user_data);
         let rapier = &mut self.rapier;
+        // With no density, the body's own mass is spread over its colliders' shapes.
+        let mut collider = builder.density(0.0).user_data(user_data).build();
+        // Rapier's default is the pairs with a dynamic body. A character finds the rest for itself.
+        let is_kinematic = body.is_some_and(|body| rapier.bodies[body].is_kinematic());
+        if collider.is_sensor() || (is_kinematic && !is_character(&collider)) {
+            collider.set_active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED);
+        }
         self.slots.make_way(rapier);
-        let handle = rapier.insert_collider(builder, body);
+        let handle = rapier.insert_collider(collider, body);
         self.slots.note(handle, is_character(&rapier.colliders[handle]));
         rapier.broad_phase.set_aabb(
             &rapier.integration_parameters,

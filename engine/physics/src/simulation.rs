@@ -3,10 +3,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use indexmap::IndexMap;
 use rapier3d::prelude::{self as rapier, PhysicsWorld, Pose, RigidBodyHandle};
-use riposte_world::{
-    Entity, Error, Result, TICK_SECONDS, World, fail,
-    prefetch::{BATCH, fetch},
-};
+use riposte_world::{Entity, Error, Result, TICK_SECONDS, World, fail};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
@@ -94,14 +91,6 @@ impl Physics {
         match &self.bodies.get(&entity)?.role {
             Role::Character(walker) => Some(walker),
             Role::Rigid(_) => None,
-        }
-    }
-
-    /// Starts to fetch the state of a batch of characters.
-    #[doc(hidden)]
-    pub fn prefetch(&self, batch: &[Entity]) {
-        if batch.len() == BATCH {
-            batch.iter().filter_map(|it| self.walker(*it)).for_each(fetch);
         }
     }
 

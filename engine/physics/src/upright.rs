@@ -1,5 +1,5 @@
-//! What an upright capsule meets. The answers are Rapier's to the bit, since replays depend on them,
-//! but the exact tests that cannot matter are left out.
+//! What an upright capsule meets. Rapier's tree is searched once for a whole walk, and exact tests that
+//! cannot hit are left out.
 
 use std::cell::Cell;
 
@@ -7,11 +7,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::{
     parry::{
         bounding_volume::{Aabb, BoundingVolume},
-        partitioning::BvhNode,
-        query::{self, Contact, RayCast, ShapeCastHit, ShapeCastOptions, details},
+        query::{self, Contact, ShapeCastHit, ShapeCastOptions, details},
         shape::Capsule,
     },
-    prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter, Ray},
+    prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter},
 };
 use rayon::iter::Either;
 
@@ -26,15 +25,15 @@ pub(crate) struct Landing {
     answer: ShapeCastHit,
 }
 
-/// A collider that the filter lets through, with its leaf in Rapier's tree.
-type Obstacle<'a> = (ColliderHandle, &'a Collider, &'a BvhNode);
+/// A collider that the filter lets through, with its box.
+type Obstacle<'a> = (ColliderHandle, &'a Collider, Aabb);
 
 /// Positions are those of the capsule's middle.
 pub(crate) struct Upright<'a> {
     pub(crate) rapier: &'a PhysicsWorld,
     pub(crate) others: QueryFilter<'a>,
     shape: Capsule,
-    /// A box, and all in it, in the tree's order.
+    /// A box, and all in it.
     vicinity: Option<(Aabb, Vec<Obstacle<'a>>)>,
 }
 
@@ -45,24 +44,24 @@ impl<'a> Upright<'a> {
 
     /// Searches the tree once for all questions about the way of a move, give or take `slack`.
     pub(crate) fn survey(&mut self, from: Vec3, offset: Vec3, slack: Vec3) {
-        let (bounds, tree) =
-            (self.swept(from, offset).add_half_extents(slack), self.rapier.query_pipeline().bvh);
-        let obstacle = |leaf| {
-            let (handle, other) = self.obstacle(leaf)?;
-            Some((handle, other, tree.leaf_node(leaf)?))
+        let bounds = self.swept(from, offset).add_half_extents(slack);
+        self.vicinity = Some((bounds, self.search(bounds).collect()));
+    }
+
+    fn search(&self, bounds: Aabb) -> impl Iterator<Item = Obstacle<'a>> {
+        let found = self.rapier.intersect_aabb_conservative(bounds, self.others);
+        found.map(|(handle, other)| (handle, other, other.compute_aabb()))
+    }
+
+    /// All that a move may meet.
+    fn near(&self, from: Vec3, offset: Vec3) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
+        let swept = self.swept(from, offset);
+        let all = match &self.vicinity {
+            Some((bounds, all)) if bounds.contains(&swept) => Either::Left(all.iter().copied()),
+            _ => Either::Right(self.search(swept)),
         };
-        let found = tree.leaves(|node| node.aabb().intersects(&bounds)).filter_map(obstacle);
-        self.vicinity = Some((bounds, found.collect()));
-    }
-
-    fn obstacle(&self, leaf: u32) -> Option<(ColliderHandle, &'a Collider)> {
-        let (other, handle) = self.rapier.colliders.get_unknown_gen(leaf)?;
-        self.others.test(&self.rapier.bodies, handle, other).then_some((handle, other))
-    }
-
-    /// All that can be in a box, if the survey has covered it.
-    fn surveyed(&self, bounds: &Aabb) -> Option<&[Obstacle<'a>]> {
-        self.vicinity.as_ref().filter(|it| it.0.contains(bounds)).map(|it| &*it.1)
+        all.filter(move |(_, other, bounds)| bounds.intersects(&swept) && self.may_meet(other, from, offset))
+            .map(|(handle, other, _)| (handle, other))
     }
 
     /// The box around a move, with room for rounding.
@@ -71,10 +70,8 @@ impl<'a> Upright<'a> {
         own.merged(&own.translated(offset)).loosened(APART)
     }
 
-    fn may_meet(&self, other: &Collider, from: Vec3, offset: Vec3, swept: &Aabb) -> bool {
-        let Some(capsule) = other.shape().as_capsule() else {
-            return other.compute_aabb().intersects(swept);
-        };
+    fn may_meet(&self, other: &Collider, from: Vec3, offset: Vec3) -> bool {
+        let Some(capsule) = other.shape().as_capsule() else { return true };
         // Seen from above, a neighbour in a crowd is a disc, which leaves the corners of its box free.
         let [a, b] = [capsule.segment.a, capsule.segment.b].map(|it| (other.position() * it).xz());
         let (way, step) = (a.midpoint(b) - from.xz(), offset.xz());
@@ -83,38 +80,24 @@ impl<'a> Upright<'a> {
         way.distance(step * share.clamp(0.0, 1.0)) <= room + APART + 1e-6 * from.abs().max_element()
     }
 
-    /// All that it may overlap.
-    fn near(&self, at: Vec3) -> impl Iterator<Item = (ColliderHandle, &Collider)> {
-        let (own, swept) =
-            (self.shape.aabb(&Pose::from_translation(at)), self.swept(at, Vec3::ZERO));
-        let near = match self.surveyed(&own) {
-            Some(all) => {
-                let near = all.iter().filter(move |it| it.2.aabb().intersects(&own));
-                Either::Left(near.map(|it| (it.0, it.1)))
-            }
-            None => Either::Right(self.rapier.intersect_aabb_conservative(own, self.others)),
-        };
-        near.filter(move |it| self.may_meet(it.1, at, Vec3::ZERO, &swept))
-    }
-
     pub(crate) fn overlaps(&self, at: Vec3) -> Vec<ColliderHandle> {
         let (pose, any) = (Pose::from_translation(at), self.rapier.narrow_phase.query_dispatcher());
         let overlaps = |other: &Collider| {
             any.intersection_test(&pose.inv_mul(other.position()), &self.shape, other.shape())
                 .is_ok_and(|it| it.intersecting)
         };
-        self.near(at).filter(|it| overlaps(it.1)).map(|it| it.0).collect()
+        self.near(at, Vec3::ZERO).filter(|it| overlaps(it.1)).map(|it| it.0).collect()
     }
 
     pub(crate) fn deepest_contact(&self, at: Vec3) -> Option<Contact> {
         let pose = Pose::from_translation(at);
-        let contacts = self.near(at).filter_map(|(_, other)| {
+        let contacts = self.near(at, Vec3::ZERO).filter_map(|(_, other)| {
             query::contact(&pose, &self.shape, other.position(), other.shape(), 0.0).ok()?
         });
         contacts.filter(|it| it.normal1.is_finite()).min_by(|a, b| a.dist.total_cmp(&b.dist))
     }
 
-    /// `direction` is of length 1.
+    /// `direction` is of length 1. Of two that are as near, that in the lower slot is met.
     pub(crate) fn first_hit(
         &self,
         from: Vec3,
@@ -122,27 +105,9 @@ impl<'a> Upright<'a> {
         length: f32,
         landing: &Cell<Option<Landing>>,
     ) -> Option<(ColliderHandle, ShapeCastHit)> {
-        let (start, queries) = (Pose::from_translation(from), self.rapier.query_pipeline());
-        let (own, swept) = (self.shape.aabb(&start), self.swept(from, direction * length));
-        let (middle, half, ray) =
-            (own.center(), own.half_extents(), Ray::new(Vec3::ZERO, direction));
-        let distance_to = |node: &BvhNode, nearest: f32| {
-            if !node.aabb().intersects(&swept) {
-                return f32::MAX;
-            }
-            let grown = Aabb::new(node.mins() - middle - half, node.maxs() - middle + half);
-            // Most boxes on the way down the tree hold the start.
-            if grown.contains_local_point(Vec3::ZERO) {
-                return 0.0;
-            }
-            grown.cast_local_ray(&ray, nearest, true).unwrap_or(f32::MAX)
-        };
-        let test = |handle, other: &Collider| {
-            if !self.may_meet(other, from, direction * length, &swept) {
-                return None;
-            }
-            let (question, is_down) =
-                ((handle, *other.position(), from, length), direction == Vec3::NEG_Y);
+        let (start, is_down) = (Pose::from_translation(from), direction == Vec3::NEG_Y);
+        let test = |(handle, other): (ColliderHandle, &Collider)| {
+            let question = (handle, *other.position(), from, length);
             let answer = match landing.get().filter(|it| is_down && it.question == question) {
                 Some(known) => known.answer,
                 None => self.hit_on(other, &start, direction, length)?,
@@ -150,23 +115,12 @@ impl<'a> Upright<'a> {
             if is_down {
                 landing.set(Some(Landing { question, answer }));
             }
-            Some((answer.time_of_impact, (handle, answer)))
+            Some((handle, answer))
         };
-        if let Some(all) = self.surveyed(&swept) {
-            let hit = |&(handle, other, node): &Obstacle| {
-                let to_box = Some(distance_to(node, length)).filter(|it| *it < length)?;
-                let (distance, found) = test(handle, other).filter(|it| it.0 < length)?;
-                Some((distance, to_box, found))
-            };
-            let mut hits = Vec::from_iter(all.iter().filter_map(hit));
-            hits.sort_by(|a, b| a.0.total_cmp(&b.0));
-            // In a close call, the order of the tree's own search decides.
-            if !matches!(&*hits, [first, second, ..] if first.0.max(first.1) >= second.0) {
-                return hits.first().map(|it| it.2);
-            }
-        }
-        let test = |leaf, _| self.obstacle(leaf).and_then(|(handle, other)| test(handle, other));
-        queries.bvh.find_best(length, distance_to, test).map(|(_, (_, found))| found)
+        let slot = |handle: ColliderHandle| handle.into_raw_parts().0;
+        self.near(from, direction * length).filter_map(test).min_by(|a, b| {
+            a.1.time_of_impact.total_cmp(&b.1.time_of_impact).then(slot(a.0).cmp(&slot(b.0)))
+        })
     }
 
     fn hit_on(
@@ -208,7 +162,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_answers_are_those_of_rapier_s_own_queries() {
+    fn it_meets_what_rapier_s_own_queries_meet() {
         let (mut rapier, mut random) = (PhysicsWorld::new(), fastrand::Rng::with_seed(0));
         let mut point = |size: f32| Vec3::from([(); 3].map(|()| (random.f32() - 0.5) * size));
         for index in 0..100_u8 {
@@ -239,9 +193,7 @@ mod tests {
                     upright.first_hit(from, way, 0.8, &landing),
                     rapier.cast_shape(&start, way, &shape, cast_options(0.8), others),
                 ]
-                .map(|it| {
-                    it.map(|(other, it)| (other, it.time_of_impact, it.witness1, it.normal1))
-                });
+                .map(|hit| hit.map(|(_, hit)| hit.time_of_impact));
                 assert_eq!(found, expected, "from {from} along {way}");
                 hits += usize::from(found.is_some());
             }

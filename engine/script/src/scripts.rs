@@ -100,7 +100,7 @@ impl Scripts {
     pub fn think(&mut self) {
         struct Brains<'a>(&'a Host);
         impl riposte_ai::Host for Brains<'_> {
-            fn with<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::Scene) -> R) -> R {
+            fn with<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::AiContext) -> R) -> R {
                 self.0.sim.borrow_mut().with_ai(act)
             }
 

@@ -211,16 +211,16 @@ impl Simulation {
     }
 
     /// The one way to make a fighter do anything.
-    pub fn gate(&mut self, entity: Entity) -> riposte_world::Result<Gate<'_>> {
+    pub fn with_gate<R>(&mut self, entity: Entity, act: impl FnOnce(&mut Gate) -> R) -> riposte_world::Result<R> {
         self.catch_up();
-        self.combat.gate(&mut self.world, &mut self.physics, &self.assets, entity)
+        self.combat.with_gate(&mut self.world, &mut self.physics, &self.assets, entity, act)
     }
 
     /// Works on the brains, with what they sense and act on.
-    pub fn with_ai<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::Scene) -> R) -> R {
+    pub fn with_ai<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::AiContext) -> R) -> R {
         self.catch_up();
         let Self { ai, world, physics, combat, assets, .. } = self;
-        act(ai, &mut riposte_ai::Scene { world, physics, combat, assets })
+        act(ai, &mut riposte_ai::AiContext { world, physics, combat, assets })
     }
 
     /// Works on the dialogue, and sends the events that come of it.

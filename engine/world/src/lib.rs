@@ -29,7 +29,6 @@ mod lights;
 mod origins;
 mod places;
 mod prefab;
-pub mod prefetch;
 mod registry;
 mod resources;
 mod scene;
@@ -67,7 +66,7 @@ pub use system::System;
 pub use transform::{Anchor, Displayed, Transform};
 pub use view::{Camera, CameraBlend};
 pub use widget::{Widget, WidgetAnchor, WidgetKind};
-pub use world::{EntityId, Parent, World};
+pub use world::{Children, EntityId, Parent, World};
 
 /// How many times a second the simulation ticks.
 pub const TICKS_PER_SECOND: u32 = 60;

@@ -6,7 +6,7 @@ use hecs::{Entity, ViewBorrow};
 use crate::{Anchor, Transform, World, world::Parent};
 
 /// For no more entities than this, a view takes longer to make than it saves.
-const FEW: u32 = 32;
+const FEW: usize = 32;
 
 /// What a world transform is made of.
 type Link<'a> = (&'a Transform, Option<&'a Parent>, Option<&'a Anchor>);
@@ -21,16 +21,22 @@ pub struct Places<'a> {
 impl World {
     /// For the world transforms of many entities.
     pub fn places(&self) -> Places<'_> {
-        Places { world: self, view: (self.ecs.len() > FEW).then(|| self.ecs.view()) }
+        self.places_for(self.ecs.len() as usize)
+    }
+
+    /// For the world transforms of about so many entities.
+    pub fn places_for(&self, count: usize) -> Places<'_> {
+        Places { world: self, view: (count > FEW).then(|| self.ecs.view()) }
     }
 }
 
 impl Places<'_> {
-    /// Answers as [`World::transform`] does.
-    #[doc(hidden)]
-    pub fn local(&self, entity: Entity) -> Transform {
-        let viewed = self.view.as_ref().and_then(|view| view.get(entity));
-        viewed.map_or_else(|| self.world.transform(entity), |it| *it.0)
+    /// Answers as [`World::parent`] does.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        match &self.view {
+            Some(view) => Some(view.get(entity)?.1?.0),
+            None => self.world.parent(entity),
+        }
     }
 
     /// An entity's transform in the world; the identity if it is gone.
@@ -39,6 +45,9 @@ impl Places<'_> {
         let Some((own, mut parent, mut anchor)) = view.get(entity) else {
             return Affine3A::IDENTITY;
         };
+        if parent.is_none() {
+ return own.to_matrix();
+}
         let mut space = Affine3A::IDENTITY;
         while let Some(above) = parent.and_then(|it| view.get(it.0)) {
             space = above.0.to_matrix() * anchor.map_or(space, |it| it.simulated * space);

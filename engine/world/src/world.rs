@@ -98,9 +98,10 @@ impl Parent {
     }
 }
 
-/// By the revision of the hierarchy at which each was attached, so that any one leaves cheaply.
+/// The component that changes when an entity gains or loses a child. [`World::children`] reads it.
+// By the revision of the hierarchy at which each was attached, so that any one leaves cheaply.
 #[derive(Clone, Default)]
-struct Children(BTreeMap<u64, Entity>);
+pub struct Children(BTreeMap<u64, Entity>);
 
 /// Entities with ids, names, transforms and a hierarchy, and the events of this tick.
 #[derive(Clone, Default)]
@@ -318,12 +319,6 @@ impl World {
         Some(self.ecs.get::<&Parent>(entity).ok()?.0)
     }
 
-    /// The entities that match a query and have a parent.
-    #[doc(hidden)]
-    pub fn with_parents<Q: hecs::Query>(&self) -> Vec<Entity> {
-        self.ecs.query::<Entity>().with::<(Q, &Parent)>().iter().collect()
-    }
-
     /// An entity's children, in the order in which they were attached.
     pub fn children(&self, entity: Entity) -> Vec<Entity> {
         self.ecs
@@ -408,7 +403,8 @@ impl World {
 
     /// An entity's transform in the world, as of now.
     pub fn world_transform(&self, entity: Entity) -> Affine3A {
-        self.parent_space(entity) * self.transform(entity).to_matrix()
+        let local = self.transform(entity).to_matrix();
+        if self.parent(entity).is_some() { self.parent_space(entity) * local } else { local }
     }
 
     /// The world transform that an entity's own is relative to.

@@ -1,11 +1,11 @@
 //! Following a path, and stepping around those who are on it.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, hash::Hasher};
 
 use glam::Vec3;
 use riposte_physics::{Character, Filter, Probe, RigidBody};
 
-use crate::{Outcome, agent::Agent};
+use crate::{Outcome, agent::Agent, hashing::hash_numbers};
 
 /// A path is found again after this many ticks, or once its goal has moved this many metres.
 const FRESH: (u32, f32) = (45, 0.75);
@@ -20,7 +20,7 @@ const LANE: f32 = 1.3;
 /// A goal that is this many metres higher or lower is on another floor.
 const STOREY: f32 = 1.5;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Walker {
     corners: VecDeque<Vec3>,
     goal: Vec3,
@@ -37,6 +37,18 @@ impl Walker {
         self.corners.iter().copied()
     }
 
+    pub(crate) fn hash(&self, hasher: &mut dyn Hasher) {
+        let Self { corners, goal, age, headway, has_walked, wandering } = self;
+        hasher.write(&[*has_walked, wandering.is_some()].map(u8::from));
+        for count in [corners.len() as u32, *age, headway.1] {
+            hasher.write_u32(count);
+        }
+        let (home, aim) = wandering.unwrap_or_default();
+        for place in [*goal, headway.0, home, aim].iter().chain(corners) {
+            hash_numbers(place.to_array(), hasher);
+        }
+    }
+
     pub(crate) fn begin_tick(&mut self) {
         if !std::mem::take(&mut self.has_walked) {
             self.corners.clear();
@@ -45,7 +57,7 @@ impl Walker {
     }
 }
 
-impl Agent<'_> {
+impl Agent<'_, '_> {
     /// It fails if there is no way, or if it is stuck.
     pub(crate) fn walk_to(&mut self, goal: Vec3, near_enough: f32, sprints: bool) -> Outcome {
         let (position, walker) = (self.view().own.position, &mut self.mind.walker);
@@ -86,17 +98,17 @@ impl Agent<'_> {
     /// Leans away from characters and bodies ahead. Two who meet head on both keep to their right.
     fn avoid(&self, way: Vec3, goal: Vec3) -> Vec3 {
         let (world, position, right) =
-            (self.scene.world(), self.view().own.position, way.cross(Vec3::Y));
-        let near = self.scene.physics().overlap(
+            (self.gate.view().world(), self.view().own.position, way.cross(Vec3::Y));
+        let near = self.gate.view().physics().overlap(
             Probe::Sphere(ELBOW_ROOM),
             position + Vec3::Y,
             Filter::default(),
         );
         let moves =
             |it| world.ecs.satisfies::<&Character>(it) || world.ecs.satisfies::<&RigidBody>(it);
-        let others = near.into_iter().filter(|&it| moves(it) && it != self.entity);
+        let others = near.into_iter().filter(|&it| moves(it) && it != self.gate.entity());
         // Whoever stands at the goal is what it is going to.
-        let others = others.map(|it| self.scene.position(it));
+        let others = others.map(|it| self.gate.view().position(it));
         let (others, to_goal) =
             (others.filter(|it| it.distance(goal) > FRESH.1), goal.distance(position));
         let lean = |other: Vec3| {

@@ -1,5 +1,7 @@
 //! Carries out a policy's commands, or a trainer's.
 
+use std::hash::Hasher;
+
 use riposte_world::Result;
 
 use super::{Command, Policy};
@@ -8,7 +10,7 @@ use crate::agent::{Agent, Direction};
 /// From farther than this, in metres, a policy's fighter first walks up by the navmesh.
 const DUELLING_DISTANCE: f32 = 8.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Pilot {
     command: Option<Command>,
     /// Whether its attack or its dodge has yet to be asked for.
@@ -20,9 +22,16 @@ impl Pilot {
     pub(crate) fn command(&mut self, command: Command) {
         (self.command, self.is_fresh) = (Some(command), true);
     }
+
+    pub(crate) fn hash(&self, hasher: &mut dyn Hasher) {
+        let command = self.command.map_or([u8::MAX; 2], |it| [it.direction() as u8, it.skill as u8]);
+        hasher.write(&command);
+        hasher.write_u32(self.is_fresh.into());
+        hasher.write_u32(self.ticks_left);
+    }
 }
 
-impl Agent<'_> {
+impl Agent<'_, '_> {
     /// With no policy, it follows the commands that it is given, if any.
     pub(crate) fn fly(&mut self, policy: Option<&Policy>) -> Result<()> {
         let view = *self.view();

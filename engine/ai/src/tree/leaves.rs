@@ -26,7 +26,7 @@ impl Node {
     }
 }
 
-impl Agent<'_> {
+impl Agent<'_, '_> {
     /// `is_new` is false while the leaf goes on running.
     pub(crate) fn leaf(&mut self, node: &Node, is_new: bool) -> Result<Outcome> {
         let (Glance { is_busy, is_staggered, .. }, sees) = (self.view().own, self.view().sees);
@@ -39,7 +39,8 @@ impl Agent<'_> {
                 Success
             }
             Kind::Refresh {} => {
-                self.mind.senses.look(self.scene, self.entity, &self.mind.brain, self.survey);
+                let (entity, fighters) = (self.gate.entity(), self.gate.view());
+self.mind.senses.look(entity, &self.mind.brain, fighters, self.gate.events());
                 Success
             }
             Kind::Aim {} | Kind::Chase { .. } if !sees => Failure,
@@ -49,7 +50,7 @@ impl Agent<'_> {
             }
             // The gate would keep a request that is early, and carry it out when the tree has moved on.
             Kind::Act { action, .. }
-                if is_new && !self.scene.gate(self.entity)?.can_start(action)? =>
+                if is_new && !self.gate.can_start(action)? =>
             {
                 Failure
             }
@@ -78,7 +79,8 @@ impl Agent<'_> {
                 let goal = match self.mind.blackboard.get(key) {
                     Some(Note::Place(place)) => Some(*place),
                     Some(Note::Entity { entity }) => {
-                        self.scene.world().entity(entity).map(|it| self.scene.position(it))
+                        let fighters = self.gate.view();
+fighters.world().entity(entity).map(|it| fighters.position(it))
                     }
                     _ => None,
                 };
@@ -94,7 +96,7 @@ impl Agent<'_> {
         };
         let outcome = self.walk_to(target.position, THERE, false);
         if outcome != Running {
-            self.mind.senses.set_target(self.scene, self.entity, None);
+            self.mind.senses.set_target(self.gate.entity(), None, self.gate.events());
         }
         outcome
     }

@@ -84,8 +84,7 @@ pub struct Tree {
     pub(crate) reaction_time: [f32; 2],
     /// Of all its nodes' text.
     pub(crate) digest: u64,
-    /// Whether it matters to it which other brains have had their turn in the tick.
-    pub(crate) depends_on_others: bool,
+    pub(crate) has_lua: bool,
 }
 
 fn read(assets: &Assets, path: &str) -> Result<Arc<File>> {
@@ -148,11 +147,7 @@ impl Tree {
                 return Err(node.blame(Error::new(cause)));
             }
         }
-        let has = |is: fn(&Kind) -> bool| tree.nodes.iter().any(|it| is(&it.kind));
-        // Stamina is all that a brain can change of what a new look at its fighter shows.
-        tree.depends_on_others = has(|it| matches!(it, Kind::Lua { .. }))
-            || (has(|it| matches!(it, Kind::Refresh {}))
-                && has(|it| matches!(it, Kind::Check { key, .. } if key == "target_stamina")));
+        tree.has_lua = tree.nodes.iter().any(|node| node.lua().is_some());
         Ok(tree)
     }
 

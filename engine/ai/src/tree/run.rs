@@ -1,6 +1,6 @@
 //! One entity's way through a tree: the nodes that have children.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, hash::Hasher};
 
 use super::{Kind, Node, Tree};
 use crate::ticks;
@@ -52,7 +52,7 @@ impl Slot {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Run {
     slots: Vec<Slot>,
     now: u64,
@@ -94,8 +94,15 @@ impl Run {
         tree.nodes.iter().zip(&self.slots).filter_map(entry).collect()
     }
 
-    pub(crate) fn prefetch(&self) {
-        riposte_world::prefetch::fetch(&*self.slots);
+    /// Of the nodes that are under way, or have time left.
+    pub(crate) fn hash(&self, hasher: &mut dyn Hasher) {
+        for (slot, index) in self.slots.iter().zip(0..) {
+            if slot.progress != Progress::Idle || slot.deadline > self.now {
+                hasher.write_u32(index);
+                hasher.write_u32(u32::from(slot.child) << 2 | slot.progress as u32);
+                hasher.write_u64(slot.deadline.saturating_sub(self.now));
+            }
+        }
     }
 
     pub(crate) fn tick(&mut self, tree: &Tree, leaves: &mut impl Leaves) {

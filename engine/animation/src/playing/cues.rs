@@ -29,10 +29,6 @@ pub(super) fn can_hand_over(clips: [(&[Cue], f64); 2], direction: f64) -> bool {
 pub(super) struct OpenWindows(Vec<(usize, WindowEvent)>);
 
 impl OpenWindows {
-    pub(super) fn prefetch(&self) {
-        riposte_world::prefetch::fetch(&*self.0);
-    }
-
     pub(super) fn contains(&self, name: &str) -> bool {
         self.0.iter().any(|(_, window)| &*window.name == name)
     }

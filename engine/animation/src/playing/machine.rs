@@ -3,7 +3,7 @@
 use std::{collections::HashMap, hash::Hasher, sync::Arc};
 
 use riposte_assets::{Assets, Property};
-use riposte_world::{Entity, Error, Events, Result, fail, prefetch::fetch};
+use riposte_world::{Entity, Error, Events, Result, fail};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -233,11 +233,6 @@ impl Machine {
             Some(Request { to, fade, priority, exit_time, transition: Some(transition) })
         };
         self.positions[index].queue = saved.iter().filter_map(restore).collect();
-    }
-
-    pub(super) fn prefetch(&self) {
-        fetch(&*self.values);
-        fetch(&*self.positions);
     }
 
     pub(super) fn layer_named(&self, name: &str) -> Result<usize> {

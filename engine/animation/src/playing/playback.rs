@@ -3,7 +3,6 @@ use std::{hash::Hasher, sync::Arc};
 use riposte_assets::Assets;
 use riposte_world::{
     Entity, Error, Events, Result, fail,
-    prefetch::{BATCH, fetch},
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -156,26 +155,6 @@ impl Playback {
             layer.advance(&mut tick, None);
         }
         self.root.is_some().then_some(moved)
-    }
-
-    /// Starts to fetch what it points to, once it has itself been fetched.
-    #[doc(hidden)]
-    pub fn prefetch_state(&self) {
-        self.machine.iter().for_each(Machine::prefetch);
-        for layer in &self.layers {
-            layer.windows.prefetch();
-            fetch(&*layer.fades);
-        }
-    }
-
-    /// Readies a batch for advancing or posing.
-    pub(crate) fn prefetch<'a>(batch: impl ExactSizeIterator<Item = &'a Self> + Clone) {
-        if batch.len() == BATCH {
-            batch.clone().for_each(fetch);
-            batch.clone().for_each(Self::prefetch_state);
-            let fades = batch.flat_map(|it| &it.layers).flat_map(|it| &it.fades);
-            fades.for_each(|it| fetch(&*it.motion.members));
-        }
     }
 
     fn machine(&self) -> Result<&Machine> {

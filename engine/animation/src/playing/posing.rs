@@ -47,8 +47,8 @@ impl Playback {
         self.goals.iter().for_each(|goal| goal.apply(self.rig.model(), into, &mut scratch.moved));
     }
 
-    /// A joint of that pose, by its name or its role.
-    #[doc(hidden)]
+    /// A joint's world transform, by its name or its role, with the entity at `place` and `amount` of
+    /// the way through the latest tick.
     pub fn joint(&self, joint: &str, amount: f32, place: &Affine3A) -> Result<Affine3A> {
         let joint = self.rig.joint(joint)?;
         Ok(self.with_pose(amount, place, |pose| pose.nodes[joint]))

@@ -3,12 +3,11 @@ use rayon::prelude::*;
 use riposte_assets::{Pose, Visual};
 use riposte_world::{
     Anchor, Component, Displayed, Entity, Error, Result, Transform, World,
-    prefetch::{BATCH, fetch},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Animator, Playback, system::BATCHES_PER_TASK};
+use crate::{Animator, Playback, system::POSES_PER_TASK};
 
 /// Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint,
 /// in metres whatever the units of the armature.
@@ -72,7 +71,7 @@ fn locate_all(
     sockets: &[Hung],
     moment: Moment,
 ) -> impl Iterator<Item = (Entity, Result<Affine3A>)> + use<> {
-    let (places, settings) = (world.places(), world.ecs.view::<&Socket>());
+    let (places, settings) = (world.places_for(sockets.len()), world.ecs.view::<&Socket>());
     let animated = world.ecs.view::<(&Playback, Option<&Animator>, &Displayed)>();
     let locate = |siblings: &[Hung], found: &mut Vec<_>| {
         let mut add = |on_joint: &dyn Fn(&Socket) -> Result<Affine3A>| {
@@ -100,11 +99,7 @@ fn locate_all(
         });
     };
     let families = Vec::from_iter(sockets.chunk_by(|a, b| a.0 == b.0));
-    let batches = families.par_chunks(BATCH).with_min_len(BATCHES_PER_TASK).map(|batch| {
-        let playbacks =
-            Vec::from_iter(batch.iter().filter_map(|it| Some(animated.get(it[0].0?)?.0)));
-        batch.iter().filter_map(|it| settings.get(it[0].1)).for_each(|it| fetch(&*it.joint));
-        Playback::prefetch(playbacks.into_iter());
+    let batches = families.par_chunks(POSES_PER_TASK).map(|batch| {
         let mut found = Vec::with_capacity(batch.len());
         batch.iter().for_each(|siblings| locate(siblings, &mut found));
         found

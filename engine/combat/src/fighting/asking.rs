@@ -97,7 +97,7 @@ impl Gate<'_> {
     /// Whether an action would start at once, if it were asked for.
     pub fn can_start(&self, name: &str) -> Result<bool> {
         let action = self.balance.action(name)?;
-        Ok(self.stance(|it| it.step_for(action).is_ok()))
+        Ok(self.stance().step_for(action).is_ok())
     }
 
     fn offer(&mut self, request: Buffered) -> Answer {
@@ -123,7 +123,7 @@ impl Gate<'_> {
         asked: &Arc<Action>,
         direction: Option<Vec3>,
     ) -> Result<(), &'static str> {
-        let (action, is_combo) = self.stance(|it| it.step_for(asked))?;
+        let (action, is_combo) = self.stance().step_for(asked)?;
         if is_combo {
             self.end_step("combo")
         } else {
@@ -140,9 +140,8 @@ impl Gate<'_> {
         });
         if let Some(doing) = released {
             let root = doing.root.clone();
-            let next = self.stance(|it| {
-                it.follower(&doing.action.next).filter(|next| it.objection(next, &root).is_ok())
-            });
+            let stance = self.stance();
+            let next = stance.follower(&doing.action.next).filter(|next| stance.objection(next, &root).is_ok());
             match next {
                 Some(next) => {
                     self.end_step("released");

@@ -79,11 +79,12 @@ impl Glance {
         max_health: f64,
         balance: &Balance,
     ) -> Self {
+        let max_stamina = balance.stamina.maximum;
         Self {
             position: place.translation.into(),
             forward: forward_of(place),
-            health: (health / max_health) as f32,
-            stamina: (stamina / balance.stamina.maximum.max(f64::MIN_POSITIVE)) as f32,
+            health: (health.min(max_health) / max_health) as f32,
+            stamina: (stamina.min(max_stamina) / max_stamina.max(f64::MIN_POSITIVE)) as f32,
             ..Self::default()
         }
     }
@@ -144,6 +145,6 @@ impl Stance<'_, '_> {
 impl Gate<'_> {
     /// How it looks now.
     pub fn glance(&self) -> Glance {
-        self.stance(|it| it.glance(&self.place(), self.build.max_health))
+        self.stance().glance(&self.place(), self.settings.max_health)
     }
 }

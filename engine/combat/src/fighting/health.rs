@@ -1,6 +1,6 @@
 use riposte_world::{Entity, Result};
 
-use super::{Gate, State, Vitals, amount};
+use super::{Gate, FighterState, Vitals, amount};
 use crate::{Happening, Stat};
 
 impl Gate<'_> {
@@ -8,11 +8,11 @@ impl Gate<'_> {
     /// Returns the health that it lost.
     pub fn hurt(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> Result<f64> {
         let damage = amount(damage)?;
-        Ok(if self.stance(|it| it.is_invulnerable()) { 0.0 } else { self.wound(damage, cause, by) })
+        Ok(if self.stance().is_invulnerable() { 0.0 } else { self.wound(damage, cause, by) })
     }
 
     pub(crate) fn wound(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> f64 {
-        let lost = (damage * (1.0 - self.build.armour) * self.modifier(Stat::DamageTaken))
+        let lost = (damage * (1.0 - self.settings.armour) * self.modifier(Stat::DamageTaken))
             .min(self.state.vitals.health);
         if lost > 0.0 {
             self.send(Happening::Hurt.event().amount(lost).because(cause).with(by));
@@ -38,7 +38,7 @@ impl Gate<'_> {
 
     /// Gives the living health back, and returns how much.
     pub fn heal(&mut self, health: f64) -> Result<f64> {
-        let gained = amount(health)?.min(self.build.max_health - self.state.vitals.health)
+        let gained = amount(health)?.min(self.settings.max_health - self.state.vitals.health)
             * f64::from(self.state.is_alive());
         if gained > 0.0 {
             self.state.vitals.health += gained;
@@ -51,22 +51,16 @@ impl Gate<'_> {
     pub fn revive(&mut self) {
         self.finish("revived");
         self.unlock("revived");
-        let (modifiers, needs) = (
-            std::mem::take(&mut self.state.vitals.modifiers),
-            self.world()
-                .ecs
-                .get::<&crate::Needs>(self.entity)
-                .ok()
-                .map(|it| [it.hunger, it.thirst]),
-        );
+        let modifiers = std::mem::take(&mut self.state.vitals.modifiers);
+        let needs = self.needs.map(|it| [it.hunger, it.thirst]);
         let vitals = Vitals {
-            health: self.build.max_health,
+            health: self.settings.max_health,
             stamina: self.balance.stamina.maximum,
             modifiers,
             needs,
             ..Vitals::default()
         };
-        *self.state = State { vitals, place_before: self.state.place_before, ..State::default() };
+        *self.state = FighterState { vitals, place_before: self.state.place_before, ..FighterState::default() };
         self.send(Happening::Revived.event());
     }
 }

@@ -1,39 +1,36 @@
 //! One fighter: its state, and the gate through which alone that changes.
 
 mod asking;
+mod gate;
 mod glance;
+mod hashing;
 mod health;
-mod kept;
 mod movement;
 mod needs;
 mod playing;
-mod reach;
 mod saving;
 mod stamina;
 mod stance;
 mod status;
 
 use std::{
-    cell::OnceCell,
     collections::{BTreeMap, BTreeSet},
     sync::Arc,
 };
 
 use glam::{Affine3A, Vec3};
 use riposte_world::{Entity, Error, Result};
-use smallvec::SmallVec;
 
 pub use asking::Answer;
 pub use glance::{Glance, Skill};
-pub(crate) use kept::{Kept, Outline, prefetch};
-pub(crate) use reach::Reach;
+pub(crate) use gate::FighterParts;
+pub use gate::Gate;
+pub(crate) use hashing::hash_text;
 pub use saving::SavedFighter;
 pub(crate) use stance::Stance;
 pub use status::Status;
 
-use crate::{
-    Balance, Conditions, Fighter, Hand, Needs, Stat, WeaponKind, WeaponSheet, balance::Action,
-};
+use crate::{Balance, Conditions, Fighter, Needs, Stat, balance::Action, roster::Summary};
 
 /// Slower than this, in metres a second, a fighter is standing.
 const STANDING: f32 = 0.1;
@@ -51,6 +48,7 @@ pub(crate) struct Vitals {
 }
 
 /// The action that is under way.
+#[derive(Clone)]
 pub(crate) struct Doing {
     pub(crate) action: Arc<Action>,
     /// What was asked for: the first step of a combo.
@@ -70,14 +68,18 @@ pub(crate) struct Doing {
 }
 
 /// An action that could not start yet.
+#[derive(Clone)]
 struct Buffered {
     action: Arc<Action>,
     direction: Option<Vec3>,
     ticks_left: u32,
 }
 
-#[derive(Default)]
-pub(crate) struct State {
+/// The component that holds what play has done to a fighter.
+#[derive(Clone, Default)]
+pub(crate) struct FighterState {
+    /// Until its gate first opens, its levels are full whatever their limits come to be.
+    pub(crate) is_new: bool,
     pub(crate) vitals: Vitals,
     pub(crate) doing: Option<Doing>,
     buffered: Option<Buffered>,
@@ -92,118 +94,36 @@ pub(crate) struct State {
     pub(crate) place_before: Affine3A,
     /// Where its blade has been in this tick, while that could hurt.
     pub(crate) trail: crate::blades::Trail,
-    /// The entities below it, level by level, as of a revision of the hierarchy.
-    below: (Option<u64>, SmallVec<[Entity; 4]>),
 }
 
-/// The numbers of a [`Fighter`].
-pub(crate) struct Build {
-    max_health: f64,
-    armour: f64,
-    pub(crate) poise: f64,
-    pack: bool,
-    walk_speed: f32,
-    sprint_speed: f32,
-    /// Besides weapons.
-    load: f64,
-}
+impl FighterState {
+    pub(crate) fn new() -> Self {
+        let vitals = Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() };
+        Self { is_new: true, vitals, ..Self::default() }
+    }
 
-/// What a fighter carries.
-#[derive(Clone, Copy)]
-struct Arms<'a> {
-    /// The first in its right hand.
-    weapon: Option<(Entity, &'a WeaponKind)>,
-    /// In kilograms.
-    load: f64,
-}
-
-/// The one way to make a fighter do anything. It checks, charges and reports.
-pub struct Gate<'a> {
-    reach: Reach<'a>,
-    pub(crate) balance: &'a Balance,
-    sheet: &'a WeaponSheet,
-    pub(crate) entity: Entity,
-    pub(crate) build: Build,
-    /// It is put back into the world when the gate is dropped.
-    pub(crate) state: kept::Borrowed,
-    arms: OnceCell<Arms<'a>>,
-    /// Its world transform, once that has been asked for.
-    place: OnceCell<Affine3A>,
-}
-
-impl<'a> Gate<'a> {
-    pub(crate) fn open(
-        mut reach: Reach<'a>,
-        balance: &'a Balance,
-        sheet: &'a WeaponSheet,
-        entity: Entity,
-    ) -> Result<Self> {
-        let parts = match &mut reach {
-            Reach::Alone(world, _) => world
-                .ecs
-                .query_one_mut::<((&Fighter, Option<&Needs>), Option<&mut Kept>)>(entity)
-                .ok(),
-            Reach::InCrowd(seat) => {
-                seat.crowd.settings.get(entity).zip(Some(Some(&mut *seat.kept)))
-            }
-        };
-        let ((settings, needs), kept) =
-            parts.ok_or_else(|| Error::new("has no `fighter` component"))?;
-        let fresh = || {
-            let vitals = Vitals { health: f64::MAX, stamina: f64::MAX, ..Vitals::default() };
-            Box::new(State { vitals, ..State::default() })
-        };
-        let Fighter { max_health, armour, poise, pack, walk_speed, sprint_speed, load, .. } =
-            *settings;
-        let build = Build { max_health, armour, poise, pack, walk_speed, sprint_speed, load };
-        let mut state = kept.and_then(|it| it.state.take()).unwrap_or_else(fresh);
-        let vitals = &mut state.vitals;
-        // The limits may have been edited, and a save too.
-        (vitals.health, vitals.stamina) = (
-            vitals.health.clamp(0.0, max_health),
-            vitals.stamina.clamp(0.0, balance.stamina.maximum),
-        );
+    /// The limits may have been edited, and a save too.
+    fn keep_within_limits(&mut self, settings: &Fighter, needs: Option<&Needs>, balance: &Balance) {
+        let vitals = &mut self.vitals;
+        vitals.health = vitals.health.clamp(0.0, settings.max_health);
+        vitals.stamina = vitals.stamina.clamp(0.0, balance.stamina.maximum);
         vitals.needs = needs.map(|start| {
             vitals.needs.unwrap_or([start.hunger, start.thirst]).map(|it| it.clamp(0.0, 100.0))
         });
+        self.is_new = false;
+    }
 
-        let (world, (revision, below)) = (reach.world(), &mut state.below);
-        if revision.replace(world.hierarchy_revision()) != *revision {
-            *below = world.children(entity).into();
-            let mut next = 0;
-            while let Some(parent) = below.get(next) {
-                below.extend(world.children(*parent));
-                next += 1;
-            }
+    pub(crate) fn summary(&self) -> Summary {
+        Summary {
+            health: self.vitals.health,
+            stamina: self.vitals.stamina,
+            was_at: self.place_before.translation.into(),
+            is_swinging: self.is_swinging(),
         }
-        let (state, (arms, place)) = (kept::Borrowed(Some(state)), Default::default());
-        Ok(Self { reach, balance, sheet, entity, build, state, arms, place })
     }
+}
 
-    fn arms(&self) -> Arms<'a> {
-        *self.arms.get_or_init(|| {
-            let mut arms = Arms { weapon: None, load: self.build.load };
-            for &holder in &self.state.below.1 {
-                let carried =
-                    self.with_weapon(holder, |it| Some((self.sheet.find(&it.kind)?, it.hand)));
-                if let Some((kind, hand)) = carried {
-                    arms.load += kind.weight;
-                    arms.weapon = arms.weapon.or((hand == Hand::Right).then_some((holder, kind)));
-                }
-            }
-            arms
-        })
-    }
-
-    pub(crate) fn weapon(&self) -> Option<(Entity, &'a WeaponKind)> {
-        self.arms().weapon
-    }
-
-    fn weapon_in_hand(&self) -> Option<(Entity, Arc<str>)> {
-        let (holder, _) = self.weapon()?;
-        self.with_weapon(holder, |it| Some((holder, it.kind.clone())))
-    }
-
+impl Gate<'_> {
     pub(crate) fn modifier(&self, stat: Stat) -> f64 {
         self.state.vitals.modifiers.get(&stat).map_or(1.0, |all| {
             all.values().fold(1.0, |product, it| (product * it).clamp(0.0, 1e12))
@@ -214,9 +134,9 @@ impl<'a> Gate<'a> {
         let [hunger, thirst] = self.state.vitals.needs.unwrap_or([100.0; 2]);
         Conditions {
             weapon_cost: self.weapon().map_or(0.0, |(_, kind)| kind.cost),
-            has_pack: self.build.pack,
-            load: self.arms().load,
-            is_moving: self.physics().velocity(self.entity).with_y(0.0).length() > STANDING,
+            has_pack: self.settings.pack,
+            load: self.settings.load + self.arms.weight,
+            is_moving: self.view.physics().velocity(self.entity).with_y(0.0).length() > STANDING,
             capacity_modifier: self.modifier(Stat::Capacity),
             hunger,
             thirst,

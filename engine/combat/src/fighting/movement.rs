@@ -1,22 +1,20 @@
 //! Walking, sprinting, facing, lock-on and being pushed.
 
-use std::sync::Arc;
+use std::{hash::Hasher, sync::Arc};
 
-use glam::{Affine3A, Quat, Vec3};
-use riposte_physics::Filter;
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 use riposte_world::{Entity, TICK_SECONDS, Transform};
 use serde::{Deserialize, Serialize};
 
-use super::{Gate, asking::SPRINT};
+use super::{Gate, asking::SPRINT, hashing::hash_vector};
 use crate::{
-    Fighter, Happening, Stat,
+    Happening, Stat,
     balance::{Action, Kind},
+    grid::GridEntry,
 };
 
 /// The share of its remaining way that a knockback covers in a tick.
 const KNOCKBACK_RATE: f32 = 0.15;
-/// From where one fighter sees another, in metres above the ground.
-const CHEST: Vec3 = Vec3::new(0.0, 1.1, 0.0);
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -44,6 +42,15 @@ impl Motion {
         let vectors = [self.wish, self.velocity, self.stride, self.knockback, Vec3::X * self.pace];
         vectors.iter().all(|vector| vector.length() <= 1e7)
     }
+
+    pub(super) fn hash(&self, hasher: &mut dyn Hasher) {
+        for vector in [self.wish, self.velocity, self.stride, self.knockback] {
+            hash_vector(vector, hasher);
+        }
+        hasher.write(&[self.is_steered, self.is_sprinting, self.is_winded].map(u8::from));
+        hasher.write_u32(self.pace.to_bits());
+        hasher.write_u64(self.sprint_cost.to_bits());
+    }
 }
 
 pub(super) fn forward_of(place: &Affine3A) -> Vec3 {
@@ -58,7 +65,7 @@ impl Gate<'_> {
     }
 
     pub(crate) fn place(&self) -> Affine3A {
-        *self.place.get_or_init(|| self.place_of(self.entity))
+        *self.place.get_or_init(|| self.view.place_of(self.entity))
     }
 
     pub(crate) fn position(&self) -> Vec3 {
@@ -71,23 +78,33 @@ impl Gate<'_> {
 
     /// Level, and not of unit length.
     pub(crate) fn way_to(&self, other: Entity) -> Vec3 {
-        (Vec3::from(self.place_of(other).translation) - self.position()).with_y(0.0)
+        (self.view.position(other) - self.position()).with_y(0.0)
     }
 
     /// Whether another is a living fighter, and not of its team.
     pub fn is_hostile_to(&self, other: Entity) -> bool {
-        self.is_rival(other) && self.is_living(other)
+        self.view.is_hostile(self.entity, other)
+    }
+
+    /// Whether another is a fighter that has health.
+    fn is_living(&self, other: Entity) -> bool {
+        other != self.entity && self.view.is_alive(other)
     }
 
     /// Whether no wall stands between the two.
     pub fn sees(&self, other: Entity) -> bool {
-        let (from, mut filter) = (self.position() + CHEST, Filter::default());
-        (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) =
-            (Some(self.entity), true, true);
-        let way = Vec3::from(self.place_of(other).translation) + CHEST - from;
-        self.physics().cast_ray(from, way, way.length(), filter).is_none_or(|hit| {
-            self.world().lineage(hit.entity).any(|it| it == other || it == self.entity)
-        })
+        self.view.sees(self.entity, other)
+    }
+
+    fn best_target(&self) -> Option<Entity> {
+        let (position, forward) = (self.position(), self.forward());
+        let rating = |other: &GridEntry| {
+            let way = (other.position - position).with_y(0.0);
+            let rating = way.length() * (2.0 - forward.dot(way.normalize_or_zero()));
+            self.is_hostile_to(other.entity).then_some(rating)
+        };
+        let range = self.balance.fighting.lock_on_range;
+        self.view.search(position, range, rating, |other| self.sees(other))
     }
 
     /// Locks on to a fighter or, given none, to the nearest foe in sight; what lies ahead counts as
@@ -98,19 +115,7 @@ impl Gate<'_> {
                 && self.is_living(*it)
                 && self.way_to(*it).length() <= self.balance.fighting.lock_on_range
         };
-        let rating = |it: Entity| {
-            self.way_to(it).length()
-                * (2.0 - self.forward().dot(self.way_to(it).normalize_or_zero()))
-        };
-        let foes = || {
-            self.world()
-                .in_order::<&Fighter>()
-                .into_iter()
-                .filter(|it| in_range(it) && self.is_hostile_to(*it) && self.sees(*it))
-        };
-        let target = wanted
-            .or_else(|| foes().min_by(|&a, &b| rating(a).total_cmp(&rating(b))))
-            .filter(in_range)?;
+        let target = wanted.or_else(|| self.best_target()).filter(in_range)?;
         if self.state.lock != Some(target) {
             self.unlock("switched");
             self.state.lock = Some(target);
@@ -125,11 +130,9 @@ impl Gate<'_> {
     }
 
     pub(super) fn unlock(&mut self, cause: &str) {
-        self.state
-            .lock
-            .take()
-            .into_iter()
-            .for_each(|target| self.send(Happening::LockedOff.event().with(target).because(cause)));
+        if let Some(target) = self.state.lock.take() {
+            self.send(Happening::LockedOff.event().with(target).because(cause));
+        }
     }
 
     /// Where an action goes, if anywhere but straight ahead. Blows also follow a lock, as they go.
@@ -193,13 +196,21 @@ impl Gate<'_> {
                 self.balance.fighting.turn_speed.to_radians() * TICK_SECONDS
             };
             let forward = self.forward();
-            let angle = forward.cross(wanted).y.atan2(forward.dot(wanted));
+            let angle = libm::atan2f(forward.cross(wanted).y, forward.dot(wanted));
             if angle.abs() > 1e-4 {
-                let Transform { position, rotation, .. } = Transform::from_matrix(&self.place());
-                let turn = Quat::from_rotation_y(angle.clamp(-most, most));
-                self.put(position, (turn * rotation).normalize());
+                self.rotate(Quat::from_rotation_y(angle.clamp(-most, most)));
             }
         }
+    }
+
+    /// Turns it where it stands, about the world's axes.
+    fn rotate(&mut self, turn: Quat) {
+        let place = self.place();
+        let Transform { position, rotation, .. } = Transform::from_matrix(&place);
+        let wanted = Transform { rotation: (turn * rotation).normalize(), ..Transform::at(position) };
+        let local = self.view.world().local_for(self.entity, wanted);
+        self.commands.rotations.push((self.entity, local.rotation));
+        self.place = Affine3A { matrix3: Mat3A::from_quat(turn) * place.matrix3, ..place }.into();
     }
 
     pub(crate) fn update_movement(&mut self) {
@@ -223,16 +234,16 @@ impl Gate<'_> {
         let rules = &self.balance.fighting;
         let speed = (self.speed_factor().min(100.0) as f32)
             * match self.state.kind() {
-                None if self.state.motion.is_sprinting => self.build.sprint_speed,
-                None => self.build.walk_speed,
-                Some(Kind::Guard) => self.build.walk_speed * rules.guard_speed,
+                None if self.state.motion.is_sprinting => self.settings.sprint_speed,
+                None => self.settings.walk_speed,
+                Some(Kind::Guard) => self.settings.walk_speed * rules.guard_speed,
                 Some(_) => 0.0,
             };
         let travelling =
-            self.state.doing.as_ref().filter(|_| self.stance(|it| it.in_window("travel")));
+            self.state.doing.as_ref().filter(|_| self.stance().in_window("travel"));
         let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
         let (real_pace, motion) =
-            (self.physics().velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);
+            (self.view.physics().velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);
         motion.velocity =
             motion.velocity.move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
         let push = if motion.knockback.length() < 0.01 {
@@ -250,7 +261,9 @@ impl Gate<'_> {
         if motion.is_steered {
             self.show_pace();
         }
-        self.move_by(offset);
+        if offset != Vec3::ZERO {
+self.commands.moves.push((self.entity, offset));
+}
     }
 
     /// A graph may have any of these parameters, or none.
@@ -261,10 +274,10 @@ impl Gate<'_> {
             ("pace_ahead", stride.dot(ahead)),
             ("pace_right", stride.dot(ahead.cross(Vec3::Y))),
         ];
-        self.animate(|playback, _| {
+        if let Some(playback) = &mut self.playback {
             for (name, pace) in paces {
                 playback.offer_number(name, pace);
             }
-        });
+        }
     }
 }

@@ -24,8 +24,15 @@ fn is_finished(stance: &Stance) -> bool {
 
 impl Gate<'_> {
     fn request(&mut self, state: &str, fade: f32, priority: i32) {
-        let entity = self.entity;
-        self.animate(|it, events| drop(it.request(BASE, state, fade, priority, entity, events)));
+        if let Some(playback) = &mut self.playback {
+            playback.request(BASE, state, fade, priority, self.entity, &mut self.commands.events).ok();
+        }
+    }
+
+    fn withdraw(&mut self, action: &Action) {
+        if let Some(playback) = &mut self.playback {
+            playback.withdraw(BASE, &action.state, &action.name);
+        }
     }
 
     fn charge(&mut self, action: &Action) -> f64 {
@@ -78,7 +85,7 @@ impl Gate<'_> {
     /// Ends an action that another of its chain follows at once.
     pub(super) fn end_step(&mut self, cause: &str) {
         let Some(Doing { action, has_begun, paid, .. }) = self.state.doing.take() else { return };
-        self.animate(|playback, _| playback.withdraw(BASE, &action.state, &action.name));
+        self.withdraw(&action);
         if !has_begun && paid > 0.0 && action.kind != Kind::Parry {
             self.refund(paid, &action.name, cause);
         }
@@ -100,11 +107,11 @@ impl Gate<'_> {
 
     /// Asks for the state of the action that waits for it, or for the way out of one that is over.
     pub(crate) fn drive_animator(&mut self) {
-        let is_frozen = self.state.hit_stop > 0;
-        self.animate(|playback, _| playback.set_frozen(is_frozen));
+        let Some(playback) = &mut self.playback else { return };
+        playback.set_frozen(self.state.hit_stop > 0);
         // The dead stay down, whatever else asks the animator.
         if self.state.doing.as_ref().is_some_and(|doing| doing.has_begun)
-            && (self.state.is_alive() || self.stance(|it| it.is_in_its_state()))
+            && (self.state.is_alive() || self.stance().is_in_its_state())
         {
             return;
         }
@@ -112,27 +119,29 @@ impl Gate<'_> {
         if let Some(action) = &waiting {
             // A graph with a trigger of the action's name decides by its own transitions.
             if action.kind != Kind::Reaction
-                && self.stance(|it| it.playback?.parameter(&action.name).ok())
-                    == Some(Parameter::Trigger)
+                && let Some(playback) = &mut self.playback
+                && playback.parameter(&action.name).ok() == Some(Parameter::Trigger)
             {
-                self.animate(|playback, _| {
-                    drop(playback.set_parameter(&action.name, Parameter::Trigger))
-                });
-            } else if self.stance(|it| it.can_play(action)) {
+                playback.set_parameter(&action.name, Parameter::Trigger).ok();
+            } else if self.stance().can_play(action) {
                 return self.request(&action.state, action.fade, i32::MAX);
             }
         }
-        let stranded = self.stance(|stance| {
-            let playback = stance.playback?;
-            let (state, rest) = (playback.state(BASE).ok()?, playback.start_state(BASE).ok()?);
-            let mut actions = (state != rest).then(|| self.balance.actions.values())?;
-            let old = actions.find(|it| it.plays_in(state) && !it.plays_in(rest))?;
-            let may_lead_on = waiting.as_ref().is_some_and(|it| stance.can_play(it))
-                && playback.progress() < 1.0
-                && !old.kind.is_held();
-            (!may_lead_on).then(|| (rest.to_owned(), old.fade.max(0.15)))
-        });
-        stranded.into_iter().for_each(|(rest, fade)| self.request(&rest, fade, i32::MIN));
+        if let Some((rest, fade)) = self.way_out(waiting.as_deref()) {
+            self.request(&rest, fade, i32::MIN);
+        }
+    }
+
+    /// The start state and a fade, if the animator is left in the state of an action that is over.
+    fn way_out(&self, waiting: Option<&Action>) -> Option<(String, f32)> {
+        let playback = self.playback.as_deref()?;
+        let (state, rest) = (playback.state(BASE).ok()?, playback.start_state(BASE).ok()?);
+        let mut actions = (state != rest).then(|| self.balance.actions.values())?;
+        let old = actions.find(|it| it.plays_in(state) && !it.plays_in(rest))?;
+        let may_lead_on = waiting.is_some_and(|it| self.stance().can_play(it))
+            && playback.progress() < 1.0
+            && !old.kind.is_held();
+        (!may_lead_on).then(|| (rest.to_owned(), old.fade.max(0.15)))
     }
 
     /// An action's state that is entered unasked, as by the graph itself, still passes the gate.
@@ -154,7 +163,7 @@ impl Gate<'_> {
             };
             self.end_step("interrupted");
             let objection = self
-                .stance(|it| it.objection(&action, &action))
+                .stance().objection(&action, &action)
                 .and(if action.kind == Kind::Execution { Err("no opening") } else { Ok(()) });
             if let Err(reason) = objection {
                 return self.send(Happening::ActionRefused.of(&action.name).because(reason));
@@ -164,7 +173,7 @@ impl Gate<'_> {
         let Some(doing) = &mut self.state.doing else { return };
         doing.has_begun = true;
         let action = doing.action.clone();
-        self.animate(|playback, _| playback.withdraw(BASE, &action.state, &action.name));
+        self.withdraw(&action);
         if action.kind == Kind::Attack {
             self.charge(&action);
         }
@@ -172,14 +181,18 @@ impl Gate<'_> {
 
     pub(crate) fn end_what_is_over(&mut self) {
         self.state.doing.iter_mut().for_each(|doing| doing.age += 1);
-        if self.state.buffered.is_some() && self.stance(is_finished) {
+        if self.state.buffered.is_some() && is_finished(&self.stance()) {
             self.retry_buffered();
         }
-        self.stance(|it| self.why_it_is_over(it)).into_iter().for_each(|cause| self.finish(cause));
+        if let Some(cause) = self.why_it_is_over() {
+self.finish(cause);
+}
     }
 
-    fn why_it_is_over(&self, stance: &Stance) -> Option<&'static str> {
+    fn why_it_is_over(&self) -> Option<&'static str> {
         let Doing { action, has_begun, age, weapon, .. } = self.state.doing.as_ref()?;
+        let stance = &self.stance();
+        let held_weapon = self.arms.wielded.as_ref().map(|it| (it.entity, &it.kind));
         let is_past = |seconds: f64| seconds > 0.0 && *age >= ticks(seconds);
         Some(match action.kind {
             Kind::Reaction if is_past(action.longest) && self.state.is_alive() => "finished",
@@ -188,7 +201,7 @@ impl Gate<'_> {
             _ if *has_begun && !stance.is_in_its_state() => "state left",
             _ if is_finished(stance) => "finished",
             _ if is_past(action.longest) => "time limit",
-            Kind::Attack | Kind::Execution | Kind::Hold if *weapon != self.weapon_in_hand() => {
+            Kind::Attack | Kind::Execution | Kind::Hold if weapon.as_ref().map(|it| (it.0, &it.1)) != held_weapon => {
                 "weapon changed"
             }
             _ => return None,

@@ -9,7 +9,7 @@ use glam::Vec3;
 use riposte_world::{EntityId, Result, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
-use super::{Buffered, Doing, Gate, State, Vitals, movement::Motion, stamina::Recovery};
+use super::{Buffered, Doing, Gate, FighterState, Vitals, movement::Motion, stamina::Recovery};
 use crate::{Balance, Fighter, Needs, Stat};
 
 /// Far beyond any play, and safe to count on from.
@@ -77,7 +77,7 @@ impl SavedFighter {
     }
 }
 
-impl State {
+impl FighterState {
     pub(crate) fn save(
         &self,
         world: &World,
@@ -129,12 +129,12 @@ impl Gate<'_> {
     pub fn restore(&mut self, saved: &SavedFighter) {
         self.finish("loaded");
         let saved = saved.clone();
-        let world = self.world();
+        let world = self.view.world();
         let lock = saved.target.and_then(|id| world.entity(&id));
         let riposte = saved.riposte.and_then(|(ticks, id)| Some((ticks, world.entity(&id)?)));
         let state = &mut *self.state;
         state.vitals = Vitals {
-            health: saved.health.unwrap_or(self.build.max_health),
+            health: saved.health.unwrap_or(self.settings.max_health),
             stamina: saved.stamina.unwrap_or(self.balance.stamina.maximum),
             needs: saved.needs,
             modifiers: saved.modifiers,
@@ -163,7 +163,7 @@ impl Gate<'_> {
             return Ok(());
         }
         if let Some(action) = &saved.action {
-            let struck = action.struck.iter().filter_map(|id| self.world().entity(id)).collect();
+            let struck = action.struck.iter().filter_map(|id| self.view.world().entity(id)).collect();
             self.state.doing = Some(Doing {
                 action: self.balance.action(&action.name)?.clone(),
                 root: self.balance.action(&action.root)?.clone(),

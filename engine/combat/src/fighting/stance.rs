@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use riposte_animation::Playback;
 
-use super::State;
+use super::FighterState;
 use crate::{
     Balance,
     balance::{Action, Kind},
@@ -18,11 +18,11 @@ pub(super) const COOLING: &str = "cooldown";
 /// `'b` is the rules' lifetime, so that an action outlasts the look at the fighter.
 pub(crate) struct Stance<'a, 'b> {
     pub(crate) balance: &'b Balance,
-    pub(crate) state: &'a State,
+    pub(crate) state: &'a FighterState,
     pub(crate) playback: Option<&'a Playback>,
 }
 
-impl State {
+impl FighterState {
     pub(crate) fn is_alive(&self) -> bool {
         self.vitals.health > 0.0
     }

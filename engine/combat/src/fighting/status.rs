@@ -1,10 +1,10 @@
-use std::{collections::BTreeMap, hash::Hasher, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
 use riposte_world::Entity;
 use serde::Serialize;
 
-use super::{Gate, State, stamina::Recovery};
+use super::{Gate, stamina::Recovery};
 use crate::{TICK, balance::Kind};
 
 /// How a fighter is, for reading.
@@ -67,7 +67,7 @@ impl Gate<'_> {
         let (state, conditions) = (&self.state, self.conditions());
         Status {
             health: state.vitals.health,
-            max_health: self.build.max_health,
+            max_health: self.settings.max_health,
             stamina: state.vitals.stamina,
             max_stamina: self.balance.stamina.maximum,
             hunger: conditions.hunger,
@@ -91,41 +91,13 @@ impl Gate<'_> {
             is_alive: self.state.is_alive(),
             is_attacking: matches!(self.state.kind(), Some(Kind::Attack | Kind::Execution)),
             is_guarding: self.state.is_guarding(),
-            is_parrying: self.stance(|it| it.in_window("parry")),
-            is_invulnerable: self.stance(|it| it.is_invulnerable()),
+            is_parrying: self.stance().in_window("parry"),
+            is_invulnerable: self.stance().is_invulnerable(),
             is_sprinting: state.motion.is_sprinting,
             is_safe: self.is_safe(),
             can_riposte: state.riposte.is_some(),
             target: state.lock,
             trail: state.trail.iter().map(|(_, blade)| *blade).collect(),
-        }
-    }
-}
-
-impl State {
-    pub(crate) fn hash(&self, hasher: &mut impl Hasher) {
-        let (vitals, motion) = (
-            &self.vitals,
-            [self.motion.velocity, self.motion.knockback].map(|it| it.to_array().map(f64::from)),
-        );
-        let numbers = [vitals.health, vitals.stamina]
-            .into_iter()
-            .chain(vitals.needs.into_iter().flatten())
-            .chain(motion.into_iter().flatten());
-        numbers
-            .chain(vitals.modifiers.values().flat_map(|all| all.values().copied()))
-            .for_each(|it| hasher.write_u64(it.to_bits()));
-        let timers = [
-            self.doing.as_ref().map(|it| (&it.action.name, it.age)),
-            self.buffered.as_ref().map(|it| (&it.action.name, it.ticks_left)),
-        ];
-        for (name, ticks) in timers
-            .into_iter()
-            .flatten()
-            .chain(vitals.cooldowns.iter().map(|(name, ticks)| (name, *ticks)))
-        {
-            hasher.write(name.as_bytes());
-            hasher.write_u32(ticks);
         }
     }
 }

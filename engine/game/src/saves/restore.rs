@@ -102,16 +102,17 @@ impl<'a> Restoring<'a> {
     fn restore_fighters(&mut self, sim: &mut Simulation) -> Vec<Error> {
         self.fighters.retain(|&(entity, record)| {
             let Some(saved) = &record.fighter else { return false };
-            let Ok(mut gate) = sim.gate(entity) else { return true };
-            gate.restore(saved);
+            if sim.with_gate(entity, |gate| gate.restore(saved)).is_err() {
+return true;
+}
             self.actions.push((entity, record));
             false
         });
         let mut errors = Vec::new();
         self.actions.retain(|&(entity, record)| {
-            let resumed = sim.gate(entity).ok().zip(record.fighter.as_ref());
-            let error = resumed.and_then(|(mut gate, saved)| gate.resume_action(saved).err());
-            let Some(error) = error else { return false };
+            let Some(saved) = &record.fighter else { return false };
+            let resumed = sim.with_gate(entity, |gate| gate.resume_action(saved));
+            let Ok(Err(error)) = resumed else { return false };
             errors.push(sim.world.blame(entity, error.within("an action has ended")));
             true
         });

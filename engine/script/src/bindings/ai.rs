@@ -1,5 +1,5 @@
 use mlua::{FromLua, IntoLua, Lua, Value};
-use riposte_ai::{Ai, Note, Outcome, Scene};
+use riposte_ai::{Ai, Note, Outcome, AiContext};
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result};
 
@@ -18,7 +18,7 @@ const WORK_PER_BAKE: usize = 2_000_000;
 fn on_brain<R>(
     sim: &mut Simulation,
     handle: Handle,
-    act: impl FnOnce(&mut Ai, &mut Scene, Entity) -> Result<R>,
+    act: impl FnOnce(&mut Ai, &mut AiContext, Entity) -> Result<R>,
 ) -> Result<R> {
     on_entity(sim, handle, |sim, entity| {
         sim.has_loaded |= !sim.ai.knows(entity);

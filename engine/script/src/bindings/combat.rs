@@ -20,7 +20,7 @@ fn on_gate<R>(
     handle: Handle,
     act: impl FnOnce(&mut Gate) -> Result<R>,
 ) -> Result<R> {
-    on_entity(sim, handle, |sim, entity| act(&mut sim.gate(entity)?))
+    on_entity(sim, handle, |sim, entity| sim.with_gate(entity, act)?)
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {

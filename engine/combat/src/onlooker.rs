@@ -1,0 +1,66 @@
+//! Looking at fighters between phases, with no gate open.
+
+use rayon::prelude::*;
+use riposte_animation::Playback;
+use riposte_assets::Assets;
+use riposte_physics::Physics;
+use riposte_world::{Entity, Result, World};
+
+use crate::{
+    Combat, CombatView, Glance,
+    fighting::{FighterState, Stance},
+    phase::FIGHTERS_PER_TASK,
+};
+
+type Looks<'a> = (&'a FighterState, Option<&'a Playback>);
+
+/// A [`CombatView`] that also shows what each fighter is doing.
+pub struct Onlooker<'a> {
+    /// All else that it shows.
+    pub view: CombatView<'a>,
+    /// In the roster's order, or none.
+    glances: Vec<Option<Glance>>,
+}
+
+impl Combat {
+    /// Looks at the fighters as they are now.
+    pub fn onlooker<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        physics: &'a Physics,
+        assets: &Assets,
+    ) -> Result<Onlooker<'a>> {
+        self.rules(assets)?;
+        self.follow_fighters(world);
+        let rules = self.rules.as_ref().ok_or_else(crate::system::no_rules)?;
+        let view = CombatView::new(world, physics, rules, &self.roster, &self.grid, 1);
+        Ok(Onlooker { view, glances: Vec::new() })
+    }
+}
+
+impl Onlooker<'_> {
+    fn glance_at(&self, index: usize, (state, playback): Looks) -> Option<Glance> {
+        let (&entity, fighter) = self.view.roster.entries.get_index(index)?;
+        let stance = Stance { balance: self.view.balance, state, playback };
+        Some(stance.glance(&self.view.place_of(entity), fighter.max_health))
+    }
+
+    /// Takes every fighter's glance now, on all cores, for when most will be asked for.
+    pub fn glance_at_all(&mut self) {
+        let (world, entries) = (self.view.world(), &self.view.roster.entries);
+        self.view.expect_readers(entries.len());
+        let looks = world.ecs.view::<Looks>();
+        let glance = |index| self.glance_at(index, looks.get(*entries.get_index(index)?.0)?);
+        let indices = (0..entries.len()).into_par_iter().with_min_len(FIGHTERS_PER_TASK);
+        self.glances = indices.map(glance).collect();
+    }
+
+    /// How a fighter looks.
+    pub fn glance(&self, entity: Entity) -> Option<Glance> {
+        let index = self.view.roster.entries.get_index_of(&entity)?;
+        match self.glances.get(index) {
+            Some(taken) => *taken,
+            None => self.glance_at(index, self.view.world().ecs.query_one::<Looks>(entity).get().ok()?),
+        }
+    }
+}
