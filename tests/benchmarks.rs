@@ -83,3 +83,21 @@ echo "{\"median_ms\": $(echo 9000 1000 2000 | cut -d ' ' -f "$(wc -l <asked)")}"
     table("./nobody", "sim").assert_refused(&["./nobody", "cannot be started"]);
     table("./peer", "badgers").assert_refused(&["no work has `badgers`"]);
 }
+
+#[test]
+fn the_costs_are_tabled_beside_another_build_s() {
+    let flags = ["--runs", "1", "--filter", "by each of 200", "--beside", "false"];
+    let printed = Sandbox::new().command(&[&["bench", "costs"], &flags[..]].concat()).stdout;
+    let rows = Vec::from_iter(printed.lines().skip(2));
+    assert_eq!(rows.len(), 2, "{printed}");
+    assert!(rows.iter().all(|row| row.ends_with(" ms a tick | fails |")), "{printed}");
+}
+
+#[test]
+fn the_rewinds_that_are_timed_reach_the_very_states() {
+    let scene =
+        ["bench", "snapshots", "--scene", "assets/scenes/main.scene.json", "--ticks", "300"];
+    let result = Sandbox::from_template("third-person").command(&scene).json();
+    assert!(result["snapshot_and_restore_ms"].as_f64() > Some(0.0), "{result}");
+    assert!(result["longest_rewind_ms"].as_f64() >= result["median_rewind_ms"].as_f64());
+}

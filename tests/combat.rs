@@ -222,8 +222,10 @@ fn lock_on_finds_the_best_foe_however_fighters_have_moved() {
             _ => _ = play.set(&name, "transform", json!({ "position": point() })),
         }
         let way = |other: usize| play.position(&other.to_string()) - play.position(&name);
-        let rating = |other: usize| way(other).length() * (2.0 - way(other).normalize().dot(Vec3::Z));
-        let foes = left.iter().copied().filter(|&it| team(it) != team(own) && way(it).length() <= 7.0);
+        let rating =
+            |other: usize| way(other).length() * (2.0 - way(other).normalize().dot(Vec3::Z));
+        let foes =
+            left.iter().copied().filter(|&it| team(it) != team(own) && way(it).length() <= 7.0);
         let best = foes.min_by(|&a, &b| rating(a).total_cmp(&rating(b)));
         let target = play.game.with_fighter(seeker, |gate| gate.lock_on(None)).unwrap();
         assert_eq!(target, best.map(|it| play.entity(&it.to_string())), "in round {round}");

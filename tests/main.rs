@@ -3,6 +3,7 @@
 mod benchmarks;
 mod brains;
 mod cameras;
+mod changes;
 mod clips;
 mod combat;
 mod commands;
@@ -23,6 +24,7 @@ mod rigging;
 mod saves;
 mod settings;
 mod shared_models;
+mod snapshots;
 mod support;
 mod third_person;
 mod window;

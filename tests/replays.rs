@@ -113,3 +113,41 @@ fn a_damaged_or_newer_replay_is_refused() {
             .assert_refused(&["run.json", cause]);
     }
 }
+
+#[test]
+fn a_large_lua_state_is_hashed_now_and_then_and_at_the_end() {
+    let hoard = |late: u32| {
+        format!(
+            "function M:start() self.all = {{}} for i = 1, 30000 do self.all[i] = {{ i }} end
+            wait({late} / 60) self.all[7][1] = 0 end"
+        )
+    };
+    let project = Sandbox::new();
+    project.script("hoard.lua", &hoard(500)).add(&[scripted("Hoard", "hoard.lua")]);
+    run(&project, &["--ticks", "70", "--record", "run.json"]).json();
+    let text = std::fs::read_to_string(project.root.join("run.json")).unwrap();
+    let hashes = serde_json::from_str::<Value>(&text).unwrap()["hashes"].take();
+    let whole = hashes.as_array().unwrap().iter().filter(|it| it.as_str().unwrap().len() == 16);
+    assert_eq!(whole.count(), 4);
+    run(&project, &["--replay", "run.json"]).json();
+
+    let late = "function M:update() if world.time() > 1.12 then self.all[7][1] = 0 end end";
+    let diverged =
+        run(project.script("hoard.lua", &(hoard(500) + " " + late)), &["--replay", "run.json"]);
+    diverged.assert_refused(&["diverges at tick"]);
+}
+
+#[test]
+fn lua_s_mathematics_is_libm_s_on_every_processor() {
+    let code = r#"for i = 1, 2000 do
+        local x = i / 7
+        print(("%.17g %.17g %.17g"):format(math.sin(x), math.exp(x / 9), x ^ 1.7))
+    end print(0 / 0, -(0 / 0), math.log(8, 2), math.atan(1, -1) / math.pi)"#;
+    let printed = play(code).run(1).printed();
+    for (line, i) in printed.iter().zip(1..=2000) {
+        let x = f64::from(i) / 7.0;
+        let found = Vec::from_iter(line.split(' ').map(|it| it.parse::<f64>().unwrap()));
+        assert_eq!(found, [libm::sin(x), libm::exp(x / 9.0), libm::pow(x, 1.7)]);
+    }
+    assert_eq!(printed[2000], "nan\tnan\t3.0\t0.75");
+}

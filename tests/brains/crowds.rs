@@ -29,7 +29,8 @@ fn brawl(threads: usize) -> (Vec<u64>, Vec<String>) {
     all.push(block("Step", [3.0, 0.0, 3.0], [5.0, 0.3, 5.0]));
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     pool.install(|| {
-        let (mut play, mut hashes, mut names) = (project().add(&all).play(), Vec::new(), Vec::new());
+        let (mut play, mut hashes, mut names) =
+            (project().add(&all).play(), Vec::new(), Vec::new());
         for _ in 0..300 {
             hashes.push(play.run(1).game.state_hash());
             names.extend(events(&play).into_iter().map(|(name, to)| format!("{name} {to}")));
@@ -75,12 +76,18 @@ fn events_come_by_age_and_trees_with_lua_think_last() {
             1 => components["safe_zone"] = json!({}),
             _ => {}
         }
-        fighter(&index.to_string(), [index % 10, index / 10].map(|it| f32::from(it) * 2.0), components)
+        fighter(
+            &index.to_string(),
+            [index % 10, index / 10].map(|it| f32::from(it) * 2.0),
+            components,
+        )
     };
     let mut play = project.add(&Vec::from_iter((0..100).map(guardsman))).play();
     let events = events(play.run(1));
     let receivers = |name: &str| {
-        Vec::from_iter(events.iter().filter(|it| it.0 == name).map(|it| it.1.parse::<u8>().unwrap()))
+        Vec::from_iter(
+            events.iter().filter(|it| it.0 == name).map(|it| it.1.parse::<u8>().unwrap()),
+        )
     };
     let (last, first): (Vec<_>, Vec<_>) = (0..100).partition(has_lua);
     assert_eq!(receivers("action_asked"), [first, last].concat());

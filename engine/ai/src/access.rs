@@ -42,7 +42,8 @@ impl Ai {
     ) -> Result<()> {
         let senses = &mut self.mind_mut(entity)?.senses;
         match target {
-            Some(target) => context.observe(|onlooker, events| senses.alert(entity, target, &onlooker.view, events)),
+            Some(target) => context
+                .observe(|onlooker, events| senses.alert(entity, target, &onlooker.view, events)),
             None => senses.set_target(entity, None, &mut context.world.events),
         }
         Ok(())

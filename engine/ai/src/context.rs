@@ -13,7 +13,11 @@ pub struct AiContext<'a> {
 }
 
 impl AiContext<'_> {
-    pub(crate) fn with_gate<R>(&mut self, entity: Entity, act: impl FnOnce(&mut Gate) -> R) -> Result<R> {
+    pub(crate) fn with_gate<R>(
+        &mut self,
+        entity: Entity,
+        act: impl FnOnce(&mut Gate) -> R,
+    ) -> Result<R> {
         self.combat.with_gate(self.world, self.physics, self.assets, entity, act)
     }
 

@@ -30,7 +30,9 @@ pub(crate) fn hash_glance(glance: &Glance, hasher: &mut dyn Hasher) {
         glance.is_busy,
         glance.can_riposte,
     ];
-    hasher.write_u32(flags.iter().chain(&can_start).fold(0, |bits, &flag| 2 * bits + u32::from(flag)));
+    hasher.write_u32(
+        flags.iter().chain(&can_start).fold(0, |bits, &flag| 2 * bits + u32::from(flag)),
+    );
 }
 
 impl Note {

@@ -8,14 +8,8 @@ use riposte_world::{Entity, EntityId, Events};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Brain, READINGS,
-    brain::Thinker,
-    navigation::Walker,
-    policy::Pilot,
-    readings::Key,
-    senses::Senses,
-    ticks,
-    tree::Run,
+    Brain, READINGS, brain::Thinker, navigation::Walker, policy::Pilot, readings::Key,
+    senses::Senses, ticks, tree::Run,
 };
 
 /// An entry of a blackboard.

@@ -38,7 +38,8 @@ impl Mind {
     pub(crate) fn memory(&self, world: &World) -> Memory {
         let senses = &self.senses;
         let target = senses.target.zip(senses.view.target);
-        let target = target.and_then(|(entity, seen)| Some((world.id(entity)?, seen.position, senses.unseen_for)));
+        let target = target
+            .and_then(|(entity, seen)| Some((world.id(entity)?, seen.position, senses.unseen_for)));
         let mut blackboard = BTreeMap::from_iter(
             self.blackboard.iter().map(|(name, note)| (name.clone(), Some(note.clone()))),
         );
@@ -73,8 +74,10 @@ impl Ai {
         if let Some((id, place, unseen_for)) = memory.target.as_ref().filter(|it| it.1.is_finite())
         {
             if let Some(target) = context.world.entity(id) {
-context.observe(|onlooker, events| mind.senses.alert(entity, target, &onlooker.view, events));
-}
+                context.observe(|onlooker, events| {
+                    mind.senses.alert(entity, target, &onlooker.view, events)
+                });
+            }
             mind.senses.view.target.iter_mut().for_each(|it| it.position = *place);
             mind.senses.unseen_for = *unseen_for;
         }

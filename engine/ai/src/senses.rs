@@ -58,7 +58,12 @@ impl Default for Senses {
 }
 
 impl Senses {
-    pub(crate) fn set_target(&mut self, entity: Entity, target: Option<Entity>, events: &mut Events) {
+    pub(crate) fn set_target(
+        &mut self,
+        entity: Entity,
+        target: Option<Entity>,
+        events: &mut Events,
+    ) {
         let old = std::mem::replace(&mut self.target, target);
         if old != target {
             (self.view.target, self.view.sees) = (None, false);
@@ -72,7 +77,13 @@ impl Senses {
     }
 
     /// Tells it where a fighter is now, whether or not it can see there.
-    pub(crate) fn alert(&mut self, entity: Entity, target: Entity, fighters: &CombatView, events: &mut Events) {
+    pub(crate) fn alert(
+        &mut self,
+        entity: Entity,
+        target: Entity,
+        fighters: &CombatView,
+        events: &mut Events,
+    ) {
         if let Some(glimpse) = fighters.glimpse(target).filter(|_| target != entity) {
             self.set_target(entity, Some(target), events);
             if !self.view.sees {
@@ -82,7 +93,13 @@ impl Senses {
     }
 
     /// Takes in a blow that has hurt it, or that it has blocked.
-    pub(crate) fn feel(&mut self, entity: Entity, blow: &CombatEvent, fighters: &CombatView, events: &mut Events) {
+    pub(crate) fn feel(
+        &mut self,
+        entity: Entity,
+        blow: &CombatEvent,
+        fighters: &CombatView,
+        events: &mut Events,
+    ) {
         match blow.what {
             Happening::Hurt => self.view.since_hurt = 0.0,
             _ => self.view.since_blocked = 0.0,
@@ -93,7 +110,13 @@ impl Senses {
     }
 
     /// The nearest foe in sight, besides its target. `only` is the one that its brain looks for.
-    fn find_foe(&self, entity: Entity, brain: &Brain, only: Option<Entity>, fighters: &CombatView) -> Option<Entity> {
+    fn find_foe(
+        &self,
+        entity: Entity,
+        brain: &Brain,
+        only: Option<Entity>,
+        fighters: &CombatView,
+    ) -> Option<Entity> {
         let own = &self.view.own;
         let widest = libm::cosf(brain.field_of_view.to_radians() / 2.0) - 1e-4;
         let is_noticed = |other: Entity, position: Vec3| {
@@ -106,14 +129,23 @@ impl Senses {
         };
         let is_in_sight = |other| fighters.sees(entity, other);
         match only {
-            Some(only) => (is_noticed(only, fighters.position(only)) && is_in_sight(only)).then_some(only),
+            Some(only) => {
+                (is_noticed(only, fighters.position(only)) && is_in_sight(only)).then_some(only)
+            }
             None => fighters.nearest(own.position, brain.sight, is_noticed, is_in_sight),
         }
     }
 
     /// It keeps to a living target for as long as that is in sight.
-    pub(crate) fn look(&mut self, entity: Entity, brain: &Brain, fighters: &CombatView, events: &mut Events) {
-        let only = brain.target.as_ref().map(|id| fighters.world().entity(id).unwrap_or(Entity::DANGLING));
+    pub(crate) fn look(
+        &mut self,
+        entity: Entity,
+        brain: &Brain,
+        fighters: &CombatView,
+        events: &mut Events,
+    ) {
+        let only =
+            brain.target.as_ref().map(|id| fighters.world().entity(id).unwrap_or(Entity::DANGLING));
         let known = self.target.filter(|&target| only.is_none_or(|only| only == target));
         let mut seen = known.filter(|&target| {
             fighters.position(target).distance(self.view.own.position) <= brain.sight

@@ -66,9 +66,15 @@ impl Ai {
         self.problems.extend(self.navigation.sync(world, context.physics).err());
         let has_gone = |&entity: &Entity| !world.ecs.satisfies::<&Brain>(entity);
         if changed.iter().any(|it| self.minds.contains_key(it) && has_gone(it)) {
-            for (entity, mut mind) in Vec::from_iter(self.minds.extract_if(.., |it, _| has_gone(it))) {
+            for (entity, mut mind) in
+                Vec::from_iter(self.minds.extract_if(.., |it, _| has_gone(it)))
+            {
                 // With no orders, it lets go of what it holds.
-                context.with_gate(entity, |gate| Agent { mind: &mut mind, gate, paths: None }.carry_out()).ok();
+                context
+                    .with_gate(entity, |gate| {
+                        Agent { mind: &mut mind, gate, paths: None }.carry_out()
+                    })
+                    .ok();
             }
         }
         let known = self.minds.len();

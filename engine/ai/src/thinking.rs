@@ -33,7 +33,9 @@ impl Ai {
                 Some(_) if mind.brain.enabled && !mind.has_fighter => {
                     faults.push((entity, Error::new("needs a `fighter` component")));
                 }
-                Some(Thinker::Tree(tree)) if tree.has_lua && mind.has_fighter => with_lua.push(entity),
+                Some(Thinker::Tree(tree)) if tree.has_lua && mind.has_fighter => {
+                    with_lua.push(entity)
+                }
                 _ => members.push((entity, mind)),
             }
         }
@@ -56,8 +58,10 @@ impl Ai {
         act: impl FnOnce(&mut Agent) -> Result<R>,
     ) -> Option<R> {
         // A leaf in Lua may have despawned it since the minds were last followed.
-        let mind =
-            self.minds.get_mut(&entity).filter(|_| context.world.ecs.satisfies::<&Brain>(entity))?;
+        let mind = self
+            .minds
+            .get_mut(&entity)
+            .filter(|_| context.world.ecs.satisfies::<&Brain>(entity))?;
         let paths = self.navigation.paths.as_deref();
         let outcome = context.with_gate(entity, |gate| act(&mut Agent { mind, gate, paths }));
         outcome.flatten().map_err(|error| self.stop(context.world, entity, error)).ok()

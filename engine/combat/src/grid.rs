@@ -64,7 +64,8 @@ impl SpatialGrid {
             };
             let position = places.of(entity).translation.into();
             self.put(GridEntry { entity, age: fighter.age, position });
-            self.carriers.extend(std::iter::successors(places.parent(entity), |&it| places.parent(it)));
+            self.carriers
+                .extend(std::iter::successors(places.parent(entity), |&it| places.parent(it)));
         }
     }
 
@@ -115,7 +116,8 @@ impl SpatialGrid {
             let mut searched = steps as f32 * CELL + to_edge - rounding;
             if 4 * (steps as usize + 1).pow(2) > self.cells.len() {
                 // Going through the remaining cells is less work than looking each one up.
-                let rest = self.cells.iter().filter(|it| it.0.chebyshev_distance(centre) >= steps as u32);
+                let rest =
+                    self.cells.iter().filter(|it| it.0.chebyshev_distance(centre) >= steps as u32);
                 waiting.extend(rest.flat_map(|it| it.1).filter_map(rank));
                 searched = f32::INFINITY;
             } else {

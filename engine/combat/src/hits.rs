@@ -73,7 +73,8 @@ impl Gate<'_> {
         };
         let (trail, radius) = (&self.state.trail, radius as f32);
         let reach = radius + bulk.get_or_init(|| largest_body(self.view));
-        let mut met = self.fighters_near(trail, reach, |it| !struck.contains(&it) && is_fair_game(it));
+        let mut met =
+            self.fighters_near(trail, reach, |it| !struck.contains(&it) && is_fair_game(it));
         met.retain(|&it| Body::of(self.view, it).meets(trail, radius) && self.sees(it));
         let blow = |target| Blow {
             attacker: self.entity,
@@ -86,8 +87,8 @@ impl Gate<'_> {
         };
         let blows: Vec<_> = met.iter().copied().map(blow).collect();
         if let Some(doing) = &mut self.state.doing {
-doing.struck.extend(met);
-}
+            doing.struck.extend(met);
+        }
         Ok(blows)
     }
 
@@ -106,7 +107,8 @@ doing.struck.extend(met);
         let (Blow { attacker, action, .. }, rules) = (blow, &self.balance.fighting);
         let tell = |what: Happening| what.of(&action.name).with(*attacker);
         let faces_it = self.way_to(*attacker).try_normalize().is_none_or(|way| {
-            libm::acosf(self.forward().dot(way).clamp(-1.0, 1.0)).to_degrees() <= rules.guard_arc / 2.0 + 1e-3
+            libm::acosf(self.forward().dot(way).clamp(-1.0, 1.0)).to_degrees()
+                <= rules.guard_arc / 2.0 + 1e-3
         });
         if !self.state.is_alive() {
             return Outcome::Missed;

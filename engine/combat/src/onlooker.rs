@@ -60,7 +60,9 @@ impl Onlooker<'_> {
         let index = self.view.roster.entries.get_index_of(&entity)?;
         match self.glances.get(index) {
             Some(taken) => *taken,
-            None => self.glance_at(index, self.view.world().ecs.query_one::<Looks>(entity).get().ok()?),
+            None => {
+                self.glance_at(index, self.view.world().ecs.query_one::<Looks>(entity).get().ok()?)
+            }
         }
     }
 }

@@ -21,7 +21,12 @@ struct Played {
 }
 
 impl Combat {
-    fn with_every_gate(&mut self, world: &mut World, physics: &mut Physics, act: impl Fn(&mut Gate) + Sync) {
+    fn with_every_gate(
+        &mut self,
+        world: &mut World,
+        physics: &mut Physics,
+        act: impl Fn(&mut Gate) + Sync,
+    ) {
         let everyone = (0..self.roster.entries.len()).map(|index| (index, ()));
         self.run_phase(world, physics, everyone, |gate, ()| {
             act(gate);
@@ -106,16 +111,11 @@ impl Combat {
         let outcomes: Vec<_> = blows
             .iter()
             .filter_map(|blow| {
-                Some((
-                    blow,
-                    self.open(world, physics, blow.target, |gate| gate.receive(blow))?,
-                ))
+                Some((blow, self.open(world, physics, blow.target, |gate| gate.receive(blow))?))
             })
             .collect();
         for (blow, outcome) in outcomes {
-            self.open(world, physics, blow.attacker, |gate| {
-                gate.follow_through(blow, outcome)
-            });
+            self.open(world, physics, blow.attacker, |gate| gate.follow_through(blow, outcome));
         }
         self.with_every_gate(world, physics, |gate| {
             gate.end_what_is_over();

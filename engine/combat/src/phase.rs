@@ -6,11 +6,7 @@ use riposte_assets::Assets;
 use riposte_physics::Physics;
 use riposte_world::{Entity, Error, Result, World};
 
-use crate::{
-    Combat, CombatView, Gate,
-    commands::Commands,
-    fighting::FighterParts,
-};
+use crate::{Combat, CombatView, Gate, commands::Commands, fighting::FighterParts};
 
 /// Fewer than this are not worth waking another thread for.
 pub(crate) const FIGHTERS_PER_TASK: usize = 32;
@@ -58,7 +54,7 @@ impl Combat {
             let view = CombatView::new(world, physics, rules, &self.roster, &self.grid, 1);
             let mut parts = world.ecs.query_one::<FighterParts>(entity);
             let arms = &self.roster.entries[index].arms;
-Gate::run(index, arms, &mut parts.get().ok()?, &view, &mut self.commands[0], act)
+            Gate::run(index, arms, &mut parts.get().ok()?, &view, &mut self.commands[0], act)
         };
         self.commands[0].apply(world, physics, &mut self.roster);
         Some(outcome)
@@ -110,7 +106,8 @@ Gate::run(index, arms, &mut parts.get().ok()?, &view, &mut self.commands[0], act
             chunks.for_each(|(turns, commands)| {
                 for Turn { index, parts, item, outcome } in turns {
                     let arms = &entries[*index].arms;
-*outcome = Gate::run(*index, arms, parts, &view, commands, |gate| act(gate, item));
+                    *outcome =
+                        Gate::run(*index, arms, parts, &view, commands, |gate| act(gate, item));
                 }
             });
             Vec::from_iter(turns.iter_mut().filter_map(|turn| turn.outcome.take()))

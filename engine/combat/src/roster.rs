@@ -102,7 +102,8 @@ impl Roster {
             return;
         };
         let mut affected = Vec::from_iter(changed.into_iter().flat_map(|it| world.lineage(it)));
-        affected.retain(|&it| self.entries.contains_key(&it) || world.ecs.satisfies::<&Fighter>(it));
+        affected
+            .retain(|&it| self.entries.contains_key(&it) || world.ecs.satisfies::<&Fighter>(it));
         world.ecs.sort_by_age(&mut affected);
         for entity in affected {
             self.update(world, sheet, entity);

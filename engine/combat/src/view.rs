@@ -97,9 +97,9 @@ impl<'a> CombatView<'a> {
         (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) =
             (Some(fighter), true, true);
         let way = self.position(other) + CHEST - from;
-        self.physics.cast_ray(from, way, way.length(), filter).is_none_or(|hit| {
-            self.world.lineage(hit.entity).any(|it| it == other || it == fighter)
-        })
+        self.physics
+            .cast_ray(from, way, way.length(), filter)
+            .is_none_or(|hit| self.world.lineage(hit.entity).any(|it| it == other || it == fighter))
     }
 
     /// What would be [remembered](Glance::remembered) of a fighter: its place and its levels.

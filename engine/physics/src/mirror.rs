@@ -233,7 +233,9 @@ impl Physics {
         // Rapier's default is the pairs with a dynamic body. A character finds the rest for itself.
         let is_kinematic = body.is_some_and(|body| rapier.bodies[body].is_kinematic());
         if collider.is_sensor() || (is_kinematic && !is_character(&collider)) {
-            collider.set_active_collision_types(ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED);
+            collider.set_active_collision_types(
+                ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
+            );
         }
         self.slots.make_way(rapier);
         let handle = rapier.insert_collider(collider, body);

@@ -54,14 +54,20 @@ impl<'a> Upright<'a> {
     }
 
     /// All that a move may meet.
-    fn near(&self, from: Vec3, offset: Vec3) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
+    fn near(
+        &self,
+        from: Vec3,
+        offset: Vec3,
+    ) -> impl Iterator<Item = (ColliderHandle, &'a Collider)> {
         let swept = self.swept(from, offset);
         let all = match &self.vicinity {
             Some((bounds, all)) if bounds.contains(&swept) => Either::Left(all.iter().copied()),
             _ => Either::Right(self.search(swept)),
         };
-        all.filter(move |(_, other, bounds)| bounds.intersects(&swept) && self.may_meet(other, from, offset))
-            .map(|(handle, other, _)| (handle, other))
+        all.filter(move |(_, other, bounds)| {
+            bounds.intersects(&swept) && self.may_meet(other, from, offset)
+        })
+        .map(|(handle, other, _)| (handle, other))
     }
 
     /// The box around a move, with room for rounding.

@@ -211,7 +211,11 @@ impl Simulation {
     }
 
     /// The one way to make a fighter do anything.
-    pub fn with_gate<R>(&mut self, entity: Entity, act: impl FnOnce(&mut Gate) -> R) -> riposte_world::Result<R> {
+    pub fn with_gate<R>(
+        &mut self,
+        entity: Entity,
+        act: impl FnOnce(&mut Gate) -> R,
+    ) -> riposte_world::Result<R> {
         self.catch_up();
         self.combat.with_gate(&mut self.world, &mut self.physics, &self.assets, entity, act)
     }

@@ -46,8 +46,8 @@ impl Places<'_> {
             return Affine3A::IDENTITY;
         };
         if parent.is_none() {
- return own.to_matrix();
-}
+            return own.to_matrix();
+        }
         let mut space = Affine3A::IDENTITY;
         while let Some(above) = parent.and_then(|it| view.get(it.0)) {
             space = above.0.to_matrix() * anchor.map_or(space, |it| it.simulated * space);

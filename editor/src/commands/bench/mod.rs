@@ -1,6 +1,7 @@
 //! Benchmarks. They step a `Game` and draw with a `Renderer` just as a running game does.
 
 mod battle;
+mod costs;
 mod crowd;
 mod crowd_scene;
 mod duels;
@@ -8,6 +9,7 @@ mod editor;
 mod lights;
 mod process;
 mod scripts;
+mod snapshots;
 mod start;
 mod table;
 
@@ -27,6 +29,10 @@ pub(crate) enum Benchmark {
     Scripts(scripts::Moving),
     /// Spawn and despawn scripted entities, and watch the memory. Prints one line of JSON
     Spawns(scripts::Spawning),
+    /// Time Lua's calls, still scenes and large inputs, and print a table in Markdown
+    Costs(costs::Args),
+    /// Copy, restore and rewind a long play. Prints one line of JSON
+    Snapshots(snapshots::Args),
     /// Open, show, edit and save a large scene in the editor, with no window. Prints one line of JSON
     Editor(editor::Args),
     /// Play duels one after another, with no window. Prints one line of JSON
@@ -40,6 +46,8 @@ pub(crate) enum Benchmark {
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Battle(args) => battle::run(args),
+        Benchmark::Costs(args) => costs::run(args),
+        Benchmark::Snapshots(args) => snapshots::run(args),
         Benchmark::Crowd(args) => crowd::run(args, started),
         Benchmark::Duels(args) => duels::run(args),
         Benchmark::Editor(args) => editor::run(args),

@@ -122,7 +122,7 @@ impl Work<'_> {
 }
 
 /// The median to three digits, with the range if there is one.
-fn summary(mut numbers: Vec<f64>, unit: &str) -> String {
+pub(super) fn summary(mut numbers: Vec<f64>, unit: &str) -> String {
     numbers.sort_by(f64::total_cmp);
     let [Some(&least), Some(&most)] = [numbers.first(), numbers.last()] else {
         return String::new();

@@ -142,7 +142,8 @@ impl Journal {
 
     /// Every entry, in the order of their ticks.
     pub(crate) fn to_csv(&self) -> Result<Vec<u8>> {
-        let mut all: Vec<_> = self.tracks
+        let mut all: Vec<_> = self
+            .tracks
             .values()
             .flat_map(|track| track.entries.iter().map(move |entry| (track, entry)))
             .collect();

@@ -100,7 +100,7 @@ impl Session {
     /// It becomes part of the play, so that a rewind and a replay do it too.
     pub(crate) fn evaluate(&mut self, code: &str) {
         self.forget_future_states();
-self.tape.push_command(self.tick(), code);
+        self.tape.push_command(self.tick(), code);
         self.playing.game.evaluate(code);
         self.show();
     }
@@ -139,7 +139,9 @@ self.tape.push_command(self.tick(), code);
 
     fn catch_up(&mut self, target: u64, log: &mut Log) -> Result<()> {
         let is_one_step = target == self.tick() + 1;
-if self.rerun.is_none() && !is_one_step { self.jump_towards(target)?; }
+        if self.rerun.is_none() && !is_one_step {
+            self.jump_towards(target)?;
+        }
         // A rerun keeps its goal while the user drags on, so that something is shown now and then.
         let (game, goal) = self
             .rerun
@@ -157,7 +159,7 @@ if self.rerun.is_none() && !is_one_step { self.jump_towards(target)?; }
             self.playing = Playing::new(game);
         }
         self.target.take_if(|_| self.rerun.is_none() && self.playing.game.ticks() == target);
-self.journal.seek(self.rerun.as_ref().map_or(self.tick(), |(game, _)| game.ticks()));
+        self.journal.seek(self.rerun.as_ref().map_or(self.tick(), |(game, _)| game.ticks()));
         self.show();
         Ok(())
     }
@@ -180,7 +182,7 @@ self.journal.seek(self.rerun.as_ref().map_or(self.tick(), |(game, _)| game.ticks
             self.playing.rest();
         } else {
             self.tape.truncate(self.tick());
-self.forget_future_states();
+            self.forget_future_states();
             let end = self.origin.episode.filter(|it| *it > self.tick());
             self.playing.advance_with(context, area, self.speed, |game, input| {
                 if self.is_paused {
@@ -189,7 +191,7 @@ self.forget_future_states();
                 self.tape.push(input);
                 profile.step(game, input);
                 self.journal.record(game);
-self.history.record(game);
+                self.history.record(game);
                 self.is_paused = end == Some(game.ticks());
             });
             self.revision += 1;
@@ -213,7 +215,8 @@ self.history.record(game);
                 replay.record(&game, tape.input(tick));
             }
             replay.finish(&game);
-            replay.save(&file)
+            replay
+                .save(&file)
                 .map(|()| format!("Saved {name}. To watch it: riposte run --replay \"{name}\""))
         })
     }
@@ -263,9 +266,9 @@ impl Workspace {
     fn play_from(&mut self, mut origin: Origin) -> Result<()> {
         let (tape, target, rerun, is_paused, has_free_camera, revision) = Default::default();
         let (generation, game) = (origin.assets.generation(), origin.start()?);
-let history = History::new(&game, History::USUAL_BUDGET);
-let playing = Playing::new(game);
-// A rerun must find the saved games as they were, and must not write them again.
+        let history = History::new(&game, History::USUAL_BUDGET);
+        let playing = Playing::new(game);
+        // A rerun must find the saved games as they were, and must not write them again.
         origin.setup.slots = origin.setup.slots.detached();
         self.play = Some(Session {
             playing,
@@ -274,7 +277,11 @@ let playing = Playing::new(game);
             journal: Journal::default(),
             has_free_camera,
             revision,
-            origin, tape, history, generation, target,
+            origin,
+            tape,
+            history,
+            generation,
+            target,
             rerun,
         });
         self.reveal = Some(Pane::Viewport);

@@ -42,7 +42,12 @@ impl Tape {
     }
 
     /// Does to a game what was done next.
-    pub(super) fn step(&self, game: &mut Game, journal: &mut super::Journal, history: &mut History) {
+    pub(super) fn step(
+        &self,
+        game: &mut Game,
+        journal: &mut super::Journal,
+        history: &mut History,
+    ) {
         game.step(self.input(game.ticks()));
         journal.record(game);
         history.record(game);

@@ -99,8 +99,8 @@ pub(crate) struct Navigation {
 impl Navigation {
     /// The one whose `navmesh` was last baked.
     pub(crate) fn entity(&self) -> Option<Entity> {
- self.source.as_ref().map(|source| source.0)
-}
+        self.source.as_ref().map(|source| source.0)
+    }
 
     pub(crate) fn sync(&mut self, world: &World, physics: &mut Physics) -> Result<()> {
         let first = world.in_order::<&Navmesh>().first().copied();

@@ -24,7 +24,8 @@ impl Pilot {
     }
 
     pub(crate) fn hash(&self, hasher: &mut dyn Hasher) {
-        let command = self.command.map_or([u8::MAX; 2], |it| [it.direction() as u8, it.skill as u8]);
+        let command =
+            self.command.map_or([u8::MAX; 2], |it| [it.direction() as u8, it.skill as u8]);
         hasher.write(&command);
         hasher.write_u32(self.is_fresh.into());
         hasher.write_u32(self.ticks_left);

@@ -40,7 +40,7 @@ impl Agent<'_, '_> {
             }
             Kind::Refresh {} => {
                 let (entity, fighters) = (self.gate.entity(), self.gate.view());
-self.mind.senses.look(entity, &self.mind.brain, fighters, self.gate.events());
+                self.mind.senses.look(entity, &self.mind.brain, fighters, self.gate.events());
                 Success
             }
             Kind::Aim {} | Kind::Chase { .. } if !sees => Failure,
@@ -49,11 +49,7 @@ self.mind.senses.look(entity, &self.mind.brain, fighters, self.gate.events());
                 if self.view().facing() >= AIMED { Success } else { Running }
             }
             // The gate would keep a request that is early, and carry it out when the tree has moved on.
-            Kind::Act { action, .. }
-                if is_new && !self.gate.can_start(action)? =>
-            {
-                Failure
-            }
+            Kind::Act { action, .. } if is_new && !self.gate.can_start(action)? => Failure,
             Kind::Act { action, direction } if is_new => {
                 [Failure, Running][usize::from(self.act(action, *direction)?)]
             }
@@ -80,7 +76,7 @@ self.mind.senses.look(entity, &self.mind.brain, fighters, self.gate.events());
                     Some(Note::Place(place)) => Some(*place),
                     Some(Note::Entity { entity }) => {
                         let fighters = self.gate.view();
-fighters.world().entity(entity).map(|it| fighters.position(it))
+                        fighters.world().entity(entity).map(|it| fighters.position(it))
                     }
                     _ => None,
                 };

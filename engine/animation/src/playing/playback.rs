@@ -1,9 +1,7 @@
 use std::{hash::Hasher, sync::Arc};
 
 use riposte_assets::Assets;
-use riposte_world::{
-    Entity, Error, Events, Result, fail,
-};
+use riposte_world::{Entity, Error, Events, Result, fail};
 use smallvec::{SmallVec, smallvec};
 
 use super::{

@@ -1,9 +1,7 @@
 use glam::Affine3A;
 use rayon::prelude::*;
 use riposte_assets::{Pose, Visual};
-use riposte_world::{
-    Anchor, Component, Displayed, Entity, Error, Result, Transform, World,
-};
+use riposte_world::{Anchor, Component, Displayed, Entity, Error, Result, Transform, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

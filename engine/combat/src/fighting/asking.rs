@@ -141,7 +141,9 @@ impl Gate<'_> {
         if let Some(doing) = released {
             let root = doing.root.clone();
             let stance = self.stance();
-            let next = stance.follower(&doing.action.next).filter(|next| stance.objection(next, &root).is_ok());
+            let next = stance
+                .follower(&doing.action.next)
+                .filter(|next| stance.objection(next, &root).is_ok());
             match next {
                 Some(next) => {
                     self.end_step("released");

@@ -100,7 +100,9 @@ impl<'a> Gate<'a> {
     pub(crate) fn joint(&self, joint: &str, amount: f32, place: &Affine3A) -> Result<Affine3A> {
         match &self.playback {
             Some(playback) => playback.joint(joint, amount, place),
-            None => Animation::joint_within_tick(self.view.world(), self.entity, joint, amount, place),
+            None => {
+                Animation::joint_within_tick(self.view.world(), self.entity, joint, amount, place)
+            }
         }
     }
 }

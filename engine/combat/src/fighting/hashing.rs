@@ -39,7 +39,8 @@ impl Vitals {
 
 impl Doing {
     fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
-        let Self { action, root, has_begun, age, paid, direction, weapon, struck, has_swung } = self;
+        let Self { action, root, has_begun, age, paid, direction, weapon, struck, has_swung } =
+            self;
         hash_text(&action.name, hasher);
         hash_text(&root.name, hasher);
         hasher.write(&[*has_begun, *has_swung, weapon.is_some()].map(u8::from));

@@ -1,6 +1,6 @@
 use riposte_world::{Entity, Result};
 
-use super::{Gate, FighterState, Vitals, amount};
+use super::{FighterState, Gate, Vitals, amount};
 use crate::{Happening, Stat};
 
 impl Gate<'_> {
@@ -60,7 +60,11 @@ impl Gate<'_> {
             needs,
             ..Vitals::default()
         };
-        *self.state = FighterState { vitals, place_before: self.state.place_before, ..FighterState::default() };
+        *self.state = FighterState {
+            vitals,
+            place_before: self.state.place_before,
+            ..FighterState::default()
+        };
         self.send(Happening::Revived.event());
     }
 }

@@ -22,9 +22,9 @@ use glam::{Affine3A, Vec3};
 use riposte_world::{Entity, Error, Result};
 
 pub use asking::Answer;
-pub use glance::{Glance, Skill};
 pub(crate) use gate::FighterParts;
 pub use gate::Gate;
+pub use glance::{Glance, Skill};
 pub(crate) use hashing::hash_text;
 pub use saving::SavedFighter;
 pub(crate) use stance::Stance;

@@ -207,7 +207,8 @@ impl Gate<'_> {
     fn rotate(&mut self, turn: Quat) {
         let place = self.place();
         let Transform { position, rotation, .. } = Transform::from_matrix(&place);
-        let wanted = Transform { rotation: (turn * rotation).normalize(), ..Transform::at(position) };
+        let wanted =
+            Transform { rotation: (turn * rotation).normalize(), ..Transform::at(position) };
         let local = self.view.world().local_for(self.entity, wanted);
         self.commands.rotations.push((self.entity, local.rotation));
         self.place = Affine3A { matrix3: Mat3A::from_quat(turn) * place.matrix3, ..place }.into();
@@ -239,11 +240,12 @@ impl Gate<'_> {
                 Some(Kind::Guard) => self.settings.walk_speed * rules.guard_speed,
                 Some(_) => 0.0,
             };
-        let travelling =
-            self.state.doing.as_ref().filter(|_| self.stance().in_window("travel"));
+        let travelling = self.state.doing.as_ref().filter(|_| self.stance().in_window("travel"));
         let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
-        let (real_pace, motion) =
-            (self.view.physics().velocity(self.entity).with_y(0.0).length(), &mut self.state.motion);
+        let (real_pace, motion) = (
+            self.view.physics().velocity(self.entity).with_y(0.0).length(),
+            &mut self.state.motion,
+        );
         motion.velocity =
             motion.velocity.move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
         let push = if motion.knockback.length() < 0.01 {
@@ -262,8 +264,8 @@ impl Gate<'_> {
             self.show_pace();
         }
         if offset != Vec3::ZERO {
-self.commands.moves.push((self.entity, offset));
-}
+            self.commands.moves.push((self.entity, offset));
+        }
     }
 
     /// A graph may have any of these parameters, or none.

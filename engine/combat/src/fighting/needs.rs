@@ -32,7 +32,8 @@ impl Gate<'_> {
     pub(super) fn is_safe(&self) -> bool {
         let place = self.position();
         let contains = |(entity, zone): (Entity, &SafeZone)| {
-            let inside = self.view.place_of(entity).inverse().transform_point3(place + Vec3::Y * 0.05);
+            let inside =
+                self.view.place_of(entity).inverse().transform_point3(place + Vec3::Y * 0.05);
             inside.abs().cmple(zone.size.abs() / 2.0).all()
         };
         self.view.world().ecs.query::<(Entity, &SafeZone)>().iter().any(contains)

@@ -25,7 +25,9 @@ fn is_finished(stance: &Stance) -> bool {
 impl Gate<'_> {
     fn request(&mut self, state: &str, fade: f32, priority: i32) {
         if let Some(playback) = &mut self.playback {
-            playback.request(BASE, state, fade, priority, self.entity, &mut self.commands.events).ok();
+            playback
+                .request(BASE, state, fade, priority, self.entity, &mut self.commands.events)
+                .ok();
         }
     }
 
@@ -163,7 +165,8 @@ impl Gate<'_> {
             };
             self.end_step("interrupted");
             let objection = self
-                .stance().objection(&action, &action)
+                .stance()
+                .objection(&action, &action)
                 .and(if action.kind == Kind::Execution { Err("no opening") } else { Ok(()) });
             if let Err(reason) = objection {
                 return self.send(Happening::ActionRefused.of(&action.name).because(reason));
@@ -185,8 +188,8 @@ impl Gate<'_> {
             self.retry_buffered();
         }
         if let Some(cause) = self.why_it_is_over() {
-self.finish(cause);
-}
+            self.finish(cause);
+        }
     }
 
     fn why_it_is_over(&self) -> Option<&'static str> {
@@ -201,7 +204,9 @@ self.finish(cause);
             _ if *has_begun && !stance.is_in_its_state() => "state left",
             _ if is_finished(stance) => "finished",
             _ if is_past(action.longest) => "time limit",
-            Kind::Attack | Kind::Execution | Kind::Hold if weapon.as_ref().map(|it| (it.0, &it.1)) != held_weapon => {
+            Kind::Attack | Kind::Execution | Kind::Hold
+                if weapon.as_ref().map(|it| (it.0, &it.1)) != held_weapon =>
+            {
                 "weapon changed"
             }
             _ => return None,

@@ -9,7 +9,7 @@ use glam::Vec3;
 use riposte_world::{EntityId, Result, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
-use super::{Buffered, Doing, Gate, FighterState, Vitals, movement::Motion, stamina::Recovery};
+use super::{Buffered, Doing, FighterState, Gate, Vitals, movement::Motion, stamina::Recovery};
 use crate::{Balance, Fighter, Needs, Stat};
 
 /// Far beyond any play, and safe to count on from.
@@ -163,7 +163,8 @@ impl Gate<'_> {
             return Ok(());
         }
         if let Some(action) = &saved.action {
-            let struck = action.struck.iter().filter_map(|id| self.view.world().entity(id)).collect();
+            let struck =
+                action.struck.iter().filter_map(|id| self.view.world().entity(id)).collect();
             self.state.doing = Some(Doing {
                 action: self.balance.action(&action.name)?.clone(),
                 root: self.balance.action(&action.root)?.clone(),

@@ -103,8 +103,8 @@ impl<'a> Restoring<'a> {
         self.fighters.retain(|&(entity, record)| {
             let Some(saved) = &record.fighter else { return false };
             if sim.with_gate(entity, |gate| gate.restore(saved)).is_err() {
-return true;
-}
+                return true;
+            }
             self.actions.push((entity, record));
             false
         });

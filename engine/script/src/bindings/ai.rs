@@ -1,5 +1,5 @@
 use mlua::{FromLua, IntoLua, Lua, Value};
-use riposte_ai::{Ai, Note, Outcome, AiContext};
+use riposte_ai::{Ai, AiContext, Note, Outcome};
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result};
 
