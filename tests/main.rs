@@ -10,6 +10,7 @@ mod damaged_models;
 mod dialogue;
 mod exports;
 mod generated_files;
+mod golden;
 mod graphs;
 mod importing;
 mod joints;
