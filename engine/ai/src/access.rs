@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use riposte_combat::Glance;
+use riposte_combat::Percept;
 use riposte_world::{Entity, Error, Result, fail};
 
 use crate::{
@@ -43,7 +43,7 @@ impl Ai {
         let senses = &mut self.mind_mut(entity)?.senses;
         match target {
             Some(target) => context
-                .observe(|onlooker, events| senses.alert(entity, target, &onlooker.view, events)),
+                .observe(|observer, events| senses.alert(entity, target, &observer.view, events)),
             None => senses.set_target(entity, None, &mut context.world.events),
         }
         Ok(())
@@ -103,7 +103,7 @@ impl Ai {
     }
 
     /// How a brain's own fighter was after the latest tick.
-    pub fn glance(&self, entity: Entity) -> Option<Glance> {
+    pub fn percept(&self, entity: Entity) -> Option<Percept> {
         self.minds.get(&entity).map(|it| it.senses.view.own)
     }
 

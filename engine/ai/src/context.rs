@@ -1,5 +1,5 @@
 use riposte_assets::Assets;
-use riposte_combat::{Combat, Gate, Onlooker};
+use riposte_combat::{Combat, Gate, Observer};
 use riposte_physics::Physics;
 use riposte_world::{Entity, Events, Result, World};
 
@@ -23,10 +23,10 @@ impl AiContext<'_> {
 
     /// Looks at the fighters, and then sends the events that come of it. With no rules of combat,
     /// which that system reports, there is nothing to see.
-    pub(crate) fn observe(&mut self, look: impl FnOnce(&mut Onlooker, &mut Events)) {
+    pub(crate) fn observe(&mut self, look: impl FnOnce(&mut Observer, &mut Events)) {
         let mut events = Events::default();
-        if let Ok(mut onlooker) = self.combat.onlooker(self.world, self.physics, self.assets) {
-            look(&mut onlooker, &mut events);
+        if let Ok(mut observer) = self.combat.observer(self.world, self.physics, self.assets) {
+            look(&mut observer, &mut events);
         }
         self.world.events.append(events);
     }

@@ -2,7 +2,7 @@
 
 use std::hash::Hasher;
 
-use riposte_combat::Glance;
+use riposte_combat::Percept;
 use riposte_world::World;
 
 use crate::{Note, mind::Mind};
@@ -16,19 +16,20 @@ pub(crate) fn hash_numbers<const N: usize>(numbers: [f32; N], hasher: &mut dyn H
     hasher.write(numbers.map(f32::to_le_bytes).as_flattened());
 }
 
-pub(crate) fn hash_glance(glance: &Glance, hasher: &mut dyn Hasher) {
-    let Glance { position, forward, health, stamina, action_time, waits, can_start, .. } = *glance;
+pub(crate) fn hash_percept(percept: &Percept, hasher: &mut dyn Hasher) {
+    let Percept { position, forward, health, stamina, action_time, waits, can_start, .. } =
+        *percept;
     let vectors = [position.into(), forward.into(), [health, stamina, action_time], waits];
     hasher.write(vectors.map(|it| it.map(f32::to_le_bytes)).as_flattened().as_flattened());
     let flags = [
-        glance.is_attacking,
-        glance.is_threatening,
-        glance.is_guarding,
-        glance.is_parrying,
-        glance.is_invulnerable,
-        glance.is_staggered,
-        glance.is_busy,
-        glance.can_riposte,
+        percept.is_attacking,
+        percept.is_threatening,
+        percept.is_guarding,
+        percept.is_parrying,
+        percept.is_invulnerable,
+        percept.is_staggered,
+        percept.is_busy,
+        percept.can_riposte,
     ];
     hasher.write_u32(
         flags.iter().chain(&can_start).fold(0, |bits, &flag| 2 * bits + u32::from(flag)),

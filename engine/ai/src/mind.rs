@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
-use riposte_combat::Onlooker;
+use riposte_combat::Observer;
 use riposte_world::{Entity, EntityId, Events};
 use serde::{Deserialize, Serialize};
 
@@ -97,16 +97,16 @@ impl Mind {
         self.thinker = thinker;
     }
 
-    pub(crate) fn sense(&mut self, entity: Entity, onlooker: &Onlooker, events: &mut Events) {
+    pub(crate) fn sense(&mut self, entity: Entity, observer: &Observer, events: &mut Events) {
         let draw_lag = || {
             let [least, most] = match &self.thinker {
                 Some(Thinker::Tree(tree)) => tree.reaction_time.map(ticks),
                 _ => [0; 2],
             };
-            self.random.u64(least.into()..=most.into()) as usize
+            self.random.u64(u64::from(least)..=u64::from(most)) as usize
         };
         if self.brain.enabled {
-            self.senses.update(entity, &self.brain, onlooker, events, draw_lag);
+            self.senses.update(entity, &self.brain, observer, events, draw_lag);
         }
     }
 

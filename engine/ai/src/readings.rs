@@ -1,7 +1,7 @@
 //! All that a brain can know, by name.
 
 use glam::Vec3;
-use riposte_combat::Glance;
+use riposte_combat::Percept;
 
 /// A normalised observation is 1 at this many metres, or seconds.
 const FAR: f32 = 8.0;
@@ -13,9 +13,9 @@ pub(crate) const LONG_AGO: f32 = 1000.0;
 /// What a brain knows after a tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct View {
-    pub(crate) own: Glance,
+    pub(crate) own: Percept,
     /// As it is perceived. Of one that is out of sight, only the place and the health are known.
-    pub(crate) target: Option<Glance>,
+    pub(crate) target: Option<Percept>,
     pub(crate) sees: bool,
     pub(crate) reach: f32,
     pub(crate) since_blocked: f32,
@@ -40,7 +40,7 @@ impl View {
         self.sees && self.distance() <= self.reach
     }
 
-    pub(crate) fn foe(&self) -> Glance {
+    pub(crate) fn foe(&self) -> Percept {
         self.target.unwrap_or_default()
     }
 

@@ -74,8 +74,8 @@ impl Ai {
         if let Some((id, place, unseen_for)) = memory.target.as_ref().filter(|it| it.1.is_finite())
         {
             if let Some(target) = context.world.entity(id) {
-                context.observe(|onlooker, events| {
-                    mind.senses.alert(entity, target, &onlooker.view, events)
+                context.observe(|observer, events| {
+                    mind.senses.alert(entity, target, &observer.view, events)
                 });
             }
             mind.senses.view.target.iter_mut().for_each(|it| it.position = *place);

@@ -3,12 +3,12 @@
 use std::{collections::VecDeque, hash::Hasher};
 
 use glam::Vec3;
-use riposte_combat::{CombatEvent, CombatView, Glance, Happening, Onlooker};
+use riposte_combat::{CombatEvent, CombatView, Happening, Observer, Percept};
 use riposte_world::{Entity, Event, EventValue, Events, TICK_SECONDS, World};
 
 use crate::{
     Brain,
-    hashing::{hash_glance, hash_numbers},
+    hashing::{hash_numbers, hash_percept},
     readings::{LONG_AGO, View},
 };
 
@@ -44,7 +44,7 @@ pub(crate) struct Senses {
     /// In seconds.
     pub(crate) unseen_for: f32,
     /// The target in the latest ticks, the newest first, as far back as the reaction lags.
-    history: VecDeque<Glance>,
+    history: VecDeque<Percept>,
     /// In ticks.
     lag: usize,
     next_look: u32,
@@ -84,10 +84,12 @@ impl Senses {
         fighters: &CombatView,
         events: &mut Events,
     ) {
-        if let Some(glimpse) = fighters.glimpse(target).filter(|_| target != entity) {
+        if let Some(remembered_percept) =
+            fighters.remembered_percept(target).filter(|_| target != entity)
+        {
             self.set_target(entity, Some(target), events);
             if !self.view.sees {
-                (self.view.target, self.unseen_for) = (Some(glimpse), 0.0);
+                (self.view.target, self.unseen_for) = (Some(remembered_percept), 0.0);
             }
         }
     }
@@ -155,7 +157,7 @@ impl Senses {
             seen = self.find_foe(entity, brain, only, fighters).or(seen);
         }
         self.set_target(entity, seen.or(known), events);
-        self.view.target = self.view.target.or_else(|| fighters.glimpse(seen?));
+        self.view.target = self.view.target.or_else(|| fighters.remembered_percept(seen?));
         (self.view.sees, self.next_look) = (seen.is_some(), LOOK_EVERY);
     }
 
@@ -164,11 +166,11 @@ impl Senses {
         &mut self,
         entity: Entity,
         brain: &Brain,
-        onlooker: &Onlooker,
+        observer: &Observer,
         events: &mut Events,
         draw_lag: impl FnOnce() -> usize,
     ) {
-        let (view, own) = (&mut self.view, onlooker.glance(entity));
+        let (view, own) = (&mut self.view, observer.percept(entity));
         (view.own, view.reach) = (own.unwrap_or_default(), brain.reach);
         for since in [&mut view.since_blocked, &mut view.since_hurt] {
             *since = (*since + TICK_SECONDS).min(LONG_AGO);
@@ -177,14 +179,14 @@ impl Senses {
         if own.is_none() {
             self.view.sees = false;
         } else if self.next_look == 0 {
-            self.look(entity, brain, &onlooker.view, events);
+            self.look(entity, brain, &observer.view, events);
         }
-        let now = self.target.and_then(|it| onlooker.glance(it));
+        let now = self.target.and_then(|it| observer.percept(it));
         match now.filter(|_| self.view.sees) {
             Some(now) => self.perceive(now, draw_lag),
             None => {
                 self.history.clear();
-                self.view.target = self.view.target.map(Glance::remembered);
+                self.view.target = self.view.target.map(Percept::remembered);
                 self.unseen_for += TICK_SECONDS;
             }
         }
@@ -194,7 +196,7 @@ impl Senses {
     }
 
     /// People follow a movement as it goes, and are late only in telling what it is.
-    fn perceive(&mut self, now: Glance, draw_lag: impl FnOnce() -> usize) {
+    fn perceive(&mut self, now: Percept, draw_lag: impl FnOnce() -> usize) {
         let is_calm = || self.history.iter().all(|it| !it.is_attacking);
         if self.history.is_empty() || (now.is_attacking && is_calm()) {
             self.lag = draw_lag();
@@ -218,8 +220,8 @@ impl Senses {
         for count in [history.len() as u32, *lag as u32, *next_look] {
             hasher.write_u32(count);
         }
-        for glance in [&view.own].into_iter().chain(&view.target).chain(history) {
-            hash_glance(glance, hasher);
+        for percept in [&view.own].into_iter().chain(&view.target).chain(history) {
+            hash_percept(percept, hasher);
         }
     }
 }

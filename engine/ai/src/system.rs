@@ -111,7 +111,7 @@ impl Ai {
         }
         (mind.brain, mind.has_fighter) = (brain, world.ecs.satisfies::<&Fighter>(entity));
         if old_file.is_none() {
-            context.observe(|onlooker, events| mind.sense(entity, onlooker, events));
+            context.observe(|observer, events| mind.sense(entity, observer, events));
         }
     }
 
@@ -127,21 +127,21 @@ impl Ai {
         if self.minds.is_empty() {
             return;
         }
-        context.observe(|onlooker, events| {
-            onlooker.glance_at_all();
-            let onlooker = &*onlooker;
-            for (entity, event) in onlooker.view.world().events.of::<CombatEvent>() {
+        context.observe(|observer, events| {
+            observer.perceive_all();
+            let observer = &*observer;
+            for (entity, event) in observer.view.world().events.of::<CombatEvent>() {
                 if matches!(event.what, Happening::Hurt | Happening::Blocked)
                     && let Some(mind) = self.minds.get_mut(&entity).filter(|it| it.brain.enabled)
                 {
-                    mind.senses.feel(entity, event, &onlooker.view, events);
+                    mind.senses.feel(entity, event, &observer.view, events);
                 }
             }
             let mut minds = Vec::from_iter(&mut self.minds);
             let sense = |minds: &mut [(&Entity, &mut Mind)]| {
                 let mut events = Events::default();
                 for (entity, mind) in minds {
-                    mind.sense(**entity, onlooker, &mut events);
+                    mind.sense(**entity, observer, &mut events);
                 }
                 events
             };

@@ -7,7 +7,7 @@ use riposte_physics::{Filter, Physics};
 use riposte_world::{Entity, Places, World};
 
 use crate::{
-    Balance, Glance, WeaponSheet,
+    Balance, Percept, WeaponSheet,
     grid::{GridEntry, SpatialGrid},
     roster::Roster,
     system::Rules,
@@ -102,12 +102,12 @@ impl<'a> CombatView<'a> {
             .is_none_or(|hit| self.world.lineage(hit.entity).any(|it| it == other || it == fighter))
     }
 
-    /// What would be [remembered](Glance::remembered) of a fighter: its place and its levels.
-    pub fn glimpse(&self, entity: Entity) -> Option<Glance> {
+    /// What would be [remembered](Percept::remembered) of a fighter: its place and its levels.
+    pub fn remembered_percept(&self, entity: Entity) -> Option<Percept> {
         let fighter = self.roster.get(entity)?;
         let levels = [fighter.summary.health, fighter.summary.stamina];
         let place = self.place_of(entity);
-        Some(Glance::of_levels(&place, levels, fighter.max_health, self.balance).remembered())
+        Some(Percept::of_levels(&place, levels, fighter.max_health, self.balance).remembered())
     }
 
     /// The nearest fighter within a range that passes two tests, and of equals the oldest.

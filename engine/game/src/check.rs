@@ -119,7 +119,12 @@ impl Checker<'_> {
         let in_settings =
             |error| Error::new(format!("save_migration: {error}")).in_file(Project::FILE);
         self.find(script).map_err(in_settings)?;
-        let mut game = Game::assemble(self.assets.clone(), &Scene::default(), self.setup.clone())?;
+        let mut game = Game::assemble(
+            self.assets.clone(),
+            &Scene::default(),
+            self.setup.clone(),
+            Default::default(),
+        )?;
         let latest = self.assets.project().save_version();
         match game.scripts.migration_versions(script)?.iter().find(|it| !(2..=latest).contains(*it))
         {
@@ -177,6 +182,7 @@ impl Checker<'_> {
                 self.assets.clone(),
                 &scene,
                 Setup { scene_file: file.into(), ..self.setup.clone() },
+                Default::default(),
             )
         };
         let mut game = match open() {

@@ -10,7 +10,7 @@ use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
 use riposte_script::{Scripts, Watchdog};
 use riposte_sim::{Display, Message, Phase, Prompt, Simulation, Slots, StateHashes};
-use riposte_sim::{Display, Message, Simulation, Slots};
+
 use riposte_world::{
     Entity, Error, Event, Input, Mix, Registry, Result, Scene, WallTime, Widget, World,
 };

@@ -1,7 +1,7 @@
 //! What the built-in leaves do.
 
 use glam::{Quat, Vec3};
-use riposte_combat::Glance;
+use riposte_combat::Percept;
 use riposte_world::Result;
 
 use super::{
@@ -29,7 +29,7 @@ impl Node {
 impl Agent<'_, '_> {
     /// `is_new` is false while the leaf goes on running.
     pub(crate) fn leaf(&mut self, node: &Node, is_new: bool) -> Result<Outcome> {
-        let (Glance { is_busy, is_staggered, .. }, sees) = (self.view().own, self.view().sees);
+        let (Percept { is_busy, is_staggered, .. }, sees) = (self.view().own, self.view().sees);
         Ok(match &node.kind {
             Kind::Check { .. } => {
                 node.accepts(node.key.as_ref().map_or(0.0, |it| self.mind.read(it))).into()

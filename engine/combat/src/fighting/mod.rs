@@ -2,11 +2,11 @@
 
 mod asking;
 mod gate;
-mod glance;
 mod hashing;
 mod health;
 mod movement;
 mod needs;
+mod percept;
 mod playing;
 mod saving;
 mod stamina;
@@ -24,8 +24,8 @@ use riposte_world::{Entity, Error, Result};
 pub use asking::Answer;
 pub(crate) use gate::FighterParts;
 pub use gate::Gate;
-pub use glance::{Glance, Skill};
 pub(crate) use hashing::hash_text;
+pub use percept::{Percept, Skill};
 pub use saving::SavedFighter;
 pub(crate) use stance::Stance;
 pub use status::Status;

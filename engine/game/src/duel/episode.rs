@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use riposte_combat::{Balance, CombatEvent, Glance, Happening, Skill};
+use riposte_combat::{Balance, CombatEvent, Happening, Percept, Skill};
 use riposte_sim::Message;
 use riposte_world::{Entity, Error, Input, Result, TICKS_PER_SECOND};
 use serde::Serialize;
@@ -69,7 +69,7 @@ pub struct Episode {
     pub(super) fighters: [Entity; 2],
     pub(super) tallies: [Tally; 2],
     /// As of the latest tick.
-    pub(super) glances: [Glance; 2],
+    pub(super) percepts: [Percept; 2],
     balance: Arc<Balance>,
     seed: u64,
 }
@@ -95,7 +95,7 @@ impl Arena {
             game,
             fighters,
             tallies,
-            glances: Default::default(),
+            percepts: Default::default(),
             balance,
             seed,
         };
@@ -117,7 +117,7 @@ impl Arena {
 
 impl Episode {
     fn look(&mut self) {
-        self.glances = self.fighters.map(|it| self.game.ai().glance(it).unwrap_or_default());
+        self.percepts = self.fighters.map(|it| self.game.ai().percept(it).unwrap_or_default());
     }
 
     /// Fails on any error of the game's, since a brain that has stopped would lose unnoticed.
@@ -131,7 +131,7 @@ impl Episode {
                 Happening::ActionStarted => match skill() {
                     Some(Skill::Attack) => {
                         tally.attacks += 1;
-                        tally.attacks_into_guard += u32::from(self.glances[1 - side].is_guarding);
+                        tally.attacks_into_guard += u32::from(self.percepts[1 - side].is_guarding);
                     }
                     Some(Skill::Guard) => tally.guards += 1,
                     Some(Skill::Dodge) => tally.dodges += 1,
@@ -162,12 +162,12 @@ impl Episode {
     /// Whether the time is up, with both still standing.
     pub fn is_timed_out(&self) -> bool {
         let limit = self.arena.settings.time_limit.unwrap_or(0.0) * f64::from(TICKS_PER_SECOND);
-        self.game.ticks() as f64 >= limit && self.glances.iter().all(|it| it.health > 0.0)
+        self.game.ticks() as f64 >= limit && self.percepts.iter().all(|it| it.health > 0.0)
     }
 
     /// How it has ended, if it has.
     pub fn record(&self) -> Option<Record> {
-        let outcome = match self.glances.map(|it| it.health > 0.0) {
+        let outcome = match self.percepts.map(|it| it.health > 0.0) {
             [true, true] => self.is_timed_out().then_some(Verdict::Draw)?,
             [true, false] => Verdict::Win,
             [false, true] => Verdict::Loss,

@@ -1,7 +1,7 @@
 //! An episode as a learner sees it: observations, commands and rewards.
 
 use riposte_ai::{Command, Interface, Mask, Note};
-use riposte_combat::Glance;
+use riposte_combat::Percept;
 use riposte_world::Result;
 use serde::Deserialize;
 
@@ -31,8 +31,8 @@ pub(super) enum Term {
 struct Decision {
     command: Option<Command>,
     tally: Tally,
-    own: Glance,
-    foe: Glance,
+    own: Percept,
+    foe: Percept,
     is_in_range: bool,
     is_opening: bool,
 }
@@ -50,7 +50,7 @@ impl Episode {
             .try_for_each(|it| self.game.with_sim(|sim| sim.ai.command(entity, it)))?;
         let holds = |reading| self.game.ai().get(entity, reading) == Ok(Some(Note::Number(1.0)));
         let (own, foe, is_in_range) =
-            (self.glances[side], self.glances[1 - side], holds("in_range"));
+            (self.percepts[side], self.percepts[1 - side], holds("in_range"));
         let is_opening = is_in_range && own.can_start[0] && holds("target_open");
         Ok(Decision { command, tally: self.tallies[side], own, foe, is_in_range, is_opening })
     }
@@ -60,7 +60,7 @@ impl Episode {
         let (Decision { tally: before, own, foe, is_in_range, .. }, now) =
             (decision, &self.tallies[side]);
         let (attacks, is_standing) =
-            (f64::from(now.attacks - before.attacks), self.glances.map(|it| it.health > 0.0));
+            (f64::from(now.attacks - before.attacks), self.percepts.map(|it| it.health > 0.0));
         let is_valid = *is_in_range && !foe.is_guarding && !foe.is_invulnerable;
         match term {
             Term::DamageDealt => now.damage_dealt - before.damage_dealt,

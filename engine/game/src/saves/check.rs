@@ -53,7 +53,8 @@ fn save_files(top: &Path) -> Result<Vec<PathBuf>> {
 impl SaveReport {
     fn fill(&mut self, assets: &Assets, setup: &Setup) -> Result<()> {
         let text = files::read_text(&self.file).map_err(|error| Error::new(error.cause()))?;
-        let mut game = Game::assemble(assets.clone(), &Scene::default(), setup.clone())?;
+        let mut game =
+            Game::assemble(assets.clone(), &Scene::default(), setup.clone(), Default::default())?;
         self.unrestored = game.load_text(&text)?;
         let (project_files, mut pending) =
             (assets.project().files(), vec![json::to_value(&game.capture()?)]);

@@ -153,7 +153,8 @@ impl Game {
             scene.entities.extend(members);
             copies.push((spawn, start..scene.entities.len()));
         }
-        let (mut sieve, mut changed) = (Sieve::new(sim, &ids, &former_ids, faults), Vec::new());
+        let mut sieve = Sieve::new(sim, &self.watchdog, &ids, &former_ids, faults);
+        let mut changed = Vec::new();
         for authored in &scene.entities {
             let Some(record) = save.entities.get(&authored.id) else { continue };
             let sifted = sieve.sift(authored, record);

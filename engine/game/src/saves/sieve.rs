@@ -1,7 +1,11 @@
 //! Sorts an entity's saved changes into those that the project can take, and those that it cannot.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
+use riposte_script::Watchdog;
 use riposte_sim::Simulation;
 use riposte_world::{
     Component, ComponentType, EntityId, Error, FieldKind, Result, Scene, SceneEntity, Transform,
@@ -20,6 +24,7 @@ const ALONE: &str = "alone";
 
 pub(super) struct Sieve<'a> {
     sim: &'a Simulation,
+    watchdog: &'a Rc<Watchdog>,
     ids: &'a HashSet<EntityId>,
     former_ids: &'a HashMap<EntityId, EntityId>,
     faults: &'a [Error],
@@ -55,11 +60,20 @@ fn pieces(component: &ComponentType, change: &Fields) -> Vec<Fields> {
 impl<'a> Sieve<'a> {
     pub(super) fn new(
         sim: &'a Simulation,
+        watchdog: &'a Rc<Watchdog>,
         ids: &'a HashSet<EntityId>,
         former_ids: &'a HashMap<EntityId, EntityId>,
         faults: &'a [Error],
     ) -> Self {
-        Self { sim, ids, former_ids, faults, files: HashMap::new(), trials: HashMap::new() }
+        Self {
+            sim,
+            watchdog,
+            ids,
+            former_ids,
+            faults,
+            files: HashMap::new(),
+            trials: HashMap::new(),
+        }
     }
 
     fn present_id(&self, id: &EntityId) -> Option<EntityId> {
@@ -211,7 +225,8 @@ impl<'a> Sieve<'a> {
                 scene_file: ALONE.into(),
                 ..Setup::default()
             };
-            match Game::assemble(self.sim.assets.clone(), &Scene::of(vec![alone]), setup) {
+            let (assets, watchdog) = (self.sim.assets.clone(), self.watchdog.clone());
+            match Game::assemble(assets, &Scene::of(vec![alone]), setup, watchdog) {
                 Ok(mut game) => game.take_errors(),
                 Err(error) => vec![error],
             }

@@ -44,7 +44,7 @@ impl SaveV1 {
         let saved = Scene::of(self.entities);
         saved.check_hierarchy()?;
         let mut world = World::default();
-        let members = authored.map_or(Vec::new(), |scene| {
+        let members = authored.map_or_else(Default::default, |scene| {
             // The load itself reports what is wrong with the scene.
             drop(scene.spawn(&mut world, registry));
             Origins::capture(&scene.entities, &world, registry)

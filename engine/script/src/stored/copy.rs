@@ -27,7 +27,7 @@ impl<'a> Copier<'a> {
         let table = match (value, Packed::of(value)) {
             (Value::Table(table), _) => table,
             (Value::Function(_) | Value::Thread(_), _) | (_, Some(Packed::Task(_))) => {
-                return Err(unsavable(self.lua, value));
+                return Err(unsavable(value));
             }
             _ => return Ok(value.clone()),
         };

@@ -181,7 +181,7 @@ impl<'a> Encoder<'a> {
             (_, Some(Packed::Vector(vector))) => json!({ "$vec3": numbers(&vector.to_array()) }),
             (_, Some(Packed::Rotation(turn))) => json!({ "$quat": numbers(&turn.to_array()) }),
             (_, Some(Packed::Entity(entity))) => json!({ "$entity": self.host.saved_id(entity) }),
-            _ => return Err(unsavable(self.lua, value)),
+            _ => return Err(unsavable(value)),
         })
     }
 

@@ -78,7 +78,7 @@ fn address(table: &mlua::Table) -> usize {
 }
 
 /// The error for a value of a type that has no saved form.
-fn unsavable(lua: &mlua::Lua, value: &mlua::Value) -> mlua::Error {
+fn unsavable(value: &mlua::Value) -> mlua::Error {
     let kind = crate::vm::Packed::of(value).map_or(value.type_name(), |it| it.kind().name());
     mlua::Error::runtime(format!("a {kind} cannot be saved"))
 }

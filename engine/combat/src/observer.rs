@@ -7,7 +7,7 @@ use riposte_physics::Physics;
 use riposte_world::{Entity, Result, World};
 
 use crate::{
-    Combat, CombatView, Glance,
+    Combat, CombatView, Percept,
     fighting::{FighterState, Stance},
     phase::FIGHTERS_PER_TASK,
 };
@@ -15,53 +15,53 @@ use crate::{
 type Looks<'a> = (&'a FighterState, Option<&'a Playback>);
 
 /// A [`CombatView`] that also shows what each fighter is doing.
-pub struct Onlooker<'a> {
+pub struct Observer<'a> {
     /// All else that it shows.
     pub view: CombatView<'a>,
     /// In the roster's order, or none.
-    glances: Vec<Option<Glance>>,
+    percepts: Vec<Option<Percept>>,
 }
 
 impl Combat {
     /// Looks at the fighters as they are now.
-    pub fn onlooker<'a>(
+    pub fn observer<'a>(
         &'a mut self,
         world: &'a mut World,
         physics: &'a Physics,
         assets: &Assets,
-    ) -> Result<Onlooker<'a>> {
+    ) -> Result<Observer<'a>> {
         self.rules(assets)?;
         self.follow_fighters(world);
         let rules = self.rules.as_ref().ok_or_else(crate::system::no_rules)?;
         let view = CombatView::new(world, physics, rules, &self.roster, &self.grid, 1);
-        Ok(Onlooker { view, glances: Vec::new() })
+        Ok(Observer { view, percepts: Vec::new() })
     }
 }
 
-impl Onlooker<'_> {
-    fn glance_at(&self, index: usize, (state, playback): Looks) -> Option<Glance> {
+impl Observer<'_> {
+    fn perceive(&self, index: usize, (state, playback): Looks) -> Option<Percept> {
         let (&entity, fighter) = self.view.roster.entries.get_index(index)?;
         let stance = Stance { balance: self.view.balance, state, playback };
-        Some(stance.glance(&self.view.place_of(entity), fighter.max_health))
+        Some(stance.percept(&self.view.place_of(entity), fighter.max_health))
     }
 
-    /// Takes every fighter's glance now, on all cores, for when most will be asked for.
-    pub fn glance_at_all(&mut self) {
+    /// Takes every fighter's percept now, on all cores, for when most will be asked for.
+    pub fn perceive_all(&mut self) {
         let (world, entries) = (self.view.world(), &self.view.roster.entries);
         self.view.expect_readers(entries.len());
         let looks = world.ecs.view::<Looks>();
-        let glance = |index| self.glance_at(index, looks.get(*entries.get_index(index)?.0)?);
+        let percept = |index| self.perceive(index, looks.get(*entries.get_index(index)?.0)?);
         let indices = (0..entries.len()).into_par_iter().with_min_len(FIGHTERS_PER_TASK);
-        self.glances = indices.map(glance).collect();
+        self.percepts = indices.map(percept).collect();
     }
 
     /// How a fighter looks.
-    pub fn glance(&self, entity: Entity) -> Option<Glance> {
+    pub fn percept(&self, entity: Entity) -> Option<Percept> {
         let index = self.view.roster.entries.get_index_of(&entity)?;
-        match self.glances.get(index) {
+        match self.percepts.get(index) {
             Some(taken) => *taken,
             None => {
-                self.glance_at(index, self.view.world().ecs.query_one::<Looks>(entity).get().ok()?)
+                self.perceive(index, self.view.world().ecs.query_one::<Looks>(entity).get().ok()?)
             }
         }
     }

@@ -4,7 +4,7 @@ use riposte_world::TICK_SECONDS;
 use super::{Gate, Stance, movement::forward_of};
 use crate::{Balance, balance::Kind, ticks};
 
-/// The actions that a [`Glance`] tells of.
+/// The actions that a [`Percept`] tells of.
 const BASICS: [&str; 3] = ["attack", "guard", "roll"];
 
 /// What an action is good for.
@@ -36,10 +36,10 @@ impl Balance {
     }
 }
 
-/// What an onlooker can tell of a fighter. Unlike a [`Status`](super::Status), it is cheap to take and to keep.
+/// What an observer can tell of a fighter. Unlike a [`Status`](super::Status), it is cheap to take and to keep.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Glance {
+pub struct Percept {
     /// Of its feet.
     pub position: Vec3,
     /// Level, and of length 1.
@@ -72,7 +72,7 @@ pub struct Glance {
     pub waits: [f32; 3],
 }
 
-impl Glance {
+impl Percept {
     pub(crate) fn of_levels(
         place: &Affine3A,
         [health, stamina]: [f64; 2],
@@ -114,12 +114,12 @@ impl Stance<'_, '_> {
         }
     }
 
-    pub(crate) fn glance(&self, place: &Affine3A, max_health: f64) -> Glance {
+    pub(crate) fn percept(&self, place: &Affine3A, max_health: f64) -> Percept {
         let (doing, vitals) = (self.state.doing.as_ref(), &self.state.vitals);
         let is_attacking =
             doing.and_then(|it| self.balance.skill_of(&it.action.name)) == Some(Skill::Attack);
         let basics = BASICS.map(|name| self.balance.actions.get(name));
-        Glance {
+        Percept {
             is_attacking,
             is_threatening: is_attacking
                 && (doing.is_some_and(|it| !it.has_swung) || self.in_window("hit")),
@@ -137,14 +137,14 @@ impl Stance<'_, '_> {
                 })
             }),
             waits: BASICS.map(|name| self.wait_for(name)),
-            ..Glance::of_levels(place, [vitals.health, vitals.stamina], max_health, self.balance)
+            ..Percept::of_levels(place, [vitals.health, vitals.stamina], max_health, self.balance)
         }
     }
 }
 
 impl Gate<'_> {
     /// How it looks now.
-    pub fn glance(&self) -> Glance {
-        self.stance().glance(&self.place(), self.settings.max_health)
+    pub fn percept(&self) -> Percept {
+        self.stance().percept(&self.place(), self.settings.max_health)
     }
 }
