@@ -89,7 +89,7 @@ fn a_rust_system_moves_colliders_and_reaches_physics_and_combat() {
 
     play.game.add_simulation_system(move |sim| {
         sim.physics.set_velocity(ball, Vec3::Y * 6.0).unwrap();
-        sim.gate(dummy).unwrap().hurt(1.0, "cold", None).unwrap();
+        sim.with_gate(dummy, |gate| gate.hurt(1.0, "cold", None)).unwrap().unwrap();
     });
     assert!(play.run(30).position("Ball").y > 3.5);
     assert_eq!(play.game.fighter(dummy).unwrap().health, 70.0);
@@ -139,5 +139,6 @@ fn a_model_is_freed_once_its_scene_has_been_left() {
     play.game.change_scene("other.scene.json").unwrap();
     assert!(model.upgrade().is_none());
     play.game.change_scene("assets/scenes/main.scene.json").unwrap();
-    assert!(play.run(2).game.world().ecs.satisfies::<&Visual>(play.entity("Hero")));
+    let hero = play.run(2).entity("Hero");
+    assert!(play.game.world().ecs.satisfies::<&Visual>(hero));
 }

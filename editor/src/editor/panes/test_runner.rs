@@ -31,7 +31,7 @@ impl TestRunner {
         let assets = Assets::new(workspace.assets.project().clone());
         (self.outcomes, self.running) = (Some(Vec::new()), Some(receiver));
         std::thread::spawn(move || {
-            run_tests(&assets, &Setup::default(), &filter, |outcome| {
+            run_tests(&assets, &Setup::default(), &filter, None, |outcome| {
                 sender.send(outcome).ok();
                 context.request_repaint();
             });
