@@ -18,6 +18,7 @@ local count, made = 0, {}
 local function depth(n) if n > 0 then task.spawn(depth, n - 1) else wait(0.05) end end
 local letters = coroutine.wrap(function() for i = 1, math.huge do coroutine.yield(("x"):rep(i % 3000)) end end)
 function M:start()
+  made = {}
   events.on("ping", function(event) count = count + event.n self.last = event end)
   timer.every(0.05, function() events.send("ping", { n = math.random(9) }) end)
   while true do

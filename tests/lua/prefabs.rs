@@ -70,7 +70,9 @@ fn what_comes_and_goes_leaves_nothing_behind() {
                 self[i] = world.instantiate("lamp.prefab.json")
                 self[i]:on("never", print)
             end
-            if math.floor(world.time() * 60 + 0.5) % 250 == 100 then collectgarbage() print("holds", collectgarbage("count")) end
+            -- In every tick, so that garbage does not decide how large weak tables have grown.
+            collectgarbage()
+            if math.floor(world.time() * 60 + 0.5) % 250 == 100 then print("holds", collectgarbage("count")) end
         end"#,
     )
     .play();

@@ -80,6 +80,7 @@ impl Combat {
 
     /// Those in force, which are read if there are none yet.
     pub(crate) fn rules(&mut self, assets: &Assets) -> Result<&mut Rules> {
+        self.follow_files(assets);
         if self.rules.is_none() {
             self.read_rules(assets)?;
         }
@@ -94,7 +95,6 @@ impl Combat {
 
     /// The project's weapons.
     pub fn weapons(&mut self, assets: &Assets) -> Result<&WeaponSheet> {
-        self.follow_files(assets);
         Ok(&self.rules(assets)?.sheet)
     }
 
@@ -105,7 +105,6 @@ impl Combat {
         name: &str,
         fields: serde_json::Value,
     ) -> Result<()> {
-        self.follow_files(assets);
         let rules = self.rules(assets)?;
         rules.balance = Arc::new(rules.balance.with_action(name, &fields)?);
         match self
