@@ -194,7 +194,7 @@ fn a_run_with_rollbacks_ends_and_prints_as_one_without() {
 #[test]
 fn the_demo_s_story_passes_with_a_rollback_on_every_tick() {
     let demo = repository().to_str().unwrap();
-    let flags = ["test", demo, "--json", "--filter", "a kept promise", "--check-rollback", "2"];
+    let flags = ["test", demo, "--json", "--filter", "opens the gully", "--check-rollback", "2"];
     let story = &Sandbox::new().command(&flags).json()["tests"][0];
     assert!(
         story["ticks"].as_u64() > Some(3000) && story["rollbacks"] == story["ticks"],
