@@ -9,7 +9,7 @@ use serde_json::json;
 use crate::{
     lua::{play, scripted},
     replays::busy_project,
-    support::{Sandbox, repository},
+    support::{Sandbox, assert_contains, repository},
 };
 
 /// Keeps every kind of thing that the host holds for Lua coming and going.
@@ -217,4 +217,18 @@ fn a_stop_by_the_clock_is_recorded_and_replayed_at_the_same_instruction() {
     assert!(recorded.stderr.contains("ran too long"));
     assert_eq!((recorded.stdout, recorded.stderr), (replayed.stdout, replayed.stderr));
     assert_eq!(Replay::load(&project.root.join("run.json")).unwrap().timeouts().unwrap().len(), 1);
+}
+
+#[test]
+fn a_difference_in_lua_names_its_likely_cause() {
+    let (mut game, mut check) = (play("").game, RollbackCheck::new(2));
+    let calls = Rc::new(Cell::new(0));
+    let difference = check.step(&mut game, move |game| {
+        game.evaluate(&format!("game.data.calls = {}", calls.replace(1)));
+        step(game, 1);
+    });
+    assert_contains(
+        difference.unwrap_err(),
+        "differs in: scripts; does a script go by a weak table",
+    );
 }

@@ -21,7 +21,11 @@ pub struct RollbackDifference {
 impl fmt::Display for RollbackDifference {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Self { tick, from, .. }, systems) = (self, self.systems.join(", "));
-        write!(out, "after a rollback to tick {from}, tick {tick} differs in: {systems}")
+        write!(out, "after a rollback to tick {from}, tick {tick} differs in: {systems}")?;
+        if self.systems.contains(&"scripts") {
+            write!(out, "; does a script go by a weak table's contents, or by its use of memory?")?;
+        }
+        Ok(())
     }
 }
 
