@@ -142,3 +142,13 @@ fn a_model_is_freed_once_its_scene_has_been_left() {
     let hero = play.run(2).entity("Hero");
     assert!(play.game.world().ecs.satisfies::<&Visual>(hero));
 }
+
+#[test]
+fn reading_a_transform_in_lua_changes_nothing() {
+    let project = Sandbox::new();
+    let reader = "function M:update() self.seen = { self.entity.position, self.entity.rotation, self.entity.scale } end";
+    project.script("reader.lua", reader).add(&[scripted("Reader", "reader.lua")]);
+    let (mut play, mut cursor) = (project.play(), ChangeCursor::default());
+    play.run(2).game.world().ecs.changed::<&Transform>(&mut cursor);
+    assert_eq!(play.run(1).game.world().ecs.changed::<&Transform>(&mut cursor), Some(vec![]));
+}

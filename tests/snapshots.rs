@@ -143,7 +143,7 @@ fn a_user_s_component_that_is_not_clone_is_copied_by_its_fields() {
 #[test]
 fn a_history_keeps_to_its_budget_and_stays_evenly_spread() {
     let mut game = play("function M:update() self.n = (self.n or 0) + 1 end").game;
-    let budget = 12 * game.snapshot().bytes();
+    let budget = 3 * game.snapshot().bytes();
     let mut history = History::new(&game, budget);
     for _ in 0..6000 {
         step(&mut game, 1);

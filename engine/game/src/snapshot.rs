@@ -2,7 +2,7 @@
 
 use riposte_script::ScriptsSnapshot;
 use riposte_sim::Simulation;
-use riposte_world::Result;
+use riposte_world::{PackedEcs, Result};
 
 use crate::{Game, saves::Carried};
 
@@ -27,7 +27,10 @@ use crate::{Game, saves::Carried};
 /// # Ok::<(), riposte_game::world::Error>(())
 /// ```
 pub struct Snapshot {
+    /// Without its components.
     sim: Simulation,
+    components: PackedEcs,
+    entity_count: usize,
     scripts: ScriptsSnapshot,
     carried: Carried,
     generation: u64,
@@ -39,19 +42,24 @@ impl Snapshot {
         self.sim.ticks
     }
 
-    /// About how much memory it takes. Assets are shared, and do not count.
+    /// About how much memory it takes. Assets do not count, and what snapshots share is split among them.
     pub fn bytes(&self) -> usize {
         // For what components point to, the indexes, and the systems' own tables.
         const BYTES_PER_ENTITY: usize = 2048;
-        let world = &self.sim.world;
-        self.scripts.bytes() + world.ecs.bytes() + world.count() * BYTES_PER_ENTITY
+        self.scripts.bytes() + self.components.bytes() + self.entity_count * BYTES_PER_ENTITY
     }
 }
 
 impl Game {
     /// Copies the game, between ticks.
     pub fn snapshot(&self) -> Snapshot {
-        let mut sim = self.sim.borrow().clone();
+        let (mut sim, components, entity_count) = self.with_sim(|sim| {
+            let (components, entity_count) = (sim.world.ecs.pack(), sim.world.count());
+            let ecs = std::mem::take(&mut sim.world.ecs);
+            let rest = sim.clone();
+            sim.world.ecs = ecs;
+            (rest, components, entity_count)
+        });
         sim.messages.clear();
         if sim.slots.is_on_disk() {
             let mut known = self.files_on_disk.borrow_mut();
@@ -61,7 +69,8 @@ impl Game {
             sim.slots = copy.clone();
         }
         let (carried, generation) = (self.carried.clone(), self.generation);
-        Snapshot { sim, scripts: self.scripts.snapshot(), carried, generation }
+        let scripts = self.scripts.snapshot();
+        Snapshot { sim, components, entity_count, scripts, carried, generation }
     }
 
     /// Goes back, or forth, to a snapshot of this game. Unread messages stay.
@@ -72,6 +81,7 @@ impl Game {
         (self.carried, self.generation) = (snapshot.carried.clone(), snapshot.generation);
         let sim = &mut *self.sim.borrow_mut();
         let left = std::mem::replace(sim, snapshot.sim.clone());
+        sim.world.ecs = snapshot.components.unpack();
         sim.messages = left.messages;
         if left.slots.is_on_disk() {
             sim.slots = left.slots;

@@ -43,7 +43,7 @@ mod world;
 pub use actions::{Action, Actions, Bindings};
 pub use bounds::Bounds;
 pub use color::Color;
-pub use ecs::{ChangeCursor, Ecs};
+pub use ecs::{ChangeCursor, Ecs, PackedEcs};
 pub use environment::{Environment, ToneMapping};
 pub use error::{Error, Result};
 pub use events::{Event, EventValue, Events};

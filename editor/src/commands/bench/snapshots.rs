@@ -12,6 +12,8 @@ use serde_json::json;
 use super::{percentiles, process, rounded};
 
 const REWINDS: u64 = 50;
+/// How many ticks in a row are copied before each of those, as a rollback would.
+const COPIES_IN_A_ROW: u64 = 10;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -57,12 +59,14 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         ticks.push(milliseconds(started));
         game.take_messages();
         history.record(&game);
-        if tick % stretch == stretch - 1 {
+        if stretch - tick % stretch <= COPIES_IN_A_ROW {
             let started = Instant::now();
             let snapshot = game.snapshot();
             game.restore(&snapshot)?;
             drop(snapshot);
             copies.push(milliseconds(started));
+        }
+        if tick % stretch == stretch - 1 {
             targets.push((tick, game.state_hash()));
         }
     }
@@ -77,10 +81,12 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
         rewinds.push(milliseconds(started));
         ensure!(game.state_hash() == hash, "the rewind to tick {target} has come to another state");
     }
+    let [copy_median, copy_p95] = percentiles(copies);
     print_line(json!({
         "entities": entities,
         "tick_ms": percentiles(ticks)[0],
-        "snapshot_and_restore_ms": percentiles(copies)[0],
+        "snapshot_and_restore_ms": copy_median,
+        "snapshot_and_restore_p95_ms": copy_p95,
         "longest_rewind_ms": rounded(rewinds.iter().copied().fold(0.0, f64::max)),
         "median_rewind_ms": percentiles(rewinds)[0],
         "history_mb": history.bytes() >> 20,

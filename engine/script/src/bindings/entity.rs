@@ -20,6 +20,13 @@ fn act<R: Into<Reply>>(
     super::on_entity(&mut *args.sim()?, Handle(args.handle(1)?), body).map(Into::into)
 }
 
+/// Reading must not mark it as changed.
+#[inline]
+fn transform(args: &Args) -> Result<Transform> {
+    let (entity, mut sim) = (args.handle(1)?, args.sim()?);
+    sim.world.ecs.query_one_mut::<&Transform>(entity).copied().map_err(|_| despawned())
+}
+
 #[inline]
 fn on_transform<R: Into<Reply>>(
     args: &Args,
@@ -142,19 +149,19 @@ fn bind_transform(class: &mut Class) -> mlua::Result<()> {
     class.field(
         "position: Vec3",
         "Relative to its parent. Setting this teleports a body.",
-        |args| on_transform(args, |it| it.position),
+        |args| Ok(transform(args)?.position.into()),
         Some(|args| args.place(2).and_then(|to| on_transform(args, |it| it.position = to))),
     )?;
     class.field(
         "rotation: Quat",
         "Relative to its parent.",
-        |args| on_transform(args, |it| it.rotation),
+        |args| Ok(transform(args)?.rotation.into()),
         Some(|args| args.rotation(2).and_then(|to| on_transform(args, |it| it.rotation = to))),
     )?;
     class.field(
         "scale: Vec3",
         "Relative to its parent.",
-        |args| on_transform(args, |it| it.scale),
+        |args| Ok(transform(args)?.scale.into()),
         Some(|args| args.place(2).and_then(|to| on_transform(args, |it| it.scale = to))),
     )?;
     class.field(

@@ -2,13 +2,21 @@
 //!
 //! Lua's objects point at each other, so a copy must go back to the addresses that it came from.
 //! Memory comes in chunks, and a copy keeps its chunks allocated for as long as it lives.
+//! Copies share the bytes of a chunk that has not changed between them.
 
 use std::{
     alloc::{self, Layout},
+    cell::RefCell,
+    ffi::{c_int, c_void},
     mem::MaybeUninit,
     ptr::{self, NonNull},
-    rc::Rc,
+    rc::{Rc, Weak},
 };
+
+// Rust may not compare bytes that were never written, such as padding. C may.
+unsafe extern "C" {
+    fn memcmp(left: *const c_void, right: *const c_void, length: usize) -> c_int;
+}
 
 /// A page is a chunk of blocks of one size. It is aligned to its length, so a block finds its page.
 const PAGE: usize = 16 << 10;
@@ -23,9 +31,35 @@ const HEADER: usize = size_of::<Header>();
 /// Empty pages that are kept, since most of a tick's garbage is made again in the next.
 const MOST_SPARE: usize = 256;
 
+/// The used part of a chunk, as it was. The box lets it be freed while a `Weak` remains.
+type Contents = Box<[MaybeUninit<u8>]>;
+
 struct Chunk {
     start: NonNull<Header>,
     layout: Layout,
+    latest_copy: RefCell<Weak<Contents>>,
+}
+
+impl Chunk {
+    /// # Safety
+    /// It is one of a heap's chunks.
+    unsafe fn contents(&self) -> Rc<Contents> {
+        // SAFETY: it starts with a header, which says how much of it is used.
+        let now: &[MaybeUninit<u8>] = unsafe {
+            std::slice::from_raw_parts(self.start.as_ptr().cast(), self.start.as_ref().used)
+        };
+        let is_the_same = |old: &Rc<Contents>| {
+            // SAFETY: both are this long.
+            old.len() == now.len()
+                && unsafe { memcmp(old.as_ptr().cast(), now.as_ptr().cast(), now.len()) } == 0
+        };
+        let latest = self.latest_copy.borrow().upgrade();
+        latest.filter(is_the_same).unwrap_or_else(|| {
+            let contents = Rc::new(Contents::from(now));
+            self.latest_copy.replace(Rc::downgrade(&contents));
+            contents
+        })
+    }
 }
 
 impl Drop for Chunk {
@@ -66,15 +100,15 @@ pub(super) struct Heap {
 
 /// A heap as it was.
 pub(super) struct HeapCopy {
-    /// Each with how many of `bytes` are its.
-    chunks: Vec<(Rc<Chunk>, usize)>,
+    chunks: Vec<(Rc<Chunk>, Rc<Contents>)>,
     with_room: [*mut Header; CLASSES],
-    bytes: Vec<MaybeUninit<u8>>,
 }
 
 impl HeapCopy {
+    /// With its share of what other copies hold too.
     pub(super) fn bytes(&self) -> usize {
-        self.bytes.len()
+        let shares = self.chunks.iter().map(|(_, it)| it.len() / Rc::strong_count(it));
+        shares.sum::<usize>() + size_of_val(&*self.chunks)
     }
 }
 
@@ -82,7 +116,7 @@ fn new_chunk(size: usize, alignment: usize) -> Option<Rc<Chunk>> {
     let layout = Layout::from_size_align(size, alignment).ok()?;
     // SAFETY: every chunk has a header, so the size is not zero.
     let start = NonNull::new(unsafe { alloc::alloc(layout) })?.cast();
-    Some(Rc::new(Chunk { start, layout }))
+    Some(Rc::new(Chunk { start, layout, latest_copy: RefCell::default() }))
 }
 
 /// The number that an object was given by [`Heap::allocate`].
@@ -241,27 +275,18 @@ impl Heap {
     }
 
     pub(super) fn copy(&self) -> HeapCopy {
-        // SAFETY: every chunk of the heap starts with a header.
-        let with_length = |chunk: &Rc<Chunk>| (chunk.clone(), unsafe { chunk.start.as_ref() }.used);
-        let chunks = Vec::from_iter(self.chunks.iter().map(with_length));
-        let mut bytes = Vec::with_capacity(chunks.iter().map(|(_, length)| length).sum());
-        for (chunk, length) in &chunks {
-            // SAFETY: the chunk is at least this long, and any byte is a valid `MaybeUninit`.
-            let used = unsafe { std::slice::from_raw_parts(chunk.start.as_ptr().cast(), *length) };
-            bytes.extend_from_slice(used);
-        }
-        HeapCopy { chunks, with_room: self.with_room, bytes }
+        // SAFETY: these are this heap's chunks.
+        let chunks = self.chunks.iter().map(|chunk| (chunk.clone(), unsafe { chunk.contents() }));
+        HeapCopy { chunks: chunks.collect(), with_room: self.with_room }
     }
 
     /// # Safety
     /// The copy is of this heap, and nothing outside the heap goes on using a block made since.
     pub(super) unsafe fn restore(&mut self, copy: &HeapCopy) {
-        let mut rest = &*copy.bytes;
-        for (chunk, length) in &copy.chunks {
-            let own;
-            (own, rest) = rest.split_at(*length);
+        for (chunk, contents) in &copy.chunks {
+            let start = chunk.start.as_ptr().cast();
             // SAFETY: these bytes came from this chunk, which the copy has kept allocated.
-            unsafe { ptr::copy_nonoverlapping(own.as_ptr(), chunk.start.as_ptr().cast(), *length) };
+            unsafe { ptr::copy_nonoverlapping(contents.as_ptr(), start, contents.len()) };
         }
         self.chunks = copy.chunks.iter().map(|(chunk, _)| chunk.clone()).collect();
         self.with_room = copy.with_room;
@@ -273,6 +298,19 @@ impl Heap {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn copies_share_the_chunks_that_have_not_changed() {
+        let mut heap = Heap::new();
+        let blocks = [(); 10].map(|()| heap.allocate(100_000, None));
+        // SAFETY: each block is this long.
+        let fill = |block: *mut u8, byte| unsafe { block.write_bytes(byte, 100_000) };
+        blocks.into_iter().for_each(|block| fill(block, 1));
+        let first = heap.copy();
+        fill(blocks[3], 2);
+        let second = heap.copy();
+        assert_eq!((first.bytes() + second.bytes()) / 100_000, 11);
+    }
 
     #[test]
     fn blocks_keep_their_bytes_through_random_use_and_restores() {

@@ -16,8 +16,8 @@ use hecs::{
 
 pub use changes::ChangeCursor;
 use changes::ChangeLog;
-use copying::Copiers;
 pub(crate) use copying::{ByClone, Duplicate};
+use copying::{Copiers, PackedWorld};
 
 use crate::world::Identity;
 
@@ -44,14 +44,33 @@ pub struct Ecs {
     changes: Mutex<ChangeLog>,
 }
 
-impl Clone for Ecs {
-    fn clone(&self) -> Self {
-        Self {
-            live: self.copiers.copy(&self.live),
-            aside: self.copiers.copy(&self.aside),
+/// A copy of an [`Ecs`] that takes little memory, and cannot be queried.
+pub struct PackedEcs {
+    live: PackedWorld,
+    aside: PackedWorld,
+    copiers: Copiers,
+}
+
+impl PackedEcs {
+    /// Makes the same entities again, under the same handles.
+    pub fn unpack(&self) -> Ecs {
+        Ecs {
+            live: self.copiers.unpack(&self.live),
+            aside: self.copiers.unpack(&self.aside),
             copiers: self.copiers.clone(),
             changes: Mutex::default(),
         }
+    }
+
+    /// The bytes of all components, without what they point to.
+    pub fn bytes(&self) -> usize {
+        self.live.bytes + self.aside.bytes
+    }
+}
+
+impl Clone for Ecs {
+    fn clone(&self) -> Self {
+        self.pack().unpack()
     }
 }
 
@@ -220,9 +239,13 @@ impl Ecs {
         entities.dedup();
     }
 
-    /// The bytes of all components, without what they point to.
-    pub fn bytes(&self) -> usize {
-        self.copiers.bytes_of(&self.live)
+    /// Copies all components, for keeping.
+    pub fn pack(&self) -> PackedEcs {
+        PackedEcs {
+            live: self.copiers.pack(&self.live),
+            aside: self.copiers.pack(&self.aside),
+            copiers: self.copiers.clone(),
+        }
     }
 
     /// Lets [`spawn`](Self::spawn) take a type.
