@@ -14,7 +14,7 @@ function Bodies:throw()
   thing.scale = vec3(0.4, 0.4, 0.4)
   thing:set("shape", { kind = KINDS[self.thrown % #KINDS + 1] })
   thing:set("collider", { shape = "convex", bounciness = 0.4 })
-  thing:set("rigid_body", { mass = 15 })
+  thing:set("rigid_body", { mass = 150 })
   physics.set_velocity(thing, (vec3(0, 1, -4) - thing.position) * 2)
   physics.set_spin(thing, vec3(math.random(), math.random(), math.random()) * 9)
 end
