@@ -66,7 +66,7 @@ impl Walker {
     pub(crate) fn new(settings: Character, capsule: ColliderHandle) -> Self {
         // Taken to stand until its first tick shows otherwise, so that no game opens with a fall.
         Self {
-            lowest_normal: settings.max_slope.to_radians().cos() - 1e-4,
+            lowest_normal: libm::cosf(settings.max_slope.to_radians()) - 1e-4,
             settings,
             capsule,
             wish: Vec3::ZERO,

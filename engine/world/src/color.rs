@@ -11,7 +11,7 @@ impl Color {
     /// The nearest colour to some linear light.
     pub fn from_linear(light: glam::Vec3) -> Self {
         let encode = |it: f32| {
-            if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 }
+            if it <= 0.003_130_8 { it * 12.92 } else { 1.055 * libm::powf(it, 1.0 / 2.4) - 0.055 }
         };
         Self(light.to_array().map(|channel| encode(channel).clamp(0.0, 1.0)))
     }
@@ -23,7 +23,7 @@ impl Color {
     pub fn to_linear(self) -> Vec3 {
         Vec3::from(self.0).map(|encoded| match encoded {
             ..=0.04045 => encoded / 12.92,
-            _ => ((encoded + 0.055) / 1.055).powf(2.4),
+            _ => libm::powf((encoded + 0.055) / 1.055, 2.4),
         })
     }
 }

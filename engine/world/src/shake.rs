@@ -28,14 +28,15 @@ impl Shake {
     }
 
     fn strength(&self, age: f32) -> f32 {
-        if age < self.seconds { self.radians * (1.0 - age / self.seconds).powi(2) } else { 0.0 }
+        let left = 1.0 - age / self.seconds;
+        if age < self.seconds { self.radians * (left * left) } else { 0.0 }
     }
 
     /// How far the view is turned in the picture.
     pub(crate) fn turn(world: &World) -> Quat {
         world.resources.get::<Self>().map_or(Quat::IDENTITY, |shake| {
             let age = (shake.age - (1.0 - world.between_ticks) * TICK_SECONDS).max(0.0);
-            Quat::from_scaled_axis((RATES * age).map(f32::sin) * shake.strength(age))
+            Quat::from_scaled_axis((RATES * age).map(libm::sinf) * shake.strength(age))
         })
     }
 }
