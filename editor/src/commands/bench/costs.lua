@@ -7,25 +7,28 @@
 ---@field kept any
 local Costs = { properties = { work = "", count = 1 } }
 
----@type table<string, fun(self: Costs)>
+---@type table<string, fun(script: Costs)>
 local works = {}
 
-function works.get(self)
-  local entity = self.entity
-  for _ = 1, self.count do
+---@param script Costs
+function works.get(script)
+  local entity = script.entity
+  for _ = 1, script.count do
     entity:get("widget")
   end
 end
 
-function works.set(self)
-  local entity = self.entity
-  for index = 1, self.count do
-    entity:set("widget", { value = index / self.count })
+---@param script Costs
+function works.set(script)
+  local entity = script.entity
+  for index = 1, script.count do
+    entity:set("widget", { value = index / script.count })
   end
 end
 
-function works.lock_on(self)
-  assert(combat.lock_on(self.entity))
+---@param script Costs
+function works.lock_on(script)
+  assert(combat.lock_on(script.entity))
 end
 
 function works.with()
@@ -33,12 +36,13 @@ function works.with()
 end
 
 -- Spawns in the first tick, and despawns in the second.
-function works.despawn(self)
-  for _, child in ipairs(self.entity:children()) do
+---@param script Costs
+function works.despawn(script)
+  for _, child in ipairs(script.entity:children()) do
     child:despawn()
   end
-  for _ = 1, self.tick == 1 and self.count or 0 do
-    world.spawn("Child").parent = self.entity
+  for _ = 1, script.tick == 1 and script.count or 0 do
+    world.spawn("Child").parent = script.entity
   end
 end
 
@@ -46,11 +50,12 @@ function works.weapons()
   assert(combat.weapon("w1").damage == 10)
 end
 
-function works.records(self)
-  if self.tick == 1 then
-    self.kept = {}
-    for index = 1, self.count do
-      self.kept[index] = { id = index, name = "item " .. index, weight = index / 7 }
+---@param script Costs
+function works.records(script)
+  if script.tick == 1 then
+    script.kept = {}
+    for index = 1, script.count do
+      script.kept[index] = { id = index, name = "item " .. index, weight = index / 7 }
     end
   end
 end
