@@ -3,23 +3,28 @@
 //! It is built on Rapier's shape casts. Rapier's own controller stalls for a tick now and then on
 //! level ground, and climbs no steps at a walking pace.
 
-use std::cell::Cell;
-
-use glam::Vec3;
-use rapier3d::prelude::{ColliderHandle, PhysicsWorld, Pose, QueryFilter, RigidBodyHandle};
+use glam::{Quat, Vec3};
+use rapier3d::prelude::{
+    ColliderHandle, InteractionGroups, PhysicsWorld, Pose, RigidBodyHandle, SharedShape,
+};
 use rayon::prelude::*;
 use riposte_world::TICK_SECONDS;
 
 use crate::{
-    Character, Physics,
+    Character, Physics, blockers,
     mirror::Role,
-    sweep::{Bump, SKIN, Sweep},
-    upright::Landing,
+    owners::is_character,
+    riding::Ride,
+    scenery::HEAVY,
+    shapes,
+    sweep::{Bump, SKIN, Sweep, along_surface, slide},
 };
 
 const FASTEST_FALL: f32 = 55.0;
-/// How many surfaces one move can slide along.
-const MOST_SLIDES: usize = 4;
+/// A surface whose normal points down by more than this is a ceiling, and not a wall.
+const OVERHANG: f32 = -0.15;
+/// Of what is left of a character that lies, in metres.
+const LYING_RADIUS: f32 = 0.2;
 /// Fewer than this are not worth waking another thread for.
 pub(crate) const CHARACTERS_PER_TASK: usize = 32;
 
@@ -31,11 +36,16 @@ pub(crate) struct Walker {
     /// How far it has been asked to move in the coming tick.
     pub(crate) wish: Vec3,
     pub(crate) upward_speed: f32,
+    /// The level velocity that it has brought into the air.
+    pub(crate) drift: Vec3,
+    /// How the ground has turned it in the latest tick.
+    pub(crate) turn: Option<Quat>,
+    pub(crate) will_lie: bool,
     pub(crate) grounded: bool,
     pub(crate) velocity: Vec3,
     /// Where it stands, and on what.
     foothold: Option<Bump>,
-    landing: Option<Landing>,
+
     /// The height of the lowest normal that it can stand on.
     lowest_normal: f32,
 }
@@ -53,6 +63,9 @@ impl Physics {
             let Role::Character(walker) = &mut body.role else { return None };
             Some((&mut **walker, body.handle))
         }));
+        for (walker, _) in &mut walkers {
+            walker.take_posture(&mut self.rapier);
+        }
         // Nothing moves before the step, so no walk depends on another.
         let all = walkers.par_iter_mut().with_min_len(CHARACTERS_PER_TASK);
         let walks: Vec<_> = all.map(|(walker, body)| walker.walk(&self.rapier, *body)).collect();
@@ -71,17 +84,36 @@ impl Walker {
             capsule,
             wish: Vec3::ZERO,
             upward_speed: 0.0,
+            drift: Vec3::ZERO,
+            turn: None,
+            will_lie: false,
             grounded: true,
             velocity: Vec3::ZERO,
             foothold: None,
-            landing: None,
         }
     }
 
-    /// Lets through to a query all that can be in its way.
-    pub(crate) fn obstacles(&self, rapier: &PhysicsWorld) -> QueryFilter<'static> {
-        let groups = rapier.colliders[self.capsule].collision_groups();
-        QueryFilter::new().exclude_sensors().exclude_collider(self.capsule).groups(groups)
+    /// Call this when it has been teleported.
+    pub(crate) fn leave_ground(&mut self) {
+        (self.foothold, self.drift) = (None, Vec3::ZERO);
+    }
+
+    /// One that lies is a low ball to others. It keeps its own distance from walls as before.
+    fn take_posture(&mut self, rapier: &mut PhysicsWorld) {
+        let lies = std::mem::take(&mut self.will_lie);
+        if lies == blockers::lies(&rapier.colliders[self.capsule]) {
+            return;
+        }
+        let (radius, standing) =
+            (self.settings.radius.min(LYING_RADIUS), shapes::of_character(&self.settings, 0.0));
+        let (shape, middle, groups) = match lies {
+            true => (shapes::capsule(radius, 0.0), Vec3::Y * radius, InteractionGroups::none()),
+            false => (SharedShape::new(standing.0), standing.1, InteractionGroups::all()),
+        };
+        let collider = &mut rapier.colliders[self.capsule];
+        collider.set_shape(shape);
+        collider.set_translation_wrt_parent(middle);
+        collider.set_solver_groups(groups);
     }
 
     /// The level collider with no body that it has come to stand on in this tick.
@@ -91,50 +123,77 @@ impl Walker {
     }
 
     fn walk(&mut self, rapier: &PhysicsWorld, body: RigidBodyHandle) -> Walk {
-        let (wish, start) = (std::mem::take(&mut self.wish), *rapier.bodies[body].position());
+        let wish = std::mem::take(&mut self.wish) + self.drift * TICK_SECONDS;
+        let (start, own) = (rapier.bodies[body].translation(), &rapier.colliders[self.capsule]);
+        let blocks = |_, other: &_| blockers::blocks(rapier, own, other);
+        let others = blockers::filter(rapier, self.capsule).predicate(&blocks);
+
+        let sweep = Sweep::new(rapier, self, others, (start, wish));
+        let (clear, is_buried) = sweep.separate(start);
+        let mut walls = Vec::new();
+        if is_buried {
+            (self.upward_speed, self.velocity, self.turn) = (0.0, Vec3::ZERO, None);
+            return Walk { place: clear, walls, wish };
+        }
+
         self.upward_speed = (self.upward_speed
             + rapier.gravity.y * self.settings.gravity_scale * TICK_SECONDS)
             .max(-FASTEST_FALL);
         let rise = wish.y + self.upward_speed * TICK_SECONDS;
-        let keeps_to_ground = self.grounded && rise <= 0.0;
-
-        let landing = Cell::new(self.landing);
-        let sweep = Sweep::new(rapier, self, (start.translation, wish), &landing);
-        let mut walls = Vec::new();
-        let clear = sweep.clear_place(start.translation);
-        let mut place = self.advance(&sweep, clear, wish.with_y(0.0), keeps_to_ground, &mut walls);
+        let (keeps_to_ground, left) = (self.grounded && rise <= 0.0, self.foothold);
+        let place = self.advance(&sweep, clear, wish.with_y(0.0), keeps_to_ground, &mut walls);
         let reach = if keeps_to_ground {
             self.settings.step_height.max(wish.length()).max(SKIN)
         } else {
             0.0
         };
-        self.foothold =
-            if rise <= 0.0 { self.find_ground(&sweep, place, reach.max(-rise)) } else { None };
-        self.grounded = self.foothold.is_some();
-        if let Some(ground) = self.foothold {
-            (place.y, self.upward_speed) = (place.y - ground.distance, 0.0);
-        } else {
-            let mut met = Vec::new();
-            let below = place.y;
-            place = slide(&sweep, place, Vec3::Y * rise, &mut met, |rest, normal| {
-                rest.reject_from_normalized(normal)
-            });
-            // A ceiling ends a jump, and a crevice between steep slopes is something to stand in.
-            if !met.is_empty() && (place.y - below).abs() < rise.abs() * 0.1 {
-                (self.grounded, self.upward_speed) = (rise < 0.0, 0.0);
-            }
-        }
+        let place = self.rise_or_fall(&sweep, place, rise, reach);
+        self.velocity = (place - clear) / TICK_SECONDS;
 
-        (self.velocity, self.landing) = ((place - clear) / TICK_SECONDS, landing.get());
+        let ride = self.foothold.or(left).and_then(|it| Ride::on(rapier, it, self.settings.mass));
+        if self.grounded {
+            self.drift = Vec3::ZERO;
+        } else if let Some(Ride { offset, .. }) = ride {
+            self.drift += offset.with_y(0.0) / TICK_SECONDS;
+            self.upward_speed += offset.y / TICK_SECONDS;
+        }
+        self.turn = ride.map(|ride| ride.turn).filter(|turn| turn.y != 0.0);
+        let place = sweep.moved_by_bodies(place, ride);
+
         Walk { place, walls, wish }
     }
 
+    /// `reach` is how far down it keeps to the ground.
+    fn rise_or_fall(&mut self, sweep: &Sweep, from: Vec3, rise: f32, reach: f32) -> Vec3 {
+        self.foothold =
+            if rise <= 0.0 { self.find_ground(sweep, from, reach.max(-rise)) } else { None };
+        self.grounded = self.foothold.is_some();
+        if let Some(ground) = self.foothold {
+            self.upward_speed = 0.0;
+            return from - Vec3::Y * ground.distance;
+        }
+        let is_ceiling = |normal: Vec3| rise > 0.0 && normal.y < OVERHANG;
+        let deflect = |rest, normal| {
+            if is_ceiling(normal) { Vec3::ZERO } else { along_surface(rest, normal) }
+        };
+        let mut met = Vec::new();
+        let place =
+            slide(|from, offset| sweep.cast(from, offset), from, Vec3::Y * rise, &mut met, deflect);
+        // A ceiling ends a jump, and a crevice between steep slopes is something to stand in.
+        let is_stopped = !met.is_empty() && (place.y - from.y).abs() < rise.abs() * 0.1;
+        if is_stopped || met.iter().any(|bump| is_ceiling(bump.normal)) {
+            (self.grounded, self.upward_speed) = (rise < 0.0, 0.0);
+        }
+        place
+    }
+
     fn arrive(&self, rapier: &mut PhysicsWorld, body: RigidBodyHandle, walk: &Walk) {
-        let place = walk.place + self.carried(rapier);
         self.push(rapier, &walk.walls, walk.wish / TICK_SECONDS);
-        if place.is_finite() {
+        if walk.place.is_finite() {
             let body = &mut rapier.bodies[body];
-            body.set_next_kinematic_position(Pose::from_parts(place, *body.rotation()));
+            let rotation =
+                self.turn.map_or(*body.rotation(), |turn| (turn * *body.rotation()).normalize());
+            body.set_next_kinematic_position(Pose::from_parts(walk.place, rotation));
         }
     }
 
@@ -157,16 +216,22 @@ impl Walker {
                 rest.with_y(0.0).reject_from_normalized(normal.with_y(0.0).normalize_or_zero())
             }
         };
-        let along = slide(sweep, from, offset, walls, deflect);
+        let cast = |from, offset| sweep.cast(from, offset);
+        let along = slide(cast, from, offset, walls, deflect);
         walls.retain(|bump| !self.can_stand_on(bump.normal));
-        // What can be pushed is not climbed.
-        if !may_step || walls.iter().all(|wall| dynamic_body(sweep.rapier, wall).is_some()) {
+        // Neither what can be pushed is climbed, nor another character.
+        let is_loose = |wall: &Bump| {
+            is_character(&sweep.rapier.colliders[wall.collider])
+                || dynamic_body(sweep.rapier, wall)
+                    .is_some_and(|body| sweep.rapier.bodies[body].mass() < HEAVY)
+        };
+        if !may_step || walls.iter().all(is_loose) {
             return along;
         }
         let step = self.settings.step_height;
         let lift =
             sweep.cast(from, Vec3::Y * step).map_or(step, |ceiling| ceiling.distance.max(0.0));
-        let over = slide(sweep, from + Vec3::Y * lift, offset, &mut Vec::new(), deflect);
+        let over = slide(cast, from + Vec3::Y * lift, offset, &mut Vec::new(), deflect);
         let highest = self.foothold.map_or(from.y, |foothold| foothold.point.y) + step + 1e-3;
         match self.find_ground(sweep, over, lift + SKIN) {
             Some(top) if top.point.y <= highest && (over - along).dot(offset) > 0.0 => {
@@ -184,19 +249,6 @@ impl Walker {
         (self.can_stand_on(bump.normal)
             || (is_low_edge() && self.can_stand_on(sweep.surface_normal(&bump))))
         .then_some(bump)
-    }
-
-    /// How far the kinematic body that it stands on moves it in this tick.
-    fn carried(&self, rapier: &PhysicsWorld) -> Vec3 {
-        let platform = |ground: Bump| {
-            let body = Some(&rapier.bodies[rapier.colliders[ground.collider].parent()?])
-                .filter(|it| it.is_kinematic())?;
-            let moves = body.next_position() != body.position();
-            moves.then(|| {
-                body.next_position() * body.position().inverse() * ground.point - ground.point
-            })
-        };
-        self.foothold.and_then(platform).unwrap_or_default()
     }
 
     /// Speeds each body in the way up to the character's pace, as far as its strength allows.
@@ -221,28 +273,4 @@ impl Walker {
 
 fn dynamic_body(rapier: &PhysicsWorld, bump: &Bump) -> Option<RigidBodyHandle> {
     rapier.colliders[bump.collider].parent().filter(|&body| rapier.bodies[body].is_dynamic())
-}
-
-/// Moves as far as it can, turning the rest of the move at each surface. Lists those in `met`.
-fn slide(
-    sweep: &Sweep,
-    mut place: Vec3,
-    offset: Vec3,
-    met: &mut Vec<Bump>,
-    deflect: impl Fn(Vec3, Vec3) -> Vec3,
-) -> Vec3 {
-    let mut rest = offset;
-    for _ in 0..MOST_SLIDES {
-        let Some(bump) = sweep.cast(place, rest) else {
-            return place + rest;
-        };
-        let free = rest.normalize() * bump.distance.max(0.0);
-        (place, rest) = (place + free, deflect(rest - free, bump.normal));
-        met.push(bump);
-        // In a corner, going on would turn back and forth for ever.
-        if rest.dot(offset) <= 1e-4 * offset.length_squared() {
-            break;
-        }
-    }
-    place
 }

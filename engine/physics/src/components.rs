@@ -136,6 +136,9 @@ pub struct Character {
     /// The steepest slope that it walks up, in degrees.
     #[schemars(range(min = 0.0, max = 89.0))]
     pub max_slope: f32,
+    /// In kilograms. Of two that overlap, the lighter gives way more.
+    #[schemars(range(min = 0.001))]
+    pub mass: f32,
     /// How hard it can push, in newtons.
     #[schemars(range(min = 0.0))]
     pub push_force: f32,
@@ -159,6 +162,7 @@ impl Default for Character {
             height: 1.8,
             step_height: 0.35,
             max_slope: 50.0,
+            mass: 80.0,
             push_force: 700.0,
             gravity_scale: 2.0,
             layer: "default".into(),

@@ -6,7 +6,7 @@ use riposte_world::{Entity, Event, EventValue, World};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    Physics,
+    Physics, blockers,
     character::{CHARACTERS_PER_TASK, Walker},
     mirror::Role,
     owners::owners,
@@ -60,16 +60,18 @@ fn near(rapier: &PhysicsWorld, walker: &Walker, soles: Vec3) -> Vec<ColliderHand
     let (shape, middle) = shapes::of_character(&walker.settings, SKIN);
     // Level ground that it stands on needs no test, and is most of what is ever found.
     let ground = walker.fixed_ground(rapier);
-    let is_other = |it, _: &_| Some(it) != ground;
-    let others = walker.obstacles(rapier).predicate(&is_other);
-    Upright::new(rapier, others, shape).overlaps(soles + middle)
+    let own = &rapier.colliders[walker.capsule];
+    let is_other = |it, other: &_| Some(it) != ground && blockers::blocks(rapier, own, other);
+    let others = blockers::filter(rapier, walker.capsule).predicate(&is_other);
+    Upright::new(rapier, others, shape).touched(soles + middle)
 }
 
 impl Physics {
     /// Comparing whole sets gives a fixed order, and an end for every beginning, even on a despawn.
     pub(crate) fn report_contacts(&mut self, world: &mut World) {
         let (mut lasts, mut began) = (vec![false; self.touching.len()], Vec::new());
-        for found in self.touching_now() {
+        let sensed = self.sensed_pairs();
+        for found in self.touching_now(sensed) {
             found.lasting.into_iter().for_each(|it| lasts[it] = true);
             began.extend(found.new);
         }
@@ -84,11 +86,17 @@ impl Physics {
         }
     }
 
-    fn touching_now(&self) -> Vec<Found> {
+    fn touching_now(&self, sensed: Vec<(ColliderHandle, ColliderHandle)>) -> Vec<Found> {
         let rapier = &self.rapier;
-        let solid = rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
+        // Plain colliders that have moved are paired only so that sensors see them.
+        let is_fixed = |it: ColliderHandle| {
+            rapier.colliders[it].parent().is_none_or(|body| rapier.bodies[body].is_fixed())
+        };
+        let solid = rapier.contact_pairs().filter(|pair| {
+            pair.has_any_active_contact() && !(is_fixed(pair.collider1) && is_fixed(pair.collider2))
+        });
         let solid = solid.map(|pair| (pair.collider1, pair.collider2, false));
-        let sensed = rapier.intersection_pairs().filter(|it| it.4).map(|it| (it.0, it.2, true));
+        let sensed = sensed.into_iter().map(|(a, b)| (a, b, true));
         let walkers = Vec::from_iter(self.bodies.values().filter_map(|body| match &body.role {
             Role::Character(walker) => Some((&**walker, body.pose.translation)),
             Role::Rigid(_) => None,

@@ -1,6 +1,6 @@
 //! Hinges, sliders and welds between bodies.
 
-use glam::{Quat, Vec3};
+use glam::{Mat3, Quat, Vec3};
 use rapier3d::prelude::{
     GenericJoint, ImpulseJointHandle, JointAxesMask, JointAxis, MotorModel, Pose, RigidBodyBuilder,
     RigidBodyHandle,
@@ -9,7 +9,7 @@ use riposte_world::{Component, Entity, EntityId, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Physics, mirror::pose_and_scale};
+use crate::{Physics, placement::Placement};
 
 /// So high that only `motor_force` keeps a motor from its speed.
 const MOTOR_GAIN: f32 = 1e5;
@@ -90,12 +90,20 @@ pub(crate) struct Link {
     pub(crate) rest: Pose,
 }
 
+impl Link {
+    /// Whether it leaves nothing free, as that of a locked door does.
+    pub(crate) fn is_locked(&self) -> bool {
+        let Joint { kind, limited, min, max, .. } = self.settings;
+        kind == JointKind::Fixed || (limited && min == max)
+    }
+}
+
 impl Joint {
     fn direction(&self) -> Vec3 {
         self.axis.normalize_or(Vec3::Y)
     }
 
-    fn build(&self, rest: Pose, scale: Vec3) -> GenericJoint {
+    fn build(&self, rest: Pose, stretch: Mat3) -> GenericJoint {
         let (locked, free, unit) = match self.kind {
             JointKind::Hinge => {
                 (JointAxesMask::LOCKED_REVOLUTE_AXES, JointAxis::AngX, 1_f32.to_radians())
@@ -104,7 +112,7 @@ impl Joint {
             JointKind::Fixed => (JointAxesMask::LOCKED_FIXED_AXES, JointAxis::LinX, 0.0),
         };
         let along_x = Quat::from_rotation_arc(Vec3::X, self.direction());
-        let frame = Pose::from_parts(self.anchor * scale, along_x);
+        let frame = Pose::from_parts(stretch * self.anchor, along_x);
         let mut joint = GenericJoint::new(locked);
         joint.set_local_frame1(rest * frame).set_local_frame2(frame).set_contacts_enabled(false);
         if self.limited {
@@ -135,9 +143,11 @@ impl Physics {
             // A new motor or new limits must not make the present angle count as 0.
             let kept = old.filter(|old| old.settings.other == settings.other).map(|old| old.rest);
             self.link(world, entity, &settings, bodies, kept);
+            self.review_body(entity);
         }
-        for link in outdated.into_values() {
+        for (entity, link) in outdated {
             self.rapier.remove_impulse_joint(link.handle);
+            self.review_body(entity);
         }
     }
 
@@ -168,7 +178,7 @@ impl Physics {
         rest: Option<Pose>,
     ) {
         let rest = rest.unwrap_or_else(|| self.relative_pose(bodies));
-        let joint = settings.build(rest, pose_and_scale(world, entity).1);
+        let joint = settings.build(rest, Placement::of(world, entity).stretch);
         let handle = self.rapier.insert_impulse_joint(bodies[0], bodies[1], joint);
         self.links.insert(entity, Link { handle, settings: settings.clone(), bodies, rest });
     }

@@ -26,7 +26,7 @@ fn tidy(name: &str) -> String {
 }
 
 impl LayerNames {
-    fn known(&self, name: &str) -> Option<Group> {
+    pub(crate) fn known(&self, name: &str) -> Option<Group> {
         let name = tidy(name);
         Group::from_bits(1 << self.names.iter().position(|known| *known == name)?)
     }

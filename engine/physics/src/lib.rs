@@ -2,19 +2,32 @@
 //!
 //! Components say what should exist, and [`Physics`] keeps Rapier in line with them.
 
+mod blockers;
+mod casts;
 mod character;
 mod components;
 mod contacts;
+mod fitting;
+mod impacts;
 mod joints;
 mod layers;
+mod meshes;
 mod mirror;
 mod momentum;
 mod outline;
 mod owners;
+mod piles;
+mod placement;
 mod queries;
+mod riding;
+mod scenery;
+mod seams;
+mod sensors;
+mod separation;
 mod shapes;
 mod simulation;
 mod slots;
+mod solids;
 mod state;
 mod sweep;
 mod upright;
@@ -26,6 +39,7 @@ pub use layers::Layers;
 pub use momentum::Momentum;
 pub use outline::outline;
 pub use queries::{Filter, Hit, Probe};
+pub use scenery::{Fixture, Presence, Surface};
 pub use simulation::Physics;
 
 /// Adds this crate's components to a registry.

@@ -1,19 +1,22 @@
-//! Keeps Rapier's bodies and colliders in line with the components.
+//! Keeps Rapier's bodies in line with the components.
 
 use glam::Vec3;
-use rapier3d::prelude::{
-    ActiveCollisionTypes, ColliderBuilder, ColliderHandle, Pose, RigidBodyBuilder, RigidBodyHandle,
-    SharedShape,
-};
+use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder, RigidBodyHandle, SharedShape};
 use riposte_assets::Visual;
 use riposte_world::{Anchor, ChangeCursor, Entity, Parent, Transform, World, hecs::Or};
 
 use crate::{
     BodyKind, Character, Collider, Momentum, Physics, RigidBody,
     character::Walker,
-    owners::{is_character, user_data},
+    owners::user_data,
+    placement::{Placement, has_moved},
     shapes,
 };
+
+/// A longer move within one tick is a teleport, in metres.
+const LONGEST_MOVE: f32 = 1.5;
+/// So is a larger turn, in radians.
+const LARGEST_TURN: f32 = 1.0;
 
 #[derive(Clone)]
 pub(crate) enum Role {
@@ -27,19 +30,27 @@ pub(crate) struct Body {
     pub(crate) role: Role,
     /// Where the entity was when it and the body last agreed.
     pub(crate) pose: Pose,
+    motion: Motion,
 }
 
-/// A collider, and all that it was built from.
-#[derive(Clone)]
-pub(crate) struct Solid {
-    handle: ColliderHandle,
-    settings: Collider,
-    visual: Option<Visual>,
-    body: Option<RigidBodyHandle>,
-    scale: Vec3,
-    middle: Vec3,
-    /// The entity's pose relative to its body or, with none, in the world.
-    pose: Pose,
+/// The latest move that a script has given something, and the tick of that.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Motion(Option<(Vec3, u64)>);
+
+impl Motion {
+    pub(crate) fn has_moved(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Returns whether a move is a teleport. One like that of the tick before is only fast.
+    pub(crate) fn follow(&mut self, from: &Pose, to: &Pose, tick: u64) -> bool {
+        let offset = to.translation - from.translation;
+        let goes_on = self.0.replace((offset, tick)).is_some_and(|(last, then)| {
+            then + 1 == tick && last.distance(offset) < last.length() / 2.0
+        });
+        (offset.length() > LONGEST_MOVE && !goes_on)
+            || from.rotation.angle_between(to.rotation) > LARGEST_TURN
+    }
 }
 
 /// How far the components have been followed.
@@ -50,30 +61,6 @@ pub(crate) struct Followed {
 }
 
 type Simulated<'a> = Or<Or<&'a Character, &'a RigidBody>, &'a Collider>;
-
-pub(crate) fn pose_and_scale(world: &World, entity: Entity) -> (Pose, Vec3) {
-    placed(world, entity, &world.transform(entity), world.parent(entity))
-}
-
-fn placed(
-    world: &World,
-    entity: Entity,
-    local: &Transform,
-    parent: Option<Entity>,
-) -> (Pose, Vec3) {
-    let placed = parent.map_or(*local, |_| Transform::from_matrix(&world.world_transform(entity)));
-    // Nested scales can overflow, which Rapier would not survive.
-    let sane = |vector: Vec3| vector.max(Vec3::splat(-1e7)).min(Vec3::splat(1e7));
-    (Pose::from_parts(sane(placed.position), placed.rotation), sane(placed.scale))
-}
-
-/// Going through a parent's matrix and back is not exact, so a difference must exceed rounding.
-fn has_moved(a: &Pose, b: &Pose) -> bool {
-    let slack = 1e-5 * (1.0 + a.translation.abs().max_element());
-    let same_turn =
-        a.rotation.abs_diff_eq(b.rotation, 1e-5) || a.rotation.abs_diff_eq(-b.rotation, 1e-5);
-    !(same_turn && a.translation.abs_diff_eq(b.translation, slack))
-}
 
 impl Physics {
     /// The entities whose body or collider may be out of date, oldest first.
@@ -111,7 +98,8 @@ impl Physics {
         let bodies = world.ecs.view::<(&Transform, Option<&Parent>, Or<&Character, &RigidBody>)>();
         for &entity in &changed {
             let Some((local, parent, wanted)) = bodies.get(entity) else { continue };
-            let pose = placed(world, entity, local, parent.map(Parent::entity)).0;
+            let placement = Placement::new(world, entity, local, parent.is_some());
+            let pose = if wanted.left().is_some() { placement.upright() } else { placement.pose };
             if self.bodies.contains_key(&entity) {
                 self.follow_transform(entity, pose);
             } else {
@@ -125,11 +113,10 @@ impl Physics {
         let colliders = world.ecs.view::<(&Transform, &Collider, Option<&Visual>)>();
         for entity in &changed {
             // Removing a body has removed its colliders.
-            if let Some(&Solid { handle, .. }) = self.solids.get(entity)
-                && !(colliders.contains(*entity) && self.rapier.colliders.contains(handle))
+            if let Some(solid) = self.solids.get(entity)
+                && !(colliders.contains(*entity) && self.rapier.colliders.contains(solid.handle))
             {
-                self.rapier.remove_collider(handle);
-                self.solids.remove(entity);
+                self.remove_solid(*entity);
             }
         }
         for &entity in &changed {
@@ -174,7 +161,9 @@ impl Physics {
         let mut insert = |builder: RigidBodyBuilder| self.rapier.insert_body(builder.pose(pose));
         let (handle, role) = match wanted {
             Or::Left(settings) | Or::Both(settings, _) => {
-                let handle = insert(RigidBodyBuilder::kinematic_position_based());
+                let handle = insert(
+                    RigidBodyBuilder::kinematic_position_based().additional_mass(settings.mass),
+                );
                 let (shape, middle) = shapes::of_character(settings, 0.0);
                 let groups = self.layer_names.groups(&settings.layer, &settings.ignores);
                 let capsule = self.add_collider(
@@ -188,7 +177,9 @@ impl Physics {
             }
             Or::Right(settings) => {
                 let builder = match settings.kind {
-                    BodyKind::Dynamic => RigidBodyBuilder::dynamic().additional_mass(settings.mass),
+                    BodyKind::Dynamic => {
+                        RigidBodyBuilder::dynamic().additional_mass(settings.mass).ccd_enabled(true)
+                    }
                     BodyKind::Kinematic => RigidBodyBuilder::kinematic_position_based(),
                     BodyKind::Static => RigidBodyBuilder::fixed(),
                 };
@@ -201,7 +192,10 @@ impl Physics {
             }
         };
         self.rapier.bodies[handle].recompute_mass_properties_from_colliders(&self.rapier.colliders);
-        self.bodies.insert(entity, Body { handle, role, pose });
+        if self.rapier.bodies[handle].is_dynamic() {
+            self.piles.arrivals.push(handle);
+        }
+        self.bodies.insert(entity, Body { handle, role, pose, motion: Motion::default() });
     }
 
     /// Carries a change that a script made to a transform over to the body.
@@ -212,109 +206,50 @@ impl Physics {
         };
         body.pose = pose;
         let simulated = &mut self.rapier.bodies[body.handle];
-        match body.role {
-            // Moving there over the tick gives it a velocity to push with.
-            Role::Rigid(RigidBody { kind: BodyKind::Kinematic, .. }) => {
-                simulated.set_next_kinematic_position(pose)
-            }
-            _ => simulated.set_position(pose, true),
-        }
-    }
-
-    fn add_collider(
-        &mut self,
-        user_data: u128,
-        builder: ColliderBuilder,
-        body: Option<RigidBodyHandle>,
-    ) -> ColliderHandle {
-        let rapier = &mut self.rapier;
-        // With no density, the body's own mass is spread over its colliders' shapes.
-        let mut collider = builder.density(0.0).user_data(user_data).build();
-        // Rapier's default is the pairs with a dynamic body. A character finds the rest for itself.
-        let is_kinematic = body.is_some_and(|body| rapier.bodies[body].is_kinematic());
-        if collider.is_sensor() || (is_kinematic && !is_character(&collider)) {
-            collider.set_active_collision_types(
-                ActiveCollisionTypes::all() - ActiveCollisionTypes::FIXED_FIXED,
-            );
-        }
-        self.slots.make_way(rapier);
-        let handle = rapier.insert_collider(collider, body);
-        self.slots.note(handle, is_character(&rapier.colliders[handle]));
-        rapier.broad_phase.set_aabb(
-            &rapier.integration_parameters,
-            handle,
-            rapier.colliders[handle].compute_aabb(),
-        );
-        if let Some(body) = body {
-            rapier.bodies[body].recompute_mass_properties_from_colliders(&rapier.colliders);
-        }
-        handle
-    }
-
-    fn sync_collider(
-        &mut self,
-        world: &World,
-        entity: Entity,
-        local: &Transform,
-        settings: &Collider,
-        visual: Option<&Visual>,
-    ) {
-        let parent = world.parent(entity);
-        let mut lineage =
-            [entity].into_iter().chain(parent.into_iter().flat_map(|it| world.lineage(it)));
-        let (holder, owner) = lineage.find_map(|above| self.bodies.get_key_value(&above)).unzip();
-        let holder = holder.copied().unwrap_or(entity);
-        let is_replaced =
-            !settings.sensor && owner.is_some_and(|owner| matches!(owner.role, Role::Character(_)));
-        let (in_world, scale) = placed(world, entity, local, parent);
-        let pose = owner.map_or(in_world, |owner| owner.pose.inverse() * in_world);
-        let body = owner.map(|owner| owner.handle);
-
-        if let Some(solid) = self.solids.get_mut(&entity) {
-            let same_scale = solid.scale.abs_diff_eq(scale, 1e-4 * scale.abs().max_element());
-            if same_scale
-                && (&solid.settings, solid.visual.as_ref(), solid.body) == (settings, visual, body)
-            {
-                // A body's own collider cannot move within it, whatever rounding says.
-                if !self.bodies.contains_key(&entity) && has_moved(&solid.pose, &pose) {
-                    solid.pose = pose;
-                    let (collider, placed) = (
-                        &mut self.rapier.colliders[solid.handle],
-                        pose * Pose::from_translation(solid.middle),
-                    );
-                    if body.is_some() {
-                        collider.set_position_wrt_parent(placed)
-                    } else {
-                        collider.set_position(placed)
-                    }
+        let has_jumped = pose.translation.distance(simulated.translation()) > LONGEST_MOVE;
+        let kind = match &mut body.role {
+            Role::Rigid(settings) => settings.kind,
+            // Most of these are turns, which change nothing about its capsule.
+            Role::Character(walker) => {
+                let is_shifted = pose.translation != simulated.translation();
+                simulated.set_position(pose, true);
+                if has_jumped {
+                    walker.leave_ground();
+                }
+                if is_shifted {
+                    self.show_new_place(entity);
                 }
                 return;
             }
-            self.rapier.remove_collider(solid.handle);
-            self.solids.remove(&entity);
+        };
+        if kind == BodyKind::Kinematic
+            && !body.motion.follow(simulated.position(), &pose, self.ticks)
+        {
+            // Moving there over the tick gives it a velocity to push with.
+            simulated.set_next_kinematic_position(pose);
+        } else {
+            simulated.set_position(pose, true);
+            if kind == BodyKind::Dynamic && self.piles.arrivals.last() != Some(&body.handle) {
+                self.piles.arrivals.push(body.handle);
+            }
+            self.show_new_place(entity);
         }
-        if !is_replaced {
-            let dynamic = body.is_some_and(|body| self.rapier.bodies[body].is_dynamic());
-            let (shape, middle) = shapes::of_collider(settings, visual, scale, dynamic);
-            let builder =
-                ColliderBuilder::new(shape).position(pose * Pose::from_translation(middle));
-            let builder = builder
-                .collision_groups(self.layer_names.groups(&settings.layer, &settings.ignores))
-                .sensor(settings.sensor)
-                .friction(settings.friction)
-                .restitution(settings.bounciness);
-            let handle = self.add_collider(user_data(entity, Some(holder)), builder, body);
-            self.solids.insert(
-                entity,
-                Solid {
-                    handle,
-                    settings: settings.clone(),
-                    visual: visual.cloned(),
-                    body,
-                    scale,
-                    middle,
-                    pose,
-                },
+        self.review_body(entity);
+    }
+
+    /// Characters walk before Rapier's step, and must find a teleported body in its new place.
+    fn show_new_place(&mut self, entity: Entity) {
+        let rapier = &mut self.rapier;
+        let body = &rapier.bodies[self.bodies[&entity].handle];
+        for &handle in body.colliders() {
+            let collider = &mut rapier.colliders[handle];
+            collider.set_position(
+                body.position() * collider.position_wrt_parent().copied().unwrap_or_default(),
+            );
+            rapier.broad_phase.set_aabb(
+                &rapier.integration_parameters,
+                handle,
+                collider.compute_aabb(),
             );
         }
     }

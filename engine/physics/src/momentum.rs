@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude::Pose;
-use riposte_world::{Entity, World};
+use riposte_world::{Entity, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -18,6 +18,9 @@ pub struct Momentum {
     spin: Vec3,
     upward_speed: f32,
     airborne: bool,
+    /// The level velocity that a character has brought into the air.
+    #[serde(skip_serializing_if = "is_default")]
+    drift: Vec3,
     /// What counts as 0 for its joint.
     #[serde(skip_serializing_if = "Option::is_none")]
     joint_rest: Option<(Vec3, Quat)>,
@@ -27,7 +30,8 @@ impl Momentum {
     /// All that it holds, for a hash.
     pub fn numbers(&self) -> impl Iterator<Item = f32> {
         let rest = self.joint_rest.unwrap_or_default();
-        let vectors = [self.velocity, self.spin, rest.0].into_iter().flat_map(|it| it.to_array());
+        let vectors =
+            [self.velocity, self.spin, self.drift, rest.0].into_iter().flat_map(|it| it.to_array());
         vectors.chain(rest.1.to_array()).chain([self.upward_speed, f32::from(self.airborne)])
     }
 }
@@ -46,6 +50,7 @@ impl Physics {
                 velocity: walker.velocity,
                 upward_speed: walker.upward_speed,
                 airborne: !walker.grounded,
+                drift: walker.drift,
                 ..Momentum::default()
             },
             Role::Rigid(_) => Momentum {
@@ -67,6 +72,7 @@ impl Physics {
         if let Role::Character(walker) = &mut body.role {
             (walker.velocity, walker.upward_speed, walker.grounded) =
                 (momentum.velocity, momentum.upward_speed, !momentum.airborne);
+            walker.drift = momentum.drift;
         } else if simulated.is_dynamic() {
             simulated.set_linvel(momentum.velocity, true);
             simulated.set_angvel(momentum.spin, true);

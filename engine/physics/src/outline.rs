@@ -3,15 +3,16 @@ use rapier3d::prelude::{SharedShape, TypedShape};
 use riposte_assets::Visual;
 use riposte_world::{Entity, World};
 
-use crate::{Character, Collider, Physics, mirror::pose_and_scale, shapes};
+use crate::{Character, Collider, placement::Placement, shapes};
 
 /// The edges of an entity's collider and of its character's capsule, in the world's space.
 pub fn outline(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
-    let (pose, scale) = pose_and_scale(world, entity);
+    let Placement { pose, stretch } = Placement::of(world, entity);
     let mut lines = Vec::new();
     if let Ok(collider) = world.ecs.get::<&Collider>(entity) {
         let visual = world.ecs.get::<&Visual>(entity).ok();
-        let (shape, middle) = shapes::of_collider(&collider, visual.as_deref(), scale, false);
+        let shapes::Form { shape, middle, .. } =
+            shapes::of_collider(&collider, visual.as_deref(), &stretch, false);
         lines.extend(edges(&shape).map(|edge| edge.map(|end| pose * (middle + end))));
     }
     if let Ok(character) = world.ecs.get::<&Character>(entity) {
@@ -20,33 +21,6 @@ pub fn outline(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         lines.extend(edges(&shape).map(|edge| edge.map(|end| pose.translation + middle + end)));
     }
     lines
-}
-
-impl Physics {
-    /// The surfaces of the solid colliders that have no body, or a static one, in a fixed order.
-    pub fn fixed_triangles(&self) -> Vec<[Vec3; 3]> {
-        const STEPS: u32 = 12;
-        let mut all = Vec::new();
-        for (_, collider) in self.rapier.colliders.iter() {
-            if collider.is_sensor()
-                || collider.parent().is_some_and(|it| !self.rapier.bodies[it].is_fixed())
-            {
-                continue;
-            }
-            let (points, faces) = match collider.shape().as_typed_shape() {
-                TypedShape::Cuboid(shape) => shape.to_trimesh(),
-                TypedShape::Ball(shape) => shape.to_trimesh(STEPS, STEPS),
-                TypedShape::Capsule(shape) => shape.to_trimesh(STEPS, STEPS),
-                TypedShape::ConvexPolyhedron(shape) => shape.to_trimesh(),
-                TypedShape::TriMesh(shape) => (shape.vertices().to_vec(), shape.indices().to_vec()),
-                _ => continue,
-            };
-            all.extend(
-                faces.iter().map(|face| face.map(|it| *collider.position() * points[it as usize])),
-            );
-        }
-        all
-    }
 }
 
 fn edges(shape: &SharedShape) -> impl Iterator<Item = [Vec3; 2]> {

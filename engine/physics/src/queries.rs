@@ -7,9 +7,9 @@ use riposte_world::Entity;
 
 use crate::{
     Layers, Physics,
+    casts::cast_options,
     owners::{is_character, owners},
     shapes,
-    upright::cast_options,
 };
 
 /// What a cast met.
@@ -59,6 +59,8 @@ pub struct Filter {
     pub ignore_characters: bool,
     /// Every dynamic body.
     pub ignore_dynamic: bool,
+    /// Every dynamic body that is on no joint, and too small to hide behind.
+    pub ignore_debris: bool,
     /// Whatever is on none of these.
     pub layers: Layers,
     /// Whatever ignores one of these.
@@ -80,7 +82,17 @@ impl Physics {
                 .own_layers
                 .is_some_and(|it| !collider.collision_groups().filter.contains(it.0))
             || filter.ignore.is_some_and(|ignored| owners(collider).contains(&ignored))
-            || (filter.ignore_dynamic && is_dynamic()))
+            || (filter.ignore_dynamic && is_dynamic())
+            || (filter.ignore_debris && is_dynamic() && self.is_debris(collider)))
+    }
+
+    fn is_debris(&self, collider: &Collider) -> bool {
+        /// A side that is this long in both directions, in metres, hides what is behind it.
+        const SCREEN: f32 = 0.8;
+        let sides = collider.shape().compute_local_aabb().extents().to_array();
+        let has_joint = |body| self.rapier.impulse_joints.attached_joints(body).next().is_some();
+        sides.iter().filter(|side| **side >= SCREEN).count() < 2
+            && !collider.parent().is_some_and(has_joint)
     }
 
     /// Whether a short stretch is surely clear of all else. In a crowd, most lines of sight are.

@@ -2,18 +2,24 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use indexmap::IndexMap;
-use rapier3d::prelude::{self as rapier, PhysicsWorld, Pose, RigidBodyHandle};
+use rapier3d::prelude::{self as rapier, PhysicsWorld, RigidBodyHandle};
 use riposte_world::{Entity, Error, Result, TICK_SECONDS, World, fail};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{
-    BodyKind,
+    BodyKind, blockers,
     character::Walker,
     contacts::Touching,
     joints::Link,
     layers::LayerNames,
-    mirror::{Body, Followed, Role, Solid},
+    mirror::{Body, Followed, Role},
+    piles::Piles,
+    placement::{Placement, place},
+    scenery::Scenery,
+    seams::Supports,
+    sensors::Sensors,
     slots::Slots,
+    solids::Solid,
 };
 
 const SOLVER_PASSES: usize = 4;
@@ -31,6 +37,11 @@ pub struct Physics {
     pub(crate) slots: Slots,
     pub(crate) solids: FxHashMap<Entity, Solid>,
     pub(crate) followed: Followed,
+    pub(crate) sensors: Sensors,
+    pub(crate) piles: Piles,
+    /// None until a navmesh asks for it.
+    pub(crate) scenery: Option<Scenery>,
+    pub(crate) ticks: u64,
 }
 
 impl Default for Physics {
@@ -47,6 +58,10 @@ impl Default for Physics {
             layer_names: LayerNames::default(),
             touching: Touching::default(),
             slots: Slots::default(),
+            sensors: Sensors::default(),
+            piles: Piles::default(),
+            scenery: None,
+            ticks: 0,
         }
     }
 }
@@ -56,38 +71,60 @@ impl Physics {
     /// transforms back, and sends [`Contact`](crate::Contact) events.
     pub fn step(&mut self, world: &mut World) {
         self.sync(world);
+        self.announce_movers();
         self.walk_characters();
-        // With nothing to solve, one pass ends as several do.
+        self.piles.part(&mut self.rapier);
+        self.note_starts();
         let is_dynamic =
             |it: &Body| matches!(&it.role, Role::Rigid(it) if it.kind == BodyKind::Dynamic);
+        let has_dynamic = self.bodies.values().any(is_dynamic);
+        if has_dynamic {
+            self.bring_impacts_forward();
+        }
+        // With nothing to solve, one pass ends as several do.
         self.rapier.integration_parameters.num_solver_iterations =
-            if self.bodies.values().any(is_dynamic) { SOLVER_PASSES } else { 1 };
-        self.rapier.step();
+            if has_dynamic { SOLVER_PASSES } else { 1 };
+        let supports = Supports::of(&self.rapier);
+        self.rapier.step_with_events(&supports, &());
         self.slots.release(&mut self.rapier);
         self.write_back(world);
         self.report_contacts(world);
+        self.ticks += 1;
     }
 
     fn write_back(&mut self, world: &mut World) {
-        let mut moved: Vec<(usize, Entity, Pose)> = Vec::new();
+        let mut moved = Vec::new();
         for (&entity, body) in &mut self.bodies {
             let simulated = &self.rapier.bodies[body.handle];
-            let leads = simulated.is_dynamic() || matches!(body.role, Role::Character(_));
+            let (pose, is_character) =
+                (*simulated.position(), matches!(body.role, Role::Character(_)));
+            if !simulated.is_dynamic() && !is_character {
+                continue;
+            }
             // A body under a parent must also stay put when only the parent moves.
-            let depth = if leads { world.lineage(entity).count() } else { continue };
-            if *simulated.position() != body.pose || depth > 1 {
-                body.pose = *simulated.position();
-                moved.push((depth, entity, body.pose));
+            let depth = world.lineage(entity).count();
+            if pose != body.pose || depth > 1 {
+                let rotation = match &body.role {
+                    // Its entity may lean, though its capsule does not.
+                    Role::Character(walker) => walker.turn.map(|turn| {
+                        (turn * Placement::of(world, entity).pose.rotation).normalize()
+                    }),
+                    Role::Rigid(_) => Some(pose.rotation),
+                };
+                body.pose = pose;
+                moved.push((depth, entity, pose.translation, rotation));
             }
         }
         moved.sort_by_key(|&(depth, ..)| depth);
-        for (_, entity, pose) in moved.into_iter().filter(|(.., pose)| pose.translation.is_finite())
-        {
-            world.place(entity, pose.translation, pose.rotation);
+        for (_, entity, position, rotation) in moved {
+            place(world, entity, position, rotation);
+            if self.scenery.is_some() && rotation.is_some() && self.is_immovable(entity) {
+                self.review_body(entity);
+            }
         }
     }
 
-    fn walker(&self, entity: Entity) -> Option<&Walker> {
+    pub(crate) fn walker(&self, entity: Entity) -> Option<&Walker> {
         match &self.bodies.get(&entity)?.role {
             Role::Character(walker) => Some(walker),
             Role::Rigid(_) => None,
@@ -115,6 +152,30 @@ impl Physics {
     /// Sets a character's upward speed, in metres a second.
     pub fn jump(&mut self, entity: Entity, speed: f32) -> Result<()> {
         self.walker_mut(entity).map(|walker| walker.upward_speed = speed)
+    }
+
+    /// Throws a character, in metres a second. It keeps the level part of that until it lands.
+    pub fn launch(&mut self, entity: Entity, velocity: Vec3) -> Result<()> {
+        let walker = self.walker_mut(entity)?;
+        (walker.drift, walker.upward_speed) = (velocity.with_y(0.0), velocity.y);
+        Ok(())
+    }
+
+    /// Has a character lie on the ground for the coming tick. It then blocks no character, no body, and
+    /// no query that is higher than a knee.
+    pub fn lay_down(&mut self, entity: Entity) -> Result<()> {
+        self.walker_mut(entity).map(|walker| walker.will_lie = true)
+    }
+
+    /// Whether a character has [lain](Self::lay_down) in the latest tick.
+    pub fn lies(&self, entity: Entity) -> bool {
+        self.walker(entity)
+            .is_some_and(|walker| blockers::lies(&self.rapier.colliders[walker.capsule]))
+    }
+
+    /// How fast a character gains speed as it falls, in metres a second each second.
+    pub fn gravity_on(&self, entity: Entity) -> Option<f32> {
+        self.walker(entity).map(|walker| -self.rapier.gravity.y * walker.settings.gravity_scale)
     }
 
     /// Whether a character stands on something; none if the entity is not a character.

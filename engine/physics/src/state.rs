@@ -38,6 +38,10 @@ impl Clone for Physics {
             touching: self.touching.clone(),
             slots: self.slots.clone(),
             followed: self.followed.clone(),
+            sensors: self.sensors.clone(),
+            piles: self.piles.clone(),
+            scenery: self.scenery.clone(),
+            ticks: self.ticks,
         }
     }
 }

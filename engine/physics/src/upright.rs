@@ -1,28 +1,31 @@
 //! What an upright capsule meets. Rapier's tree is searched once for a whole walk, and exact tests that
 //! cannot hit are left out.
 
-use std::cell::Cell;
-
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rapier3d::{
     parry::{
         bounding_volume::{Aabb, BoundingVolume},
-        query::{self, Contact, ShapeCastHit, ShapeCastOptions, details},
+        query,
         shape::Capsule,
     },
     prelude::{Collider, ColliderHandle, PhysicsWorld, Pose, QueryFilter},
 };
 use rayon::iter::Either;
 
+use crate::{
+    casts::{self, Pill, Touch},
+    owners::is_character,
+};
+
 /// No rounding makes shapes meet that are this far apart, in metres.
 const APART: f32 = 0.005;
 
-/// The latest cast down that met something. A character that stands still asks it again on every tick.
-#[derive(Clone, Copy)]
-pub(crate) struct Landing {
-    /// The collider, its pose, the start of the cast and its length.
-    question: (ColliderHandle, Pose, Vec3, f32),
-    answer: ShapeCastHit,
+/// Something that the capsule reaches into.
+pub(crate) struct Overlap {
+    pub(crate) collider: ColliderHandle,
+    /// The shortest way out. It is zero for a character on the very same spot.
+    pub(crate) normal: Vec3,
+    pub(crate) depth: f32,
 }
 
 /// A collider that the filter lets through, with its box.
@@ -86,21 +89,55 @@ impl<'a> Upright<'a> {
         way.distance(step * share.clamp(0.0, 1.0)) <= room + APART + 1e-6 * from.abs().max_element()
     }
 
-    pub(crate) fn overlaps(&self, at: Vec3) -> Vec<ColliderHandle> {
+    /// All that the survey has found, and what is about to move there.
+    pub(crate) fn vicinity(&self) -> impl Iterator<Item = &'a Collider> {
+        self.vicinity.iter().flat_map(|it| &it.1).map(|it| it.1)
+    }
+
+    /// Another character with this capsule added to it, so that this one is a point.
+    fn grown(&self, other: &Collider) -> Option<Pill> {
+        let capsule = other.shape().as_capsule().filter(|_| is_character(other))?;
+        let half_height = capsule.half_height() + self.shape.half_height();
+        Some(Pill {
+            middle: other.translation(),
+            half_height,
+            radius: capsule.radius + self.shape.radius,
+        })
+    }
+
+    pub(crate) fn touched(&self, at: Vec3) -> Vec<ColliderHandle> {
         let (pose, any) = (Pose::from_translation(at), self.rapier.narrow_phase.query_dispatcher());
-        let overlaps = |other: &Collider| {
-            any.intersection_test(&pose.inv_mul(other.position()), &self.shape, other.shape())
-                .is_ok_and(|it| it.intersecting)
+        let overlaps = |other: &Collider| match self.grown(other) {
+            Some(pill) => pill.offset(at).length() <= pill.radius,
+            None => any
+                .intersection_test(&pose.inv_mul(other.position()), &self.shape, other.shape())
+                .is_ok_and(|it| it.intersecting),
         };
         self.near(at, Vec3::ZERO).filter(|it| overlaps(it.1)).map(|it| it.0).collect()
     }
 
-    pub(crate) fn deepest_contact(&self, at: Vec3) -> Option<Contact> {
+    pub(crate) fn overlaps(&self, at: Vec3) -> Vec<Overlap> {
         let pose = Pose::from_translation(at);
-        let contacts = self.near(at, Vec3::ZERO).filter_map(|(_, other)| {
-            query::contact(&pose, &self.shape, other.position(), other.shape(), 0.0).ok()?
-        });
-        contacts.filter(|it| it.normal1.is_finite()).min_by(|a, b| a.dist.total_cmp(&b.dist))
+        let overlap = |(collider, other): (ColliderHandle, &Collider)| {
+            let (normal, depth) = if let Some(pill) = self.grown(other) {
+                let offset = pill.offset(at);
+                (offset.normalize_or_zero(), pill.radius - offset.length())
+            } else if other.shape().is_convex()
+                && other.shape().contains_point(other.position(), at)
+            {
+                // A general contact may not be found at all when it is this deep.
+                let surface = other.shape().project_point(other.position(), at, false).point;
+                let (normal, depth) = (surface - at).normalize_and_length();
+                (normal, depth + self.shape.radius + self.shape.half_height() * normal.y.abs())
+            } else {
+                let contact =
+                    query::contact(&pose, &self.shape, other.position(), other.shape(), 0.0)
+                        .ok()??;
+                (-contact.normal1, -contact.dist)
+            };
+            (depth >= 0.0 && normal.is_finite()).then_some(Overlap { collider, normal, depth })
+        };
+        self.near(at, Vec3::ZERO).filter_map(overlap).collect()
     }
 
     /// `direction` is of length 1. Of two that are as near, that in the lower slot is met.
@@ -109,61 +146,38 @@ impl<'a> Upright<'a> {
         from: Vec3,
         direction: Vec3,
         length: f32,
-        landing: &Cell<Option<Landing>>,
-    ) -> Option<(ColliderHandle, ShapeCastHit)> {
-        let (start, is_down) = (Pose::from_translation(from), direction == Vec3::NEG_Y);
+        counts: impl Fn(&Collider, &Touch) -> bool,
+    ) -> Option<(ColliderHandle, Touch)> {
         let test = |(handle, other): (ColliderHandle, &Collider)| {
-            let question = (handle, *other.position(), from, length);
-            let answer = match landing.get().filter(|it| is_down && it.question == question) {
-                Some(known) => known.answer,
-                None => self.hit_on(other, &start, direction, length)?,
-            };
-            if is_down {
-                landing.set(Some(Landing { question, answer }));
-            }
-            Some((handle, answer))
+            let touch = self.hit_on(other, from, direction, length)?;
+            counts(other, &touch).then_some((handle, touch))
         };
         let slot = |handle: ColliderHandle| handle.into_raw_parts().0;
-        self.near(from, direction * length).filter_map(test).min_by(|a, b| {
-            a.1.time_of_impact.total_cmp(&b.1.time_of_impact).then(slot(a.0).cmp(&slot(b.0)))
-        })
+        self.near(from, direction * length)
+            .filter_map(test)
+            .min_by(|a, b| a.1.distance.total_cmp(&b.1.distance).then(slot(a.0).cmp(&slot(b.0))))
     }
 
-    fn hit_on(
+    pub(crate) fn hit_on(
         &self,
         other: &Collider,
-        start: &Pose,
+        from: Vec3,
         direction: Vec3,
         length: f32,
-    ) -> Option<ShapeCastHit> {
-        use details::cast_shapes_support_map_support_map as cast;
-
-        let (pose, own, options) = (other.position(), &self.shape, cast_options(length));
-        let (from, along) = (pose.inv_mul(start), pose.rotation.inverse() * direction);
-        // With both types known, the search runs without a virtual call at each step.
-        let hit = if let Some(cuboid) = other.shape().as_cuboid() {
-            cast(&from, along, cuboid, own, options)
-        } else if let Some(capsule) = other.shape().as_capsule() {
-            cast(&from, along, capsule, own, options)
-        } else {
-            let any = self.rapier.narrow_phase.query_dispatcher();
-            any.cast_shapes(&from, along, other.shape(), own, options).ok()?
+    ) -> Option<Touch> {
+        let Some(pill) = self.grown(other) else {
+            return casts::cast(&self.shape, from, direction, length, other);
         };
-        Some(hit?.transform1_by(pose))
-    }
-}
-
-/// A cast that starts inside something may leave it.
-pub(crate) fn cast_options(length: f32) -> ShapeCastOptions {
-    ShapeCastOptions {
-        stop_at_penetration: false,
-        ..ShapeCastOptions::with_max_time_of_impact(length)
+        let (distance, normal) = pill.cast(from, direction).filter(|it| it.0 <= length)?;
+        let end =
+            from + direction * distance - Vec3::Y * self.shape.half_height().copysign(normal.y);
+        Some(Touch { distance, point: end - normal * self.shape.radius, normal })
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use rapier3d::prelude::ColliderBuilder;
+    use rapier3d::prelude::{ColliderBuilder, Cuboid};
 
     use super::*;
 
@@ -174,18 +188,24 @@ mod tests {
         for index in 0..100_u8 {
             let tile = Vec3::new((index % 10).into(), 0.0, (index / 10).into()) * 2.0 - 9.0;
             let thing = match index % 4 {
-                0 => ColliderBuilder::cuboid(0.3, 0.6, 0.9).rotation(point(6.0)),
+                0 if index % 8 == 0 => ColliderBuilder::cuboid(0.3, 0.6, 0.9).rotation(point(6.0)),
+                0 => {
+                    let (points, faces) = Cuboid::new(Vec3::new(0.3, 0.6, 0.9)).to_trimesh();
+                    ColliderBuilder::trimesh(points, faces).unwrap().rotation(point(6.0))
+                }
                 1 => ColliderBuilder::ball(0.5),
                 2 => ColliderBuilder::capsule_y(0.5, 0.4).rotation(point(6.0)),
                 _ => ColliderBuilder::capsule_y(0.5, 0.4),
             };
-            rapier.insert_collider(thing.translation(point(20.0).with_y(0.9)), None);
+            // The upright capsules are characters.
+            let thing = thing.user_data(u128::from(index % 4 < 3) << 64);
+            rapier.insert_collider(thing.translation(point(20.0).with_y(0.6 + point(1.0).y)), None);
             let floor = ColliderBuilder::cuboid(1.0, 0.5, 1.0).translation(tile.with_y(-0.5));
             rapier.insert_collider(floor, None);
         }
         rapier.step();
         let (others, shape) = (QueryFilter::new(), Capsule::new_y(0.5, 0.38));
-        let (mut upright, landing) = (Upright::new(&rapier, others, shape), Cell::new(None));
+        let mut upright = Upright::new(&rapier, others, shape);
         let (mut hits, mut overlaps) = (0, 0);
         for round in 0..5000 {
             let (from, aside) = (point(18.0).with_y(0.9), point(1.0));
@@ -194,20 +214,24 @@ mod tests {
                 upright.survey(from, aside, Vec3::splat(0.8));
             }
             let start = Pose::from_translation(from);
-            for way in [Vec3::NEG_Y, Vec3::NEG_Y, aside, aside.with_y(0.0)].map(Vec3::normalize) {
-                let [found, expected] = [
-                    upright.first_hit(from, way, 0.8, &landing),
-                    rapier.cast_shape(&start, way, &shape, cast_options(0.8), others),
-                ]
-                .map(|hit| hit.map(|(_, hit)| hit.time_of_impact));
-                assert_eq!(found, expected, "from {from} along {way}");
-                hits += usize::from(found.is_some());
+            let is_free = upright.touched(from).is_empty();
+            for way in [Vec3::NEG_Y, Vec3::Y, aside, aside.with_y(0.0)].map(Vec3::normalize) {
+                let found =
+                    upright.first_hit(from, way, 0.8, |_, _| true).map_or(0.8, |it| it.1.distance);
+                let expected = rapier
+                    .cast_shape(&start, way, &shape, casts::cast_options(0.8), others)
+                    .map_or(0.8, |it| it.1.time_of_impact);
+                assert!(
+                    !is_free || (found - expected).abs() < 0.01,
+                    "{found} for {expected}, from {from} along {way}"
+                );
+                hits += usize::from(is_free && found < 0.8);
             }
             let expected =
                 Vec::from_iter(rapier.intersect_shape(start, &shape, others).map(|it| it.0));
-            assert_eq!(upright.overlaps(from), expected, "at {from}");
+            assert_eq!(upright.touched(from), expected, "at {from}");
             overlaps += expected.len();
         }
-        assert!((12_000..18_000).contains(&hits) && overlaps > 1000, "{hits} and {overlaps}");
+        assert!((4000..14_000).contains(&hits) && overlaps > 1000, "{hits} and {overlaps}");
     }
 }
