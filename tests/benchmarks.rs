@@ -101,3 +101,18 @@ fn the_rewinds_that_are_timed_reach_the_very_states() {
     assert!(result["snapshot_and_restore_ms"].as_f64() > Some(0.0), "{result}");
     assert!(result["longest_rewind_ms"].as_f64() >= result["median_rewind_ms"].as_f64());
 }
+
+#[test]
+fn the_benchmarks_of_levels_report_what_they_did() {
+    let project = Sandbox::new();
+    project.write("m.glb", models::ADVENTURER);
+    let bench = |line: &str| project.command(&Vec::from_iter(line.split(' '))).json();
+    assert_eq!(
+        bench("bench crowd --model m.glb --count 9 --frames 30 --mode walk")["mode"],
+        "walk"
+    );
+    let copies = bench("bench colliders --model m.glb --count 50");
+    assert!(copies["count"] == 50 && copies["triangles"].as_u64() > Some(100), "{copies}");
+    let level = bench("bench navmesh --plots 1");
+    assert!(level["side"] == 10.0 && level["polygons"].as_u64() > Some(10), "{level}");
+}

@@ -5,6 +5,7 @@ mod duels;
 mod navigation;
 mod sight;
 mod trees;
+mod walking;
 
 use serde_json::{Value, json};
 

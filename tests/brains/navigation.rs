@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use super::{TREE, block, fighter, node, project};
 use crate::support::{Sandbox, assert_contains, assert_near, entity};
 
-fn with_navmesh(others: &[Value]) -> Sandbox {
+pub(super) fn with_navmesh(others: &[Value]) -> Sandbox {
     let project = project();
     project
         .add(&[entity("Ground", [0.0; 3], json!({ "navmesh": { "size": [24, 10, 24] } }))])
@@ -12,7 +12,7 @@ fn with_navmesh(others: &[Value]) -> Sandbox {
     project
 }
 
-fn walker(project: &Sandbox, name: &str, from: [f32; 2], to: [f32; 3]) {
+pub(super) fn walker(project: &Sandbox, name: &str, from: [f32; 2], to: [f32; 3]) {
     let (file, going) = (format!("{name}{TREE}"), json!({ "type": "go_to", "key": "goal" }));
     project.data(
         &file,
@@ -81,9 +81,11 @@ fn scripts_find_paths_and_bake_again_when_a_wall_has_gone() {
 }
 
 #[test]
-fn a_navmesh_with_no_ground_or_too_many_cells_is_refused() {
-    for (height, size, cause) in [(50.0, 10, "finds no ground"), (0.0, 5000, "to 300 m a side")] {
+fn a_navmesh_with_no_ground_or_too_much_is_refused() {
+    for (height, size, cause) in [(50.0, 10, "finds no ground"), (0.0, 5000, "a square of 2147 m")]
+    {
         let project = project();
+        project.add(&[block("Plain", [0.0, -2.0, 0.0], [5000.0, 1.0, 5000.0])]);
         project.add(&[entity(
             "Ground",
             [0.0, height, 0.0],

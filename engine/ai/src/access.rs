@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use riposte_combat::Percept;
+use riposte_navigation::{Navigation, Paths};
 use riposte_world::{Entity, Error, Result, fail};
 
 use crate::{
-    Ai, AiContext, Command, Interface, Mask, Note, Outcome, Paths, brain::Thinker, mind::Mind,
+    Ai, AiContext, Command, Interface, Mask, Note, Outcome, brain::Thinker, mind::Mind,
     readings::Key,
 };
 
@@ -91,15 +92,14 @@ impl Ai {
         self.minds.get(&entity).into_iter().flat_map(|it| it.walker.corners())
     }
 
-    /// The scene's navmesh, if it has one.
+    /// The scene's navmesh for its own size of walker, if it has one.
     pub fn paths(&self) -> Option<&Arc<Paths>> {
-        self.navigation.paths.as_ref()
+        self.navigation.usual()
     }
 
-    /// Bakes the navmesh again, from the colliders as they are now.
-    pub fn bake(&mut self, context: &mut AiContext) -> Result<()> {
-        self.navigation = Default::default();
-        self.navigation.sync(context.world, context.physics)
+    /// The navmeshes.
+    pub fn navigation(&mut self) -> &mut Navigation {
+        &mut self.navigation
     }
 
     /// How a brain's own fighter was after the latest tick.

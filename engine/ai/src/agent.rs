@@ -7,7 +7,7 @@ use riposte_combat::{Answer, Gate};
 use riposte_world::Result;
 use serde::Deserialize;
 
-use crate::{Paths, Tree, brain::Thinker, mind::Mind, readings::View, tree::Run};
+use crate::{Tree, brain::Thinker, mind::Mind, readings::View, tree::Run, walking::Ways};
 
 /// Seen from a fighter who faces its target or, with none, as it stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) enum Direction {
 pub(crate) struct Agent<'a, 'g> {
     pub(crate) mind: &'a mut Mind,
     pub(crate) gate: &'a mut Gate<'g>,
-    pub(crate) paths: Option<&'a Paths>,
+    pub(crate) ways: Ways<'a>,
 }
 
 impl Agent<'_, '_> {
@@ -83,6 +83,7 @@ impl Agent<'_, '_> {
 
     /// Gives the gate the tick's orders, and lets go of what they no longer hold.
     pub(crate) fn carry_out(&mut self) -> Result<()> {
+        self.cross();
         let (Mind { orders, held, senses, .. }, gate) = (&mut *self.mind, &mut *self.gate);
         if let Some(direction) = orders.steer.take() {
             gate.steer(direction);

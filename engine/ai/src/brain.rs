@@ -33,6 +33,10 @@ pub struct Brain {
     /// How near a target is in range, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub reach: f32,
+    /// Whether its paths may drop from ledges, and jump up and across.
+    pub jumps: bool,
+    /// Whether they may climb ladders.
+    pub climbs: bool,
 }
 
 impl Component for Brain {
@@ -49,6 +53,8 @@ impl Default for Brain {
             field_of_view: 140.0,
             memory: 8.0,
             reach: 1.9,
+            jumps: true,
+            climbs: true,
         }
     }
 }

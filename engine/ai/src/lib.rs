@@ -8,7 +8,6 @@ mod brain;
 mod context;
 mod hashing;
 mod mind;
-mod navigation;
 mod policy;
 mod readings;
 mod saving;
@@ -16,21 +15,22 @@ mod senses;
 mod system;
 mod thinking;
 mod tree;
+mod walking;
 
 pub use brain::Brain;
 pub use context::AiContext;
 pub use mind::Note;
-pub use navigation::{Navmesh, Paths};
 pub use policy::{Command, Interface, Mask, Policy};
 pub use readings::{READINGS, Reading};
 pub use saving::Memory;
 pub use senses::Sighting;
 pub use system::{Ai, Host};
 pub use tree::{NODE_KINDS, NodeKind, Outcome, Tree};
+pub use walking::LinkEvent;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.add::<Brain>().add::<Navmesh>();
+    registry.add::<Brain>();
 }
 
 fn ticks(seconds: f32) -> u32 {

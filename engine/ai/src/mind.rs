@@ -8,8 +8,8 @@ use riposte_world::{Entity, EntityId, Events};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Brain, READINGS, brain::Thinker, navigation::Walker, policy::Pilot, readings::Key,
-    senses::Senses, ticks, tree::Run,
+    Brain, READINGS, brain::Thinker, policy::Pilot, readings::Key, senses::Senses, ticks,
+    tree::Run, walking::Walker,
 };
 
 /// An entry of a blackboard.

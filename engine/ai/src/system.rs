@@ -5,12 +5,16 @@ use std::{collections::BTreeMap, hash::Hasher, sync::Arc};
 use indexmap::IndexMap;
 use rayon::prelude::*;
 use riposte_combat::{CombatEvent, Fighter, Happening};
+use riposte_navigation::{Navigation, Navmesh};
 use riposte_world::{ChangeCursor, Entity, Error, Events, System, World, hecs::Or};
 use rustc_hash::FxBuildHasher;
 
 use crate::{
-    AiContext, Brain, Memory, Navmesh, Outcome, agent::Agent, brain::Thinker, mind::Mind,
-    navigation::Navigation,
+    AiContext, Brain, Memory, Outcome,
+    agent::Agent,
+    brain::Thinker,
+    mind::Mind,
+    walking::{Claim, Ways},
 };
 
 /// Fewer than this are not worth waking another thread for.
@@ -36,6 +40,8 @@ pub struct Ai {
     /// Of the assets.
     generation: u64,
     pub(crate) navigation: Navigation,
+    /// As of the start of the tick.
+    pub(crate) claims: Vec<Claim>,
     cursor: ChangeCursor,
     problems: Vec<Error>,
 }
@@ -70,10 +76,10 @@ impl Ai {
                 Vec::from_iter(self.minds.extract_if(.., |it, _| has_gone(it)))
             {
                 // With no orders, it lets go of what it holds.
+                mind.brain.enabled = false;
+                let ways = Ways { navigation: &self.navigation, claims: &[] };
                 context
-                    .with_gate(entity, |gate| {
-                        Agent { mind: &mut mind, gate, paths: None }.carry_out()
-                    })
+                    .with_gate(entity, |gate| Agent { mind: &mut mind, gate, ways }.carry_out())
                     .ok();
             }
         }
@@ -83,6 +89,25 @@ impl Ai {
         }
         if !self.minds[known.saturating_sub(1)..].values().is_sorted_by_key(|mind| mind.age) {
             self.minds.sort_by_key(|_, mind| mind.age);
+        }
+    }
+
+    /// Has the navmeshes follow the world, and each walker find its own. Call it once a tick.
+    pub(crate) fn follow_ground(&mut self, context: &mut AiContext) {
+        self.problems.extend(self.navigation.update(context.world, context.physics).err());
+        self.prepare_navmeshes(context);
+        self.claims = self.minds.values().filter_map(Mind::claim).collect();
+    }
+
+    /// Bakes the navmesh for each size of walker that has none yet.
+    pub fn prepare_navmeshes(&mut self, context: &AiContext) {
+        for (&entity, mind) in self.minds.iter_mut().filter(|it| it.1.brain.enabled) {
+            mind.walker.profile =
+                self.navigation.profile(context.world, context.physics, Some(entity));
+            if let Some(profile) = mind.walker.profile {
+                self.problems
+                    .extend(self.navigation.prepare(context.world, context.physics, profile).err());
+            }
         }
     }
 
@@ -159,6 +184,7 @@ impl System for Ai {
 
     fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
         hasher.write_u64(self.seed);
+        self.navigation.hash_progress(hasher);
         for mind in self.minds.values() {
             mind.hash(world, hasher);
         }
@@ -169,6 +195,6 @@ impl System for Ai {
     }
 
     fn reset(&mut self) {
-        (self.minds, self.navigation, self.cursor) = Default::default();
+        (self.minds, self.navigation, self.claims, self.cursor) = Default::default();
     }
 }

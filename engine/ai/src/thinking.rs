@@ -10,6 +10,7 @@ use crate::{
     brain::Thinker,
     mind::Mind,
     tree::{Leaves, Node},
+    walking::Ways,
 };
 
 impl Ai {
@@ -17,6 +18,7 @@ impl Ai {
     pub fn think(host: &mut impl Host) {
         let with_lua = host.with(|ai, context| {
             ai.sync(context);
+            ai.follow_ground(context);
             ai.think_without_lua(context)
         });
         for entity in with_lua {
@@ -39,9 +41,9 @@ impl Ai {
                 _ => members.push((entity, mind)),
             }
         }
-        let paths = self.navigation.paths.as_deref();
+        let ways = Ways { navigation: &self.navigation, claims: &self.claims };
         let think = |gate: &mut Gate, mind: &mut &mut Mind| {
-            let fault = Agent { mind, gate, paths }.think().err()?;
+            let fault = Agent { mind, gate, ways }.think().err()?;
             Some((gate.entity(), fault))
         };
         faults.extend(context.combat.with_gates(context.world, context.physics, members, think));
@@ -62,8 +64,8 @@ impl Ai {
             .minds
             .get_mut(&entity)
             .filter(|_| context.world.ecs.satisfies::<&Brain>(entity))?;
-        let paths = self.navigation.paths.as_deref();
-        let outcome = context.with_gate(entity, |gate| act(&mut Agent { mind, gate, paths }));
+        let ways = Ways { navigation: &self.navigation, claims: &self.claims };
+        let outcome = context.with_gate(entity, |gate| act(&mut Agent { mind, gate, ways }));
         outcome.flatten().map_err(|error| self.stop(context.world, entity, error)).ok()
     }
 }

@@ -13,6 +13,7 @@ pub(crate) struct Commands {
     /// Relative to the fighter's parent.
     pub(crate) rotations: Vec<(Entity, Quat)>,
     pub(crate) moves: Vec<(Entity, Vec3)>,
+    pub(crate) launches: Vec<(Entity, Vec3)>,
     /// By the index in the roster.
     pub(crate) summaries: Vec<(usize, Summary)>,
 }
@@ -31,6 +32,9 @@ impl Commands {
         for (entity, offset) in self.moves.drain(..) {
             // One with no `character`, such as a dummy, stays put.
             physics.move_character(entity, offset).ok();
+        }
+        for (entity, velocity) in self.launches.drain(..) {
+            physics.launch(entity, velocity).ok();
         }
         for (index, summary) in self.summaries.drain(..) {
             roster.entries[index].summary = summary;

@@ -45,6 +45,9 @@ impl Combat {
             gate.drive_animator();
             gate.count_down();
         });
+        for (&entity, _) in self.roster.entries.iter().filter(|it| it.1.summary.health <= 0.0) {
+            physics.lay_down(entity).ok();
+        }
         self.first_event = world.events.count();
     }
 

@@ -91,10 +91,10 @@ impl<'a> CombatView<'a> {
             && (theirs.team.is_empty() || theirs.team != own.team)
     }
 
-    /// Whether no wall stands between two fighters.
+    /// Whether no wall, door or large body stands between two fighters.
     pub fn sees(&self, fighter: Entity, other: Entity) -> bool {
         let (from, mut filter) = (self.position(fighter) + CHEST, Filter::default());
-        (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) =
+        (filter.ignore, filter.ignore_characters, filter.ignore_debris) =
             (Some(fighter), true, true);
         let way = self.position(other) + CHEST - from;
         self.physics

@@ -73,7 +73,10 @@ impl Game {
         let sim = &mut *self.sim.borrow_mut();
         sim.follow_components(Loading::Wait);
         sim.physics.sync(&sim.world);
-        sim.with_ai(riposte_ai::Ai::sync);
+        sim.with_ai(|ai, scene| {
+            ai.sync(scene);
+            ai.prepare_navmeshes(scene);
+        });
         sim.report([]);
     }
 

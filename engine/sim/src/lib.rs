@@ -44,6 +44,7 @@ pub fn registry() -> riposte_world::Registry {
     riposte_physics::register(&mut registry);
     riposte_combat::register(&mut registry);
     riposte_ai::register(&mut registry);
+    riposte_navigation::register(&mut registry);
     riposte_effects::register(&mut registry);
     registry.add::<FollowCamera>().add::<TrackCamera>();
     registry.add::<Interactable>().add::<Interactor>().add::<Speaker>();

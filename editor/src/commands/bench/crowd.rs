@@ -20,11 +20,13 @@ use crate::commands::{posed_model::loose_assets, wrong_usage};
 const WARM_UP_FRAMES: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Mode {
+pub(super) enum Mode {
     /// Sample every clip and compute every node's world transform
     Sim,
     /// Also draw, and wait for the GPU
     Render,
+    /// As `sim`, with each a character that walks on a floor
+    Walk,
 }
 
 #[derive(clap::Args)]
@@ -99,13 +101,12 @@ fn survey_poses(game: &Game) -> (usize, f64) {
 }
 
 pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
-    if args.screenshot.is_some() && args.mode == Mode::Sim {
+    if args.screenshot.is_some() && args.mode != Mode::Render {
         wrong_usage("--screenshot needs --mode render");
     }
     use_threads(args.threads)?;
     let assets = loose_assets()?;
-    let (mut game, scale) =
-        crowd_scene::start(&assets, &args.model, args.count, args.mode == Mode::Render)?;
+    let (mut game, scale) = crowd_scene::start(&assets, &args.model, args.count, args.mode)?;
     let mut drawing = (args.mode == Mode::Render).then(|| Drawing::new(args.size)).transpose()?;
 
     frame(&mut game, &mut drawing)?;
@@ -130,6 +131,10 @@ pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
     if survey_poses(&game).1 == sum_before {
         bail!("{}: no joint moved during the measured frames", args.model);
     }
+    ensure!(
+        args.mode != Mode::Walk || crowd_scene::have_walked(&game),
+        "the characters have not walked on the floor"
+    );
     if let (Some(drawing), Some(path)) = (&mut drawing, &args.screenshot) {
         save_png(path, args.size, &drawing.pixels()?)?;
     }
@@ -138,7 +143,7 @@ pub(super) fn run(args: &Args, started: Instant) -> anyhow::Result<()> {
         [0, 1].map(|part| percentiles(times.iter().map(|it| it[part]).collect()));
     print_line(serde_json::json!({
         "model": Path::new(&args.model).file_name().unwrap_or_default().to_string_lossy(),
-        "mode": if args.mode == Mode::Sim { "sim" } else { "render" },
+        "mode": match args.mode { Mode::Sim => "sim", Mode::Render => "render", Mode::Walk => "walk" },
         "count": args.count,
         "frames": args.frames,
         "threads": rayon::current_num_threads(),

@@ -4,18 +4,20 @@ use glam::Vec3;
 use riposte_animation::Animator;
 use riposte_assets::{Assets, ModelFile, Shape, ShapeKind};
 use riposte_game::{Game, Setup};
+use riposte_physics::{Character, Collider};
 use riposte_world::{
-    Bounds, Camera, Color, Environment, Error, Result, Scene, SceneEntity, Sun, ToneMapping,
-    Transform,
+    Bounds, Camera, Color, Environment, Error, Result, Scene, SceneEntity, Sun, TICK_SECONDS,
+    ToneMapping, Transform,
 };
 
+use super::crowd::Mode;
 use crate::commands::posed_model::print_notices;
 
 const CHARACTER_SIZE: f32 = 1.8;
 const PHASE_STEP: f64 = 0.618_033_988_75;
 
 /// The game, and the characters' scale.
-pub(super) fn start(assets: &Assets, path: &str, count: u32, drawn: bool) -> Result<(Game, f32)> {
+pub(super) fn start(assets: &Assets, path: &str, count: u32, mode: Mode) -> Result<(Game, f32)> {
     let model = assets.model(path)?;
     print_notices(assets);
     let skinned = model.parts.iter().filter(|part| part.skin.is_some());
@@ -31,8 +33,9 @@ pub(super) fn start(assets: &Assets, path: &str, count: u32, drawn: bool) -> Res
 
     let side = f64::from(count).sqrt().ceil() as u32;
     let coordinate = |cell: u32| 2.0 * cell as f32 - (side - 1) as f32;
-    let stage =
-        Vec::from_iter(drawn.then(|| surroundings(2.0 * (side + 1) as f32)).into_iter().flatten());
+    let stage = Vec::from_iter(
+        (mode == Mode::Render).then(|| surroundings(2.0 * (side + 1) as f32)).into_iter().flatten(),
+    );
     let mut game = Game::start(assets.clone(), &Scene::of(stage), Setup::default())?;
     let (mut file, mut animator) = (ModelFile::new(path), Animator::playing(&clip.name));
     file.levels_of_detail = false;
@@ -45,7 +48,49 @@ pub(super) fn start(assets: &Assets, path: &str, count: u32, drawn: bool) -> Res
         world.insert(character, file.clone());
         world.insert(character, animator.clone());
     }
+    if mode == Mode::Walk {
+        set_walking(&mut game, 4.0 * (side + 4) as f32);
+    }
     Ok((game, scale))
+}
+
+fn set_walking(game: &mut Game, width: f32) {
+    let mut settings = Character::default();
+    settings.radius = 0.35;
+    let walkers = game.world().in_order::<&Animator>();
+    {
+        let mut world = game.world_mut();
+        let floor = world.spawn(
+            "Floor",
+            Transform { scale: Vec3::new(width, 1.0, width), ..Transform::at(Vec3::NEG_Y / 2.0) },
+        );
+        world.insert(floor, Collider::default());
+        for &walker in &walkers {
+            world.insert(walker, settings.clone());
+        }
+    }
+    game.add_simulation_system(move |sim| {
+        for (index, &walker) in walkers.iter().enumerate() {
+            let direction = glam::Vec2::from_angle(sim.ticks as f32 / 60.0 + index as f32);
+            // They get their capsules in the first tick.
+            sim.physics
+                .move_character(
+                    walker,
+                    Vec3::new(direction.x, 0.0, direction.y) * 2.0 * TICK_SECONDS,
+                )
+                .ok();
+        }
+    });
+}
+
+/// Whether all are on the floor, and some have left the grid's whole metres.
+pub(super) fn have_walked(game: &Game) -> bool {
+    let world = game.world();
+    let places = Vec::from_iter(
+        world.in_order::<&Character>().into_iter().map(|it| world.transform(it).position),
+    );
+    places.iter().all(|place| place.y.abs() < 0.02)
+        && places.iter().any(|place| place.x.fract().abs() > 0.1)
 }
 
 fn surroundings(width: f32) -> [SceneEntity; 3] {

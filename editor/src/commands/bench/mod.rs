@@ -6,6 +6,7 @@ mod crowd;
 mod crowd_scene;
 mod duels;
 mod editor;
+mod levels;
 mod lights;
 mod process;
 mod scripts;
@@ -39,6 +40,12 @@ pub(crate) enum Benchmark {
     Duels(duels::Args),
     /// Draw a floor under 8 small lights, and under 256. Prints one line of JSON
     Lights(lights::Args),
+    /// Bake the navmesh of a generated level, change it, and find paths. Prints one line of JSON
+    Navmesh(levels::Baking),
+    /// Start a level with many copies of one model's collider. Prints one line of JSON
+    Colliders(levels::Copying),
+    /// Put 100 characters on one point, and 1,000 bodies. Prints one line of JSON
+    Piles,
     /// Start an exported game in a window, again and again. Prints one line of JSON
     Start(start::Args),
 }
@@ -51,6 +58,9 @@ pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()>
         Benchmark::Crowd(args) => crowd::run(args, started),
         Benchmark::Duels(args) => duels::run(args),
         Benchmark::Editor(args) => editor::run(args),
+        Benchmark::Navmesh(args) => levels::run_baking(args),
+        Benchmark::Colliders(args) => levels::run_copying(args),
+        Benchmark::Piles => levels::run_piles(),
         Benchmark::Lights(args) => lights::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
         Benchmark::Table(args) => table::run(args),

@@ -57,6 +57,9 @@ pub(crate) fn all() -> Vec<Preset> {
             1.0,
             json!({ "collider": { "shape": "box", "size": [2, 2, 2], "sensor": true } }),
         ),
+        preset("Navmesh", icons::PATH, 0.0, json!({ "navmesh": {} })),
+        preset("Nav link", icons::LADDER_SIMPLE, 0.0, json!({ "nav_link": {} })),
+        preset("Nav area", icons::FOOTPRINTS, 0.0, json!({ "nav_area": { "size": [4, 2, 4] } })),
         preset("Sound", icons::SPEAKER_HIGH, 1.0, json!({ "sound": {} })),
     ]
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::{Align2, Color32, FontId, Mesh, Painter, Stroke};
 use glam::{Quat, Vec3};
-use riposte_ai::{Brain, Outcome, Paths};
+use riposte_ai::{Brain, Outcome};
+use riposte_navigation::{Link, LinkKind, Navigation, Paths, leap};
 use riposte_world::{Entity, Result, World};
 
 use super::lens::Lens;
@@ -12,6 +13,11 @@ use crate::editor::{theme, workspace::Workspace};
 
 const MOST_SHOWN: usize = 100;
 const GROUND: Color32 = Color32::from_rgb(0, 130, 255);
+const DEAR: Color32 = Color32::from_rgb(255, 150, 0);
+const CHEAP: Color32 = Color32::from_rgb(0, 220, 140);
+const LINK: Color32 = Color32::from_rgb(240, 240, 120);
+/// The ground and the links further from the eye than this many are left out.
+const MOST_PIECES: usize = 6000;
 const ARC_STEPS: u8 = 24;
 
 #[derive(Default)]
@@ -26,23 +32,69 @@ fn draw(painter: &Painter, lens: &Lens, points: impl IntoIterator<Item = Vec3>, 
     }
 }
 
+fn nearest<T>(lens: &Lens, pieces: impl Iterator<Item = T>, place: impl Fn(&T) -> Vec3) -> Vec<T> {
+    let (mut pieces, eye) = (Vec::from_iter(pieces), lens.ray(lens.area.center()).0);
+    if pieces.len() > MOST_PIECES {
+        pieces.select_nth_unstable_by_key(MOST_PIECES, |piece| {
+            place(piece).distance_squared(eye).to_bits()
+        });
+        pieces.truncate(MOST_PIECES);
+    }
+    pieces
+}
+
+fn paint_link(painter: &Painter, lens: &Lens, link: &Link, stroke: Stroke) {
+    let (velocity, seconds) = leap(link.start, link.end, 1.0);
+    let arc = (0..=6_u8)
+        .map(|step| seconds * f32::from(step) / 6.0)
+        .map(|time| link.start + velocity * time - Vec3::Y * time * time / 2.0);
+    let top = if link.start.y > link.end.y {
+        link.end.with_y(link.start.y)
+    } else {
+        link.start.with_y(link.end.y)
+    };
+    match link.kind {
+        LinkKind::Jump => draw(painter, lens, arc, stroke),
+        _ => draw(painter, lens, [link.start, top, link.end], stroke),
+    }
+}
+
 fn paint_ground(painter: &Painter, lens: &Lens, paths: &Paths) {
     let mut faces = Mesh::default();
-    for corners in paths.triangles() {
+    for (corners, cost) in nearest(lens, paths.outlines(), |it| it.0[0]) {
+        if corners[0] == corners[1] {
+            draw(painter, lens, [corners[0], corners[2]], Stroke::new(2.0, GROUND));
+            continue;
+        }
+        let color = if cost > 1.0 {
+            DEAR
+        } else if cost < 1.0 {
+            CHEAP
+        } else {
+            GROUND
+        };
         let first = faces.vertices.len() as u32;
-        lens.face(corners)
-            .into_iter()
-            .for_each(|it| faces.colored_vertex(it, GROUND.gamma_multiply(0.25)));
+        for point in lens.face(&corners) {
+            faces.colored_vertex(point, color.gamma_multiply(0.25));
+        }
         (first + 2..faces.vertices.len() as u32)
             .for_each(|it| faces.add_triangle(first, it - 1, it));
         draw(
             painter,
             lens,
-            [0, 1, 2, 0].map(|it| corners[it]),
-            Stroke::new(1.0, GROUND.gamma_multiply(0.6)),
+            [0, 1, 2, 3, 0].map(|it| corners[it]),
+            Stroke::new(1.0, color.gamma_multiply(0.3)),
         );
     }
     painter.add(faces);
+    for link in nearest(lens, paths.links(), |it| it.start) {
+        let stroke = if link.entity.is_some() {
+            Stroke::new(3.0, LINK)
+        } else {
+            Stroke::new(1.0, LINK.gamma_multiply(0.5))
+        };
+        paint_link(painter, lens, link, stroke);
+    }
 }
 
 fn paint_sight(painter: &Painter, lens: &Lens, world: &World, entity: Entity, brain: &Brain) {
@@ -69,7 +121,10 @@ impl NavigationOverlay {
         let (revision, is_dragging) =
             (workspace.preview.revision, painter.ctx().input(|it| it.pointer.any_down()));
         self.baked.take_if(|it| it.0 != revision && !is_dragging);
-        self.baked.get_or_insert_with(|| (revision, workspace.with_world(Paths::of))).1.clone()
+        self.baked
+            .get_or_insert_with(|| (revision, workspace.with_world(Navigation::preview)))
+            .1
+            .clone()
     }
 
     pub(super) fn paint(&mut self, painter: &Painter, lens: &Lens, workspace: &Workspace) {
@@ -80,6 +135,12 @@ impl NavigationOverlay {
             painter.rect_filled(area.expand(2.0), 3.0, Color32::from_black_alpha(210));
             painter.galley(area.min, text, color);
         };
+        workspace.with_world(|world| {
+            // One that does not reach the mesh shows through, since no yellow line covers it.
+            for (link, _) in Link::placed(world) {
+                paint_link(painter, lens, &link, Stroke::new(1.0, theme::ERROR));
+            }
+        });
         match self.paths(painter, workspace) {
             Ok(paths) => paths.iter().for_each(|it| paint_ground(painter, lens, it)),
             Err(error) => write(

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 use riposte_combat::Percept;
+use riposte_navigation::{LinkKinds, Paths};
 use riposte_world::Result;
 
 use super::{
@@ -98,7 +99,7 @@ impl Agent<'_, '_> {
     }
 
     fn wander(&mut self, radius: f32, is_new: bool) -> Outcome {
-        let position = self.view().own.position;
+        let (position, paths) = (self.view().own.position, self.paths());
         let (home, goal) = self.mind.walker.wandering.get_or_insert((position, position));
         if is_new {
             let random = &mut self.mind.random;
@@ -109,9 +110,18 @@ impl Agent<'_, '_> {
                         * radius
                         * random.f32().sqrt()
             });
-            match places
-                .find_map(|it| self.paths.map_or(Some(it), |paths| paths.find(position, it)?.pop()))
-            {
+            // It does not wander to where it could not come back from.
+            let reached = |paths: &Paths, place| {
+                Some(
+                    paths
+                        .route(position, place, LinkKinds::NONE)
+                        .filter(|it| it.arrives)?
+                        .corners
+                        .pop()?
+                        .position,
+                )
+            };
+            match places.find_map(|it| paths.map_or(Some(it), |paths| reached(paths, it))) {
                 Some(place) => *goal = place,
                 None => return Failure,
             }

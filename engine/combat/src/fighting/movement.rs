@@ -64,6 +64,14 @@ impl Gate<'_> {
         (self.state.motion.wish, self.state.motion.is_steered) = (wish.unwrap_or_default(), true);
     }
 
+    /// Throws it into the air, in place of its walk. It keeps the level part of the velocity until it lands.
+    pub fn launch(&mut self, velocity: Vec3) {
+        if velocity.is_finite() && self.state.is_alive() {
+            self.state.motion.velocity = Vec3::ZERO;
+            self.commands.launches.push((self.entity, velocity));
+        }
+    }
+
     pub(crate) fn place(&self) -> Affine3A {
         *self.place.get_or_init(|| self.view.place_of(self.entity))
     }
@@ -240,14 +248,22 @@ impl Gate<'_> {
                 Some(Kind::Guard) => self.settings.walk_speed * rules.guard_speed,
                 Some(_) => 0.0,
             };
-        let travelling = self.state.doing.as_ref().filter(|_| self.stance().in_window("travel"));
+        // With no ground to push against, an action neither brakes nor lunges.
+        let coasts = self.state.doing.is_some()
+            && self.view.physics().is_grounded(self.entity) == Some(false);
+        let lunges = !coasts || self.state.kind() == Some(Kind::Roll);
+        let travelling =
+            self.state.doing.as_ref().filter(|_| lunges && self.stance().in_window("travel"));
         let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
         let (real_pace, motion) = (
             self.view.physics().velocity(self.entity).with_y(0.0).length(),
             &mut self.state.motion,
         );
-        motion.velocity =
-            motion.velocity.move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
+        if !coasts {
+            motion.velocity = motion
+                .velocity
+                .move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
+        }
         let push = if motion.knockback.length() < 0.01 {
             motion.knockback
         } else {

@@ -153,6 +153,8 @@ impl<'a> Restoring<'a> {
             }
             self.resume_animation(sim, entity, record);
         }
+        let baked = sim.with_ai(|ai, scene| ai.navigation().bake(scene.world, scene.physics));
+        self.unrestored.extend(baked.err());
         sim.report([]);
         let carried =
             self.left.into_iter().map(|(id, it)| (id.clone(), (sim.world.entity(&id), it)));

@@ -1,12 +1,13 @@
-use mlua::{FromLua, IntoLua, Lua, Value};
+use mlua::{FromLua, IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
 use riposte_ai::{Ai, AiContext, Note, Outcome};
+use riposte_navigation::{LinkKind, LinkKinds, Route};
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result};
 
 use super::on_entity;
 use crate::{
     api::{Api, with_sim},
-    convert::{Finite, Handle, Name, Vector},
+    convert::{Finite, Handle, Name, Options, Vector},
     vm::Meter,
 };
 
@@ -63,6 +64,56 @@ fn from_note(lua: &Lua, note: Option<Note>) -> mlua::Result<Value> {
     }
 }
 
+fn link_kinds(names: Vec<Name>) -> mlua::Result<LinkKinds> {
+    names.iter().try_fold(LinkKinds::NONE, |kinds, Name(name)| {
+        let kind = LinkKind::ALL.into_iter().find(|kind| kind.name() == &**name);
+        let unknown = || {
+            mlua::Error::runtime(format!(
+                "there is no link `{name}`; there are drop, jump, ladder, door"
+            ))
+        };
+        kind.map(|kind| kinds.with(kind)).ok_or_else(unknown)
+    })
+}
+
+fn path(
+    lua: &Lua,
+    (from, to, options): (Vector, Vector, Option<Table>),
+) -> mlua::Result<MultiValue> {
+    Meter::spend(lua, WORK_PER_PATH)?;
+    let tells_links = options.is_some();
+    let options = Options::new(options, &["walker", "links", "nearest"])?;
+    let kinds = options.get("links")?.map_or(Ok(LinkKinds::WALKED), link_kinds)?;
+    let (walker, nearest) =
+        (options.get::<Handle>("walker")?, options.get("nearest")?.unwrap_or(false));
+    let route = with_sim(lua, |sim| {
+        let walker =
+            walker.map(|handle| on_entity(sim, handle, |_, entity| Ok(entity))).transpose()?;
+        if sim.ai.paths().is_none() {
+            sim.has_loaded = true;
+            sim.with_ai(Ai::sync);
+        }
+        let Simulation { ai, world, physics, has_loaded, .. } = sim;
+        let navigation = ai.navigation();
+        let profile = navigation
+            .profile(world, physics, walker)
+            .ok_or_else(|| Error::new("the scene has no `navmesh`"))?;
+        *has_loaded |= navigation.paths(&profile).is_none();
+        Ok(navigation.prepare(world, physics, profile)?.route(from.0, to.0, kinds))
+    })?;
+    let Some(Route { corners, .. }) = route.filter(|route| route.arrives || nearest) else {
+        return Value::Nil.into_lua_multi(lua);
+    };
+    let links =
+        (1..).zip(&corners).filter_map(|(index, corner)| Some((index, corner.link?.kind.name())));
+    let places = Vec::from_iter(corners.iter().map(|it| Vector(it.position)));
+    if tells_links {
+        (places, lua.create_table_from(links)?).into_lua_multi(lua)
+    } else {
+        places.into_lua_multi(lua)
+    }
+}
+
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module("ai", "What a `brain` knows, and paths on the `navmesh`.")?;
     module.raw(
@@ -115,28 +166,36 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         },
     )?;
     module.raw(
-        "path(from: Vec3, to: Vec3): Vec3[]?",
-        "The corners of the shortest way on the navmesh, without its start; nil if there is none.",
-        |lua, (Vector(from), Vector(to))| {
-            Meter::spend(lua, WORK_PER_PATH)?;
-            with_sim(lua, |sim| {
-                if sim.ai.paths().is_none() {
-                    sim.has_loaded = true;
-                    sim.with_ai(Ai::sync);
-                }
-                let paths =
-                    sim.ai.paths().ok_or_else(|| Error::new("the scene has no `navmesh`"))?;
-                Ok(paths.find(from, to).map(|it| Vec::from_iter(it.into_iter().map(Vector))))
-            })
-        },
+        "path(from: Vec3, to: Vec3, options?: PathOptions): Vec3[]?, table<integer, string>?",
+        "The corners of the cheapest way on the navmesh, without its start; nil if there is none. With options it also returns, for each corner that a link leads to, that link's kind.",
+        path,
     )?;
-    module.raw("bake()", "Bakes the navmesh again, after walls have come or gone. That can take longer than a frame.", |lua, ()| {
+    module.raw("bake()", "Brings the navmesh up to date at once, and not over the next ticks. That can take longer than a frame.", |lua, ()| {
         Meter::spend(lua, WORK_PER_BAKE)?;
         with_sim(lua, |sim| {
             sim.has_loaded = true;
-            sim.with_ai(Ai::bake)
+            sim.with_ai(|ai, scene| ai.navigation().bake(scene.world, scene.physics))
         })
     })?;
+    api.record(
+        "PathOptions",
+        "Who a path is for.",
+        &[
+            ("walker?: Entity", "One whose `character` gives the size. Otherwise the `navmesh` does."),
+            ("links?: string[]", "The kinds that it may use, of `drop`, `jump`, `ladder` and `door`. By default, `drop` and `door`."),
+            ("nearest?: boolean", "Whether a goal that is out of reach gets the way to the nearest place."),
+        ],
+    );
+    api.record(
+        "LinkEvent",
+        "A walker on a link of the navmesh.",
+        &[
+            ("kind: string", "`drop`, `jump`, `ladder` or `door`."),
+            ("walker: Entity", "The one with the brain."),
+            ("from: Vec3", "Where the link starts."),
+            ("to: Vec3", "Where it ends."),
+        ],
+    );
     api.record(
         "SightEvent",
         "A brain's news of its target.",

@@ -18,6 +18,8 @@ pub(super) fn describe(api: &mut Api) {
 ("on_untargeted?: fun(self: Script, event: InteractionEvent)", "It no longer is."),
 ("on_target_found?: fun(self: Script, event: SightEvent)", "The entity's brain has come to know of a target."),
 ("on_target_lost?: fun(self: Script, event: SightEvent)", "It has given that target up."),
+("on_link_entered?: fun(self: Script, event: LinkEvent)", "The entity's brain has begun to cross a link, or another has begun to cross its `nav_link`."),
+("on_link_left?: fun(self: Script, event: LinkEvent)", "That walker is across, or has given up."),
 ("on_clicked?: fun(self: Script, event: Event)", "The entity's button has been chosen."),
 ("on_changed?: fun(self: Script, event: ValueEvent)", "The player has moved the entity's slider."),
 ("on_submitted?: fun(self: Script, event: TextEvent)", "The player has typed in the entity's field, and pressed Enter."),

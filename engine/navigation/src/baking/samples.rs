@@ -1,0 +1,312 @@
+//! A grid of places where a character can stand, and the steps between them that it can take.
+
+use std::{collections::VecDeque, ops::Range};
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::terrain::{Footing, Gap, Terrain};
+use crate::{
+    Profile,
+    profile::{TILE, each_in},
+};
+
+/// How many cells beyond its tile the grid reaches, so that two tiles agree along their border.
+pub(super) const PAD: i32 = 5;
+const SIDE: i32 = TILE + 1 + 2 * PAD;
+
+/// In turn, so that the opposite of each lies four on. The even ones are along the axes.
+pub(super) const DIRECTIONS: [IVec2; 8] = [
+    IVec2::X,
+    IVec2::ONE,
+    IVec2::Y,
+    IVec2::new(-1, 1),
+    IVec2::NEG_X,
+    IVec2::NEG_ONE,
+    IVec2::NEG_Y,
+    IVec2::new(1, -1),
+];
+const NONE: u32 = u32::MAX;
+
+/// Where a character stands.
+#[derive(Clone, Copy)]
+pub(super) struct Stance {
+    pub(super) soles: Vec3,
+    pub(super) footing: Footing,
+    /// How high its soles could rise.
+    ceiling: f32,
+}
+
+impl Stance {
+    fn new(point: Vec2, gap: &Gap) -> Option<Self> {
+        Some(Self {
+            soles: Vec3::new(point.x, gap.floor, point.y),
+            footing: gap.footing?,
+            ceiling: gap.ceiling,
+        })
+    }
+}
+
+pub(super) struct Sample {
+    /// Its point of the grid, from the tile's corner.
+    pub(super) point: IVec2,
+    pub(super) stance: Stance,
+    /// Whether it stands off its point, to fit between walls.
+    pub(super) is_squeezed: bool,
+    /// How far it is from a ledge, up to the radius; negative if it hangs over.
+    pub(super) room: f32,
+    next: [u32; 8],
+}
+
+impl Sample {
+    /// The sample that it can step to in one of the [`DIRECTIONS`].
+    pub(super) fn next(&self, direction: usize) -> Option<usize> {
+        Some(self.next[direction % 8]).filter(|it| *it != NONE).map(|it| it as usize)
+    }
+
+    pub(super) fn neighbours(&self) -> impl Iterator<Item = usize> + use<> {
+        self.next.into_iter().filter(|it| *it != NONE).map(|it| it as usize)
+    }
+
+    pub(super) fn is_in_tile(&self) -> bool {
+        self.point.min_element() >= 0 && self.point.max_element() <= TILE
+    }
+}
+
+pub(super) struct Grid {
+    /// Row by row.
+    pub(super) samples: Vec<Sample>,
+    /// The samples beyond which a character falls, each with the direction of that.
+    pub(super) brinks: Vec<(usize, usize)>,
+    gaps: Vec<Gap>,
+    /// The samples and the gaps of each point.
+    columns: Vec<(Range<usize>, Range<usize>)>,
+}
+
+/// Where a character fits beside a point, on ground that is too near to a wall.
+fn squeezed(terrain: &mut Terrain, profile: &Profile, place: Vec2, ground: f32) -> Option<Stance> {
+    let (cell, step) = (profile.cell(), profile.step_height());
+    // On stairs, the steps ahead are not walls.
+    for soles in [ground, ground + step] {
+        let Some(clear) = terrain.squeeze(place, soles, 0.71 * cell).filter(|it| *it != place)
+        else {
+            continue;
+        };
+        let (push, within) = (clear - place, step + profile.radius() / 2.0);
+        let beside = place
+            + push.signum() * if push.x.abs() > push.y.abs() { Vec2::X } else { Vec2::Y } * cell;
+        let is_clear = |point| terrain.squeeze(point, soles, 0.0).is_some();
+        // A wide place has samples enough.
+        if is_clear(beside)
+            && is_clear(clear + push.normalize() * 1.5 * cell)
+            && terrain
+                .stand(beside, ground, 0.05)
+                .is_some_and(|gap| gap.footing.is_some_and(|it| !it.is_edge))
+        {
+            return None;
+        }
+        if let Some(gap) = terrain.stand(clear, ground, within) {
+            return Stance::new(clear, &gap);
+        }
+    }
+    None
+}
+
+/// Whether a character gets from one to the other, and back. What is in doubt is halved `depth` times.
+fn can_step(
+    terrain: &mut Terrain,
+    profile: &Profile,
+    from: &Stance,
+    to: &Stance,
+    depth: u8,
+) -> bool {
+    let (way, [a, b]) = (to.soles - from.soles, [from.footing, to.footing]);
+    if way.y.abs() > profile.step_height() + 2.0 * profile.cell() / profile.lowest_normal() {
+        return false;
+    }
+    let is_level_with =
+        |it: Footing| it.normal.y > 0.5 && way.dot(it.normal).abs() < 0.04 * way.length();
+    if is_level_with(a) && is_level_with(b) {
+        return true;
+    }
+    let highest = from.soles.y.max(to.soles.y);
+    // How high a sloping edge is depends on just where it is met.
+    let doubt = (a.tilt.max(b.tilt) * profile.cell() / 2.0).min(profile.step_height() / 6.0);
+    let is_step = (a.contact.y - b.contact.y).abs() <= profile.step_height() + 1e-3 - doubt;
+    let has_headroom = highest <= from.ceiling.min(to.ceiling) + 0.01;
+    // Rolling over one edge holds no surprise.
+    let is_one_edge = a.is_edge
+        && b.is_edge
+        && (a.contact.y - b.contact.y).abs() < 1e-3
+        && way.y.abs() < profile.cell() / 2.0
+        && a.normal.xz().dot(b.normal.xz()) > 0.0;
+    if depth == 0 || (is_one_edge && has_headroom) {
+        let is_slope =
+            !a.is_edge && !b.is_edge && way.y.abs() * profile.lowest_normal() <= way.xz().length();
+        return (is_step && has_headroom) || is_slope;
+    }
+    let halfway = from.soles.midpoint(to.soles);
+    let Some(point) = terrain.squeeze(halfway.xz(), highest, profile.cell() / 3.0) else {
+        return false;
+    };
+    let middle = terrain.stand(point, halfway.y, way.y.abs() / 2.0 + profile.radius() / 2.0);
+    middle.and_then(|gap| Stance::new(point, &gap)).is_some_and(|middle| {
+        can_step(terrain, profile, from, &middle, depth - 1)
+            && can_step(terrain, profile, &middle, to, depth - 1)
+    })
+}
+
+impl Grid {
+    pub(super) fn new(
+        terrain: &mut Terrain,
+        profile: &Profile,
+        tile: IVec2,
+        heights: [f32; 2],
+    ) -> Self {
+        let count = (SIDE * SIDE) as usize;
+        let mut grid = Self {
+            samples: Vec::with_capacity(count),
+            brinks: Vec::new(),
+            gaps: Vec::with_capacity(2 * count),
+            columns: Vec::with_capacity(count),
+        };
+        let (mut cramped, is_wanted) =
+            (Vec::new(), |height: f32| (heights[0]..=heights[1]).contains(&height));
+        for point in each_in([IVec2::splat(-PAD), IVec2::splat(TILE + PAD)]) {
+            let (place, first, first_gap) =
+                (profile.place(tile * TILE + point), grid.samples.len(), grid.gaps.len());
+            let sample = |stance, is_squeezed| Sample {
+                point,
+                stance,
+                is_squeezed,
+                room: profile.radius(),
+                next: [NONE; 8],
+            };
+            grid.gaps.extend(terrain.column(place));
+            let stances = grid.gaps[first_gap..]
+                .iter()
+                .filter(|gap| is_wanted(gap.floor))
+                .filter_map(|gap| Stance::new(place, gap));
+            grid.samples.extend(stances.map(|stance| sample(stance, false)));
+            cramped.extend(terrain.cramped_floors().filter(|it| is_wanted(*it)));
+            for ground in cramped.drain(..) {
+                let is_known = |height: f32| {
+                    grid.samples[first..]
+                        .iter()
+                        .any(|it| (it.stance.soles.y - height).abs() < profile.radius() / 2.0)
+                };
+                if !is_known(ground)
+                    && let Some(stance) =
+                        squeezed(terrain, profile, place, ground).filter(|it| !is_known(it.soles.y))
+                    && !grid.samples[first..]
+                        .iter()
+                        .any(|it| can_step(terrain, profile, &it.stance, &stance, 2))
+                {
+                    grid.samples.push(sample(stance, true));
+                }
+            }
+            grid.columns.push((first..grid.samples.len(), first_gap..grid.gaps.len()));
+        }
+        grid.connect(terrain, profile);
+        grid.cut_pinches(terrain, profile);
+        grid.measure_room(profile);
+        grid
+    }
+
+    fn column(&self, point: IVec2) -> Option<&(Range<usize>, Range<usize>)> {
+        let place = point + PAD;
+        (place.min_element() >= 0 && place.max_element() < SIDE)
+            .then(|| &self.columns[(place.y * SIDE + place.x) as usize])
+    }
+
+    fn connect(&mut self, terrain: &mut Terrain, profile: &Profile) {
+        for from in 0..self.samples.len() {
+            for (direction, offset) in DIRECTIONS[..4].iter().enumerate() {
+                let Some((others, _)) = self.column(self.samples[from].point + offset) else {
+                    continue;
+                };
+                let reaches = |to: &usize| {
+                    let [a, b] = [from, *to].map(|it| &self.samples[it]);
+                    b.next[direction + 4] == NONE
+                        && can_step(terrain, profile, &a.stance, &b.stance, 2)
+                };
+                if let Some(to) = others.clone().find(reaches) {
+                    (self.samples[from].next[direction], self.samples[to].next[direction + 4]) =
+                        (to as u32, from as u32);
+                }
+            }
+        }
+    }
+
+    /// Two corners may be too near to pass between, though there is room just before them and just after.
+    fn cut_pinches(&mut self, terrain: &Terrain, profile: &Profile) {
+        let is_beside_wall = Vec::from_iter(self.samples.iter().map(|it| it.next.contains(&NONE)));
+        for from in (0..self.samples.len()).filter(|it| is_beside_wall[*it]) {
+            for direction in 0..4 {
+                let Some(to) = self.samples[from].next(direction).filter(|it| is_beside_wall[*it])
+                else {
+                    continue;
+                };
+                let [a, b] = [from, to].map(|it| self.samples[it].stance.soles);
+                if terrain.squeeze(a.midpoint(b).xz(), a.y.max(b.y), profile.cell() / 3.0).is_none()
+                {
+                    (self.samples[from].next[direction], self.samples[to].next[direction + 4]) =
+                        (NONE, NONE);
+                }
+            }
+        }
+    }
+
+    fn measure_room(&mut self, profile: &Profile) {
+        for index in 0..self.samples.len() {
+            for direction in [0, 2, 4, 6] {
+                let Sample { point, stance: Stance { soles, footing, .. }, next, .. } =
+                    self.samples[index];
+                let Some((_, gaps)) =
+                    self.column(point + DIRECTIONS[direction]).filter(|_| next[direction] == NONE)
+                else {
+                    continue;
+                };
+                if self.gaps[gaps.clone()]
+                    .iter()
+                    .any(|gap| gap.floor < soles.y - 0.01 && gap.ceiling >= soles.y)
+                {
+                    let overhang = (soles - footing.contact)
+                        .xz()
+                        .dot(DIRECTIONS[direction].as_vec2())
+                        .max(0.0);
+                    self.samples[index].room = self.samples[index].room.min(-overhang);
+                    self.brinks.push((index, direction));
+                }
+            }
+        }
+        let mut waiting = VecDeque::from_iter(self.brinks.iter().map(|it| it.0));
+        while let Some(index) = waiting.pop_front() {
+            for (direction, offset) in DIRECTIONS.iter().enumerate() {
+                let room = self.samples[index].room + offset.as_vec2().length() * profile.cell();
+                if let Some(next) =
+                    self.samples[index].next(direction).filter(|it| room < self.samples[*it].room)
+                {
+                    self.samples[next].room = room;
+                    waiting.push_back(next);
+                }
+            }
+        }
+    }
+
+    /// Cuts every step to and from the samples that are not wanted. Returns which are left.
+    pub(super) fn keep(&mut self, is_wanted: impl Fn(&Sample) -> bool) -> Vec<bool> {
+        let kept = Vec::from_iter(self.samples.iter().map(is_wanted));
+        (0..kept.len()).filter(|it| !kept[*it]).for_each(|index| self.cut_off(index));
+        kept
+    }
+
+    pub(super) fn cut_off(&mut self, index: usize) {
+        for (direction, next) in
+            std::mem::replace(&mut self.samples[index].next, [NONE; 8]).into_iter().enumerate()
+        {
+            if next != NONE {
+                self.samples[next as usize].next[(direction + 4) % 8] = NONE;
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Navmeshes beside the character controller, on levels that are built by hand and from seeds.
+
+mod baking;
+mod changes;
+mod random;
+mod routes;
+mod site;
