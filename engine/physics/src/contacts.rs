@@ -88,13 +88,7 @@ impl Physics {
 
     fn touching_now(&self, sensed: Vec<(ColliderHandle, ColliderHandle)>) -> Vec<Found> {
         let rapier = &self.rapier;
-        // Plain colliders that have moved are paired only so that sensors see them.
-        let is_fixed = |it: ColliderHandle| {
-            rapier.colliders[it].parent().is_none_or(|body| rapier.bodies[body].is_fixed())
-        };
-        let solid = rapier.contact_pairs().filter(|pair| {
-            pair.has_any_active_contact() && !(is_fixed(pair.collider1) && is_fixed(pair.collider2))
-        });
+        let solid = rapier.contact_pairs().filter(|pair| pair.has_any_active_contact());
         let solid = solid.map(|pair| (pair.collider1, pair.collider2, false));
         let sensed = sensed.into_iter().map(|(a, b)| (a, b, true));
         let walkers = Vec::from_iter(self.bodies.values().filter_map(|body| match &body.role {
