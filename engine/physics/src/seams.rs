@@ -105,7 +105,8 @@ impl PhysicsHooks for Supports {
     /// Rapier's sweep of a fast body would stop it at the side of each tile that it slides on to, and
     /// at the back of a door that pushes it.
     fn filter_contact_pair(&self, context: &PairFilterContext) -> Option<SolverFlags> {
-        let is_fixed = |body: Option<_>| body.is_none_or(|body| context.bodies[body].is_fixed());
+        let is_fixed =
+            |body: Option<RigidBodyHandle>| body.is_none_or(|body| context.bodies[body].is_fixed());
         // Plain colliders that have moved are paired only so that sensors see them.
         if is_fixed(context.rigid_body1) && is_fixed(context.rigid_body2) {
             return None;
