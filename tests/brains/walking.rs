@@ -108,7 +108,7 @@ fn a_walker_jumps_up_jumps_across_and_drops() {
         let (from, to) = (turn * Vec3::Z * -7.0, turn * Vec3::new(0.0, -1.5, 8.0));
         walker(&project, "A", [from.x, from.z], to.into());
         let mut play = project.play();
-        assert_near(play.run(600).position("A"), to.into(), 0.5);
+        assert_near(play.run(600).position("A"), to, 0.5);
         let mut links = play.events("A");
         links.retain(|it| it.starts_with("link_entered"));
         assert_eq!(links, ["link_entered jump", "link_entered jump", "link_entered drop"]);
