@@ -195,8 +195,9 @@ fn a_foe_gets_at_one_who_stands_on_a_crate_and_waits_below_one_on_a_wall() {
         hero["components"]["transform"]["position"] = json!([0, height, 0]);
         project.add(&[hero, fighter("Foe", [0.0, -9.0], json!({ "brain": {} }))]);
         let mut play = project.play();
-        let apart = (play.run(420).position("Foe") - play.position("Hero")).with_y(0.0).length();
-        assert!(apart < 2.5, "{apart} m from {height} m up");
+        let gaps = (0..42).map(|_| play.run(10).position("Foe") - play.position("Hero"));
+        let apart = gaps.map(|gap| gap.with_y(0.0).length()).fold(f32::MAX, f32::min);
+        assert!(apart < 1.5, "{apart} m from {height} m up");
         assert!(
             !is_hurt || play.events("Hero").iter().any(|it| it.starts_with("hurt")),
             "{height} m up"

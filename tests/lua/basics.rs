@@ -72,12 +72,9 @@ fn every_component_can_be_added_read_and_written_back() {
         end"#,
         names.join(", ")
     ));
-    // These two are of no use alone.
+    // A brain is of no use alone.
     let errors = play.run_with_errors(2);
-    assert!(
-        matches!(&errors[..], [a, b] if a.contains("no ground") && b.contains("needs a `fighter`")),
-        "{errors:?}"
-    );
+    assert!(matches!(&errors[..], [only] if only.contains("needs a `fighter`")), "{errors:?}");
     assert_eq!(play.printed(), [vec!["true"; names.len()], vec!["B", "nil", "nil"]].concat());
 }
 

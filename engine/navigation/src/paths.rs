@@ -93,11 +93,12 @@ impl Paths {
 
     /// The nearest spot that is within a distance, seen from above, and within some heights of a point.
     /// Height counts for more, so that a point by the edge of a floor belongs to that floor.
-    pub(crate) fn locate_within(
+    fn nearest_spot(
         &self,
         point: Vec3,
         reach: f32,
         [below, above]: [f32; 2],
+        counts: impl Fn(&Polygon) -> bool,
     ) -> Option<Spot> {
         let near = self.profile().tile_range(Bounds { min: point, max: point }, reach);
         let tiles = each_in(near)
@@ -107,7 +108,7 @@ impl Paths {
             let nearest = polygon.nearest(point);
             let (apart, rise) = (nearest.xz().distance_squared(point.xz()), nearest.y - point.y);
             let weight = if rise > 0.0 { 4.0 } else { 2.0 };
-            (apart <= reach * reach && !polygon.is_fringe && (-below..=above).contains(&rise))
+            (apart <= reach * reach && counts(polygon) && (-below..=above).contains(&rise))
                 .then_some((apart + weight * rise * rise, Spot { node, point: nearest }))
         };
         tiles
@@ -117,13 +118,18 @@ impl Paths {
             .map(|it| it.1)
     }
 
+    /// The nearest spot at which a path can end.
+    pub(crate) fn locate_within(&self, point: Vec3, reach: f32, heights: [f32; 2]) -> Option<Spot> {
+        self.nearest_spot(point, reach, heights, |polygon| !polygon.is_fringe)
+    }
+
     pub(crate) fn locate(&self, point: Vec3) -> Option<Spot> {
         self.locate_within(point, self.reach(), [f32::MAX, self.profile().height()])
     }
 
     /// The nearest point of the mesh to one who stands somewhere, if that is on it or just beside it.
     pub fn ground(&self, soles: Vec3) -> Option<Vec3> {
-        self.locate_within(soles, self.reach(), [self.profile().height() / 2.0; 2])
+        self.nearest_spot(soles, self.reach(), [self.profile().height() / 2.0; 2], |_| true)
             .map(|it| it.point)
     }
 

@@ -39,16 +39,19 @@ impl Neighbour {
         self.is_character
             && self.offset.length() < self.width + TOUCHING
             && self.offset.dot(direction) > 0.0
+            && self.offset.cross(direction).length() < self.width * direction.length()
     }
 }
 
 impl Surroundings<'_> {
-    /// The mesh may end half a radius short of where a character can stand.
+    /// The mesh may end half a radius short of where a character can stand. One that is further off
+    /// may go back, or along.
     fn is_on_mesh(&self, place: Vec3) -> bool {
         let distance =
             |place: Vec3| self.paths?.ground(place).map(|ground| level(ground - place).length());
         let is_near = |apart: f32| {
-            apart <= self.radius / 2.0 || distance(self.position).is_some_and(|now| apart < now)
+            apart <= self.radius / 2.0
+                || distance(self.position).is_some_and(|now| apart < now + 1e-3)
         };
         distance(place).map_or_else(|| distance(self.position).is_none(), is_near)
     }

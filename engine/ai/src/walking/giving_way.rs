@@ -87,7 +87,8 @@ impl Agent<'_, '_> {
             .min_by(|a, b| a.0.rank.0.total_cmp(&b.0.rank.0).then(a.0.rank.1.cmp(&b.0.rank.1)))?;
         let is_abreast = here.along < width && here.apart > width / 2.0;
         let leads = way.dot(here.direction) > 0.3 && here.apart < width && !is_abreast;
-        if claim.rank >= self.mind.rank() || leads {
+        let slips_past = is_abreast && here.apart >= width - GAP && way.dot(here.direction) < -0.7;
+        if claim.rank >= self.mind.rank() || leads || slips_past {
             return None;
         }
         let apart_after = |direction: Vec3| {
