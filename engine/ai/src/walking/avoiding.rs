@@ -125,7 +125,9 @@ impl<'a> Agent<'a, '_> {
     /// The direction to take for `way`, or zero if it has to wait.
     pub(super) fn steer_among_others(&mut self, way: Vec3, goal: Vec3) -> Vec3 {
         let around = self.surroundings(goal);
-        if let Some(direction) = self.give_way(&around, way) {
+        if let Some(direction) = self.shuffle(&around) {
+            return direction;
+        } else if let Some(direction) = self.give_way(&around, way) {
             let walker = &mut self.mind.walker;
             (walker.headway.1, walker.held_up, walker.claims_for) = (0, 0, 0);
             return direction;

@@ -1,6 +1,8 @@
 //! Settles who goes first where there is no room to pass. A walker that is held up claims the next
 //! stretch of its way, and all who have further to go keep out of that.
 
+use std::f32::consts::{FRAC_PI_4, TAU};
+
 use glam::{Quat, Vec3};
 
 use super::{FRESH, STOREY, avoiding::Surroundings, level};
@@ -10,6 +12,9 @@ use crate::{agent::Agent, mind::Mind};
 const STRETCH: f32 = 8.0;
 /// The gap that others leave it, in metres.
 const GAP: f32 = 0.15;
+
+/// After this many ticks in a jam a walker shuffles, and tries each direction for this many.
+const SHUFFLE: (u32, u32) = (45, 15);
 
 #[derive(Clone)]
 pub(crate) struct Claim {
@@ -70,6 +75,21 @@ impl Claim {
 }
 
 impl Agent<'_, '_> {
+    /// A step at random, which frees walkers that are wedged against each other and a wall.
+    pub(super) fn shuffle(&mut self, around: &Surroundings) -> Option<Vec3> {
+        let presses = |claim: &Claim| {
+            let apart = claim.lane[0].distance(around.position);
+            claim.rank.1 != self.mind.age && apart < claim.radius + around.radius + GAP
+        };
+        let is_pressed = self.ways.claims.iter().any(presses);
+        let (ticks, direction) = &mut self.mind.walker.jam;
+        *ticks += u32::from(is_pressed);
+        if ticks.checked_sub(SHUFFLE.0).filter(|_| is_pressed)? % SHUFFLE.1 == 0 {
+            *direction = Quat::from_rotation_y(self.mind.random.f32() * TAU) * Vec3::X;
+        }
+        around.allows(*direction).then_some(*direction)
+    }
+
     /// The direction in which it gets out of another's way, or zero to wait; none if it can go on.
     pub(super) fn give_way(&mut self, around: &Surroundings, way: Vec3) -> Option<Vec3> {
         let (position, stride) = (around.position, around.radius);
@@ -87,7 +107,10 @@ impl Agent<'_, '_> {
             .min_by(|a, b| a.0.rank.0.total_cmp(&b.0.rank.0).then(a.0.rank.1.cmp(&b.0.rank.1)))?;
         let is_abreast = here.along < width && here.apart > width / 2.0;
         let leads = way.dot(here.direction) > 0.3 && here.apart < width && !is_abreast;
-        let slips_past = is_abreast && here.apart >= width - GAP && way.dot(here.direction) < -0.7;
+        let slips_past = is_abreast
+            && here.apart >= width - GAP
+            && way.dot(here.direction) < -0.7
+            && !around.is_blocked(way);
         if claim.rank >= self.mind.rank() || leads || slips_past {
             return None;
         }
@@ -108,8 +131,8 @@ impl Agent<'_, '_> {
             (apart_after(*direction) - here.apart) / stride + 0.5 * direction.dot(onwards)
                 - f32::from(around.is_blocked(*direction))
         };
-        let directions = (0..8_u8)
-            .map(|it| Quat::from_rotation_y(f32::from(it) * std::f32::consts::FRAC_PI_4) * onwards);
+        let directions =
+            (0..8_u8).map(|it| Quat::from_rotation_y(f32::from(it) * FRAC_PI_4) * onwards);
         Some(
             directions
                 .filter(|it| around.allows(*it))

@@ -46,6 +46,8 @@ pub(crate) struct Walker {
     /// For how many ticks another has stood right in its way, and for how many more it claims that way.
     held_up: u32,
     claims_for: u32,
+    /// For how many ticks another walker has pressed on it since it made headway, and where it shuffles.
+    jam: (u32, Vec3),
     /// Where it first wandered from, and where to now.
     pub(crate) wandering: Option<(Vec3, Vec3)>,
 }
@@ -65,12 +67,19 @@ impl Walker {
         } = self;
         hasher.write(&[*has_walked, *falls_short, wandering.is_some()].map(u8::from));
         let crossed = crossing.as_ref().map_or(u32::MAX, |it| it.ticks);
-        for count in [corners.len() as u32, *age, headway.1, crossed, self.held_up, self.claims_for]
-        {
+        for count in [
+            corners.len() as u32,
+            *age,
+            headway.1,
+            crossed,
+            self.held_up,
+            self.claims_for,
+            self.jam.0,
+        ] {
             hasher.write_u32(count);
         }
         let (home, aim) = wandering.unwrap_or_default();
-        for place in [*goal, headway.0, home, aim].into_iter().chain(self.corners()) {
+        for place in [*goal, headway.0, self.jam.1, home, aim].into_iter().chain(self.corners()) {
             hash_numbers(place.to_array(), hasher);
         }
     }
@@ -131,11 +140,10 @@ impl<'a> Agent<'a, '_> {
             walker.has_walked = walker.falls_short;
             return (!walker.falls_short).into();
         };
-        walker.headway = if apart(walker.headway.0) > STUCK.1 {
-            (position, 0)
-        } else {
-            (walker.headway.0, walker.headway.1 + 1)
-        };
+        walker.headway.1 += 1;
+        if apart(walker.headway.0) > STUCK.1 {
+            (walker.headway, walker.jam.0) = ((position, 0), 0);
+        }
         walker.has_walked = walker.headway.1 < STUCK.0;
         if !walker.has_walked {
             return Outcome::Failure;
