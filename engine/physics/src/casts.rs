@@ -6,7 +6,7 @@ use rapier3d::{
     parry::{
         bounding_volume::BoundingVolume,
         query::{
-            self, ShapeCastHit, ShapeCastOptions, details::cast_shapes_support_map_support_map,
+            self, ShapeCastHit, ShapeCastOptions, details::contact_support_map_support_map,
         },
         shape::{Capsule, Cuboid, Segment, SupportMap, Triangle},
     },
@@ -70,18 +70,26 @@ impl Cast<'_> {
         Verdict::Hit(Touch { distance, point, normal })
     }
 
-    /// `shape` lies at `middle`.
-    fn against_convex(&self, shape: &impl SupportMap, middle: Vec3) -> Option<Touch> {
-        let (start, options) =
-            (Pose::from_translation(-middle) * self.start, cast_options(self.length));
-        let hit = cast_shapes_support_map_support_map(
-            &start,
-            self.direction,
-            shape,
-            self.capsule,
-            options,
-        )?;
-        Some(Touch { point: hit.witness1 + middle, ..hit.into() })
+    /// `shape` lies at `middle`. This steps forward by the distance that is left, because Parry's own cast
+    /// now and then misses a corner.
+    fn against_convex(&self, shape: &(impl SupportMap + ?Sized), middle: Vec3) -> Option<Touch> {
+        const MOST_STEPS: usize = 12;
+        let (Capsule { segment, radius }, mut distance, mut touch) = (self.capsule, 0.0, None);
+        for _ in 0..MOST_STEPS {
+            let pose = Pose::from_translation(self.direction * distance - middle) * self.start;
+            let within = radius + self.length - distance;
+            let contact = contact_support_map_support_map(&pose, shape, segment, within)?;
+            let (gap, approach) = (contact.dist - radius, -self.direction.dot(contact.normal1));
+            if approach < 1e-4 || gap > approach * (self.length - distance) {
+                return None;
+            }
+            distance += gap.max(0.0) / approach;
+            touch = Some(Touch { distance, point: contact.point1 + middle, normal: contact.normal1 });
+            if gap < 1e-4 {
+                break;
+            }
+        }
+        touch
     }
 
     /// The corners of a box around all of its way, with room to spare.
@@ -181,6 +189,8 @@ pub(crate) fn cast(
             .intersect_aabb(&near)
             .filter_map(|it| cast.against_triangle(corners(it)))
             .min_by(nearer)
+    } else if let Some(convex) = other.shape().as_support_map() {
+        cast.against_convex(convex, Vec3::ZERO)
     } else {
         let (still, options) = (Pose::IDENTITY, cast_options(length));
         query::cast_shapes(&still, Vec3::ZERO, other.shape(), &start, direction, capsule, options)

@@ -217,8 +217,19 @@ impl Walker {
             }
         };
         let cast = |from, offset| sweep.cast(from, offset);
-        let along = slide(cast, from, offset, walls, deflect);
+        let mut along = slide(cast, from, offset, walls, deflect);
+        let has_climbed = walls.iter().any(|bump| self.can_stand_on(bump.normal));
         walls.retain(|bump| !self.can_stand_on(bump.normal));
+        // Between a slope and a wall, each turns the move back into the other.
+        if let Some(wall) = walls.first().filter(|_| has_climbed) {
+            let free = deflect(offset, wall.normal);
+            let has_gained = |place: Vec3| (place - from).dot(free) > 0.5 * free.length_squared();
+            if !has_gained(along) {
+                let away = free + wall.normal.with_y(0.0) * 0.15 * free.length();
+                let place = slide(cast, from, away, &mut Vec::new(), deflect);
+                along = if has_gained(place) { place } else { along };
+            }
+        }
         // Neither what can be pushed is climbed, nor another character.
         let is_loose = |wall: &Bump| {
             is_character(&sweep.rapier.colliders[wall.collider])
