@@ -114,9 +114,13 @@ pub(super) fn find(terrain: &mut Terrain, recipe: &Recipe, grid: &Grid) -> Vec<L
         let Stance { soles, footing, .. } = sample.stance;
         let outwards = (soles - footing.contact).xz().normalize_or_zero();
         let is_own = sample.point.cmpge(IVec2::ZERO).all() && sample.point.max_element() < TILE;
+        // A short ledge may have no other.
+        let ends_at_wall = [2, 6].map(|turn| (direction + turn) % 8).into_iter().any(|aside| {
+            sample.next(aside).is_none() && grid.brinks.binary_search(&(index, aside)).is_err()
+        });
         if is_own
             && footing.is_edge
-            && sample.point.perp_dot(axis) % SPACING == 0
+            && (sample.point.perp_dot(axis) % SPACING == 0 || ends_at_wall)
             && outwards.dot(axis.as_vec2()) > 0.7
         {
             Ledge { terrain, recipe, edge: footing.contact, outwards }.find(&mut links);

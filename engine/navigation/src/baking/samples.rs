@@ -140,9 +140,12 @@ fn can_step(
         && way.y.abs() < profile.cell() / 2.0
         && a.normal.xz().dot(b.normal.xz()) > 0.0;
     if depth == 0 || (is_one_edge && has_headroom) {
+        // An edge that it barely touches is no foothold for the next, since a walker may miss it.
+        let reach = a.contact.y.max(b.contact.y) - from.soles.y.min(to.soles.y);
+        let is_well_up = reach <= profile.step_height() + profile.cell() / 4.0;
         let is_slope =
             !a.is_edge && !b.is_edge && way.y.abs() * profile.lowest_normal() <= way.xz().length();
-        return (is_step && has_headroom) || is_slope;
+        return (is_step && has_headroom && is_well_up) || is_slope;
     }
     let halfway = from.soles.midpoint(to.soles);
     let Some(point) = terrain.squeeze(halfway.xz(), highest, profile.cell() / 3.0) else {
@@ -266,14 +269,15 @@ impl Grid {
                 else {
                     continue;
                 };
+                let overhang =
+                    (soles - footing.contact).xz().dot(DIRECTIONS[direction].as_vec2()).max(0.0);
+                // Over a narrow pit, the next place may hang less low from the far side.
+                let hangs = footing.is_edge && overhang > profile.cell();
+                let level = if hangs { footing.contact.y } else { soles.y };
                 if self.gaps[gaps.clone()]
                     .iter()
-                    .any(|gap| gap.floor < soles.y - 0.01 && gap.ceiling >= soles.y)
+                    .any(|gap| gap.floor < level - 0.01 && gap.ceiling >= soles.y)
                 {
-                    let overhang = (soles - footing.contact)
-                        .xz()
-                        .dot(DIRECTIONS[direction].as_vec2())
-                        .max(0.0);
                     self.samples[index].room = self.samples[index].room.min(-overhang);
                     self.brinks.push((index, direction));
                 }

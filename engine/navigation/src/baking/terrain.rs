@@ -13,6 +13,8 @@ const BIN: f32 = 4.0;
 const EASE: f32 = 0.004;
 /// How far past an edge the controller looks at the surface, in metres.
 const BEYOND: f32 = 0.02;
+/// The cosine of the widest angle between two facets of something round.
+const SMOOTH: f32 = 0.96;
 
 /// What a capsule rests on.
 #[derive(Clone, Copy)]
@@ -209,20 +211,31 @@ impl Terrain {
         } else if !is_edge || contact.y - span.high > self.step_height + 0.01 {
             return None;
         }
+        // It would have slid down to a floor just below, from which the edge is too high to climb.
+        let is_just_below = |floor: &Crossing| {
+            (0.0..self.radius / 2.0).contains(&(span.high - floor.height))
+                && contact.y - floor.height > self.step_height + 0.01
+        };
+        if normal.y < 0.4 && self.crossings.iter().any(is_just_below) {
+            return None;
+        }
         // A low edge can be stood on if the surface just beyond it can.
         let beyond = contact.xz() - normal.xz().normalize_or_zero() * BEYOND;
         let faces = self.bins[self.bin(beyond)].iter().map(|it| &self.faces[*it as usize]);
         let tops = faces.filter(|it| {
             it.is_near(beyond, 0.0)
                 && !it.is_upright()
-                && covers(it.facet.corners, beyond).is_some()
+                && covers(it.facet.corners, beyond)
+                    .is_some_and(|faces_up| faces_up || it.facet.surface == Surface::Open)
         });
         let tops = tops
             .map(|it| (it.height_at(beyond), it.normal))
             .filter(|it| (it.0 - contact.y).abs() <= 2.0 * BEYOND);
         let (_, surface) =
             tops.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.1.y >= self.lowest_normal)?;
-        Some(Footing { contact, normal, is_edge, tilt: surface.xz().length() / surface.y })
+        // The edges between the facets of something round are not there for the controller.
+        let tilt = surface.xz().length() / surface.y;
+        (surface.dot(normal) < SMOOTH).then_some(Footing { contact, normal, is_edge, tilt })
     }
 
     /// The heights of the ground in the latest column on which the capsule has found no room.
