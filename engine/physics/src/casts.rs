@@ -5,9 +5,7 @@ use glam::Vec3;
 use rapier3d::{
     parry::{
         bounding_volume::BoundingVolume,
-        query::{
-            self, ShapeCastHit, ShapeCastOptions, details::contact_support_map_support_map,
-        },
+        query::{self, ShapeCastHit, ShapeCastOptions, details::contact_support_map_support_map},
         shape::{Capsule, Cuboid, Segment, SupportMap, Triangle},
     },
     prelude::{Aabb, Collider, Pose},
@@ -84,7 +82,8 @@ impl Cast<'_> {
                 return None;
             }
             distance += gap.max(0.0) / approach;
-            touch = Some(Touch { distance, point: contact.point1 + middle, normal: contact.normal1 });
+            touch =
+                Some(Touch { distance, point: contact.point1 + middle, normal: contact.normal1 });
             if gap < 1e-4 {
                 break;
             }

@@ -243,7 +243,14 @@ impl Walker {
         let lift =
             sweep.cast(from, Vec3::Y * step).map_or(step, |ceiling| ceiling.distance.max(0.0));
         let over = slide(cast, from + Vec3::Y * lift, offset, &mut Vec::new(), deflect);
-        let highest = self.foothold.map_or(from.y, |foothold| foothold.point.y) + step + 1e-3;
+        let ground = self.foothold.map_or(from.y, |foothold| foothold.point.y);
+        // One stride may pass over a step's edge and end on the next.
+        let is_step = |wall: &&Bump| {
+            wall.point.y <= ground + step && self.can_stand_on(sweep.surface_normal(wall))
+        };
+        let highest = walls.first().filter(is_step).map_or(ground, |edge| edge.point.y.max(ground))
+            + step
+            + 1e-3;
         match self.find_ground(sweep, over, lift + SKIN) {
             Some(top) if top.point.y <= highest && (over - along).dot(offset) > 0.0 => {
                 over - Vec3::Y * top.distance

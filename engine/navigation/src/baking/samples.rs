@@ -111,6 +111,22 @@ fn squeezed(terrain: &mut Terrain, profile: &Profile, place: Vec2, ground: f32) 
     None
 }
 
+/// Whether a walker that strays a little meets an edge too high for it, as at the side of some stairs.
+fn is_near_miss(terrain: &mut Terrain, profile: &Profile, a: &Stance, b: &Stance) -> bool {
+    let (low, high) = if a.footing.contact.y < b.footing.contact.y { (a, b) } else { (b, a) };
+    if low.footing.is_edge || !high.footing.is_edge {
+        return false;
+    }
+    let outwards = (high.soles - high.footing.contact).xz().normalize_or_zero();
+    let highest = low.footing.contact.y + profile.step_height() + 0.01;
+    [0.5, -0.5].into_iter().any(|share| {
+        let beside = high.soles.xz() + outwards.perp() * share * profile.cell();
+        let footing =
+            terrain.stand(beside, high.soles.y, profile.radius()).and_then(|it| it.footing);
+        footing.is_some_and(|it| it.contact.y > highest)
+    })
+}
+
 /// Whether a character gets from one to the other, and back. What is in doubt is halved `depth` times.
 fn can_step(
     terrain: &mut Terrain,
@@ -145,7 +161,11 @@ fn can_step(
         let is_well_up = reach <= profile.step_height() + profile.cell() / 4.0;
         let is_slope =
             !a.is_edge && !b.is_edge && way.y.abs() * profile.lowest_normal() <= way.xz().length();
-        return (is_step && has_headroom && is_well_up) || is_slope;
+        return is_slope
+            || (is_step
+                && has_headroom
+                && is_well_up
+                && !is_near_miss(terrain, profile, from, to));
     }
     let halfway = from.soles.midpoint(to.soles);
     let Some(point) = terrain.squeeze(halfway.xz(), highest, profile.cell() / 3.0) else {
