@@ -93,12 +93,13 @@ impl Paths {
 
     /// The nearest spot that is within a distance, seen from above, and within some heights of a point.
     /// Height counts for more, so that a point by the edge of a floor belongs to that floor.
+    /// `handicap` gives the metres that count against a polygon, or none to leave it out.
     fn nearest_spot(
         &self,
         point: Vec3,
         reach: f32,
         [below, above]: [f32; 2],
-        counts: impl Fn(&Polygon) -> bool,
+        handicap: impl Fn(&Polygon) -> Option<f32>,
     ) -> Option<Spot> {
         let near = self.profile().tile_range(Bounds { min: point, max: point }, reach);
         let tiles = each_in(near)
@@ -108,8 +109,10 @@ impl Paths {
             let nearest = polygon.nearest(point);
             let (apart, rise) = (nearest.xz().distance_squared(point.xz()), nearest.y - point.y);
             let weight = if rise > 0.0 { 4.0 } else { 2.0 };
-            (apart <= reach * reach && counts(polygon) && (-below..=above).contains(&rise))
-                .then_some((apart + weight * rise * rise, Spot { node, point: nearest }))
+            let extra = handicap(polygon)?;
+            let rating = apart + weight * rise * rise + extra * extra;
+            (apart <= reach * reach && (-below..=above).contains(&rise))
+                .then_some((rating, Spot { node, point: nearest }))
         };
         tiles
             .flat_map(|tile| self.nodes_of(tile))
@@ -120,16 +123,25 @@ impl Paths {
 
     /// The nearest spot at which a path can end.
     pub(crate) fn locate_within(&self, point: Vec3, reach: f32, heights: [f32; 2]) -> Option<Spot> {
-        self.nearest_spot(point, reach, heights, |polygon| !polygon.is_fringe)
+        self.nearest_spot(point, reach, heights, |polygon| (!polygon.is_fringe).then_some(0.0))
     }
 
     pub(crate) fn locate(&self, point: Vec3) -> Option<Spot> {
-        self.locate_within(point, self.reach(), [f32::MAX, self.profile().height()])
+        // A lone point in a nook leads nowhere, and the ground beside it does.
+        let handicap = |polygon: &Polygon| {
+            let is_lone = polygon.along == Vec3::ZERO;
+            (!polygon.is_fringe).then_some(if is_lone {
+                1.5 * self.profile().radius()
+            } else {
+                0.0
+            })
+        };
+        self.nearest_spot(point, self.reach(), [f32::MAX, self.profile().height()], handicap)
     }
 
     /// The nearest point of the mesh to one who stands somewhere, if that is on it or just beside it.
     pub fn ground(&self, soles: Vec3) -> Option<Vec3> {
-        self.nearest_spot(soles, self.reach(), [self.profile().height() / 2.0; 2], |_| true)
+        self.nearest_spot(soles, self.reach(), [self.profile().height() / 2.0; 2], |_| Some(0.0))
             .map(|it| it.point)
     }
 

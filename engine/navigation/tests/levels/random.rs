@@ -40,7 +40,9 @@ impl Trial {
     /// Whether a character stands over ground, and does not hang from an edge.
     fn is_firm(&self, soles: Vec3) -> bool {
         let below = self.site.physics.cast_ray(soles + Vec3::Y * 0.1, Vec3::NEG_Y, 0.3, solids());
-        below.is_some_and(|hit| hit.normal.y > 0.7)
+        // On a slope, a capsule's lowest point is above the ground.
+        let clearance = |normal: Vec3| 0.45 * (1.0 / normal.y - 1.0) + 0.05;
+        below.is_some_and(|hit| hit.normal.y > 0.7 && soles.y - hit.point.y < clearance(hit.normal))
     }
 
     fn each_path_can_be_walked(&mut self) -> Result<(), String> {
@@ -152,7 +154,8 @@ fn try_level(seed: u64) -> Result<[usize; 2], String> {
     let mut trial = Trial { site, level, random: fastrand::Rng::with_seed(!seed), counts: [0; 2] };
     trial.each_path_can_be_walked()?;
     trial.each_walk_is_a_path()?;
-    trial.no_input_breaks_a_character().map(|()| trial.counts)
+    trial.no_input_breaks_a_character()?;
+    Ok(trial.counts)
 }
 
 #[test]
