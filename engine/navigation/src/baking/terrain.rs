@@ -53,6 +53,7 @@ struct Crossing {
     height: f32,
     solid: Option<u32>,
     faces_up: bool,
+    is_upright: bool,
     is_walkable: bool,
 }
 
@@ -118,56 +119,75 @@ impl Terrain {
         (bin.y * self.bins_a_side + bin.x) as usize
     }
 
+    /// Finds the crossings. Returns the heights that they rule out, from below all that is near.
+    fn cross(&mut self, point: Vec2) -> Option<[f32; 2]> {
+        self.crossings.clear();
+        let mut lowest = f32::MAX;
+        for face in self.bins[self.bin(point)].iter().map(|it| &self.faces[*it as usize]) {
+            lowest = lowest.min(face.min.y);
+            let Facet { corners, solid, surface } = face.facet;
+            if face.is_near(point, 1e-3)
+                && let Some(faces_up) = covers(corners, point)
+            {
+                let is_upright = face.is_upright();
+                self.crossings.push(Crossing {
+                    height: if is_upright { face.max.y } else { face.height_at(point) },
+                    solid: (surface != Surface::Open).then_some(solid),
+                    faces_up,
+                    is_upright,
+                    is_walkable: face.normal.y >= self.lowest_normal,
+                });
+            }
+        }
+        let heights = || self.crossings.iter().filter(|it| !it.is_upright).map(|it| it.height);
+        let low = heights().reduce(f32::min)? - self.height;
+        let mut high = low + self.height;
+        while let Some(next) = heights().find(|it| *it > high && *it - self.height < high - 0.01) {
+            high = next;
+        }
+        (low < lowest - self.radius).then_some([low, high - 1e-3])
+    }
+
     fn survey(&mut self, point: Vec2) {
+        // Most faces lie in the ground or under a stair, where they change nothing.
+        let buried = self.cross(point);
+        let settled = buried.map_or(f32::MIN, |[_, high]| high);
         let (bin, radius, faces) = (self.bin(point), self.radius, &self.faces);
         self.spans.clear();
-        self.crossings.clear();
         let is_one = |a: &u32, b: &u32| {
             let [a, b] = [a, b].map(|it| &faces[*it as usize].facet);
             a.surface == Surface::Convex && a.solid == b.solid
         };
         for piece in self.bins[bin].chunk_by(is_one) {
-            let (mut top, mut bottom) = (None::<Touch>, f32::MAX);
-            for face in
-                piece.iter().map(|it| &faces[*it as usize]).filter(|it| it.is_near(point, radius))
-            {
-                let Facet { corners, solid, surface } = face.facet;
-                if let Some(faces_up) = covers(corners, point) {
-                    let height = if face.is_upright() { face.max.y } else { face.height_at(point) };
-                    let (solid, is_walkable) = (
-                        (surface != Surface::Open).then_some(solid),
-                        face.normal.y >= self.lowest_normal,
-                    );
-                    self.crossings.push(Crossing { height, solid, faces_up, is_walkable });
-                }
-                // A convex solid is met from above only by faces that look up, and from below by the rest.
-                let is_met = |from_above: bool| {
-                    surface != Surface::Convex
-                        || (face.faces_up == from_above && face.normal.y > 1e-5)
-                };
-                if is_met(true)
-                    && top.is_none_or(|it| it.is_edge && face.max.y + radius > it.height - 1e-4)
-                {
+            // A convex solid is met from above only by faces that look up, and from below by the rest.
+            let met = |from_above: bool| {
+                piece.iter().map(|it| &faces[*it as usize]).filter(move |face| {
+                    let is_turned = face.faces_up == from_above && face.normal.y > 1e-5;
+                    (is_turned || face.facet.surface != Surface::Convex)
+                        && face.is_near(point, radius)
+                })
+            };
+            let mut top = None::<Touch>;
+            for face in met(true).filter(|face| face.max.y > settled) {
+                if top.is_none_or(|it| it.is_edge && face.max.y + radius > it.height - 1e-4) {
                     let found = face.touch(point, radius, 1.0);
                     top = found
                         .filter(|it| !it.is_edge || top.is_none_or(|top| it.height > top.height))
                         .or(top);
                 }
-                if is_met(false)
-                    && face.min.y - radius < bottom
-                    && (top.is_some() || surface == Surface::Convex)
+            }
+            let Some(top) = top.filter(|it| it.height - radius > settled) else { continue };
+            let mut low = top.height + radius - self.height;
+            for face in met(false) {
+                if low > settled
+                    && face.min.y - self.height < low
+                    && let Some(bottom) = face.touch(point, radius, -1.0)
                 {
-                    bottom =
-                        face.touch(point, radius, -1.0).map_or(bottom, |it| it.height.min(bottom));
+                    low = low.min(bottom.height + radius - self.height);
                 }
             }
-            if let Some(top) = top {
-                self.spans.push(Span {
-                    low: bottom.min(top.height) + radius - self.height,
-                    high: top.height - radius,
-                    top,
-                });
-            }
+            let low = buried.filter(|_| low <= settled).map_or(low, |[lowest, _]| lowest);
+            self.spans.push(Span { low, high: top.height - radius, top });
         }
         self.spans.sort_by(|a, b| a.low.total_cmp(&b.low));
     }
