@@ -27,6 +27,8 @@ pub struct Presence([u32; 2]);
 pub enum Surface {
     /// A convex solid. It faces outwards.
     Convex,
+    /// The same, standing in for one that is smooth. Its edges are not really there.
+    Round,
     /// A part of a mesh that has no hole.
     Closed,
     /// Any other part of a mesh.
@@ -52,6 +54,8 @@ impl Fixture {
 
     /// Visits its triangles that may reach into a box, in a fixed order.
     pub fn triangles(&self, within: Bounds, mut visit: impl FnMut([Vec3; 3], Surface)) {
+        let is_round =
+            self.form.shape.as_ball().is_some() || self.form.shape.as_capsule().is_some();
         let sides = |radius: f32| if radius < 0.6 { 16 } else { 32 };
         let (points, faces) = match self.form.shape.as_typed_shape() {
             TypedShape::Cuboid(shape) => shape.to_trimesh(),
@@ -80,7 +84,7 @@ impl Fixture {
             let faces_out = (b - a).cross(c - a).dot(a - middle) > 0.0;
             visit(
                 if faces_out { [a, b, c] } else { [a, c, b] }.map(|it| self.pose * it),
-                Surface::Convex,
+                if is_round { Surface::Round } else { Surface::Convex },
             );
         }
     }

@@ -12,6 +12,12 @@ pub(super) struct Facet {
     pub(super) surface: Surface,
 }
 
+impl Facet {
+    pub(super) fn is_convex(&self) -> bool {
+        matches!(self.surface, Surface::Convex | Surface::Round)
+    }
+}
+
 struct Side {
     from: Vec3,
     way: Vec3,

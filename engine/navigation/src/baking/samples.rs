@@ -85,8 +85,8 @@ pub(super) struct Grid {
 /// Where a character fits beside a point, on ground that is too near to a wall.
 fn squeezed(terrain: &mut Terrain, profile: &Profile, place: Vec2, ground: f32) -> Option<Stance> {
     let (cell, step) = (profile.cell(), profile.step_height());
-    // On stairs, the steps ahead are not walls.
-    for soles in [ground, ground + step] {
+    // What is too high to step on is a wall, but on stairs the steps ahead are not.
+    for soles in [ground + (step - profile.radius()).min(0.0), ground + step] {
         let Some(clear) = terrain.squeeze(place, soles, 0.71 * cell).filter(|it| *it != place)
         else {
             continue;
@@ -143,6 +143,12 @@ fn can_step(
         |it: Footing| it.normal.y > 0.5 && way.dot(it.normal).abs() < 0.04 * way.length();
     if is_level_with(a) && is_level_with(b) {
         return true;
+    }
+    // Between two ledges that are nearly its own width apart, it slips through.
+    let faces_other = a.is_edge && b.is_edge && a.normal.xz().dot(b.normal.xz()) < 0.0;
+    if faces_other && a.contact.xz().distance(b.contact.xz()) > 1.9 * profile.radius() && depth == 0
+    {
+        return false;
     }
     let highest = from.soles.y.max(to.soles.y);
     // How high a sloping edge is depends on just where it is met.

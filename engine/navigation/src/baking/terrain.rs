@@ -13,8 +13,8 @@ const BIN: f32 = 4.0;
 const EASE: f32 = 0.004;
 /// How far past an edge the controller looks at the surface, in metres.
 const BEYOND: f32 = 0.02;
-/// The cosine of the widest angle between two facets of something round.
-const SMOOTH: f32 = 0.96;
+/// How much higher a facet's normal can be than that of the round surface that it stands in for.
+const ROUNDNESS: f32 = 0.12;
 
 /// What a capsule rests on.
 #[derive(Clone, Copy)]
@@ -46,6 +46,7 @@ struct Span {
     low: f32,
     high: f32,
     top: Touch,
+    is_round: bool,
 }
 
 /// A triangle straight above or below.
@@ -156,15 +157,14 @@ impl Terrain {
         self.spans.clear();
         let is_one = |a: &u32, b: &u32| {
             let [a, b] = [a, b].map(|it| &faces[*it as usize].facet);
-            a.surface == Surface::Convex && a.solid == b.solid
+            a.is_convex() && a.solid == b.solid
         };
         for piece in self.bins[bin].chunk_by(is_one) {
             // A convex solid is met from above only by faces that look up, and from below by the rest.
             let met = |from_above: bool| {
                 piece.iter().map(|it| &faces[*it as usize]).filter(move |face| {
                     let is_turned = face.faces_up == from_above && face.normal.y > 1e-5;
-                    (is_turned || face.facet.surface != Surface::Convex)
-                        && face.is_near(point, radius)
+                    (is_turned || !face.facet.is_convex()) && face.is_near(point, radius)
                 })
             };
             let mut top = None::<Touch>;
@@ -187,7 +187,8 @@ impl Terrain {
                 }
             }
             let low = buried.filter(|_| low <= settled).map_or(low, |[lowest, _]| lowest);
-            self.spans.push(Span { low, high: top.height - radius, top });
+            let is_round = faces[piece[0] as usize].facet.surface == Surface::Round;
+            self.spans.push(Span { low, high: top.height - radius, top, is_round });
         }
         self.spans.sort_by(|a, b| a.low.total_cmp(&b.low));
     }
@@ -226,9 +227,10 @@ impl Terrain {
     fn footing(&self, point: Vec2, span: &Span) -> Option<Footing> {
         let Touch { height, contact, is_edge } = span.top;
         let normal = (Vec3::new(point.x, height, point.y) - contact) / self.radius;
-        if normal.y >= self.lowest_normal {
+        let margin = if span.is_round { ROUNDNESS } else { 0.0 };
+        if normal.y >= self.lowest_normal + margin {
             return Some(Footing { contact, normal, is_edge, tilt: 0.0 });
-        } else if !is_edge || contact.y - span.high > self.step_height + 0.01 {
+        } else if !is_edge || span.is_round || contact.y - span.high > self.step_height + 0.01 {
             return None;
         }
         // It would have slid down to a floor just below, from which the edge is too high to climb.
@@ -253,9 +255,7 @@ impl Terrain {
             .filter(|it| (it.0 - contact.y).abs() <= 2.0 * BEYOND);
         let (_, surface) =
             tops.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.1.y >= self.lowest_normal)?;
-        // The edges between the facets of something round are not there for the controller.
-        let tilt = surface.xz().length() / surface.y;
-        (surface.dot(normal) < SMOOTH).then_some(Footing { contact, normal, is_edge, tilt })
+        Some(Footing { contact, normal, is_edge, tilt: surface.xz().length() / surface.y })
     }
 
     /// The heights of the ground in the latest column on which the capsule has found no room.
