@@ -27,7 +27,8 @@ fn vertex(@location(0) position: vec3f, @location(1) shape: vec4f, @location(2) 
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    var color = in.color;
+    // At a multisampled edge, the middle of the pixel may lie outside the triangle.
+    var color = vec4f(max(in.color.rgb, vec3f()), saturate(in.color.a));
     @if(IMAGE) {
         let texel = textureSample(image, filtering, in.shape.xy * 0.5 + 0.5);
         color *= vec4f(texel.rgb, 1.0) * texel.a;

@@ -17,6 +17,9 @@ import package::transmission::light_behind;
 import package::varyings::{Shaded, displaced, point_at};
 import package::view::{BRIGHTEST, to_eye_from, view};
 
+// A `discard` of the project's sets this. See `discards.rs`.
+@if(CUSTOM) var<private> package_is_discarded: bool;
+
 @vertex
 fn vertex(in: Vertex) -> Shaded {
     var placed = place(in);
@@ -52,7 +55,8 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
 
     @if(TEXTURED) { color *= textureSample(base_color_map, base_color_sampler, in.uvs.xy); }
     @if(FULL) {
-        color = mapped_base_color(in.uvs) * in.color;
+        // At a multisampled edge, the middle of the pixel may lie outside the triangle.
+        color = mapped_base_color(in.uvs) * saturate(in.color);
         emissive = mapped_emissive(in.uvs);
         let finish = mapped_finish(in.uvs);
         it.occlusion = finish.r;
@@ -102,6 +106,11 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
             discard;
         }
     }
+    @if(CUSTOM) {
+        if package_is_discarded {
+            discard;
+        }
+    }
 
     it.occlusion = min(it.occlusion, screen_occlusion(in.clip.xy, in.position));
     let response = respond(it, to_eye);
@@ -111,5 +120,5 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
     light = select(light, color.rgb, unlit) * fog.a + fog.rgb;
     @if(DEBUG) { light = debug_color(it, in.clip.xy); }
     let alpha = mix(1.0, saturate(color.a), material.blends);
-    return vec4f(min(light, vec3f(BRIGHTEST)) * alpha, alpha * cover);
+    return vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)) * alpha, alpha * cover);
 }

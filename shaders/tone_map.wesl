@@ -57,7 +57,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> Screen {
 fn fragment(in: Screen) -> @location(0) vec4f {
     let stored = textureLoad(light, vec2i(in.pixel.xy), 0);
     // Image files hold colour that is not multiplied by alpha.
-    var color = stored.rgb / max(stored.a, 1e-4);
+    var color = max(stored.rgb, vec3f()) / max(stored.a, 1e-4);
     @if(BLOOM) { color += textureSampleLevel(bloom, filtering, in.uv, 0.0).rgb * look.bloom; }
     @if(GRADED) { color = grade(color, in.uv); }
     @if(NEUTRAL) { color = roll_off(color); }

@@ -116,3 +116,21 @@ fn the_benchmarks_of_levels_report_what_they_did() {
     let level = bench("bench navmesh --plots 1");
     assert!(level["side"] == 10.0 && level["polygons"].as_u64() > Some(10), "{level}");
 }
+
+#[test]
+fn the_gpu_s_benchmark_needs_no_file_and_finds_the_demo_s_pictures_right() {
+    let (folder, reference) = (tempfile::tempdir().unwrap(), "editor/src/commands/bench/demo.png");
+    let mut command = crate::support::riposte();
+    command.args("bench gpu --size 160x90 --count 4 --seconds 0".split(' ')).current_dir(&folder);
+    let outcome = crate::support::Outcome::of(command.env("MALLOC_PERTURB_", "1"));
+    assert!(
+        outcome.status == Some(0),
+        "{}\nIf the demo is meant to look otherwise now, run: ./run bench gpu --count 1 --screenshot {reference}",
+        outcome.stderr
+    );
+    let result = outcome.json();
+    for (part, pass) in [("demo", "bloom"), ("demo", "opaque"), ("crowd", "sun's shadows")] {
+        assert!(result[part]["passes_ms"][pass].is_number(), "{result}");
+    }
+    assert!(result["demo"]["triangles"].as_u64() > Some(30_000), "{result}");
+}

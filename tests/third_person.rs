@@ -78,6 +78,31 @@ fn the_camera_orbits_with_the_mouse_and_stays_out_of_walls() {
 }
 
 #[test]
+fn a_steady_mouse_turns_the_view_evenly_and_at_once_and_the_game_does_not_see_that() {
+    for frames_per_second in [45.0, 90.0, 144.0_f32] {
+        let [shown, hidden] = [true, false].map(|is_shown| {
+            let (mut play, mut clock) = (template(), Clock::default());
+            play.run(30).game.present(0.0);
+            let front =
+                |play: &Play| riposte_render::View::of(&play.game.world()).eye.rotation * Vec3::X;
+            let mut turns = Vec::new();
+            for _ in 0..60 {
+                let before = front(&play);
+                play.input.move_mouse([4.0, 0.0].into());
+                play.run(clock.advance(frames_per_second.recip()));
+                play.game.present(clock.between_ticks());
+                if is_shown {
+                    play.game.show_mouse_look(&play.input);
+                }
+                turns.push(before.cross(front(&play)).length() / 0.006);
+            }
+            (turns.iter().all(|share| (share - 1.0).abs() < 0.01), play.game.state_hash())
+        });
+        assert_eq!((shown, hidden.0), ((true, hidden.1), false), "at {frames_per_second}");
+    }
+}
+
+#[test]
 fn the_state_depends_on_the_input_but_not_on_the_frame_rate() {
     let run = |frames_per_second: f32, keys: &[&str]| {
         let (mut play, mut clock) = (template(), Clock::default());

@@ -23,6 +23,7 @@ end
 function settings.apply()
   game.set_quality(quality() ~= "automatic" and quality() or nil)
   game.set_fullscreen(game.setting("fullscreen", false))
+  game.set_vsync(game.setting("vsync", true))
   for _, slider in ipairs(VOLUMES) do
     audio.set_volume(slider.bus, volume(slider.bus))
   end
@@ -61,6 +62,7 @@ function settings.open(back)
     button:set("widget", { text = "Graphics: " .. quality() })
   end)
   add_switch("Full screen", "fullscreen", false)
+  add_switch("Vertical sync", "vsync", true)
   add_switch("Camera shake", "shake", true)
   controls.add_buttons(function()
     settings.open(back)

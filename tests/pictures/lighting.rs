@@ -229,3 +229,24 @@ fn vertex_colours_emission_and_instances_are_drawn() {
     let ember = json!({ "emissiveFactor": [0.1, 0, 0], "extensions": { "KHR_materials_emissive_strength": { "emissiveStrength": 4 } } });
     assert_near(shown(&models::square(ember), &[]).light_at([0.0; 3]), [0.4, 0.0, 0.0], 0.01);
 }
+
+#[test]
+fn a_vertex_colour_is_not_carried_past_its_triangle_s_edge() {
+    let mut gltf =
+        unlit(json!({ "pbrMetallicRoughness": { "baseColorFactor": [0.2, 0.2, 0.2, 1] } }));
+    let colors = gltf.floats(3, &[[0.0; 6], [1.0; 6]].concat());
+    models::primitive(&mut gltf)["attributes"]["COLOR_0"] = colors.into();
+    // A sliver from black to grey, across the pixels of an equally grey sky.
+    let transform = json!({ "scale": [0.003, 1, 1], "rotation": glam::Quat::from_rotation_y(0.3) });
+    let model =
+        entity("Model", [0.0; 3], json!({ "model": { "path": "m.glb" }, "transform": transform }));
+    let mut play = super::furnace(0.2).model("m.glb", &gltf).add(&[model]).play();
+    let picture = crate::support::Studio::new(riposte_render::Quality::Medium)
+        .shoot(&mut play, overhead(2.0));
+    let (sky, reds) = (picture.rgba[0], || picture.rgba.iter().copied().step_by(4));
+    let (least, most) = (reds().min().unwrap(), reds().max().unwrap());
+    assert!(
+        least < sky && least > sky / 2 && most <= sky + 1,
+        "from {least} to {most}, under {sky}"
+    );
+}

@@ -163,6 +163,22 @@ fn a_shader_is_reloaded_live_and_a_broken_one_names_its_line_and_leaves_the_last
 }
 
 #[test]
+fn a_shader_s_discard_cuts_a_mesh_and_may_end_a_loop() {
+    let mut floor = white_floor();
+    floor["components"]["shader"] = json!({ "path": "a.wgsl" });
+    let code = "fn surface(at: Point, given: Paint) -> Paint {
+        if at.position.x < -1.0 { discard; }
+        loop { if at.position.x > 1.0 { discard; } else { break; } }
+        var paint = given;
+        paint.emissive = vec3f(1.0);
+        return paint;
+    }";
+    let mut play = dark_room().write("a.wgsl", code).add(&[floor]).play();
+    let picture = Studio::new(Quality::Medium).shoot(&mut play, overhead(2.0));
+    assert_eq!([-1.5, 0.0, 1.5].map(|x| picture.at([x, 0.0, 0.0])[1] > 200), [false, true, false]);
+}
+
+#[test]
 fn a_shader_moves_a_mesh_with_its_shadow_or_makes_it_see_through() {
     let mut roof =
         solid("Roof", [0.0, 1.0, 0.0], [1.0; 3], json!({ "kind": "plane", "color": [1, 0, 0] }));

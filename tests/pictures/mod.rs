@@ -2,6 +2,7 @@
 
 mod deforming;
 mod effects;
+mod hitches;
 mod lamps;
 mod lighting;
 mod looks;

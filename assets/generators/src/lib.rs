@@ -8,6 +8,7 @@ mod lands;
 mod props;
 mod sounds;
 
+pub use cast::dense_adventurer;
 pub use gltf::Gltf;
 pub use sounds::wav;
 

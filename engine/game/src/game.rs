@@ -249,6 +249,12 @@ impl Game {
         });
     }
 
+    /// After [`present`](Self::present), turns the view by the mouse's latest motion, which is in the
+    /// next tick's input. The simulation does not depend on this either.
+    pub fn show_mouse_look(&mut self, next: &Input) {
+        self.with_sim(|sim| sim.show_mouse_look(next));
+    }
+
     /// The entities, and the latest tick's events.
     pub fn world(&self) -> impl Deref<Target = World> + '_ {
         std::cell::Ref::map(self.sim.borrow(), |sim| &sim.world)

@@ -86,6 +86,32 @@ impl Layout {
     }
 }
 
+pub(crate) fn descriptor_pool(
+    device: &Device,
+    sets: u32,
+    sizes: &[vk::DescriptorPoolSize],
+) -> Result<Owned<vk::DescriptorPool>> {
+    let info = vk::DescriptorPoolCreateInfo::default().max_sets(sets).pool_sizes(sizes);
+    // SAFETY: No count is zero.
+    let raw = unsafe { device.raw().create_descriptor_pool(&info, None) }?;
+    Ok(Owned::new(device, raw, ash::Device::destroy_descriptor_pool))
+}
+
+impl Owned<vk::DescriptorPool> {
+    pub(crate) fn allocate(
+        &self,
+        device: &Device,
+        layout: vk::DescriptorSetLayout,
+    ) -> Result<vk::DescriptorSet> {
+        let layouts = [layout];
+        let info = vk::DescriptorSetAllocateInfo::default()
+            .descriptor_pool(self.raw)
+            .set_layouts(&layouts);
+        // SAFETY: The pool and the layout are alive, and used from this thread alone.
+        Ok(unsafe { device.raw().allocate_descriptor_sets(&info) }?[0])
+    }
+}
+
 /// Descriptor sets that last for one frame.
 #[derive(Default)]
 pub(crate) struct DescriptorArena {
@@ -123,19 +149,9 @@ impl DescriptorArena {
             ];
             let descriptor_count = (Self::SETS_PER_POOL * Self::MOST_OF_A_KIND_PER_SET) as u32;
             let sizes = kinds.map(|ty| vk::DescriptorPoolSize { ty, descriptor_count });
-            let info = vk::DescriptorPoolCreateInfo::default()
-                .max_sets(Self::SETS_PER_POOL as u32)
-                .pool_sizes(&sizes);
-            // SAFETY: No count is zero.
-            let raw = unsafe { device.raw().create_descriptor_pool(&info, None) }?;
-            self.pools.push(Owned::new(device, raw, ash::Device::destroy_descriptor_pool));
+            self.pools.push(descriptor_pool(device, Self::SETS_PER_POOL as u32, &sizes)?);
         }
         self.allocated += 1;
-        let layouts = [layout];
-        let info = vk::DescriptorSetAllocateInfo::default()
-            .descriptor_pool(self.pools[pool].raw)
-            .set_layouts(&layouts);
-        // SAFETY: The pool and the layout are alive, and used from this thread alone.
-        Ok(unsafe { device.raw().allocate_descriptor_sets(&info) }?[0])
+        self.pools[pool].allocate(device, layout)
     }
 }

@@ -7,13 +7,18 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use ash::vk;
+use ash::{khr::portability_subset, vk};
 use gpu_allocator::{
     AllocationError, MemoryLocation,
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc},
 };
 
-use crate::{Error, Options, Result, adapter::Adapter, instance::Instance};
+use crate::{
+    Error, Options, Result,
+    adapter::Adapter,
+    instance::{Instance, has_extension},
+    pipeline_cache::PipelineCache,
+};
 
 type Destroy = Box<dyn FnOnce(&Shared)>;
 
@@ -21,12 +26,26 @@ type Destroy = Box<dyn FnOnce(&Shared)>;
 #[derive(Clone)]
 pub struct Device(pub(crate) Rc<Shared>);
 
+/// How often a device has done the things that can hold up a frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Those that it has begun to compile.
+    pub pipelines: u64,
+    /// Waits until it had no work left.
+    pub idle_waits: u64,
+    /// Those that have been written.
+    pub descriptor_sets: u64,
+}
+
 pub(crate) struct Shared {
     pub(crate) raw: ash::Device,
     pub(crate) queue: vk::Queue,
     pub(crate) adapter: Adapter,
     /// In an `Arc<Mutex>` because the egui renderer shares it.
     pub(crate) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
+    pub(crate) pipeline_cache: PipelineCache,
+    pub(crate) counters: RefCell<Counters>,
     /// How many frames have been submitted.
     pub(crate) submitted: Cell<u64>,
     /// In bytes.
@@ -57,11 +76,23 @@ impl Device {
         let mut modern = vk::PhysicalDeviceVulkan13Features::default()
             .dynamic_rendering(true)
             .synchronization2(true);
-        let info = vk::DeviceCreateInfo::default()
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
-            .enabled_extension_names(extensions)
             .enabled_features(&features)
             .push_next(&mut modern);
+        let mut extensions = extensions.to_vec();
+        let mut subset = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        // SAFETY: The adapter came from this instance.
+        let offered = unsafe { instance.raw.enumerate_device_extension_properties(adapter.raw) }?;
+        // A driver that has this lacks parts of Vulkan, and gives others only on request.
+        if has_extension(&offered, portability_subset::NAME) {
+            let mut all = vk::PhysicalDeviceFeatures2::default().push_next(&mut subset);
+            // SAFETY: The adapter has the extension whose features are asked for.
+            unsafe { instance.raw.get_physical_device_features2(adapter.raw, &mut all) };
+            extensions.push(portability_subset::NAME.as_ptr());
+            info = info.push_next(&mut subset);
+        }
+        let info = info.enabled_extension_names(&extensions);
         // SAFETY: The adapter came from this instance and has this queue family.
         let raw = unsafe { instance.raw.create_device(adapter.raw, &info, None) }?;
         // SAFETY: The device was created with this queue.
@@ -80,6 +111,8 @@ impl Device {
             .inspect_err(|_| unsafe { raw.destroy_device(None) })?;
         let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
         Ok(Self(Rc::new(Shared {
+            pipeline_cache: PipelineCache::open(&raw, &adapter, options.cache_folder.as_deref()),
+            counters: RefCell::default(),
             raw,
             queue,
             adapter,
@@ -100,6 +133,18 @@ impl Device {
     /// Whether the driver draws on the CPU.
     pub fn is_software(&self) -> bool {
         self.0.adapter.properties.device_type == vk::PhysicalDeviceType::CPU
+    }
+
+    /// The bytes of memory that it has to itself; none if it shares the processor's.
+    pub fn own_memory(&self) -> Option<u64> {
+        let adapter = &self.0.adapter;
+        (adapter.properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU)
+            .then_some(adapter.memory)
+    }
+
+    /// Since it was opened.
+    pub fn counters(&self) -> Counters {
+        *self.0.counters.borrow()
     }
 
     /// Whether it can sample BC7 blocks.
@@ -145,6 +190,7 @@ impl Device {
 
     /// Waits until the GPU has finished all submitted work.
     pub fn wait_idle(&self) -> Result<()> {
+        self.0.counters.borrow_mut().idle_waits += 1;
         // SAFETY: The queue is used from this thread alone.
         unsafe { self.raw().device_wait_idle() }?;
         self.0.collect(self.0.submitted.get());
@@ -178,8 +224,9 @@ impl Drop for Shared {
         // SAFETY: The queue is used from this thread alone. A lost device counts as idle.
         unsafe { self.raw.device_wait_idle() }.ok();
         self.collect(u64::MAX);
-        // SAFETY: Every resource held this `Rc`, so all are destroyed; neither field is used again.
+        // SAFETY: Every resource held this `Rc`, so all are destroyed; no field is used again.
         unsafe {
+            self.pipeline_cache.close(&self.raw);
             ManuallyDrop::drop(&mut self.allocator);
             self.raw.destroy_device(None);
         }

@@ -37,7 +37,7 @@ pub(crate) fn semaphore(device: &Device) -> Result<Owned<vk::Semaphore>> {
     Ok(Owned::new(device, raw, ash::Device::destroy_semaphore))
 }
 
-pub(crate) fn command_pool(device: &Device) -> Result<Owned<vk::CommandPool>> {
+fn command_pool(device: &Device) -> Result<Owned<vk::CommandPool>> {
     let info =
         vk::CommandPoolCreateInfo::default().queue_family_index(device.0.adapter.queue_family);
     // SAFETY: The device has a queue of this family.
@@ -77,7 +77,7 @@ impl Gpu {
     pub fn headless(options: &Options) -> Result<Self> {
         let instance = Rc::new(Instance::new(options, &[])?);
         let adapter =
-            adapter::choose(&adapter::usable(&instance, |_, _| true)?, options.adapter.as_deref())?;
+            adapter::choose(&adapter::all(&instance, |_, _| true)?, options.adapter.as_deref())?;
         Self::on(Device::new(instance, adapter, &[], options)?)
     }
 
@@ -97,6 +97,15 @@ impl Gpu {
     /// The milliseconds that each pass took, in the latest timed frame that is known to have finished.
     pub fn pass_times(&self) -> &[(String, f32)] {
         &self.pass_times
+    }
+
+    /// Waits until the frames that have been submitted are drawn, but not until they are shown.
+    pub fn finish_frames(&self) -> Result<()> {
+        for slot in self.slots.iter().filter(|slot| slot.in_flight.is_some()) {
+            // SAFETY: The fence was submitted, and has not been reset.
+            unsafe { self.device.raw().wait_for_fences(&[slot.finished.raw], true, u64::MAX) }?;
+        }
+        Ok(())
     }
 
     /// Starts recording a frame, first waiting for the one before the last to finish.

@@ -1,13 +1,14 @@
 use std::{
     env,
     ffi::{CStr, c_char, c_void},
+    path::PathBuf,
     sync::{
         Mutex, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
 
-use ash::{ext::debug_utils, vk};
+use ash::{ext::debug_utils, khr::portability_enumeration, vk};
 
 use crate::{Error, Result, error::unsupported};
 
@@ -30,6 +31,8 @@ pub struct Options {
     pub adapter: Option<String>,
     /// The most memory to take, in bytes, as a smaller GPU would allow.
     pub memory_limit: Option<u64>,
+    /// Where the driver's compiled pipelines are kept for later runs.
+    pub cache_folder: Option<PathBuf>,
 }
 
 impl Options {
@@ -42,6 +45,7 @@ impl Options {
             memory_limit: read("RIPOSTE_GPU_MEMORY")
                 .and_then(|it| it.trim().parse::<u32>().ok())
                 .map(|it| u64::from(it) << 20),
+            cache_folder: None,
         }
     }
 }
@@ -71,6 +75,10 @@ extern "system" fn on_message(
     vk::FALSE
 }
 
+pub(crate) fn has_extension(offered: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    offered.iter().any(|extension| extension.extension_name_as_c_str().is_ok_and(|it| it == name))
+}
+
 impl Instance {
     pub(crate) fn new(options: &Options, window_extensions: &[*const c_char]) -> Result<Self> {
         // SAFETY: This loads the system's Vulkan loader, whose initialisation has no preconditions.
@@ -84,6 +92,13 @@ impl Instance {
         let mut features =
             vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
         let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+        // SAFETY: Listing has no preconditions.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) };
+        // Without this, the loader hides a driver that runs over another interface, as on macOS.
+        if has_extension(&offered.unwrap_or_default(), portability_enumeration::NAME) {
+            extensions.push(portability_enumeration::NAME.as_ptr());
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
         if options.validation {
             extensions
                 .extend([debug_utils::NAME.as_ptr(), ash::ext::validation_features::NAME.as_ptr()]);

@@ -3,16 +3,14 @@ use std::ops::Range;
 use ash::vk;
 
 use crate::{
-    Binding, BindingKind, Buffer, Device, Format, Frame, Image, Layout, Pipeline, Result,
-    barrier::Usage, descriptors::DescriptorArena, error::unsupported,
+    BindGroup, Binding, Buffer, Device, Format, Frame, Image, Layout, Pipeline, Result,
+    barrier::Usage, binding::Binder, descriptors::DescriptorArena, error::unsupported,
 };
-
-const BLOCK: usize = 256;
 
 /// An image that a pass draws to, and what it starts as.
 #[derive(Clone, Copy)]
 pub enum Attachment<'a> {
-    /// As earlier passes left it.
+    /// As earlier passes left it, or zeros if it is new.
     Keep(&'a Image),
     /// Filled with a colour or, in the first number, a depth.
     Clear(&'a Image, [f32; 4]),
@@ -35,7 +33,10 @@ impl<'a> Attachment<'a> {
         let info = vk::RenderingAttachmentInfo::default()
             .image_view(self.image().view)
             .image_layout(self.usage().layout());
+        let is_new = self.image().usages[0].get() == Usage::Undefined;
         match (self, self.usage()) {
+            // Fresh memory may hold NaNs, which a filter spreads even at a weight of 0.
+            (Self::Keep(image), _) if is_new => Self::Clear(image, [0.0; 4]).describe(),
             (Self::Keep(_), _) => info.load_op(vk::AttachmentLoadOp::LOAD),
             (Self::Overwrite(_), _) => info.load_op(vk::AttachmentLoadOp::DONT_CARE),
             (Self::Clear(_, [depth, ..]), Usage::DepthTarget) => {
@@ -123,7 +124,7 @@ impl Frame<'_> {
     }
 }
 
-impl Encoder<'_> {
+impl<'a> Encoder<'a> {
     /// As much of a rectangle as lies in the attachments, and at least a pixel.
     fn within(&self, corner: [u32; 2], size: [u32; 2]) -> vk::Rect2D {
         let whole = self.pass.writes[0].image().size();
@@ -152,108 +153,55 @@ impl Encoder<'_> {
     }
 
     /// Chooses the pipeline and the culling. A front is anticlockwise unless `mirrored`.
-    pub fn set_pipeline(&mut self, pipeline: &Pipeline, cull: Cull, mirrored: bool) {
+    pub fn set_pipeline(&mut self, pipeline: &Pipeline, cull: Cull, mirrored: bool) -> Result<()> {
         let cull =
             if cull == Cull::Backs { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let front =
             if mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
+        let raw = pipeline.raw()?;
         // SAFETY: A pass is being recorded, and the pipeline's destruction is deferred past it.
         unsafe {
             self.device.raw().cmd_bind_pipeline(
                 self.commands,
                 vk::PipelineBindPoint::GRAPHICS,
-                pipeline.0.raw,
+                raw,
             );
             self.device.raw().cmd_set_cull_mode(self.commands, cull);
             self.device.raw().cmd_set_front_face(self.commands, front);
         }
+        Ok(())
     }
 
-    /// Describes an image for sampling, refusing a render target that the pass did not declare.
-    pub(crate) fn sampled(&self, image: &Image) -> Result<vk::DescriptorImageInfo> {
-        let declared = !image.is_target || self.pass.reads.iter().any(|read| read.raw == image.raw);
-        if !declared || image.usages[0].get() != Usage::Sampled {
-            return Err(unsupported(format!(
-                "the {} pass samples an image that it did not declare",
-                self.pass.name
-            )));
-        }
-        Ok(vk::DescriptorImageInfo::default()
-            .image_view(image.view)
-            .image_layout(Usage::Sampled.layout()))
-    }
-
-    fn describe_buffer(
-        &self,
-        buffer: &Buffer,
-        kind: BindingKind,
-    ) -> Result<vk::DescriptorBufferInfo> {
-        let limits = self.device.limits();
-        let limit = if kind == BindingKind::Uniform {
-            limits.max_uniform_buffer_range
-        } else {
-            limits.max_storage_buffer_range
-        };
-        if buffer.length > limit as usize {
-            let (name, length) = (self.pass.name, buffer.length);
-            return Err(unsupported(format!(
-                "the {name} pass needs a buffer of {length} bytes; this GPU allows {limit}"
-            )));
-        }
-        Ok(vk::DescriptorBufferInfo::default().buffer(buffer.bind()).range(buffer.length as u64))
+    pub(crate) fn binder(&self) -> Binder<'a> {
+        Binder { device: self.device, name: self.pass.name, reads: self.pass.reads }
     }
 
     /// Gives the shaders one group of bindings, in the layout's order.
     pub fn bind(&mut self, layout: &Layout, group: usize, bindings: &[Binding]) -> Result<()> {
-        let mismatch = || {
-            unsupported(format!(
-                "group {group} of the {} pass does not match its layout",
-                self.pass.name
-            ))
-        };
-        let (kinds, set_layout) = layout
-            .groups
-            .get(group)
-            .filter(|(kinds, _)| kinds.len() == bindings.len())
-            .ok_or_else(mismatch)?;
-        let describe = |(&kind, &binding)| match (kind, binding) {
-            (BindingKind::Uniform | BindingKind::Storage, Binding::Buffer(buffer)) => {
-                Ok((Some(self.describe_buffer(buffer, kind)?), None))
-            }
-            (BindingKind::Uniform, Binding::Block(buffer, index))
-                if index < buffer.length / BLOCK =>
-            {
-                let block = vk::DescriptorBufferInfo::default().buffer(buffer.bind());
-                Ok((Some(block.offset((index * BLOCK) as u64).range(BLOCK as u64)), None))
-            }
-            (BindingKind::Texture, Binding::Texture(image)) => {
-                Ok((None, Some(self.sampled(image)?)))
-            }
-            (BindingKind::Sampler, Binding::Sampler(sampler)) => {
-                Ok((None, Some(vk::DescriptorImageInfo::default().sampler(sampler.0.raw))))
-            }
-            _ => Err(mismatch()),
-        };
-        let infos = kinds.iter().zip(bindings).map(describe).collect::<Result<Vec<_>>>()?;
-        let set = self.descriptors.allocate(self.device, set_layout.raw)?;
-        let writes: Vec<_> = (0..)
-            .zip(kinds)
-            .zip(&infos)
-            .map(|((number, kind), (buffer, image))| {
-                let write = vk::WriteDescriptorSet::default()
-                    .dst_set(set)
-                    .dst_binding(number)
-                    .descriptor_type(kind.raw());
-                if buffer.is_some() {
-                    write.buffer_info(buffer.as_slice())
-                } else {
-                    write.image_info(image.as_slice())
-                }
-            })
-            .collect();
-        // SAFETY: The set is new, and each write was checked against its layout.
+        let binder = self.binder();
+        let allocate = |layout| self.descriptors.allocate(binder.device, layout);
+        let set = binder.write((layout, group), bindings, allocate)?;
+        self.bind_set(layout, group, set);
+        Ok(())
+    }
+
+    /// The same with a group that has been written before.
+    pub fn bind_group(
+        &mut self,
+        layout: &Layout,
+        group: usize,
+        bindings: &BindGroup,
+    ) -> Result<()> {
+        if layout.groups.get(group).is_none_or(|(kinds, _)| *kinds != bindings.kinds) {
+            return Err(self.binder().mismatch(group));
+        }
+        self.bind_set(layout, group, bindings.set);
+        Ok(())
+    }
+
+    fn bind_set(&mut self, layout: &Layout, group: usize, set: vk::DescriptorSet) {
+        // SAFETY: A pass is being recorded, and both callers have checked the set against the group.
         unsafe {
-            self.device.raw().update_descriptor_sets(&writes, &[]);
             self.device.raw().cmd_bind_descriptor_sets(
                 self.commands,
                 vk::PipelineBindPoint::GRAPHICS,
@@ -263,7 +211,6 @@ impl Encoder<'_> {
                 &[],
             );
         }
-        Ok(())
     }
 
     /// Draws all of some `u32` indices, once for each instance.

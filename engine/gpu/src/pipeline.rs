@@ -1,10 +1,6 @@
-use std::io::Cursor;
-
 use ash::vk;
 
-use crate::{
-    Device, Format, Layout, Result, device::Owned, error::unsupported, image::sample_count,
-};
+use crate::{Format, Result, image::sample_count};
 
 /// The type of a vertex attribute.
 #[derive(Clone, Copy, Debug)]
@@ -58,12 +54,10 @@ pub enum Depth {
     Shadow,
 }
 
-/// All that a pipeline is made from, besides its layout. Culling is chosen when drawing.
+/// All that a pipeline is made from, besides its layout and its shaders. Culling is chosen when drawing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct PipelineInfo<'a> {
-    /// A module with the entry point `vertex` and, unless it only writes depth, `fragment`.
-    pub spirv: &'a [u8],
+pub struct PipelineInfo {
     /// Whether to leave out the fragment shader.
     pub vertex_only: bool,
     /// The vertex buffers, in the order in which they are bound.
@@ -82,26 +76,31 @@ pub struct PipelineInfo<'a> {
     pub alpha_to_coverage: bool,
 }
 
-/// A graphics pipeline.
-pub struct Pipeline(pub(crate) Owned<vk::Pipeline>);
+/// What a thread needs to compile a pipeline. Whoever makes one keeps its handles alive.
+pub(crate) struct Compiler {
+    pub(crate) device: ash::Device,
+    pub(crate) cache: vk::PipelineCache,
+    pub(crate) layout: vk::PipelineLayout,
+}
 
-impl Pipeline {
-    /// Compiles a pipeline.
-    pub fn new(device: &Device, layout: &Layout, info: &PipelineInfo) -> Result<Self> {
-        let code = ash::util::read_spv(&mut Cursor::new(info.spirv)).map_err(unsupported)?;
+impl Compiler {
+    pub(crate) fn compile(&self, info: &PipelineInfo, spirv: &[u32]) -> Result<vk::Pipeline> {
+        let code = vk::ShaderModuleCreateInfo::default().code(spirv);
         // SAFETY: Shaders are trusted to be valid SPIR-V; the renderer validates all of its own.
-        let module = unsafe {
-            device
-                .raw()
-                .create_shader_module(&vk::ShaderModuleCreateInfo::default().code(&code), None)
-        }?;
-        let module = Owned::new(device, module, ash::Device::destroy_shader_module);
+        let module = unsafe { self.device.create_shader_module(&code, None) }?;
+        let pipeline = self.link(info, module);
+        // SAFETY: A pipeline does not need its module once it has been created.
+        unsafe { self.device.destroy_shader_module(module, None) };
+        pipeline
+    }
+
+    fn link(&self, info: &PipelineInfo, module: vk::ShaderModule) -> Result<vk::Pipeline> {
         let stages = [
             (vk::ShaderStageFlags::VERTEX, c"vertex"),
             (vk::ShaderStageFlags::FRAGMENT, c"fragment"),
         ]
         .map(|(stage, name)| {
-            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module.raw).name(name)
+            vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(name)
         });
 
         let (buffers, attributes) = describe_streams(&info.streams);
@@ -157,17 +156,12 @@ impl Pipeline {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(layout.raw.raw)
+            .layout(self.layout)
             .push_next(&mut rendering);
         // SAFETY: All that `create` points to is alive, and the shaders are trusted to match it.
-        let created = unsafe {
-            device.raw().create_graphics_pipelines(vk::PipelineCache::null(), &[create], None)
-        };
-        Ok(Self(Owned::new(
-            device,
-            created.map_err(|(_, code)| code)?[0],
-            ash::Device::destroy_pipeline,
-        )))
+        // The driver synchronises the cache.
+        let created = unsafe { self.device.create_graphics_pipelines(self.cache, &[create], None) };
+        Ok(created.map_err(|(_, code)| code)?[0])
     }
 }
 

@@ -113,6 +113,33 @@ impl Frame<'_> {
         Ok(image)
     }
 
+    /// Replaces a rectangle of an image of one level and four bytes a pixel, which can then be sampled.
+    pub(crate) fn write_pixels(
+        &mut self,
+        image: &Image,
+        corner: [u32; 2],
+        size: [u32; 2],
+        rgba: &[u8],
+    ) -> Result<()> {
+        let fits = |axis: usize| size[axis] > 0 && corner[axis] + size[axis] <= image.size()[axis];
+        if !fits(0) || !fits(1) || rgba.len() != 4 * size[0] as usize * size[1] as usize {
+            return Err(unsupported("some pixels do not fit their texture"));
+        }
+        let (staging, layout) = (self.stage(rgba)?, Usage::CopyTarget.layout());
+        let part = [vk::BufferImageCopy::default()
+            .image_subresource(image.layers(0))
+            .image_offset(vk::Offset3D { x: corner[0] as i32, y: corner[1] as i32, z: 0 })
+            .image_extent(vk::Extent3D { width: size[0], height: size[1], depth: 1 })];
+        self.prepare([(image, 0, Usage::CopyTarget)]);
+        let device = self.device().raw();
+        // SAFETY: The rectangle is within the image, which is ready, and the buffer holds all of it.
+        unsafe {
+            device.cmd_copy_buffer_to_image(self.commands(), staging.raw, image.raw, layout, &part)
+        };
+        self.prepare([(image, 0, Usage::Sampled)]);
+        Ok(())
+    }
+
     /// As [`upload_texture`](Self::upload_texture), from the BC7 blocks of each level. They stay compressed.
     pub fn upload_blocks(
         &mut self,

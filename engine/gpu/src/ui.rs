@@ -1,19 +1,23 @@
 //! egui-ash-renderer takes raw handles and destroys things at once. This makes it safe to use.
+//!
+//! Its own textures are not used. It waits for the queue to upload one, lets a driver discard the rest
+//! when it patches one, and tells the allocator that their optimal tiling is linear.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    sync::Arc,
+};
 
 use ash::vk;
 use egui::{
-    ClippedPrimitive, ColorImage, ImageData, TextureId, TexturesDelta,
+    ClippedPrimitive, ImageData, TextureId, TexturesDelta,
     epaint::{ImageDelta, Primitive},
 };
 use egui_ash_renderer::{DynamicRendering, RenderMode, Renderer, allocator::GpuAllocator};
 
 use crate::{
-    Attachment, Device, Format, Frame, Image, Pass, Result, Sampler, SamplerInfo,
-    device::Owned,
-    error::unsupported,
-    frame::{FRAMES_IN_FLIGHT, command_pool},
+    Attachment, Device, Encoder, Format, Frame, Image, Pass, Result, Sampler, SamplerInfo,
+    device::Owned, error::unsupported, frame::FRAMES_IN_FLIGHT,
 };
 
 /// Draws egui's output.
@@ -21,13 +25,12 @@ pub struct UiPainter {
     // Declared before the device, which it needs while it drops.
     renderer: Renderer<GpuAllocator>,
     format: Format,
-    textures: HashMap<TextureId, ColorImage>,
-    /// Textures that egui let go of in the last frame, which that frame still drew with.
-    freed: Vec<TextureId>,
+    textures: HashMap<TextureId, Image>,
+    /// What has changed since the last frame that was painted.
+    changes: TexturesDelta,
     last_frame: Option<u64>,
-    picture_layout: Owned<vk::DescriptorSetLayout>,
+    texture_layout: Owned<vk::DescriptorSetLayout>,
     sampler: Sampler,
-    pool: Owned<vk::CommandPool>,
     device: Device,
 }
 
@@ -59,43 +62,79 @@ impl UiPainter {
         let layout = egui_ash_renderer::vulkan::create_vulkan_descriptor_set_layout(device.raw())
             .map_err(unsupported)?;
         Ok(Self {
-            picture_layout: Owned::new(device, layout, ash::Device::destroy_descriptor_set_layout),
+            texture_layout: Owned::new(device, layout, ash::Device::destroy_descriptor_set_layout),
             renderer: renderer.map_err(unsupported)?,
             format: Format::SRGB,
             textures: HashMap::new(),
-            freed: Vec::new(),
+            changes: TexturesDelta::default(),
             last_frame: None,
             sampler: Sampler::new(device, SamplerInfo::default())?,
-            pool: command_pool(device)?,
+
             device: device.clone(),
         })
     }
 
-    /// Applies egui's changes to its textures. Call it once for each of egui's passes, between frames.
-    pub fn update_textures(&mut self, mut delta: TexturesDelta) -> Result<()> {
-        let (set, freed) = (
-            std::mem::take(&mut delta.set),
-            std::mem::replace(&mut self.freed, delta.free.drain().collect()),
-        );
-        if set.is_empty() && freed.is_empty() {
-            return Ok(());
+    /// Takes egui's changes to its textures. Call it once for each of egui's passes.
+    pub fn update_textures(&mut self, delta: TexturesDelta) {
+        self.changes.append(delta);
+    }
+
+    fn upload(&mut self, frame: &mut Frame, id: TextureId, change: &ImageDelta) -> Result<()> {
+        let ImageData::Color(pixels) = &change.image;
+        let [corner, size] =
+            [change.pos.unwrap_or_default(), pixels.size].map(|pair| pair.map(|it| it as u32));
+        if change.is_whole() {
+            let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+            let name = "an image of the interface";
+            self.textures
+                .insert(id, Image::new(&self.device, name, size, Format::SRGB, usage, 1, 1)?);
         }
-        self.device.wait_idle()?;
-        for id in freed {
-            self.textures.remove(&id);
-            self.renderer.free_texture(id).map_err(unsupported)?;
+        let rgba = Vec::from_iter(pixels.pixels.iter().flat_map(|pixel| pixel.to_array()));
+        self.textures
+            .get(&id)
+            .map_or(Ok(()), |image| frame.write_pixels(image, corner, size, &rgba))
+    }
+
+    fn describe(&self, encoder: &mut Encoder, image: &Image) -> Result<vk::DescriptorSet> {
+        let set = encoder.descriptors.allocate(encoder.device, self.texture_layout.raw)?;
+        let info = [encoder.binder().sampled(image)?.sampler(self.sampler.0.raw)];
+        let write = vk::WriteDescriptorSet::default()
+            .dst_set(set)
+            .descriptor_type(vk::DescriptorType::COMBINED_IMAGE_SAMPLER);
+        self.device.0.counters.borrow_mut().descriptor_sets += 1;
+        // SAFETY: The set is new, and its layout is one combined image sampler.
+        unsafe { self.device.raw().update_descriptor_sets(&[write.image_info(&info)], &[]) };
+        Ok(set)
+    }
+
+    /// Leaves out the shapes whose texture is missing.
+    fn draw(
+        &mut self,
+        encoder: &mut Encoder,
+        (extent, pixels_per_point): (vk::Extent2D, f32),
+        picture: Option<&Image>,
+        shapes: Vec<ClippedPrimitive>,
+    ) -> Result<()> {
+        let (mut lent, mut drawable) = (HashMap::new(), Vec::new());
+        for mut shape in shapes {
+            let Primitive::Mesh(mesh) = &mut shape.primitive else { continue };
+            let id = mesh.texture_id;
+            let image = if id == Self::PICTURE { picture } else { self.textures.get(&id) };
+            let Some(image) = image else { continue };
+            mesh.texture_id = match lent.entry(id) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    let set = self.describe(encoder, image)?;
+                    *new.insert(self.renderer.add_user_texture(set))
+                }
+            };
+            drawable.push(shape);
         }
-        for (id, changes) in set {
-            // The renderer's partial update starts from an undefined layout, which lets a driver
-            // discard the rest of the texture. So patches are applied here, and all of it is sent.
-            let whole = self.textures.entry(id).or_default();
-            changes.iter().for_each(|change| patch(whole, change));
-            let all = ImageDelta::full(whole.clone(), Default::default());
-            self.renderer
-                .set_texture(self.device.0.queue, self.pool.raw, id, &all)
-                .map_err(unsupported)?;
+        let drawn = self.renderer.cmd_draw(encoder.commands, extent, pixels_per_point, &drawable);
+        for id in lent.into_values() {
+            self.renderer.remove_user_texture(id);
         }
-        Ok(())
+        drawn.map_err(unsupported)
     }
 
     /// Records a pass that draws the interface, at most once a frame.
@@ -105,7 +144,7 @@ impl UiPainter {
         target: Attachment,
         picture: Option<&Image>,
         pixels_per_point: f32,
-        mut shapes: Vec<ClippedPrimitive>,
+        shapes: Vec<ClippedPrimitive>,
     ) -> Result<()> {
         let image = target.image();
         // The renderer takes turns between two vertex buffers, one for each frame in flight.
@@ -116,55 +155,23 @@ impl UiPainter {
             self.device.wait_idle()?;
             self.renderer.set_render_mode(mode(self.format)).map_err(unsupported)?;
         }
-        frame.pass(
-            &Pass { name: "interface", writes: &[target], reads: picture.as_slice() },
-            |encoder| {
-                let mut picture_id = None;
-                if let Some(picture) = picture {
-                    let set =
-                        encoder.descriptors.allocate(encoder.device, self.picture_layout.raw)?;
-                    let info = [encoder.sampled(picture)?.sampler(self.sampler.0.raw)];
-                    let write = vk::WriteDescriptorSet::default()
-                        .dst_set(set)
-                        .descriptor_type(vk::DescriptorType::COMBINED_IMAGE_SAMPLER);
-                    // SAFETY: The set is new, and its layout is one combined image sampler.
-                    unsafe {
-                        encoder.device.raw().update_descriptor_sets(&[write.image_info(&info)], &[])
-                    };
-                    picture_id = Some(self.renderer.add_user_texture(set));
-                }
-                shapes.retain_mut(|shape| match &mut shape.primitive {
-                    Primitive::Mesh(mesh) if mesh.texture_id == Self::PICTURE => {
-                        picture_id.map(|id| mesh.texture_id = id).is_some()
-                    }
-                    _ => true,
-                });
-                let drawn = self.renderer.cmd_draw(
-                    encoder.commands,
-                    image.extent(),
-                    pixels_per_point,
-                    &shapes,
-                );
-                picture_id.into_iter().for_each(|id| self.renderer.remove_user_texture(id));
-                drawn.map_err(unsupported)
-            },
-        )
-    }
-}
-
-fn patch(whole: &mut ColorImage, change: &ImageDelta) {
-    let ImageData::Color(part) = &change.image;
-    let Some([left, top]) = change.pos else {
-        return whole.clone_from(part);
-    };
-    let width = whole.width();
-    for (row, pixels) in part.pixels.chunks(part.width().max(1)).enumerate() {
-        whole.pixels[(top + row) * width + left..][..pixels.len()].copy_from_slice(pixels);
+        for (id, changes) in std::mem::take(&mut self.changes.set) {
+            changes.iter().try_for_each(|change| self.upload(frame, id, change))?;
+        }
+        let pass = Pass { name: "interface", writes: &[target], reads: picture.as_slice() };
+        frame.pass(&pass, |encoder| {
+            self.draw(encoder, (image.extent(), pixels_per_point), picture, shapes)
+        })?;
+        for id in self.changes.free.drain() {
+            self.textures.remove(&id);
+        }
+        Ok(())
     }
 }
 
 impl Drop for UiPainter {
     fn drop(&mut self) {
+        self.changes.clear();
         // The renderer destroys its objects at once. A device that fails here is not running anything.
         self.device.wait_idle().ok();
     }

@@ -8,7 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec3, Vec4};
 use riposte_assets::{self as assets, AlphaMode, Material, Model, ShaderCode, Texture};
 use riposte_gpu::{
-    Binding, BindingKind, Buffer, Filter, Format, Frame, Image, Result, Sampler, SamplerInfo, Wrap,
+    BindGroup, BindingKind, Buffer, Device, Filter, Format, Frame, Image, Layout, Resource, Result,
+    Sampler, SamplerInfo, Wrap,
 };
 
 use crate::mesh_pipelines::Finish;
@@ -44,8 +45,9 @@ const MAPS: usize = 10;
 const COLOR_MAPS: [usize; 2] = [0, 4];
 
 /// Samplers, and the white texture that stands in for a missing map. Every model shares them.
-#[derive(Default)]
 pub(crate) struct SharedMaps {
+    /// With a material's group, and that of a mesh's extra data.
+    layout: Layout,
     white: Option<Rc<Image>>,
     samplers: HashMap<SamplerInfo, Rc<Sampler>>,
     anisotropy: u8,
@@ -53,8 +55,13 @@ pub(crate) struct SharedMaps {
 }
 
 impl SharedMaps {
-    pub(crate) fn new(anisotropy: u8, keeps_blocks: bool) -> Self {
-        Self { anisotropy, keeps_blocks, ..Self::default() }
+    pub(crate) fn new(device: &Device, anisotropy: u8, keeps_blocks: bool) -> Result<Self> {
+        let layout = Layout::new(device, &[&GpuMaterial::layout(), &[BindingKind::Storage]])?;
+        Ok(Self { layout, white: None, samplers: HashMap::new(), anisotropy, keeps_blocks })
+    }
+
+    pub(crate) fn bind_extra(&self, device: &Device, data: Buffer) -> Result<BindGroup> {
+        BindGroup::new(device, &self.layout, 1, vec![Resource::Buffer(data)])
     }
 
     fn upload(&self, frame: &mut Frame, image: &assets::Image, is_srgb: bool) -> Result<Image> {
@@ -107,7 +114,7 @@ impl SharedMaps {
 }
 
 pub(crate) struct GpuMaterial {
-    uniform: Buffer,
+    pub(crate) bindings: BindGroup,
     maps: Vec<(Rc<Image>, Rc<Sampler>)>,
     /// The cheapest shader that can show it.
     pub(crate) finish: Finish,
@@ -124,21 +131,19 @@ impl GpuMaterial {
         [BindingKind::Uniform].into_iter().chain(maps).collect()
     }
 
-    pub(crate) fn bindings(&self) -> Vec<Binding<'_>> {
-        let maps = self
-            .maps
-            .iter()
-            .flat_map(|(image, sampler)| [Binding::Texture(image), Binding::Sampler(sampler)]);
-        [Binding::Buffer(&self.uniform)].into_iter().chain(maps).collect()
-    }
-
     fn new(
         frame: &mut Frame,
         material: &Material,
         maps: Vec<(Rc<Image>, Rc<Sampler>)>,
+        shared: &SharedMaps,
     ) -> Result<Self> {
+        let mut resources =
+            vec![Resource::Buffer(frame.upload_buffer("material", &[uniform(material)])?)];
+        for (image, sampler) in maps.iter().cloned() {
+            resources.extend([Resource::Texture(image), Resource::Sampler(sampler)]);
+        }
         Ok(Self {
-            uniform: frame.upload_buffer("material", &[uniform(material)])?,
+            bindings: BindGroup::new(frame.device(), &shared.layout, 0, resources)?,
             maps,
             finish: finish(material),
             blends: material.alpha == AlphaMode::Blend,
@@ -150,8 +155,13 @@ impl GpuMaterial {
     }
 
     /// The same maps, with other numbers.
-    pub(crate) fn repainted(&self, frame: &mut Frame, material: &Material) -> Result<Self> {
-        Self::new(frame, material, self.maps.clone())
+    pub(crate) fn repainted(
+        &self,
+        frame: &mut Frame,
+        material: &Material,
+        shared: &SharedMaps,
+    ) -> Result<Self> {
+        Self::new(frame, material, self.maps.clone(), shared)
     }
 
     pub(crate) fn displaces(&self) -> bool {
@@ -181,7 +191,7 @@ impl GpuMaterial {
                     };
                 maps.push((image, shared.sampler(frame, map.map(|map| map.sampler))?));
             }
-            materials.push(Rc::new(Self::new(frame, material, maps)?));
+            materials.push(Rc::new(Self::new(frame, material, maps, shared)?));
         }
         Ok(materials)
     }

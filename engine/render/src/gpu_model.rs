@@ -9,7 +9,7 @@ use std::{
 
 use glam::{Vec3, Vec4};
 use riposte_assets::{self as assets, Material, Model, MorphTarget, Primitive, ShaderCode, Visual};
-use riposte_gpu::{Buffer, Frame, Result, Topology};
+use riposte_gpu::{BindGroup, Buffer, Device, Frame, Result, Topology};
 use riposte_world::Bounds;
 
 use crate::{
@@ -31,7 +31,7 @@ pub(crate) struct GpuPrimitive {
     pub(crate) depth_only: Option<Geometry>,
     pub(crate) details: Option<Buffer>,
     /// Matches `Extra` in `shaders/deform.wesl`.
-    pub(crate) extra: Option<Buffer>,
+    pub(crate) extra: Option<BindGroup>,
     /// The indices of each level of detail, with how far it strays, as a share of the mesh's diagonal.
     pub(crate) levels: Vec<(Range<u32>, f32)>,
     pub(crate) topology: Topology,
@@ -53,7 +53,6 @@ fn paint(visual: &Visual, (index, it): &(usize, Material)) -> Paint {
     (Arc::as_ptr(visual.model()), *index, bytemuck::cast(numbers), shader)
 }
 
-#[derive(Default)]
 pub(crate) struct GpuModels {
     /// By address, which the `Weak` keeps from being reused.
     by_model: HashMap<*const Model, (Weak<Model>, Vec<GpuPrimitive>)>,
@@ -65,8 +64,9 @@ pub(crate) struct GpuModels {
 
 impl GpuModels {
     /// With `keeps_blocks`, compressed textures stay so.
-    pub(crate) fn new(anisotropy: u8, keeps_blocks: bool) -> Self {
-        Self { shared: SharedMaps::new(anisotropy, keeps_blocks), ..Self::default() }
+    pub(crate) fn new(device: &Device, anisotropy: u8, keeps_blocks: bool) -> Result<Self> {
+        let shared = SharedMaps::new(device, anisotropy, keeps_blocks)?;
+        Ok(Self { by_model: HashMap::new(), repainted: HashMap::new(), shared, uploaded: 0 })
     }
 
     /// Lets go of the models that nothing holds any more.
@@ -81,8 +81,12 @@ impl GpuModels {
         self.by_model.len()
     }
 
-    pub(crate) fn ensure(&mut self, frame: &mut Frame, visual: &Visual) -> Result<()> {
-        self.upload(frame, visual.model())?;
+    /// Returns whether its model or one of its materials is new.
+    pub(crate) fn ensure(&mut self, frame: &mut Frame, visual: &Visual) -> Result<bool> {
+        let mut is_new = !self.by_model.contains_key(&Arc::as_ptr(visual.model()));
+        if is_new {
+            self.upload(frame, visual.model())?;
+        }
         for change in visual.repainted() {
             let key = paint(visual, change);
             if let Some((_, is_used)) = self.repainted.get_mut(&key) {
@@ -90,12 +94,16 @@ impl GpuModels {
             } else if let Some(user) =
                 visual.model().primitives.iter().position(|it| it.material == change.0)
             {
-                let material =
-                    self.by_model[&key.0].1[user].material.repainted(frame, &change.1)?;
+                let material = self.by_model[&key.0].1[user].material.repainted(
+                    frame,
+                    &change.1,
+                    &self.shared,
+                )?;
                 self.repainted.insert(key, (material, true));
+                is_new = true;
             }
         }
-        Ok(())
+        Ok(is_new)
     }
 
     /// An entity's own version of one of its model's materials, if it has one.
@@ -105,9 +113,6 @@ impl GpuModels {
     }
 
     fn upload(&mut self, frame: &mut Frame, model: &Arc<Model>) -> Result<()> {
-        if self.by_model.contains_key(&Arc::as_ptr(model)) {
-            return Ok(());
-        }
         let materials = GpuMaterial::upload_all(frame, model, &mut self.shared)?;
         let mut primitives = Vec::new();
         for primitive in &model.primitives {
@@ -117,6 +122,7 @@ impl GpuModels {
                 primitive,
                 materials[primitive.material].clone(),
                 self.uploaded,
+                &self.shared,
             )?);
         }
         self.by_model.insert(Arc::as_ptr(model), (Arc::downgrade(model), primitives));
@@ -138,6 +144,7 @@ fn upload(
     primitive: &Primitive,
     material: Rc<GpuMaterial>,
     serial: u64,
+    shared: &SharedMaps,
 ) -> Result<GpuPrimitive> {
     let topology = match primitive.topology {
         assets::Topology::Triangles => Topology::Triangles,
@@ -171,6 +178,7 @@ fn upload(
         .transpose()?;
     let extra = extra_data(primitive)
         .map(|data| frame.upload_buffer("morph targets and influences", &data))
+        .map(|data| shared.bind_extra(frame.device(), data?))
         .transpose()?;
     let mut geometry = |vertices: &[Vertex], indices: &[u32]| -> Result<Geometry> {
         Ok(Geometry {

@@ -1,7 +1,8 @@
-//! Draws batches, with pipelines that are made on first use and do no more than each mesh needs.
+//! Draws batches, with pipelines that do no more than each mesh needs.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
+    collections::HashMap,
+    rc::Rc,
     sync::{Arc, Weak},
 };
 
@@ -14,6 +15,7 @@ use riposte_gpu::{
 use crate::{
     batches::Batch,
     gpu_material::GpuMaterial,
+    gpu_model::GpuPrimitive,
     passes::LIT_LAYOUT,
     shaders::{self, Features, features},
     vertex,
@@ -44,6 +46,10 @@ impl Role {
     fn is_lit(self) -> bool {
         matches!(self, Self::Solid | Self::Blended | Self::Decal)
     }
+
+    fn shades(self) -> bool {
+        matches!(self, Self::Solid | Self::Blended)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -60,12 +66,31 @@ pub(crate) struct Variant {
 }
 
 impl Variant {
-    fn of(Batch { primitive, material, skinned, .. }: &Batch, role: Role) -> Self {
-        let shades = role.is_lit() && role != Role::Decal;
+    /// That of triangles with nothing special.
+    pub(crate) fn usual(finish: Finish, skinned: bool, role: Role) -> Self {
+        Self {
+            skinned,
+            extra: false,
+            has_normals: role.is_lit(),
+            finish: if role.shades() { finish } else { Finish::Plain },
+            masked: false,
+            transmits: false,
+            shader: None,
+            topology: Topology::Triangles,
+        }
+    }
+
+    pub(crate) fn of(
+        primitive: &GpuPrimitive,
+        material: &GpuMaterial,
+        skinned: bool,
+        role: Role,
+    ) -> Self {
+        let shades = role.shades();
         let shader = material.shader.as_ref().filter(|it| shades || it.displaces());
         let masked = material.masked && role != Role::Decal;
         Self {
-            skinned: *skinned,
+            skinned,
             extra: primitive.extra.is_some(),
             has_normals: role.is_lit() || shader.is_some(),
             finish: match (shades, masked) {
@@ -87,14 +112,14 @@ type Pipelines = HashMap<Variant, (Pipeline, Option<Weak<ShaderCode>>)>;
 pub(crate) struct MeshPipelines {
     device: Device,
     /// For depth alone, for lit meshes, and for decals.
-    layouts: [Layout; 3],
+    layouts: [Rc<Layout>; 3],
     pipelines: HashMap<(Role, Features), Pipelines>,
 }
 
 impl MeshPipelines {
     pub(crate) fn new(device: &Device) -> Result<Self> {
         use BindingKind::{Storage, Texture, Uniform};
-        let layout = |shared, own| Layout::new(device, &[shared, own, &[Storage]]);
+        let layout = |shared, own| Layout::new(device, &[shared, own, &[Storage]]).map(Rc::new);
         let material = GpuMaterial::layout();
         let layouts = [
             layout(&[Uniform, Storage, Storage], &material)?,
@@ -126,6 +151,20 @@ impl MeshPipelines {
         encoder.bind(&self.layouts[Self::layout_index(role)], group, bindings)
     }
 
+    /// Starts to compile a variant, unless that has been done. `shader` is its material's.
+    pub(crate) fn prepare(
+        &mut self,
+        (role, scene): (Role, &[&'static str]),
+        variant: Variant,
+        shader: Option<&Arc<ShaderCode>>,
+    ) {
+        let layout = &self.layouts[Self::layout_index(role)];
+        let pipelines = self.pipelines.entry((role, scene.into())).or_default();
+        pipelines
+            .entry(variant)
+            .or_insert_with(|| start((&self.device, layout), (role, scene), variant, shader));
+    }
+
     /// The first group must have been bound. `scene` holds the features that all the batches share.
     pub(crate) fn draw(
         &mut self,
@@ -137,28 +176,23 @@ impl MeshPipelines {
         let layout = &self.layouts[Self::layout_index(role)];
         let pipelines = self.pipelines.entry((role, scene.into())).or_default();
         let mut bound_material = None;
-        for batch @ Batch { primitive, material, mirrored, .. } in batches {
-            let variant = Variant::of(batch, role);
-            let (pipeline, _) = match pipelines.entry(variant) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    let own = variant.shader.and(material.shader.as_ref());
-                    let pipeline = create(&self.device, layout, (role, scene), variant, own)?;
-                    new.insert((pipeline, own.map(Arc::downgrade)))
-                }
-            };
+        for batch @ Batch { primitive, material, mirrored, skinned, .. } in batches {
+            let variant = Variant::of(primitive, material, *skinned, role);
+            let (pipeline, _) = pipelines.entry(variant).or_insert_with(|| {
+                start((&self.device, layout), (role, scene), variant, material.shader.as_ref())
+            });
             // A ceiling that is seen only from below still keeps the sun out.
             let has_backs = material.double_sided || (role == Role::Shadow && primitive.is_flat);
             let cull = if has_backs { Cull::Nothing } else { Cull::Backs };
-            encoder.set_pipeline(pipeline, cull, *mirrored);
+            encoder.set_pipeline(pipeline, cull, *mirrored)?;
 
             let address = std::ptr::from_ref(*material);
             let reads_material = role != Role::Decal && (variant.has_normals || variant.masked);
             if reads_material && bound_material.replace(address) != Some(address) {
-                encoder.bind(layout, 1, &material.bindings())?;
+                encoder.bind_group(layout, 1, &material.bindings)?;
             }
             if let Some(extra) = &primitive.extra {
-                encoder.bind(layout, 2, &[Binding::Buffer(extra)])?;
+                encoder.bind_group(layout, 2, extra)?;
             }
             let welded = primitive.depth_only.as_ref().filter(|_| !variant.has_normals);
             let geometry = welded.unwrap_or(&primitive.shaded);
@@ -175,13 +209,13 @@ impl MeshPipelines {
     }
 }
 
-fn create(
-    device: &Device,
-    layout: &Layout,
+fn start(
+    on: (&Device, &Rc<Layout>),
     (role, scene): (Role, &[&'static str]),
     variant: Variant,
-    own: Option<&Arc<ShaderCode>>,
-) -> Result<Pipeline> {
+    shader: Option<&Arc<ShaderCode>>,
+) -> (Pipeline, Option<Weak<ShaderCode>>) {
+    let own = variant.shader.and(shader);
     let mesh = features(&[
         ("SHADED", variant.has_normals),
         ("SKINNED", variant.skinned),
@@ -206,11 +240,12 @@ fn create(
         Role::Blended => ("surface", Some(Depth::Test), true),
         Role::Decal => ("decal", Some(Depth::Test), true),
     };
-    let spirv = shaders::compile(shader, &[scene, &mesh].concat(), own.map(|it| &**it))?;
+
     info.color = (role.is_lit() || role == Role::Overdraw).then_some(Format::HDR);
-    (info.spirv, info.multisampled) = (&spirv, scene.contains(&"MULTISAMPLED"));
+    info.multisampled = scene.contains(&"MULTISAMPLED");
     (info.topology, info.streams) = (variant.topology, vertex::streams(variant));
     info.alpha_to_coverage = variant.masked && scene.contains(&"COVERAGE");
     info.vertex_only = info.color.is_none() && !variant.masked;
-    Pipeline::new(device, layout, &info)
+    let pipeline = shaders::pipeline(on, info, (shader, [scene, &mesh].concat()), own.cloned());
+    (pipeline, own.map(Arc::downgrade))
 }

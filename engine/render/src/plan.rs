@@ -182,16 +182,24 @@ impl<'a> Plan<'a> {
         self.budget.occlusion_step.filter(|_| self.lighting.environment.occlusion > 0.0)
     }
 
+    pub(crate) fn has_fog(&self) -> bool {
+        self.budget.is_steady || self.lighting.environment.fog > 0.0
+    }
+
     /// What the lit passes' shaders must allow for.
     pub(crate) fn features(&self) -> Features {
+        let (lighting, is_steady) = (&self.lighting, self.budget.is_steady);
         features(&[
             ("SUN_SHADOWS", !self.sun_tiles.is_empty()),
             ("SOFT", self.budget.cascades > 1),
-            ("LAMPS", self.lighting.has_lamps),
-            ("LAMP_SHADOWS", self.lighting.has_lamp_shadows && self.budget.lamp_tiles > 0),
+            ("LAMPS", is_steady || lighting.has_lamps),
+            (
+                "LAMP_SHADOWS",
+                (is_steady || lighting.has_lamp_shadows) && self.budget.lamp_tiles > 0,
+            ),
             ("OCCLUDED", self.occlusion_step().is_some()),
             ("PROBES", self.surroundings.0.len() > 1),
-            ("FOG", self.lighting.environment.fog > 0.0),
+            ("FOG", self.has_fog()),
             ("MULTISAMPLED", self.budget.samples > 1),
             // It leaves the picture's alpha as it was, which a transparent background cannot have.
             ("COVERAGE", self.budget.samples > 1 && !self.view.transparent),

@@ -28,6 +28,8 @@ pub(crate) struct Budget {
     pub(crate) has_bloom: bool,
     /// How far a coarser mesh may stray, in pixels.
     pub(crate) mesh_error: f32,
+    /// Whether shaders allow for lamps, fog and grading that the scene lacks, since play may bring them.
+    pub(crate) is_steady: bool,
 }
 
 impl Quality {
@@ -35,9 +37,19 @@ impl Quality {
     pub const ALL: &[(Self, &str)] =
         &[(Self::Low, "low"), (Self::Medium, "medium"), (Self::High, "high")];
 
-    /// What suits a window on a device.
-    pub fn usual_for(device: &Device) -> Self {
-        if device.is_software() { Self::Low } else { Self::High }
+    /// What suits a window on a device, with a display of a size in pixels.
+    pub fn usual_for(device: &Device, display: [u32; 2]) -> Self {
+        if device.is_software() { Self::Low } else { Self::for_gpu(device.own_memory(), display) }
+    }
+
+    fn for_gpu(own_memory: Option<u64>, [width, height]: [u32; 2]) -> Self {
+        let is_large = u64::from(width) * u64::from(height) > 2560 * 1600;
+        // A card reports a little less than it is sold with.
+        match (own_memory.map(|bytes| bytes >> 30), is_large) {
+            (Some(5..), _) | (Some(3..), false) => Self::High,
+            (Some(3..), true) | (_, false) => Self::Medium,
+            (_, true) => Self::Low,
+        }
     }
 
     pub(crate) fn budget(self) -> Budget {
@@ -52,6 +64,7 @@ impl Quality {
             occlusion_step: [None, Some(2), Some(1)][at],
             has_bloom: [false, true, true][at],
             mesh_error: [1.5, 1.0, 0.5][at],
+            is_steady: false,
         }
     }
 }
@@ -62,5 +75,21 @@ impl FromStr for Quality {
     fn from_str(text: &str) -> Result<Self, String> {
         let known = Self::ALL.iter().find(|it| it.1.eq_ignore_ascii_case(text.trim()));
         known.map(|it| it.0).ok_or_else(|| format!("expected low, medium or high, not `{text}`"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Quality::{self, High, Low, Medium};
+
+    #[test]
+    fn the_usual_quality_falls_with_memory_and_with_more_pixels() {
+        let at = |display| {
+            [None, Some(2), Some(4), Some(8)].map(|size: Option<u64>| {
+                Quality::for_gpu(size.map(|it| (it << 30) - (200 << 20)), display)
+            })
+        };
+        assert_eq!(at([1280, 800]), [Medium, Medium, High, High]);
+        assert_eq!(at([3840, 2160]), [Low, Low, Medium, High]);
     }
 }

@@ -9,6 +9,8 @@ use crate::{
     gpu_model::GpuModels,
     passes::{self, Lit, Recorder, Tools},
     plan::{Plan, Request},
+    preparing::Preparer,
+    shaders::Features,
 };
 
 /// What the latest picture took.
@@ -33,6 +35,9 @@ pub struct Renderer {
     models: GpuModels,
     tools: Tools,
     statistics: Statistics,
+    is_steady: bool,
+    /// The features that pipelines have been started for, if it starts them ahead of need.
+    prepared: Option<Option<Features>>,
 }
 
 impl Renderer {
@@ -48,12 +53,23 @@ impl Renderer {
         Ok(Self {
             quality,
             models: GpuModels::new(
+                device,
                 quality.budget().anisotropy,
                 device.reads_blocks() && !is_too_slow,
-            ),
+            )?,
             tools: Tools::new(device)?,
             statistics: Statistics::default(),
+            is_steady: false,
+            prepared: None,
         })
+    }
+
+    /// For a game in motion. As a scene's models arrive, it compiles all that they and the usual
+    /// effects need, on other threads.
+    pub fn for_play(device: &Device, quality: Quality) -> Result<Self> {
+        // A software driver runs both sides of a branch.
+        let is_steady = !(device.is_software() && quality == Quality::Low);
+        Ok(Self { is_steady, prepared: Some(None), ..Self::with_quality(device, quality)? })
     }
 
     /// What it was made for.
@@ -113,10 +129,24 @@ impl Renderer {
     ) -> Result<Rc<Image>> {
         self.models.prune();
         self.tools.prune();
-        for visual in &mut request.world.ecs.query::<&Visual>() {
-            self.models.ensure(frame, visual)?;
+        let (mut visuals, mut arrivals) = (request.world.ecs.query::<&Visual>(), Vec::new());
+        for visual in &mut visuals {
+            if self.models.ensure(frame, visual)? {
+                arrivals.push(visual);
+            }
         }
-        let mut plan = Plan::new(request, &self.models, self.quality.budget());
+        let mut budget = self.quality.budget();
+        budget.is_steady = self.is_steady;
+        let mut plan = Plan::new(request, &self.models, budget);
+        if let Some(prepared) = &mut self.prepared {
+            let mut preparer = Preparer::new(&mut self.tools, &plan);
+            if prepared.replace(plan.features()) == *prepared {
+                preparer.visuals(&self.models, arrivals.into_iter());
+            } else {
+                preparer.visuals(&self.models, request.world.ecs.query::<&Visual>().iter());
+                preparer.usual(frame.device());
+            }
+        }
         self.statistics = plan.statistics(self.models.count());
         self.tools.atlas.assign_rows(frame.device(), &mut plan.surroundings)?;
         let recorder = &mut Recorder::new(frame, &mut self.tools, &plan, request)?;

@@ -1,9 +1,10 @@
-//! Compiles each variant of a shader when it is first needed, so that none pays for what it lacks.
+//! Compiles a variant of a shader with just the features that it needs.
 
-use std::error::Error;
+use std::{error::Error, rc::Rc, sync::Arc};
 
 use naga::{back::spv, valid};
 use riposte_assets::ShaderCode;
+use riposte_gpu::{Device, Layout, Pipeline, PipelineInfo};
 use wesl::{CompileOptions, VirtualResolver, Wesl};
 
 macro_rules! modules {
@@ -30,17 +31,25 @@ pub(crate) fn features(all: &[(&'static str, bool)]) -> Features {
     all.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect()
 }
 
+/// Starts to compile one.
+pub(crate) fn pipeline(
+    (device, layout): (&Device, &Rc<Layout>),
+    info: PipelineInfo,
+    (shader, features): (&'static str, Features),
+    own: Option<Arc<ShaderCode>>,
+) -> Pipeline {
+    Pipeline::start(device, layout, info, move || compile(shader, &features, own.as_deref()))
+}
+
 /// SPIR-V.
-pub(crate) fn compile(
+fn compile(
     shader: &str,
     features: &[&str],
     own: Option<&ShaderCode>,
-) -> riposte_gpu::Result<Vec<u8>> {
-    let words =
-        translate(shader, features, own.map_or("", ShaderCode::source)).map_err(|error| {
-            riposte_gpu::Error::Unsupported(format!("shaders/{shader}.wesl {features:?}: {error}"))
-        })?;
-    Ok(bytemuck::cast_slice(&words).into())
+) -> riposte_gpu::Result<Vec<u32>> {
+    translate(shader, features, own.map_or("", ShaderCode::source)).map_err(|error| {
+        riposte_gpu::Error::Unsupported(format!("shaders/{shader}.wesl {features:?}: {error}"))
+    })
 }
 
 fn translate(shader: &str, features: &[&str], own: &str) -> Result<Vec<u32>, Box<dyn Error>> {
@@ -53,8 +62,9 @@ fn translate(shader: &str, features: &[&str], own: &str) -> Result<Vec<u32>, Box
     linker.set_options(CompileOptions { validate: false, ..Default::default() });
     linker.use_sourcemap(false).set_features(features.iter().map(|feature| (feature, true)));
     let source = format!("{own}\n{}", linker.compile(&format!("package::{shader}").parse()?)?);
-    let module =
+    let mut module =
         naga::front::wgsl::parse_str(&source).map_err(|error| error.emit_to_string(&source))?;
+    crate::discards::defer(&mut module);
     let mut validator =
         valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
     let info = validator.validate(&module).map_err(|error| error.emit_to_string(&source))?;
@@ -75,6 +85,29 @@ mod tests {
     use riposte_assets::DataFile;
 
     use super::*;
+
+    #[test]
+    fn no_derivative_is_taken_after_a_discard() {
+        const KILL: u32 = 252;
+        let own = ShaderCode::parse(
+            "fn cut(x: f32) -> f32 { if x > 0.0 { discard; } else { return x; } }
+            fn surface(at: Point, given: Paint) -> Paint {
+                loop { if at.time > 1.0 { discard; } if at.time < 2.0 { break; } }
+                switch i32(at.amount) { case 1: { discard; } default: {} }
+                var paint = given;
+                paint.alpha = dpdx(cut(at.position.x));
+                return paint;
+            }",
+        );
+        let words =
+            compile("surface", &["SHADED", "CUSTOM", "MULTISAMPLED"], Some(&own.unwrap())).unwrap();
+        let starts =
+            std::iter::successors(Some(5), |at| Some(at + (words.get(*at)? >> 16) as usize));
+        let codes = Vec::from_iter(starts.filter_map(|at| Some(words.get(at)? & 0xffff)));
+        let kills = Vec::from_iter((0..codes.len()).filter(|at| codes[*at] == KILL));
+        let last_derivative = codes.iter().rposition(|code| (207..=215).contains(code)).unwrap();
+        assert!(matches!(kills[..], [only] if only > last_derivative), "{kills:?}");
+    }
 
     /// Pictures' tests draw only some variants. Here each feature is on in one, and off in another.
     #[test]

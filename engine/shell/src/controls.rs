@@ -78,6 +78,7 @@ fn button_name(button: PointerButton) -> &'static str {
         PointerButton::Primary => "mouse_left",
         PointerButton::Secondary => "mouse_right",
         PointerButton::Middle => "mouse_middle",
-        _ => "",
+        PointerButton::Extra1 => "mouse_4",
+        PointerButton::Extra2 => "mouse_5",
     }
 }

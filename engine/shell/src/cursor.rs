@@ -26,10 +26,7 @@ impl Cursor {
         context.set_cursor_icon(CursorIcon::None);
         if self.held_by.replace(context.clone()).is_none() {
             context.send_viewport_cmd(ViewportCommand::CursorPosition(area.center()));
-            // macOS can only lock it, and X11 only confine it.
-            for grab in [CursorGrab::Locked, CursorGrab::Confined] {
-                context.send_viewport_cmd(ViewportCommand::CursorGrab(grab));
-            }
+            context.send_viewport_cmd(ViewportCommand::CursorGrab(CursorGrab::Locked));
         }
     }
 

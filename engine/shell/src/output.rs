@@ -91,7 +91,7 @@ pub(crate) fn save_game_screenshot(
     let target = Image::target(gpu.device(), "the picture", size, Format::SRGB, 1)?;
     let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
     let output = context.run_ui(input, |ui| playing.paint(ui.painter(), area));
-    painter.update_textures(output.textures_delta)?;
+    painter.update_textures(output.textures_delta);
     let (mut frame, world) = (gpu.begin_frame()?, playing.game.world());
     renderer.draw(&mut frame, &world, &View::of(&world), &target)?;
     painter.paint(

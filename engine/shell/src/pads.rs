@@ -1,9 +1,12 @@
 //! Turns gamepads into a game's input. All that are plugged in act as one.
 
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{
+    Axis, Button, EventType, Filter, Gilrs, GilrsBuilder, ev::filter::axis_dpad_to_button,
+};
+use glam::Vec2;
 use riposte_world::{Input, Key};
 
-/// Worn sticks rest this far from the middle.
+/// Worn sticks and triggers rest this far from where they should.
 const DEAD_ZONE: f32 = 0.15;
 
 #[rustfmt::skip]
@@ -26,40 +29,68 @@ const AXES: &[(Axis, [&str; 2])] = &[
     (Axis::RightStickY, ["pad_right_stick_down", "pad_right_stick_up"]),
 ];
 
-/// None where the system gives no access to gamepads.
-pub(crate) struct Pads(Option<Gilrs>);
+#[derive(Default)]
+pub(crate) struct Pads {
+    /// None where the system gives no access to gamepads.
+    devices: Option<Gilrs>,
+    /// In the order of [`AXES`].
+    axes: [f32; 4],
+}
 
 fn tilt(input: &mut Input, name: &str, amount: f32) {
     Key::named(name).into_iter().for_each(|key| input.tilt(key, amount));
 }
 
-fn press(input: &mut Input, button: Button, amount: f32) {
-    BUTTONS.iter().filter(|it| it.0 == button).for_each(|(_, name)| tilt(input, name, amount));
+fn outside_dead_zone(amount: f32) -> f32 {
+    ((amount - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
 }
 
-fn push(input: &mut Input, axis: Axis, value: f32) {
-    for (_, sides) in AXES.iter().filter(|it| it.0 == axis) {
-        for (name, amount) in sides.iter().zip([-value, value]) {
-            tilt(input, name, (amount - DEAD_ZONE) / (1.0 - DEAD_ZONE));
-        }
+fn press(input: &mut Input, button: Button, amount: f32) {
+    if let Some((_, name)) = BUTTONS.iter().find(|it| it.0 == button) {
+        tilt(input, name, outside_dead_zone(amount));
     }
 }
 
 impl Pads {
+    /// gilrs's own filters have a dead zone too, which would add to this one.
     pub(crate) fn open() -> Self {
-        Self(Gilrs::new().ok())
+        let builder = GilrsBuilder::new().with_default_filters(false).set_update_state(false);
+        Self { devices: builder.build().ok(), ..Self::default() }
     }
 
-    pub(crate) fn gather(&mut self, input: &mut Input) {
-        while let Some(event) = self.0.as_mut().and_then(Gilrs::next_event) {
-            match event.event {
-                EventType::ButtonChanged(button, amount, _) => press(input, button, amount),
-                EventType::AxisChanged(axis, value, _) => push(input, axis, value),
+    fn next_event(&mut self) -> Option<EventType> {
+        let devices = self.devices.as_mut()?;
+        let event = devices.next_event().filter_ev(&axis_dpad_to_button, devices)?;
+        devices.update(&event);
+        Some(event.event)
+    }
+
+    /// Pads reach every program, so one without the focus must ignore them.
+    pub(crate) fn gather(&mut self, input: &mut Input, is_focused: bool) {
+        while let Some(event) = self.next_event() {
+            match event {
+                EventType::ButtonChanged(button, amount, _) if is_focused => {
+                    press(input, button, amount)
+                }
+                EventType::AxisChanged(axis, value, _) => {
+                    if let Some(index) = AXES.iter().position(|it| it.0 == axis) {
+                        self.axes[index] = value;
+                    }
+                }
                 EventType::Disconnected => {
                     BUTTONS.iter().for_each(|&(button, _)| press(input, button, 0.0));
-                    AXES.iter().for_each(|&(axis, _)| push(input, axis, 0.0));
+                    self.axes = [0.0; 4];
                 }
                 _ => {}
+            }
+        }
+        // A round dead zone keeps a stick's direction. One for each axis would snap it to them.
+        for (stick, axes) in self.axes.chunks(2).zip(AXES.chunks(2)) {
+            let (direction, length) = Vec2::from_slice(stick).normalize_and_length();
+            let stick = direction * if is_focused { outside_dead_zone(length) } else { 0.0 };
+            for ((_, [negative, positive]), value) in axes.iter().zip(stick.to_array()) {
+                tilt(input, negative, -value);
+                tilt(input, positive, value);
             }
         }
     }
@@ -83,14 +114,23 @@ mod tests {
     }
 
     #[test]
-    fn sticks_and_buttons_drive_actions_outside_the_dead_zone() {
+    fn a_stick_keeps_its_direction_outside_a_round_dead_zone_and_needs_the_focus() {
+        let moved = |x, y, is_focused| {
+            let (mut input, mut actions) = (Input::default(), Actions::new(&Bindings::new()));
+            Pads { devices: None, axes: [x, y, 0.0, 0.0] }.gather(&mut input, is_focused);
+            actions.update(&input, false);
+            actions.direction(["move_left", "move_right", "move_back", "move_forward"])
+        };
+        assert_eq!([moved(0.1, -0.1, true), moved(0.0, 1.0, false)], [Vec2::ZERO; 2]);
+        assert!(moved(0.1, 0.995, true).distance(Vec2::new(0.1, 0.995)) < 0.001);
+        assert!(moved(-0.345, -0.46, true).distance(Vec2::new(-0.3, -0.4)) < 0.001);
+    }
+
+    #[test]
+    fn buttons_drive_actions() {
         let (mut input, mut actions) = (Input::default(), Actions::new(&Bindings::new()));
-        push(&mut input, Axis::LeftStickX, 0.1);
-        push(&mut input, Axis::LeftStickY, 1.0);
         press(&mut input, Button::South, 1.0);
         actions.update(&input, false);
-        let direction = actions.direction(["move_left", "move_right", "move_back", "move_forward"]);
-        assert_eq!(direction.to_array(), [0.0, 1.0]);
         assert!(actions.get("jump").unwrap().was_pressed());
         assert_eq!(actions.label("interact").unwrap(), "X");
     }

@@ -150,7 +150,8 @@ impl Playing {
             self.input.point_at(self.hud.pointed(&state.pointer).filter(|_| !is_captured));
             state.time
         });
-        self.pads.get_or_insert_with(Pads::open).gather(&mut self.input);
+        let is_focused = context.input(|state| state.focused);
+        self.pads.get_or_insert_with(Pads::open).gather(&mut self.input, is_focused);
         let seconds = self.last_frame.replace(now).map_or(0.0, |before| now - before);
         self.tell_time();
         let started = Instant::now();
@@ -164,6 +165,9 @@ impl Playing {
             step(self);
         }
         self.game.present(self.clock.between_ticks());
+        if self.replay.is_none() {
+            self.game.show_mouse_look(&self.input);
+        }
         self.speakers.update(&self.game);
         self.cursor.update(context, area, self.game.captures_cursor() && self.replay.is_none());
         context.request_repaint();

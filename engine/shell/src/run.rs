@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use riposte_game::{
-    Game, Message, Replay, RollbackCheck, Setup, Slots,
+    Display, Game, Message, Replay, RollbackCheck, Setup, Slots,
     assets::{Assets, Project},
 };
 use riposte_language::{Services, Settings};
@@ -55,7 +55,7 @@ pub struct RunArgs {
     /// The size of the window and of the screenshot
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
-    /// low, medium or high [default: the game's choice, or else high, but low in a window on a software driver]
+    /// low, medium or high [default: the game's choice, or else what suits the GPU, or high if headless]
     #[arg(long)]
     quality: Option<Quality>,
     #[command(flatten)]
@@ -213,6 +213,10 @@ impl App for Player {
     fn picture(&mut self, draw: &mut dyn FnMut(Picture)) {
         let world = self.playing.game.world();
         draw(Picture::new(&world, View::of(&world), Placement::Window).at(self.quality()));
+    }
+
+    fn display(&self) -> Display {
+        self.playing.game.display()
     }
 
     fn poll(&mut self) -> bool {

@@ -58,7 +58,7 @@ impl Pictures {
     ) -> Result<bool> {
         let quality = quality.unwrap_or(self.usual);
         if quality != self.renderer.quality() {
-            self.renderer = Renderer::with_quality(frame.device(), quality)?;
+            self.renderer = Renderer::for_play(frame.device(), quality)?;
         }
         let target = match placement {
             Placement::Window => window,
@@ -90,9 +90,12 @@ impl Pictures {
 
 impl Screen {
     pub(crate) fn new(window: Rc<Window>) -> anyhow::Result<Self> {
-        let (gpu, surface) = Surface::open(window, &Options::from_env())?;
-        let usual = quality_from_env()?.unwrap_or(Quality::usual_for(gpu.device()));
-        let renderer = Renderer::with_quality(gpu.device(), usual)?;
+        let display = window.current_monitor().map_or(window.inner_size(), |it| it.size());
+        let mut options = Options::from_env();
+        options.cache_folder = dirs::cache_dir().map(|it| it.join("riposte").join("pipelines"));
+        let (gpu, surface) = Surface::open(window, &options)?;
+        let usual = quality_from_env()?.unwrap_or(Quality::usual_for(gpu.device(), display.into()));
+        let renderer = Renderer::for_play(gpu.device(), usual)?;
         let graphics = Rc::new(RefCell::new(Graphics {
             pictures: Pictures { usual, renderer, texture: None },
             painter: UiPainter::new(gpu.device())?,
@@ -113,7 +116,9 @@ impl Screen {
         pixels_per_point: f32,
     ) -> Result<bool> {
         let Graphics { pictures, painter, surface, gpu } = &mut *self.0.borrow_mut();
-        painter.update_textures(textures)?;
+        painter.update_textures(textures);
+        surface.presentation.vsync = app.display().vsync;
+        surface.presentation.low_latency = app.display().low_latency;
         let is_timed = app.pass_times().map(|it| gpu.pass_times().clone_into(it)).is_some();
         surface.show(gpu, size, |frame, window| {
             if is_timed {

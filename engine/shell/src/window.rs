@@ -6,7 +6,8 @@ use std::{
 };
 
 use anyhow::{Context, anyhow};
-use egui::{ViewportCommand, ViewportEvent, ViewportId, ViewportInfo};
+use egui::{ViewportCommand, ViewportEvent, ViewportId, ViewportInfo, viewport::CursorGrab};
+use riposte_game::Display;
 use riposte_render::{Aids, Quality, View};
 use riposte_world::World;
 use winit::{
@@ -14,7 +15,7 @@ use winit::{
     dpi::LogicalSize,
     event::{DeviceEvent, DeviceId, ElementState, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
-    window::{Window, WindowId},
+    window::{CursorGrabMode, Window, WindowId},
 };
 
 use crate::{fonts, screen::Screen};
@@ -22,6 +23,9 @@ use crate::{fonts, screen::Screen};
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How soon to try again when nothing could be shown, as while the window is minimised.
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
+
+/// How much of a screen a window takes if it would not fit. The rest is for its frame, and for task bars.
+const SHARE_OF_SCREEN: f64 = 0.9;
 
 /// Where a picture goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +91,11 @@ pub trait App {
         None
     }
 
+    /// How its frames are to be paced.
+    fn display(&self) -> Display {
+        Display::default()
+    }
+
     /// Runs a few times a second, even when nothing is drawn. Returns whether a frame is needed.
     fn poll(&mut self) -> bool {
         false
@@ -117,7 +126,18 @@ struct Open {
     ui: egui_winit::State,
     info: ViewportInfo,
     next_frame: Option<Instant>,
+    /// Of the next frame, under a cap on their rate.
+    earliest: Instant,
+    /// Whether the cursor is wanted, and has not been got yet.
+    is_grab_due: bool,
     window: Rc<Window>,
+}
+
+/// Shrinks a size that is larger than the screen, and keeps its shape.
+fn within(size: LogicalSize<f64>, screen: LogicalSize<f64>) -> LogicalSize<f64> {
+    let room = (screen.width / size.width).min(screen.height / size.height);
+    let scale = if room > 0.0 && room < 1.0 { room * SHARE_OF_SCREEN } else { 1.0 };
+    LogicalSize::new(size.width * scale, size.height * scale)
 }
 
 impl Open {
@@ -126,9 +146,12 @@ impl Open {
         title: &str,
         [width, height]: [u32; 2],
     ) -> anyhow::Result<Self> {
+        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
+        let screen = monitor.map(|it| it.size().to_logical(it.scale_factor()));
+        let size = LogicalSize::new(width.into(), height.into());
         let attributes = Window::default_attributes()
             .with_title(title)
-            .with_inner_size(LogicalSize::new(width, height));
+            .with_inner_size(screen.map_or(size, |screen| within(size, screen)));
         let window = Rc::new(events.create_window(attributes).context("cannot open a window")?);
         let context = egui::Context::default();
         fonts::add_hangul(&context);
@@ -152,6 +175,8 @@ impl Open {
             ui,
             info,
             next_frame: Some(Instant::now()),
+            earliest: Instant::now(),
+            is_grab_due: false,
             window,
         })
     }
@@ -178,8 +203,21 @@ impl Open {
         needs_frame
     }
 
+    /// X11 refuses while another program has the cursor, as a window manager does during Alt+Tab.
+    fn try_to_grab(&mut self) {
+        // macOS can only lock it, and X11 only confine it.
+        let modes = [CursorGrabMode::Locked, CursorGrabMode::Confined];
+        self.is_grab_due = !modes.into_iter().any(|mode| self.window.set_cursor_grab(mode).is_ok());
+    }
+
+    fn due(&self) -> Option<Instant> {
+        self.next_frame.map(|wanted| wanted.max(self.earliest))
+    }
+
     /// Runs and draws one frame, and returns whether the window stays open.
     fn frame(&mut self, app: &mut dyn App) -> anyhow::Result<bool> {
+        let period = Duration::from_secs_f32(app.display().frame_cap.map_or(0.0, f32::recip));
+        self.earliest = (self.earliest + period).max(Instant::now());
         let context = self.ui.egui_ctx().clone();
         egui_winit::update_viewport_info(&mut self.info, &context, &self.window, false);
         let mut input = self.ui.take_egui_input(&self.window);
@@ -189,10 +227,15 @@ impl Open {
         let mut output = context.run_ui(input, |ui| app.update(ui));
         self.ui.handle_platform_output(&self.window, output.platform_output);
         let own = output.viewport_output.remove(&ViewportId::ROOT);
-        let (commands, delay) =
+        let (mut commands, delay) =
             own.map_or((Vec::new(), Duration::MAX), |own| (own.commands, own.repaint_delay));
         let closes = commands.contains(&ViewportCommand::Close)
             || (asked_to_close && !commands.contains(&ViewportCommand::CancelClose));
+        commands.retain(|command| {
+            let ViewportCommand::CursorGrab(mode) = command else { return true };
+            self.is_grab_due = *mode != CursorGrab::None;
+            !self.is_grab_due
+        });
         egui_winit::process_viewport_commands(
             &context,
             &mut self.info,
@@ -200,6 +243,10 @@ impl Open {
             &self.window,
             &mut Vec::new(),
         );
+
+        if self.is_grab_due {
+            self.try_to_grab();
+        }
 
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
         let shown = self.screen.show(
@@ -255,16 +302,28 @@ impl ApplicationHandler for Shell<'_> {
     // Frames run here, not on redraw requests, which a hidden window may never get.
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let (Some(open), now) = (&mut self.open, Instant::now()) else { return };
-        let mut is_due = open.next_frame.is_some_and(|due| due <= now);
+        let mut is_due = open.due().is_some_and(|due| due <= now);
         if self.next_poll <= now {
             self.next_poll = now + POLL_INTERVAL;
             is_due |= self.app.poll();
         }
         match if is_due { open.frame(self.app) } else { Ok(true) } {
             Ok(true) => events.set_control_flow(ControlFlow::WaitUntil(
-                open.next_frame.map_or(self.next_poll, |due| due.min(self.next_poll)),
+                open.due().map_or(self.next_poll, |due| due.min(self.next_poll)),
             )),
             ended => self.close(events, ended.map(drop)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_window_that_is_larger_than_the_screen_shrinks_to_fit() {
+        let on_deck = |size: [f64; 2]| <[u32; 2]>::from(within(size.into(), [1280, 800].into()));
+        assert_eq!(on_deck([1280.0, 720.0]), [1280, 720]);
+        assert_eq!(on_deck([1500.0, 900.0]), [1152, 691]);
     }
 }

@@ -39,13 +39,31 @@ pub enum Request {
 }
 
 /// How a game would like to be shown. Nothing in it depends on whether it is.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Display {
     /// `low`, `medium` or `high`.
     pub quality: Option<&'static str>,
     /// Whether its window is to fill the screen.
     pub is_fullscreen: bool,
+    /// Whether frames wait for the display.
+    pub vsync: bool,
+    /// Whether fewer frames are queued.
+    pub low_latency: bool,
+    /// The most frames a second.
+    pub frame_cap: Option<f32>,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            quality: None,
+            is_fullscreen: false,
+            vsync: true,
+            low_latency: false,
+            frame_cap: None,
+        }
+    }
 }
 
 /// A world, and the systems that keep state about it. A clone goes on exactly as the original would.

@@ -31,6 +31,7 @@ impl Key {
         "pad_left_stick", "pad_right_stick",
         "pad_left_stick_up", "pad_left_stick_down", "pad_left_stick_left", "pad_left_stick_right",
         "pad_right_stick_up", "pad_right_stick_down", "pad_right_stick_left", "pad_right_stick_right",
+        "mouse_4", "mouse_5",
     ];
 
     /// The left mouse button.

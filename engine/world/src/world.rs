@@ -424,6 +424,20 @@ impl World {
         self.ecs.get::<&Displayed>(entity).map_or(Affine3A::IDENTITY, |displayed| displayed.0)
     }
 
+    /// Moves an entity, with all below it, in the picture alone and until the world is next presented.
+    pub fn display_at(&mut self, entity: Entity, place: Affine3A) {
+        let change = place * self.displayed(entity).inverse();
+        let mut pending = Vec::from_iter(change.is_finite().then_some(entity));
+        while let Some(entity) = pending.pop() {
+            if let Ok((displayed, children)) =
+                self.ecs.query_one_mut::<(&mut Displayed, &Children)>(entity)
+            {
+                displayed.0 = change * displayed.0;
+                pending.extend(children.0.values());
+            }
+        }
+    }
+
     /// The local transform that would put an entity at `wanted` in the world.
     /// Under a parent that is scaled to nothing, that is its present one.
     pub fn local_for(&self, entity: Entity, wanted: Transform) -> Transform {

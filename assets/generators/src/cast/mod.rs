@@ -87,6 +87,14 @@ fn model(name: &str, skin: Paint, girth: f32, dress: fn(&mut Figure)) -> Vec<u8>
     gltf.to_glb()
 }
 
+/// The adventurer's file with 30,000 vertices, as a detailed character has.
+pub fn dense_adventurer() -> Vec<u8> {
+    model("Adventurer", FAIR, 1.0, |figure| {
+        people::adventurer(figure);
+        figure.model.subdivide(30_000);
+    })
+}
+
 pub(crate) const FILES: &[Recipe] = &[
     ("assets/models/adventurer.glb", || model("Adventurer", FAIR, 1.0, people::adventurer)),
     ("assets/models/harbourmaster.glb", || {

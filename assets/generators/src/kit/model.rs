@@ -1,6 +1,6 @@
 //! Gathers painted solids into one mesh, with a primitive for each finish.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::Vec3;
 use serde_json::{Value, json};
@@ -48,6 +48,39 @@ impl Surface {
             self.weights.extend([1.0 - share, share, 0.0, 0.0]);
         }
         u16::try_from(self.positions.len() / 3 - 1).expect("a finish has under 65,536 vertices")
+    }
+
+    /// Adds a vertex halfway between two, which is like the first in all else.
+    fn between(&mut self, [first, second]: [u16; 2]) -> u16 {
+        let [a, b] = [first, second].map(usize::from);
+        for list in [&mut self.positions, &mut self.normals] {
+            let middle = [0, 1, 2].map(|axis| list[3 * a + axis].midpoint(list[3 * b + axis]));
+            list.extend(middle);
+        }
+        let last = self.normals.len() - 3;
+        Vec3::from_slice(&self.normals[last..])
+            .normalize()
+            .write_to_slice(&mut self.normals[last..]);
+        self.colors.extend_from_within(4 * a..4 * a + 4);
+        self.joints.extend_from_within(4 * a..4 * a + 4);
+        self.weights.extend_from_within(4 * a..4 * a + 4);
+        u16::try_from(last / 3).expect("a finish has under 65,536 vertices")
+    }
+
+    /// Cuts a skinned surface's triangles in four, the oldest first, until it has some number of vertices.
+    fn subdivide(&mut self, vertices: usize) {
+        let mut triangles = VecDeque::from(self.indices.as_chunks().0.to_vec());
+        let mut middles = BTreeMap::new();
+        while self.positions.len() / 3 < vertices
+            && let Some([a, b, c]) = triangles.pop_front()
+        {
+            let [ab, bc, ca] = [[a, b], [b, c], [c, a]].map(|[from, to]| {
+                let side = [from.min(to), from.max(to)];
+                *middles.entry(side).or_insert_with(|| self.between(side))
+            });
+            triangles.extend([[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]);
+        }
+        self.indices = triangles.into_iter().flatten().collect();
     }
 
     fn write(&self, gltf: &mut Gltf, paint: Paint) -> Value {
@@ -151,6 +184,14 @@ impl Model {
         let surface = self.surface(super::palette::GRASS);
         let indices = corners.map(|corner| surface.vertex(corner, normal, color, None));
         surface.indices.extend(indices);
+    }
+
+    /// Gives a skinned model at least some number of vertices, and keeps its shape.
+    pub(crate) fn subdivide(&mut self, vertices: usize) {
+        let total: usize = self.0.iter().map(|(_, it)| it.positions.len() / 3).sum();
+        for (_, surface) in &mut self.0 {
+            surface.subdivide((surface.positions.len() / 3 * vertices).div_ceil(total));
+        }
     }
 
     /// Returns the mesh's index.

@@ -54,6 +54,13 @@ pub(super) fn start(assets: &Assets, path: &str, count: u32, mode: Mode) -> Resu
     Ok((game, scale))
 }
 
+/// As a game would have them. The workload that is shared with other engines has none.
+pub(super) fn allow_levels_of_detail(game: &mut Game) {
+    for file in game.world_mut().ecs.query_mut::<&mut ModelFile>() {
+        file.levels_of_detail = true;
+    }
+}
+
 fn set_walking(game: &mut Game, width: f32) {
     let mut settings = Character::default();
     settings.radius = 0.35;

@@ -6,6 +6,7 @@ mod crowd;
 mod crowd_scene;
 mod duels;
 mod editor;
+mod gpu;
 mod levels;
 mod lights;
 mod process;
@@ -38,6 +39,8 @@ pub(crate) enum Benchmark {
     Editor(editor::Args),
     /// Play duels one after another, with no window. Prints one line of JSON
     Duels(duels::Args),
+    /// Check the demo's pictures, and time each pass of it and of a crowd. Prints one line of JSON
+    Gpu(gpu::Args),
     /// Draw a floor under 8 small lights, and under 256. Prints one line of JSON
     Lights(lights::Args),
     /// Bake the navmesh of a generated level, change it, and find paths. Prints one line of JSON
@@ -61,6 +64,7 @@ pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()>
         Benchmark::Navmesh(args) => levels::run_baking(args),
         Benchmark::Colliders(args) => levels::run_copying(args),
         Benchmark::Piles => levels::run_piles(),
+        Benchmark::Gpu(args) => gpu::run(args),
         Benchmark::Lights(args) => lights::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
         Benchmark::Table(args) => table::run(args),

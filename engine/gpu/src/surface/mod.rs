@@ -15,6 +15,25 @@ use crate::{
 };
 use swapchain::Swapchain;
 
+/// While a window's edge is dragged, no more old swapchains than this wait to be destroyed.
+const MOST_RETIRED: usize = 8;
+
+/// How frames reach the display.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Presentation {
+    /// Whether each waits for the display, so that none tears.
+    pub vsync: bool,
+    /// Whether fewer are queued, which shows input sooner and may lower their rate.
+    pub low_latency: bool,
+}
+
+impl Default for Presentation {
+    fn default() -> Self {
+        Self { vsync: true, low_latency: false }
+    }
+}
+
 trait Window: HasDisplayHandle + HasWindowHandle {}
 
 impl<T: HasDisplayHandle + HasWindowHandle> Window for T {}
@@ -59,7 +78,10 @@ impl Drop for RawSurface {
 
 /// A window to draw to. It recreates its swapchain and its surface whenever they stop fitting.
 pub struct Surface {
+    /// It can be changed at any time.
+    pub presentation: Presentation,
     swapchain: Option<Swapchain>,
+    retired: Vec<Swapchain>,
     raw: Option<Rc<RawSurface>>,
     window: Rc<dyn Window>,
     /// Results that stand in for the driver's, at the next acquisition and the next presentation.
@@ -82,11 +104,13 @@ impl Surface {
         // SAFETY: The adapter, its queue family and the surface all belong to this instance.
         let presents = |adapter, family| unsafe { raw.functions.get_physical_device_surface_support(adapter, family, raw.raw) } == Ok(true);
         let adapter =
-            adapter::choose(&adapter::usable(&instance, presents)?, options.adapter.as_deref())?;
+            adapter::choose(&adapter::all(&instance, presents)?, options.adapter.as_deref())?;
         let gpu =
             Gpu::on(Device::new(instance, adapter, &[khr::swapchain::NAME.as_ptr()], options)?)?;
         let surface = Self {
+            presentation: Presentation::default(),
             swapchain: None,
+            retired: Vec::new(),
             raw: Some(Rc::new(raw)),
             window,
             #[cfg(test)]
@@ -109,9 +133,13 @@ impl Surface {
             return Ok(false);
         }
         match self.try_show(gpu, size, record) {
-            Err(Error::Vulkan(vk::Result::ERROR_OUT_OF_DATE_KHR)) => self.swapchain = None,
+            Err(Error::Vulkan(vk::Result::ERROR_OUT_OF_DATE_KHR)) => {
+                if let Some(swapchain) = &mut self.swapchain {
+                    swapchain.is_stale = true;
+                }
+            }
             Err(Error::Vulkan(vk::Result::ERROR_SURFACE_LOST_KHR)) => {
-                (self.swapchain, self.raw) = (None, None)
+                (self.swapchain, self.retired, self.raw) = (None, Vec::new(), None)
             }
             other => return other,
         }
@@ -130,10 +158,15 @@ impl Surface {
                 self.raw.insert(Rc::new(RawSurface::new(&gpu.device().0.instance, &self.window)?))
             }
         };
-        // A window can have only one swapchain, so the old one goes first.
-        self.swapchain.take_if(|swapchain| swapchain.asked_size != size || swapchain.is_suboptimal);
-        if self.swapchain.is_none() {
-            self.swapchain = Swapchain::new(gpu.device(), raw, size)?;
+        let wanted = (size, self.presentation);
+        if self.swapchain.as_ref().is_none_or(|it| it.asked != wanted || it.is_stale) {
+            let new = Swapchain::new(gpu.device(), raw, wanted, self.swapchain.as_ref());
+            let Some(new) = new.transpose() else { return Ok(false) };
+            if self.retired.len() >= MOST_RETIRED {
+                self.retired.clear();
+            }
+            self.retired.extend(self.swapchain.take());
+            self.swapchain = Some(new?);
         }
         let Some(swapchain) = &mut self.swapchain else {
             return Ok(false);
@@ -150,6 +183,10 @@ impl Surface {
         let submitted = frame.submit();
         if !matches!(submitted, Err(Error::Vulkan(_))) {
             swapchain.present(index)?;
+            swapchain.release(&mut self.retired);
+            if self.presentation.low_latency {
+                gpu.finish_frames()?;
+            }
         }
         #[cfg(test)]
         self.faults[1].take().map_or(Ok(()), Err)?;

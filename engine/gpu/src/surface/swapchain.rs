@@ -2,10 +2,13 @@ use std::rc::Rc;
 
 use ash::{khr, vk};
 
-use super::RawSurface;
+use super::{Presentation, RawSurface};
 use crate::{
-    Device, Format, Frame, Image, Result, barrier::Usage, device::Owned, error::unsupported,
-    frame::semaphore,
+    Device, Format, Frame, Image, Result,
+    barrier::Usage,
+    device::Owned,
+    error::unsupported,
+    frame::{FRAMES_IN_FLIGHT, semaphore},
 };
 
 pub(super) struct Swapchain {
@@ -14,25 +17,40 @@ pub(super) struct Swapchain {
     /// Each with the semaphore that its presentation waits for. One for each frame in flight would
     /// not do: only acquiring an image again shows that its last presentation is over.
     images: Vec<(Image, Owned<vk::Semaphore>)>,
-    pub(super) asked_size: [u32; 2],
-    pub(super) is_suboptimal: bool,
+    pub(super) asked: ([u32; 2], Presentation),
+    /// Whether it no longer fits its window.
+    pub(super) is_stale: bool,
+    presented: usize,
+    /// Whether its images are known to be out of use.
+    is_finished: bool,
     device: Device,
     _surface: Rc<RawSurface>,
 }
 
+/// Every driver has the last, which waits for the display.
+fn present_mode(offered: &[vk::PresentModeKHR], presentation: Presentation) -> vk::PresentModeKHR {
+    let unsynced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
+    let fitting = unsynced.into_iter().find(|mode| !presentation.vsync && offered.contains(mode));
+    fitting.unwrap_or(vk::PresentModeKHR::FIFO)
+}
+
 impl Swapchain {
-    /// None if the window has no area.
+    /// None if the window has no area. Otherwise the `old` one is retired, even by a failure.
     pub(super) fn new(
         device: &Device,
         surface: &Rc<RawSurface>,
-        size: [u32; 2],
+        (size, presentation): ([u32; 2], Presentation),
+        old: Option<&Self>,
     ) -> Result<Option<Self>> {
         let adapter = device.0.adapter.raw;
         // SAFETY: The adapter and the surface belong to one instance.
-        let (limits, formats) = unsafe {
+        let (limits, formats, modes) = unsafe {
             (
                 surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw)?,
                 surface.functions.get_physical_device_surface_formats(adapter, surface.raw)?,
+                surface
+                    .functions
+                    .get_physical_device_surface_present_modes(adapter, surface.raw)?,
             )
         };
         let (least, most) = (limits.min_image_extent, limits.max_image_extent);
@@ -57,11 +75,13 @@ impl Swapchain {
             .ok_or_else(|| unsupported("the window offers no sRGB format"))?;
         let most_images =
             if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
+        // Each image in the queue is another refresh between input and picture.
+        let spare_images = u32::from(!presentation.low_latency);
         // The lowest bit, which is opaque wherever that is offered.
         let alphas = limits.supported_composite_alpha.as_raw();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(surface.raw)
-            .min_image_count((limits.min_image_count + 1).min(most_images))
+            .min_image_count((limits.min_image_count + spare_images).min(most_images))
             .image_format(format.format)
             .image_color_space(format.color_space)
             .image_extent(extent)
@@ -69,18 +89,21 @@ impl Swapchain {
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(limits.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alphas & alphas.wrapping_neg()))
-            .present_mode(vk::PresentModeKHR::FIFO)
+            .present_mode(present_mode(&modes, presentation))
+            .old_swapchain(old.map(|old| old.raw).unwrap_or_default())
             .clipped(true);
         let functions = khr::swapchain::Device::new(&device.0.instance.raw, device.raw());
-        // SAFETY: Every setting is one that the surface reported, and it has no other swapchain.
+        // SAFETY: Every setting is one that the surface reported, and any other swapchain of it is retired.
         let raw = unsafe { functions.create_swapchain(&info, None) }?;
         let (images, device, _surface) = (Vec::new(), device.clone(), surface.clone());
         let mut swapchain = Self {
             raw,
             functions,
             images,
-            asked_size: size,
-            is_suboptimal: false,
+            asked: (size, presentation),
+            is_stale: false,
+            presented: 0,
+            is_finished: false,
             device,
             _surface,
         };
@@ -108,7 +131,7 @@ impl Swapchain {
                 vk::Fence::null(),
             )
         }?;
-        self.is_suboptimal |= suboptimal;
+        self.is_stale |= suboptimal;
         self.image(index).usages[0].set(Usage::Acquired);
         frame.signal = Some(self.images[index as usize].1.raw);
         Ok(index)
@@ -126,17 +149,46 @@ impl Swapchain {
             .swapchains(&swapchains)
             .image_indices(&indices);
         // SAFETY: The image was acquired, and a submitted frame readies it and signals the semaphore.
-        self.is_suboptimal |= unsafe { self.functions.queue_present(self.device.0.queue, &info) }?;
+        self.is_stale |= unsafe { self.functions.queue_present(self.device.0.queue, &info) }?;
+        self.presented += 1;
         Ok(())
+    }
+
+    /// Destroys those before it, once they are out of use. Vulkan has no fence for a presentation, but
+    /// by this count an image has come back and been drawn to again, so all earlier ones are over.
+    pub(super) fn release(&self, retired: &mut Vec<Self>) {
+        if self.presented > self.images.len() + FRAMES_IN_FLIGHT {
+            for old in retired.iter_mut() {
+                old.is_finished = true;
+            }
+            retired.clear();
+        }
     }
 }
 
 impl Drop for Swapchain {
     fn drop(&mut self) {
-        // SAFETY: Once the device is idle nothing uses the images. Their views may go later.
-        unsafe {
-            self.device.raw().device_wait_idle().ok();
-            self.functions.destroy_swapchain(self.raw, None);
+        if !self.is_finished {
+            self.device.wait_idle().ok();
+        }
+        // SAFETY: Nothing uses the images any more. Their views may go later.
+        unsafe { self.functions.destroy_swapchain(self.raw, None) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use vk::PresentModeKHR as Mode;
+
+    use super::*;
+
+    #[test]
+    fn without_vsync_the_least_waiting_mode_is_taken() {
+        let all = [Mode::FIFO, Mode::MAILBOX, Mode::IMMEDIATE];
+        let unsynced = Presentation { vsync: false, ..Presentation::default() };
+        assert_eq!(present_mode(&all, Presentation::default()), Mode::FIFO);
+        for count in 1..=3 {
+            assert_eq!(present_mode(&all[..count], unsynced), all[count - 1]);
         }
     }
 }

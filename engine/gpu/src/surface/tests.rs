@@ -118,6 +118,11 @@ fn it_survives_resizing_and_having_no_area() {
         fixture.assert_shows(side);
         assert!(!fixture.fill(0, [0.0; 4]));
     }
+    for (vsync, low_latency) in [(false, false), (true, true)] {
+        fixture.surface.presentation = crate::Presentation { vsync, low_latency };
+        fixture.assert_shows(90);
+    }
+    assert_eq!((fixture.gpu.device().counters().idle_waits, fixture.surface.retired.len()), (0, 0));
     drop(fixture);
     assert!(!crate::validation_failed());
 }
@@ -129,7 +134,7 @@ fn it_recovers_from_an_outdated_swapchain_and_a_lost_surface() {
         for when in [0, 1] {
             fixture.surface.faults[when] = Some(fault);
             assert!(!fixture.fill(64, [0.0; 4]));
-            assert!(fixture.surface.swapchain.is_none());
+            assert!(fixture.surface.swapchain.as_ref().is_none_or(|it| it.is_stale));
             assert_eq!(fixture.surface.raw.is_none(), fault == vk::Result::ERROR_SURFACE_LOST_KHR);
             fixture.assert_shows(64);
         }

@@ -42,7 +42,7 @@ pub(crate) struct Tools {
     pub(crate) sprites: SpritePipelines,
     pub(crate) samplers: Rc<Samplers>,
     targets: Targets,
-    screens: HashMap<(&'static str, Features, Format, u32), (Layout, Pipeline)>,
+    screens: HashMap<(&'static str, Features, Format, u32), Pipeline>,
 }
 
 impl Tools {
@@ -168,7 +168,7 @@ impl<'a, 'f> Recorder<'a, 'f> {
         let Screen { name, shader, features, writes, bindings, blends, area } = screen;
         let (target, device) = (writes[0].image(), self.frame.device());
         let key = (shader, features, target.format(), target.samples());
-        let (layout, pipeline) = match self.tools.screens.entry(key) {
+        let pipeline = match self.tools.screens.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let kinds = Vec::from_iter(bindings.iter().map(|it| match it {
@@ -176,20 +176,19 @@ impl<'a, 'f> Recorder<'a, 'f> {
                     Binding::Sampler(_) => BindingKind::Sampler,
                     _ => BindingKind::Uniform,
                 }));
-                let (spirv, mut info) =
-                    (shaders::compile(shader, &new.key().1, None)?, PipelineInfo::default());
-                (info.spirv, info.color, info.blends) = (&spirv, Some(target.format()), blends);
+                let mut info = PipelineInfo::default();
+                (info.color, info.blends) = (Some(target.format()), blends);
                 (info.depth, info.multisampled) =
                     (writes.get(1).map(|_| Depth::Test), target.samples() > 1);
-                let layout = Layout::new(device, &[&kinds])?;
-                let pipeline = Pipeline::new(device, &layout, &info)?;
-                new.insert((layout, pipeline))
+                let layout = Rc::new(Layout::new(device, &[&kinds])?);
+                let variant = (shader, new.key().1.clone());
+                new.insert(shaders::pipeline((device, &layout), info, variant, None))
             }
         };
         self.frame.pass(&Pass { name, writes, reads: &textures(bindings) }, |encoder| {
             area.into_iter().for_each(|[corner, size]| encoder.set_viewport(corner, size));
-            encoder.set_pipeline(pipeline, Cull::Nothing, false);
-            encoder.bind(layout, 0, bindings)?;
+            encoder.set_pipeline(pipeline, Cull::Nothing, false)?;
+            encoder.bind(pipeline.layout(), 0, bindings)?;
             encoder.draw_triangle();
             Ok(())
         })

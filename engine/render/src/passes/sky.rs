@@ -21,7 +21,7 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
         features: features(&[
             ("PANORAMA", picture.is_some()),
             ("CLOUDS", picture.is_none() && environment.clouds > 0.0),
-            ("FOG", environment.fog > 0.0),
+            ("FOG", plan.has_fog()),
             ("BAKING", is_baking),
         ]),
         writes: &lit.writes(),

@@ -24,7 +24,7 @@ pub(crate) fn record(
     let (environment, is_plain) =
         (&recorder.plan.lighting.environment, recorder.plan.debug.is_some());
     let mut look = grading(environment);
-    let is_graded = look != grading(&Environment::default());
+    let is_graded = recorder.plan.budget.is_steady || look != grading(&Environment::default());
     look[2][0] = environment.bloom;
     let (look, samplers) = (recorder.frame.stream("look", &look)?, recorder.tools.samplers.clone());
     recorder.screen(Screen {

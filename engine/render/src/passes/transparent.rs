@@ -1,6 +1,6 @@
 //! Blends see-through meshes, particles and trails over the picture, from far to near.
 
-use std::collections::{HashMap, hash_map::Entry};
+use std::{collections::HashMap, rc::Rc};
 
 use riposte_effects::{Corner, Sprites};
 use riposte_gpu::{
@@ -22,31 +22,39 @@ fn vertex(Corner { position: at, uv, color, seed, ragged, .. }: &Corner) -> Vert
 }
 
 pub(crate) struct SpritePipelines {
-    layout: Layout,
+    layout: Rc<Layout>,
     pipelines: HashMap<Features, Pipeline>,
 }
 
 impl SpritePipelines {
     pub(crate) fn new(device: &Device) -> Result<Self> {
-        let layout = Layout::new(device, &[&LIT_LAYOUT, &[BindingKind::Texture]])?;
+        let layout = Layout::new(device, &[&LIT_LAYOUT, &[BindingKind::Texture]])?.into();
         Ok(Self { layout, pipelines: HashMap::new() })
     }
 
-    fn get(&mut self, device: &Device, features: Features) -> Result<&Pipeline> {
-        let new = match self.pipelines.entry(features) {
-            Entry::Occupied(known) => return Ok(known.into_mut()),
-            Entry::Vacant(new) => new,
-        };
-        let (spirv, mut info) =
-            (shaders::compile("sprite", new.key(), None)?, PipelineInfo::default());
-        (info.spirv, info.blends, info.multisampled) =
-            (&spirv, true, new.key().contains(&"MULTISAMPLED"));
-        (info.color, info.depth) = (Some(Format::HDR), Some(Depth::Test));
-        let attributes =
-            vec![(0, Attribute::VEC3, 0), (1, Attribute::VEC4, 12), (2, Attribute::VEC4, 28)];
-        info.streams =
-            vec![VertexStream { stride: size_of::<Vertex>(), per_instance: false, attributes }];
-        Ok(new.insert(Pipeline::new(device, &self.layout, &info)?))
+    /// `scene` holds the features of the lit passes.
+    pub(crate) fn get(
+        &mut self,
+        device: &Device,
+        scene: &[&'static str],
+        has_image: bool,
+        is_lit: bool,
+    ) -> &Pipeline {
+        let own = features(&[
+            ("IMAGE", has_image),
+            ("LIT", is_lit),
+            ("FADES", scene.contains(&"OCCLUDED")),
+        ]);
+        self.pipelines.entry([scene, &own].concat()).or_insert_with_key(|features| {
+            let mut info = PipelineInfo::default();
+            (info.blends, info.multisampled) = (true, features.contains(&"MULTISAMPLED"));
+            (info.color, info.depth) = (Some(Format::HDR), Some(Depth::Test));
+            let attributes =
+                vec![(0, Attribute::VEC3, 0), (1, Attribute::VEC4, 12), (2, Attribute::VEC4, 28)];
+            info.streams =
+                vec![VertexStream { stride: size_of::<Vertex>(), per_instance: false, attributes }];
+            shaders::pipeline((device, &self.layout), info, ("sprite", features.clone()), None)
+        })
     }
 }
 
@@ -62,12 +70,13 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
     let images = sprites.iter().map(image).collect::<Result<Vec<_>>>()?;
     let pass = Pass { name: "transparent", writes: &lit.writes(), reads: &lit.reads() };
     frame.pass(&pass, |encoder| {
-        let (mut meshes, mut first) = (&plan.blended[..], 0);
+        let (mut meshes, mut first, mut is_bound) = (&plan.blended[..], 0, false);
         for next in sprites.iter().zip(&images).map(Some).chain([None]) {
             let depth = next.map_or(f32::MIN, |it| it.0.position.dot(plan.view.forward()));
             let behind;
             (behind, meshes) = meshes.split_at(meshes.partition_point(|it| it.depth >= depth));
             if !behind.is_empty() {
+                is_bound = false;
                 tools.meshes.bind(encoder, Role::Blended, 0, &lit.bindings())?;
                 tools.meshes.draw(
                     encoder,
@@ -77,17 +86,15 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
                 )?;
             }
             let Some((sprites, image)) = next else { break };
-            let own = [
-                ("IMAGE", image.is_some()),
-                ("LIT", sprites.is_lit),
-                ("FADES", lit.occlusion.is_some()),
-            ];
             let pipeline =
-                tools.sprites.get(device, [lit.features.clone(), features(&own)].concat())?;
-            encoder.set_pipeline(pipeline, Cull::Nothing, false);
-            encoder.bind(&tools.sprites.layout, 0, &lit.bindings())?;
-            let texture = Binding::Texture(image.as_ref().unwrap_or(&lit.table));
-            encoder.bind(&tools.sprites.layout, 1, &[texture])?;
+                tools.sprites.get(device, &lit.features, image.is_some(), sprites.is_lit);
+            encoder.set_pipeline(pipeline, Cull::Nothing, false)?;
+            if !std::mem::replace(&mut is_bound, true) {
+                encoder.bind(pipeline.layout(), 0, &lit.bindings())?;
+            }
+            if let Some(image) = image {
+                encoder.bind(pipeline.layout(), 1, &[Binding::Texture(image)])?;
+            }
             let end = first + sprites.corners.len() as u32;
             encoder.draw(&vertices, std::mem::replace(&mut first, end)..end);
         }

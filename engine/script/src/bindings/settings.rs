@@ -70,6 +70,33 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
         },
     )?;
     module.function(
+        "set_vsync(vsync: boolean)",
+        "Has frames wait for the display, as they do at first, or lets them tear. The editor ignores it.",
+        |sim, vsync| {
+            sim.display.vsync = vsync;
+            Ok(())
+        },
+    )?;
+    module.function(
+        "set_frame_cap(frames_a_second: number|nil)",
+        "Draws no more often than this, which is from 10 to 1,000, or with nil as often as it can. The editor ignores it.",
+        |sim, cap: Option<f64>| {
+            if let Some(cap) = cap.filter(|cap| !(10.0..=1000.0).contains(cap)) {
+                fail!("expected from 10 to 1,000 frames a second, or nil, not {cap}");
+            }
+            sim.display.frame_cap = cap.map(|cap| cap as f32);
+            Ok(())
+        },
+    )?;
+    module.function(
+        "set_low_latency(low: boolean)",
+        "Finishes each frame before it reads the input for the next. That shows input sooner, and may lower the frame rate. The editor ignores it.",
+        |sim, is_low| {
+            sim.display.low_latency = is_low;
+            Ok(())
+        },
+    )?;
+    module.function(
         "set_fullscreen(fullscreen: boolean)",
         "Has the game's window fill the screen, or not. The editor ignores it.",
         |sim, is_fullscreen| {

@@ -1,5 +1,7 @@
-use glam::{Vec2, Vec3};
-use riposte_world::{Camera, Component, Entity, EntityId, Key, TICK_SECONDS, Transform, Widget};
+use glam::{Quat, Vec2, Vec3};
+use riposte_world::{
+    Camera, Component, Entity, EntityId, Input, Key, TICK_SECONDS, Transform, Widget,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -66,16 +68,66 @@ struct Following {
     target: Entity,
     focus: Vec3,
     distance: f32,
+    /// Those two, a tick before.
+    before: (Vec3, f32),
+    /// How far the mouse has turned it in the latest tick.
+    mouse_turn: Vec2,
 }
 
-/// How far the player turns the view in this tick, in radians to the right and up.
-fn steering(Simulation { world, input, actions, captures_cursor, .. }: &Simulation) -> Vec2 {
+/// How far the mouse and a stick turn the view in a tick, in radians to the right and up.
+fn steering(
+    Simulation { world, actions, captures_cursor, .. }: &Simulation,
+    input: &Input,
+) -> [Vec2; 2] {
     let scale =
         if *captures_cursor { PIXELS_PER_COUNT } else { input.is_down(Key::MOUSE_RIGHT).into() };
     let mouse = input.mouse_motion() * Vec2::new(1.0, -1.0) * scale;
     let stick = actions.direction(["look_left", "look_right", "look_down", "look_up"]);
-    let turn = mouse * RADIANS_PER_PIXEL + stick * STICK_SPEED * TICK_SECONDS;
-    if turn == Vec2::ZERO || Widget::open_menu(world).is_some() { Vec2::ZERO } else { turn }
+    let turns = [mouse * RADIANS_PER_PIXEL, stick * STICK_SPEED * TICK_SECONDS];
+    if turns == [Vec2::ZERO; 2] || Widget::open_menu(world).is_some() {
+        [Vec2::ZERO; 2]
+    } else {
+        turns
+    }
+}
+
+fn turned(rotation: Quat, drift: f32, turn: Vec2) -> Quat {
+    let pitch = pitch_of(rotation);
+    let steepest = STEEPEST_PITCH.max(pitch.abs());
+    level(yaw_of(rotation) + drift - turn.x, (pitch + turn.y).clamp(-steepest, steepest))
+}
+
+impl Simulation {
+    /// Turns a presented view by all of the mouse's motion so far, with that in the next tick's input.
+    /// Ticks take unequal numbers of frames, so a turn that is shown between two of them is uneven.
+    pub fn show_mouse_look(&mut self, next: &Input) {
+        let world = &self.world;
+        let follows = |camera| {
+            let settings = world.ecs.get::<&FollowCamera>(camera).ok()?;
+            let state = *world.ecs.get::<&Following>(camera).ok()?;
+            let target = world.entity(settings.target.as_ref()?)?;
+            (target == state.target).then_some((camera, settings.sensitivity, state))
+        };
+        let active = Camera::active(world).filter(|_| !self.is_paused);
+        let Some((camera, sensitivity, state)) =
+            active.and_then(|it| world.lineage(it).find_map(follows))
+        else {
+            return;
+        };
+        let (amount, [coming, _]) = (world.between_ticks(), steering(self, next));
+        let turn = state.mouse_turn * (1.0 - amount) + coming * sensitivity;
+        if turn == Vec2::ZERO {
+            return;
+        }
+        let shown = Transform::from_matrix(&world.displayed(camera));
+        let (rotation, focus) =
+            (turned(shown.rotation, 0.0, turn), state.before.0.lerp(state.focus, amount));
+        let (back, distance) =
+            (rotation * Vec3::Z, state.before.1 + (state.distance - state.before.1) * amount);
+        let room = room(&self.physics, focus, focus + back * distance, Some(state.target));
+        let position = focus + back * room.unwrap_or(distance);
+        self.world.display_at(camera, Transform { position, rotation, ..shown }.to_matrix());
+    }
 }
 
 pub(super) fn update(sim: &mut Simulation) {
@@ -83,7 +135,7 @@ pub(super) fn update(sim: &mut Simulation) {
     if cameras.is_empty() {
         return;
     }
-    let (steering, active) = (steering(sim), Camera::active(&sim.world));
+    let ([mouse, stick], active) = (steering(sim, &sim.input), Camera::active(&sim.world));
     let Simulation { world, physics, .. } = sim;
     for camera in cameras {
         let Ok((settings, before)) =
@@ -95,7 +147,13 @@ pub(super) fn update(sim: &mut Simulation) {
         let Some(target) = settings.target.and_then(|id| world.entity(&id)) else { continue };
         let wanted =
             Vec3::from(world.world_transform(target).translation) + Vec3::Y * settings.height;
-        let fresh = Following { target, focus: wanted, distance: settings.distance };
+        let fresh = Following {
+            target,
+            focus: wanted,
+            distance: settings.distance,
+            before: (wanted, settings.distance),
+            mouse_turn: Vec2::ZERO,
+        };
         let before = before.filter(|before| before.target == target).unwrap_or(fresh);
 
         // A focus that trails round a corner would end up inside the wall.
@@ -106,15 +164,10 @@ pub(super) fn update(sim: &mut Simulation) {
         let mut rotation = Transform::from_matrix(&world.world_transform(camera)).rotation;
         let is_seen_through =
             active.is_some_and(|it| world.lineage(it).any(|above| above == camera));
-        let turn = steering * settings.sensitivity * f32::from(is_seen_through);
+        let [turn, mouse_turn] =
+            [mouse + stick, mouse].map(|it| it * settings.sensitivity * f32::from(is_seen_through));
         if turn != Vec2::ZERO || settings.orbit_speed != 0.0 {
-            let (pitch, drift) =
-                (pitch_of(rotation), settings.orbit_speed.to_radians() * TICK_SECONDS);
-            let steepest = STEEPEST_PITCH.max(pitch.abs());
-            rotation = level(
-                yaw_of(rotation) + drift - turn.x,
-                (pitch + turn.y).clamp(-steepest, steepest),
-            );
+            rotation = turned(rotation, settings.orbit_speed.to_radians() * TICK_SECONDS, turn);
         }
         let foe = riposte_combat::Combat::target(world, target)
             .map(|it| Vec3::from(world.world_transform(it).translation));
@@ -131,6 +184,7 @@ pub(super) fn update(sim: &mut Simulation) {
         let distance = room.min(before.distance + (room - before.distance) * EASING_OUT);
 
         world.place(camera, focus + back * distance, rotation);
-        world.insert(camera, Following { target, focus, distance });
+        let before = (before.focus, before.distance);
+        world.insert(camera, Following { target, focus, distance, before, mouse_turn });
     }
 }
