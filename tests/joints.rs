@@ -33,6 +33,25 @@ fn a_kicked_hinge_turns_about_its_anchor_and_a_motor_holds_it_at_its_limit() {
 }
 
 #[test]
+fn a_mirrored_joint_moves_as_its_mirror_image() {
+    let motor = |kind| json!({ "kind": kind, "anchor": [-1, 0, 0], "axis": [1, 2, 3], "limited": true, "max": 40, "motor_speed": 20, "motor_force": 900 });
+    for joint in [motor("hinge"), motor("slider")] {
+        let end = |scale: [f32; 3]| {
+            let group = entity("Group", [0.0; 3], json!({ "transform": { "scale": scale } }));
+            let thing = json!({ "parent": "Group", "collider": {}, "rigid_body": { "gravity_scale": 0 }, "joint": joint });
+            let mut play =
+                project("").add(&[group, entity("Thing", [2.0, 5.0, 3.0], thing)]).play();
+            play.run(60).position("Thing") * glam::Vec3::from(scale)
+        };
+        let plain = end([1.0; 3]);
+        assert!(plain.distance([2.0, 5.0, 3.0].into()) > 0.2, "{plain}");
+        for scale in [[-1.0, 1.0, 1.0], [1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]] {
+            assert_near(end(scale), plain, 0.02);
+        }
+    }
+}
+
+#[test]
 fn a_slider_runs_down_its_axis_to_its_limit() {
     let slider = json!({ "kind": "slider", "axis": [3, -4, 0], "limited": true, "max": 2.5 });
     let mut play = jointed(slider, "");

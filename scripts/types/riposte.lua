@@ -206,8 +206,8 @@
 ---@class Component.joint
 ---@field kind? "hinge"|"slider"|"fixed" A `hinge` turns about the axis, a `slider` moves along it, and `fixed` does neither.
 ---@field other? Entity|false What it is tied to; the world if none. The two do not collide, and the joint ends with either.
----@field anchor? Vec3 Where the axis passes, relative to the entity, in metres.
----@field axis? Vec3 The axis's direction, relative to the entity.
+---@field anchor? Vec3 Where the axis passes, relative to the entity. It is scaled with that, so a box's side is at 0.5.
+---@field axis? Vec3 The axis's direction, relative to the entity. A mirrored joint moves as the mirror image does.
 ---@field limited? boolean Whether it stops at `min` and `max`. A hinge's are within ±180.
 ---@field min? number One end of its travel.
 ---@field max? number The other end.
@@ -265,7 +265,7 @@
 ---Joins two places on the `navmesh`. Each end must be within a metre of ground that can be walked on.
 ---@class Component.nav_link
 ---@field kind? "drop"|"jump"|"ladder"|"door" A walker walks off a `drop`, leaps a `jump`, climbs a `ladder`, and waits for a `door` to open.
----@field start? Vec3 Where a walker stands to begin, relative to the entity, in metres. Scale does not count.
+---@field start? Vec3 Where a walker stands to begin, relative to the entity, in metres. Mirrors and its parents' scale count, and its own size does not.
 ---@field end? Vec3 Where it stands at the end.
 ---@field both_ways? boolean Whether it also leads from the end to the start. A `drop` never leads up.
 ---@field enabled? boolean Whether paths use it.

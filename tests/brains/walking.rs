@@ -37,7 +37,7 @@ fn those_who_meet_in_a_doorway_or_a_passage_all_get_through() {
         let trips = Vec::from_iter((0..2 * pairs).map(|index: u8| {
             let (x, side) = (
                 2.0 * f32::from(index / 2) - f32::from(pairs - 1),
-                if index % 2 == 0 { 1.0 } else { -1.0 },
+                if index.is_multiple_of(2) { 1.0 } else { -1.0 },
             );
             (format!("W{index}"), [x, 5.0 * side], [x, 0.0, -10.0 * side])
         }));
@@ -166,6 +166,22 @@ fn a_door_s_script_opens_for_a_walker_and_the_game_stays_exact() {
     let mut play = project.play();
     assert_near(play.run(400).position("A"), [0.0, 0.0, 5.0], 0.5);
     assert_eq!(play.printed(), ["nil\tdoor\t1", "A", "1"]);
+}
+
+#[test]
+fn two_who_meet_in_a_door_s_link_take_turns() {
+    let link = json!({ "nav_link": { "kind": "door" }, "script": { "path": "door.lua" } });
+    let others = [block("Door", [0.0, 1.0, 0.0], [1.2, 2.0, 0.1]), entity("Way", [0.0; 3], link)];
+    let project = with_navmesh(&[wall(1.2, 0.3), others].concat());
+    project.script(
+        "door.lua",
+        "function M:on_link_entered() world.find('Door').position = vec3(0, 3.2, 0) end",
+    );
+    walker(&project, "A", [0.0, -4.0], [0.0, 0.0, 6.0]);
+    walker(&project, "B", [0.0, 4.0], [0.0, 0.0, -6.0]);
+    let mut play = project.play();
+    assert_near(play.run(480).position("A"), [0.0, 0.0, 6.0], 0.5);
+    assert_near(play.position("B"), [0.0, 0.0, -6.0], 0.5);
 }
 
 #[test]

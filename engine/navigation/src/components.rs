@@ -85,7 +85,7 @@ impl LinkKind {
 pub struct NavLink {
     /// A walker walks off a `drop`, leaps a `jump`, climbs a `ladder`, and waits for a `door` to open.
     pub kind: LinkKind,
-    /// Where a walker stands to begin, relative to the entity, in metres. Scale does not count.
+    /// Where a walker stands to begin, relative to the entity, in metres. Mirrors and its parents' scale count, and its own size does not.
     #[schemars(with = "[f32; 3]")]
     pub start: Vec3,
     /// Where it stands at the end.

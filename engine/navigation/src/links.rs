@@ -27,9 +27,10 @@ impl Link {
         let mut links = Vec::new();
         for entity in world.in_order::<&NavLink>() {
             let Ok(link) = world.ecs.get::<&NavLink>(entity) else { continue };
-            let Transform { position, rotation, .. } =
-                Transform::from_matrix(&world.world_transform(entity));
-            let [a, b] = [link.start, link.end].map(|it| position + rotation * it);
+            let own = world.transform(entity);
+            let place = world.parent_space(entity)
+                * Transform { scale: own.scale.signum(), ..own }.to_matrix();
+            let [a, b] = [link.start, link.end].map(|it| place.transform_point3(it));
             for (start, end) in [(a, b), (b, a)].into_iter().take(1 + usize::from(link.both_ways)) {
                 if link.enabled && (link.kind != LinkKind::Drop || end.y <= start.y) {
                     let (kind, entity, cost) = (link.kind, Some(entity), link.cost);

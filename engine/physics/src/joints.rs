@@ -37,10 +37,10 @@ pub struct Joint {
     /// What it is tied to; the world if none. The two do not collide, and the joint ends with either.
     #[schemars(extend("kind" = "entity"))]
     pub other: Option<EntityId>,
-    /// Where the axis passes, relative to the entity, in metres.
+    /// Where the axis passes, relative to the entity. It is scaled with that, so a box's side is at 0.5.
     #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge"]}))]
     pub anchor: Vec3,
-    /// The axis's direction, relative to the entity.
+    /// The axis's direction, relative to the entity. A mirrored joint moves as the mirror image does.
     #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "slider"]}))]
     pub axis: Vec3,
     /// Whether it stops at `min` and `max`. A hinge's are within ±180.
@@ -88,6 +88,8 @@ pub(crate) struct Link {
     bodies: [RigidBodyHandle; 2],
     /// The entity's pose at 0, relative to the other body.
     pub(crate) rest: Pose,
+    /// Its axis, relative to the entity's body.
+    direction: Vec3,
 }
 
 impl Link {
@@ -99,8 +101,11 @@ impl Link {
 }
 
 impl Joint {
-    fn direction(&self) -> Vec3 {
-        self.axis.normalize_or(Vec3::Y)
+    fn direction(&self, stretch: Mat3) -> Vec3 {
+        let mirror = Vec3::new(stretch.x_axis.x, stretch.y_axis.y, stretch.z_axis.z).signum();
+        // A mirror also reverses the sense of a turn.
+        let sense = if self.kind == JointKind::Hinge { mirror.element_product() } else { 1.0 };
+        self.axis.normalize_or(Vec3::Y) * mirror * sense
     }
 
     fn build(&self, rest: Pose, stretch: Mat3) -> GenericJoint {
@@ -111,7 +116,7 @@ impl Joint {
             JointKind::Slider => (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX, 1.0),
             JointKind::Fixed => (JointAxesMask::LOCKED_FIXED_AXES, JointAxis::LinX, 0.0),
         };
-        let along_x = Quat::from_rotation_arc(Vec3::X, self.direction());
+        let along_x = Quat::from_rotation_arc(Vec3::X, self.direction(stretch));
         let frame = Pose::from_parts(stretch * self.anchor, along_x);
         let mut joint = GenericJoint::new(locked);
         joint.set_local_frame1(rest * frame).set_local_frame2(frame).set_contacts_enabled(false);
@@ -178,9 +183,11 @@ impl Physics {
         rest: Option<Pose>,
     ) {
         let rest = rest.unwrap_or_else(|| self.relative_pose(bodies));
-        let joint = settings.build(rest, Placement::of(world, entity).stretch);
+        let stretch = Placement::of(world, entity).stretch;
+        let (joint, direction) = (settings.build(rest, stretch), settings.direction(stretch));
         let handle = self.rapier.insert_impulse_joint(bodies[0], bodies[1], joint);
-        self.links.insert(entity, Link { handle, settings: settings.clone(), bodies, rest });
+        self.links
+            .insert(entity, Link { handle, settings: settings.clone(), bodies, rest, direction });
     }
 
     /// Makes another pose count as 0.
@@ -198,8 +205,7 @@ impl Physics {
     /// How far a hinge has turned, from -180 to 180 degrees, or a slider has moved, in metres.
     pub fn joint_position(&self, entity: Entity) -> Option<f32> {
         let link = self.links.get(&entity)?;
-        let (moved, axis) =
-            (link.rest.inverse() * self.relative_pose(link.bodies), link.settings.direction());
+        let (moved, axis) = (link.rest.inverse() * self.relative_pose(link.bodies), link.direction);
         let turn = if moved.rotation.w < 0.0 { -moved.rotation } else { moved.rotation };
         Some(match link.settings.kind {
             JointKind::Hinge => (2.0 * libm::atan2f(turn.xyz().dot(axis), turn.w)).to_degrees(),

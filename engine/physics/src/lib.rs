@@ -8,6 +8,7 @@ mod character;
 mod components;
 mod contacts;
 mod fitting;
+mod hulls;
 mod impacts;
 mod joints;
 mod layers;

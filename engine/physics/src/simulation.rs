@@ -47,6 +47,7 @@ pub struct Physics {
 impl Default for Physics {
     fn default() -> Self {
         let mut rapier = PhysicsWorld::new();
+        rapier.narrow_phase = rapier::NarrowPhase::with_query_dispatcher(crate::hulls::Dispatcher);
         rapier.integration_parameters.dt = TICK_SECONDS;
         Self {
             rapier,

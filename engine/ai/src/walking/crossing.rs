@@ -143,8 +143,12 @@ impl Agent<'_, '_> {
                 !has_landed
             }
             _ => {
-                self.mind.orders.steer = Some(way.normalize_or_zero());
-                way.length() > CORNER
+                let steering =
+                    self.steer_among_others(way.normalize_or_zero(), self.mind.walker.goal);
+                self.mind.orders.steer = Some(steering);
+                // Another may stand at its end, or have turned it aside.
+                let span = level(link.end - link.start);
+                way.dot(span) > CORNER * span.length()
             }
         }
     }

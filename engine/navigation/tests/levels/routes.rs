@@ -119,3 +119,20 @@ fn a_way_round_a_block_is_nearly_the_shortest() {
         assert!(length(from, &route) < 1.03 * shortest && route.corners.len() <= 5, "{route:?}");
     }
 }
+
+#[test]
+fn a_link_is_mirrored_and_scaled_with_its_group() {
+    use riposte_world::Transform;
+    for scale in [Vec3::new(-1.0, 1.0, 1.0), Vec3::new(1.0, 1.0, -1.0), Vec3::splat(2.0)] {
+        let mut site = Site::new();
+        let group = site.add(Vec3::ZERO, |it: &mut Transform| it.scale = scale);
+        let ladder = site.add(Vec3::X, |it: &mut NavLink| it.end = Vec3::new(2.0, 3.0, 1.0));
+        site.edit(ladder, |it: &mut Transform| it.scale = Vec3::new(0.5, 3.0, 0.1));
+        site.world.set_parent(ladder, Some(group)).unwrap();
+        let (link, _) = riposte_navigation::Link::placed(&site.world)[0];
+        assert_eq!(
+            [link.start, link.end],
+            [Vec3::new(1.0, 0.0, -1.0) * scale, Vec3::new(3.0, 3.0, 1.0) * scale]
+        );
+    }
+}

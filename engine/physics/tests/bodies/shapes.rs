@@ -130,3 +130,26 @@ fn a_ball_lands_on_every_mesh_from_either_side() {
         }
     }
 }
+
+#[test]
+fn a_crate_lies_flat_on_a_wide_cylinder_and_a_barrel_on_any_floor() {
+    for out in [0.0, 0.7, 1.5, 2.1] {
+        let mut yard = Yard::new();
+        yard.solid(ShapeKind::Cylinder, ColliderShape::Convex, [0.0, -0.2, 0.0], [5.0, 0.4, 5.0]);
+        let start = [0.6 * out, 0.3, 0.8 * out];
+        let body = yard.body([start[0], 0.4, start[2]], [0.6; 3], 10.0);
+        assert_near(yard.run(200).at(body), start, 0.005);
+    }
+    for fit in [ColliderShape::Bounds, ColliderShape::Convex, ColliderShape::Mesh] {
+        let mut yard = Yard::new();
+        yard.solid(ShapeKind::Box, fit, [0.0, -0.5, 0.0], [20.0, 1.0, 20.0]);
+        let barrel = yard.solid(
+            ShapeKind::Cylinder,
+            ColliderShape::Convex,
+            [2.0, 0.6, 1.0],
+            [0.8, 1.0, 0.8],
+        );
+        yard.edit(barrel, |_: &mut riposte_physics::RigidBody| {});
+        assert_near(yard.run(200).at(barrel), [2.0, 0.5, 1.0], 0.005);
+    }
+}
