@@ -23,6 +23,18 @@ fn run(project: &Sandbox) -> Outcome {
 }
 
 #[test]
+fn a_script_paces_frames_within_limits() {
+    let code = "function M:start()
+        game.set_vsync(false) game.set_low_latency(true) game.set_frame_cap(90)
+        game.set_frame_cap(0)
+    end";
+    let mut play = crate::lua::project(code).play();
+    assert_contains(play.run_with_errors(1).concat(), "expected from 10 to 1,000 frames a second");
+    let display = play.game.display();
+    assert_eq!((display.vsync, display.low_latency, display.frame_cap), (false, true, Some(90.0)));
+}
+
+#[test]
 fn a_setting_is_kept_for_the_next_run() {
     let project = counting_runs();
     run(&project);
