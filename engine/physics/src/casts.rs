@@ -6,7 +6,7 @@ use rapier3d::{
     parry::{
         bounding_volume::BoundingVolume,
         query::{self, ShapeCastHit, ShapeCastOptions, details::contact_support_map_support_map},
-        shape::{Capsule, Cuboid, Segment, SupportMap, Triangle},
+        shape::{Ball, Capsule, Cuboid, Segment, SupportMap, Triangle},
     },
     prelude::{Aabb, Collider, Pose},
 };
@@ -68,11 +68,17 @@ impl Cast<'_> {
         Verdict::Hit(Touch { distance, point, normal })
     }
 
-    /// `shape` lies at `middle`. This steps forward by the distance that is left, because Parry's own cast
+    /// `shape` lies at `middle`, with a `border` all round it. This steps forward by the distance that is left, because Parry's own cast
     /// now and then misses a corner.
-    fn against_convex(&self, shape: &(impl SupportMap + ?Sized), middle: Vec3) -> Option<Touch> {
+    fn against_convex(
+        &self,
+        shape: &(impl SupportMap + ?Sized),
+        middle: Vec3,
+        border: f32,
+    ) -> Option<Touch> {
         const MOST_STEPS: usize = 12;
-        let (Capsule { segment, radius }, mut distance, mut touch) = (self.capsule, 0.0, None);
+        let (segment, radius) = (&self.capsule.segment, self.capsule.radius + border);
+        let (mut distance, mut touch) = (0.0, None);
         for _ in 0..MOST_STEPS {
             let pose = Pose::from_translation(self.direction * distance - middle) * self.start;
             let within = radius + self.length - distance;
@@ -82,8 +88,8 @@ impl Cast<'_> {
                 return None;
             }
             distance += gap.max(0.0) / approach;
-            touch =
-                Some(Touch { distance, point: contact.point1 + middle, normal: contact.normal1 });
+            let point = contact.point1 + middle + contact.normal1 * border;
+            touch = Some(Touch { distance, point, normal: contact.normal1 });
             if gap < 1e-4 {
                 break;
             }
@@ -111,7 +117,7 @@ impl Cast<'_> {
         }
         let (min, max) = self.surroundings(2.0 * self.capsule.height() + 4.0 * self.capsule.radius);
         let (min, max) = (min.clamp(-half, half), max.clamp(-half, half));
-        self.against_convex(&Cuboid::new((max - min) / 2.0), min.midpoint(max))
+        self.against_convex(&Cuboid::new((max - min) / 2.0), min.midpoint(max), 0.0)
     }
 
     fn against_triangle(&self, corners: [Vec3; 3]) -> Option<Touch> {
@@ -155,7 +161,7 @@ impl Cast<'_> {
             return None;
         }
         let middle = near.midpoint(far);
-        self.against_convex(&Segment::new(near - middle, far - middle), middle)
+        self.against_convex(&Segment::new(near - middle, far - middle), middle, 0.0)
     }
 }
 
@@ -188,8 +194,13 @@ pub(crate) fn cast(
             .intersect_aabb(&near)
             .filter_map(|it| cast.against_triangle(corners(it)))
             .min_by(nearer)
+    } else if let Some(ball) = other.shape().as_ball() {
+        // The distance to a curved surface is found only roughly, and that to its core exactly.
+        cast.against_convex(&Ball::new(0.0), Vec3::ZERO, ball.radius)
+    } else if let Some(capsule) = other.shape().as_capsule() {
+        cast.against_convex(&capsule.segment, Vec3::ZERO, capsule.radius)
     } else if let Some(convex) = other.shape().as_support_map() {
-        cast.against_convex(convex, Vec3::ZERO)
+        cast.against_convex(convex, Vec3::ZERO, 0.0)
     } else {
         let (still, options) = (Pose::IDENTITY, cast_options(length));
         query::cast_shapes(&still, Vec3::ZERO, other.shape(), &start, direction, capsule, options)

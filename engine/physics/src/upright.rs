@@ -218,12 +218,16 @@ mod tests {
             for way in [Vec3::NEG_Y, Vec3::Y, aside, aside.with_y(0.0)].map(Vec3::normalize) {
                 let found =
                     upright.first_hit(from, way, 0.8, |_, _| true).map_or(0.8, |it| it.1.distance);
-                let expected = rapier
-                    .cast_shape(&start, way, &shape, casts::cast_options(0.8), others)
-                    .map_or(0.8, |it| it.1.time_of_impact);
+                // Rapier's own cast is off by over a centimetre, so its test of overlaps is the judge.
+                let meets = |distance: f32, margin: f32| {
+                    let pose = Pose::from_translation(from + way * distance);
+                    let shape = Capsule::new_y(0.5, 0.38 + margin);
+                    rapier.intersect_shape(pose, &shape, others).next().is_some()
+                };
+                let is_clear = (1..=8_u8).all(|it| !meets(found * f32::from(it) / 8.0, -0.002));
                 assert!(
-                    !is_free || (found - expected).abs() < 0.01,
-                    "{found} for {expected}, from {from} along {way}"
+                    !is_free || (is_clear && (found == 0.8 || meets(found, 0.002))),
+                    "{found}, from {from} along {way}"
                 );
                 hits += usize::from(is_free && found < 0.8);
             }
