@@ -30,12 +30,12 @@ test("the dead block neither a walker nor a ray at head height, until they rise"
 end)
 
 for _, case in ipairs({
-  { "a shut door on a hinge", vec3(2, 2.5, 0.1), true, true },
-  { "a bar on a hinge", vec3(2, 0.3, 0.1), true, true },
-  { "a loose slab", vec3(2, 2.5, 0.1), false, true },
-  { "a pot in the air", vec3(0.3, 0.3, 0.1), false, false },
+  { name = "a shut door on a hinge", size = vec3(2, 2.5, 0.1), has_joint = true, stops = true },
+  { name = "a bar on a hinge", size = vec3(2, 0.3, 0.1), has_joint = true, stops = true },
+  { name = "a loose slab", size = vec3(2, 2.5, 0.1), has_joint = false, stops = true },
+  { name = "a pot in the air", size = vec3(0.3, 0.3, 0.1), has_joint = false, stops = false },
 }) do
-  local name, size, has_joint, stops = table.unpack(case)
+  local name, size, has_joint, stops = case.name, case.size, case.has_joint, case.stops
   test(name .. (stops and " stops a blow" or " does not stop a blow"), function()
     local attacker, target = arena.pair(1.5)
     local screen = world.spawn("Screen", vec3(0, math.max(1.1, size.y / 2 + 0.05), 1))
