@@ -69,7 +69,6 @@ impl UiPainter {
             changes: TexturesDelta::default(),
             last_frame: None,
             sampler: Sampler::new(device, SamplerInfo::default())?,
-
             device: device.clone(),
         })
     }

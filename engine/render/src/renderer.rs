@@ -36,8 +36,10 @@ pub struct Renderer {
     tools: Tools,
     statistics: Statistics,
     is_steady: bool,
-    /// The features that pipelines have been started for, if it starts them ahead of need.
-    prepared: Option<Option<Features>>,
+    /// Whether it starts pipelines ahead of need.
+    prepares: bool,
+    /// The scene's features when it last did.
+    prepared: Option<Features>,
 }
 
 impl Renderer {
@@ -60,6 +62,7 @@ impl Renderer {
             tools: Tools::new(device)?,
             statistics: Statistics::default(),
             is_steady: false,
+            prepares: false,
             prepared: None,
         })
     }
@@ -69,7 +72,7 @@ impl Renderer {
     pub fn for_play(device: &Device, quality: Quality) -> Result<Self> {
         // A software driver runs both sides of a branch.
         let is_steady = !(device.is_software() && quality == Quality::Low);
-        Ok(Self { is_steady, prepared: Some(None), ..Self::with_quality(device, quality)? })
+        Ok(Self { is_steady, prepares: true, ..Self::with_quality(device, quality)? })
     }
 
     /// What it was made for.
@@ -138,14 +141,12 @@ impl Renderer {
         let mut budget = self.quality.budget();
         budget.is_steady = self.is_steady;
         let mut plan = Plan::new(request, &self.models, budget);
-        if let Some(prepared) = &mut self.prepared {
+        if self.prepares && self.prepared.replace(plan.features()) != self.prepared {
             let mut preparer = Preparer::new(&mut self.tools, &plan);
-            if prepared.replace(plan.features()) == *prepared {
-                preparer.visuals(&self.models, arrivals.into_iter());
-            } else {
-                preparer.visuals(&self.models, request.world.ecs.query::<&Visual>().iter());
-                preparer.usual(frame.device());
-            }
+            preparer.visuals(&self.models, request.world.ecs.query::<&Visual>().iter());
+            preparer.usual(frame.device());
+        } else if self.prepares && !arrivals.is_empty() {
+            Preparer::new(&mut self.tools, &plan).visuals(&self.models, arrivals.into_iter());
         }
         self.statistics = plan.statistics(self.models.count());
         self.tools.atlas.assign_rows(frame.device(), &mut plan.surroundings)?;

@@ -136,7 +136,7 @@ fn can_step(
     depth: u8,
 ) -> bool {
     let (way, [a, b]) = (to.soles - from.soles, [from.footing, to.footing]);
-    if way.y.abs() > profile.step_height() + 2.0 * profile.cell() / profile.lowest_normal() {
+    if way.y.abs() > profile.step_height() + 2.0 * profile.cell() / terrain.lowest_normal {
         return false;
     }
     let is_level_with =
@@ -166,7 +166,7 @@ fn can_step(
         let reach = a.contact.y.max(b.contact.y) - from.soles.y.min(to.soles.y);
         let is_well_up = reach <= profile.step_height() + profile.cell() / 4.0;
         let is_slope =
-            !a.is_edge && !b.is_edge && way.y.abs() * profile.lowest_normal() <= way.xz().length();
+            !a.is_edge && !b.is_edge && way.y.abs() * terrain.lowest_normal <= way.xz().length();
         return is_slope
             || (is_step
                 && has_headroom

@@ -67,7 +67,7 @@ pub(super) struct Terrain {
     radius: f32,
     height: f32,
     step_height: f32,
-    lowest_normal: f32,
+    pub(super) lowest_normal: f32,
     // Those of the latest column.
     spans: Vec<Span>,
     crossings: Vec<Crossing>,
