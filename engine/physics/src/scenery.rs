@@ -27,7 +27,7 @@ pub struct Presence([u32; 2]);
 pub enum Surface {
     /// A convex solid. It faces outwards.
     Convex,
-    /// The same, standing in for one that is smooth. Its edges are not really there.
+    /// The core of a ball or a capsule, which has no area. Its skin is a [`rounding`](Fixture::rounding) away.
     Round,
     /// A part of a mesh that has no hole.
     Closed,
@@ -52,18 +52,23 @@ impl Fixture {
         self.groups.test(InteractionGroups::new(own, met, InteractionTestMode::And))
     }
 
+    /// The radius of a ball or a capsule, and else 0.
+    pub fn rounding(&self) -> f32 {
+        match self.form.shape.as_typed_shape() {
+            TypedShape::Ball(shape) => shape.radius,
+            TypedShape::Capsule(shape) => shape.radius,
+            _ => 0.0,
+        }
+    }
+
     /// Visits its triangles that may reach into a box, in a fixed order.
     pub fn triangles(&self, within: Bounds, mut visit: impl FnMut([Vec3; 3], Surface)) {
-        let is_round =
-            self.form.shape.as_ball().is_some() || self.form.shape.as_capsule().is_some();
-        let sides = |radius: f32| if radius < 0.6 { 16 } else { 32 };
         let (points, faces) = match self.form.shape.as_typed_shape() {
             TypedShape::Cuboid(shape) => shape.to_trimesh(),
-            TypedShape::Ball(shape) => {
-                shape.to_trimesh(sides(shape.radius), sides(shape.radius) / 2)
-            }
+            TypedShape::Ball(_) => return visit([self.pose.translation; 3], Surface::Round),
             TypedShape::Capsule(shape) => {
-                shape.to_trimesh(sides(shape.radius), sides(shape.radius) / 2)
+                let [a, b] = [shape.segment.a, shape.segment.b].map(|it| self.pose * it);
+                return visit([a, b, b], Surface::Round);
             }
             TypedShape::ConvexPolyhedron(shape) => shape.to_trimesh(),
             TypedShape::TriMesh(mesh) => {
@@ -84,7 +89,7 @@ impl Fixture {
             let faces_out = (b - a).cross(c - a).dot(a - middle) > 0.0;
             visit(
                 if faces_out { [a, b, c] } else { [a, c, b] }.map(|it| self.pose * it),
-                if is_round { Surface::Round } else { Surface::Convex },
+                Surface::Convex,
             );
         }
     }

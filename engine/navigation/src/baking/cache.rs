@@ -28,6 +28,7 @@ pub(super) fn get_or_bake(
     hasher.update(format!("{recipe:?}{tile}{areas:?}").as_bytes());
     for facet in facets {
         hasher.update(bytemuck::cast_slice(&facet.corners));
+        hasher.update(&facet.rounding.to_le_bytes());
         hasher.update(&(4 * facet.solid + facet.surface as u32).to_le_bytes());
     }
     let (key, kept) = (hasher.digest128(), || KEPT.lock().unwrap_or_else(PoisonError::into_inner));

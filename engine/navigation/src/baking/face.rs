@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use riposte_physics::Surface;
+use riposte_world::Bounds;
 
 /// A triangle of a collider.
 #[derive(Clone, Copy)]
@@ -10,11 +11,18 @@ pub(super) struct Facet {
     /// The number of its collider.
     pub(super) solid: u32,
     pub(super) surface: Surface,
+    /// How far its skin lies outside its corners. Only the core of a ball or a capsule has one.
+    pub(super) rounding: f32,
 }
 
 impl Facet {
     pub(super) fn is_convex(&self) -> bool {
-        matches!(self.surface, Surface::Convex | Surface::Round)
+        self.surface == Surface::Convex
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        let Bounds { min, max } = Bounds::around(self.corners);
+        Bounds { min: min - self.rounding, max: max + self.rounding }
     }
 }
 
@@ -65,7 +73,7 @@ impl Face {
             let (way, (direction, length)) = (to - from, (to - from).xz().normalize_and_length());
             Side { from, way, direction, length, steepness: way.normalize_or_zero().y }
         });
-        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        let Bounds { min, max } = facet.bounds();
         Self {
             facet,
             normal: normal * normal.y.signum(),
@@ -105,7 +113,8 @@ impl Face {
                 is_edge: false,
             });
         }
-        let mut best: Option<Touch> = None;
+        let (mut best, rounding) = (None::<Touch>, self.facet.rounding);
+        let radius = radius + rounding;
         for edge in &self.edges {
             let offset = point - edge.from.xz();
             let (along, aside) = (offset.dot(edge.direction), edge.direction.perp_dot(offset));
@@ -123,14 +132,31 @@ impl Face {
             let square = radius * radius - contact.xz().distance_squared(point);
             let height = contact.y + side * square.max(0.0).sqrt();
             if square > 0.0 && best.is_none_or(|it| height * side > it.height * side) {
-                best = Some(Touch { height, contact, is_edge: true });
+                let contact = contact.lerp(Vec3::new(point.x, height, point.y), rounding / radius);
+                best = Some(Touch { height, contact, is_edge: rounding == 0.0 });
             }
         }
         best
     }
 
+    fn nearest_on_skin(&self, point: Vec2, [low, high]: [f32; 2]) -> Option<Vec2> {
+        let Side { from, way, .. } = self.edges[0];
+        let mut core = from + way / 2.0;
+        for _ in 0..4 {
+            let offset = Vec3::new(point.x, core.y.clamp(low, high), point.y) - from;
+            core = from + way * (offset.dot(way) / way.length_squared().max(1e-12)).clamp(0.0, 1.0);
+        }
+        let rise = core.y - core.y.clamp(low, high);
+        let square = self.facet.rounding * self.facet.rounding - rise * rise;
+        let most = core.xz().distance(point) * 0.99;
+        (square > 0.0).then(|| core.xz().move_towards(point, square.sqrt().min(most)))
+    }
+
     /// The nearest point to another, seen from above, of its part between two heights.
     pub(super) fn nearest_between(&self, point: Vec2, [low, high]: [f32; 2]) -> Option<Vec2> {
+        if self.facet.surface == Surface::Round {
+            return self.nearest_on_skin(point, [low, high]);
+        }
         let (mut outline, mut count) = ([Vec2::ZERO; 6], 0);
         for [from, to] in
             self.sides().into_iter().filter(|[a, b]| a.y.max(b.y) >= low && a.y.min(b.y) <= high)

@@ -64,6 +64,16 @@ impl Ledge<'_> {
         })
     }
 
+    /// Whether nothing too steep to walk over rises between a place on the ledge and the drop.
+    fn is_open(&mut self, top: Vec3) -> bool {
+        let (first, radius) =
+            ((top - self.edge).xz().dot(self.outwards), self.recipe.profile.radius());
+        let distances = (-2..=3).map(|step| step as f32 * radius / 3.0);
+        distances.filter(|it| *it > first).all(|distance| {
+            self.gap(distance).is_some_and(|gap| gap.footing.is_some() || gap.floor < top.y)
+        })
+    }
+
     fn find(&mut self, links: &mut Vec<Link>) -> Option<()> {
         let Recipe { profile, jumps: [down, across, up], .. } = *self.recipe;
         let (radius, level) = (profile.radius(), self.edge.y);
@@ -83,7 +93,7 @@ impl Ledge<'_> {
         if let Some(footing) = below.footing {
             let (foot, depth) =
                 (self.place(distance * radius, below.floor), top.y - footing.contact.y);
-            if depth <= down + 0.01 {
+            if depth <= down + 0.01 && self.is_open(top) {
                 links.push(link(LinkKind::Drop, top, foot));
             }
             let headroom = above.ceiling.min(beside.ceiling).min(below.ceiling) - top.y;

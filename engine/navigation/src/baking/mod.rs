@@ -130,10 +130,11 @@ pub(crate) fn tile(
     let is_near =
         |bounds: Bounds| bounds.min.cmple(within.max).all() && bounds.max.cmpge(within.min).all();
     for (solid, fixture) in (0..).zip(fixtures) {
-        let first = facets.len();
+        let (first, rounding) = (facets.len(), fixture.rounding());
         fixture.triangles(within, |corners, surface| {
-            if is_near(Bounds::around(corners)) {
-                facets.push(Facet { corners, solid, surface });
+            let facet = Facet { corners, solid, surface, rounding };
+            if is_near(facet.bounds()) {
+                facets.push(facet);
             }
         });
         facets[first..].sort_by_key(|facet| facet.surface as u8);

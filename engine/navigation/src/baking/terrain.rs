@@ -13,8 +13,6 @@ const BIN: f32 = 4.0;
 const EASE: f32 = 0.004;
 /// How far past an edge the controller looks at the surface, in metres.
 const BEYOND: f32 = 0.02;
-/// How much higher a facet's normal can be than that of the round surface that it stands in for.
-const ROUNDNESS: f32 = 0.12;
 
 /// What a capsule rests on.
 #[derive(Clone, Copy)]
@@ -46,7 +44,6 @@ struct Span {
     low: f32,
     high: f32,
     top: Touch,
-    is_round: bool,
 }
 
 /// A triangle straight above or below.
@@ -88,7 +85,8 @@ impl Terrain {
             for bin in each_in([first.max(IVec2::ZERO), last.min(IVec2::splat(bins_a_side - 1))]) {
                 let middle = corner + (bin.as_vec2() + 0.5) * bin_size;
                 let is_near = |side| {
-                    distance_to_line(middle.extend(0.0).xzy(), side) < radius + 0.71 * bin_size
+                    distance_to_line(middle.extend(0.0).xzy(), side)
+                        < radius + facet.rounding + 0.71 * bin_size
                 };
                 if covers(facet.corners, middle).is_some() || face.sides().into_iter().any(is_near)
                 {
@@ -126,8 +124,9 @@ impl Terrain {
         let mut lowest = f32::MAX;
         for face in self.bins[self.bin(point)].iter().map(|it| &self.faces[*it as usize]) {
             lowest = lowest.min(face.min.y);
-            let Facet { corners, solid, surface } = face.facet;
+            let Facet { corners, solid, surface, .. } = face.facet;
             if face.is_near(point, 1e-3)
+                && surface != Surface::Round
                 && let Some(faces_up) = covers(corners, point)
             {
                 let is_upright = face.is_upright();
@@ -187,8 +186,8 @@ impl Terrain {
                 }
             }
             let low = buried.filter(|_| low <= settled).map_or(low, |[lowest, _]| lowest);
-            let is_round = faces[piece[0] as usize].facet.surface == Surface::Round;
-            self.spans.push(Span { low, high: top.height - radius, top, is_round });
+
+            self.spans.push(Span { low, high: top.height - radius, top });
         }
         self.spans.sort_by(|a, b| a.low.total_cmp(&b.low));
     }
@@ -227,10 +226,9 @@ impl Terrain {
     fn footing(&self, point: Vec2, span: &Span) -> Option<Footing> {
         let Touch { height, contact, is_edge } = span.top;
         let normal = (Vec3::new(point.x, height, point.y) - contact) / self.radius;
-        let margin = if span.is_round { ROUNDNESS } else { 0.0 };
-        if normal.y >= self.lowest_normal + margin {
+        if normal.y >= self.lowest_normal {
             return Some(Footing { contact, normal, is_edge, tilt: 0.0 });
-        } else if !is_edge || span.is_round || contact.y - span.high > self.step_height + 0.01 {
+        } else if !is_edge || contact.y - span.high > self.step_height + 0.01 {
             return None;
         }
         // It would have slid down to a floor just below, from which the edge is too high to climb.
