@@ -1,3 +1,4 @@
+mod presenting;
 mod remains;
 
 use std::{
@@ -7,7 +8,7 @@ use std::{
 };
 
 use glam::Affine3A;
-use hecs::{Entity, Without};
+use hecs::Entity;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -122,6 +123,7 @@ pub struct World {
     remains: remains::Remains,
     /// The transforms that have been remembered to interpolate from.
     remembered: ChangeCursor,
+    presented: presenting::Presented,
     pub(crate) between_ticks: f32,
 }
 
@@ -419,25 +421,6 @@ impl World {
         space
     }
 
-    /// An entity's world transform in the picture.
-    pub fn displayed(&self, entity: Entity) -> Affine3A {
-        self.ecs.get::<&Displayed>(entity).map_or(Affine3A::IDENTITY, |displayed| displayed.0)
-    }
-
-    /// Moves an entity, with all below it, in the picture alone and until the world is next presented.
-    pub fn display_at(&mut self, entity: Entity, place: Affine3A) {
-        let change = place * self.displayed(entity).inverse();
-        let mut pending = Vec::from_iter(change.is_finite().then_some(entity));
-        while let Some(entity) = pending.pop() {
-            if let Ok((displayed, children)) =
-                self.ecs.query_one_mut::<(&mut Displayed, &Children)>(entity)
-            {
-                displayed.0 = change * displayed.0;
-                pending.extend(children.0.values());
-            }
-        }
-    }
-
     /// The local transform that would put an entity at `wanted` in the world.
     /// Under a parent that is scaled to nothing, that is its present one.
     pub fn local_for(&self, entity: Entity, wanted: Transform) -> Transform {
@@ -465,32 +448,6 @@ impl World {
         for entity in moved {
             if let Some(both) = all.get_mut(entity) {
                 remember(both);
-            }
-        }
-    }
-
-    /// What the world was last presented at.
-    pub fn between_ticks(&self) -> f32 {
-        self.between_ticks
-    }
-
-    /// Sets every [`Displayed`] transform, from 0 at the tick before to 1 at the latest.
-    pub fn present(&mut self, amount: f32) {
-        type Parts<'a> = (&'a Transform, &'a Previous, &'a mut Displayed, &'a Children);
-        self.between_ticks = amount;
-        let mut pending = Vec::new();
-        for (current, previous, displayed, children) in
-            self.ecs.query_mut::<Without<Parts, &Parent>>()
-        {
-            displayed.0 = previous.towards(current, amount);
-            pending.extend(children.0.values().map(|&child| (child, displayed.0)));
-        }
-        let mut all = self.ecs.view_mut::<(Parts, Option<&Anchor>)>();
-        while let Some((entity, above)) = pending.pop() {
-            if let Some(((current, previous, displayed, children), anchor)) = all.get_mut(entity) {
-                let above = anchor.map_or(above, |anchor| above * anchor.displayed);
-                displayed.0 = above * previous.towards(current, amount);
-                pending.extend(children.0.values().map(|&child| (child, displayed.0)));
             }
         }
     }

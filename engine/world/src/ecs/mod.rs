@@ -153,6 +153,17 @@ impl Ecs {
         self.live.view_mut()
     }
 
+    /// Whoever writes through it must then call [`mark_each`](Self::mark_each).
+    pub(crate) fn view_unmarked<Q: Query>(&mut self) -> View<'_, Q> {
+        self.live.view_mut()
+    }
+
+    pub(crate) fn mark_each<T: Component>(&mut self, entities: &[Entity]) {
+        for &entity in entities {
+            self.mark(TypeId::of::<T>(), entity);
+        }
+    }
+
     /// As [`hecs::World::query_one`].
     pub fn query_one<Q: Query>(&self, entity: Entity) -> QueryOne<'_, Q> {
         self.mark_one::<Q>(entity);
