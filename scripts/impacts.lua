@@ -28,6 +28,7 @@ function Impacts:show(blow, event)
   play_varied(blow.sound, event.entity, 1)
   if (event.entity == self.player or foe == self.player) and game.setting("shake", true) then
     effects.shake(blow.shake)
+    input.rumble(0.15, blow.shake / 2)
   end
 end
 

@@ -1,6 +1,7 @@
 // Morphing and skinning.
 //
 // SKINNED: joints move the vertex, not the instance's matrix.
+// POSED: the skinning pass has placed it already.
 // EXTRA: it has morph targets, or more than four influences.
 // SHADED: it has a normal. FULL: it has a tangent, colours and two sets of coordinates.
 
@@ -15,12 +16,12 @@ struct Vertex {
     @if(FULL && SHADED) @location(5) tangent: vec4f,
     @if(FULL) @location(6) second_uv: vec2f,
     @if(FULL) @location(7) color: vec4f,
-    @if(!SKINNED) @location(8) row_x: vec4f,
-    @if(!SKINNED) @location(9) row_y: vec4f,
-    @if(!SKINNED) @location(10) row_z: vec4f,
-    @if(SKINNED) @location(11) first_joint: u32,
+    @if(!SKINNED && !POSED) @location(8) row_x: vec4f,
+    @if(!SKINNED && !POSED) @location(9) row_y: vec4f,
+    @if(!SKINNED && !POSED) @location(10) row_z: vec4f,
+    @if(SKINNED || POSED) @location(11) first_joint: u32,
     @if(EXTRA) @location(12) first_weight: u32,
-    @if(EXTRA) @builtin(vertex_index) index: u32,
+    @if(EXTRA || POSED) @builtin(vertex_index) index: u32,
 }
 
 // Three rows a joint, from the mesh's space to the world's, for every character in turn.
@@ -37,14 +38,15 @@ struct Extra {
     data: array<vec4f>,
 }
 
-@group(2) @binding(0) var<storage> extra: Extra;
+@if(!POSED) @group(2) @binding(0) var<storage> extra: Extra;
+@if(POSED) @group(2) @binding(0) var<storage> posed: array<Placed>;
 
 struct Placed {
     position: vec3f,
-    normal: vec3f,
-    tangent: vec4f,
     // From the mesh's units to metres.
     scale: f32,
+    normal: vec3f,
+    tangent: vec4f,
 }
 
 // An affine transform, with its rows as the columns: a point times this matrix is transformed.
@@ -67,14 +69,20 @@ fn blend(joints: vec4u, weights: vec4f) -> mat3x4f {
     return sum;
 }
 
+@if(POSED)
 fn place(vertex: Vertex) -> Placed {
-    var local = Placed(vertex.position, vec3f(), vec4f(), 1.0);
+    return posed[vertex.first_joint + vertex.index];
+}
+
+@if(!POSED)
+fn place(vertex: Vertex) -> Placed {
+    var local = Placed(vertex.position, 1.0, vec3f(), vec4f());
     @if(SHADED) { local.normal = vertex.normal; }
     @if(FULL && SHADED) { local.tangent = vertex.tangent; }
 
     var rows: mat3x4f;
     @if(SKINNED) { rows = blend(vertex.joints + vertex.first_joint, vertex.weights); }
-    @if(!SKINNED) { rows = mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z); }
+    @if(!SKINNED && !POSED) { rows = mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z); }
 
     @if(SKINNED && EXTRA)
     for (var i = 0u; i < extra.influence_sets; i++) {
@@ -107,8 +115,8 @@ fn place(vertex: Vertex) -> Placed {
     let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
     return Placed(
         vec4f(local.position, 1.0) * rows,
+        length(rows[0].xyz),
         unit(local.normal * cofactors) * handedness,
         vec4f(unit(vec4f(local.tangent.xyz, 0.0) * rows), local.tangent.w * handedness),
-        length(rows[0].xyz),
     );
 }

@@ -3,8 +3,9 @@
 
 import package::material::material;
 
+// `clip` is invariant, since shading must come to the very depth that the prepass has left.
 struct Shaded {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     @if(TEXTURED || FULL || CUSTOM) @location(2) uvs: vec4f,
@@ -15,7 +16,7 @@ struct Shaded {
 }
 
 struct Bare {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @if(MASKED) @location(0) uvs: vec4f,
     @if(MASKED) @location(1) alpha: f32,
 }

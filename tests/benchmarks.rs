@@ -113,6 +113,11 @@ fn the_benchmarks_of_levels_report_what_they_did() {
     );
     let copies = bench("bench colliders --model m.glb --count 50");
     assert!(copies["count"] == 50 && copies["triangles"].as_u64() > Some(100), "{copies}");
+    let props = bench("bench props --count 400 --frames 2 --quality low");
+    assert!(
+        props["still"] == 400 && props["draws"].as_u64() < props["visible"].as_u64(),
+        "{props}"
+    );
     let level = bench("bench navmesh --plots 1");
     assert!(level["side"] == 10.0 && level["polygons"].as_u64() > Some(10), "{level}");
 }

@@ -394,3 +394,65 @@ fn an_export_has_a_required_folder_outside_scripts_and_none_that_a_word_spells()
     let has = |file: &str| files.contains(&file.into());
     assert_eq!([has("lib/init.lua"), has("notes/init.lua")], [true, false]);
 }
+
+#[test]
+fn an_export_has_every_shader_that_its_scenes_draw_with() {
+    let (project, server) = (Sandbox::from_template("demo"), Xvfb::start());
+    pack(project.write(PLAYER, ""), &[]).json();
+    let translated = |scene: &str| {
+        let (mut command, cache) = (player(), tempfile::tempdir().unwrap());
+        command
+            .arg(project.root.join("../out/game"))
+            .env("DISPLAY", &server.display)
+            .env("XDG_CACHE_HOME", cache.path());
+        command.args([
+            "--size",
+            "160x90",
+            "--ticks",
+            "20",
+            "--quality",
+            "medium",
+            "--json",
+            "--scene",
+        ]);
+        Outcome::of(command.arg(format!("assets/scenes/{scene}.scene.json"))).json()["shaders_translated"].as_u64().unwrap()
+    };
+    assert_eq!([translated("house"), translated("cove")], [0, 0]);
+    let path = project.root.join("../out/game/export.shaders");
+    let mut damaged = fs::read(&path).unwrap();
+    damaged[1000] ^= 1;
+    fs::write(path, damaged).unwrap();
+    assert!(translated("title") > 20);
+}
+
+#[test]
+fn a_player_for_macos_becomes_an_application_that_finds_its_game() {
+    let project = template();
+    let settings = fs::read_to_string(project.root.join("riposte.toml")).unwrap();
+    project
+        .write("riposte.toml", settings.replace("name = \"내 게임\"", "name = \"Salt & <Steel>\""));
+    let export = [1, 2].map(|_| pack(project.write(PLAYER, [0xcf, 0xfa, 0xed, 0xfe]), &[]).json());
+    let contents = project.root.join("../out/salt-steel.app/Contents");
+    assert_eq!(names_in(&contents), ["Info.plist", "MacOS", "Resources", "game", "licences"]);
+    let list = fs::read_to_string(contents.join("Info.plist")).unwrap();
+    assert_contains(&list, "<key>CFBundleExecutable</key><string>salt-steel</string>");
+    assert_contains(&list, "<string>Salt &amp; &lt;Steel&gt;</string>");
+    let icon = fs::read(contents.join("Resources/icon.icns")).unwrap();
+    assert_eq!(icon[..8], [*b"icns", (icon.len() as u32).to_be_bytes()].concat());
+    assert_eq!(image::load_from_memory(&icon[16..]).unwrap().width(), 512);
+    let mut zip =
+        ZipArchive::new(fs::File::open(project.root.join("../out.zip")).unwrap()).unwrap();
+    assert_eq!(
+        zip.by_name("salt-steel.app/Contents/MacOS/salt-steel").unwrap().unix_mode(),
+        Some(0o100755)
+    );
+
+    let executable = export[1]["executable"].as_str().unwrap();
+    assert!(
+        Command::new("cp").arg(player().get_program()).arg(executable).status().unwrap().success()
+    );
+    let played = Outcome::of(
+        Command::new(executable).args(["--headless", "--ticks", "3", "--json"]).current_dir("/"),
+    );
+    assert_eq!(played.json()["ticks"], 3);
+}

@@ -27,7 +27,7 @@ fn importing_copies_in_every_file_that_the_model_needs() {
     drop(kit);
     assert_eq!(path, "assets/models/문/meshes/문.gltf");
     assert!(project.root.join("assets/models/문/meshes/문.anim.json").exists());
-    assert_eq!(project.assets().model(&path).unwrap().images[0].rgba, [7; 4]);
+    assert_eq!(project.assets().model(&path).unwrap().images[0].rgba(), [7; 4]);
 }
 
 #[test]

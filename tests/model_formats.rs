@@ -153,7 +153,7 @@ fn a_webp_texture_wins_over_its_fallback_and_keeps_its_sampler() {
         .into();
     let model = load(&gltf);
     let map = model.materials[0].emissive_map.unwrap();
-    assert_eq!(model.images[map.image].rgba, [1, 2, 3, 255]);
+    assert_eq!(model.images[map.image].rgba(), [1, 2, 3, 255]);
     assert_eq!(
         (map.sampler.magnify, map.sampler.mipmaps, map.sampler.wrap),
         (Filter::Nearest, None, [Wrap::Mirror, Wrap::Clamp])

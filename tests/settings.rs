@@ -96,3 +96,18 @@ fn a_shake_moves_the_picture_for_a_while_and_not_the_game() {
     assert!(still[0].0.angle_between(shaken[0].0) > 0.003);
     assert_eq!((still[0].1, still[1]), (shaken[0].1, shaken[1]));
 }
+
+#[test]
+fn a_script_scales_the_picture_within_limits_and_rumbles_for_a_while() {
+    let code = "function M:start()
+        game.set_render_scale(0.75) game.set_dynamic_scale(60) input.rumble(0.1, 2, 0.25)
+        game.set_render_scale(75)
+    end";
+    let mut play = crate::lua::project(code).play();
+    assert_contains(play.run_with_errors(1).concat(), "expected a scale from 0.25 to 1, not 75");
+    assert_eq!(
+        (play.game.display().render_scale, play.game.display().dynamic_scale),
+        (0.75, Some(60.0))
+    );
+    assert_eq!([5, 1].map(|ticks| play.run(ticks).game.rumble()), [[1.0, 0.25], [0.0; 2]]);
+}

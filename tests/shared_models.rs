@@ -233,7 +233,7 @@ fn basis_textures_stay_compressed_on_the_gpu_and_look_the_same() {
         let (without, with) = (memory("").0, memory("m.glb"));
         (with.0 - without, with.1)
     });
-    let texels = play.assets.model("m.glb").unwrap().images[0].rgba.len() as u64 / 4;
+    let texels = play.assets.model("m.glb").unwrap().images[0].rgba().len() as u64 / 4;
     assert!(blocks.0 < texels * 3 / 2, "{} bytes for {texels} texels", blocks.0);
     let error: u32 = plain.1.iter().zip(&blocks.1).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
     assert!(std::collections::HashSet::<_>::from_iter(&plain.1).len() > 20);

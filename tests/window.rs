@@ -1,16 +1,16 @@
 //! The real window on a private X server, driven with xdotool.
 
-use std::{
-    fs,
-    process::{Child, Command},
-};
+use std::process::Command;
 
 use serde_json::json;
 
 use crate::{
     commands::player,
     replays::busy_project,
-    support::{Outcome, Sandbox, assert_contains, entity, models, riposte, wait_until, xvfb::Xvfb},
+    support::{
+        Outcome, Sandbox, assert_contains, entity, models, riposte, wait_until, window::Window,
+        xvfb::Xvfb,
+    },
 };
 
 /// Reports what the player does, as it comes about.
@@ -23,66 +23,6 @@ const WITNESS: &str = r#"function M:update()
         self[index] = line
     end
 end"#;
-
-struct Window {
-    program: Child,
-    id: String,
-    project: Sandbox,
-    server: Xvfb,
-}
-
-impl Window {
-    fn open(mut command: Command, project: Sandbox) -> Self {
-        let (server, log) = (Xvfb::start(), fs::File::create(project.root.join("log")).unwrap());
-        command
-            .current_dir(&project.root)
-            .env("DISPLAY", &server.display)
-            .stdout(log.try_clone().unwrap())
-            .stderr(log);
-        let mut window =
-            Self { program: command.spawn().unwrap(), id: String::new(), project, server };
-        wait_until("the window is there", || {
-            assert!(window.program.try_wait().unwrap().is_none(), "{}", window.log());
-            window.id = window
-                .xdotool(&format!("search --onlyvisible --pid {}", window.program.id()))
-                .trim()
-                .into();
-            !window.id.is_empty()
-        });
-        window.xdotool(&format!("windowfocus --sync {}", window.id));
-        window
-    }
-
-    fn xdotool(&self, arguments: &str) -> String {
-        Outcome::of(
-            Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.server.display),
-        )
-        .stdout
-    }
-
-    fn log(&self) -> String {
-        fs::read_to_string(self.project.root.join("log")).unwrap()
-    }
-
-    fn wait_for_line(&self, line: &str) {
-        let before = self.log().len();
-        wait_until(line, || {
-            self.log()[before..].contains(line) || self.log().trim_end().ends_with(line)
-        });
-    }
-
-    fn assert_exits_cleanly(&mut self) {
-        wait_until("the program has ended", || self.program.try_wait().unwrap().is_some());
-        assert!(self.program.wait().unwrap().success(), "{}", self.log());
-    }
-}
-
-impl Drop for Window {
-    fn drop(&mut self) {
-        self.program.kill().ok();
-        self.program.wait().ok();
-    }
-}
 
 #[test]
 fn keys_drive_the_player_in_a_resized_and_hidden_window_and_the_run_replays_without_one() {

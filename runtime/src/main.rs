@@ -1,5 +1,7 @@
 //! `riposte-player`: plays a project. It holds no editor code.
 
+#![windows_subsystem = "windows"]
+
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -21,6 +23,7 @@ struct Arguments {
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
+    riposte_shell::attach_console();
     let Arguments { run, json } = Arguments::parse();
     riposte_shell::exit_status(riposte_shell::run(&run, json))
 }

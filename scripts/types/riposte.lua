@@ -791,7 +791,7 @@ function input.actions() end
 ---@return Key[]
 function input.keys(action) end
 
----What to tell the player to press, on the device that was used last.
+---What to tell the player to press, on the device that was used last. It goes by the player's own keyboard layout and make of gamepad.
 ---@param action string
 ---@return string
 function input.label(action) end
@@ -808,6 +808,12 @@ function input.any_key() end
 ---Hides the cursor and keeps it in the window, so that the mouse turns the camera. An open menu or a pause frees it for the time.
 ---@param captured boolean
 function input.capture_cursor(captured) end
+
+---Shakes the gamepad that is in use, in place of any earlier rumble. Each of its two motors runs from 0 to 1, and `light` is as `heavy` if left out.
+---@param seconds number
+---@param heavy number
+---@param light? number
+function input.rumble(seconds, heavy, light) end
 
 ---Whether a key or button is held. Keys go by their place on a US keyboard.
 ---@param key Key
@@ -1500,6 +1506,14 @@ function game.set_vsync(vsync) end
 ---Draws no more often than this, which is from 10 to 1,000, or with nil as often as it can. The editor ignores it.
 ---@param frames_a_second number|nil
 function game.set_frame_cap(frames_a_second) end
+
+---Draws the world at a share of the window's width and height, from 0.25 to 1, and enlarges it. The interface stays sharp. The editor ignores it.
+---@param scale number
+function game.set_render_scale(scale) end
+
+---Lowers the render scale by up to a half while the GPU cannot draw this often, which is from 10 to 1,000. With nil, the scale stays as it is set. The editor ignores it.
+---@param frames_a_second number|nil
+function game.set_dynamic_scale(frames_a_second) end
 
 ---Finishes each frame before it reads the input for the next. That shows input sooner, and may lower the frame rate. The editor ignores it.
 ---@param low boolean

@@ -20,7 +20,7 @@ impl Screen {
     fn new(quality: Quality) -> Self {
         let mut studio = Studio::new(quality);
         let device = studio.gpu.device();
-        studio.renderer = Renderer::for_play(device, quality).unwrap();
+        studio.renderer = Renderer::for_play(device, quality, &Default::default()).unwrap();
         let target = Image::target(device, "test", [96, 54], Format::SRGB, 1).unwrap();
         Self {
             painter: UiPainter::new(device).unwrap(),
@@ -48,12 +48,18 @@ impl Screen {
 
 #[test]
 fn a_replayed_fight_makes_no_pipeline_never_idles_and_writes_few_descriptors() {
+    for quality in [Quality::Low, Quality::Medium] {
+        replay_a_fight(quality);
+    }
+}
+
+fn replay_a_fight(quality: Quality) {
     let replay = Replay::load(&repository().join("tests/golden/cove.replay.json")).unwrap();
     let (assets, mut setup) = (Assets::new(Project::open(repository()).unwrap()), Setup::default());
     (setup.seed, setup.scene_file) = (replay.seed, replay.scene.clone());
     let scene = assets.required(&replay.scene).unwrap();
     let (mut game, mut screen) =
-        (Game::start(assets, &scene, setup).unwrap(), Screen::new(Quality::Medium));
+        (Game::start(assets, &scene, setup).unwrap(), Screen::new(quality));
     let mut counts = Vec::new();
     while game.ticks() < replay.ticks() {
         for code in replay.commands(game.ticks()) {

@@ -8,7 +8,9 @@ mod lighting;
 mod looks;
 mod materials;
 mod resources;
+mod scaling;
 mod shadows;
+mod shortcuts;
 mod surroundings;
 
 use glam::Vec3;

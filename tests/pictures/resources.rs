@@ -76,10 +76,12 @@ fn a_pass_is_timed_when_it_has_work_and_is_not_run_otherwise() {
     play.set("Room", "environment", json!({ "bloom": 0, "occlusion": 0 }));
     assert_eq!(passes(&mut play), "opaque, resolve, tone map");
     let busy = json!({ "spot_light": {}, "decal": {}, "particles": {}, "environment": {} });
+    let hero = entity("Hero", [0.0, 0.0, -1.0], json!({ "model": { "path": "m.glb" } }));
     let mut play = Sandbox::new()
-        .add(&[white_floor(), sun([1.0, -1.0, 0.0], 1.0), entity("Busy", [0.0; 3], busy)])
+        .write("m.glb", models::ADVENTURER)
+        .add(&[white_floor(), sun([1.0, -1.0, 0.0], 1.0), entity("Busy", [0.0; 3], busy), hero])
         .play();
-    let all = "sun's shadows, lamps' shadows, depth, occlusion, opaque, decals, sky, transparent, resolve, bloom, tone map";
+    let all = "skinning, sun's shadows, lamps' shadows, depth, occlusion, opaque, decals, sky, transparent, resolve, bloom, tone map";
     assert_eq!(passes(play.run(1)), all);
 }
 

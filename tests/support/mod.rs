@@ -4,6 +4,7 @@ pub(crate) mod models;
 mod picture;
 mod play;
 mod sandbox;
+pub(crate) mod window;
 pub(crate) mod xvfb;
 
 use glam::Vec3;

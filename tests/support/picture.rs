@@ -43,7 +43,13 @@ impl Studio {
             .draw_with(&mut frame, &play.game.world(), &view, &target, &self.aids)
             .unwrap();
         let rgba = frame.submit_and_read(&target).unwrap();
-        Picture { statistics: self.renderer.statistics(), rgba, view, side: self.side }
+        Picture {
+            statistics: self.renderer.statistics(),
+            rgba,
+            view,
+            side: self.side,
+            raster_step: self.gpu.device().raster_step(),
+        }
     }
 }
 
@@ -53,6 +59,7 @@ pub(crate) struct Picture {
     pub(crate) rgba: Vec<u8>,
     view: View,
     side: u32,
+    raster_step: f32,
 }
 
 impl Picture {
@@ -87,7 +94,8 @@ impl Picture {
     /// GPU must have covered the same pixels, but for those whose middle is right on an edge.
     #[track_caller]
     pub(crate) fn assert_matches_cpu_poses(&self, play: &Play) {
-        const ROUNDING: f32 = 0.02;
+        // A driver moves each corner by up to half of its step, along each axis.
+        let rounding = (self.raster_step * std::f32::consts::FRAC_1_SQRT_2).max(0.02);
         let mut depths = vec![f32::MIN; (SIDE * SIDE) as usize];
         for (visual, pose) in &mut play.game.world().ecs.query::<(&Visual, &Pose)>() {
             let (points, triangles) = visual.model().triangles(visual.parts(), pose);
@@ -98,7 +106,7 @@ impl Picture {
         let drawn = || self.rgba.chunks(4).map(|pixel| pixel[3] > 0);
         let wrong = drawn()
             .zip(&depths)
-            .filter(|&(drawn, &depth)| if drawn { depth < -ROUNDING } else { depth > ROUNDING })
+            .filter(|&(drawn, &depth)| if drawn { depth < -rounding } else { depth > rounding })
             .count();
         let (covered, expected) =
             (drawn().filter(|&it| it).count(), depths.iter().filter(|&&it| it >= 0.0).count());

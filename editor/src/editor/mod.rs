@@ -29,7 +29,7 @@ use std::path::Path;
 
 use egui::{Ui, ViewportCommand};
 use riposte_assets::Project;
-use riposte_shell::{App, Picture, print_note};
+use riposte_shell::{App, Picture, WindowSettings, print_note};
 
 pub(crate) use app::Editor;
 pub(crate) use files::{FileKind, has_extension, stem};
@@ -98,7 +98,8 @@ impl App for Window {
 pub(crate) fn open(folder: Option<&Path>) -> anyhow::Result<()> {
     let folder = folder.or(Path::new(Project::FILE).exists().then_some(Path::new(".")));
     let mut window = Window::new(folder.map(Project::open).transpose()?, Home::usual());
-    let outcome = riposte_shell::open_window("Riposte", WINDOW_SIZE, &mut window);
+    let outcome =
+        riposte_shell::open_window(&WindowSettings::new("Riposte", WINDOW_SIZE), &mut window);
     // The window has gone without the user's word, as after a graphics error.
     if let Some(workspace) = window
         .editor

@@ -3,7 +3,9 @@
 //! Assets are immutable. Whatever changes while a game plays belongs to an entity.
 
 mod cache;
+mod compressing;
 mod data;
+mod disk_cache;
 mod gltf;
 mod import;
 mod model;
@@ -18,7 +20,9 @@ pub mod toml_text;
 mod visual;
 
 pub use cache::{Assets, Loading, split_model_path};
+pub use compressing::compress_textures;
 pub use data::{BinaryFile, DataFile};
+pub use disk_cache::DiskCache;
 pub use gltf::relink_model;
 pub use import::import_model;
 pub use model::{

@@ -142,6 +142,24 @@ impl Game {
 
     /// Runs one tick, and says what each stretch of it was for as that ends, for a profiler.
     pub fn step_observed(&mut self, input: &Input, ended: &mut dyn FnMut(Phase)) {
+        self.play_tick(input, ended);
+        self.end_step();
+        ended(Phase::Other);
+    }
+
+    /// Runs a tick, all but its saves, loads and changes of scene. [`end_step`](Self::end_step) must
+    /// follow. In between, a window can [`preload`](Self::preload) and go on answering.
+    pub fn begin_step(&mut self, input: &Input) {
+        self.play_tick(input, &mut |_| ());
+    }
+
+    /// Runs what [`begin_step`](Self::begin_step) has left.
+    pub fn end_step(&mut self) {
+        self.serve_requests();
+        self.with_sim(Simulation::update_view);
+    }
+
+    fn play_tick(&mut self, input: &Input, ended: &mut dyn FnMut(Phase)) {
         self.begin_tick(input);
         self.scripts.update();
         self.run_systems();
@@ -167,9 +185,6 @@ impl Game {
         if is_played && !self.is_unseen {
             self.with_sim(Simulation::step_effects);
         }
-        self.serve_requests();
-        self.with_sim(Simulation::update_view);
-        ended(Phase::Other);
     }
 
     /// Runs a line of Lua between ticks. Its values are printed, and its globals last.
@@ -336,6 +351,17 @@ impl Game {
     /// How scripts would like it to be shown.
     pub fn display(&self) -> Display {
         self.sim.borrow().display
+    }
+
+    /// How hard a gamepad's heavy and light motors are to run now, from 0 to 1.
+    pub fn rumble(&self) -> [f32; 2] {
+        let sim = self.sim.borrow();
+        if sim.ticks <= sim.rumble.1 { sim.rumble.0 } else { [0.0; 2] }
+    }
+
+    /// What it takes the player's keys and buttons to be called. An [`Input`] corrects that.
+    pub fn labels(&self) -> impl Deref<Target = riposte_world::Labels> + '_ {
+        std::cell::Ref::map(self.sim.borrow(), |sim| sim.actions.labels())
     }
 
     /// Whether a script has paused the game.

@@ -2,7 +2,7 @@
 
 use riposte_assets::Assets;
 use riposte_sim::Message;
-use riposte_world::{Error, Result, Scene, TICKS_PER_SECOND};
+use riposte_world::{Error, Input, Result, Scene, TICKS_PER_SECOND};
 
 use crate::{Game, RollbackCheck, Setup};
 
@@ -22,6 +22,8 @@ pub struct TestOutcome {
     pub output: Vec<String>,
     /// How many ticks it ran.
     pub ticks: u64,
+    /// What it gave the game in each of those.
+    pub inputs: Vec<Input>,
     /// How many times it was rolled back.
     pub rollbacks: u64,
 }
@@ -47,6 +49,7 @@ impl TestOutcome {
             failure: None,
             output: Vec::new(),
             ticks: 0,
+            inputs: Vec::new(),
             rollbacks: 0,
         }
     }
@@ -78,6 +81,7 @@ impl TestOutcome {
                 None => play_tick(&mut game),
             }
             self.ticks += 1;
+            self.inputs.push(game.sim.borrow().input.clone());
         }
     }
 }

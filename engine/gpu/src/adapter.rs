@@ -54,7 +54,8 @@ pub(crate) fn all(
             )
         };
         let draws = |&(index, family): &(u32, &vk::QueueFamilyProperties)| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && presents(raw, index)
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+                && presents(raw, index)
         };
         let (queue_family, family) = (0..).zip(&families).find(draws)?;
         let name = properties.device_name_as_c_str().ok()?.to_string_lossy().into_owned();

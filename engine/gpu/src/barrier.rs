@@ -64,7 +64,7 @@ impl Usage {
 /// Who reads a buffer after a copy has written it.
 #[derive(Clone, Copy)]
 pub(crate) enum Reader {
-    Draws,
+    Shaders,
     Host,
 }
 
@@ -93,17 +93,21 @@ impl Frame<'_> {
 
     /// Makes what has been copied into buffers visible.
     pub(crate) fn publish_copies(&mut self, reader: Reader) {
-        let (stage, access) = match reader {
-            Reader::Draws => (Stage::ALL_GRAPHICS, Access::MEMORY_READ),
+        let reading = match reader {
+            Reader::Shaders => (Stage::ALL_GRAPHICS | Stage::COMPUTE_SHADER, Access::MEMORY_READ),
             Reader::Host => (Stage::HOST, Access::HOST_READ),
         };
-        let copied = vk::MemoryBarrier2::default()
-            .src_stage_mask(Stage::ALL_TRANSFER)
-            .src_access_mask(Access::TRANSFER_WRITE);
-        self.record_barrier(
-            &vk::DependencyInfo::default()
-                .memory_barriers(&[copied.dst_stage_mask(stage).dst_access_mask(access)]),
-        );
+        self.order((Stage::ALL_TRANSFER, Access::TRANSFER_WRITE), reading);
+    }
+
+    /// Has what the second stages do from now on wait for what the first have done so far.
+    pub(crate) fn order(&mut self, before: (Stage, Access), after: (Stage, Access)) {
+        let barrier = vk::MemoryBarrier2::default()
+            .src_stage_mask(before.0)
+            .src_access_mask(before.1)
+            .dst_stage_mask(after.0)
+            .dst_access_mask(after.1);
+        self.record_barrier(&vk::DependencyInfo::default().memory_barriers(&[barrier]));
     }
 
     fn record_barrier(&mut self, info: &vk::DependencyInfo) {

@@ -54,6 +54,33 @@ impl Binder<'_> {
         unsupported(format!("group {group} of the {} pass does not match its layout", self.name))
     }
 
+    /// The set must have been written for such a group.
+    pub(crate) fn bind_set(
+        &self,
+        (commands, point): (vk::CommandBuffer, vk::PipelineBindPoint),
+        (layout, group): (&Layout, usize),
+        set: vk::DescriptorSet,
+    ) {
+        let (device, layout) = (self.device.raw(), layout.raw.raw);
+        // SAFETY: The commands are being recorded, and the set has been checked against the group.
+        unsafe {
+            device.cmd_bind_descriptor_sets(commands, point, layout, group as u32, &[set], &[])
+        };
+    }
+
+    pub(crate) fn bind_group(
+        &self,
+        to: (vk::CommandBuffer, vk::PipelineBindPoint),
+        (layout, group): (&Layout, usize),
+        bindings: &BindGroup,
+    ) -> Result<()> {
+        if layout.groups.get(group).is_none_or(|(kinds, _)| *kinds != bindings.kinds) {
+            return Err(self.mismatch(group));
+        }
+        self.bind_set(to, (layout, group), bindings.set);
+        Ok(())
+    }
+
     /// `allocate` gives a new set of a layout.
     pub(crate) fn write(
         &self,
@@ -112,7 +139,7 @@ impl Binder<'_> {
 #[non_exhaustive]
 pub enum Resource {
     /// A uniform or a storage buffer, as the layout says.
-    Buffer(Buffer),
+    Buffer(Rc<Buffer>),
     /// An image that has been uploaded.
     Texture(Rc<Image>),
     /// A sampler.

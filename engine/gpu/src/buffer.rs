@@ -5,7 +5,7 @@ use gpu_allocator::{MemoryLocation, vulkan::Allocation};
 
 use crate::{Device, Result, error::unsupported, frame::FRAMES_IN_FLIGHT};
 
-/// Vertices, indices, uniforms or storage. Its content is fixed for as long as anyone holds it.
+/// Vertices, indices, uniforms or storage. Only a compute shader changes it while anyone holds it.
 pub struct Buffer {
     pub(crate) raw: vk::Buffer,
     pub(crate) capacity: usize,
@@ -20,6 +20,16 @@ pub struct Buffer {
 impl Buffer {
     /// Vulkan has no empty buffers or bindings, so even an empty list takes this much.
     pub(crate) const SMALLEST: usize = 256;
+
+    /// Room for a compute shader to write to. It holds anything until then.
+    pub fn storage(device: &Device, name: &str, length: usize) -> Result<Self> {
+        Self::new(device, name, length, MemoryLocation::GpuOnly)
+    }
+
+    /// In bytes.
+    pub fn length(&self) -> usize {
+        self.length
+    }
 
     pub(crate) fn new(
         device: &Device,
@@ -73,14 +83,10 @@ impl Buffer {
         bytes.ok_or_else(|| unsupported("the driver did not map a buffer"))
     }
 
-    pub(crate) fn fill<'a>(&mut self, pieces: impl IntoIterator<Item = &'a [u8]>) -> Result<()> {
-        let (mapped, mut length) = (self.mapped()?, 0);
-        for piece in pieces {
-            mapped[length..][..piece.len()].copy_from_slice(piece);
-            length += piece.len();
-        }
+    /// The start of that memory, which is from now on the part in use.
+    pub(crate) fn claim(&mut self, length: usize) -> Result<&mut [u8]> {
         self.length = length.max(Self::SMALLEST);
-        Ok(())
+        Ok(&mut self.mapped()?[..length])
     }
 }
 

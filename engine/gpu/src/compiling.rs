@@ -41,16 +41,18 @@ fn lock(job: &Mutex<Job>) -> MutexGuard<'_, Job> {
     job.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A graphics pipeline. Its first use waits until it has been compiled, and reports any failure.
+/// A graphics or a compute pipeline. Its first use waits until it has been compiled, and reports any failure.
 pub struct Pipeline {
     job: Arc<Mutex<Job>>,
     ready: OnceCell<Owned<vk::Pipeline>>,
     layout: Rc<Layout>,
+    computes: bool,
     device: Device,
 }
 
 impl Pipeline {
-    /// `spirv` gives a module with the entry point `vertex` and, unless it only writes depth, `fragment`.
+    /// `spirv` gives a module with the entry point `compute`, or else with `vertex` and, unless it
+    /// only writes depth, `fragment`.
     pub fn start(
         device: &Device,
         layout: &Rc<Layout>,
@@ -64,13 +66,23 @@ impl Pipeline {
             cache: device.0.pipeline_cache.raw,
             layout: layout.raw.raw,
         };
-        let job = Job::Queued(Box::new(move || compiler.compile(&info, &spirv()?)));
+        let (computes, token) = (info.computes, device.0.compiling.clone());
+        let job = Job::Queued(Box::new(move || {
+            let _counted = token;
+            compiler.compile(&info, &spirv()?)
+        }));
         let job = Arc::new(Mutex::new(job));
         if let Some(pool) = &*POOL {
             let job = job.clone();
             pool.spawn_fifo(move || lock(&job).run());
         }
-        Self { job, ready: OnceCell::new(), layout: layout.clone(), device: device.clone() }
+        Self {
+            job,
+            ready: OnceCell::new(),
+            layout: layout.clone(),
+            computes,
+            device: device.clone(),
+        }
     }
 
     /// What it was made for.
@@ -86,7 +98,10 @@ impl Pipeline {
     }
 
     /// One that is still queued is compiled on this thread.
-    pub(crate) fn raw(&self) -> Result<vk::Pipeline> {
+    pub(crate) fn raw(&self, point: vk::PipelineBindPoint) -> Result<vk::Pipeline> {
+        if self.computes != (point == vk::PipelineBindPoint::COMPUTE) {
+            return Err(unsupported("a pipeline is of the wrong kind for its pass"));
+        }
         if let Some(ready) = self.ready.get() {
             return Ok(ready.raw);
         }

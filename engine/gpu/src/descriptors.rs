@@ -8,7 +8,7 @@ use crate::{Buffer, Device, Image, Result, Sampler, device::Owned};
 pub enum BindingKind {
     /// A uniform buffer.
     Uniform,
-    /// A storage buffer, which is only read.
+    /// A storage buffer, which only a compute shader may write.
     Storage,
     /// An image, for the fragment shader.
     Texture,
@@ -54,7 +54,9 @@ impl Layout {
             let describe = |(number, kind): (u32, &BindingKind)| {
                 let stages = match kind {
                     BindingKind::Uniform | BindingKind::Storage => {
-                        vk::ShaderStageFlags::VERTEX | vk::ShaderStageFlags::FRAGMENT
+                        vk::ShaderStageFlags::VERTEX
+                            | vk::ShaderStageFlags::FRAGMENT
+                            | vk::ShaderStageFlags::COMPUTE
                     }
                     _ => vk::ShaderStageFlags::FRAGMENT,
                 };

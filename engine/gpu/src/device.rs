@@ -46,6 +46,8 @@ pub(crate) struct Shared {
     pub(crate) allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     pub(crate) pipeline_cache: PipelineCache,
     pub(crate) counters: RefCell<Counters>,
+    /// Each pipeline holds a clone until it has been compiled.
+    pub(crate) compiling: Arc<()>,
     /// How many frames have been submitted.
     pub(crate) submitted: Cell<u64>,
     /// In bytes.
@@ -113,6 +115,7 @@ impl Device {
         Ok(Self(Rc::new(Shared {
             pipeline_cache: PipelineCache::open(&raw, &adapter, options.cache_folder.as_deref()),
             counters: RefCell::default(),
+            compiling: Arc::default(),
             raw,
             queue,
             adapter,
@@ -145,6 +148,16 @@ impl Device {
     /// Since it was opened.
     pub fn counters(&self) -> Counters {
         *self.0.counters.borrow()
+    }
+
+    /// How many pipelines have been started and are not yet compiled.
+    pub fn pipelines_pending(&self) -> usize {
+        Arc::strong_count(&self.0.compiling) - 1
+    }
+
+    /// The steps to which the corners of triangles are rounded, in pixels.
+    pub fn raster_step(&self) -> f32 {
+        1.0 / (1_u64 << self.limits().sub_pixel_precision_bits) as f32
     }
 
     /// Whether it can sample BC7 blocks.

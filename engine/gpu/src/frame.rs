@@ -6,7 +6,7 @@ use gpu_allocator::MemoryLocation;
 
 use crate::{
     Buffer, Device, Options, Result, adapter, barrier::Usage, descriptors::DescriptorArena,
-    device::Owned, instance::Instance,
+    device::Owned, error::unsupported, instance::Instance,
 };
 
 pub(crate) const FRAMES_IN_FLIGHT: usize = 2;
@@ -37,6 +37,12 @@ pub(crate) fn semaphore(device: &Device) -> Result<Owned<vk::Semaphore>> {
     Ok(Owned::new(device, raw, ash::Device::destroy_semaphore))
 }
 
+pub(crate) fn fence(device: &Device) -> Result<Owned<vk::Fence>> {
+    // SAFETY: The default is a fence that has not signalled.
+    let raw = unsafe { device.raw().create_fence(&Default::default(), None) }?;
+    Ok(Owned::new(device, raw, ash::Device::destroy_fence))
+}
+
 fn command_pool(device: &Device) -> Result<Owned<vk::CommandPool>> {
     let info =
         vk::CommandPoolCreateInfo::default().queue_family_index(device.0.adapter.queue_family);
@@ -50,14 +56,9 @@ impl Slot {
         let pool = command_pool(device)?;
         let one =
             vk::CommandBufferAllocateInfo::default().command_pool(pool.raw).command_buffer_count(1);
-        // SAFETY: The pool is alive, and frees the buffer when it goes. The fence has no preconditions.
-        let (commands, fence) = unsafe {
-            (
-                device.raw().allocate_command_buffers(&one)?[0],
-                device.raw().create_fence(&Default::default(), None)?,
-            )
-        };
-        let finished = Owned::new(device, fence, ash::Device::destroy_fence);
+        // SAFETY: The pool is alive, and frees the buffer when it goes.
+        let commands = unsafe { device.raw().allocate_command_buffers(&one) }?[0];
+        let finished = fence(device)?;
         let (descriptors, timers, streams) = Default::default();
         Ok(Self {
             pool,
@@ -158,17 +159,17 @@ impl<'a> Frame<'a> {
 
     /// Puts data that changes every frame into a buffer of its own. Memory is reused by name.
     pub fn stream<T: Pod>(&mut self, name: &'static str, data: &[T]) -> Result<Rc<Buffer>> {
-        self.stream_pieces(name, &[data])
+        self.stream_with(name, data.len(), |room| room.copy_from_slice(data))
     }
 
-    /// The same for data that is in several pieces.
-    pub fn stream_pieces<T: Pod>(
+    /// The same for data that is made in place. `fill` should only write, since reading there is slow.
+    pub fn stream_with<T: Pod>(
         &mut self,
         name: &'static str,
-        pieces: &[impl AsRef<[T]>],
+        count: usize,
+        fill: impl FnOnce(&mut [T]),
     ) -> Result<Rc<Buffer>> {
-        let pieces = pieces.iter().map(|it| bytemuck::cast_slice::<T, u8>(it.as_ref()));
-        let length: usize = pieces.clone().map(<[u8]>::len).sum();
+        let length = count * size_of::<T>();
         let spare = self.slot.streams.remove(name).and_then(Rc::into_inner);
         let mut buffer = match spare.filter(|buffer| buffer.capacity >= length && buffer.is_idle())
         {
@@ -180,7 +181,7 @@ impl<'a> Frame<'a> {
                 MemoryLocation::CpuToGpu,
             )?,
         };
-        buffer.fill(pieces)?;
+        fill(bytemuck::try_cast_slice_mut(buffer.claim(length)?).map_err(unsupported)?);
         let buffer = Rc::new(buffer);
         self.slot.streams.insert(name, buffer.clone());
         Ok(buffer)

@@ -53,9 +53,7 @@ impl Image {
             Format::DEPTH => Flags::DEPTH_STENCIL_ATTACHMENT,
             _ => Flags::COLOR_ATTACHMENT | Flags::TRANSFER_SRC | Flags::TRANSFER_DST,
         };
-        let is_sampled = samples == 1 || format != Format::DEPTH;
-        let usage = if is_sampled { attachment | Flags::SAMPLED } else { attachment };
-        Self::new(device, name, size, format, usage, 1, samples)
+        Self::new(device, name, size, format, attachment | Flags::SAMPLED, 1, samples)
     }
 
     /// An image with every mipmap level, to be filled by copying.

@@ -76,6 +76,8 @@ pub struct Encoder<'a> {
     pub(crate) commands: vk::CommandBuffer,
     pub(crate) descriptors: &'a mut DescriptorArena,
     pass: &'a Pass<'a>,
+    /// What [`set_pipeline`](Self::set_pipeline) has set last.
+    state: Option<(vk::Pipeline, Cull, bool)>,
 }
 
 impl Frame<'_> {
@@ -113,8 +115,13 @@ impl Frame<'_> {
         let (device, commands) = (self.device(), self.commands());
         // SAFETY: The attachments were checked, and are in the layouts named. No other pass is open.
         unsafe { device.raw().cmd_begin_rendering(commands, &info) };
-        let mut encoder =
-            Encoder { device, commands, descriptors: &mut self.slot.descriptors, pass };
+        let mut encoder = Encoder {
+            device,
+            commands,
+            descriptors: &mut self.slot.descriptors,
+            pass,
+            state: None,
+        };
         encoder.set_viewport([0; 2], [extent.width, extent.height]);
         let outcome = record(&mut encoder);
         // SAFETY: This ends the rendering that was begun above.
@@ -152,13 +159,27 @@ impl<'a> Encoder<'a> {
         };
     }
 
+    /// Fills a rectangle of the pass's depth image, if it has one.
+    pub fn clear_depth(&mut self, corner: [u32; 2], size: [u32; 2], depth: f32) {
+        let depth_stencil = vk::ClearDepthStencilValue { depth, stencil: 0 };
+        let clear = vk::ClearAttachment::default()
+            .aspect_mask(vk::ImageAspectFlags::DEPTH)
+            .clear_value(vk::ClearValue { depth_stencil });
+        let area = vk::ClearRect::default().rect(self.within(corner, size)).layer_count(1);
+        // SAFETY: A pass is being recorded, and the rectangle is within it and not empty.
+        unsafe { self.device.raw().cmd_clear_attachments(self.commands, &[clear], &[area]) };
+    }
+
     /// Chooses the pipeline and the culling. A front is anticlockwise unless `mirrored`.
     pub fn set_pipeline(&mut self, pipeline: &Pipeline, cull: Cull, mirrored: bool) -> Result<()> {
+        let raw = pipeline.raw(vk::PipelineBindPoint::GRAPHICS)?;
+        if self.state.replace((raw, cull, mirrored)) == self.state {
+            return Ok(());
+        }
         let cull =
             if cull == Cull::Backs { vk::CullModeFlags::BACK } else { vk::CullModeFlags::NONE };
         let front =
             if mirrored { vk::FrontFace::CLOCKWISE } else { vk::FrontFace::COUNTER_CLOCKWISE };
-        let raw = pipeline.raw()?;
         // SAFETY: A pass is being recorded, and the pipeline's destruction is deferred past it.
         unsafe {
             self.device.raw().cmd_bind_pipeline(
@@ -181,7 +202,7 @@ impl<'a> Encoder<'a> {
         let binder = self.binder();
         let allocate = |layout| self.descriptors.allocate(binder.device, layout);
         let set = binder.write((layout, group), bindings, allocate)?;
-        self.bind_set(layout, group, set);
+        binder.bind_set((self.commands, vk::PipelineBindPoint::GRAPHICS), (layout, group), set);
         Ok(())
     }
 
@@ -192,25 +213,8 @@ impl<'a> Encoder<'a> {
         group: usize,
         bindings: &BindGroup,
     ) -> Result<()> {
-        if layout.groups.get(group).is_none_or(|(kinds, _)| *kinds != bindings.kinds) {
-            return Err(self.binder().mismatch(group));
-        }
-        self.bind_set(layout, group, bindings.set);
-        Ok(())
-    }
-
-    fn bind_set(&mut self, layout: &Layout, group: usize, set: vk::DescriptorSet) {
-        // SAFETY: A pass is being recorded, and both callers have checked the set against the group.
-        unsafe {
-            self.device.raw().cmd_bind_descriptor_sets(
-                self.commands,
-                vk::PipelineBindPoint::GRAPHICS,
-                layout.raw.raw,
-                group as u32,
-                &[set],
-                &[],
-            );
-        }
+        let point = vk::PipelineBindPoint::GRAPHICS;
+        self.binder().bind_group((self.commands, point), (layout, group), bindings)
     }
 
     /// Draws all of some `u32` indices, once for each instance.

@@ -58,6 +58,8 @@ pub enum Depth {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct PipelineInfo {
+    /// Whether it is a compute shader alone. All else is then ignored.
+    pub computes: bool,
     /// Whether to leave out the fragment shader.
     pub vertex_only: bool,
     /// The vertex buffers, in the order in which they are bound.
@@ -88,10 +90,26 @@ impl Compiler {
         let code = vk::ShaderModuleCreateInfo::default().code(spirv);
         // SAFETY: Shaders are trusted to be valid SPIR-V; the renderer validates all of its own.
         let module = unsafe { self.device.create_shader_module(&code, None) }?;
-        let pipeline = self.link(info, module);
+        let pipeline =
+            if info.computes { self.link_compute(module) } else { self.link(info, module) };
         // SAFETY: A pipeline does not need its module once it has been created.
         unsafe { self.device.destroy_shader_module(module, None) };
         pipeline
+    }
+
+    fn link_compute(&self, module: vk::ShaderModule) -> Result<vk::Pipeline> {
+        let stage = vk::PipelineShaderStageCreateInfo::default()
+            .stage(vk::ShaderStageFlags::COMPUTE)
+            .module(module)
+            .name(c"compute");
+        let create = vk::ComputePipelineCreateInfo::default()
+            .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+            .stage(stage)
+            .layout(self.layout);
+        // SAFETY: The module and the layout are alive, and the shader is trusted to match the layout.
+        // The driver synchronises the cache.
+        let created = unsafe { self.device.create_compute_pipelines(self.cache, &[create], None) };
+        Ok(created.map_err(|(_, code)| code)?[0])
     }
 
     fn link(&self, info: &PipelineInfo, module: vk::ShaderModule) -> Result<vk::Pipeline> {

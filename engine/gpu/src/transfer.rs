@@ -34,7 +34,7 @@ impl Frame<'_> {
     fn stage(&self, bytes: &[u8]) -> Result<Buffer> {
         let mut staging =
             Buffer::new(self.device(), "staging", bytes.len(), MemoryLocation::CpuToGpu)?;
-        staging.fill([bytes])?;
+        staging.claim(bytes.len())?.copy_from_slice(bytes);
         Ok(staging)
     }
 
@@ -47,7 +47,7 @@ impl Frame<'_> {
         unsafe {
             self.device().raw().cmd_copy_buffer(self.commands(), staging.raw, buffer.raw, &all)
         };
-        self.publish_copies(Reader::Draws);
+        self.publish_copies(Reader::Shaders);
         Ok(buffer)
     }
 

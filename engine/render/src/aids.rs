@@ -16,6 +16,9 @@ pub struct Aids {
     pub debug: Option<DebugView>,
     /// Whether every pixel visits every light. The picture is the same, and slower.
     pub without_clusters: bool,
+    /// Whether nothing is kept from the last picture, skinned ahead, or left out for being hidden.
+    /// The picture is the same, and slower.
+    pub without_shortcuts: bool,
 }
 
 /// A picture of how the picture is made. Their order matches `debug_color` in `shaders/lighting.wesl`.

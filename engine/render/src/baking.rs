@@ -53,7 +53,7 @@ impl Renderer {
             view.projection = Projection::Perspective { field_of_view: 90_f32.to_radians() };
             let request = Request { world, view: &view, size: [SIDE; 2], aids, baked: Some(baked) };
             let mut frame = gpu.begin_frame()?;
-            let light = self.record(&mut frame, request, None)?;
+            let light = self.record_light(&mut frame, request)?;
             faces.push((view.eye.rotation.inverse(), frame.submit_and_read(&light)?));
         }
         let first = world.in_order::<&Environment>().into_iter().next();

@@ -62,7 +62,7 @@ impl GpuImages {
         let file =
             world.resources.get::<Assets>().and_then(|it| it.for_show::<assets::Image>(path));
         file.map(|it| {
-            self.get(it.clone(), || frame.upload_texture(path, it.size, Format::SRGB, &it.rgba))
+            self.get(it.clone(), || frame.upload_texture(path, it.size, Format::SRGB, it.rgba()))
         })
         .transpose()
     }

@@ -1,18 +1,17 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     rc::Rc,
-    sync::Arc,
 };
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec3, Vec4};
-use riposte_assets::{self as assets, AlphaMode, Material, Model, ShaderCode, Texture};
+use riposte_assets::{self as assets, AlphaMode, Material, Texture};
 use riposte_gpu::{
     BindGroup, BindingKind, Buffer, Device, Filter, Format, Frame, Image, Layout, Resource, Result,
     Sampler, SamplerInfo, Wrap,
 };
 
-use crate::mesh_pipelines::Finish;
+use crate::variants::MaterialTraits;
 
 /// Matches `Material` in `shaders/material.wesl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -42,35 +41,69 @@ struct Uniform {
 
 /// As [`Material::all_maps`] gives them.
 const MAPS: usize = 10;
-const COLOR_MAPS: [usize; 2] = [0, 4];
+
+/// A model's images, each once for each way in which it is read: by its index, and whether as colour.
+pub(crate) type Textures = HashMap<(usize, bool), Rc<Image>>;
+
+/// Which compressed textures stay so.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blocks {
+    None,
+    /// Those that their files hold, so that a picture never depends on an earlier run.
+    Authored,
+    All,
+}
 
 /// Samplers, and the white texture that stands in for a missing map. Every model shares them.
 pub(crate) struct SharedMaps {
-    /// With a material's group, and that of a mesh's extra data.
+    /// With a material's group, that of a mesh's extra data, and that of its vertices.
     layout: Layout,
     white: Option<Rc<Image>>,
     samplers: HashMap<SamplerInfo, Rc<Sampler>>,
     anisotropy: u8,
-    keeps_blocks: bool,
+    pub(crate) blocks: Blocks,
+    serial: u32,
 }
 
 impl SharedMaps {
-    pub(crate) fn new(device: &Device, anisotropy: u8, keeps_blocks: bool) -> Result<Self> {
-        let layout = Layout::new(device, &[&GpuMaterial::layout(), &[BindingKind::Storage]])?;
-        Ok(Self { layout, white: None, samplers: HashMap::new(), anisotropy, keeps_blocks })
+    pub(crate) fn new(device: &Device, anisotropy: u8, blocks: Blocks) -> Result<Self> {
+        use BindingKind::Storage;
+        let layout = Layout::new(device, &[&GpuMaterial::layout(), &[Storage], &[Storage; 2]])?;
+        Ok(Self { layout, white: None, samplers: HashMap::new(), anisotropy, blocks, serial: 0 })
     }
 
-    pub(crate) fn bind_extra(&self, device: &Device, data: Buffer) -> Result<BindGroup> {
-        BindGroup::new(device, &self.layout, 1, vec![Resource::Buffer(data)])
+    /// A number to sort by, in the order of upload.
+    pub(crate) fn serial(&mut self) -> u32 {
+        self.serial = self.serial.wrapping_add(1);
+        self.serial
     }
 
-    fn upload(&self, frame: &mut Frame, image: &assets::Image, is_srgb: bool) -> Result<Image> {
+    /// A group of one storage buffer, or of two.
+    pub(crate) fn bind_buffers(
+        &self,
+        device: &Device,
+        buffers: &[&Rc<Buffer>],
+    ) -> Result<BindGroup> {
+        let resources = buffers.iter().map(|it| Resource::Buffer(Rc::clone(it))).collect();
+        BindGroup::new(device, &self.layout, buffers.len(), resources)
+    }
+
+    /// Also returns how many bytes it has taken.
+    pub(crate) fn upload(
+        &self,
+        frame: &mut Frame,
+        image: &assets::Image,
+        is_srgb: bool,
+    ) -> Result<(Image, usize)> {
         let name = "a model's texture";
-        if self.keeps_blocks && !image.blocks.is_empty() {
-            return frame.upload_blocks(name, image.size, is_srgb, &image.blocks);
+        let is_allowed = self.blocks == Blocks::All
+            || (self.blocks == Blocks::Authored && !image.has_lossy_blocks());
+        if is_allowed && !image.blocks.is_empty() {
+            let bytes = image.blocks.iter().map(Vec::len).sum();
+            return Ok((frame.upload_blocks(name, image.size, is_srgb, &image.blocks)?, bytes));
         }
         let format = if is_srgb { Format::SRGB } else { Format::LINEAR };
-        frame.upload_texture(name, image.size, format, &image.rgba)
+        Ok((frame.upload_texture(name, image.size, format, image.rgba())?, image.rgba().len()))
     }
 
     fn white(&mut self, frame: &mut Frame) -> Result<Rc<Image>> {
@@ -114,15 +147,17 @@ impl SharedMaps {
 }
 
 pub(crate) struct GpuMaterial {
+    pub(crate) serial: u32,
     pub(crate) bindings: BindGroup,
-    maps: Vec<(Rc<Image>, Rc<Sampler>)>,
-    /// The cheapest shader that can show it.
-    pub(crate) finish: Finish,
-    pub(crate) blends: bool,
-    pub(crate) masked: bool,
-    pub(crate) transmits: bool,
-    pub(crate) double_sided: bool,
-    pub(crate) shader: Option<Arc<ShaderCode>>,
+    pub(crate) traits: MaterialTraits,
+}
+
+/// The keys among [`Textures`] of each of a material's maps.
+pub(crate) fn texture_keys(material: &Material) -> impl Iterator<Item = Option<(usize, bool)>> {
+    material
+        .all_maps()
+        .enumerate()
+        .map(|(place, map)| Some((map?.image, Material::is_color_map(place))))
 }
 
 impl GpuMaterial {
@@ -131,81 +166,26 @@ impl GpuMaterial {
         [BindingKind::Uniform].into_iter().chain(maps).collect()
     }
 
-    fn new(
+    /// `textures` must have its maps.
+    pub(crate) fn new(
         frame: &mut Frame,
         material: &Material,
-        maps: Vec<(Rc<Image>, Rc<Sampler>)>,
-        shared: &SharedMaps,
+        textures: &Textures,
+        shared: &mut SharedMaps,
     ) -> Result<Self> {
         let mut resources =
-            vec![Resource::Buffer(frame.upload_buffer("material", &[uniform(material)])?)];
-        for (image, sampler) in maps.iter().cloned() {
+            vec![Resource::Buffer(frame.upload_buffer("material", &[uniform(material)])?.into())];
+        for (map, key) in material.all_maps().zip(texture_keys(material)) {
+            let image =
+                key.map_or_else(|| shared.white(frame), |key| Ok(textures[&key].clone()))?;
+            let sampler = shared.sampler(frame, map.map(|map| map.sampler))?;
             resources.extend([Resource::Texture(image), Resource::Sampler(sampler)]);
         }
         Ok(Self {
+            serial: shared.serial(),
             bindings: BindGroup::new(frame.device(), &shared.layout, 0, resources)?,
-            maps,
-            finish: finish(material),
-            blends: material.alpha == AlphaMode::Blend,
-            masked: matches!(material.alpha, AlphaMode::Mask(_)),
-            transmits: material.transmission.amount > 0.0,
-            double_sided: material.double_sided,
-            shader: material.shader.as_ref().map(|it| it.0.clone()),
+            traits: MaterialTraits::of(material),
         })
-    }
-
-    /// The same maps, with other numbers.
-    pub(crate) fn repainted(
-        &self,
-        frame: &mut Frame,
-        material: &Material,
-        shared: &SharedMaps,
-    ) -> Result<Self> {
-        Self::new(frame, material, self.maps.clone(), shared)
-    }
-
-    pub(crate) fn displaces(&self) -> bool {
-        self.shader.as_ref().is_some_and(|it| it.displaces())
-    }
-
-    /// Uploads all of a model's materials, and each image once for each way in which it is read.
-    pub(crate) fn upload_all(
-        frame: &mut Frame,
-        model: &Model,
-        shared: &mut SharedMaps,
-    ) -> Result<Vec<Rc<Self>>> {
-        let mut images: HashMap<_, Rc<Image>> = HashMap::new();
-        let mut materials = Vec::new();
-        for material in &model.materials {
-            let mut maps = Vec::new();
-            for (slot, map) in material.all_maps().enumerate() {
-                let image =
-                    match map.map(|map| images.entry((map.image, COLOR_MAPS.contains(&slot)))) {
-                        None => shared.white(frame)?,
-                        Some(Entry::Occupied(known)) => known.get().clone(),
-                        Some(Entry::Vacant(new)) => {
-                            let (image, is_srgb) = *new.key();
-                            new.insert(shared.upload(frame, &model.images[image], is_srgb)?.into())
-                                .clone()
-                        }
-                    };
-                maps.push((image, shared.sampler(frame, map.map(|map| map.sampler))?));
-            }
-            materials.push(Rc::new(Self::new(frame, material, maps, shared)?));
-        }
-        Ok(materials)
-    }
-}
-
-fn finish(material: &Material) -> Finish {
-    match (material.alpha, material.maps()) {
-        _ if material.clearcoat.amount + material.transmission.amount > 0.0 => Finish::Layered,
-        (AlphaMode::Mask(_), _) => Finish::Full,
-        (_, [None, None, None, None, None]) => Finish::Plain,
-        (_, [Some(map), None, None, None, None]) if map.transform == Affine2::IDENTITY => {
-            Finish::Textured
-        }
-        _ => Finish::Full,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Mat4, Vec3, camera::rh::proj::vulkan};
 
-use crate::{lighting::Light, quality::Budget};
+use crate::{lighting::Light, quality::Budget, shadow_tiles::Tile};
 
 /// These two match `shaders/shadows.wesl`.
 const NEAR: f32 = 0.08;
@@ -10,11 +10,6 @@ pub(crate) const COLUMNS: u32 = 6;
 /// A tile covers this much more than it must, which leaves room for the filter.
 const MARGIN: f32 = 1.05;
 const FACES: [Vec3; 6] = [Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z];
-
-pub(crate) struct Tile {
-    pub(crate) world_to_clip: Mat4,
-    pub(crate) corner: [u32; 2],
-}
 
 /// `lights` are nearest first. One that wants a shadow has a `half_width`, and loses it if it gets no tiles.
 pub(crate) fn assign(lights: &mut [Light], budget: &Budget) -> Vec<Tile> {

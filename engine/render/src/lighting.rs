@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3, Vec4};
-use riposte_assets::{LightKind, ModelFile, Pose, Visual};
+use riposte_assets::{LightKind, Pose};
 use riposte_world::{
     Bounds, Displayed, Entity, Environment, PointLight, SpotLight, Sun, World, hecs::Component,
 };
 
-use crate::{Aids, placing::pose_of, view::Frustum};
+use crate::{Aids, culling::Frustum, placing::pose_of, scene::Drawable};
 
 /// Of those in view, the nearest shine.
 const MOST_LIGHTS: usize = 1024;
@@ -87,7 +87,7 @@ fn backwards(place: &Affine3A) -> Vec3 {
     Vec3::from(place.z_axis).normalize_or(Vec3::Y)
 }
 
-fn lamps(world: &World, aids: &Aids) -> Vec<Light> {
+fn lamps(world: &World, loose: &[Drawable], aids: &Aids) -> Vec<Light> {
     let (mut lights, is_shown) = (Vec::new(), |entity| !aids.hidden.contains(&entity));
     let mut points = world.ecs.query::<(Entity, &PointLight, &Displayed)>();
     lights.extend(points.iter().filter(|it| is_shown(it.0)).map(|(_, it, place)| {
@@ -101,10 +101,8 @@ fn lamps(world: &World, aids: &Aids) -> Vec<Light> {
         Light::new(kind, &place.0, it.color.to_linear() * it.intensity, it.range, it.shadows)
     }));
     let mut spare = Pose::default();
-    for (entity, visual, file, place, own) in
-        &mut world.ecs.query::<(Entity, &Visual, &ModelFile, &Displayed, Option<&Pose>)>()
-    {
-        if !visual.model().lights.is_empty() && is_shown(entity) {
+    for &(_, visual, place, own, file) in loose {
+        if let Some(file) = file.filter(|_| !visual.model().lights.is_empty()) {
             let pose = pose_of(visual, place, own, &mut spare);
             lights.extend(visual.model().lights.iter().filter(|it| visual.shows(it.node)).map(
                 |it| {
@@ -118,8 +116,14 @@ fn lamps(world: &World, aids: &Aids) -> Vec<Light> {
 }
 
 impl Lighting {
-    pub(crate) fn read(world: &World, eye: Vec3, frustum: &Frustum, aids: &Aids) -> Self {
-        let (sun, mut lights) = (first::<Sun>(world, aids), lamps(world, aids));
+    /// `loose` must have every shown entity whose model has lights.
+    pub(crate) fn read(
+        (world, loose): (&World, &[Drawable]),
+        eye: Vec3,
+        frustum: &Frustum,
+        aids: &Aids,
+    ) -> Self {
+        let (sun, mut lights) = (first::<Sun>(world, aids), lamps(world, loose, aids));
         let (has_lamps, has_lamp_shadows) =
             (!lights.is_empty(), lights.iter().any(|it| it.half_width > 0.0));
         lights.retain(|it| it.reaches(frustum));

@@ -10,7 +10,7 @@ use crate::vertex::{Instance, Rows, rows};
 pub(crate) struct Placed {
     /// Among its model's.
     pub(crate) primitive: usize,
-    /// Its joints and weights count from the start of its [`Placing`]'s.
+    /// Its joints and weights count from the start of its run's.
     pub(crate) instance: Instance,
     pub(crate) bounds: Bounds,
     pub(crate) skinned: bool,
@@ -24,7 +24,7 @@ pub(crate) struct Placing {
     pub(crate) primitives: Vec<Placed>,
     /// For each entity, how many of those are its own.
     pub(crate) counts: Vec<usize>,
-    pub(crate) joints: Vec<Rows>,
+    joint_count: usize,
     pub(crate) morph_weights: Vec<f32>,
     /// The skin whose matrices were added last for the entity being read, and those matrices.
     skin: Option<usize>,
@@ -46,33 +46,46 @@ pub(crate) fn pose_of<'a>(
         })
 }
 
+/// How many matrices an entity's skins take. Parts that follow each other share one skin's.
+pub(crate) fn joint_count(visual: &Visual) -> usize {
+    let mut last = None;
+    let skins =
+        visual.parts().filter_map(|part| part.skin).filter(|it| last.replace(*it) != Some(*it));
+    skins.map(|skin| visual.model().skins[skin].joints.len()).sum()
+}
+
 impl Placing {
+    /// `joints` must have room for each entity's [`joint_count`].
     pub(crate) fn of<'a>(
-        entities: impl Iterator<Item = (&'a Visual, &'a Displayed, Option<&'a Pose>)> + Clone,
+        entities: impl ExactSizeIterator<Item = (&'a Visual, &'a Displayed, Option<&'a Pose>)>,
+        joints: &mut [Rows],
     ) -> Self {
         let (mut placing, mut spare) = (Self::default(), Pose::default());
-        let skins = entities.clone().flat_map(|it| &it.0.model().skins);
-        placing.joints.reserve(skins.map(|it| it.joints.len()).sum());
+        placing.primitives.reserve(entities.len());
+        placing.counts.reserve(entities.len());
         for (visual, place, own) in entities {
             let (pose, first) = (pose_of(visual, place, own, &mut spare), placing.primitives.len());
             placing.skin = None;
-            visual.parts().for_each(|part| placing.add_part(visual, part, pose));
+            visual.parts().for_each(|part| placing.add_part(visual, part, pose, joints));
             placing.counts.push(placing.primitives.len() - first);
             placing.morph_weights.extend_from_slice(&pose.weights);
         }
         placing
     }
 
-    fn add_part(&mut self, visual: &Visual, part: &Part, pose: &Pose) {
+    fn add_part(&mut self, visual: &Visual, part: &Part, pose: &Pose, joints: &mut [Rows]) {
         let model = visual.model();
         if let Some(skin) = part.skin.filter(|_| part.skin != self.skin) {
             self.skin = part.skin;
             self.matrices.clear();
             self.matrices.extend(model.skins[skin].matrices(pose));
-            self.joints.extend(self.matrices.iter().map(rows));
+            for (room, matrix) in joints[self.joint_count..].iter_mut().zip(&self.matrices) {
+                *room = rows(matrix);
+            }
+            self.joint_count += self.matrices.len();
         }
         let (weights, skinned) = (model.nodes[part.node].weights.clone(), part.skin.is_some());
-        let first_joint = (self.joints.len() - self.matrices.len()) as u32;
+        let first_joint = (self.joint_count - self.matrices.len()) as u32;
         let first_weight = (self.morph_weights.len() + weights.start) as u32;
         for copy in &part.copies {
             let rigid = [pose.nodes[part.node] * *copy];

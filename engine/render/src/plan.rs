@@ -2,24 +2,25 @@
 
 use glam::{Affine3A, Mat4, Vec3};
 use riposte_effects::{Decal, Effects, Sprites};
-use riposte_gpu::Topology;
 use riposte_world::{Bounds, World};
 
 use crate::{
     Aids, DebugView, Statistics, View,
-    batches::{Batch, Order, batch},
+    batches::{Batch, Instances, sort_by_depth, sort_by_state},
     cascades::Cascades,
     clusters::Clusters,
-    gpu_model::GpuModels,
+    culling::{Acuity, Overlap, distance_to},
     lamp_shadows,
     lighting::Lighting,
+    occluders::Sight,
+    passes::{shadow::KeptMaps, skinning::Jobs},
     quality::Budget,
-    scene::{Item, Scene},
+    scene::{Drawable, Item, Scene},
     shaders::{Features, features},
+    shadow_tiles::{Casters, ShadowMap},
+    stills::Stills,
     surroundings::{Baked, Surroundings},
     uniform::block,
-    vertex::{Instance, Rows},
-    view::Frustum,
 };
 
 /// Of those in view, the latest are drawn.
@@ -37,13 +38,6 @@ pub(crate) struct Request<'a> {
     pub(crate) aids: &'a Aids,
     /// In a bake, which leaves out what moves.
     pub(crate) baked: Option<&'a Baked>,
-}
-
-/// One tile of a shadow map.
-pub(crate) struct ShadowTile<'a> {
-    pub(crate) lens: usize,
-    pub(crate) corner: [u32; 2],
-    pub(crate) casters: Vec<Batch<'a>>,
 }
 
 pub(crate) struct PlacedDecal<'a> {
@@ -64,13 +58,14 @@ pub(crate) struct Plan<'a> {
     pub(crate) cascades: Cascades,
     pub(crate) clusters: Clusters,
     pub(crate) surroundings: Surroundings,
-    pub(crate) joints: Vec<Vec<Rows>>,
+    pub(crate) skinning: Jobs<'a>,
     pub(crate) morph_weights: Vec<f32>,
-    pub(crate) instances: Vec<Instance>,
+    pub(crate) instances: Instances,
     /// Each matches `Lens` in `shaders/varyings.wesl`.
     pub(crate) lenses: Vec<[f32; 64]>,
-    pub(crate) sun_tiles: Vec<ShadowTile<'a>>,
-    pub(crate) lamp_tiles: Vec<ShadowTile<'a>>,
+    pub(crate) sun_map: ShadowMap<'a>,
+    pub(crate) lamp_map: ShadowMap<'a>,
+    /// With a prepass, those with no holes come first.
     pub(crate) solid: Vec<Batch<'a>>,
     pub(crate) decals: Vec<PlacedDecal<'a>>,
     pub(crate) transmitting: Vec<Batch<'a>>,
@@ -80,73 +75,152 @@ pub(crate) struct Plan<'a> {
     pub(crate) outlined: Vec<Batch<'a>>,
 }
 
-fn has_faces(item: &&Item) -> bool {
-    item.primitive.topology == Topology::Triangles
+/// Those in view, in the order in which they are painted.
+fn place_decals<'a>(
+    Request { world, view, aids, .. }: Request,
+    (visible, stills): (&[&Item<'a>], &'a Stills),
+    (sight, acuity): (&Sight, &Acuity),
+    instances: &mut Instances,
+) -> Vec<PlacedDecal<'a>> {
+    let place = |(decal, place): (Decal, Affine3A)| {
+        let box_to_world = place * Affine3A::from_scale(decal.size / 2.0);
+        let bounds = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }.transformed(&box_to_world);
+        (sight.overlap(bounds) != Overlap::Nothing && box_to_world.inverse().is_finite()).then(
+            || {
+                let meets = |it: Bounds| it.min.max(bounds.min).cmple(it.max.min(bounds.max)).all();
+                let loose =
+                    visible.iter().copied().filter(|it| meets(it.bounds) && it.takes_decals());
+                let mut receivers = instances.grouped(loose, view.forward());
+                let region = |it| if meets(it) { Overlap::Part } else { Overlap::Nothing };
+                stills.add_batches(
+                    (|it| it.primitive.traits.has_faces(), region),
+                    (acuity, view.forward()),
+                    &mut receivers,
+                );
+                PlacedDecal { decal, box_to_world, receivers }
+            },
+        )
+    };
+    let latest =
+        Effects::decals(world, |it| !aids.hidden.contains(&it)).into_iter().rev().filter_map(place);
+    let mut decals = Vec::from_iter(latest.take(MOST_DECALS));
+    decals.reverse();
+    decals
 }
 
-fn is_solid(item: &&Item) -> bool {
-    !item.material.blends && !item.material.transmits
+/// None with no ambient occlusion.
+fn occlusion_step(lighting: &Lighting, budget: &Budget) -> Option<u32> {
+    budget.occlusion_step.filter(|_| lighting.environment.occlusion > 0.0)
+}
+
+/// What the lit passes' shaders must allow for.
+pub(crate) fn lit_features(
+    lighting: &Lighting,
+    surroundings: &Surroundings,
+    budget: &Budget,
+    (view, debug): (&View, Option<DebugView>),
+) -> Features {
+    let is_steady = budget.is_steady;
+    features(&[
+        ("SUN_SHADOWS", lighting.shadow_distance.is_some()),
+        ("SOFT", budget.cascades > 1),
+        ("LAMPS", is_steady || lighting.has_lamps),
+        ("LAMP_SHADOWS", (is_steady || lighting.has_lamp_shadows) && budget.lamp_tiles > 0),
+        ("OCCLUDED", occlusion_step(lighting, budget).is_some()),
+        ("PROBES", surroundings.0.len() > 1),
+        ("FOG", is_steady || lighting.environment.fog > 0.0),
+        ("MULTISAMPLED", budget.samples > 1),
+        // It leaves the picture's alpha as it was, which a transparent background cannot have.
+        ("COVERAGE", budget.samples > 1 && !view.transparent),
+        ("DEBUG", debug.is_some()),
+    ])
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(request: Request, models: &'a GpuModels, budget: Budget) -> Self {
+    /// `scene` has been read from the `loose` entities, which are those that are not among the `stills`.
+    pub(crate) fn new(
+        request: Request,
+        (loose, mut scene): (&[Drawable], Scene<'a>),
+        stills: &'a Stills,
+        kept: &KeptMaps,
+        budget: Budget,
+    ) -> Self {
         let Request { world, view, size, aids, baked } = request;
         let aspect = size[0] as f32 / size[1] as f32;
         let (world_to_clip, forward, eye) =
             (view.world_to_clip(aspect), view.forward(), view.eye.position);
-        let (frustum, time) = (Frustum::of(&world_to_clip), Effects::shown_time(world) as f32);
-        let scene = Scene::read(request, models, budget.mesh_error);
-        let mut lighting = Lighting::read(world, eye, &frustum, aids);
+        let (mut sight, time) = (Sight::new(view, aspect), Effects::shown_time(world) as f32);
+        if aids.debug != Some(DebugView::Overdraw) {
+            stills.add_occluders(&mut sight);
+        }
+        let acuity = Acuity::new(view, size[1], budget.mesh_error);
+        let (mut seen, mut all_casters) = (Vec::new(), stills.casters());
+        for (index, item) in scene.items.iter_mut().enumerate() {
+            if item.has_levels {
+                let distance = distance_to(item.bounds, acuity.eye);
+                item.level =
+                    acuity.level(item.primitive, distance, item.bounds.size().length()) as u8;
+            }
+            if item.casts_shadow {
+                all_casters = all_casters.union(item.bounds);
+            }
+            if sight.overlap(item.bounds) != Overlap::Nothing {
+                seen.push(index);
+            }
+        }
+        let skins_ahead = budget.skins_ahead && !aids.without_shortcuts;
+        let skinning =
+            if skins_ahead { Jobs::take(&mut scene.items, &seen) } else { Jobs::default() };
+        let visible = Vec::from_iter(seen.into_iter().map(|index| &scene.items[index]));
 
-        let casters =
-            scene.items.iter().filter(|it| it.casts_shadow && has_faces(it) && is_solid(it));
+        let mut lighting = Lighting::read((world, loose), eye, &sight.frustum, aids);
         let cascades = lighting.shadow_distance.map_or_else(Cascades::default, |distance| {
-            let all = casters.clone().fold(Bounds::EMPTY, |all, it| all.union(it.bounds));
-            Cascades::new((lighting.to_sun, distance), (view, aspect), all, &budget)
+            Cascades::new((lighting.to_sun, distance), (view, aspect), all_casters, &budget)
         });
         let lens = |world_to_clip: Mat4| block(&[&world_to_clip.to_cols_array(), &[time]]);
         // The outlines' depth is halved, so that a shadow's bias never takes it to 1.
         let halved = Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5)) * world_to_clip;
-        let (mut lenses, mut instances) = (vec![lens(world_to_clip), lens(halved)], Vec::new());
-        let mut tile = |world_to_clip: Mat4, corner| {
-            let (covered, ahead) = (Frustum::of(&world_to_clip), world_to_clip.row(2).truncate());
-            let within = casters.clone().filter(|it| covered.touches(it.bounds));
-            lenses.push(lens(world_to_clip));
-            let casters = batch(within, Order::Grouped, ahead, &mut instances);
-            ShadowTile { lens: lenses.len() - 1, corner, casters }
+        let (mut lenses, mut instances) =
+            (vec![lens(world_to_clip), lens(halved)], Instances::default());
+        let casters = Casters {
+            loose: scene.items.iter().filter(|it| it.casts_shadow).collect(),
+            stills,
+            acuity,
         };
-        let sun_tiles = cascades.all.iter().map(|it| tile(it.world_to_clip, it.corner)).collect();
-        let lamp_tiles = lamp_shadows::assign(&mut lighting.lights, &budget);
-        let lamp_tiles = lamp_tiles.iter().map(|it| tile(it.world_to_clip, it.corner)).collect();
+        let [sun_map, lamp_map] = [
+            (cascades.all.iter().map(|it| it.tile).collect(), budget.cascade_side, &kept[0]),
+            (lamp_shadows::assign(&mut lighting.lights, &budget), budget.lamp_side, &kept[1]),
+        ]
+        .map(|(tiles, side, before)| {
+            let map = casters.plan(&tiles, (side, lenses.len()), before, &mut instances);
+            lenses.extend(tiles.iter().map(|it| lens(it.world_to_clip)));
+            map
+        });
 
-        let visible = Vec::from_iter(scene.items.iter().filter(|it| frustum.touches(it.bounds)));
-        let those = |wanted: fn(&&Item) -> bool| visible.iter().copied().filter(wanted);
-        let is_shown = |entity| !aids.hidden.contains(&entity);
-        let place_decal = |(decal, place): (Decal, Affine3A)| {
-            let box_to_world = place * Affine3A::from_scale(decal.size / 2.0);
-            let bounds = Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }.transformed(&box_to_world);
-            (frustum.touches(bounds) && box_to_world.inverse().is_finite()).then(|| {
-                let meets = |it: &&Item| {
-                    it.bounds.min.max(bounds.min).cmple(it.bounds.max.min(bounds.max)).all()
-                };
-                let fit = those(|it| is_solid(it) && has_faces(it) && it.takes_decals());
-                let receivers = batch(fit.filter(meets), Order::Grouped, forward, &mut instances);
-                PlacedDecal { decal, box_to_world, receivers }
-            })
-        };
-        let latest = Effects::decals(world, is_shown).into_iter().rev().filter_map(place_decal);
-        let mut decals = Vec::from_iter(latest.take(MOST_DECALS));
-        decals.reverse();
-        let mut sprites = Effects::sprites(world, &view.eye, |it| is_shown(it) && baked.is_none());
+        let decals = place_decals(request, (&visible, stills), (&sight, &acuity), &mut instances);
+        let mut sprites =
+            Effects::sprites(world, &view.eye, |it| !aids.hidden.contains(&it) && baked.is_none());
         sprites.sort_by(|a, b| b.position.dot(forward).total_cmp(&a.position.dot(forward)));
-
         let cuts = Vec::from_iter(sprites.iter().map(|it| it.position.dot(forward)));
-        let mut batches = |wanted, order| batch(those(wanted), order, forward, &mut instances);
-        let solid = batches(is_solid, Order::Grouped);
-        let transmitting = batches(|it| !is_solid(it) && !it.material.blends, Order::Grouped);
-        let blended = batches(|it| it.material.blends, Order::BackToFront(&cuts));
-        let outlined = scene.outlined.iter().map(|&index| &scene.items[index]).filter(has_faces);
-        let outlined = batch(outlined, Order::Grouped, forward, &mut instances);
+
+        let (solid, rest): (Vec<&Item>, Vec<_>) =
+            visible.iter().partition(|it| it.material.traits.is_solid());
+        let mut solid = instances.grouped(solid.into_iter(), forward);
+        stills.add_batches((|_| true, |it| sight.overlap(it)), (&acuity, forward), &mut solid);
+        sort_by_depth(&mut solid);
+        if occlusion_step(&lighting, &budget).is_some() {
+            sort_by_state(&mut solid);
+        }
+        let those = |blends: bool| {
+            rest.iter().copied().filter(move |it| it.material.traits.blends == blends)
+        };
+        let mut transmitting = instances.grouped(those(false), forward);
+        sort_by_depth(&mut transmitting);
+        let blended = instances.back_to_front(those(true), forward, &cuts);
+        let outlined = scene.items.iter().take_while(|_| !aids.outlined.is_empty());
+        let outlined = outlined
+            .filter(|it| aids.outlined.contains(&it.entity) && it.primitive.traits.has_faces());
+        let outlined = instances.grouped(outlined, forward);
         Self {
             view: *view,
             size,
@@ -158,12 +232,12 @@ impl<'a> Plan<'a> {
             surroundings: Surroundings::read(world, (&lighting.environment, eye), aids, baked),
             lighting,
             cascades,
-            joints: scene.joints,
+            skinning,
             morph_weights: scene.morph_weights,
             instances,
             lenses,
-            sun_tiles,
-            lamp_tiles,
+            sun_map,
+            lamp_map,
             solid,
             decals,
             transmitting,
@@ -177,44 +251,25 @@ impl<'a> Plan<'a> {
         self.size[0] as f32 / self.size[1] as f32
     }
 
-    /// None with no ambient occlusion.
     pub(crate) fn occlusion_step(&self) -> Option<u32> {
-        self.budget.occlusion_step.filter(|_| self.lighting.environment.occlusion > 0.0)
+        occlusion_step(&self.lighting, &self.budget)
     }
 
-    pub(crate) fn has_fog(&self) -> bool {
-        self.budget.is_steady || self.lighting.environment.fog > 0.0
-    }
-
-    /// What the lit passes' shaders must allow for.
     pub(crate) fn features(&self) -> Features {
-        let (lighting, is_steady) = (&self.lighting, self.budget.is_steady);
-        features(&[
-            ("SUN_SHADOWS", !self.sun_tiles.is_empty()),
-            ("SOFT", self.budget.cascades > 1),
-            ("LAMPS", is_steady || lighting.has_lamps),
-            (
-                "LAMP_SHADOWS",
-                (is_steady || lighting.has_lamp_shadows) && self.budget.lamp_tiles > 0,
-            ),
-            ("OCCLUDED", self.occlusion_step().is_some()),
-            ("PROBES", self.surroundings.0.len() > 1),
-            ("FOG", self.has_fog()),
-            ("MULTISAMPLED", self.budget.samples > 1),
-            // It leaves the picture's alpha as it was, which a transparent background cannot have.
-            ("COVERAGE", self.budget.samples > 1 && !self.view.transparent),
-            ("DEBUG", self.debug.is_some()),
-        ])
+        lit_features(&self.lighting, &self.surroundings, &self.budget, (&self.view, self.debug))
     }
 
-    pub(crate) fn statistics(&self, models: usize) -> Statistics {
+    pub(crate) fn statistics(&self) -> Statistics {
         let all = || self.solid.iter().chain(&self.transmitting).chain(&self.blended);
+        let patches = self.sun_map.patches.iter().chain(&self.lamp_map.patches);
         Statistics {
-            models,
             visible: all().map(|it| it.instances.len()).sum(),
             draws: all().count(),
             triangles: all().map(|it| it.instances.len() * it.indices().len() / 3).sum(),
             lights: self.lighting.lights.len(),
+            shadow_casters: patches.flat_map(|it| &it.casters).map(|it| it.instances.len()).sum(),
+            skinned_ahead: self.skinning.vertex_count as usize,
+            ..Statistics::default()
         }
     }
 }

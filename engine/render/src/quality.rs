@@ -15,6 +15,7 @@ pub enum Quality {
 }
 
 /// What a quality comes to.
+#[derive(Clone, Copy)]
 pub(crate) struct Budget {
     pub(crate) samples: u32,
     pub(crate) anisotropy: u8,
@@ -26,6 +27,8 @@ pub(crate) struct Budget {
     /// How many pixels lie along a texel of ambient occlusion.
     pub(crate) occlusion_step: Option<u32>,
     pub(crate) has_bloom: bool,
+    /// Whether a character is drawn in enough views for skinning it once to pay.
+    pub(crate) skins_ahead: bool,
     /// How far a coarser mesh may stray, in pixels.
     pub(crate) mesh_error: f32,
     /// Whether shaders allow for lamps, fog and grading that the scene lacks, since play may bring them.
@@ -63,6 +66,7 @@ impl Quality {
             lamp_tiles: [0, 24, 48][at],
             occlusion_step: [None, Some(2), Some(1)][at],
             has_bloom: [false, true, true][at],
+            skins_ahead: [false, true, true][at],
             mesh_error: [1.5, 1.0, 0.5][at],
             is_steady: false,
         }

@@ -1,17 +1,25 @@
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
-use riposte_assets::Visual;
 use riposte_gpu::{Device, Format, Frame, Gpu, Image, Result};
 use riposte_world::World;
+use rustc_hash::FxHashMap;
 
 use crate::{
-    Aids, DebugView, Quality, View,
+    Aids, DebugView, Quality, SCALES, Shaders, View,
+    gpu_material::Blocks,
     gpu_model::GpuModels,
+    needs::Needs,
     passes::{self, Lit, Recorder, Tools},
     plan::{Plan, Request},
-    preparing::Preparer,
-    shaders::Features,
+    quality::Budget,
+    scene::{Runs, Scene},
+    shaders::{Compiler, Features},
+    stills::Stills,
 };
+
+/// How many bytes of models go to the GPU in a frame of play, and in one of a loading screen.
+const PLAYING_ALLOWANCE: usize = 8 << 20;
+const LOADING_ALLOWANCE: usize = 64 << 20;
 
 /// What the latest picture took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,19 +35,39 @@ pub struct Statistics {
     pub triangles: usize,
     /// The point and spot lights that reach into the view.
     pub lights: usize,
+    /// The primitives that are kept on the GPU because they stand still, in view or not.
+    pub still: usize,
+    /// The primitives that were drawn into shadow maps, counting each time.
+    pub shadow_casters: usize,
+    /// The vertices that were skinned once for all views.
+    pub skinned_ahead: usize,
+    /// The textures and primitives that still wait to be uploaded.
+    pub backlog: usize,
 }
 
 /// Draws worlds, keeping their models on the GPU for as long as anything holds them.
 pub struct Renderer {
     quality: Quality,
+    budget: Budget,
+    scale: f32,
     models: GpuModels,
+    stills: Stills,
     tools: Tools,
     statistics: Statistics,
-    is_steady: bool,
     /// Whether it starts pipelines ahead of need.
     prepares: bool,
     /// The scene's features when it last did.
     prepared: Option<Features>,
+}
+
+/// What is done with a plan.
+#[derive(Clone, Copy)]
+enum Goal<'a> {
+    Picture(&'a Image),
+    /// The exposed light, before it is brought into the range of any image.
+    Light,
+    /// Only to be ready for pictures in a format.
+    Readiness(Format),
 }
 
 impl Renderer {
@@ -50,29 +78,45 @@ impl Renderer {
 
     /// For another quality, make another renderer.
     pub fn with_quality(device: &Device, quality: Quality) -> Result<Self> {
-        // A software driver decodes a whole block for every texel that it reads.
-        let is_too_slow = device.is_software() && quality == Quality::Low;
+        Self::open(device, quality, &Shaders::default(), false)
+    }
+
+    /// For a game in motion. As a scene's models arrive, it compiles all that they and the usual
+    /// effects need, on other threads. It also has large textures compressed, for the next run.
+    pub fn for_play(device: &Device, quality: Quality, shaders: &Shaders) -> Result<Self> {
+        Self::open(device, quality, shaders, true)
+    }
+
+    fn open(
+        device: &Device,
+        quality: Quality,
+        shaders: &Shaders,
+        is_for_play: bool,
+    ) -> Result<Self> {
+        // A software driver runs both sides of a branch, and decodes a whole block for every texel.
+        let is_slow = device.is_software() && quality == Quality::Low;
+        let blocks = match (device.reads_blocks() && !is_slow, is_for_play) {
+            (false, _) => Blocks::None,
+            (true, false) => Blocks::Authored,
+            (true, true) => Blocks::All,
+        };
+        let budget = Budget { is_steady: is_for_play && !is_slow, ..quality.budget() };
         Ok(Self {
             quality,
-            models: GpuModels::new(
-                device,
-                quality.budget().anisotropy,
-                device.reads_blocks() && !is_too_slow,
-            )?,
-            tools: Tools::new(device)?,
+            budget,
+            scale: 1.0,
+            models: GpuModels::new(device, budget.anisotropy, blocks)?,
+            stills: Stills::default(),
+            tools: Tools::new(&Compiler { device: device.clone(), shaders: shaders.clone() })?,
             statistics: Statistics::default(),
-            is_steady: false,
-            prepares: false,
+            prepares: is_for_play,
             prepared: None,
         })
     }
 
-    /// For a game in motion. As a scene's models arrive, it compiles all that they and the usual
-    /// effects need, on other threads.
-    pub fn for_play(device: &Device, quality: Quality) -> Result<Self> {
-        // A software driver runs both sides of a branch.
-        let is_steady = !(device.is_software() && quality == Quality::Low);
-        Ok(Self { is_steady, prepares: true, ..Self::with_quality(device, quality)? })
+    /// Has [`draw_in_play`](Self::draw_in_play) draw at a share of its target's sides, and enlarge that.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.scale = scale.max(*SCALES.start()).min(*SCALES.end());
     }
 
     /// What it was made for.
@@ -120,47 +164,122 @@ impl Renderer {
         aids: &Aids,
     ) -> Result<()> {
         let request = Request { world, view, size: target.size(), aids, baked: None };
-        self.record(frame, request, Some(target)).map(drop)
+        self.record(frame, request, Goal::Picture(target), usize::MAX).map(drop)
     }
 
-    /// Returns the exposed light, before it is brought into the range of any `target`.
-    pub(crate) fn record(
+    /// As [`draw`](Self::draw), at its [scale](Self::set_scale). A large model that is new is
+    /// uploaded over several frames, and appears once it is whole.
+    pub fn draw_in_play(
+        &mut self,
+        frame: &mut Frame,
+        world: &World,
+        view: &View,
+        target: &Image,
+    ) -> Result<()> {
+        let size = target.size().map(|side| (side as f32 * self.scale).round().max(1.0) as u32);
+        let request = Request { world, view, size, aids: &Aids::default(), baked: None };
+        self.record(frame, request, Goal::Picture(target), PLAYING_ALLOWANCE).map(drop)
+    }
+
+    /// Gets nearer to being able to draw a world to an image with no pause, and draws nothing.
+    /// Returns how many uploads and pipelines are left.
+    pub fn load(
+        &mut self,
+        frame: &mut Frame,
+        world: &World,
+        view: &View,
+        target: &Image,
+    ) -> Result<usize> {
+        let request =
+            Request { world, view, size: target.size(), aids: &Aids::default(), baked: None };
+        self.record(frame, request, Goal::Readiness(target.format()), LOADING_ALLOWANCE)?;
+        Ok(self.statistics.backlog + frame.device().pipelines_pending())
+    }
+
+    /// The exposed light, before it is brought into the range of any image.
+    pub(crate) fn record_light(
         &mut self,
         frame: &mut Frame,
         request: Request,
-        target: Option<&Image>,
     ) -> Result<Rc<Image>> {
-        self.models.prune();
-        self.tools.prune();
-        let (mut visuals, mut arrivals) = (request.world.ecs.query::<&Visual>(), Vec::new());
-        for visual in &mut visuals {
-            if self.models.ensure(frame, visual)? {
-                arrivals.push(visual);
+        let light = self.record(frame, request, Goal::Light, usize::MAX)?;
+        light.ok_or_else(|| riposte_gpu::Error::Unsupported("no light has been drawn".into()))
+    }
+
+    /// `allowance` is how many bytes it may upload, besides the last piece that it begins.
+    fn record(
+        &mut self,
+        frame: &mut Frame,
+        request: Request,
+        goal: Goal,
+        mut allowance: usize,
+    ) -> Result<Option<Rc<Image>>> {
+        let Self { models, stills, tools, .. } = self;
+        // The maps are right only for the picture that directly follows the one that has left them.
+        let shadow_maps = std::mem::take(&mut tools.shadow_maps);
+        stills.follow(request.world, request.aids);
+        models.prune();
+        tools.prune();
+        let drawables = request.world.ecs.view();
+        let mut loose = stills.loose(&drawables);
+        let (mut needs, mut waiting, mut last) = (Needs::default(), FxHashMap::default(), None);
+        for &(_, visual, ..) in &loose {
+            let model = visual.model();
+            if last.replace(Arc::as_ptr(model)) == last && visual.repainted().is_empty() {
+                continue;
+            }
+            if models.ensure(frame, visual, &mut allowance)? && self.prepares {
+                needs.add_visual(visual);
+            }
+            if models.primitives(model).is_none() {
+                waiting.insert(Arc::as_ptr(model), models.steps_left(model));
             }
         }
-        let mut budget = self.quality.budget();
-        budget.is_steady = self.is_steady;
-        let mut plan = Plan::new(request, &self.models, budget);
-        if self.prepares && self.prepared.replace(plan.features()) != self.prepared {
-            let mut preparer = Preparer::new(&mut self.tools, &plan);
-            preparer.visuals(&self.models, request.world.ecs.query::<&Visual>().iter());
-            preparer.usual(frame.device());
-        } else if self.prepares && !arrivals.is_empty() {
-            Preparer::new(&mut self.tools, &plan).visuals(&self.models, arrivals.into_iter());
+        if !request.aids.without_shortcuts {
+            stills.settle(frame, models, &drawables, &mut loose)?;
         }
-        self.statistics = plan.statistics(self.models.count());
-        self.tools.atlas.assign_rows(frame.device(), &mut plan.surroundings)?;
-        let recorder = &mut Recorder::new(frame, &mut self.tools, &plan, request)?;
+        let (runs, mut scene) = (Runs::of(&loose), Scene::default());
+        let joints = frame.stream_with("joint matrices", runs.joint_count(), |room| {
+            scene = runs.read(models, room)
+        })?;
+        let mut plan = Plan::new(request, (&loose, scene), stills, &shadow_maps, self.budget);
+        self.statistics = Statistics {
+            models: models.count(),
+            still: stills.count(),
+            backlog: waiting.values().sum(),
+            ..plan.statistics()
+        };
+
+        let format = match goal {
+            Goal::Picture(target) => target.format(),
+            Goal::Readiness(format) => format,
+            Goal::Light => Format::SRGB,
+        };
+        if self.prepares {
+            let features = plan.features();
+            if self.prepared.replace(features.clone()) != self.prepared {
+                needs.add_world(request.world);
+                needs.add_usual();
+                tools.prepare(&plan, &features, format)?;
+            }
+            for need in needs.meshes(&features, &plan.budget) {
+                tools.meshes.prepare(need);
+            }
+        }
+        if let Goal::Readiness(_) = goal {
+            return Ok(None);
+        }
+        tools.atlas.assign_rows(frame.device(), &mut plan.surroundings)?;
+        let recorder = &mut Recorder::new(frame, tools, &plan, request, joints)?;
+        passes::skinning::record(recorder)?;
         let light = match plan.debug {
             Some(DebugView::Overdraw) => passes::overdraw::record(recorder)?,
             _ => draw_light(recorder)?,
         };
-        if let Some(target) = target {
-            let bloom = passes::bloom::record(recorder, &light)?;
-            passes::tone_map::record(recorder, &light, bloom.as_deref(), target)?;
-            passes::outline::record(recorder, target)?;
+        if let Goal::Picture(target) = goal {
+            finish(recorder, &light, target)?;
         }
-        Ok(light)
+        Ok(Some(light))
     }
 }
 
@@ -168,8 +287,10 @@ impl Renderer {
 fn draw_light(recorder: &mut Recorder) -> Result<Rc<Image>> {
     let mut lit = Lit::new(recorder)?;
     lit.atlas = passes::prefilter::record(recorder)?;
-    (lit.sun_map, lit.lamp_map) = passes::shadow::record(recorder)?;
-    lit.occlusion = passes::occlusion::record(recorder)?;
+    [lit.sun_map, lit.lamp_map] = passes::shadow::record(recorder)?;
+    if let Some(depth) = passes::prepass::record(recorder, &lit)? {
+        lit.occlusion = Some(passes::occlusion::record(recorder, depth)?);
+    }
     passes::opaque::record(recorder, &lit)?;
     passes::decals::record(recorder, &lit)?;
     passes::sky::record(recorder, &lit)?;
@@ -177,4 +298,16 @@ fn draw_light(recorder: &mut Recorder) -> Result<Rc<Image>> {
     passes::transmission::record(recorder, &mut lit)?;
     passes::transparent::record(recorder, &lit)?;
     passes::resolve::record(recorder, &lit.color)
+}
+
+fn finish(recorder: &mut Recorder, light: &Rc<Image>, target: &Image) -> Result<()> {
+    let bloom = passes::bloom::record(recorder, light)?;
+    if light.size() == target.size() {
+        passes::tone_map::record(recorder, light, bloom.as_deref(), target)?;
+    } else {
+        let small = recorder.target("the scaled picture", light.size(), target.format())?;
+        passes::tone_map::record(recorder, light, bloom.as_deref(), &small)?;
+        passes::upscale::record(recorder, &small, target)?;
+    }
+    passes::outline::record(recorder, target)
 }

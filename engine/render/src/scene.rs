@@ -1,4 +1,6 @@
-//! Reads the world into a flat list of things to draw.
+//! Reads entities into a flat list of things to draw.
+
+use std::rc::Rc;
 
 use rayon::prelude::*;
 use riposte_assets::{ModelFile, Pose, Visual};
@@ -6,102 +8,115 @@ use riposte_world::{Bounds, Displayed, Entity};
 
 use crate::{
     gpu_material::GpuMaterial,
-    gpu_model::{GpuModels, GpuPrimitive},
-    placing::{Placed, Placing},
-    plan::Request,
+    gpu_model::GpuModels,
+    gpu_primitive::GpuPrimitive,
+    placing::{Placing, joint_count},
+    variants::Deform,
     vertex::{Instance, Rows},
 };
 
 /// Few enough for their joints to stay in a core's cache.
 const ENTITIES_PER_TASK: usize = 128;
 
+/// All that decides how an entity is drawn.
+pub(crate) type Drawable<'a> =
+    (Entity, &'a Visual, &'a Displayed, Option<&'a Pose>, Option<&'a ModelFile>);
+
 /// One primitive in one place.
 pub(crate) struct Item<'a> {
-    pub(crate) primitive: &'a GpuPrimitive,
-    pub(crate) material: &'a GpuMaterial,
+    pub(crate) entity: Entity,
+    pub(crate) primitive: &'a Rc<GpuPrimitive>,
+    pub(crate) material: &'a Rc<GpuMaterial>,
     pub(crate) instance: Instance,
     pub(crate) bounds: Bounds,
+    /// Whether coarser meshes may stand in for it.
+    pub(crate) has_levels: bool,
     /// Of detail, from 0 for all of it.
-    pub(crate) level: usize,
-    pub(crate) skinned: bool,
+    pub(crate) level: u8,
+    pub(crate) deform: Deform,
     /// Whether its transform turns its triangles inside out.
     pub(crate) mirrored: bool,
     pub(crate) casts_shadow: bool,
 }
 
-impl<'a> Item<'a> {
-    fn new(
-        placed: &Placed,
-        visual: &Visual,
-        uploaded: &'a [GpuPrimitive],
-        models: &'a GpuModels,
-    ) -> Self {
-        let Placed { primitive, instance, bounds: Bounds { min, max }, skinned, mirrored } =
-            *placed;
-        let own = models.repainted(visual, visual.model().primitives[primitive].material);
-        let (primitive, casts_shadow) = (&uploaded[primitive], visual.casts_shadows());
-        let material = own.unwrap_or(&primitive.material);
-        let margin = f32::from(material.displaces());
-        let bounds = Bounds { min: min - margin, max: max + margin };
-        Self { primitive, material, instance, bounds, level: 0, skinned, mirrored, casts_shadow }
-    }
-
+impl Item<'_> {
     /// On a surface that moves by itself, a decal would swim.
     pub(crate) fn takes_decals(&self) -> bool {
-        !(self.skinned || self.material.displaces())
+        let material = &self.material.traits;
+        self.deform == Deform::Rigid
+            && self.primitive.traits.has_faces()
+            && material.is_solid()
+            && !material.displaces()
     }
 }
+
+/// Entities, in the runs that threads take.
+pub(crate) struct Runs<'a, 'w>(Vec<(&'a [Drawable<'w>], usize)>);
 
 #[derive(Default)]
 pub(crate) struct Scene<'a> {
     pub(crate) items: Vec<Item<'a>>,
-    /// Indices into `items`.
-    pub(crate) outlined: Vec<usize>,
-    /// One list, in the pieces that it was made in.
-    pub(crate) joints: Vec<Vec<Rows>>,
     pub(crate) morph_weights: Vec<f32>,
 }
 
-impl<'a> Scene<'a> {
-    /// `error` is how far a coarser mesh may stray, in pixels.
-    pub(crate) fn read(request: Request, models: &'a GpuModels, error: f32) -> Self {
-        let Request { world, view, size, aids, .. } = request;
-        let allowed_error = |bounds: Bounds| {
-            let distance =
-                view.eye.position.distance(view.eye.position.clamp(bounds.min, bounds.max));
-            2.0 * view.half_extent(distance, 1.0).y / size[1] as f32 * error
-        };
-        let mut query =
-            world.ecs.query::<((&Visual, &Displayed, Option<&Pose>), Entity, Option<&ModelFile>)>();
-        let shown = Vec::from_iter(query.iter().filter(|it| !aids.hidden.contains(&it.1)));
-        let tasks = shown.par_chunks(ENTITIES_PER_TASK);
-        let placings: Vec<_> = tasks.map(|some| Placing::of(some.iter().map(|it| it.0))).collect();
+impl<'a, 'w> Runs<'a, 'w> {
+    pub(crate) fn of(entities: &'a [Drawable<'w>]) -> Self {
+        let runs = entities.par_chunks(ENTITIES_PER_TASK);
+        Self(runs.map(|run| (run, run.iter().map(|it| joint_count(it.1)).sum())).collect())
+    }
 
-        let (mut scene, mut first_joint) = (Self::default(), 0);
+    pub(crate) fn joint_count(&self) -> usize {
+        self.0.iter().map(|it| it.1).sum()
+    }
+
+    /// Writes the joints' matrices too. Entities whose models are not uploaded are left out.
+    pub(crate) fn read<'m>(&self, models: &'m GpuModels, mut joints: &mut [Rows]) -> Scene<'m> {
+        let rooms = Vec::from_iter(
+            self.0.iter().map(|it| joints.split_off_mut(..it.1).unwrap_or_default()),
+        );
+        let place = |((run, _), room): (&(&[Drawable], _), _)| {
+            Placing::of(run.iter().map(|it| (it.1, it.2, it.3)), room)
+        };
+        let placings: Vec<_> = self.0.par_iter().zip(rooms).map(place).collect();
+
+        let (mut scene, mut first_joint) = (Scene::default(), 0);
         scene.items.reserve(placings.iter().map(|it| it.primitives.len()).sum());
-        for (some, placing) in shown.chunks(ENTITIES_PER_TASK).zip(placings) {
+        for (&(run, joint_count), placing) in self.0.iter().zip(placings) {
             let (mut rest, first_weight) =
                 (&placing.primitives[..], scene.morph_weights.len() as u32);
-            for (&((visual, ..), entity, file), &count) in some.iter().zip(&placing.counts) {
-                let (own, first) = (rest.split_off(..count).unwrap_or_default(), scene.items.len());
+            for (&(entity, visual, _, _, file), &count) in run.iter().zip(&placing.counts) {
+                let own = rest.split_off(..count).unwrap_or_default();
                 let Some(uploaded) = models.primitives(visual.model()) else { continue };
                 for placed in own {
-                    let mut item = Item::new(placed, visual, uploaded, models);
-                    item.instance.first_joint += first_joint;
-                    item.instance.first_weight += first_weight;
-                    if file.is_some_and(|it| it.levels_of_detail) {
-                        // Its box tells how large it has been made, however it is skinned or scaled.
-                        let share = allowed_error(item.bounds) / item.bounds.size().length();
-                        item.level = item.primitive.levels[1..].partition_point(|it| it.1 < share);
-                    }
-                    scene.items.push(item);
-                }
-                if aids.outlined.contains(&entity) {
-                    scene.outlined.extend(first..scene.items.len());
+                    let primitive = &uploaded[placed.primitive];
+                    let repainted = models
+                        .repainted(visual, visual.model().primitives[placed.primitive].material);
+                    let material = repainted.unwrap_or(&primitive.material);
+                    let (margin, mut instance) =
+                        (f32::from(material.traits.displaces()), placed.instance);
+                    instance.first_joint += first_joint;
+                    instance.first_weight += first_weight;
+                    scene.items.push(Item {
+                        entity,
+                        primitive,
+                        material,
+                        instance,
+                        bounds: Bounds {
+                            min: placed.bounds.min - margin,
+                            max: placed.bounds.max + margin,
+                        },
+                        has_levels: primitive.levels.len() > 1
+                            && file.is_some_and(|it| it.levels_of_detail),
+                        level: 0,
+                        deform: if placed.skinned { Deform::Skinned } else { Deform::Rigid },
+                        mirrored: placed.mirrored,
+                        casts_shadow: visual.casts_shadows()
+                            && primitive.traits.has_faces()
+                            && material.traits.is_solid(),
+                    });
                 }
             }
-            first_joint += placing.joints.len() as u32;
-            scene.joints.push(placing.joints);
+            first_joint += joint_count as u32;
             scene.morph_weights.extend(placing.morph_weights);
         }
         scene

@@ -1,28 +1,22 @@
-//! Compiles a variant of a shader with just the features that it needs.
+//! Gets a variant of a shader from an export, from the user's cache, or else from its source.
 
-use std::{error::Error, rc::Rc, sync::Arc};
+use std::{
+    collections::HashMap,
+    path::Path,
+    rc::Rc,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicU64, Ordering},
+    },
+};
 
-use naga::{back::spv, valid};
-use riposte_assets::ShaderCode;
-use riposte_gpu::{Device, Layout, Pipeline, PipelineInfo};
-use wesl::{CompileOptions, VirtualResolver, Wesl};
+use riposte_assets::{DiskCache, ShaderCode};
+use riposte_gpu::{Device, Layout, Pipeline, PipelineInfo, Result};
 
-macro_rules! modules {
-    ($($name:ident),*) => {
-        &[$((
-            concat!("package::", stringify!($name)),
-            include_str!(concat!("../../../shaders/", stringify!($name), ".wesl")),
-        )),*]
-    };
-}
+use crate::{bundle, translating};
 
-#[rustfmt::skip]
-const MODULES: &[(&str, &str)] = modules!(
-    atlas, atmosphere, bloom, decal, deform, depth, grid, lighting, material, maths, noise,
-    occlusion,
-    outline, prefilter, reflection, resolve, shadows, sky, sprite, surface, surroundings, tone_map,
-    transmission, varyings, view
-);
+/// Raise it when the same source comes to other SPIR-V.
+const TRANSLATOR: &[u8] = b"1";
 
 /// The names of the features that are on.
 pub(crate) type Features = Vec<&'static str>;
@@ -31,109 +25,88 @@ pub(crate) fn features(all: &[(&'static str, bool)]) -> Features {
     all.iter().filter(|(_, is_on)| *is_on).map(|(name, _)| *name).collect()
 }
 
-/// Starts to compile one.
-pub(crate) fn pipeline(
-    (device, layout): (&Device, &Rc<Layout>),
-    info: PipelineInfo,
-    (shader, features): (&'static str, Features),
-    own: Option<Arc<ShaderCode>>,
-) -> Pipeline {
-    Pipeline::start(device, layout, info, move || compile(shader, &features, own.as_deref()))
+/// One variant of one shader.
+pub(crate) struct Program {
+    pub(crate) shader: &'static str,
+    pub(crate) features: Features,
+    /// The project's code that is added to it.
+    pub(crate) own: Option<Arc<ShaderCode>>,
 }
 
-/// SPIR-V.
-fn compile(
-    shader: &str,
-    features: &[&str],
-    own: Option<&ShaderCode>,
-) -> riposte_gpu::Result<Vec<u32>> {
-    translate(shader, features, own.map_or("", ShaderCode::source)).map_err(|error| {
-        riposte_gpu::Error::Unsupported(format!("shaders/{shader}.wesl {features:?}: {error}"))
-    })
-}
-
-fn translate(shader: &str, features: &[&str], own: &str) -> Result<Vec<u32>, Box<dyn Error>> {
-    let mut resolver = VirtualResolver::new();
-    for (path, text) in MODULES {
-        resolver.add_module(path.parse()?, (*text).into());
-    }
-    let mut linker = Wesl::new("").set_custom_resolver(resolver);
-    // The project's own code is added after linking, and naga checks the whole.
-    linker.set_options(CompileOptions { validate: false, ..Default::default() });
-    linker.use_sourcemap(false).set_features(features.iter().map(|feature| (feature, true)));
-    let source = format!("{own}\n{}", linker.compile(&format!("package::{shader}").parse()?)?);
-    let mut module =
-        naga::front::wgsl::parse_str(&source).map_err(|error| error.emit_to_string(&source))?;
-    crate::discards::defer(&mut module);
-    let mut validator =
-        valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
-    let info = validator.validate(&module).map_err(|error| error.emit_to_string(&source))?;
-    // Projections are already Vulkan's, so naga must not flip y.
-    let mut flags = spv::WriterFlags::empty();
-    flags.set(spv::WriterFlags::FORCE_POINT_SIZE, features.contains(&"POINTS"));
-    let options = spv::Options {
-        lang_version: (1, 3),
-        flags,
-        force_loop_bounding: false,
-        ..spv::Options::default()
-    };
-    Ok(spv::write_vec(&module, &info, &options, None)?)
-}
-
-#[cfg(test)]
-mod tests {
-    use riposte_assets::DataFile;
-
-    use super::*;
-
-    #[test]
-    fn no_derivative_is_taken_after_a_discard() {
-        const KILL: u32 = 252;
-        let own = ShaderCode::parse(
-            "fn cut(x: f32) -> f32 { if x > 0.0 { discard; } else { return x; } }
-            fn surface(at: Point, given: Paint) -> Paint {
-                loop { if at.time > 1.0 { discard; } if at.time < 2.0 { break; } }
-                switch i32(at.amount) { case 1: { discard; } default: {} }
-                var paint = given;
-                paint.alpha = dpdx(cut(at.position.x));
-                return paint;
-            }",
-        );
-        let words =
-            compile("surface", &["SHADED", "CUSTOM", "MULTISAMPLED"], Some(&own.unwrap())).unwrap();
-        let starts =
-            std::iter::successors(Some(5), |at| Some(at + (words.get(*at)? >> 16) as usize));
-        let codes = Vec::from_iter(starts.filter_map(|at| Some(words.get(at)? & 0xffff)));
-        let kills = Vec::from_iter((0..codes.len()).filter(|at| codes[*at] == KILL));
-        let last_derivative = codes.iter().rposition(|code| (207..=215).contains(code)).unwrap();
-        assert!(matches!(kills[..], [only] if only > last_derivative), "{kills:?}");
+impl Program {
+    pub(crate) fn new(shader: &'static str, features: Features) -> Self {
+        Self { shader, features, own: None }
     }
 
-    /// Pictures' tests draw only some variants. Here each feature is on in one, and off in another.
-    #[test]
-    fn shaders_compile_with_all_of_their_features_and_with_none() {
-        let own =
-            ShaderCode::parse("fn displace(at: Point) -> vec3f { return at.normal; }").unwrap();
-        let scene = "SUN_SHADOWS SOFT LAMPS LAMP_SHADOWS OCCLUDED PROBES FOG MULTISAMPLED COVERAGE";
-        let mesh = "SHADED SKINNED EXTRA FULL MASKED CUSTOM DISPLACED";
-        for (shader, least, most) in [
-            ("surface", "SHADED", format!("{scene} {mesh} LAYERED TRANSMITS DEBUG")),
-            ("surface", "SHADED CUSTOM", "SHADED TEXTURED CUSTOM SUN_SHADOWS".into()),
-            ("depth", "", mesh.into()),
-            ("depth", "OVERDRAW", format!("{mesh} OVERDRAW")),
-            ("decal", "SHADED", format!("{scene} SHADED EXTRA IMAGE")),
-            ("sprite", "", format!("{scene} IMAGE LIT FADES")),
-            ("sky", "PANORAMA", "CLOUDS FOG BAKING".into()),
-            ("prefilter", "", "PANORAMA".into()),
-            ("occlusion", "", "BLUR".into()),
-            ("bloom", "FIRST", "UP".into()),
-            ("tone_map", "NEUTRAL", "FILMIC BLOOM GRADED".into()),
-        ] {
-            for features in [least, &most] {
-                let features = Vec::from_iter(features.split_whitespace());
-                let compiled = compile(shader, &features, Some(&own));
-                assert!(compiled.is_ok(), "{}", compiled.unwrap_err());
-            }
+    pub(crate) fn key(&self) -> u128 {
+        static SOURCES: LazyLock<u128> = LazyLock::new(|| {
+            DiskCache::key(&Vec::from_iter(translating::MODULES.iter().map(|it| it.1.as_bytes())))
+        });
+        let mut features = self.features.clone();
+        features.sort_unstable();
+        let (features, own) = (features.join(" "), self.own.as_ref().map_or("", |it| it.source()));
+        let [shader, features, own] = [self.shader, &features, own].map(str::as_bytes);
+        DiskCache::key(&[TRANSLATOR, &SOURCES.to_le_bytes(), shader, features, own])
+    }
+}
+
+#[derive(Default)]
+struct Store {
+    bundled: HashMap<u128, Vec<u32>>,
+    cache: Option<DiskCache>,
+    translated: AtomicU64,
+}
+
+/// Where renderers get their shaders. By default, each is translated when it is first needed.
+#[derive(Clone, Default)]
+pub struct Shaders(Arc<Store>);
+
+impl Shaders {
+    /// Those in the file of a [`ShaderBundle`](crate::ShaderBundle), if it is there and whole. Others
+    /// are kept in the user's cache folder.
+    pub fn open(bundle: Option<&Path>) -> Self {
+        Self(Arc::new(Store {
+            bundled: bundle.and_then(bundle::read).unwrap_or_default(),
+            cache: Some(DiskCache::new("shaders", 256 << 20)),
+            translated: AtomicU64::new(0),
+        }))
+    }
+
+    /// How many have been in neither place.
+    pub fn translated(&self) -> u64 {
+        self.0.translated.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn spirv(&self, program: &Program) -> Result<Vec<u32>> {
+        let (Store { bundled, cache, translated }, key) = (&*self.0, program.key());
+        if let Some(known) = bundled.get(&key).cloned().or_else(|| cache.as_ref()?.get(key)) {
+            return Ok(known);
         }
+        translated.fetch_add(1, Ordering::Relaxed);
+        let words =
+            translating::compile(program.shader, &program.features, program.own.as_deref())?;
+        if let Some(cache) = cache {
+            cache.put(key, &words);
+        }
+        Ok(words)
+    }
+}
+
+/// Starts pipelines.
+#[derive(Clone)]
+pub(crate) struct Compiler {
+    pub(crate) device: Device,
+    pub(crate) shaders: Shaders,
+}
+
+impl Compiler {
+    pub(crate) fn start(
+        &self,
+        layout: &Rc<Layout>,
+        info: PipelineInfo,
+        program: Program,
+    ) -> Pipeline {
+        let shaders = self.shaders.clone();
+        Pipeline::start(&self.device, layout, info, move || shaders.spirv(&program))
     }
 }

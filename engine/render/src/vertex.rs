@@ -1,12 +1,13 @@
-//! The vertex buffers' formats. Locations match `shaders/deform.wesl`.
+//! The vertex buffers' formats. Locations match `shaders/deform.wesl`, and offsets `shaders/skinning.wesl`.
 
 use std::mem::offset_of;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Mat4, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use riposte_gpu::{Attribute, VertexStream};
+use wide::f32x4;
 
-use crate::mesh_pipelines::{Finish, Variant};
+use crate::variants::{Deform, Finish, Variant};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -30,23 +31,30 @@ pub(crate) struct Detail {
 /// An affine transform's three rows.
 pub(crate) type Rows = [[f32; 4]; 3];
 
+#[inline]
 pub(crate) fn rows(matrix: &Affine3A) -> Rows {
-    let transposed = Mat4::from(*matrix).transpose();
-    [transposed.x_axis.into(), transposed.y_axis.into(), transposed.z_axis.into()]
+    let [x, y, z, _] = f32x4::transpose(bytemuck::cast(*matrix));
+    [x.into(), y.into(), z.into()]
+}
+
+pub(crate) fn from_rows(rows: &Rows) -> Affine3A {
+    Affine3A::from_cols_array_2d(&[0, 1, 2, 3].map(|column| rows.map(|row| row[column])))
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Instance {
     pub(crate) rows: Rows,
+    /// Or, once it has been posed, its first vertex among those that have.
     pub(crate) first_joint: u32,
     pub(crate) first_weight: u32,
 }
 
 /// The vertex, detail and instance streams, with just the attributes that a variant reads.
 pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
-    let Variant { skinned, extra, has_normals: shaded, finish, shader, .. } = variant;
-    let is_full = finish >= Finish::Full;
+    let Variant { deform, extra, has_normals: shaded, finish, shader, .. } = variant;
+    let (is_full, skinned, rigid) =
+        (finish >= Finish::Full, deform == Deform::Skinned, deform == Deform::Rigid);
     let stream = |stride, per_instance, all: &[(bool, u32, Attribute, usize)]| {
         let read = all.iter().filter(|(is_read, ..)| *is_read);
         VertexStream {
@@ -69,10 +77,10 @@ pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
         (is_full, 7, Attribute::VEC4, offset_of!(Detail, color)),
     ];
     let instance = [
-        (!skinned, 8, Attribute::VEC4, row(0)),
-        (!skinned, 9, Attribute::VEC4, row(1)),
-        (!skinned, 10, Attribute::VEC4, row(2)),
-        (skinned, 11, Attribute::U32, offset_of!(Instance, first_joint)),
+        (rigid, 8, Attribute::VEC4, row(0)),
+        (rigid, 9, Attribute::VEC4, row(1)),
+        (rigid, 10, Attribute::VEC4, row(2)),
+        (!rigid, 11, Attribute::U32, offset_of!(Instance, first_joint)),
         (extra, 12, Attribute::U32, offset_of!(Instance, first_weight)),
     ];
     vec![

@@ -1,5 +1,5 @@
-use glam::{Affine3A, Mat4, Vec2, Vec3, Vec4, camera::rh::proj::vulkan};
-use riposte_world::{Bounds, Camera, Transform, World};
+use glam::{Affine3A, Mat4, Vec2, Vec3, camera::rh::proj::vulkan};
+use riposte_world::{Camera, Transform, World};
 
 /// How the world is flattened onto the picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,21 +89,5 @@ impl View {
 
     pub(crate) fn forward(&self) -> Vec3 {
         self.eye.rotation * Vec3::NEG_Z
-    }
-}
-
-/// The planes around what a projection can see, with their normals inwards.
-pub(crate) struct Frustum([Vec4; 6]);
-
-impl Frustum {
-    pub(crate) fn of(world_to_clip: &Mat4) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| world_to_clip.row(row));
-        Self([w + x, w - x, w + y, w - y, z, w - z])
-    }
-
-    /// False only for a box that is certainly out of sight.
-    pub(crate) fn touches(&self, bounds: Bounds) -> bool {
-        let (center, reach) = (bounds.center().extend(1.0), bounds.size() / 2.0);
-        self.0.iter().all(|plane| plane.dot(center) + plane.truncate().abs().dot(reach) >= 0.0)
     }
 }

@@ -22,6 +22,7 @@ pub fn print_line(line: impl Display) {
 /// Prints anything that is not a result to standard error.
 pub fn print_note(line: impl Display) {
     writeln!(io::stderr(), "{line}").ok();
+    crate::log::note(line);
 }
 
 /// Reports how a command ended: status 0, or 1 with the cause.
@@ -29,7 +30,7 @@ pub fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
     match outcome {
         Ok(()) if !riposte_gpu::validation_failed() => return ExitCode::SUCCESS,
         Ok(()) => print_note("error: Vulkan validation reported a problem"),
-        Err(error) => print_note(format_args!("error: {error:#}")),
+        Err(error) => drop(writeln!(io::stderr(), "error: {error:#}")),
     }
     ExitCode::FAILURE
 }

@@ -1,7 +1,9 @@
 //! Turns gamepads into a game's input. All that are plugged in act as one.
 
 use gilrs::{
-    Axis, Button, EventType, Filter, Gilrs, GilrsBuilder, ev::filter::axis_dpad_to_button,
+    Axis, Button, EventType, Filter, GamepadId, Gilrs, GilrsBuilder,
+    ev::filter::axis_dpad_to_button,
+    ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder},
 };
 use glam::Vec2;
 use riposte_world::{Input, Key};
@@ -29,8 +31,47 @@ const AXES: &[(Axis, [&str; 2])] = &[
     (Axis::RightStickY, ["pad_right_stick_down", "pad_right_stick_up"]),
 ];
 
+/// The buttons that makers name differently. The usual labels are those of Microsoft and of Valve.
+#[rustfmt::skip]
+const NAMED: [&str; 12] = [
+    "pad_south", "pad_east", "pad_west", "pad_north", "pad_start", "pad_select",
+    "pad_left_bumper", "pad_right_bumper", "pad_left_trigger", "pad_right_trigger",
+    "pad_left_stick", "pad_right_stick",
+];
+/// By their USB vendor ids: Sony's, and Nintendo's.
+#[rustfmt::skip]
+const MAKERS: [(u16, [&str; NAMED.len()]); 2] = [
+    (0x054c, ["Cross", "Circle", "Square", "Triangle", "Options", "Share", "L1", "R1", "L2", "R2", "L3", "R3"]),
+    (0x057e, ["B", "A", "Y", "X", "Plus", "Minus", "L", "R", "ZL", "ZR", "Left stick", "Right stick"]),
+];
+
+/// The pad that has been touched last.
+struct InUse {
+    id: GamepadId,
+    /// Its heavy motor and its light one, if it has any.
+    motors: Option<[Effect; 2]>,
+    strengths: [f32; 2],
+}
+
+impl InUse {
+    fn new(devices: &mut Gilrs, id: GamepadId) -> Self {
+        let magnitude = u16::MAX;
+        let [heavy, light] =
+            [BaseEffectType::Strong { magnitude }, BaseEffectType::Weak { magnitude }].map(
+                |kind| {
+                    let effect = BaseEffect { kind, ..BaseEffect::default() };
+                    EffectBuilder::new().add_effect(effect).gamepads(&[id]).finish(devices).ok()
+                },
+            );
+        Self { id, motors: heavy.zip(light).map(Into::into), strengths: [0.0; 2] }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Pads {
+    in_use: Option<InUse>,
+    /// The maker of that one.
+    vendor: Option<u16>,
     /// None where the system gives no access to gamepads.
     devices: Option<Gilrs>,
     /// In the order of [`AXES`].
@@ -62,7 +103,40 @@ impl Pads {
         let devices = self.devices.as_mut()?;
         let event = devices.next_event().filter_ev(&axis_dpad_to_button, devices)?;
         devices.update(&event);
+        let is_touched = match event.event {
+            EventType::ButtonPressed(..) => true,
+            EventType::AxisChanged(_, value, _) => value.abs() > 0.5,
+            _ => false,
+        };
+        let is_in_use = self.in_use.as_ref().is_some_and(|it| it.id == event.id);
+        if is_touched && !is_in_use {
+            self.vendor = devices.gamepad(event.id).vendor_id();
+            self.in_use = Some(InUse::new(devices, event.id));
+        } else if is_in_use && event.event == EventType::Disconnected {
+            self.in_use = None;
+        }
         Some(event.event)
+    }
+
+    /// Runs the motors of the pad that is in use, until it is told otherwise.
+    pub(crate) fn rumble(&mut self, wanted: [f32; 2]) {
+        let Some(InUse { motors: Some(motors), strengths, .. }) = &mut self.in_use else { return };
+        for ((motor, strength), wanted) in motors.iter().zip(strengths).zip(wanted) {
+            if std::mem::replace(strength, wanted) != wanted {
+                // A pad that has gone is about to say so.
+                motor
+                    .set_gain(wanted)
+                    .and_then(|()| if wanted > 0.0 { motor.play() } else { motor.stop() })
+                    .ok();
+            }
+        }
+    }
+
+    /// What is written on the pad that is in use, where that is not the usual.
+    pub(crate) fn labels(&self) -> impl Iterator<Item = (Key, String)> {
+        let maker = MAKERS.iter().filter(|it| Some(it.0) == self.vendor);
+        let named = maker.flat_map(|(_, labels)| NAMED.iter().zip(labels));
+        named.filter_map(|(name, &label)| Some((Key::named(name)?, label.into())))
     }
 
     /// Pads reach every program, so one without the focus must ignore them.
@@ -117,7 +191,7 @@ mod tests {
     fn a_stick_keeps_its_direction_outside_a_round_dead_zone_and_needs_the_focus() {
         let moved = |x, y, is_focused| {
             let (mut input, mut actions) = (Input::default(), Actions::new(&Bindings::new()));
-            Pads { devices: None, axes: [x, y, 0.0, 0.0] }.gather(&mut input, is_focused);
+            Pads { axes: [x, y, 0.0, 0.0], ..Pads::default() }.gather(&mut input, is_focused);
             actions.update(&input, false);
             actions.direction(["move_left", "move_right", "move_back", "move_forward"])
         };
@@ -133,5 +207,10 @@ mod tests {
         actions.update(&input, false);
         assert!(actions.get("jump").unwrap().was_pressed());
         assert_eq!(actions.label("interact").unwrap(), "X");
+        for (vendor, label) in [(0x054c, "Square"), (0x057e, "Y"), (0x28de, "X")] {
+            input.set_labels(Pads { vendor: Some(vendor), ..Pads::default() }.labels().collect());
+            actions.update(&input, false);
+            assert_eq!(actions.label("interact").unwrap(), label);
+        }
     }
 }

@@ -1,10 +1,12 @@
 use std::time::{Duration, Instant};
 
-use riposte_game::{Clock, Game, Message, Replay, RollbackCheck, RollbackDifference};
+use riposte_game::{Clock, Game, Message, Preload, Replay, RollbackCheck, RollbackDifference};
 use riposte_language::{Services, Settings};
 use riposte_world::{Error, Input, WallTime};
 
-use crate::{controls, cursor::Cursor, hud::Hud, pads::Pads, screen, speakers::Speakers};
+use crate::{
+    controls, cursor::Cursor, hud::Hud, keyboard::Keyboard, pads::Pads, screen, speakers::Speakers,
+};
 
 /// A game too slow for the clock slows down, and the window goes on answering.
 const LONGEST_FRAME: Duration = Duration::from_millis(200);
@@ -24,7 +26,9 @@ pub struct Playing {
     input: Input,
     last_frame: Option<f64>,
     cursor: Cursor,
-    pads: Option<Pads>,
+    devices: Option<(Keyboard, Pads)>,
+    /// The input of a tick that waits for the next scene's files.
+    unfinished: Option<Input>,
     speakers: Speakers,
     pub(crate) services: Services,
 }
@@ -32,7 +36,7 @@ pub struct Playing {
 impl Playing {
     /// The clock starts, and devices are opened, with the first frame.
     pub fn new(mut game: Game) -> Self {
-        let (hud, recording, replay, divergence, clock, input, last_frame, cursor, pads) =
+        let (hud, recording, replay, divergence, clock, input, last_frame, cursor, devices) =
             Default::default();
         let speakers = Speakers::new(&mut game);
         game.photograph_saves(screen::photograph);
@@ -46,7 +50,8 @@ impl Playing {
             input,
             last_frame,
             cursor,
-            pads,
+            devices,
+            unfinished: None,
             speakers,
             rollback: None,
             rollback_difference: None,
@@ -75,10 +80,11 @@ impl Playing {
         if self.replay.is_none() {
             self.input.set_answer(&self.services.wait(self.game.dialogue().request()));
         }
-        self.step();
+        self.begin_step();
+        self.end_step();
     }
 
-    fn step(&mut self) {
+    fn begin_step(&mut self) {
         let replayed = self.replay.as_ref().map(|replay| replay.input(self.game.ticks() + 1));
         let input = replayed.unwrap_or_else(|| self.input.clone());
         let commands = self.replay.iter().flat_map(|replay| replay.commands(self.game.ticks()));
@@ -89,30 +95,64 @@ impl Playing {
         let given = input.clone();
         let play = move |game: &mut Game| {
             commands.iter().for_each(|code| game.evaluate(code));
-            game.step(&given);
+            game.begin_step(&given);
         };
         match &mut self.rollback {
-            Some(check) => self.rollback_difference = check.step(&mut self.game, play).err(),
+            Some(check) => {
+                let step = move |game: &mut Game| {
+                    play(game);
+                    game.end_step();
+                };
+                self.rollback_difference = check.step(&mut self.game, step).err();
+            }
             None => play(&mut self.game),
+        }
+        self.unfinished = Some(input);
+        self.input.end_tick();
+    }
+
+    /// Ends the tick that has been begun, if there is one.
+    pub(crate) fn end_step(&mut self) {
+        let Some(input) = self.unfinished.take() else { return };
+        if self.rollback.is_none() {
+            self.game.end_step();
         }
         if let Some(recording) = &mut self.recording {
             recording.record(&self.game, &input);
         }
         self.divergence = self.replay.as_ref().and_then(|replay| replay.verify(&self.game).err());
-        self.input.end_tick();
     }
 
-    /// Steps as many ticks as are due, but not past `last_tick`, and readies the picture.
-    /// `area` is where the game is shown.
-    pub fn advance(&mut self, context: &egui::Context, area: egui::Rect, last_tick: u64) {
+    /// Steps as many ticks as are due, but not past `last_tick`, and readies the picture. `area` is
+    /// where the game is shown. It stops within a tick that goes to another scene, and starts to read that.
+    pub(crate) fn advance(
+        &mut self,
+        context: &egui::Context,
+        area: egui::Rect,
+        last_tick: u64,
+    ) -> Option<Preload> {
+        let mut preload = None;
         self.run_frame(context, area, 1.0, &mut |playing| {
-            if !playing.is_over(last_tick) {
-                playing.step();
+            if preload.is_none() && !playing.is_over(last_tick) {
+                playing.begin_step();
+                preload = playing.game.preload();
+                if preload.is_none() {
+                    playing.end_step();
+                }
             }
         });
+        preload
     }
 
-    /// As [`advance`](Self::advance), with a factor on time. `step` is to step the game, once a tick.
+    /// A frame in which no time passes for the game. Keys that are held stay so, and the rest is dropped.
+    pub(crate) fn wait(&mut self, context: &egui::Context, area: egui::Rect) {
+        self.run_frame(context, area, 0.0, &mut |_| ());
+        self.input.end_tick();
+        self.last_frame = None;
+    }
+
+    /// Steps as many ticks as are due, with a factor on time, and readies the picture. `area` is where
+    /// the game is shown. `step` is to step the game, once a tick.
     pub fn advance_with(
         &mut self,
         context: &egui::Context,
@@ -124,6 +164,7 @@ impl Playing {
             step(&mut playing.game, &playing.input);
             playing.input.end_tick();
         });
+        context.request_repaint();
     }
 
     /// Frees the cursor, lets go of all keys, falls silent, and stops the clock until the next advance.
@@ -131,6 +172,9 @@ impl Playing {
         (self.cursor, self.input, self.last_frame) = Default::default();
         self.hud.typing.is_live = false;
         self.speakers.silence();
+        if let Some((_, pads)) = &mut self.devices {
+            pads.rumble([0.0; 2]);
+        }
     }
 
     fn run_frame(
@@ -151,7 +195,15 @@ impl Playing {
             state.time
         });
         let is_focused = context.input(|state| state.focused);
-        self.pads.get_or_insert_with(Pads::open).gather(&mut self.input, is_focused);
+        let (keyboard, pads) =
+            self.devices.get_or_insert_with(|| (Keyboard::query(), Pads::open()));
+        context.input(|state| keyboard.learn(state));
+        pads.gather(&mut self.input, is_focused);
+        pads.rumble(if is_focused && speed > 0.0 { self.game.rumble() } else { [0.0; 2] });
+        let labels = keyboard.labels().chain(pads.labels()).collect();
+        if *self.game.labels() != labels {
+            self.input.set_labels(labels);
+        }
         let seconds = self.last_frame.replace(now).map_or(0.0, |before| now - before);
         self.tell_time();
         let started = Instant::now();
@@ -170,7 +222,6 @@ impl Playing {
         }
         self.speakers.update(&self.game);
         self.cursor.update(context, area, self.game.captures_cursor() && self.replay.is_none());
-        context.request_repaint();
     }
 
     /// Whether the mouse belongs to the game alone.

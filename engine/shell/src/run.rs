@@ -1,21 +1,29 @@
 //! Playing a project: `riposte run`, and all of `riposte-player`.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::bail;
 use riposte_game::{
-    Display, Game, Message, Replay, RollbackCheck, Setup, Slots,
+    Game, Preload, Replay, RollbackCheck, Setup, Slots,
     assets::{Assets, Project},
 };
 use riposte_language::{Services, Settings};
-use riposte_render::{Quality, View};
-use riposte_world::{Registry, Scene, files};
+use riposte_render::{Quality, Shaders};
+use riposte_world::{Registry, Scene};
 
 use crate::{
-    App, ICON_FILE, Picture, Placement, Playing, USUAL_ICON, export::own_project, open_window,
-    output::save_game_screenshot, print_line, print_note, show_icon,
+    EXPORT_SHADERS, Playing, WindowSettings,
+    export::own_project,
+    log, open_window,
+    output::save_game_screenshot,
+    player::{Player, Run},
+    print_line, print_note,
 };
 
+const USUAL_SIZE: [u32; 2] = [1280, 720];
 const HEADLESS_TICKS: u64 = 600;
 const LONGEST_SIDE: u32 = 8192;
 
@@ -52,9 +60,9 @@ pub struct RunArgs {
     /// Save a picture of the last tick
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
-    /// The size of the window and of the screenshot
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
-    size: [u32; 2],
+    /// The size of the window and of the screenshot [default: 1280x720, or the window's as it was last closed]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
     /// low, medium or high [default: the game's choice, or else what suits the GPU, or high if headless]
     #[arg(long)]
     quality: Option<Quality>,
@@ -112,26 +120,22 @@ pub fn fresh_seed() -> u64 {
     fastrand::u32(..).into()
 }
 
-struct Player {
-    playing: Playing,
-    seed: u64,
-    last_tick: u64,
-    errors: usize,
-    quality: Option<Quality>,
-    /// Until the window has been given it.
-    icon: Option<Vec<u8>>,
-    is_fullscreen: bool,
+/// All that a run starts from.
+struct Start {
+    assets: Assets,
+    scene: Arc<Scene>,
+    setup: Setup,
+    replay: Option<Replay>,
 }
 
-impl Player {
-    fn start(args: &RunArgs, project: Project, registry: Registry) -> riposte_world::Result<Self> {
+impl Start {
+    fn read(args: &RunArgs, project: Project, registry: Registry) -> riposte_world::Result<Self> {
         let replay = args.replay.as_deref().map(Replay::load).transpose()?;
         let mut setup = Setup::default();
         setup.registry = registry.into();
         let seed = args.seed.or(replay.as_ref().map(|it| it.seed));
         setup.seed = seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
         setup.timeouts = replay.as_ref().and_then(Replay::timeouts);
-        let seed = setup.seed;
         if let Some((file, _)) =
             args.replay.as_ref().zip(replay.as_ref()).filter(|it| !it.1.can_be_verified())
         {
@@ -158,74 +162,67 @@ impl Player {
             _ if args.headless => Slots::default(),
             _ => usual_slots(&project),
         };
+        Ok(Self { assets: Assets::new(project), scene: scene.into(), setup, replay })
+    }
+
+    fn run(self, args: &RunArgs, prepare: impl FnOnce(&mut Game)) -> riposte_world::Result<Run> {
+        let Self { assets, scene, setup, replay } = self;
         let recording =
             args.record.as_ref().map(|_| Replay::new(&setup.scene_file, setup.seed, &setup.slots));
         let last_tick = args.ticks.or(replay.as_ref().map(Replay::ticks));
         let last_tick = last_tick.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
-        let icon =
-            project.find(ICON_FILE).and_then(|it| files::read(&it)).unwrap_or(USUAL_ICON.into());
-        let mut playing = Playing::new(Game::start(Assets::new(project), &scene, setup)?);
+        let mut playing = Playing::new(Game::start(assets, &scene, setup)?);
         (playing.recording, playing.replay, playing.services) =
             (recording, replay, args.voice.services());
         playing.rollback = args.check_rollback.map(RollbackCheck::new);
-        Ok(Self {
-            playing,
-            seed,
-            last_tick,
-            errors: 0,
-            quality: args.quality,
-            icon: Some(icon),
-            is_fullscreen: false,
-        })
+        prepare(&mut playing.game);
+        let mut run = Run { playing, last_tick, errors: 0, quality: args.quality };
+        run.show_messages();
+        Ok(run)
     }
 
-    fn quality(&self) -> Option<Quality> {
-        self.quality.or(self.playing.game.display().quality.and_then(|it| it.parse().ok()))
-    }
-
-    fn dress_window(&mut self, context: &egui::Context) {
-        self.icon.take().into_iter().for_each(|icon| show_icon(context, &icon));
-        let is_fullscreen = self.playing.game.display().is_fullscreen;
-        if std::mem::replace(&mut self.is_fullscreen, is_fullscreen) != is_fullscreen {
-            context.send_viewport_cmd(egui::ViewportCommand::Fullscreen(is_fullscreen));
+    fn play_headless(self, args: &RunArgs, prepare: impl FnOnce(&mut Game)) -> anyhow::Result<Run> {
+        let mut run = self.run(args, prepare)?;
+        while !run.is_over() {
+            // Saves on disk say when they were made. Any other headless run is the same every time.
+            if args.saves.is_some() {
+                run.playing.tell_time();
+            }
+            run.playing.step_headless();
+            run.show_messages();
         }
+        save_recording(args, &mut run).map(|()| run)
     }
 
-    fn show_messages(&mut self) {
-        for message in self.playing.take_messages() {
-            self.errors += usize::from(matches!(message, Message::Error(_)));
-            print_note(message);
+    fn play_in_window(
+        self,
+        args: &RunArgs,
+        shaders: &Shaders,
+        prepare: impl FnOnce(&mut Game),
+    ) -> anyhow::Result<Run> {
+        let project = self.assets.project().clone();
+        let mut settings = WindowSettings::new(project.name(), USUAL_SIZE);
+        (settings.size, settings.shaders) = (args.size, shaders.clone());
+        let preload = Preload::start(&self.assets, &self.setup.registry, self.scene.clone());
+        let mut player =
+            Player::new(project.clone(), preload, Box::new(|| self.run(args, prepare)));
+        let shown = if player.has_failed() { Ok(()) } else { open_window(&settings, &mut player) };
+        let mut run = player.finish()?;
+        run.show_messages();
+        // A run that ends in a lost display is the one most worth having.
+        if shown.is_ok() || run.playing.game.ticks() > 0 {
+            save_recording(args, &mut run)?;
         }
+        shown.map(|()| run)
     }
 }
 
-impl App for Player {
-    fn update(&mut self, ui: &mut egui::Ui) {
-        self.playing.advance(ui.ctx(), ui.max_rect(), self.last_tick);
-        self.playing.paint(ui.painter(), ui.max_rect());
-        self.show_messages();
-        self.dress_window(ui.ctx());
-        if self.playing.is_over(self.last_tick) {
-            ui.ctx().send_viewport_cmd(egui::ViewportCommand::Close);
-        }
+fn save_recording(args: &RunArgs, Run { playing, .. }: &mut Run) -> anyhow::Result<()> {
+    if let Some((path, recording)) = args.record.as_ref().zip(playing.recording.as_mut()) {
+        recording.finish(&playing.game);
+        recording.save(path)?;
     }
-
-    fn picture(&mut self, draw: &mut dyn FnMut(Picture)) {
-        let world = self.playing.game.world();
-        draw(Picture::new(&world, View::of(&world), Placement::Window).at(self.quality()));
-    }
-
-    fn display(&self) -> Display {
-        self.playing.game.display()
-    }
-
-    fn poll(&mut self) -> bool {
-        // An edit is no input, so a replay could not hold it.
-        if self.playing.recording.is_none() && self.playing.replay.is_none() {
-            self.playing.game.assets().reload_changed();
-        }
-        false
-    }
+    Ok(())
 }
 
 /// Plays a project to its end, and prints the ticks and the state's hash.
@@ -253,36 +250,31 @@ pub fn run_with(
     work_beside_the_pool();
     let args =
         &RunArgs { headless: args.headless || args.check_rollback.is_some(), ..args.clone() };
-    let project = Project::open(&args.project.clone().or_else(own_project).unwrap_or(".".into()))?;
-    let title = project.name().to_owned();
-    let mut player = Player::start(args, project, registry)?;
-    prepare(&mut player.playing.game);
-    player.show_messages();
-    while args.headless && !player.playing.is_over(player.last_tick) {
-        // Saves on disk say when they were made. Any other headless run is the same every time.
-        if args.saves.is_some() {
-            player.playing.tell_time();
-        }
-        player.playing.step_headless();
-        player.show_messages();
-    }
-    let shown = if args.headless { Ok(()) } else { open_window(&title, args.size, &mut player) };
-    // A run that ends in a lost display is the one most worth having.
-    let has_run = shown.is_ok() || player.playing.game.ticks() > 0;
-    if let Some((path, recording)) =
-        args.record.as_ref().zip(player.playing.recording.as_mut()).filter(|_| has_run)
-    {
-        recording.finish(&player.playing.game);
-        recording.save(path)?;
-    }
-    shown?;
+    let folder = args.project.clone().or_else(own_project).unwrap_or(".".into());
+    let shaders = Shaders::open(Some(&*folder.join(EXPORT_SHADERS)).filter(|_| !args.headless));
+    let play = || {
+        let start = Start::read(args, Project::open(&folder)?, registry)?;
+        let seed = start.setup.seed;
+        let run = if args.headless {
+            start.play_headless(args, prepare)
+        } else {
+            start.play_in_window(args, &shaders, prepare)
+        };
+        run.map(|run| (run, seed))
+    };
+    let (mut run, seed) = if args.headless {
+        play()?
+    } else {
+        log::open();
+        play().inspect_err(|error| log::fatal(error))?
+    };
     if let Some(path) = &args.screenshot {
-        let quality = player.quality();
-        save_game_screenshot(path, args.size, &mut player.playing, quality)?;
-        player.show_messages();
+        let quality = run.quality();
+        save_game_screenshot(path, args.size.unwrap_or(USUAL_SIZE), &mut run.playing, quality)?;
+        run.show_messages();
     }
 
-    let Playing { game, divergence, replay, rollback, rollback_difference, .. } = &player.playing;
+    let Playing { game, divergence, replay, rollback, rollback_difference, .. } = &run.playing;
     let (ticks, state_hash) = (game.ticks(), format!("{:016x}", game.state_hash()));
     let diverged_at = divergence.as_ref().map(|_| ticks);
     let rollbacks = rollback.as_ref().map_or(0, RollbackCheck::rollbacks);
@@ -292,10 +284,11 @@ pub fn run_with(
     let is_unverified = replay.as_ref().is_some_and(|it| !it.can_be_verified());
     match json {
         true => print_line(serde_json::json!({
-            "ticks": ticks, "state_hash": state_hash, "seed": player.seed, "errors": player.errors,
+            "ticks": ticks, "state_hash": state_hash, "seed": seed, "errors": run.errors,
             "diverged_at": diverged_at, "unverified": is_unverified,
             "rollbacks": rollbacks,
             "rollback_difference": difference,
+            "shaders_translated": shaders.translated(),
         })),
         false if rollback.is_some() => print_line(format_args!(
             "{ticks} ticks, {rollbacks} rollbacks, state hash {state_hash}"
@@ -305,7 +298,7 @@ pub fn run_with(
     if let Some(difference) = rollback_difference {
         bail!("{difference}");
     }
-    match (divergence.clone().zip(args.replay.as_ref()), player.errors) {
+    match (divergence.clone().zip(args.replay.as_ref()), run.errors) {
         (Some((divergence, file)), _) => Err(divergence.in_file(file).into()),
         (_, 0) => Ok(()),
         (_, 1) => bail!("the game reported an error"),

@@ -7,7 +7,7 @@ use std::{
 
 use egui::{ClippedPrimitive, TexturesDelta};
 use riposte_gpu::{Attachment, Format, Frame, Gpu, Image, Options, Result, Surface, UiPainter};
-use riposte_render::{Quality, Renderer, View};
+use riposte_render::{DynamicScale, Quality, Renderer, Shaders, View};
 use riposte_world::World;
 use winit::window::Window;
 
@@ -44,7 +44,10 @@ struct Graphics {
 
 struct Pictures {
     usual: Quality,
+    shaders: Shaders,
     renderer: Renderer,
+    dynamic_scale: DynamicScale,
+    scale: f32,
     texture: Option<Image>,
 }
 
@@ -54,28 +57,33 @@ impl Pictures {
         &mut self,
         frame: &mut Frame,
         window: &Image,
-        Picture { world, view, placement, aids, quality, is_fleeting }: Picture,
+        Picture { world, view, placement, aids, quality, is_fleeting, loading }: Picture,
     ) -> Result<bool> {
         let quality = quality.unwrap_or(self.usual);
         if quality != self.renderer.quality() {
-            self.renderer = Renderer::for_play(frame.device(), quality)?;
+            self.renderer = Renderer::for_play(frame.device(), quality, &self.shaders)?;
         }
-        let target = match placement {
-            Placement::Window => window,
-            Placement::Texture(size) => {
-                let step = if is_fleeting && frame.device().is_software() { 2 } else { 1 };
-                let size = size.map(|side| side.div_ceil(step));
-                match self.texture.take().filter(|texture| texture.size() == size) {
-                    Some(fitting) => self.texture.insert(fitting),
-                    None => self.texture.insert(Image::target(
-                        frame.device(),
-                        "the viewport",
-                        size,
-                        Format::SRGB,
-                        1,
-                    )?),
+        let Placement::Texture(size) = placement else {
+            if let Some(left) = loading {
+                left.set(self.renderer.load(frame, world, &view, window)?);
+                if left.get() > 0 {
+                    return Ok(false);
                 }
             }
+            self.renderer.set_scale(self.scale);
+            return self.renderer.draw_in_play(frame, world, &view, window).map(|()| true);
+        };
+        let step = if is_fleeting && frame.device().is_software() { 2 } else { 1 };
+        let size = size.map(|side| side.div_ceil(step));
+        let target = match self.texture.take().filter(|texture| texture.size() == size) {
+            Some(fitting) => self.texture.insert(fitting),
+            None => self.texture.insert(Image::target(
+                frame.device(),
+                "the viewport",
+                size,
+                Format::SRGB,
+                1,
+            )?),
         };
         self.renderer.draw_with(
             frame,
@@ -84,20 +92,33 @@ impl Pictures {
             target,
             aids.unwrap_or(&Default::default()),
         )?;
-        Ok(placement == Placement::Window)
+        Ok(false)
     }
 }
 
 impl Screen {
-    pub(crate) fn new(window: Rc<Window>) -> anyhow::Result<Self> {
+    pub(crate) fn new(
+        window: Rc<Window>,
+        shaders: &Shaders,
+        is_paced: bool,
+    ) -> anyhow::Result<Self> {
         let display = window.current_monitor().map_or(window.inner_size(), |it| it.size());
         let mut options = Options::from_env();
         options.cache_folder = dirs::cache_dir().map(|it| it.join("riposte").join("pipelines"));
-        let (gpu, surface) = Surface::open(window, &options)?;
+        let (gpu, mut surface) = Surface::open(window, &options)?;
+        surface.presentation.is_paced = is_paced;
         let usual = quality_from_env()?.unwrap_or(Quality::usual_for(gpu.device(), display.into()));
-        let renderer = Renderer::for_play(gpu.device(), usual)?;
+        let renderer = Renderer::for_play(gpu.device(), usual, shaders)?;
+        let (shaders, dynamic_scale) = (shaders.clone(), DynamicScale::default());
         let graphics = Rc::new(RefCell::new(Graphics {
-            pictures: Pictures { usual, renderer, texture: None },
+            pictures: Pictures {
+                usual,
+                shaders,
+                renderer,
+                dynamic_scale,
+                scale: 1.0,
+                texture: None,
+            },
             painter: UiPainter::new(gpu.device())?,
             surface,
             gpu,
@@ -106,21 +127,31 @@ impl Screen {
         Ok(Self(graphics))
     }
 
-    /// Returns false if nothing could be shown this time.
+    pub(crate) fn update_textures(&mut self, changes: TexturesDelta) {
+        self.0.borrow_mut().painter.update_textures(changes);
+    }
+
+    /// Returns false if nothing could be shown this time. `notify` is called just before anything is.
     pub(crate) fn show(
         &mut self,
         size: [u32; 2],
         app: &mut dyn App,
-        textures: TexturesDelta,
-        shapes: Vec<ClippedPrimitive>,
-        pixels_per_point: f32,
+        (shapes, pixels_per_point): (Vec<ClippedPrimitive>, f32),
+        notify: impl FnOnce(),
     ) -> Result<bool> {
         let Graphics { pictures, painter, surface, gpu } = &mut *self.0.borrow_mut();
-        painter.update_textures(textures);
-        surface.presentation.vsync = app.display().vsync;
-        surface.presentation.low_latency = app.display().low_latency;
-        let is_timed = app.pass_times().map(|it| gpu.pass_times().clone_into(it)).is_some();
+        let display = app.display();
+        surface.presentation.vsync = display.vsync;
+        surface.presentation.low_latency = display.low_latency;
+        let is_profiled = app.pass_times().map(|it| gpu.pass_times().clone_into(it)).is_some();
+        let is_timed = is_profiled || display.dynamic_scale.is_some();
+        surface.is_timed = is_timed;
+        let milliseconds = gpu.pass_times().iter().map(|it| it.1).sum();
+        let factor =
+            display.dynamic_scale.map(|rate| pictures.dynamic_scale.update(milliseconds, rate));
+        pictures.scale = display.render_scale * factor.unwrap_or(1.0);
         surface.show(gpu, size, |frame, window| {
+            notify();
             if is_timed {
                 frame.time_passes()?;
             }

@@ -7,114 +7,54 @@ use std::{
 
 use anyhow::{Context, anyhow};
 use egui::{ViewportCommand, ViewportEvent, ViewportId, ViewportInfo, viewport::CursorGrab};
-use riposte_game::Display;
-use riposte_render::{Aids, Quality, View};
-use riposte_world::World;
+use riposte_render::Shaders;
 use winit::{
     application::ApplicationHandler,
-    dpi::LogicalSize,
     event::{DeviceEvent, DeviceId, ElementState, WindowEvent},
     event_loop::{ActiveEventLoop, ControlFlow, EventLoop},
+    raw_window_handle::{HasDisplayHandle, RawDisplayHandle},
     window::{CursorGrabMode, Window, WindowId},
 };
 
-use crate::{fonts, screen::Screen};
+use crate::{App, fonts, screen::Screen, window_place::WindowPlace};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 /// How soon to try again when nothing could be shown, as while the window is minimised.
 const RETRY_INTERVAL: Duration = Duration::from_millis(50);
+/// A window that has not been asked to draw for this long is hidden, and its frames run undrawn.
+const HIDDEN_AFTER: Duration = Duration::from_millis(100);
 
-/// How much of a screen a window takes if it would not fit. The rest is for its frame, and for task bars.
-const SHARE_OF_SCREEN: f64 = 0.9;
-
-/// Where a picture goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a window opens.
 #[non_exhaustive]
-pub enum Placement {
-    /// Over the whole window, under the interface.
-    Window,
-    /// Into [`PICTURE_TEXTURE`](crate::PICTURE_TEXTURE), at a size in pixels. The texture keeps the
-    /// last picture until there is another.
-    Texture([u32; 2]),
+pub struct WindowSettings<'a> {
+    /// Its place is remembered under this.
+    pub title: &'a str,
+    /// The first time.
+    pub usual_size: [u32; 2],
+    /// In place of both the usual and the remembered one.
+    pub size: Option<[u32; 2]>,
+    /// For its renderer.
+    pub shaders: Shaders,
 }
 
-/// A world to draw.
-pub struct Picture<'a> {
-    pub(crate) world: &'a World,
-    pub(crate) view: View,
-    pub(crate) placement: Placement,
-    pub(crate) aids: Option<&'a Aids>,
-    pub(crate) quality: Option<Quality>,
-    pub(crate) is_fleeting: bool,
-}
-
-impl<'a> Picture<'a> {
-    /// The world must have been presented.
-    pub fn new(world: &'a World, view: View, placement: Placement) -> Self {
-        Self { world, view, placement, aids: None, quality: None, is_fleeting: false }
-    }
-
-    /// Where it goes.
-    pub fn placement(&self) -> Placement {
-        self.placement
-    }
-
-    /// With none, `RIPOSTE_QUALITY` decides or, failing that, the kind of GPU.
-    #[must_use]
-    pub fn at(self, quality: Option<Quality>) -> Self {
-        Self { quality, ..self }
-    }
-
-    /// Says whether another will soon replace it. A software driver then draws its texture at half size.
-    #[must_use]
-    pub fn fleeting(self, is_fleeting: bool) -> Self {
-        Self { is_fleeting, ..self }
-    }
-
-    /// Adds what an editor shows.
-    #[must_use]
-    pub fn with(self, aids: &'a Aids) -> Self {
-        Self { aids: Some(aids), ..self }
-    }
-}
-
-/// What fills a window. It closes the window, or refuses to, through egui's viewport commands.
-pub trait App {
-    /// Handles a frame's input and lays out the interface.
-    fn update(&mut self, ui: &mut egui::Ui);
-
-    /// Calls `draw` once if there is a world to draw in this frame.
-    fn picture(&mut self, draw: &mut dyn FnMut(Picture));
-
-    /// To have this frame's passes timed, returns where the latest known milliseconds are to go.
-    fn pass_times(&mut self) -> Option<&mut Vec<(String, f32)>> {
-        None
-    }
-
-    /// How its frames are to be paced.
-    fn display(&self) -> Display {
-        Display::default()
-    }
-
-    /// Runs a few times a second, even when nothing is drawn. Returns whether a frame is needed.
-    fn poll(&mut self) -> bool {
-        false
+impl<'a> WindowSettings<'a> {
+    /// It opens where it was last closed.
+    pub fn new(title: &'a str, usual_size: [u32; 2]) -> Self {
+        Self { title, usual_size, size: None, shaders: Shaders::open(None) }
     }
 }
 
 /// Opens a window, and returns once it has been closed. A process can do this only once.
-pub fn open_window(title: &str, size: [u32; 2], app: &mut dyn App) -> anyhow::Result<()> {
+pub fn open_window(settings: &WindowSettings, app: &mut dyn App) -> anyhow::Result<()> {
     let events = EventLoop::new()
         .map_err(|_| anyhow!("cannot open a window: no X11 or Wayland display can be reached"))?;
-    let mut shell =
-        Shell { title, size, app, open: None, outcome: Ok(()), next_poll: Instant::now() };
+    let mut shell = Shell { settings, app, open: None, outcome: Ok(()), next_poll: Instant::now() };
     events.run_app(&mut shell)?;
     shell.outcome
 }
 
 struct Shell<'a> {
-    title: &'a str,
-    size: [u32; 2],
+    settings: &'a WindowSettings<'a>,
     app: &'a mut dyn App,
     open: Option<Open>,
     outcome: anyhow::Result<()>,
@@ -128,30 +68,22 @@ struct Open {
     next_frame: Option<Instant>,
     /// Of the next frame, under a cap on their rate.
     earliest: Instant,
+    /// Since when it has waited to be asked to draw, or to run its next frame undrawn.
+    asked_at: Option<Instant>,
+    /// Whether the display says when to draw, as Wayland's does.
+    is_paced: bool,
+    place: WindowPlace,
     /// Whether the cursor is wanted, and has not been got yet.
     is_grab_due: bool,
     window: Rc<Window>,
 }
 
-/// Shrinks a size that is larger than the screen, and keeps its shape.
-fn within(size: LogicalSize<f64>, screen: LogicalSize<f64>) -> LogicalSize<f64> {
-    let room = (screen.width / size.width).min(screen.height / size.height);
-    let scale = if room > 0.0 && room < 1.0 { room * SHARE_OF_SCREEN } else { 1.0 };
-    LogicalSize::new(size.width * scale, size.height * scale)
-}
-
 impl Open {
-    fn new(
-        events: &ActiveEventLoop,
-        title: &str,
-        [width, height]: [u32; 2],
-    ) -> anyhow::Result<Self> {
-        let monitor = events.primary_monitor().or_else(|| events.available_monitors().next());
-        let screen = monitor.map(|it| it.size().to_logical(it.scale_factor()));
-        let size = LogicalSize::new(width.into(), height.into());
-        let attributes = Window::default_attributes()
-            .with_title(title)
-            .with_inner_size(screen.map_or(size, |screen| within(size, screen)));
+    fn new(events: &ActiveEventLoop, settings: &WindowSettings) -> anyhow::Result<Self> {
+        let place = WindowPlace::recall(settings, events);
+        let attributes = place.apply(Window::default_attributes().with_title(settings.title));
+        let display = events.display_handle().map(|it| it.as_raw());
+        let is_paced = matches!(display, Ok(RawDisplayHandle::Wayland(_)));
         let window = Rc::new(events.create_window(attributes).context("cannot open a window")?);
         let context = egui::Context::default();
         fonts::add_hangul(&context);
@@ -171,11 +103,14 @@ impl Open {
         let mut info = ViewportInfo::default();
         egui_winit::update_viewport_info(&mut info, ui.egui_ctx(), &window, true);
         Ok(Self {
-            screen: Screen::new(window.clone())?,
+            screen: Screen::new(window.clone(), &settings.shaders, is_paced)?,
             ui,
             info,
             next_frame: Some(Instant::now()),
             earliest: Instant::now(),
+            asked_at: None,
+            is_paced,
+            place,
             is_grab_due: false,
             window,
         })
@@ -210,12 +145,22 @@ impl Open {
         self.is_grab_due = !modes.into_iter().any(|mode| self.window.set_cursor_grab(mode).is_ok());
     }
 
+    /// When to ask to draw or, if that has been done, when to stop waiting.
     fn due(&self) -> Option<Instant> {
-        self.next_frame.map(|wanted| wanted.max(self.earliest))
+        let wanted = self.next_frame?.max(self.earliest);
+        Some(self.asked_at.map_or(wanted, |asked_at| wanted.max(asked_at + HIDDEN_AFTER)))
     }
 
-    /// Runs and draws one frame, and returns whether the window stays open.
-    fn frame(&mut self, app: &mut dyn App) -> anyhow::Result<bool> {
+    fn ask_to_draw_if_due(&mut self) {
+        let now = Instant::now();
+        if self.asked_at.is_none() && self.due().is_some_and(|due| due <= now) {
+            self.asked_at = Some(now);
+            self.window.request_redraw();
+        }
+    }
+
+    /// Runs one frame, and returns whether the window stays open.
+    fn frame(&mut self, app: &mut dyn App, is_drawn: bool) -> anyhow::Result<bool> {
         let period = Duration::from_secs_f32(app.display().frame_cap.map_or(0.0, f32::recip));
         self.earliest = (self.earliest + period).max(Instant::now());
         let context = self.ui.egui_ctx().clone();
@@ -248,31 +193,53 @@ impl Open {
             self.try_to_grab();
         }
 
-        let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        let shown = self.screen.show(
-            self.window.inner_size().into(),
-            app,
-            output.textures_delta,
-            shapes,
-            output.pixels_per_point,
-        )?;
+        self.screen.update_textures(output.textures_delta);
+        let mut shown = true;
+        if is_drawn {
+            let (size, scale) = (self.window.inner_size().into(), output.pixels_per_point);
+            let notifies = self.is_paced && app.display().vsync;
+            let notify = || {
+                if notifies {
+                    self.window.pre_present_notify()
+                }
+            };
+            shown = self.screen.show(
+                size,
+                app,
+                (context.tessellate(output.shapes, scale), scale),
+                notify,
+            )?;
+        }
         self.next_frame = Instant::now().checked_add(if shown { delay } else { RETRY_INTERVAL });
+        self.asked_at = (!is_drawn).then(Instant::now);
+        // While an edge is dragged, Windows runs a loop of its own, and only asks to draw.
+        self.ask_to_draw_if_due();
         Ok(!closes)
     }
 }
 
 impl Shell<'_> {
     fn close(&mut self, events: &ActiveEventLoop, outcome: anyhow::Result<()>) {
+        if let Some(open) = &self.open {
+            open.place.remember(self.settings.title);
+        }
         // The surface must go while the connection to the display is still there.
         (self.open, self.outcome) = (None, outcome);
         events.exit();
+    }
+
+    fn frame(&mut self, events: &ActiveEventLoop, is_drawn: bool) {
+        match self.open.as_mut().map(|open| open.frame(self.app, is_drawn)) {
+            None | Some(Ok(true)) => {}
+            Some(ended) => self.close(events, ended.map(drop)),
+        }
     }
 }
 
 impl ApplicationHandler for Shell<'_> {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.open.is_none() {
-            match Open::new(events, self.title, self.size) {
+            match Open::new(events, self.settings) {
                 Ok(open) => self.open = Some(open),
                 Err(error) => self.close(events, Err(error)),
             }
@@ -281,7 +248,11 @@ impl ApplicationHandler for Shell<'_> {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
+        if let WindowEvent::Moved(_) | WindowEvent::Resized(_) = event {
+            open.place.follow(&open.window);
+        }
         match event {
+            WindowEvent::RedrawRequested => return self.frame(events, true),
             WindowEvent::Destroyed => return self.close(events, Ok(())),
             WindowEvent::CloseRequested => open.info.events.push(ViewportEvent::Close),
             other => {
@@ -299,31 +270,22 @@ impl ApplicationHandler for Shell<'_> {
         }
     }
 
-    // Frames run here, not on redraw requests, which a hidden window may never get.
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let (Some(open), now) = (&mut self.open, Instant::now()) else { return };
-        let mut is_due = open.due().is_some_and(|due| due <= now);
         if self.next_poll <= now {
             self.next_poll = now + POLL_INTERVAL;
-            is_due |= self.app.poll();
+            if self.app.poll() {
+                open.next_frame = Some(now);
+            }
         }
-        match if is_due { open.frame(self.app) } else { Ok(true) } {
-            Ok(true) => events.set_control_flow(ControlFlow::WaitUntil(
-                open.due().map_or(self.next_poll, |due| due.min(self.next_poll)),
-            )),
-            ended => self.close(events, ended.map(drop)),
+        let is_hidden = open.asked_at.is_some() && open.due().is_some_and(|due| due <= now);
+        open.ask_to_draw_if_due();
+        if is_hidden {
+            self.frame(events, false);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_window_that_is_larger_than_the_screen_shrinks_to_fit() {
-        let on_deck = |size: [f64; 2]| <[u32; 2]>::from(within(size.into(), [1280, 800].into()));
-        assert_eq!(on_deck([1280.0, 720.0]), [1280, 720]);
-        assert_eq!(on_deck([1500.0, 900.0]), [1152, 691]);
+        let due = self.open.as_ref().and_then(Open::due);
+        events.set_control_flow(ControlFlow::WaitUntil(
+            due.map_or(self.next_poll, |due| due.min(self.next_poll)),
+        ));
     }
 }

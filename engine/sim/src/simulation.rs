@@ -52,6 +52,10 @@ pub struct Display {
     pub low_latency: bool,
     /// The most frames a second.
     pub frame_cap: Option<f32>,
+    /// The share of the window's sides that the world is drawn at.
+    pub render_scale: f32,
+    /// The frames a second that the scale is lowered further to hold.
+    pub dynamic_scale: Option<f32>,
 }
 
 impl Default for Display {
@@ -62,6 +66,8 @@ impl Default for Display {
             vsync: true,
             low_latency: false,
             frame_cap: None,
+            render_scale: 1.0,
+            dynamic_scale: None,
         }
     }
 }
@@ -104,6 +110,8 @@ pub struct Simulation {
     pub settings: BTreeMap<String, serde_json::Value>,
     /// How the game would like to be shown.
     pub display: Display,
+    /// How hard a gamepad's heavy and light motors are to run, from 0 to 1, and until which tick.
+    pub rumble: ([f32; 2], u64),
     /// The state of `math.random`.
     pub random: u64,
     /// What `math.randomseed` draws from when it is given no seed.
@@ -158,6 +166,7 @@ impl Simulation {
             slots,
             settings: BTreeMap::new(),
             display: Display::default(),
+            rumble: ([0.0; 2], 0),
             random: 0,
             entropy: 0,
             started_at: WallTime::default(),

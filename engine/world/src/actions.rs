@@ -7,6 +7,9 @@ use crate::{Error, Input, Key, Result};
 /// The keys of some actions, by the actions' names.
 pub type Bindings = BTreeMap<String, Vec<Key>>;
 
+/// What is written on the player's own keys and buttons, where that is not [the usual](Key::label).
+pub type Labels = BTreeMap<Key, String>;
+
 /// The actions that every project has.
 const BUILT_IN: &[(&str, &[&str])] = &[
     ("move_forward", &["w", "up", "pad_left_stick_up"]),
@@ -65,6 +68,7 @@ pub struct Actions {
     usual: Bindings,
     rebound: Bindings,
     states: BTreeMap<String, Action>,
+    labels: Labels,
     uses_pad: bool,
     /// The keys whose press was meant for a menu.
     swallowed: u128,
@@ -77,7 +81,14 @@ impl Actions {
         let built_in = BUILT_IN.iter().map(|&(name, names)| (name.to_owned(), keys(names)));
         let usual: Bindings = built_in.chain(project.clone()).collect();
         let states = usual.keys().map(|name| (name.clone(), Action::default())).collect();
-        Self { usual, rebound: Bindings::new(), states, uses_pad: false, swallowed: 0 }
+        Self {
+            usual,
+            rebound: Bindings::new(),
+            states,
+            labels: Labels::new(),
+            uses_pad: false,
+            swallowed: 0,
+        }
     }
 
     /// Starts a tick. In a menu, the keys of the `menu_` actions do nothing else until they are let go.
@@ -86,6 +97,9 @@ impl Actions {
             self.swallowed == 0 && self.states.values().all(|it| *it == Action::default());
         if is_at_rest && !is_in_menu && *input == Input::default() {
             return;
+        }
+        if let Some(labels) = input.labels() {
+            self.labels.clone_from(labels);
         }
         let is_for_menus = |name: &str| name.starts_with("menu_");
         let still_held = Key::all().filter(|&key| input.is_down(key) && !input.was_pressed(key));
@@ -154,7 +168,14 @@ impl Actions {
     pub fn label(&self, name: &str) -> Result<String> {
         let keys = self.keys(name)?;
         let key = keys.iter().find(|key| key.is_on_pad() == self.uses_pad).or(keys.first());
-        Ok(key.map(|key| key.label()).unwrap_or_default())
+        Ok(key
+            .map(|key| self.labels.get(key).cloned().unwrap_or_else(|| key.label()))
+            .unwrap_or_default())
+    }
+
+    /// As an [`Input`] has last given them.
+    pub fn labels(&self) -> &Labels {
+        &self.labels
     }
 
     /// Binds an action to other keys or, with none, to its usual ones again.

@@ -4,7 +4,7 @@ use glam::Vec2;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{EntityId, Key, json::is_default};
+use crate::{EntityId, Key, Labels, json::is_default};
 
 /// How far a stick or trigger must go to count as held.
 const HELD_PAST: f32 = 0.5;
@@ -52,6 +52,8 @@ pub struct Input {
     answer: Option<Value>,
     #[serde(skip_serializing_if = "is_default")]
     clock: Option<WallTime>,
+    #[serde(skip_serializing_if = "is_default")]
+    labels: Option<Labels>,
 }
 
 /// A moment in the player's own day.
@@ -153,6 +155,15 @@ impl Input {
         self.clock
     }
 
+    /// Tells the game what the player's keys and buttons are called, until it is told again.
+    pub fn set_labels(&mut self, labels: Labels) {
+        self.labels = Some(labels);
+    }
+
+    pub(crate) fn labels(&self) -> Option<&Labels> {
+        self.labels.as_ref()
+    }
+
     /// Whether the key is down. A tap between two ticks counts for one tick.
     pub fn is_down(&self, key: Key) -> bool {
         (self.held.0 | self.pressed.0) & key.bit() != 0
@@ -195,6 +206,6 @@ impl Input {
     /// Forgets all but what is held, once a tick has seen it.
     pub fn end_tick(&mut self) {
         (self.pressed, self.released, self.mouse_motion, self.scroll) = Default::default();
-        (self.submitted, self.answer, self.clock) = (None, None, None);
+        (self.submitted, self.answer, self.clock, self.labels) = (None, None, None, None);
     }
 }

@@ -40,7 +40,7 @@ mod view;
 mod widget;
 mod world;
 
-pub use actions::{Action, Actions, Bindings};
+pub use actions::{Action, Actions, Bindings, Labels};
 pub use bounds::Bounds;
 pub use color::Color;
 pub use ecs::{ChangeCursor, Ecs, PackedEcs};

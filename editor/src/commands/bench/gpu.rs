@@ -11,7 +11,7 @@ use image::{RgbaImage, imageops};
 use riposte_assets::{Assets, ModelFile};
 use riposte_game::{Game, Setup};
 use riposte_gpu::{Format, Gpu, Image, Options};
-use riposte_render::{Quality, Renderer, View};
+use riposte_render::{Quality, Renderer, Shaders, View};
 use riposte_shell::{parse_size, print_line, print_note, save_png};
 use riposte_world::{Input, Scene, files};
 use serde_json::{Value, json};
@@ -58,7 +58,8 @@ fn start(assets: &Assets, name: &str) -> anyhow::Result<Game> {
 }
 
 fn thumbnails(gpu: &mut Gpu, assets: &Assets) -> anyhow::Result<Vec<u8>> {
-    let (mut renderer, mut all) = (Renderer::for_play(gpu.device(), Quality::High)?, Vec::new());
+    let (mut renderer, mut all) =
+        (Renderer::for_play(gpu.device(), Quality::High, &Shaders::default())?, Vec::new());
     let size @ [width, height] = THUMBNAIL.map(|side| 4 * side);
     for name in SCENES {
         let game = start(assets, name)?;
@@ -84,7 +85,7 @@ fn differences(found: &[u8]) -> anyhow::Result<Vec<(f64, u8)>> {
 /// Frames overlap on the GPU as they do in a window, and each steps a tick.
 fn time(gpu: &mut Gpu, game: &mut Game, quality: Quality, args: &Args) -> anyhow::Result<Value> {
     let target = Image::target(gpu.device(), "the picture", args.size, Format::SRGB, 1)?;
-    let mut renderer = Renderer::for_play(gpu.device(), quality)?;
+    let mut renderer = Renderer::for_play(gpu.device(), quality, &Shaders::default())?;
     let mut draw = |gpu: &mut Gpu| -> anyhow::Result<f64> {
         let mut frame = gpu.begin_frame()?;
         let started = Instant::now();

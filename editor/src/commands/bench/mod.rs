@@ -10,6 +10,7 @@ mod gpu;
 mod levels;
 mod lights;
 mod process;
+mod props;
 mod scripts;
 mod snapshots;
 mod start;
@@ -41,6 +42,8 @@ pub(crate) enum Benchmark {
     Duels(duels::Args),
     /// Check the demo's pictures, and time each pass of it and of a crowd. Prints one line of JSON
     Gpu(gpu::Args),
+    /// Walk among props that stand still, and time the engine's part of a frame. Prints one line of JSON
+    Props(props::Args),
     /// Draw a floor under 8 small lights, and under 256. Prints one line of JSON
     Lights(lights::Args),
     /// Bake the navmesh of a generated level, change it, and find paths. Prints one line of JSON
@@ -65,6 +68,7 @@ pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()>
         Benchmark::Colliders(args) => levels::run_copying(args),
         Benchmark::Piles => levels::run_piles(),
         Benchmark::Gpu(args) => gpu::run(args),
+        Benchmark::Props(args) => props::run(args),
         Benchmark::Lights(args) => lights::run(args),
         Benchmark::Scripts(args) => scripts::run_moving(args),
         Benchmark::Table(args) => table::run(args),

@@ -2,14 +2,14 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use riposte_assets::Project;
-use riposte_shell::{EXPORT_FOLDER, ICON_FILE, USUAL_ICON};
+use riposte_shell::{EXPORT_FOLDER, EXPORT_SHADERS};
 use riposte_world::{Result, files};
 
-use super::{blame, manifest::Manifest};
+use super::{blame, manifest::Manifest, shaders};
 
 pub(super) const ICON: &str = "icon.png";
 pub(super) const LICENCES: &str = "licences";
@@ -20,14 +20,14 @@ const NOTICES: [(&str, &str); 2] = [
 
 pub(super) enum Source {
     File(PathBuf),
-    BuiltIn(&'static [u8]),
+    Made(Vec<u8>),
 }
 
 impl Source {
     pub(super) fn read(&self) -> Result<Vec<u8>> {
         match self {
             Self::File(path) => files::read(path),
-            Self::BuiltIn(bytes) => Ok(bytes.to_vec()),
+            Self::Made(bytes) => Ok(bytes.clone()),
         }
     }
 }
@@ -48,12 +48,11 @@ fn is_a_licence(name: &str) -> bool {
     is_a_document && rest.is_some_and(|rest| !has_secret(rest))
 }
 
-/// By their paths from the export's folder. The manifest is not among them.
+/// By their paths from the export's folder. The manifest is not among them. `own` are the platform's.
 pub(super) fn list(
     project: &Project,
     used: &BTreeSet<String>,
-    executable: &str,
-    player: &Path,
+    own: Vec<(String, Vec<u8>)>,
 ) -> Result<BTreeMap<String, Source>> {
     let mut contents = BTreeMap::new();
     for path in used {
@@ -67,10 +66,12 @@ pub(super) fn list(
         }
     }
     for (name, text) in NOTICES {
-        contents.insert(format!("{LICENCES}/{name}"), Source::BuiltIn(text.as_bytes()));
+        contents.insert(format!("{LICENCES}/{name}"), Source::Made(text.into()));
     }
-    let icon = project.find(ICON_FILE).map_or(Source::BuiltIn(USUAL_ICON), Source::File);
-    contents.insert(ICON.into(), icon);
-    contents.insert(executable.into(), Source::File(player.into()));
+    contents.insert(
+        format!("{EXPORT_FOLDER}/{EXPORT_SHADERS}"),
+        Source::Made(shaders::bundle(project, used)?),
+    );
+    contents.extend(own.into_iter().map(|(path, bytes)| (path, Source::Made(bytes))));
     Ok(contents)
 }

@@ -57,21 +57,22 @@ impl Found {
 
 impl Earlier {
     /// Refuses a folder that has something in the new export's place, unless it is an export.
-    pub(super) fn survey(folder: &Path, archive: &Path, executable: &str) -> Result<Self> {
+    /// `own` are the paths of the new one's program and icon.
+    pub(super) fn survey(folder: &Path, archive: &Path, own: &[String]) -> Result<Self> {
         if archive.symlink_metadata().is_ok() && !archive::is_an_export(archive) {
             return Err(in_the_way(archive));
         }
         if folder.join(EXPORT_FOLDER).is_symlink() {
             return Err(in_the_way(&folder.join(EXPORT_FOLDER)));
         }
-        if folder.join(executable).is_dir() {
-            return Err(in_the_way(&folder.join(executable)));
+        if let Some(program) = own.first().map(|it| folder.join(it)).filter(|it| it.is_dir()) {
+            return Err(in_the_way(&program));
         }
         let mut earlier = Self { leftovers: leftovers::folders(folder), ..Self::default() };
         let mut roots = vec![folder.to_owned()];
         roots.extend(earlier.leftovers.iter().map(|it| it.join("old")));
-        let mut names =
-            BTreeSet::from([EXPORT_FOLDER, LICENCES, ICON, executable].map(String::from));
+        let mut names = BTreeSet::from([EXPORT_FOLDER, LICENCES, ICON].map(String::from));
+        names.extend(own.iter().cloned());
         for root in &roots {
             let Some(manifest) = Manifest::find(root)? else { continue };
             earlier.is_unlisted |= manifest.files.is_empty();

@@ -5,7 +5,9 @@ mod contents;
 mod earlier;
 mod leftovers;
 mod manifest;
+mod platform;
 mod replace;
+mod shaders;
 mod staging;
 pub(super) mod usage;
 mod voice_keys;
@@ -17,14 +19,15 @@ use std::{
 };
 
 use riposte_assets::Project;
-use riposte_shell::{EXPORT_FOLDER, print_line, print_note};
-use riposte_world::{Error, Result};
+use riposte_shell::{EXPORT_FOLDER, ICON_FILE, USUAL_ICON, print_line, print_note};
+use riposte_world::{Error, Result, files};
 
 use super::check;
 use archive::Archive;
 use contents::LICENCES;
 use earlier::Earlier;
 use manifest::Manifest;
+use platform::Platform;
 use staging::Staging;
 
 #[derive(Default, clap::Args)]
@@ -38,7 +41,7 @@ pub(crate) struct Args {
     /// Take every file under `assets` and `scripts`, in use or not
     #[arg(long)]
     pub(crate) all: bool,
-    /// Another build of the player, such as one for Windows [default: the one beside this program]
+    /// Another build of the player, such as one for Windows or macOS [default: the one beside this program]
     #[arg(long, value_name = "FILE")]
     pub(crate) player: Option<PathBuf>,
 }
@@ -124,16 +127,20 @@ pub(crate) fn pack(args: &Args) -> Result<Export> {
     for path in &usage.files {
         voice_keys::check(&project, path)?;
     }
-    let (folder, name) = (destination(&project, &args.output)?, file_name_for(&project));
-    let is_for_windows = player.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
-    let executable = name.clone() + if is_for_windows { ".exe" } else { "" };
-    let archive = folder.with_added_extension("zip");
-    let contents = contents::list(&project, &usage.files, &executable, &player)?;
-    let mut zipped = Archive::new(&contents, &name, &executable, &folder)?;
+    let (name, program) = (file_name_for(&project), files::read(&player)?);
+    let platform = Platform::of(&player, &program);
+    let archive = destination(&project, &args.output)?.with_added_extension("zip");
+    let folder = destination(&project, &platform.folder(&args.output, &name))?;
+    let icon = project.find(ICON_FILE).map_or(Ok(USUAL_ICON.into()), |it| files::read(&it))?;
+    let own = platform.files((project.name(), &name), (&player, program), icon)?;
+    let own_paths = Vec::from_iter(own.iter().map(|it| it.0.clone()));
+    let (contents, executable) =
+        (contents::list(&project, &usage.files, own)?, platform.executable(&name));
+    let mut zipped = Archive::new(&contents, &platform.top(&name), &executable, &folder)?;
 
     let staging = Staging::claim(&folder, &archive)?;
     stage(&mut zipped, &staging)?;
-    let mut earlier = Earlier::survey(&folder, &archive, &executable)?;
+    let mut earlier = Earlier::survey(&folder, &archive, &own_paths)?;
     earlier.count_copies(&project, &usage.namesakes);
     let moved_aside = replace::install(&staging, &zipped.manifest, &earlier, &folder, &archive)?;
     leftovers::remove(&earlier.leftovers, &folder, &name);

@@ -162,6 +162,17 @@ fn the_camera_orbits_flies_and_focuses() {
     driver.drag_with(PointerButton::Secondary, pivot, pivot + vec2(0.0, 8.0));
     assert!(driver.on_screen(Vec3::ZERO).x < pivot.x - 20.0);
     driver.ui.key_up(Key::D);
+    // On a French keyboard, the key at the place of A types Q.
+    let (before, physical_key) = (driver.on_screen(Vec3::ZERO), Some(Key::A));
+    let key = |pressed| egui::Event::Key {
+        key: Key::Q,
+        physical_key,
+        pressed,
+        repeat: false,
+        modifiers: PLAIN,
+    };
+    driver.send(key(true)).drag_with(PointerButton::Secondary, pivot, pivot + vec2(0.0, -8.0));
+    assert!(driver.send(key(false)).on_screen(Vec3::ZERO).x > before.x + 20.0);
     assert!(
         driver.click("Crate").press(PLAIN, Key::F).on_screen([0.0, 0.45, 0.0]).distance(pivot)
             < 0.5

@@ -10,6 +10,7 @@ use crate::editor::workspace::Workspace;
 const RADIANS_PER_POINT: f32 = 0.006;
 const STEEPEST: f32 = 1.55;
 const FLYING_SPEED: f32 = 7.0;
+/// By their places on a US keyboard.
 const FLYING_KEYS: [(Key, Vec3); 6] = [
     (Key::W, Vec3::NEG_Z),
     (Key::S, Vec3::Z),
@@ -21,6 +22,26 @@ const FLYING_KEYS: [(Key, Vec3); 6] = [
 
 /// How far behind its pivot an orthographic view still draws, in metres.
 const FLAT_DEPTH: f32 = 200.0;
+
+/// The places of the keys that are down. egui itself only keeps what they type.
+fn held_places(context: &egui::Context) -> Vec<Key> {
+    let id = egui::Id::new("held places");
+    let mut held: Vec<(Key, Key)> = context.data_mut(|data| data.get_temp(id)).unwrap_or_default();
+    context.input(|input| {
+        for event in &input.events {
+            if let egui::Event::Key { key, physical_key, pressed, .. } = *event {
+                let place = physical_key.unwrap_or(key);
+                held.retain(|it| it.0 != place);
+                held.extend(pressed.then_some((place, key)));
+            }
+        }
+        // A release may have gone to another pane, or to another window.
+        held.retain(|(_, key)| input.key_down(*key));
+    });
+    let places = held.iter().map(|it| it.0).collect();
+    context.data_mut(|data| data.insert_temp(id, held));
+    places
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Side {
@@ -96,6 +117,7 @@ impl EditorCamera {
     pub(super) fn steer(&mut self, ui: &Ui, response: &Response) {
         let (drag, egui::Modifiers { shift, alt, .. }) =
             (response.drag_delta(), ui.input(|input| input.modifiers));
+        let places = held_places(ui.ctx());
         let orbits = response.dragged_by(PointerButton::Middle)
             || (response.dragged_by(PointerButton::Primary) && alt);
         if (orbits && shift) || (self.is_flat && response.dragged_by(PointerButton::Secondary)) {
@@ -108,7 +130,7 @@ impl EditorCamera {
         {
             let eye = self.eye();
             self.turn(drag);
-            let held = FLYING_KEYS.iter().filter(|(key, _)| ui.input(|input| input.key_down(*key)));
+            let held = FLYING_KEYS.iter().filter(|(key, _)| places.contains(key));
             let heading = self.rotation * held.map(|(_, direction)| *direction).sum::<Vec3>();
             let step = FLYING_SPEED
                 * ui.input(|input| input.stable_dt.min(0.25))

@@ -1,6 +1,7 @@
 //! Makes coarser versions of a mesh, over the same vertices.
 
 use meshopt::{SimplifyOptions, simplify_with_attributes_and_locks_decoder as simplify};
+use riposte_world::Bounds;
 
 use crate::{DetailLevel, Primitive, Topology};
 
@@ -12,12 +13,28 @@ const WEIGHTS: [f32; 5] = [0.25, 0.25, 0.25, 0.5, 0.5];
 const LARGEST_ERROR: f32 = 0.1;
 
 pub(super) fn levels(primitive: &Primitive) -> Vec<DetailLevel> {
-    let Primitive { indices, positions, normals, uvs, .. } = primitive;
     // A morph may need the very vertices that seem idle at rest.
     let is_fit = primitive.topology == Topology::Triangles && primitive.morph_targets.is_empty();
-    let Some(bounds) = primitive.bounds.filter(|_| is_fit && indices.len() >= 3 * FEWEST) else {
+    let Some(bounds) = primitive.bounds.filter(|_| is_fit && primitive.indices.len() >= 3 * FEWEST)
+    else {
         return Vec::new();
     };
+    let words = super::derive("levels", primitive, 0, || {
+        let pack =
+            |it: DetailLevel| [vec![it.error.to_bits(), it.indices.len() as u32], it.indices];
+        simplified(primitive, bounds).into_iter().flat_map(pack).flatten().collect()
+    });
+    let (mut rest, mut levels) = (&words[..], Vec::new());
+    while let Some(&[error, count]) = rest.split_off(..2)
+        && let Some(indices) = rest.split_off(..count as usize)
+    {
+        levels.push(DetailLevel { indices: indices.into(), error: f32::from_bits(error) });
+    }
+    levels
+}
+
+fn simplified(primitive: &Primitive, bounds: Bounds) -> Vec<DetailLevel> {
+    let Primitive { indices, positions, normals, uvs, .. } = primitive;
     let places: &[[f32; 3]] = bytemuck::cast_slice(positions);
     let attributes = Vec::from_iter(normals.iter().enumerate().flat_map(|(index, normal)| {
         let uv = uvs[0].get(index).copied().unwrap_or_default();

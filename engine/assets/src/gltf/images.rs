@@ -1,6 +1,6 @@
 //! Decodes PNG, JPEG, WebP and KTX2 images, in parallel.
 
-use std::{collections::HashSet, io::Cursor};
+use std::{collections::HashSet, io::Cursor, sync::OnceLock};
 
 use basisu::{DecodeFlags, TargetFormat, Transcoder};
 use image::{ImageDecoder, ImageReader};
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use riposte_world::{Error, Result, fail};
 
 use super::{Budget, Progress, accessor::Reader};
-use crate::{Image, Material};
+use crate::{Image, Material, compressing::Original};
 
 const LONGEST_SIDE: u32 = 16_384;
 const KTX2_MAGIC: &[u8] = b"\xABKTX 20\xBB";
@@ -19,13 +19,17 @@ pub(super) fn read(
     materials: &[Material],
     progress: &Progress,
 ) -> Result<Vec<Image>> {
-    let used: HashSet<usize> =
-        materials.iter().flat_map(Material::all_maps).flatten().map(|map| map.image).collect();
+    let maps = materials.iter().flat_map(|material| material.all_maps().enumerate());
+    let uses: HashSet<_> =
+        maps.filter_map(|(place, map)| Some((map?.image, Material::is_color_map(place)))).collect();
     let read_one = |(index, image): (usize, &super::schema::Image)| {
+        let [as_color, as_data] = [true, false].map(|is_color| uses.contains(&(index, is_color)));
+        let decode =
+            |bytes| decode(&reader.budget, bytes, (as_color != as_data).then_some(as_color));
         let decoded = match &reader.source.images[index] {
-            _ if !used.contains(&index) => Ok(Image::default()),
-            Some(bytes) => decode(&reader.budget, bytes),
-            None => reader.view(image.buffer_view).and_then(|bytes| decode(&reader.budget, bytes)),
+            _ if !as_color && !as_data => Ok(Image::default()),
+            Some(bytes) => decode(bytes),
+            None => reader.view(image.buffer_view).and_then(decode),
         };
         progress.advance();
         decoded.map_err(|error| {
@@ -46,7 +50,8 @@ fn admit(budget: &Budget, (width, height): (u32, u32)) -> Result<[u32; 2]> {
     Ok([width, height])
 }
 
-pub(crate) fn decode(budget: &Budget, bytes: &[u8]) -> Result<Image> {
+/// `is_srgb` is none for one that is not to be compressed, since its mipmaps depend on it.
+pub(crate) fn decode(budget: &Budget, bytes: &[u8], is_srgb: Option<bool>) -> Result<Image> {
     if bytes.starts_with(KTX2_MAGIC) {
         let damaged = |error| Error::new(format!("is not a readable Basis KTX2 image: {error:?}"));
         let texture = Transcoder::new(bytes).map_err(damaged)?;
@@ -65,13 +70,17 @@ pub(crate) fn decode(budget: &Budget, bytes: &[u8]) -> Result<Image> {
         {
             fail!("is not a readable Basis KTX2 image: its sizes disagree");
         }
-        return Ok(Image { size, rgba, blocks });
+        return Ok(Image { size, blocks, pixels: rgba.into(), original: None });
     }
     let damaged = |error| Error::new(format!("is not a readable PNG, JPEG or WebP image: {error}"));
     let format = image::guess_format(bytes).map_err(damaged)?;
     let decoder =
         ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damaged)?;
     let size = admit(budget, decoder.dimensions())?;
+    let original = is_srgb.and_then(|is_srgb| Original::of(bytes, size, is_srgb));
+    if let Some(blocks) = original.as_ref().and_then(|it| it.blocks(size)) {
+        return Ok(Image { size, blocks, pixels: OnceLock::new(), original });
+    }
     let pixels = image::DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    Ok(Image { size, rgba: pixels.into_rgba8().into_raw(), blocks: Vec::new() })
+    Ok(Image { size, blocks: Vec::new(), pixels: pixels.into_rgba8().into_raw().into(), original })
 }

@@ -15,12 +15,15 @@ mod schema;
 mod source;
 mod surface;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{
+    LazyLock,
+    atomic::{AtomicUsize, Ordering::Relaxed},
+};
 
 use rayon::prelude::*;
 use riposte_world::{Error, Result, fail};
 
-use crate::Model;
+use crate::{DiskCache, Model, Primitive};
 pub(crate) use images::decode as decode_image;
 pub use relink::relink_model;
 pub(crate) use source::Source;
@@ -76,6 +79,26 @@ impl Budget {
         }
         Ok(())
     }
+}
+
+/// Works something out from a primitive's triangles, their normals and one set of their coordinates.
+/// For a large one, that is kept on disk under `name`, which must change when the method does.
+fn derive<T: bytemuck::Pod>(
+    name: &str,
+    primitive: &Primitive,
+    uv_set: usize,
+    make: impl FnOnce() -> Vec<T>,
+) -> Vec<T> {
+    use bytemuck::cast_slice as bytes;
+    const FEWEST_TRIANGLES: usize = 5000;
+    static CACHE: LazyLock<DiskCache> = LazyLock::new(|| DiskCache::new("meshes", 4 << 30));
+    let Primitive { indices, positions, normals, uvs, .. } = primitive;
+    if indices.len() < 3 * FEWEST_TRIANGLES {
+        return make();
+    }
+    let inputs =
+        [name.as_bytes(), bytes(indices), bytes(positions), bytes(normals), bytes(&uvs[uv_set])];
+    CACHE.get_or_make(&inputs, make)
 }
 
 /// Looks up something that the file refers to by index.

@@ -111,10 +111,13 @@ impl bevy_mikktspace::Geometry for Corners<'_> {
 }
 
 fn add_tangents(primitive: &mut Primitive, uv_set: usize) {
-    let tangents = vec![Vec4::new(1.0, 0.0, 0.0, 1.0); primitive.indices.len()];
-    let mut corners = Corners { primitive, uv_set, tangents };
-    if bevy_mikktspace::generate_tangents(&mut corners).is_ok() {
-        let tangents = corners.tangents;
+    let tangents = super::derive("tangents", primitive, uv_set, || {
+        let tangents = vec![Vec4::new(1.0, 0.0, 0.0, 1.0); primitive.indices.len()];
+        let mut corners = Corners { primitive, uv_set, tangents };
+        let outcome = bevy_mikktspace::generate_tangents(&mut corners);
+        outcome.map(|()| corners.tangents).unwrap_or_default()
+    });
+    if !tangents.is_empty() {
         primitive.tangents = split_vertices(primitive, &tangents);
     }
 }

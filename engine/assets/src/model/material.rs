@@ -1,6 +1,8 @@
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, Vec3, Vec4};
+
+use crate::compressing::Original;
 
 /// A metallic-roughness surface. Colours are linear.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,6 +101,11 @@ impl Material {
             [coat.map, coat.roughness_map, coat.normal_map, glass.map, glass.thickness_map];
         self.maps().into_iter().chain(layers)
     }
+
+    /// Whether the map at a place among [`all_maps`](Self::all_maps) holds sRGB colour.
+    pub fn is_color_map(place: usize) -> bool {
+        matches!(place, 0 | 4)
+    }
 }
 
 impl Default for Material {
@@ -193,14 +200,31 @@ pub enum Wrap {
 pub struct Image {
     /// Width and height.
     pub size: [u32; 2],
-    /// Four bytes a pixel, top row first.
-    pub rgba: Vec<u8>,
-    /// If its file is compressed for GPUs: BC7 blocks, for each of the file's mipmap levels.
+    /// BC7 blocks for each mipmap level, if its file has them, or an earlier run has made them.
     pub blocks: Vec<Vec<u8>>,
+    /// With blocks from an earlier run, it is decoded only if it is asked for.
+    pub(crate) pixels: OnceLock<Vec<u8>>,
+    pub(crate) original: Option<Original>,
+}
+
+impl Image {
+    /// Four bytes a pixel, top row first.
+    pub fn rgba(&self) -> &[u8] {
+        self.pixels.get_or_init(|| {
+            let decoded =
+                self.original.as_ref().and_then(|it| image::load_from_memory(&it.bytes).ok());
+            decoded.map(|it| it.into_rgba8().into_raw()).unwrap_or_default()
+        })
+    }
+
+    /// Whether any [`blocks`](Self::blocks) are only close to its file's pixels.
+    pub fn has_lossy_blocks(&self) -> bool {
+        self.original.is_some()
+    }
 }
 
 impl crate::BinaryFile for Image {
     fn parse(bytes: Vec<u8>) -> riposte_world::Result<Self> {
-        crate::gltf::decode_image(&Default::default(), &bytes)
+        crate::gltf::decode_image(&Default::default(), &bytes, None)
     }
 }

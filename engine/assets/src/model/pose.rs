@@ -1,5 +1,6 @@
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Vec3};
 use riposte_world::Bounds;
+use wide::f32x4;
 
 use super::{Model, Part, Primitive, Skin, Topology};
 
@@ -13,6 +14,26 @@ pub struct Pose {
     pub weights: Vec<f32>,
 }
 
+/// Three axes and an origin. glam's own arithmetic is scalar, and these give the same bits faster.
+type Columns = [f32x4; 4];
+
+#[inline]
+fn turned([x, y, z, _]: &Columns, by: Vec3) -> f32x4 {
+    *x * by.x + *y * by.y + *z * by.z
+}
+
+#[inline]
+fn product(above: &Affine3A, below: &Affine3A) -> Affine3A {
+    let above: Columns = bytemuck::cast(*above);
+    let column = |of: glam::Vec3A| turned(&above, of.into());
+    bytemuck::cast([
+        column(below.x_axis),
+        column(below.y_axis),
+        column(below.z_axis),
+        column(below.translation) + above[3],
+    ])
+}
+
 impl Pose {
     /// Becomes a copy of another pose, moved as a whole, without allocating again.
     pub fn set_placed(&mut self, source: &Self, place: &Affine3A) {
@@ -24,8 +45,12 @@ impl Pose {
 
 impl Skin {
     /// For each joint, the transform from the mesh's space to the pose's.
+    #[inline]
     pub fn matrices<'a>(&'a self, pose: &'a Pose) -> impl Iterator<Item = Affine3A> + 'a {
-        self.joints.iter().zip(&self.inverse_binds).map(|(&node, bind)| pose.nodes[node] * *bind)
+        self.joints
+            .iter()
+            .zip(&self.inverse_binds)
+            .map(|(&node, bind)| product(&pose.nodes[node], bind))
     }
 }
 
@@ -43,15 +68,15 @@ impl Primitive {
             return morphed.map_or(Bounds::EMPTY, |it| it.transformed(&joints[0]));
         }
         // A skinned vertex is a weighted mean of points that lie in these boxes.
-        let [low, high, mut min, mut max] =
-            [low, high, Bounds::EMPTY.min, Bounds::EMPTY.max].map(Vec3A::from);
-        for (joint, bounds) in &self.joint_bounds {
-            let (from, to) = (Vec3A::from(bounds.min) + low, Vec3A::from(bounds.max) + high);
-            let middle = joints[*joint].transform_point3a((from + to) * 0.5);
-            let reach = joints[*joint].matrix3.abs() * ((to - from) * 0.5);
-            (min, max) = (min.min(middle - reach), max.max(middle + reach));
+        let (shift, growth) = ((low + high) * 0.5, (high - low) * 0.5);
+        let [mut min, mut max] = [f32::INFINITY, f32::NEG_INFINITY].map(f32x4::splat);
+        for &(joint, [middle, half]) in &self.joint_bounds {
+            let columns @ [x, y, z, origin]: Columns = bytemuck::cast(joints[joint]);
+            let middle = turned(&columns, middle + shift) + origin;
+            let reach = turned(&[x.abs(), y.abs(), z.abs(), origin], half + growth);
+            (min, max) = (min.fast_min(middle - reach), max.fast_max(middle + reach));
         }
-        Bounds { min: min.into(), max: max.into() }
+        Bounds { min: Vec3::from_slice(min.as_array()), max: Vec3::from_slice(max.as_array()) }
     }
 
     fn morphed(&self, vertex: usize, weights: &[f32]) -> Vec3 {

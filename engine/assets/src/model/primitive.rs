@@ -74,8 +74,8 @@ pub struct Primitive {
     pub detail_levels: Vec<DetailLevel>,
     /// The box around the positions.
     pub(crate) bounds: Option<Bounds>,
-    /// For each joint in use, the box around the positions that it moves.
-    pub(crate) joint_bounds: Vec<(usize, Bounds)>,
+    /// For each joint in use, the middle and the half size of the box around the positions that it moves.
+    pub(crate) joint_bounds: Vec<(usize, [Vec3; 2])>,
     /// For each morph target, the box around its displacements.
     pub(crate) morph_bounds: Vec<Bounds>,
 }
@@ -97,7 +97,10 @@ impl Primitive {
                 *bounds = bounds.including(position);
             }
         }
-        self.joint_bounds = by_joint.into_iter().collect();
+        self.joint_bounds = by_joint
+            .into_iter()
+            .map(|(joint, it)| (joint, [it.center(), it.size() / 2.0]))
+            .collect();
         self.bounds = Some(Bounds::around(self.positions.iter().copied()));
         let reach = |target: &MorphTarget| {
             Bounds::around(target.positions.iter().copied()).including(Vec3::ZERO)

@@ -24,13 +24,16 @@ const MOST_RETIRED: usize = 8;
 pub struct Presentation {
     /// Whether each waits for the display, so that none tears.
     pub vsync: bool,
+    /// Whether the caller times its frames to the display itself, as it must on Wayland. Waiting there
+    /// would last for as long as the window is hidden.
+    pub is_paced: bool,
     /// Whether fewer are queued, which shows input sooner and may lower their rate.
     pub low_latency: bool,
 }
 
 impl Default for Presentation {
     fn default() -> Self {
-        Self { vsync: true, low_latency: false }
+        Self { vsync: true, is_paced: false, low_latency: false }
     }
 }
 
@@ -80,6 +83,9 @@ impl Drop for RawSurface {
 pub struct Surface {
     /// It can be changed at any time.
     pub presentation: Presentation,
+    /// Whether frames have their passes timed. The processor then waits for the window's next image,
+    /// since that wait would otherwise count as the GPU's work.
+    pub is_timed: bool,
     swapchain: Option<Swapchain>,
     retired: Vec<Swapchain>,
     raw: Option<Rc<RawSurface>>,
@@ -109,6 +115,7 @@ impl Surface {
             Gpu::on(Device::new(instance, adapter, &[khr::swapchain::NAME.as_ptr()], options)?)?;
         let surface = Self {
             presentation: Presentation::default(),
+            is_timed: false,
             swapchain: None,
             retired: Vec::new(),
             raw: Some(Rc::new(raw)),
@@ -175,10 +182,11 @@ impl Surface {
         let mut frame = gpu.begin_frame()?;
         #[cfg(test)]
         self.faults[0].take().map_or(Ok(()), Err)?;
-        let index = swapchain.acquire(&mut frame)?;
+        let index = swapchain.acquire(&mut frame, self.is_timed)?;
+        let waited = if self.is_timed { swapchain.wait_for_image() } else { Ok(()) };
         let image = swapchain.image(index);
         // An acquired image has to be presented, even if drawing to it fails.
-        let recorded = record(&mut frame, image);
+        let recorded = waited.and_then(|()| record(&mut frame, image));
         frame.prepare([(image, 0, Usage::Presented)]);
         let submitted = frame.submit();
         if !matches!(submitted, Err(Error::Vulkan(_))) {

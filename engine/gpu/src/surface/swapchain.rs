@@ -8,7 +8,7 @@ use crate::{
     barrier::Usage,
     device::Owned,
     error::unsupported,
-    frame::{FRAMES_IN_FLIGHT, semaphore},
+    frame::{FRAMES_IN_FLIGHT, fence, semaphore},
 };
 
 pub(super) struct Swapchain {
@@ -17,6 +17,7 @@ pub(super) struct Swapchain {
     /// Each with the semaphore that its presentation waits for. One for each frame in flight would
     /// not do: only acquiring an image again shows that its last presentation is over.
     images: Vec<(Image, Owned<vk::Semaphore>)>,
+    acquired: Owned<vk::Fence>,
     pub(super) asked: ([u32; 2], Presentation),
     /// Whether it no longer fits its window.
     pub(super) is_stale: bool,
@@ -29,9 +30,12 @@ pub(super) struct Swapchain {
 
 /// Every driver has the last, which waits for the display.
 fn present_mode(offered: &[vk::PresentModeKHR], presentation: Presentation) -> vk::PresentModeKHR {
-    let unsynced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX];
-    let fitting = unsynced.into_iter().find(|mode| !presentation.vsync && offered.contains(mode));
-    fitting.unwrap_or(vk::PresentModeKHR::FIFO)
+    let wanted = [
+        (vk::PresentModeKHR::IMMEDIATE, !presentation.vsync),
+        (vk::PresentModeKHR::MAILBOX, !presentation.vsync || presentation.is_paced),
+    ];
+    let fitting = wanted.into_iter().find(|(mode, is_wanted)| *is_wanted && offered.contains(mode));
+    fitting.map_or(vk::PresentModeKHR::FIFO, |(mode, _)| mode)
 }
 
 impl Swapchain {
@@ -92,6 +96,7 @@ impl Swapchain {
             .present_mode(present_mode(&modes, presentation))
             .old_swapchain(old.map(|old| old.raw).unwrap_or_default())
             .clipped(true);
+        let acquired = fence(device)?;
         let functions = khr::swapchain::Device::new(&device.0.instance.raw, device.raw());
         // SAFETY: Every setting is one that the surface reported, and any other swapchain of it is retired.
         let raw = unsafe { functions.create_swapchain(&info, None) }?;
@@ -100,6 +105,7 @@ impl Swapchain {
             raw,
             functions,
             images,
+            acquired,
             asked: (size, presentation),
             is_stale: false,
             presented: 0,
@@ -120,21 +126,31 @@ impl Swapchain {
         Ok(Some(swapchain))
     }
 
-    /// Takes the next image, and makes the frame wait for it.
-    pub(super) fn acquire(&mut self, frame: &mut Frame) -> Result<u32> {
-        // SAFETY: The last frame to wait for this semaphore has finished, and no image is held.
+    /// Takes the next image, and makes the frame wait for it. If it `will_wait`, the caller must then
+    /// call [`wait_for_image`](Self::wait_for_image).
+    pub(super) fn acquire(&mut self, frame: &mut Frame, will_wait: bool) -> Result<u32> {
+        // SAFETY: The last frame to wait for this semaphore has finished, the fence has been reset
+        // since its last use, and no image is held.
         let (index, suboptimal) = unsafe {
             self.functions.acquire_next_image(
                 self.raw,
                 u64::MAX,
                 frame.slot.acquired.raw,
-                vk::Fence::null(),
+                if will_wait { self.acquired.raw } else { vk::Fence::null() },
             )
         }?;
         self.is_stale |= suboptimal;
         self.image(index).usages[0].set(Usage::Acquired);
         frame.signal = Some(self.images[index as usize].1.raw);
         Ok(index)
+    }
+
+    pub(super) fn wait_for_image(&self) -> Result<()> {
+        // SAFETY: An acquisition signals the fence, and it is reset only once that has happened.
+        unsafe {
+            self.device.raw().wait_for_fences(&[self.acquired.raw], true, u64::MAX)?;
+            Ok(self.device.raw().reset_fences(&[self.acquired.raw])?)
+        }
     }
 
     pub(super) fn image(&self, index: u32) -> &Image {
@@ -187,6 +203,8 @@ mod tests {
         let all = [Mode::FIFO, Mode::MAILBOX, Mode::IMMEDIATE];
         let unsynced = Presentation { vsync: false, ..Presentation::default() };
         assert_eq!(present_mode(&all, Presentation::default()), Mode::FIFO);
+        let paced = Presentation { is_paced: true, ..Presentation::default() };
+        assert_eq!(present_mode(&all, paced), Mode::MAILBOX);
         for count in 1..=3 {
             assert_eq!(present_mode(&all[..count], unsynced), all[count - 1]);
         }

@@ -119,7 +119,8 @@ fn it_survives_resizing_and_having_no_area() {
         assert!(!fixture.fill(0, [0.0; 4]));
     }
     for (vsync, low_latency) in [(false, false), (true, true)] {
-        fixture.surface.presentation = crate::Presentation { vsync, low_latency };
+        fixture.surface.presentation =
+            crate::Presentation { vsync, low_latency, ..Default::default() };
         fixture.assert_shows(90);
     }
     assert_eq!((fixture.gpu.device().counters().idle_waits, fixture.surface.retired.len()), (0, 0));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use riposte_gpu::{Attachment, Binding, Format, Image, Result};
 
-use super::{Recorder, recorder::Screen};
+use super::{Recorder, screens::Screen};
 use crate::shaders::features;
 
 /// The chain ends at about this height, so that bloom is as wide at any resolution.

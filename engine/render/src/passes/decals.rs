@@ -6,10 +6,10 @@ use riposte_world::Bounds;
 
 use super::{Lit, Recorder};
 use crate::{
-    mesh_pipelines::Role,
     plan::{PlacedDecal, Plan},
     shaders::features,
     uniform::block,
+    variants::Role,
     vertex::rows,
 };
 
@@ -63,7 +63,7 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
             tools.meshes.draw(
                 encoder,
                 (Role::Decal, &features),
-                &lit.buffers.instances,
+                &lit.buffers,
                 &placed.receivers,
             )?;
         }

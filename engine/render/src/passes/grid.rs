@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use riposte_gpu::{Binding, Result};
 
-use super::{Lit, Recorder, recorder::Screen};
+use super::{Lit, Recorder, screens::Screen};
 use crate::Projection;
 
 pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {

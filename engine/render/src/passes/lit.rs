@@ -95,7 +95,7 @@ impl Lit {
     }
 
     pub(crate) fn reads(&self) -> Vec<&Image> {
-        super::recorder::textures(&self.bindings())
+        super::screens::textures(&self.bindings())
     }
 
     pub(crate) fn bindings(&self) -> [Binding<'_>; LIT_LAYOUT.len()] {

@@ -9,13 +9,17 @@ pub(crate) mod opaque;
 pub(crate) mod outline;
 pub(crate) mod overdraw;
 pub(crate) mod prefilter;
+pub(crate) mod prepass;
 mod recorder;
 pub(crate) mod resolve;
+mod screens;
 pub(crate) mod shadow;
+pub(crate) mod skinning;
 pub(crate) mod sky;
 pub(crate) mod tone_map;
 pub(crate) mod transmission;
 pub(crate) mod transparent;
+pub(crate) mod upscale;
 
 pub(crate) use lit::{LIT_LAYOUT, Lit};
-pub(crate) use recorder::{Recorder, Tools};
+pub(crate) use recorder::{Buffers, Recorder, Tools};

@@ -1,22 +1,14 @@
-//! Draws the solid meshes' depth, and finds from it how much of the sky each pixel can see.
+//! Finds from the solid meshes' depth how much of the sky each pixel can see.
 
 use std::rc::Rc;
 
-use riposte_gpu::{Attachment, Binding, Format, Image, Pass, Result};
+use riposte_gpu::{Attachment, Binding, Format, Image, Result};
 
-use super::{Recorder, recorder::Screen};
-use crate::{mesh_pipelines::Role, plan::EYE_LENS, shaders::features};
+use super::{Recorder, screens::Screen};
+use crate::shaders::features;
 
-pub(crate) fn record(recorder: &mut Recorder) -> Result<Option<Rc<Image>>> {
-    let (plan, buffers) = (recorder.plan, recorder.buffers.clone());
-    let Some(step) = plan.occlusion_step() else { return Ok(None) };
-    let size = plan.size.map(|side| side.div_ceil(step));
-    let depth = recorder.target("occlusion's depth", size, Format::DEPTH)?;
-    let writes = [Attachment::Clear(&depth, [0.0; 4])];
-    recorder.frame.pass(&Pass { name: "depth", writes: &writes, reads: &[] }, |encoder| {
-        buffers.draw_bare((encoder, &mut recorder.tools.meshes), Role::Depth, EYE_LENS, &plan.solid)
-    })?;
-    let mut source = depth;
+pub(crate) fn record(recorder: &mut Recorder, depth: Rc<Image>) -> Result<Rc<Image>> {
+    let (size, buffers, mut source) = (depth.size(), recorder.buffers.clone(), depth);
     for (name, blurs) in [("noisy occlusion", false), ("occlusion", true)] {
         let target = recorder.target(name, size, Format::HDR)?;
         recorder.screen(Screen {
@@ -29,5 +21,5 @@ pub(crate) fn record(recorder: &mut Recorder) -> Result<Option<Rc<Image>>> {
         })?;
         source = target;
     }
-    Ok(Some(source))
+    Ok(source)
 }

@@ -2,8 +2,8 @@
 
 use riposte_gpu::{Attachment, Binding, Format, Image, Pass, Result};
 
-use super::{Recorder, recorder::Screen};
-use crate::{mesh_pipelines::Role, plan::OUTLINE_LENS};
+use super::{Recorder, screens::Screen};
+use crate::{plan::OUTLINE_LENS, variants::Role};
 
 pub(crate) fn record(recorder: &mut Recorder, target: &Image) -> Result<()> {
     if recorder.plan.outlined.is_empty() {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use riposte_gpu::{Attachment, Format, Image, Pass, Result};
 
 use super::Recorder;
-use crate::{mesh_pipelines::Role, plan::EYE_LENS};
+use crate::{plan::EYE_LENS, variants::Role};
 
 pub(crate) fn record(recorder: &mut Recorder) -> Result<Rc<Image>> {
     let name = "overdraw";

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use riposte_gpu::{Attachment, Binding, Device, Format, Image, Result};
 
-use super::{Recorder, recorder::Screen};
+use super::{Recorder, screens::Screen};
 use crate::{
     shaders::features,
     surroundings::{Source, Surroundings},

@@ -1,23 +1,27 @@
 //! What passes are recorded with.
 
-use std::{
-    collections::{HashMap, hash_map::Entry},
-    rc::Rc,
-};
+use std::{collections::HashMap, rc::Rc};
 
 use riposte_gpu::{
-    Attachment, Binding, BindingKind, Buffer, Cull, Depth, Device, Encoder, Filter, Format, Frame,
-    Image, Layout, Pass, Pipeline, PipelineInfo, Result, Sampler, SamplerInfo, Wrap,
+    Binding, Buffer, Encoder, Filter, Format, Frame, Image, Result, Sampler, SamplerInfo, Wrap,
 };
 
-use super::{prefilter::Atlas, transparent::SpritePipelines};
+use super::{
+    prefilter::Atlas,
+    screens::Screens,
+    shadow::KeptMaps,
+    skinning::{Posed, Skinning},
+    transparent::{self, SpritePipelines},
+    upscale,
+};
 use crate::{
     batches::Batch,
     gpu_images::GpuImages,
-    mesh_pipelines::{MeshPipelines, Role},
+    mesh_pipelines::MeshPipelines,
     plan::{Plan, Request},
-    shaders::{self, Features},
+    shaders::{Compiler, Features},
     uniform::ViewUniform,
+    variants::Role,
 };
 
 /// An image that no picture has used for this long is let go.
@@ -41,27 +45,42 @@ pub(crate) struct Tools {
     pub(crate) meshes: MeshPipelines,
     pub(crate) sprites: SpritePipelines,
     pub(crate) samplers: Rc<Samplers>,
+    pub(crate) shadow_maps: KeptMaps,
+    pub(super) skinning: Skinning,
+    pub(super) screens: Screens,
     targets: Targets,
-    screens: HashMap<(&'static str, Features, Format, u32), Pipeline>,
 }
 
 impl Tools {
-    pub(crate) fn new(device: &Device) -> Result<Self> {
+    pub(crate) fn new(compiler: &Compiler) -> Result<Self> {
         let mut infos = [SamplerInfo::default(); 3];
         infos[..2].iter_mut().for_each(|it| it.mipmaps = Some(Filter::Linear));
         (infos[1].wrap[0], infos[2].compares) = (Wrap::Repeat, true);
-        let [filtering, wrapping, comparing] = infos.map(|it| Sampler::new(device, it));
+        let [filtering, wrapping, comparing] = infos.map(|it| Sampler::new(&compiler.device, it));
         let samplers =
             Samplers { filtering: filtering?, wrapping: wrapping?, comparing: comparing? };
         Ok(Self {
             atlas: Atlas::default(),
             images: GpuImages::default(),
-            meshes: MeshPipelines::new(device)?,
-            sprites: SpritePipelines::new(device)?,
+            meshes: MeshPipelines::new(compiler)?,
+            sprites: SpritePipelines::new(compiler)?,
             samplers: samplers.into(),
             targets: Targets::default(),
-            screens: HashMap::new(),
+            shadow_maps: KeptMaps::default(),
+            skinning: Skinning::new(compiler)?,
+            screens: Screens::new(compiler),
         })
+    }
+
+    /// Starts the pipelines, other than meshes', that play may come to need. `format` is the final image's.
+    pub(crate) fn prepare(&mut self, plan: &Plan, scene: &Features, format: Format) -> Result<()> {
+        for variant in transparent::VARIANTS {
+            self.sprites.get(scene, variant);
+        }
+        if plan.budget.skins_ahead {
+            self.skinning.prepare();
+        }
+        upscale::prepare(&mut self.screens, format)
     }
 
     pub(crate) fn prune(&mut self) {
@@ -83,6 +102,8 @@ pub(crate) struct Buffers {
     pub(crate) lights: Rc<Buffer>,
     pub(crate) clusters: Rc<Buffer>,
     pub(crate) instances: Rc<Buffer>,
+    /// None if the skinning pass has no work.
+    pub(crate) posed: Option<Rc<Posed>>,
 }
 
 impl Buffers {
@@ -96,22 +117,8 @@ impl Buffers {
     ) -> Result<()> {
         let [joints, weights] = [&self.joints, &self.morph_weights].map(|it| Binding::Buffer(it));
         meshes.bind(encoder, role, 0, &[Binding::Block(&self.lenses, lens), joints, weights])?;
-        meshes.draw(encoder, (role, &[]), &self.instances, batches)
+        meshes.draw(encoder, (role, &[]), self, batches)
     }
-}
-
-/// A pass that runs one shader over its whole target. It reads the textures among its bindings.
-#[derive(Default)]
-pub(crate) struct Screen<'a> {
-    pub(crate) name: &'static str,
-    pub(crate) shader: &'static str,
-    pub(crate) features: Features,
-    /// A colour image, and any depth image to test against.
-    pub(crate) writes: &'a [Attachment<'a>],
-    pub(crate) bindings: &'a [Binding<'a>],
-    pub(crate) blends: bool,
-    /// A corner and a size, to draw to only a part.
-    pub(crate) area: Option<[[u32; 2]; 2]>,
 }
 
 pub(crate) struct Recorder<'a, 'f> {
@@ -128,15 +135,17 @@ impl<'a, 'f> Recorder<'a, 'f> {
         tools: &'a mut Tools,
         plan: &'a Plan<'a>,
         request: Request<'a>,
+        joints: Rc<Buffer>,
     ) -> Result<Self> {
         let buffers = Buffers {
             view: frame.stream("view", &[ViewUniform::of(plan)])?,
             lenses: frame.stream("lenses", &plan.lenses)?,
-            joints: frame.stream_pieces("joint matrices", &plan.joints)?,
+            joints,
             morph_weights: frame.stream("morph weights", &plan.morph_weights)?,
             lights: frame.stream("lights", &plan.lighting.lights)?,
             clusters: frame.stream("clusters", &plan.clusters.lists)?,
-            instances: frame.stream("instances", &plan.instances)?,
+            instances: frame.stream("instances", &plan.instances.0)?,
+            posed: tools.skinning.make_room(plan.skinning.vertex_count)?,
         };
         Ok(Self { frame, tools, plan, request, buffers: buffers.into() })
     }
@@ -163,40 +172,4 @@ impl<'a, 'f> Recorder<'a, 'f> {
     ) -> Result<Rc<Image>> {
         self.kept((name, 0), size, |frame| Image::target(frame.device(), name, size, format, 1))
     }
-
-    pub(crate) fn screen(&mut self, screen: Screen) -> Result<()> {
-        let Screen { name, shader, features, writes, bindings, blends, area } = screen;
-        let (target, device) = (writes[0].image(), self.frame.device());
-        let key = (shader, features, target.format(), target.samples());
-        let pipeline = match self.tools.screens.entry(key) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let kinds = Vec::from_iter(bindings.iter().map(|it| match it {
-                    Binding::Texture(_) => BindingKind::Texture,
-                    Binding::Sampler(_) => BindingKind::Sampler,
-                    _ => BindingKind::Uniform,
-                }));
-                let mut info = PipelineInfo::default();
-                (info.color, info.blends) = (Some(target.format()), blends);
-                (info.depth, info.multisampled) =
-                    (writes.get(1).map(|_| Depth::Test), target.samples() > 1);
-                let layout = Rc::new(Layout::new(device, &[&kinds])?);
-                let variant = (shader, new.key().1.clone());
-                new.insert(shaders::pipeline((device, &layout), info, variant, None))
-            }
-        };
-        self.frame.pass(&Pass { name, writes, reads: &textures(bindings) }, |encoder| {
-            area.into_iter().for_each(|[corner, size]| encoder.set_viewport(corner, size));
-            encoder.set_pipeline(pipeline, Cull::Nothing, false)?;
-            encoder.bind(pipeline.layout(), 0, bindings)?;
-            encoder.draw_triangle();
-            Ok(())
-        })
-    }
-}
-
-pub(super) fn textures<'a>(bindings: &[Binding<'a>]) -> Vec<&'a Image> {
-    let texture =
-        |it: &Binding<'a>| if let Binding::Texture(image) = *it { Some(image) } else { None };
-    bindings.iter().filter_map(texture).collect()
 }

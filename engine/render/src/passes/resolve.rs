@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use riposte_gpu::{Attachment, Binding, Format, Image, Result};
 
-use super::{Recorder, recorder::Screen};
+use super::{Recorder, screens::Screen};
 
 pub(crate) fn record(recorder: &mut Recorder, color: &Rc<Image>) -> Result<Rc<Image>> {
     if color.samples() == 1 {

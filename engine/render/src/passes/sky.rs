@@ -2,7 +2,7 @@
 
 use riposte_gpu::{Binding, Result};
 
-use super::{Lit, Recorder, recorder::Screen};
+use super::{Lit, Recorder, screens::Screen};
 use crate::shaders::features;
 
 pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
@@ -21,7 +21,7 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
         features: features(&[
             ("PANORAMA", picture.is_some()),
             ("CLOUDS", picture.is_none() && environment.clouds > 0.0),
-            ("FOG", plan.has_fog()),
+            ("FOG", lit.features.contains(&"FOG")),
             ("BAKING", is_baking),
         ]),
         writes: &lit.writes(),

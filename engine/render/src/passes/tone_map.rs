@@ -3,7 +3,7 @@
 use riposte_gpu::{Attachment, Binding, Image, Result};
 use riposte_world::{Environment, ToneMapping};
 
-use super::{Recorder, recorder::Screen};
+use super::{Recorder, screens::Screen};
 use crate::shaders::features;
 
 /// Matches `Look` in `shaders/tone_map.wesl`, but for bloom.

@@ -3,12 +3,12 @@
 use riposte_gpu::{Format, Image, Pass, Result};
 
 use super::{Lit, Recorder};
-use crate::mesh_pipelines::Role;
+use crate::variants::Role;
 
 pub(crate) fn record(recorder: &mut Recorder, lit: &mut Lit) -> Result<()> {
     let (name, plan) = ("transmission", recorder.plan);
     // Those that also blend are drawn later, but need the copy too.
-    if !plan.transmitting.iter().chain(&plan.blended).any(|it| it.material.transmits) {
+    if !plan.transmitting.iter().chain(&plan.blended).any(|it| it.material.traits.transmits) {
         return Ok(());
     }
     let so_far = super::resolve::record(recorder, &lit.color)?;
@@ -20,11 +20,6 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &mut Lit) -> Result<()> {
     lit.backdrop = Some(backdrop);
     frame.pass(&Pass { name, writes: &lit.writes(), reads: &lit.reads() }, |encoder| {
         tools.meshes.bind(encoder, Role::Solid, 0, &lit.bindings())?;
-        tools.meshes.draw(
-            encoder,
-            (Role::Solid, &lit.features),
-            &lit.buffers.instances,
-            &plan.transmitting,
-        )
+        tools.meshes.draw(encoder, (Role::Solid, &lit.features), &lit.buffers, &plan.transmitting)
     })
 }

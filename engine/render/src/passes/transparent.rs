@@ -4,14 +4,14 @@ use std::{collections::HashMap, rc::Rc};
 
 use riposte_effects::{Corner, Sprites};
 use riposte_gpu::{
-    Attribute, Binding, BindingKind, Cull, Depth, Device, Format, Layout, Pass, Pipeline,
-    PipelineInfo, Result, VertexStream,
+    Attribute, Binding, BindingKind, Cull, Depth, Format, Layout, Pass, Pipeline, PipelineInfo,
+    Result, VertexStream,
 };
 
 use super::{LIT_LAYOUT, Lit, Recorder};
 use crate::{
-    mesh_pipelines::Role,
-    shaders::{self, Features, features},
+    shaders::{Compiler, Features, Program, features},
+    variants::Role,
 };
 
 /// Matches the vertex of `shaders/sprite.wesl`.
@@ -21,31 +21,33 @@ fn vertex(Corner { position: at, uv, color, seed, ragged, .. }: &Corner) -> Vert
     [at.x, at.y, at.z, uv.x, uv.y, *seed, *ragged, color.x, color.y, color.z, color.w]
 }
 
+/// Whether sprites have an image, and whether they are lit.
+type Variant = [bool; 2];
+pub(crate) const VARIANTS: [Variant; 4] =
+    [[false, false], [false, true], [true, false], [true, true]];
+
+/// `scene` holds the features of the lit passes.
+pub(crate) fn program(scene: &[&'static str], [has_image, is_lit]: Variant) -> Program {
+    let own =
+        features(&[("IMAGE", has_image), ("LIT", is_lit), ("FADES", scene.contains(&"OCCLUDED"))]);
+    Program::new("sprite", [scene, &own].concat())
+}
+
 pub(crate) struct SpritePipelines {
+    compiler: Compiler,
     layout: Rc<Layout>,
     pipelines: HashMap<Features, Pipeline>,
 }
 
 impl SpritePipelines {
-    pub(crate) fn new(device: &Device) -> Result<Self> {
-        let layout = Layout::new(device, &[&LIT_LAYOUT, &[BindingKind::Texture]])?.into();
-        Ok(Self { layout, pipelines: HashMap::new() })
+    pub(crate) fn new(compiler: &Compiler) -> Result<Self> {
+        let layout = Layout::new(&compiler.device, &[&LIT_LAYOUT, &[BindingKind::Texture]])?.into();
+        Ok(Self { compiler: compiler.clone(), layout, pipelines: HashMap::new() })
     }
 
-    /// `scene` holds the features of the lit passes.
-    pub(crate) fn get(
-        &mut self,
-        device: &Device,
-        scene: &[&'static str],
-        has_image: bool,
-        is_lit: bool,
-    ) -> &Pipeline {
-        let own = features(&[
-            ("IMAGE", has_image),
-            ("LIT", is_lit),
-            ("FADES", scene.contains(&"OCCLUDED")),
-        ]);
-        self.pipelines.entry([scene, &own].concat()).or_insert_with_key(|features| {
+    pub(crate) fn get(&mut self, scene: &[&'static str], variant: Variant) -> &Pipeline {
+        let program = program(scene, variant);
+        self.pipelines.entry(program.features.clone()).or_insert_with_key(|features| {
             let mut info = PipelineInfo::default();
             (info.blends, info.multisampled) = (true, features.contains(&"MULTISAMPLED"));
             (info.color, info.depth) = (Some(Format::HDR), Some(Depth::Test));
@@ -53,7 +55,7 @@ impl SpritePipelines {
                 vec![(0, Attribute::VEC3, 0), (1, Attribute::VEC4, 12), (2, Attribute::VEC4, 28)];
             info.streams =
                 vec![VertexStream { stride: size_of::<Vertex>(), per_instance: false, attributes }];
-            shaders::pipeline((device, &self.layout), info, ("sprite", features.clone()), None)
+            self.compiler.start(&self.layout, info, program)
         })
     }
 }
@@ -65,7 +67,7 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
         return Ok(());
     }
     let vertices = Vec::from_iter(sprites.iter().flat_map(|it| &it.corners).map(vertex));
-    let (vertices, device) = (frame.stream("sprites", &vertices)?, frame.device());
+    let vertices = frame.stream("sprites", &vertices)?;
     let image = |it: &Sprites| tools.images.file(frame, request.world, &it.image);
     let images = sprites.iter().map(image).collect::<Result<Vec<_>>>()?;
     let pass = Pass { name: "transparent", writes: &lit.writes(), reads: &lit.reads() };
@@ -78,16 +80,10 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
             if !behind.is_empty() {
                 is_bound = false;
                 tools.meshes.bind(encoder, Role::Blended, 0, &lit.bindings())?;
-                tools.meshes.draw(
-                    encoder,
-                    (Role::Blended, &lit.features),
-                    &lit.buffers.instances,
-                    behind,
-                )?;
+                tools.meshes.draw(encoder, (Role::Blended, &lit.features), &lit.buffers, behind)?;
             }
             let Some((sprites, image)) = next else { break };
-            let pipeline =
-                tools.sprites.get(device, &lit.features, image.is_some(), sprites.is_lit);
+            let pipeline = tools.sprites.get(&lit.features, [image.is_some(), sprites.is_lit]);
             encoder.set_pipeline(pipeline, Cull::Nothing, false)?;
             if !std::mem::replace(&mut is_bound, true) {
                 encoder.bind(pipeline.layout(), 0, &lit.bindings())?;

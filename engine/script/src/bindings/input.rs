@@ -1,10 +1,10 @@
 use glam::Vec3;
 use riposte_sim::{Request, Simulation};
-use riposte_world::{Action, Camera, Key, Result, fail};
+use riposte_world::{Action, Camera, Key, Result, TICK_SECONDS, fail};
 
 use crate::{
     api::{Api, Module},
-    convert::Name,
+    convert::{Finite, Name},
     vm::Args,
 };
 
@@ -51,6 +51,15 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             Ok(())
         },
     )?;
+    module.function(
+        "rumble(seconds: number, heavy: number, light?: number)",
+        "Shakes the gamepad that is in use, in place of any earlier rumble. Each of its two motors runs from 0 to 1, and `light` is as `heavy` if left out.",
+        |sim, (Finite(seconds), Finite(heavy), light): (_, _, Option<Finite>)| {
+            let motors = [heavy, light.map_or(heavy, |it| it.0)].map(|it| it.clamp(0.0, 1.0));
+            sim.rumble = (motors, sim.ticks.saturating_add((seconds / TICK_SECONDS).round() as u64));
+            Ok(())
+        },
+    )?;
     bind_keys(&mut module)
 }
 
@@ -75,7 +84,7 @@ fn bind_rebinding(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "label(action: string): string",
-        "What to tell the player to press, on the device that was used last.",
+        "What to tell the player to press, on the device that was used last. It goes by the player's own keyboard layout and make of gamepad.",
         |sim, Name(name)| sim.actions.label(&name),
     )?;
     module.function(

@@ -41,6 +41,13 @@ fn keep(sim: &mut Simulation, (Name(name), value): (Name, Value)) -> Result<()> 
     Ok(())
 }
 
+fn frame_rate(rate: Option<f64>) -> Result<Option<f32>> {
+    if let Some(rate) = rate.filter(|rate| !(10.0..=1000.0).contains(rate)) {
+        fail!("expected from 10 to 1,000 frames a second, or nil, not {rate}");
+    }
+    Ok(rate.map(|rate| rate as f32))
+}
+
 pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "setting(name: string, usual?: any): any",
@@ -80,13 +87,23 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "set_frame_cap(frames_a_second: number|nil)",
         "Draws no more often than this, which is from 10 to 1,000, or with nil as often as it can. The editor ignores it.",
-        |sim, cap: Option<f64>| {
-            if let Some(cap) = cap.filter(|cap| !(10.0..=1000.0).contains(cap)) {
-                fail!("expected from 10 to 1,000 frames a second, or nil, not {cap}");
+        |sim, cap| frame_rate(cap).map(|cap| sim.display.frame_cap = cap),
+    )?;
+    module.function(
+        "set_render_scale(scale: number)",
+        "Draws the world at a share of the window's width and height, from 0.25 to 1, and enlarges it. The interface stays sharp. The editor ignores it.",
+        |sim, scale: f64| {
+            if !(0.25..=1.0).contains(&scale) {
+                fail!("expected a scale from 0.25 to 1, not {scale}");
             }
-            sim.display.frame_cap = cap.map(|cap| cap as f32);
+            sim.display.render_scale = scale as f32;
             Ok(())
         },
+    )?;
+    module.function(
+        "set_dynamic_scale(frames_a_second: number|nil)",
+        "Lowers the render scale by up to a half while the GPU cannot draw this often, which is from 10 to 1,000. With nil, the scale stays as it is set. The editor ignores it.",
+        |sim, rate| frame_rate(rate).map(|rate| sim.display.dynamic_scale = rate),
     )?;
     module.function(
         "set_low_latency(low: boolean)",

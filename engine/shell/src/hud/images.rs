@@ -53,7 +53,7 @@ impl Images {
         }
     }
 
-    pub(super) fn get(
+    pub(crate) fn get(
         &mut self,
         context: &egui::Context,
         project: &Project,

@@ -1,5 +1,7 @@
 //! Plays what a game describes. The device is opened for the first sound.
 
+mod device;
+
 use std::{
     cell::RefCell,
     collections::HashMap,
@@ -11,7 +13,7 @@ use std::{
 
 use glam::Vec3;
 use kira::{
-    AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Panning, Tween,
+    AudioManager, AudioManagerSettings, Decibels, Panning, Tween,
     backend::Backend,
     sound::{
         PlaybackState,
@@ -53,8 +55,8 @@ struct Voice {
     handle: Option<StaticSoundHandle>,
 }
 
-pub(crate) struct Speakers<B: Backend = DefaultBackend> {
-    /// The inner one is none where there is no device.
+pub(crate) struct Speakers<B: Backend = device::Device> {
+    /// The inner one is none if it could not be started.
     device: Option<Option<AudioManager<B>>>,
     clips: HashMap<Arc<str>, Clip>,
     voices: Vec<Voice>,

@@ -11,7 +11,7 @@ use riposte_assets::{Project, Renames, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
 use riposte_script::module_paths;
-use riposte_shell::ICON_FILE;
+use riposte_shell::{ICON_FILE, LOADING_FILE};
 use riposte_world::{Result, json};
 use serde_json::Value;
 
@@ -152,7 +152,8 @@ fn search(project: &Project, mut pending: Vec<Reference>) -> Result<Usage> {
 }
 
 pub(crate) fn of_game(project: &Project, takes_all: bool) -> Result<Usage> {
-    let mut paths = Vec::from([Project::FILE, ICON_FILE, Renames::FILE].map(String::from));
+    let mut paths =
+        Vec::from([Project::FILE, ICON_FILE, LOADING_FILE, Renames::FILE].map(String::from));
     paths.push(project.start_scene().into());
     paths.extend(project.save_migration().map(String::from));
     paths.extend(project.files().into_iter().filter(|it| takes_all && !is_for_development(it)));

@@ -1,0 +1,118 @@
+//! The shaders that a game needs, translated ahead for its export.
+//!
+//! The file has a checksum of the rest, and then for each shader its key, its count of words, and those.
+
+use std::{collections::HashMap, path::Path};
+
+use rayon::prelude::*;
+use riposte_gpu::Result;
+use riposte_world::World;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::{
+    Aids, Quality, Shaders, View,
+    lighting::Lighting,
+    needs::Needs,
+    occluders::Sight,
+    passes::{skinning, transparent},
+    plan::lit_features,
+    quality::Budget,
+    shaders::{Features, Program},
+    surroundings::Surroundings,
+};
+
+/// Each shader that covers its target, with the features that play can turn on and off.
+const SCREENS: &[(&str, &[&str], &[&str])] = &[
+    ("bloom", &[], &["FIRST", "UP"]),
+    ("depth_copy", &[], &["HALF"]),
+    ("occlusion", &[], &["BLUR"]),
+    ("prefilter", &[], &["PANORAMA"]),
+    ("resolve", &[], &[]),
+    ("sky", &["FOG"], &["CLOUDS"]),
+    ("sky", &["FOG", "PANORAMA"], &[]),
+    ("tone_map", &["GRADED"], &["BLOOM", "NEUTRAL"]),
+    ("tone_map", &["GRADED", "FILMIC"], &["BLOOM"]),
+    ("upscale", &[], &[]),
+];
+
+/// Gathers what some scenes need, at every quality. It needs no GPU.
+#[derive(Default)]
+pub struct ShaderBundle {
+    needs: Needs,
+    /// Those of the lit passes.
+    scenes: HashMap<Features, Budget>,
+}
+
+impl ShaderBundle {
+    /// Adds a world's models, as things that any scene may spawn. They must have been attached.
+    pub fn add_models(&mut self, world: &World) {
+        self.needs.add_world(world);
+    }
+
+    /// Adds its lighting too.
+    pub fn add_scene(&mut self, world: &World) {
+        self.add_models(world);
+        let (view, aids) = (View::of(world), Aids::default());
+        let lighting =
+            Lighting::read((world, &[]), view.eye.position, &Sight::new(&view, 1.0).frustum, &aids);
+        let surroundings =
+            Surroundings::read(world, (&lighting.environment, view.eye.position), &aids, None);
+        for (quality, _) in Quality::ALL {
+            let budget = Budget { is_steady: true, ..quality.budget() };
+            self.scenes
+                .insert(lit_features(&lighting, &surroundings, &budget, (&view, None)), budget);
+        }
+    }
+
+    fn programs(&self) -> Vec<Program> {
+        let mut programs = Vec::from_iter(skinning::VARIANTS.map(skinning::program));
+        for (shader, fixed, free) in SCREENS {
+            for bits in 0..1 << free.len() {
+                let chosen =
+                    free.iter().enumerate().filter(|(bit, _)| bits >> bit & 1 == 1).map(|it| it.1);
+                programs.push(Program::new(shader, fixed.iter().chain(chosen).copied().collect()));
+            }
+        }
+        for (scene, budget) in &self.scenes {
+            programs.extend(transparent::VARIANTS.map(|it| transparent::program(scene, it)));
+            let meshes = self.needs.meshes(scene, budget).into_iter();
+            programs.extend(
+                meshes.map(|(role, features, variant, shader)| {
+                    variant.program(role, &features, shader)
+                }),
+            );
+        }
+        programs.sort_by_cached_key(Program::key);
+        programs.dedup_by_key(|it| it.key());
+        programs
+    }
+
+    /// The file's bytes.
+    pub fn finish(mut self, shaders: &Shaders) -> Result<Vec<u8>> {
+        self.needs.add_usual();
+        let entry = |program: &Program| {
+            let words = shaders.spirv(program)?;
+            let count = (words.len() as u32).to_le_bytes();
+            let words = words.into_iter().flat_map(u32::to_le_bytes);
+            Ok(program.key().to_le_bytes().into_iter().chain(count).chain(words).collect())
+        };
+        let entries =
+            self.programs().par_iter().map(entry).collect::<Result<Vec<Vec<u8>>>>()?.concat();
+        Ok([&xxh3_64(&entries).to_le_bytes()[..], &entries].concat())
+    }
+}
+
+/// None if the file is missing or damaged. Drivers trust what they are given.
+pub(crate) fn read(path: &Path) -> Option<HashMap<u128, Vec<u32>>> {
+    let bytes = std::fs::read(path).ok()?;
+    let (_, mut rest) =
+        bytes.split_first_chunk().filter(|(sum, rest)| **sum == xxh3_64(rest).to_le_bytes())?;
+    let mut shaders = HashMap::new();
+    while !rest.is_empty() {
+        let key = u128::from_le_bytes(*rest.split_off(..16)?.first_chunk()?);
+        let count = u32::from_le_bytes(*rest.split_off(..4)?.first_chunk()?) as usize;
+        let words = rest.split_off(..4 * count)?.as_chunks().0;
+        shaders.insert(key, words.iter().copied().map(u32::from_le_bytes).collect());
+    }
+    Some(shaders)
+}

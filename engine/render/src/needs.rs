@@ -1,0 +1,104 @@
+//! The shaders that play may come to need, so that none is compiled in the middle of it.
+
+use std::{collections::HashSet, sync::Arc};
+
+use riposte_assets::{AlphaMode, Material, ShaderCode, Visual};
+use riposte_gpu::Topology;
+use riposte_world::World;
+
+use crate::{
+    quality::Budget,
+    shaders::Features,
+    variants::{Deform, Finish, MaterialTraits, MeshTraits, Role, Variant},
+};
+
+/// A mesh's pipeline, with the features of its pass.
+pub(crate) type MeshNeed<'a> = (Role, Features, Variant, Option<&'a Arc<ShaderCode>>);
+
+#[derive(Default)]
+pub(crate) struct Needs {
+    /// In the order in which they were met, so that the scene's own are compiled first.
+    meshes: Vec<(Role, Variant, Option<Arc<ShaderCode>>)>,
+    known: HashSet<(Role, Variant)>,
+}
+
+impl Needs {
+    fn add(&mut self, mesh: MeshTraits, material: &MaterialTraits, deform: Deform) {
+        let is_solid = material.is_solid();
+        let roles = [
+            (Role::Solid, !material.blends),
+            (Role::Blended, material.blends),
+            (Role::Shadow, is_solid && mesh.has_faces()),
+            (if material.is_opaque() { Role::Prepass } else { Role::Depth }, is_solid),
+            (
+                Role::Decal,
+                is_solid && mesh.has_faces() && deform == Deform::Rigid && !material.displaces(),
+            ),
+        ];
+        for (role, _) in roles.into_iter().filter(|it| it.1) {
+            let variant = Variant::of(mesh, material, deform, role);
+            if self.known.insert((role, variant)) {
+                self.meshes.push((role, variant, material.shader.clone()));
+            }
+        }
+        if deform == Deform::Skinned {
+            self.add(mesh, material, Deform::Posed);
+        }
+    }
+
+    pub(crate) fn add_world(&mut self, world: &World) {
+        let mut seen = HashSet::new();
+        for visual in &mut world.ecs.query::<&Visual>() {
+            if seen.insert(Arc::as_ptr(visual.model())) || !visual.repainted().is_empty() {
+                self.add_visual(visual);
+            }
+        }
+    }
+
+    /// For all of its parts, whether those are shown or not.
+    pub(crate) fn add_visual(&mut self, visual: &Visual) {
+        let model = visual.model();
+        for part in &model.parts {
+            for primitive in &model.primitives[part.primitives.clone()] {
+                let plain = &model.materials[primitive.material];
+                let own = visual.repainted().iter().find(|it| it.0 == primitive.material);
+                let mesh = MeshTraits::of(primitive, &MaterialTraits::of(plain));
+                let deform = if part.skin.is_some() { Deform::Skinned } else { Deform::Rigid };
+                for material in own.map(|it| &it.1).into_iter().chain([plain]) {
+                    self.add(mesh, &MaterialTraits::of(material), deform);
+                }
+            }
+        }
+    }
+
+    /// For what scripts usually spawn: shapes and plain models.
+    pub(crate) fn add_usual(&mut self) {
+        let mut material = Material::default();
+        let solid = MaterialTraits::of(&material);
+        material.alpha = AlphaMode::Blend;
+        for finish in [Finish::Plain, Finish::Textured, Finish::Full] {
+            let mesh = MeshTraits { finish, extra: false, topology: Topology::Triangles };
+            self.add(mesh, &solid, Deform::Rigid);
+            self.add(mesh, &solid, Deform::Skinned);
+            self.add(mesh, &MaterialTraits::of(&material), Deform::Rigid);
+        }
+    }
+
+    /// `scene` holds the features of the lit passes.
+    pub(crate) fn meshes(&self, scene: &Features, budget: &Budget) -> Vec<MeshNeed<'_>> {
+        let mut all = Vec::new();
+        for (role, variant, shader) in &self.meshes {
+            let passes = match role {
+                _ if variant.deform == Deform::Posed && !budget.skins_ahead => vec![],
+                Role::Prepass | Role::Depth if !scene.contains(&"OCCLUDED") => vec![],
+                Role::Decal => vec![scene.clone(), [&scene[..], &["IMAGE"]].concat()],
+                Role::Solid | Role::Blended => vec![scene.clone()],
+                _ => vec![Vec::new()],
+            };
+            all.extend(
+                passes.into_iter().map(|features| (*role, features, *variant, shader.as_ref())),
+            );
+        }
+        all
+    }
+}

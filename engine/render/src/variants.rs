@@ -1,0 +1,197 @@
+//! Which shader a mesh needs for each of the things that it is drawn for. None of this needs a GPU.
+
+use std::sync::Arc;
+
+use glam::Affine2;
+use riposte_assets::{self as assets, AlphaMode, Material, Primitive, ShaderCode};
+use riposte_gpu::Topology;
+
+use crate::shaders::{Program, features};
+
+/// How much of a material a shader reads, from least to most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Finish {
+    Plain,
+    Textured,
+    Full,
+    Layered,
+}
+
+/// What places a mesh's vertices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Deform {
+    Rigid,
+    /// Its joints, in each view.
+    Skinned,
+    /// The skinning pass, once for all views.
+    Posed,
+}
+
+/// What meshes are drawn for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Role {
+    Shadow,
+    /// The picture's own depth, ahead of its shading.
+    Prepass,
+    /// The depth that ambient occlusion goes by.
+    Depth,
+    Overdraw,
+    Solid,
+    Blended,
+    /// The caller binds the second group, to a decal.
+    Decal,
+}
+
+impl Role {
+    pub(crate) fn is_lit(self) -> bool {
+        matches!(self, Self::Solid | Self::Blended | Self::Decal)
+    }
+
+    fn shades(self) -> bool {
+        matches!(self, Self::Solid | Self::Blended)
+    }
+}
+
+pub(crate) struct MaterialTraits {
+    /// The cheapest shader that can show it.
+    finish: Finish,
+    pub(crate) blends: bool,
+    pub(crate) masked: bool,
+    pub(crate) transmits: bool,
+    pub(crate) double_sided: bool,
+    pub(crate) shader: Option<Arc<ShaderCode>>,
+}
+
+impl MaterialTraits {
+    pub(crate) fn of(material: &Material) -> Self {
+        let finish = match (material.alpha, material.maps()) {
+            _ if material.clearcoat.amount + material.transmission.amount > 0.0 => Finish::Layered,
+            (AlphaMode::Mask(_), _) => Finish::Full,
+            (_, [None, None, None, None, None]) => Finish::Plain,
+            (_, [Some(map), None, None, None, None]) if map.transform == Affine2::IDENTITY => {
+                Finish::Textured
+            }
+            _ => Finish::Full,
+        };
+        Self {
+            finish,
+            blends: material.alpha == AlphaMode::Blend,
+            masked: matches!(material.alpha, AlphaMode::Mask(_)),
+            transmits: material.transmission.amount > 0.0,
+            double_sided: material.double_sided,
+            shader: material.shader.as_ref().map(|it| it.0.clone()),
+        }
+    }
+
+    pub(crate) fn displaces(&self) -> bool {
+        self.shader.as_ref().is_some_and(|it| it.displaces())
+    }
+
+    pub(crate) fn is_solid(&self) -> bool {
+        !self.blends && !self.transmits
+    }
+
+    /// Whether it is solid, and has no holes. A project's shader may discard.
+    pub(crate) fn is_opaque(&self) -> bool {
+        self.is_solid() && !self.masked && self.shader.is_none()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct MeshTraits {
+    pub(crate) finish: Finish,
+    /// Whether it has morph targets, or more than four influences.
+    pub(crate) extra: bool,
+    pub(crate) topology: Topology,
+}
+
+impl MeshTraits {
+    pub(crate) fn of(primitive: &Primitive, material: &MaterialTraits) -> Self {
+        let topology = match primitive.topology {
+            assets::Topology::Triangles => Topology::Triangles,
+            assets::Topology::Lines => Topology::Lines,
+            assets::Topology::Points => Topology::Points,
+        };
+        let needs_full = !primitive.colors.is_empty() || topology != Topology::Triangles;
+        Self {
+            finish: if needs_full { material.finish.max(Finish::Full) } else { material.finish },
+            extra: primitive.influences.len() > 1 || !primitive.morph_targets.is_empty(),
+            topology,
+        }
+    }
+
+    pub(crate) fn has_faces(self) -> bool {
+        self.topology == Topology::Triangles
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    pub(crate) deform: Deform,
+    pub(crate) extra: bool,
+    pub(crate) has_normals: bool,
+    pub(crate) finish: Finish,
+    pub(crate) masked: bool,
+    transmits: bool,
+    /// The project's own.
+    pub(crate) shader: Option<*const ShaderCode>,
+    pub(crate) topology: Topology,
+}
+
+impl Variant {
+    pub(crate) fn of(
+        mesh: MeshTraits,
+        material: &MaterialTraits,
+        deform: Deform,
+        role: Role,
+    ) -> Self {
+        let shades = role.shades();
+        let shader = material.shader.as_ref().filter(|it| shades || it.displaces());
+        let masked = material.masked && role != Role::Decal;
+        Self {
+            deform,
+            extra: mesh.extra && deform != Deform::Posed,
+            has_normals: role.is_lit() || shader.is_some(),
+            finish: match (shades, masked) {
+                (true, _) => mesh.finish,
+                (false, true) => Finish::Full,
+                (false, false) => Finish::Plain,
+            },
+            masked,
+            transmits: shades && material.transmits,
+            shader: shader.map(Arc::as_ptr),
+            topology: mesh.topology,
+        }
+    }
+
+    /// `scene` holds the features of the pass, and `shader` is the material's.
+    pub(crate) fn program(
+        self,
+        role: Role,
+        scene: &[&'static str],
+        shader: Option<&Arc<ShaderCode>>,
+    ) -> Program {
+        let own = self.shader.and(shader);
+        let mesh = features(&[
+            ("SHADED", self.has_normals),
+            ("SKINNED", self.deform == Deform::Skinned),
+            ("POSED", self.deform == Deform::Posed),
+            ("EXTRA", self.extra),
+            ("TEXTURED", self.finish == Finish::Textured),
+            ("FULL", self.finish >= Finish::Full),
+            ("LAYERED", self.finish == Finish::Layered),
+            ("MASKED", self.masked),
+            ("TRANSMITS", self.transmits),
+            ("CUSTOM", own.is_some()),
+            ("DISPLACED", own.is_some_and(|it| it.displaces())),
+            ("POINTS", self.topology == Topology::Points),
+            ("OVERDRAW", role == Role::Overdraw),
+        ]);
+        let shader = match role {
+            Role::Solid | Role::Blended => "surface",
+            Role::Decal => "decal",
+            Role::Shadow | Role::Prepass | Role::Depth | Role::Overdraw => "depth",
+        };
+        Program { shader, features: [scene, &mesh].concat(), own: own.cloned() }
+    }
+}
