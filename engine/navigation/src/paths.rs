@@ -108,7 +108,7 @@ impl Paths {
         let rate = |(node, polygon): (Node, &Polygon)| {
             let nearest = polygon.nearest(point);
             let (apart, rise) = (nearest.xz().distance_squared(point.xz()), nearest.y - point.y);
-            let weight = if rise > 0.0 { 4.0 } else { 2.0 };
+            let weight = if rise > 0.0 { 8.0 } else { 6.0 };
             let extra = handicap(polygon)?;
             let rating = apart + weight * rise * rise + extra * extra;
             (apart <= reach * reach && (-below..=above).contains(&rise))

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     Recipe,
-    samples::{DIRECTIONS, Grid, Stance},
+    samples::{DIRECTIONS, Grid, Stance, can_walk},
     terrain::{Gap, Terrain},
 };
 use crate::{Link, LinkKind, leap, profile::TILE};
@@ -64,14 +64,15 @@ impl Ledge<'_> {
         })
     }
 
-    /// Whether nothing too steep to walk over rises between a place on the ledge and the drop.
-    fn is_open(&mut self, top: Vec3) -> bool {
-        let (first, radius) =
-            ((top - self.edge).xz().dot(self.outwards), self.recipe.profile.radius());
-        let distances = (-2..=3).map(|step| step as f32 * radius / 3.0);
-        distances.filter(|it| *it > first).all(|distance| {
-            self.gap(distance).is_some_and(|gap| gap.footing.is_some() || gap.floor < top.y)
-        })
+    /// Whether a character walks from a place on the ledge to its edge, and nothing rises beyond that.
+    fn is_open(&mut self, top: (Vec3, Gap), brink: Option<(Vec3, Gap)>) -> bool {
+        let [from, to] = [Some(top), brink].map(|it| it.and_then(|(at, gap)| Stance::new(at.xz(), &gap)));
+        let (profile, level) = (&self.recipe.profile, self.edge.y);
+        from.zip(to).is_some_and(|(from, to)| can_walk(self.terrain, profile, &from, &to))
+            && [1.0, 2.0, 3.0].into_iter().all(|thirds| {
+                let gap = self.gap(thirds * profile.radius() / 3.0);
+                gap.is_some_and(|gap| gap.footing.is_some() || gap.floor < level)
+            })
     }
 
     fn find(&mut self, links: &mut Vec<Link>) -> Option<()> {
@@ -93,7 +94,7 @@ impl Ledge<'_> {
         if let Some(footing) = below.footing {
             let (foot, depth) =
                 (self.place(distance * radius, below.floor), top.y - footing.contact.y);
-            if depth <= down + 0.01 && self.is_open(top) {
+            if depth <= down + 0.01 && self.is_open((top, above), brink) {
                 links.push(link(LinkKind::Drop, top, foot));
             }
             let headroom = above.ceiling.min(beside.ceiling).min(below.ceiling) - top.y;

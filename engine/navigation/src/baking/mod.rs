@@ -3,6 +3,7 @@
 //! A capsule is set down at each point of a grid. Open cells are joined into rectangles, and what is
 //! left is thinned to threads. No step traces an outline or cuts it into triangles, so none can fail.
 
+mod bridges;
 mod cache;
 mod face;
 mod jumps;
@@ -164,9 +165,15 @@ fn bake(recipe: &Recipe, tile: IVec2, facets: &[Facet], areas: &[&Area]) -> Tile
     });
     let cost_at = |point| area_at(point).and_then(|area| area.cost).unwrap_or(1.0);
     let (mut pieces, covered) = rectangles::build(&grid, profile.radius(), cost_at);
-    let knots = threads::thin(&mut grid, &kept, &covered, is_near_open.clone());
+    let mut bridges = bridges::find(&mut terrain, profile, &grid, &kept);
+    let is_open = |point| area_at(point).is_none_or(|area: &&Area| area.cost.is_some());
+    bridges.retain(|ends| {
+        let [from, to] = ends.map(|it| grid.samples[it].stance.soles);
+        [0.25, 0.5, 0.75].into_iter().all(|share| is_open(from.lerp(to, share)))
+    });
+    let knots = threads::thin(&mut grid, &kept, &covered, is_near_open.clone(), &bridges);
     let is_fringe = |index: usize| is_near_open[index] && !grid.samples[index].is_squeezed;
-    threads::build(&grid, &mut pieces, knots, &covered, is_fringe, profile.cell(), cost_at);
+    threads::build(&grid, &mut pieces, (knots, &bridges), &covered, is_fringe, profile.cell(), cost_at);
 
     // Samples come row by row, so the first and the last that two things share are its ends.
     let (mut portals, mut rims) = (BTreeMap::new(), [(); 4].map(|()| BTreeMap::new()));

@@ -37,7 +37,7 @@ pub(super) struct Stance {
 }
 
 impl Stance {
-    fn new(point: Vec2, gap: &Gap) -> Option<Self> {
+    pub(super) fn new(point: Vec2, gap: &Gap) -> Option<Self> {
         Some(Self {
             soles: Vec3::new(point.x, gap.floor, point.y),
             footing: gap.footing?,
@@ -184,6 +184,26 @@ fn can_step(
     })
 }
 
+/// The same along a straight line of several cells, which is looked at every half cell.
+pub(super) fn can_walk(terrain: &mut Terrain, profile: &Profile, from: &Stance, to: &Stance) -> bool {
+    let count = (2.0 * from.soles.xz().distance(to.soles.xz()) / profile.cell()).ceil() as u32;
+    // In a dip between two edges, a walker that strays slips off.
+    let (mut last, lowest) = (*from, from.soles.y.min(to.soles.y) - profile.cell() / 2.0);
+    for step in 1..=count {
+        let mut find = |height: f32| {
+            let wanted = from.soles.lerp(to.soles, step as f32 / count as f32).xz();
+            let point = terrain.squeeze(wanted, height, profile.cell() / 3.0)?;
+            Stance::new(point, &terrain.stand(point, height, profile.step_height() + profile.cell())?)
+        };
+        let next = if step == count { Some(*to) } else { find(last.soles.y).or_else(|| find(to.soles.y)) };
+        match next.filter(|next| next.soles.y >= lowest && can_step(terrain, profile, &last, next, 1)) {
+            Some(next) => last = next,
+            None => return false,
+        }
+    }
+    true
+}
+
 impl Grid {
     pub(super) fn new(
         terrain: &mut Terrain,
@@ -245,6 +265,11 @@ impl Grid {
         let place = point + PAD;
         (place.min_element() >= 0 && place.max_element() < SIDE)
             .then(|| &self.columns[(place.y * SIDE + place.x) as usize])
+    }
+
+    /// The samples at a point.
+    pub(super) fn at(&self, point: IVec2) -> Range<usize> {
+        self.column(point).map_or(0..0, |it| it.0.clone())
     }
 
     fn connect(&mut self, terrain: &mut Terrain, profile: &Profile) {

@@ -66,6 +66,7 @@ pub(super) fn thin(
     kept: &[bool],
     covered: &[bool],
     mut is_near: Vec<bool>,
+    bridges: &[[usize; 2]],
 ) -> Vec<usize> {
     let mut loose = Vec::from_iter((0..kept.len()).filter(|it| kept[*it] && !covered[*it]));
     loose.sort_by_key(|it| rank(&grid.samples[*it]));
@@ -75,7 +76,7 @@ pub(super) fn thin(
             mark_near(&grid.samples, vec![index], &mut is_near);
             is_pinned[index] = true;
         }
-        is_pinned[index] |= is_gate(&grid.samples, &grid.samples[index]);
+        is_pinned[index] |= is_gate(&grid.samples, &grid.samples[index]) || bridges.as_flattened().contains(&index);
     }
     loop {
         let count = loose.len();
@@ -122,7 +123,7 @@ fn loose_steps(samples: &[Sample], pieces: &Pieces, covered: &[bool], index: usi
 pub(super) fn build(
     grid: &Grid,
     pieces: &mut Pieces,
-    mut knots: Vec<usize>,
+    (mut knots, bridges): (Vec<usize>, &[[usize; 2]]),
     covered: &[bool],
     is_fringe: impl Fn(usize) -> bool,
     cell: f32,
@@ -151,7 +152,7 @@ pub(super) fn build(
     };
     // A thread runs on through a sample that only passes the way on.
     let passes_on = Vec::from_iter(knots.iter().zip(&steps).map(|(&it, steps)| {
-        steps.len() == 2
+        steps.len() == 2 && !bridges.as_flattened().contains(&it)
             && !covered[it]
             && samples[it].point.x % TILE != 0
             && samples[it].point.y % TILE != 0
@@ -159,6 +160,7 @@ pub(super) fn build(
     for (&knot, _) in knots.iter().zip(&steps).filter(|it| !covered[*it.0] && it.1.is_empty()) {
         add(&[knot]);
     }
+    bridges.iter().for_each(|ends| add(ends));
     let (ends, rest): (Vec<_>, Vec<_>) = (0..knots.len()).partition(|it| !passes_on[*it]);
     for start in ends.into_iter().chain(rest) {
         while let Some(first) = steps[start].pop() {

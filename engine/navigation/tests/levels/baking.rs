@@ -141,3 +141,24 @@ fn a_road_of_three_kilometres_is_one_straight_line_and_too_much_ground_is_refuse
     let error = site.navigation.update(&site.world, &mut site.physics).unwrap_err();
     assert!(error.to_string().contains("a square of 2147 m"), "{error}");
 }
+
+#[test]
+fn a_sunken_ball_is_climbed_exactly_if_a_character_climbs_it() {
+    // Where a capsule first meets them, they slope by 46 and by 57 degrees.
+    for (height, climbs) in [(0.73, true), (1.1, false)] {
+        let mut site = Site::with_floor(14.0);
+        site.solid(ShapeKind::Sphere, ColliderShape::Sphere, [0.0, height - 4.0, 0.0], [4.0; 3]);
+        assert_eq!(site.walks(Vec3::new(5.0, 0.0, 1.0), Vec3::Y * height), climbs, "{height}");
+    }
+}
+
+#[test]
+fn a_tread_that_is_too_narrow_for_samples_is_still_a_way_along_itself() {
+    for yaw in (0..12).map(|it| it as f32 * 0.13) {
+        let (mut site, turn) = (Site::with_floor(20.0), Quat::from_rotation_y(yaw));
+        site.solid(ShapeKind::Stairs, ColliderShape::Mesh, [0.0; 3], [3.0, 2.9, 4.2]);
+        site.turn_all(turn);
+        let [from, to] = [-1.1, 1.1].map(|x| turn * Vec3::new(x, 1.45, 0.47));
+        assert!(site.walks(from, to) && site.walks(to, from), "{yaw}");
+    }
+}
