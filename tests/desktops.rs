@@ -196,9 +196,7 @@ fn under_wayland_the_pointer_is_locked_and_still_turns_the_view() {
         Outcome::of(Command::new("xdotool").args(line.split(' ')).env("DISPLAY", &server.display))
     };
     wait_until("the pointer is locked", || {
-        xdotool(
-            "search --name Weston mousemove --window %1 200 150 windowfocus %1 click 1 mousemove_relative 1 1",
-        );
+        xdotool("mousemove 200 150 click 1 mousemove_relative 1 1");
         log().contains(".locked()")
     });
     wait_until("the view has turned", || {

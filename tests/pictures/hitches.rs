@@ -7,7 +7,7 @@ use riposte_render::{Quality, Renderer, View};
 use serde_json::json;
 
 use super::{sun, white_floor};
-use crate::support::{Sandbox, Studio, entity, repository};
+use crate::support::{Sandbox, Studio, entity, models, repository};
 
 struct Screen {
     painter: UiPainter,
@@ -81,21 +81,26 @@ fn replay_a_fight(quality: Quality) {
 #[test]
 fn what_a_script_brings_into_a_bare_scene_makes_no_pipeline() {
     let sandbox = Sandbox::new();
-    sandbox.write("m.glb", crate::support::models::ADVENTURER);
+    let mut hairy = models::ribbon(16, 12, 1.0);
+    models::primitive(&mut hairy)["material"] = 0.into();
+    hairy.add("materials", json!({ "alphaMode": "MASK" }));
+    sandbox.write("m.glb", models::ADVENTURER).model("hairy.glb", &hairy);
     sandbox.add(&[
         white_floor(),
         sun([1.0, -1.0, 0.0], 1.0),
         entity("Late", [0.0; 3], json!({ "environment": {} })),
+        entity("Later", [0.0; 3], json!({})),
     ]);
     let (mut play, mut screen) = (sandbox.play(), Screen::new(Quality::Medium));
     let before = screen.show(&mut play.game);
     play.set("Late", "environment", json!({ "fog": 0.1, "vignette": 0.5 }));
     play.set("Late", "model", json!({ "path": "m.glb" }));
+    play.set("Later", "model", json!({ "path": "hairy.glb" }));
     for component in ["point_light", "particles", "decal"] {
         play.set("Late", component, json!({}));
     }
     let after = screen.show(&mut play.run(20).game);
     let statistics = screen.studio.renderer.statistics();
-    assert!(statistics.lights == 1 && statistics.models == 2, "{statistics:?}");
+    assert!(statistics.lights == 1 && statistics.models == 3, "{statistics:?}");
     assert_eq!(after.pipelines, before.pipelines);
 }

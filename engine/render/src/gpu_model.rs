@@ -39,6 +39,8 @@ struct GpuModel {
     primitives: Vec<Rc<GpuPrimitive>>,
     is_small: bool,
     is_whole: bool,
+    /// Whether it waits for its pipelines.
+    is_held: bool,
 }
 
 impl GpuModel {
@@ -89,6 +91,21 @@ impl GpuModels {
 
     pub(crate) fn count(&self) -> usize {
         self.by_model.len()
+    }
+
+    /// Keeps a model that has just arrived out of pictures, unless it is small.
+    pub(crate) fn hold(&mut self, model: &Arc<Model>) {
+        if let Some(uploaded) = self.by_model.get_mut(&Arc::as_ptr(model)) {
+            uploaded.is_held = !uploaded.is_small;
+        }
+    }
+
+    pub(crate) fn release_all(&mut self) {
+        self.by_model.values_mut().for_each(|model| model.is_held = false);
+    }
+
+    pub(crate) fn knows(&self, model: &Arc<Model>) -> bool {
+        self.by_model.contains_key(&Arc::as_ptr(model))
     }
 
     /// How many textures and primitives one of the models still lacks.
@@ -142,6 +159,9 @@ impl GpuModels {
 
     /// In the order of [`Model::primitives`]; none until all of the model has been uploaded.
     pub(crate) fn primitives(&self, model: &Arc<Model>) -> Option<&[Rc<GpuPrimitive>]> {
-        self.by_model.get(&Arc::as_ptr(model)).filter(|it| it.is_whole).map(|it| &it.primitives[..])
+        self.by_model
+            .get(&Arc::as_ptr(model))
+            .filter(|it| it.is_whole && !it.is_held)
+            .map(|it| &it.primitives[..])
     }
 }

@@ -71,16 +71,21 @@ impl Needs {
         }
     }
 
-    /// For what scripts usually spawn: shapes and plain models.
+    /// For what scripts usually spawn: shapes, props, and characters with faces and hair.
     pub(crate) fn add_usual(&mut self) {
         let mut material = Material::default();
-        let solid = MaterialTraits::of(&material);
-        material.alpha = AlphaMode::Blend;
-        for finish in [Finish::Plain, Finish::Textured, Finish::Full] {
-            let mesh = MeshTraits { finish, extra: false, topology: Topology::Triangles };
-            self.add(mesh, &solid, Deform::Rigid);
-            self.add(mesh, &solid, Deform::Skinned);
-            self.add(mesh, &MaterialTraits::of(&material), Deform::Rigid);
+        for alpha in [AlphaMode::Opaque, AlphaMode::Blend, AlphaMode::Mask(0.5)] {
+            material.alpha = alpha;
+            let traits = MaterialTraits::of(&material);
+            for finish in [Finish::Plain, Finish::Textured, Finish::Full] {
+                let finish = if traits.masked { Finish::Full } else { finish };
+                let mesh = |extra| MeshTraits { finish, extra, topology: Topology::Triangles };
+                self.add(mesh(false), &traits, Deform::Rigid);
+                self.add(mesh(false), &traits, Deform::Skinned);
+                if !traits.blends {
+                    self.add(mesh(true), &traits, Deform::Skinned);
+                }
+            }
         }
     }
 

@@ -12,7 +12,7 @@ use crate::{
     passes::{self, Lit, Recorder, Tools},
     plan::{Plan, Request},
     quality::Budget,
-    scene::{Runs, Scene},
+    scene::{Drawable, Runs, Scene},
     shaders::{Compiler, Features},
     stills::Stills,
 };
@@ -168,7 +168,7 @@ impl Renderer {
     }
 
     /// As [`draw`](Self::draw), at its [scale](Self::set_scale). A large model that is new is
-    /// uploaded over several frames, and appears once it is whole.
+    /// uploaded over several frames, and appears once it is whole and its pipelines are compiled.
     pub fn draw_in_play(
         &mut self,
         frame: &mut Frame,
@@ -206,13 +206,52 @@ impl Renderer {
         light.ok_or_else(|| riposte_gpu::Error::Unsupported("no light has been drawn".into()))
     }
 
+    /// Uploads what entities need, and starts the pipelines of what is new. With an `allowance`, a large
+    /// model stays out of pictures until both are done. Returns how much is left.
+    fn admit(
+        &mut self,
+        frame: &mut Frame,
+        loose: &[Drawable],
+        mut allowance: usize,
+    ) -> Result<usize> {
+        let (device, may_wait) = (frame.device(), allowance < usize::MAX);
+        if !may_wait || device.pipelines_pending() == 0 {
+            self.models.release_all();
+        }
+        let (mut waiting, mut last) = (FxHashMap::default(), None);
+        for &(_, visual, ..) in loose {
+            let model = visual.model();
+            if last.replace(Arc::as_ptr(model)) == last && visual.repainted().is_empty() {
+                continue;
+            }
+            let is_first = !self.models.knows(model);
+            if self.models.ensure(frame, visual, &mut allowance)?
+                && let Some(features) = &self.prepared
+            {
+                let mut needs = Needs::default();
+                needs.add_visual(visual);
+                needs
+                    .meshes(features, &self.budget)
+                    .into_iter()
+                    .for_each(|need| self.tools.meshes.prepare(need));
+                if is_first && may_wait && device.pipelines_pending() > 0 {
+                    self.models.hold(model);
+                }
+            }
+            if self.models.primitives(model).is_none() {
+                waiting.insert(Arc::as_ptr(model), self.models.steps_left(model));
+            }
+        }
+        Ok(waiting.values().sum())
+    }
+
     /// `allowance` is how many bytes it may upload, besides the last piece that it begins.
     fn record(
         &mut self,
         frame: &mut Frame,
         request: Request,
         goal: Goal,
-        mut allowance: usize,
+        allowance: usize,
     ) -> Result<Option<Rc<Image>>> {
         let Self { models, stills, tools, .. } = self;
         // The maps are right only for the picture that directly follows the one that has left them.
@@ -222,19 +261,8 @@ impl Renderer {
         tools.prune();
         let drawables = request.world.ecs.view();
         let mut loose = stills.loose(&drawables);
-        let (mut needs, mut waiting, mut last) = (Needs::default(), FxHashMap::default(), None);
-        for &(_, visual, ..) in &loose {
-            let model = visual.model();
-            if last.replace(Arc::as_ptr(model)) == last && visual.repainted().is_empty() {
-                continue;
-            }
-            if models.ensure(frame, visual, &mut allowance)? && self.prepares {
-                needs.add_visual(visual);
-            }
-            if models.primitives(model).is_none() {
-                waiting.insert(Arc::as_ptr(model), models.steps_left(model));
-            }
-        }
+        let backlog = self.admit(frame, &loose, allowance)?;
+        let Self { models, stills, tools, .. } = self;
         if !request.aids.without_shortcuts {
             stills.settle(frame, models, &drawables, &mut loose)?;
         }
@@ -246,7 +274,7 @@ impl Renderer {
         self.statistics = Statistics {
             models: models.count(),
             still: stills.count(),
-            backlog: waiting.values().sum(),
+            backlog,
             ..plan.statistics()
         };
 
@@ -255,16 +283,16 @@ impl Renderer {
             Goal::Readiness(format) => format,
             Goal::Light => Format::SRGB,
         };
-        if self.prepares {
-            let features = plan.features();
-            if self.prepared.replace(features.clone()) != self.prepared {
-                needs.add_world(request.world);
-                needs.add_usual();
-                tools.prepare(&plan, &features, format)?;
-            }
-            for need in needs.meshes(&features, &plan.budget) {
-                tools.meshes.prepare(need);
-            }
+        let features = plan.features();
+        if self.prepares && self.prepared.replace(features.clone()) != self.prepared {
+            let mut needs = Needs::default();
+            needs.add_world(request.world);
+            needs.add_usual();
+            needs
+                .meshes(&features, &plan.budget)
+                .into_iter()
+                .for_each(|need| tools.meshes.prepare(need));
+            tools.prepare(&plan, &features, format)?;
         }
         if let Goal::Readiness(_) = goal {
             return Ok(None);

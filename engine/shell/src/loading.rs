@@ -31,9 +31,10 @@ pub(crate) struct Loading {
 impl Loading {
     const UNKNOWN: usize = usize::MAX;
 
-    pub(crate) fn new(preload: Preload) -> Self {
+    /// With no `preload`, only the GPU has work to do.
+    pub(crate) fn new(preload: Option<Preload>) -> Self {
         Self {
-            preload: Some(preload),
+            preload,
             left: Self::UNKNOWN.into(),
             most_left: 0,
             progress: 0.0,

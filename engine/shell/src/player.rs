@@ -54,7 +54,7 @@ pub(crate) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub(crate) fn new(project: Project, preload: Preload, start: Start<'a>) -> Self {
-        let (loading, images) = (Some(Loading::new(preload)), Images::default());
+        let (loading, images) = (Some(Loading::new(Some(preload))), Images::default());
         let mut player = Self {
             start: Some(start),
             run: None,
@@ -114,7 +114,12 @@ impl App for Player<'_> {
         self.loading.take_if(|it| it.is_done());
         match (&mut self.run, &self.loading) {
             (Some(Ok(run)), None) => {
-                self.loading = run.playing.advance(context, area, run.last_tick).map(Loading::new)
+                let (quality, preload) =
+                    (run.quality(), run.playing.advance(context, area, run.last_tick));
+                // Another quality has other pipelines, and uploads all again.
+                if preload.is_some() || run.quality() != quality {
+                    self.loading = Some(Loading::new(preload));
+                }
             }
             (Some(Ok(run)), Some(_)) => run.playing.wait(context, area),
             _ => {}

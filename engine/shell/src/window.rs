@@ -72,6 +72,8 @@ struct Open {
     asked_at: Option<Instant>,
     /// Whether the display says when to draw, as Wayland's does.
     is_paced: bool,
+    /// Whether its latest try to draw has failed. No display asks again after that.
+    has_failed: bool,
     place: WindowPlace,
     /// Whether the cursor is wanted, and has not been got yet.
     is_grab_due: bool,
@@ -110,6 +112,7 @@ impl Open {
             earliest: Instant::now(),
             asked_at: None,
             is_paced,
+            has_failed: false,
             place,
             is_grab_due: false,
             window,
@@ -194,7 +197,6 @@ impl Open {
         }
 
         self.screen.update_textures(output.textures_delta);
-        let mut shown = true;
         if is_drawn {
             let (size, scale) = (self.window.inner_size().into(), output.pixels_per_point);
             let notifies = self.is_paced && app.display().vsync;
@@ -203,14 +205,17 @@ impl Open {
                     self.window.pre_present_notify()
                 }
             };
-            shown = self.screen.show(
+            self.has_failed = !self.screen.show(
                 size,
                 app,
                 (context.tessellate(output.shapes, scale), scale),
                 notify,
             )?;
+        } else {
+            self.window.request_redraw();
         }
-        self.next_frame = Instant::now().checked_add(if shown { delay } else { RETRY_INTERVAL });
+        self.next_frame =
+            Instant::now().checked_add(if self.has_failed { RETRY_INTERVAL } else { delay });
         self.asked_at = (!is_drawn).then(Instant::now);
         // While an edge is dragged, Windows runs a loop of its own, and only asks to draw.
         self.ask_to_draw_if_due();
@@ -281,7 +286,8 @@ impl ApplicationHandler for Shell<'_> {
         let is_hidden = open.asked_at.is_some() && open.due().is_some_and(|due| due <= now);
         open.ask_to_draw_if_due();
         if is_hidden {
-            self.frame(events, false);
+            let is_drawn = open.has_failed;
+            self.frame(events, is_drawn);
         }
         let due = self.open.as_ref().and_then(Open::due);
         events.set_control_flow(ControlFlow::WaitUntil(

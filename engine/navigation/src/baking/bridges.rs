@@ -19,7 +19,9 @@ fn patches(grid: &Grid) -> Vec<usize> {
         while let Some(index) = waiting.pop() {
             if numbers[index] == usize::MAX {
                 numbers[index] = first;
-                waiting.extend(grid.samples[index].neighbours().filter(|it| numbers[*it] == usize::MAX));
+                waiting.extend(
+                    grid.samples[index].neighbours().filter(|it| numbers[*it] == usize::MAX),
+                );
             }
         }
     }
@@ -27,12 +29,18 @@ fn patches(grid: &Grid) -> Vec<usize> {
 }
 
 /// Pairs of the `kept` samples, the shortest first, and none between patches that are joined already.
-pub(super) fn find(terrain: &mut Terrain, profile: &Profile, grid: &Grid, kept: &[bool]) -> Vec<[usize; 2]> {
+pub(super) fn find(
+    terrain: &mut Terrain,
+    profile: &Profile,
+    grid: &Grid,
+    kept: &[bool],
+) -> Vec<[usize; 2]> {
     let (samples, mut patches, mut pairs) = (&grid.samples, patches(grid), Vec::new());
     let is_on_rim = |index: &usize| kept[*index] && samples[*index].neighbours().count() < 8;
     for from in (0..samples.len()).filter(is_on_rim) {
         let (point, soles) = (samples[from].point, samples[from].stance.soles);
-        let near = each_in([point - IVec2::new(LONGEST, 0), point + LONGEST]).flat_map(|it| grid.at(it));
+        let near =
+            each_in([point - IVec2::new(LONGEST, 0), point + LONGEST]).flat_map(|it| grid.at(it));
         for to in near.filter(|to| *to > from && patches[*to] != patches[from]).filter(is_on_rim) {
             let way = samples[to].stance.soles - soles;
             if way.y.abs() <= profile.step_height() {
@@ -43,8 +51,12 @@ pub(super) fn find(terrain: &mut Terrain, profile: &Profile, grid: &Grid, kept: 
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut bridges = Vec::new();
     for (_, ends) in pairs {
-        let ([own, other], [from, to]) = (ends.map(|it| patches[it]), ends.map(|it| &samples[it].stance));
-        if own != other && can_walk(terrain, profile, from, to) && can_walk(terrain, profile, to, from) {
+        let ([own, other], [from, to]) =
+            (ends.map(|it| patches[it]), ends.map(|it| &samples[it].stance));
+        if own != other
+            && can_walk(terrain, profile, from, to)
+            && can_walk(terrain, profile, to, from)
+        {
             patches.iter_mut().filter(|it| **it == other).for_each(|it| *it = own);
             bridges.push(ends);
         }

@@ -66,7 +66,8 @@ impl Ledge<'_> {
 
     /// Whether a character walks from a place on the ledge to its edge, and nothing rises beyond that.
     fn is_open(&mut self, top: (Vec3, Gap), brink: Option<(Vec3, Gap)>) -> bool {
-        let [from, to] = [Some(top), brink].map(|it| it.and_then(|(at, gap)| Stance::new(at.xz(), &gap)));
+        let [from, to] =
+            [Some(top), brink].map(|it| it.and_then(|(at, gap)| Stance::new(at.xz(), &gap)));
         let (profile, level) = (&self.recipe.profile, self.edge.y);
         from.zip(to).is_some_and(|(from, to)| can_walk(self.terrain, profile, &from, &to))
             && [1.0, 2.0, 3.0].into_iter().all(|thirds| {

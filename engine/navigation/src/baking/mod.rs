@@ -173,7 +173,15 @@ fn bake(recipe: &Recipe, tile: IVec2, facets: &[Facet], areas: &[&Area]) -> Tile
     });
     let knots = threads::thin(&mut grid, &kept, &covered, is_near_open.clone(), &bridges);
     let is_fringe = |index: usize| is_near_open[index] && !grid.samples[index].is_squeezed;
-    threads::build(&grid, &mut pieces, (knots, &bridges), &covered, is_fringe, profile.cell(), cost_at);
+    threads::build(
+        &grid,
+        &mut pieces,
+        (knots, &bridges),
+        &covered,
+        is_fringe,
+        profile.cell(),
+        cost_at,
+    );
 
     // Samples come row by row, so the first and the last that two things share are its ends.
     let (mut portals, mut rims) = (BTreeMap::new(), [(); 4].map(|()| BTreeMap::new()));

@@ -185,7 +185,12 @@ fn can_step(
 }
 
 /// The same along a straight line of several cells, which is looked at every half cell.
-pub(super) fn can_walk(terrain: &mut Terrain, profile: &Profile, from: &Stance, to: &Stance) -> bool {
+pub(super) fn can_walk(
+    terrain: &mut Terrain,
+    profile: &Profile,
+    from: &Stance,
+    to: &Stance,
+) -> bool {
     let count = (2.0 * from.soles.xz().distance(to.soles.xz()) / profile.cell()).ceil() as u32;
     // In a dip between two edges, a walker that strays slips off.
     let (mut last, lowest) = (*from, from.soles.y.min(to.soles.y) - profile.cell() / 2.0);
@@ -193,10 +198,16 @@ pub(super) fn can_walk(terrain: &mut Terrain, profile: &Profile, from: &Stance, 
         let mut find = |height: f32| {
             let wanted = from.soles.lerp(to.soles, step as f32 / count as f32).xz();
             let point = terrain.squeeze(wanted, height, profile.cell() / 3.0)?;
-            Stance::new(point, &terrain.stand(point, height, profile.step_height() + profile.cell())?)
+            Stance::new(
+                point,
+                &terrain.stand(point, height, profile.step_height() + profile.cell())?,
+            )
         };
-        let next = if step == count { Some(*to) } else { find(last.soles.y).or_else(|| find(to.soles.y)) };
-        match next.filter(|next| next.soles.y >= lowest && can_step(terrain, profile, &last, next, 1)) {
+        let next =
+            if step == count { Some(*to) } else { find(last.soles.y).or_else(|| find(to.soles.y)) };
+        match next
+            .filter(|next| next.soles.y >= lowest && can_step(terrain, profile, &last, next, 1))
+        {
             Some(next) => last = next,
             None => return false,
         }

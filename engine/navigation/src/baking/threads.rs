@@ -76,7 +76,8 @@ pub(super) fn thin(
             mark_near(&grid.samples, vec![index], &mut is_near);
             is_pinned[index] = true;
         }
-        is_pinned[index] |= is_gate(&grid.samples, &grid.samples[index]) || bridges.as_flattened().contains(&index);
+        is_pinned[index] |=
+            is_gate(&grid.samples, &grid.samples[index]) || bridges.as_flattened().contains(&index);
     }
     loop {
         let count = loose.len();
@@ -152,7 +153,8 @@ pub(super) fn build(
     };
     // A thread runs on through a sample that only passes the way on.
     let passes_on = Vec::from_iter(knots.iter().zip(&steps).map(|(&it, steps)| {
-        steps.len() == 2 && !bridges.as_flattened().contains(&it)
+        steps.len() == 2
+            && !bridges.as_flattened().contains(&it)
             && !covered[it]
             && samples[it].point.x % TILE != 0
             && samples[it].point.y % TILE != 0
