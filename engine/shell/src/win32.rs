@@ -9,6 +9,20 @@ use windows_sys::Win32::{
         WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND, MessageBoxW},
     },
 };
+use winit::{
+    platform::windows::WindowExtWindows,
+    window::{Icon, Window},
+};
+
+/// egui sets only the small one, in the title bar.
+pub(crate) fn set_taskbar_icon(window: &Window, commands: &[egui::ViewportCommand]) {
+    for command in commands {
+        if let egui::ViewportCommand::Icon(Some(icon)) = command {
+            window
+                .set_taskbar_icon(Icon::from_rgba(icon.rgba.clone(), icon.width, icon.height).ok());
+        }
+    }
+}
 
 pub(crate) fn attach_console() {
     // SAFETY: It takes no pointer, and only fails where the parent has no console.

@@ -179,6 +179,8 @@ impl Open {
             own.map_or((Vec::new(), Duration::MAX), |own| (own.commands, own.repaint_delay));
         let closes = commands.contains(&ViewportCommand::Close)
             || (asked_to_close && !commands.contains(&ViewportCommand::CancelClose));
+        #[cfg(windows)]
+        crate::win32::set_taskbar_icon(&self.window, &commands);
         commands.retain(|command| {
             let ViewportCommand::CursorGrab(mode) = command else { return true };
             self.is_grab_due = *mode != CursorGrab::None;
