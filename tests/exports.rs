@@ -399,7 +399,7 @@ fn an_export_has_a_required_folder_outside_scripts_and_none_that_a_word_spells()
 fn an_export_has_every_shader_that_its_scenes_draw_with() {
     let (project, server) = (Sandbox::from_template("demo"), Xvfb::start());
     pack(project.write(PLAYER, ""), &[]).json();
-    let translated = |scene: &str| {
+    let translated = |scene: &str, quality: &str| {
         let (mut command, cache) = (player(), tempfile::tempdir().unwrap());
         command
             .arg(project.root.join("../out/game"))
@@ -411,18 +411,21 @@ fn an_export_has_every_shader_that_its_scenes_draw_with() {
             "--ticks",
             "20",
             "--quality",
-            "medium",
+            quality,
             "--json",
             "--scene",
         ]);
         Outcome::of(command.arg(format!("assets/scenes/{scene}.scene.json"))).json()["shaders_translated"].as_u64().unwrap()
     };
-    assert_eq!([translated("house"), translated("cove")], [0, 0]);
+    assert_eq!(
+        [translated("house", "medium"), translated("cove", "medium"), translated("title", "low")],
+        [0; 3]
+    );
     let path = project.root.join("../out/game/export.shaders");
     let mut damaged = fs::read(&path).unwrap();
     damaged[1000] ^= 1;
     fs::write(path, damaged).unwrap();
-    assert!(translated("title") > 20);
+    assert!(translated("title", "low") > 20);
 }
 
 #[test]

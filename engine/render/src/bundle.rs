@@ -17,21 +17,22 @@ use crate::{
     passes::{skinning, transparent},
     plan::lit_features,
     quality::Budget,
+    scene::Drawable,
     shaders::{Features, Program},
     surroundings::Surroundings,
 };
 
-/// Each shader that covers its target, with the features that play can turn on and off.
+/// Each shader that covers its target, with some features, and with those that may be on or off.
 const SCREENS: &[(&str, &[&str], &[&str])] = &[
     ("bloom", &[], &["FIRST", "UP"]),
     ("depth_copy", &[], &["HALF"]),
     ("occlusion", &[], &["BLUR"]),
     ("prefilter", &[], &["PANORAMA"]),
     ("resolve", &[], &[]),
-    ("sky", &["FOG"], &["CLOUDS"]),
-    ("sky", &["FOG", "PANORAMA"], &[]),
-    ("tone_map", &["GRADED"], &["BLOOM", "NEUTRAL"]),
-    ("tone_map", &["GRADED", "FILMIC"], &["BLOOM"]),
+    ("sky", &[], &["FOG", "CLOUDS"]),
+    ("sky", &["PANORAMA"], &["FOG"]),
+    ("tone_map", &[], &["GRADED", "BLOOM", "NEUTRAL"]),
+    ("tone_map", &["FILMIC"], &["GRADED", "BLOOM"]),
     ("upscale", &[], &[]),
 ];
 
@@ -52,13 +53,21 @@ impl ShaderBundle {
     /// Adds its lighting too.
     pub fn add_scene(&mut self, world: &World) {
         self.add_models(world);
-        let (view, aids) = (View::of(world), Aids::default());
-        let lighting =
-            Lighting::read((world, &[]), view.eye.position, &Sight::new(&view, 1.0).frustum, &aids);
+        let (view, aids, mut drawables) =
+            (View::of(world), Aids::default(), world.ecs.query::<Drawable>());
+        let all = Vec::from_iter(&mut drawables);
+        let lighting = Lighting::read(
+            (world, &all),
+            view.eye.position,
+            &Sight::new(&view, 1.0).frustum,
+            &aids,
+        );
         let surroundings =
             Surroundings::read(world, (&lighting.environment, view.eye.position), &aids, None);
-        for (quality, _) in Quality::ALL {
-            let budget = Budget { is_steady: true, ..quality.budget() };
+        let steady =
+            Quality::ALL.iter().map(|(quality, _)| Budget { is_steady: true, ..quality.budget() });
+        // The last is a software driver's.
+        for budget in steady.chain([Quality::Low.budget()]) {
             self.scenes
                 .insert(lit_features(&lighting, &surroundings, &budget, (&view, None)), budget);
         }
