@@ -130,6 +130,15 @@ impl Thumbnails {
         texture.as_ref().map(|it| (it.id(), it.size_vec2()))
     }
 
+    /// Waits for those that have been asked for, since each asks for a frame when it is ready.
+    #[cfg(test)]
+    pub(crate) fn finish(&mut self) {
+        if let Some(Worker { requests, results: _open, thread }) = self.worker.take() {
+            drop(requests);
+            thread.join().unwrap();
+        }
+    }
+
     /// Returns whether there was any.
     pub(crate) fn forget_stale(&mut self) -> bool {
         self.known.extract_if(|_, (stamp, _)| stamp.is_stale()).count() > 0

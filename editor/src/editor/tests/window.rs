@@ -72,7 +72,9 @@ fn an_idle_editor_asks_for_no_frame_in_any_pane() {
         .click("Code")
         .poll();
     for pane in ["Console", "Graph", "Viewport", "Timeline", "Tests", "Profiler"] {
-        driver.click(&format!("{pane} pane")).poll().ui.run_steps(60);
+        let window = driver.click(&format!("{pane} pane")).poll().ui.state_mut();
+        window.editor.as_mut().unwrap().panes.assets.thumbnails.finish();
+        driver.ui.run_steps(60);
         assert_eq!(
             driver.ui.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay,
             std::time::Duration::MAX,
