@@ -55,6 +55,11 @@ fn each_kind_of_damage_is_refused_with_its_cause() {
         (changed("/bufferViews/0/byteOffset", json!(u64::MAX)), "is larger than its buffer"),
         (changed("/skins/0/joints", json!([2, 3])), "names joint 2, which is out of range"),
         (changed("/skins/0/joints", json!([2, 3, 99])), "node 99 does not exist"),
+        (changed("/nodes/1/mesh", json!(1_u64 << 32)), "does not exist"),
+        (
+            changed("/meshes/0/primitives/0/attributes/POSITION", json!(1_u64 << 32)),
+            "does not exist",
+        ),
         (changed("/buffers/0/uri", json!("gone.bin")), "gone.bin: no such file"),
         (changed("/buffers/0/uri", json!("http://localhost/a.bin")), "is not a relative path"),
         (changed("/asset/version", json!("1.0")), "export it as glTF 2.0"),
@@ -70,7 +75,7 @@ fn each_kind_of_damage_is_refused_with_its_cause() {
 }
 
 /// Set `RIPOSTE_FUZZ_ROUNDS` for a longer run.
-fn rounds() -> u64 {
+pub(crate) fn rounds() -> u64 {
     env::var("RIPOSTE_FUZZ_ROUNDS").map_or(3000, |rounds| rounds.parse().unwrap())
 }
 
@@ -124,7 +129,7 @@ fn mutate(value: &mut Value, random: &mut Rng) {
     }
 }
 
-fn scramble(bytes: &mut [u8], random: &mut Rng) {
+pub(crate) fn scramble(bytes: &mut [u8], random: &mut Rng) {
     for _ in 0..random.u8(1..4) {
         // Headers are where the sizes are.
         let reach = if random.bool() { bytes.len() } else { bytes.len().min(160) };
@@ -155,7 +160,7 @@ fn rich_model() -> Gltf {
 }
 
 /// Loads a model and, if it is accepted, uses all of it. Returns whether it was.
-fn exercise(folder: &std::path::Path, file: &str) -> bool {
+pub(crate) fn exercise(folder: &std::path::Path, file: &str) -> bool {
     let assets = Assets::new(Project::loose(folder).unwrap());
     let Ok(model) = assets.model(file) else { return false };
     let clips =
@@ -168,7 +173,7 @@ fn exercise(folder: &std::path::Path, file: &str) -> bool {
 }
 
 /// Runs a case for each seed, and checks that the cases were neither all accepted nor all refused.
-fn fuzz(rounds: u64, case: impl Fn(&mut Rng) -> bool) {
+pub(crate) fn fuzz(rounds: u64, case: impl Fn(&mut Rng) -> bool) {
     let run = |seed| {
         panic::catch_unwind(panic::AssertUnwindSafe(|| case(&mut Rng::with_seed(seed))))
             .unwrap_or_else(|_| panic!("seed {seed}"))

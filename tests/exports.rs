@@ -13,7 +13,8 @@ use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
 use crate::{
     commands::player,
     support::{
-        Outcome, Sandbox, assert_contains, entity, repository, riposte, wait_until, xvfb::Xvfb,
+        Outcome, Sandbox, assert_contains, entity, models, repository, riposte, wait_until,
+        xvfb::Xvfb,
     },
 };
 
@@ -458,4 +459,38 @@ fn a_player_for_macos_becomes_an_application_that_finds_its_game() {
         Command::new(executable).args(["--headless", "--ticks", "3", "--json"]).current_dir("/"),
     );
     assert_eq!(played.json()["ticks"], 3);
+}
+
+#[test]
+fn an_export_has_an_override_s_file_and_nothing_that_a_name_or_a_label_spells() {
+    let project = template();
+    for name in ["named", "shown", "given"] {
+        project.model(&format!("assets/{name}.glb"), &models::sliders());
+    }
+    let components = json!({
+        "model": { "path": "assets/models/adventurer.glb" },
+        "animator": { "clip": "Idle", "clips": { "Idle": "assets/used.glb#Run" } },
+    });
+    project
+        .write("assets/used.glb", models::ADVENTURER)
+        .data("assets/used.import.json", json!({ "scale": 2 }));
+    project.add(&[
+        entity("assets/named.glb", [0.0; 3], components),
+        entity("Sign", [0.0; 3], json!({ "widget": { "text": "assets/shown.glb" } })),
+        entity("Maker", [0.0; 3], json!({ "script": { "path": "scripts/maker.lua", "properties": { "what": "assets/given.glb" } } })),
+    ]);
+    project.script("scripts/maker.lua", "M.properties = { what = '' }");
+    let export = pack(&project, &[]).json();
+    for (file, list) in [
+        ("used.glb", "files"),
+        ("used.import.json", "files"),
+        ("given.glb", "files"),
+        ("named.glb", "left_out"),
+        ("shown.glb", "left_out"),
+    ] {
+        assert!(
+            export[list].as_array().unwrap().contains(&format!("assets/{file}").into()),
+            "{file}"
+        );
+    }
 }

@@ -333,7 +333,7 @@ fn an_edited_graph_reloads_in_its_state_and_a_broken_edit_changes_nothing() {
     let mut play = with_graph(graph("slow")).play();
     play.parameter("E", "go", Flag(true)).run(2).sandbox.data("g.graph.json", graph("at2"));
     play.assets.reload_changed();
-    assert_close(play.run(1).joint("E", "a").x, 2.0, 1e-6);
+    assert_close(play.run(13).joint("E", "a").x, 2.0, 1e-6);
 
     play.sandbox.write("g.graph.json", "{\n\"version\": 1,,");
     play.assets.reload_changed();

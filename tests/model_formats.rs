@@ -192,3 +192,67 @@ fn an_unknown_extension_warns_once_or_is_refused_by_name() {
         .command(&["inspect", "m.glb"])
         .assert_refused(&["m.glb: requires ACME_sparkle"]);
 }
+
+#[test]
+fn the_later_meshopt_extension_has_a_newer_codec_and_a_filter_for_colours() {
+    let mut gltf = meshopt_square();
+    let colors = meshopt::encode_filter_color::<u8>(&[[1.0, 0.5, 0.0, 1.0]; 4], 8);
+    let view = gltf.view(&meshopt::encode_vertex_buffer_level(&colors, 2, Some(1)).unwrap());
+    let mut extension = gltf.json["bufferViews"][view].take();
+    for (key, value) in [
+        ("mode", json!("ATTRIBUTES")),
+        ("filter", json!("COLOR")),
+        ("count", json!(4)),
+        ("byteStride", json!(4)),
+    ] {
+        extension[key] = value;
+    }
+    gltf.json["bufferViews"][view] = json!({ "buffer": 1, "byteLength": 16, "extensions": { "KHR_meshopt_compression": extension } });
+    let accessor = gltf.add("accessors", json!({ "bufferView": view, "componentType": 5121, "normalized": true, "type": "VEC4", "count": 4 }));
+    primitive(&mut gltf)["attributes"]["COLOR_0"] = accessor.into();
+    gltf.json["extensionsRequired"] = json!(["KHR_meshopt_compression"]);
+    assert_near(load(&gltf).primitives[0].colors[3].truncate(), [1.0, 0.5, 0.0], 0.01);
+}
+
+#[test]
+fn specular_and_glossiness_become_metalness_and_roughness() {
+    let with = |given| {
+        models::square(json!({ "extensions": { "KHR_materials_pbrSpecularGlossiness": given } }))
+    };
+    let paint = load(&with(
+        json!({ "diffuseFactor": [0.8, 0.1, 0.1, 1], "specularFactor": [0.04, 0.04, 0.04], "glossinessFactor": 0.25 }),
+    ));
+    assert_near(paint.materials[0].base_color.truncate(), [0.8, 0.1, 0.1], 1e-3);
+    assert_near(
+        [paint.materials[0].metallic, paint.materials[0].roughness, 0.0],
+        [0.0, 0.75, 0.0],
+        1e-3,
+    );
+
+    // Red paint on the left, and polished gold on the right.
+    let mut gltf = with(
+        json!({ "diffuseTexture": { "index": 0 }, "specularGlossinessTexture": { "index": 1 } }),
+    );
+    models::add_texture(&mut gltf, 2, |x, _| [[200, 0, 0, 128], [0, 0, 0, 255]][x as usize]);
+    models::add_texture(&mut gltf, 2, |x, _| [[56, 56, 56, 55], [255, 220, 150, 255]][x as usize]);
+    let model = load(&gltf);
+    let [color, surface, ..] =
+        model.materials[0].maps().map(|map| map.map(|it| &model.images[it.image].rgba()[..8]));
+    assert_eq!(color.unwrap(), [200, 0, 0, 128, 255, 220, 150, 255]);
+    assert_eq!(surface.unwrap(), [255, 200, 0, 255, 255, 0, 255, 255]);
+}
+
+#[test]
+fn what_exporters_leave_out_or_add_does_not_stop_an_import() {
+    let mut gltf = models::square(json!({ "extras": 7 }));
+    gltf.track("pointer", 0, "translation", "LINEAR", &[0.0], &[0.0; 3]);
+    gltf.json["animations"][0]["channels"][0]["target"] = json!({ "path": "pointer" });
+    gltf.add("animations", json!({}));
+    gltf.add("scenes", json!({}));
+    gltf.add("meshes", json!({ "name": 3 }));
+    gltf.add("cameras", json!({ "orthographic": { "ymag": 1 } }));
+    gltf.json["nodes"][0]["camera"] = 0.into();
+    let model = load(&gltf);
+    assert_is_square(&model);
+    assert_eq!((model.clips.len(), model.cameras[0].far), (2, f32::INFINITY));
+}

@@ -272,6 +272,7 @@ fn borrowing(scheme: Scheme, animator: Value) -> Sandbox {
     sandbox
 }
 
+/// Legs of half the length step twice as fast, so the borrower plays at half speed to keep in step.
 #[track_caller]
 fn assert_same_stance(play: &mut Play) {
     let about_face = Quat::from_rotation_y(std::f32::consts::PI);
@@ -294,10 +295,13 @@ fn assert_same_stance(play: &mut Play) {
 fn clips_carry_over_to_rigs_of_other_names_sizes_and_rest_poses() {
     for scheme in SCHEMES {
         assert_same_stance(
-            &mut borrowing(scheme, json!({ "library": "hero.glb", "clip": "Run" })).play(),
+            &mut borrowing(scheme, json!({ "library": "hero.glb", "clip": "Run", "speed": 0.5 }))
+                .play(),
         );
     }
-    assert_same_stance(&mut borrowing(SCHEMES[0], json!({ "clip": "hero.glb#Run" })).play());
+    assert_same_stance(
+        &mut borrowing(SCHEMES[0], json!({ "clip": "hero.glb#Run", "speed": 0.5 })).play(),
+    );
 }
 
 #[test]
@@ -307,7 +311,8 @@ fn with_library_axes_one_grip_points_the_same_way_on_any_humanoid() {
         let tip = |name, parent| {
             entity(name, [0.1, 0.5, 0.3], json!({ "parent": parent, "socket": socket }))
         };
-        let project = borrowing(SCHEMES[0], json!({ "library": "hero.glb", "clip": "Run" }));
+        let project =
+            borrowing(SCHEMES[0], json!({ "library": "hero.glb", "clip": "Run", "speed": 0.5 }));
         let mut play = project.add(&[tip("Own", "Hero"), tip("Lent", "Other")]).play();
         play.run(9);
         let way = |tip, who| play.position(tip) - play.joint(who, "right_hand");
@@ -338,7 +343,7 @@ fn joints_that_cannot_be_guessed_are_named_beside_the_model() {
         ["골반", "허리", "가슴", "머리", "%위팔", "%아래팔", "%손", "%허벅지", "%정강이", "%발"],
         ["왼", "오른"],
     );
-    let sandbox = borrowing(korean, json!({ "clip": "hero.glb#Run" }));
+    let sandbox = borrowing(korean, json!({ "clip": "hero.glb#Run", "speed": 0.5 }));
     assert_contains(
         sandbox.try_play().err().unwrap(),
         "name them under `humanoid` in other.anim.json",

@@ -2,6 +2,7 @@
 
 mod commands;
 mod editor;
+mod kinds;
 
 use std::{path::PathBuf, process::ExitCode, time::Instant};
 

@@ -161,9 +161,7 @@ fn a_faulty_tree_is_named_with_the_place_of_its_fault() {
         (node("inverter", json!({}), &[]), "takes one child"),
         (deep, "60 levels"),
     ] {
-        let problems = riposte_game::check(&with_tree(root).assets(), &Default::default());
-        assert_eq!(problems[0].file(), Some(TREE.as_ref()), "{problems:?}");
-        assert_contains(&problems[0], cause);
+        with_tree(root).command(&["check"]).assert_refused(&[TREE, cause]);
     }
 }
 

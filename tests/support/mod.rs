@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub(crate) mod figures;
 pub(crate) mod models;
 mod picture;
 mod play;

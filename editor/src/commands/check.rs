@@ -2,12 +2,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use riposte_assets::{Assets, Project, Renames};
-use riposte_game::{SaveReport, Setup, check, check_saves};
-use riposte_shell::{check_media, print_line, print_note};
+use riposte_game::{SaveReport, Setup, check_saves};
+use riposte_shell::{print_line, print_note};
 use riposte_world::{Error, Result};
 use serde_json::{Value, json};
 
-use super::pack::usage;
+use super::{pack::usage, posed_model::print_notices};
+use crate::kinds;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -21,7 +22,7 @@ pub(crate) struct Args {
 
 pub(super) fn problems(project: &Path) -> Vec<Error> {
     match Project::open(project).map(Assets::new) {
-        Ok(assets) => [check(&assets, &Setup::default()), check_media(assets.project())].concat(),
+        Ok(assets) => kinds::check(&assets),
         Err(error) => vec![error],
     }
 }
@@ -83,7 +84,10 @@ fn save_json(save: &SaveReport) -> Value {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
-    let (mut problems, mut saves) = (problems(&args.project), Vec::new());
+    let assets = Project::open(&args.project).map(Assets::new);
+    let mut problems = assets.as_ref().map_or_else(|error| vec![error.clone()], kinds::check);
+    let mut saves = Vec::new();
+    assets.iter().for_each(print_notices);
     match args.saves.as_ref().map(|folder| load_saves(&args.project, folder)) {
         Some(Ok(reports)) => saves = reports,
         Some(Err(error)) if !problems.contains(&error) => problems.push(error),

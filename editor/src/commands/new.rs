@@ -24,7 +24,7 @@ pub(crate) enum Template {
 }
 
 /// What a new scene starts with.
-pub(crate) const EMPTY_SCENE: &str = include_str!("../../templates/empty.scene.json");
+use crate::kinds::EMPTY_SCENE;
 
 impl Template {
     fn files(self) -> Vec<(&'static str, &'static [u8])> {

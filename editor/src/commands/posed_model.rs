@@ -9,7 +9,7 @@ use riposte_world::{Error, Result};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A .glb or .gltf file. Add #NAME or #INDEX for a scene other than its default
+    /// A .glb, .gltf, .fbx or .obj file. Add #NAME or #INDEX for a scene other than its default
     pub(super) model: String,
     /// The clip to pose it with, by index or name
     #[arg(long, value_name = "INDEX")]

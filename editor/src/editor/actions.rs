@@ -4,6 +4,7 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
 use egui_phosphor::regular as icons;
 
 use super::{
+    FileKind,
     dialogs::{Dialog, Leaving, Palette, Picker, Purpose},
     documents::Open,
     history::{UndoTarget, Way},
@@ -152,23 +153,19 @@ const fn is_playing(workspace: &Workspace) -> bool {
 }
 
 pub(crate) const NEW: &[Action] = &[
-    action(icons::MAP_TRIFOLD, "New scene…", |it| it.ask_name(Purpose::Scene))
+    action(icons::MAP_TRIFOLD, "New scene…", |it| it.ask_name(Purpose::New(FileKind::Scene)))
         .keys(&[(CTRL, Key::N)]),
-    action(icons::CODE, "New script…", |it| it.ask_name(Purpose::Script { attaches: false })),
+    action(icons::CODE, "New script…", |it| it.ask_name(Purpose::New(FileKind::Script))),
     action(icons::FLASK, "New test…", |it| it.ask_name(Purpose::Test)),
     action(icons::FLOW_ARROW, "New animation graph…", |it| {
-        it.ask_name(Purpose::Graph { attaches: false })
+        it.ask_name(Purpose::New(FileKind::Graph))
     }),
     action(icons::TREE_STRUCTURE, "New behaviour tree…", |it| {
-        it.ask_name(Purpose::Tree { attaches: false, from: String::new() })
+        it.ask_name(Purpose::New(FileKind::Tree))
     }),
-    action(icons::SPARKLE, "New effect…", |it| {
-        it.ask_name(Purpose::Effect { attaches: false, from: String::new() })
-    }),
-    action(icons::PAINT_BRUSH, "New shader…", |it| {
-        it.ask_name(Purpose::Shader { attaches: false })
-    }),
-    action(icons::CHATS, "New character…", |it| it.ask_name(Purpose::Character)),
+    action(icons::SPARKLE, "New effect…", |it| it.ask_name(Purpose::New(FileKind::Effect))),
+    action(icons::PAINT_BRUSH, "New shader…", |it| it.ask_name(Purpose::New(FileKind::Shader))),
+    action(icons::CHATS, "New character…", |it| it.ask_name(Purpose::New(FileKind::Card))),
 ];
 pub(crate) const IMPORT: Action = action(icons::DOWNLOAD_SIMPLE, "Import…", |it| {
     it.dialog = Some(Dialog::Import(Picker::for_files(&it.preferences.import_folder)))

@@ -32,9 +32,11 @@ use riposte_assets::Project;
 use riposte_shell::{App, Picture, WindowSettings, print_note};
 
 pub(crate) use app::Editor;
-pub(crate) use files::{FileKind, has_extension, stem};
+use files::FileKind;
+pub(crate) use files::stem;
 pub(crate) use preferences::Home;
 use start::StartScreen;
+pub(crate) use widgets::readable;
 use workspace::Exit;
 
 const WINDOW_SIZE: [u32; 2] = [1500, 900];

@@ -226,6 +226,26 @@ pub(crate) fn pick(
     drop_down(ui, name, shown(current), width, inside).1
 }
 
+/// A checkbox for each name, chosen or not. Returns the one that was changed, and its new state.
+pub(crate) fn ticks<'a>(
+    ui: &mut Ui,
+    names: impl Iterator<Item = &'a String>,
+    chosen: &'a [String],
+) -> Option<(String, bool)> {
+    let names =
+        std::collections::BTreeSet::from_iter(names.chain(chosen).filter(|name| !name.is_empty()));
+    let mut change = None;
+    egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
+        for name in names {
+            let mut is_chosen = chosen.contains(name);
+            if ui.checkbox(&mut is_chosen, name).changed() {
+                change = Some((name.clone(), is_chosen));
+            }
+        }
+    });
+    change
+}
+
 pub(crate) fn problem(ui: &mut Ui, text: impl ToString) -> Response {
     ui.add(egui::Label::new(RichText::new(text.to_string()).color(theme::ERROR)).wrap())
 }

@@ -1,5 +1,6 @@
 use std::{collections::BTreeMap, sync::Arc};
 
+use riposte_assets::Model;
 use riposte_world::Component;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,17 +9,17 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Animator {
-    /// A state machine. With one, `clip`, `looping`, `fade` and `start` are not used.
+    /// A state machine. With one, `clip`, `looping` and `start` are not used.
     #[schemars(extend("extensions" = ["graph.json"]))]
     pub graph: Arc<str>,
-    /// A clip's name, or `FILE#NAME` for another model's. Changing it cross-fades.
+    /// A clip's name, `FILE#NAME` for another model's, or `FILE` for its first. Changing it cross-fades.
     #[schemars(extend("kind" = "clip", "when" = {"graph": [""]}))]
     pub clip: Arc<str>,
     /// Whether the clip starts over at its end.
     #[schemars(extend("when" = {"graph": [""]}))]
     pub looping: bool,
-    /// How long a change of clip takes, in seconds.
-    #[schemars(range(min = 0.0, max = 10.0), extend("when" = {"graph": [""]}))]
+    /// How long a change of clip, graph, library or overrides takes, in seconds.
+    #[schemars(range(min = 0.0, max = 10.0))]
     pub fade: f32,
     /// How much of a clip is skipped when it starts, from 0 to 1.
     #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"graph": [""]}))]
@@ -27,8 +28,11 @@ pub struct Animator {
     #[schemars(range(min = -100.0, max = 100.0))]
     pub speed: f32,
     /// Another model whose clips are retargeted to this one. They win over its own of the same name.
-    #[schemars(extend("extensions" = ["glb", "gltf"]))]
+    #[schemars(extend("extensions" = Model::EXTENSIONS))]
     pub library: Arc<str>,
+    /// For each of some clips that the graph names, another to play: the model's own, `FILE#NAME` or `FILE`.
+    #[schemars(extend("kind" = "clips"))]
+    pub clips: BTreeMap<String, String>,
     /// The joint whose travel over the ground moves the entity instead of the pose. Empty for none.
     #[schemars(extend("kind" = "node"))]
     pub root_motion: Arc<str>,
@@ -60,6 +64,7 @@ impl Animator {
             start: 0.0,
             speed: 1.0,
             library: Arc::default(),
+            clips: BTreeMap::new(),
             root_motion: Arc::default(),
             root_turn: false,
             morphs: BTreeMap::new(),

@@ -7,6 +7,7 @@ mod animator;
 mod events;
 mod graph;
 mod playing;
+mod retargeting;
 mod rigging;
 mod sampling;
 mod system;
@@ -15,11 +16,11 @@ pub use animator::Animator;
 pub use events::{ClipFinished, MarkerReached, StateChange, StateEvent, WindowEvent};
 pub use graph::{Graph, Parameter};
 pub use playing::{Bookmark, Playback, Question, RootMotion};
-pub use rigging::{FootPlacement, Ground, LookAt, Reach, Socket, humanoid_joints};
+pub use rigging::{Aim, FootPlacement, Ground, LookAt, Reach, Socket, Spring, humanoid_joints};
 pub use system::Animation;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
     registry.add::<Animator>().add::<Socket>();
-    registry.add::<FootPlacement>().add::<LookAt>().add::<Reach>();
+    registry.add::<FootPlacement>().add::<LookAt>().add::<Reach>().add::<Aim>().add::<Spring>();
 }

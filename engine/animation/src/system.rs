@@ -48,7 +48,8 @@ fn remove_playback(world: &mut World, entity: Entity) -> Option<Playback> {
 #[derive(Clone, Default)]
 pub struct Animation {
     rigs: Rigs,
-    bound: Vec<(Weak<Rig>, Arc<str>, Weak<BoundGraph>)>,
+    /// Each with the settings of an animator that it was bound for.
+    bound: Vec<(Weak<Rig>, Animator, Weak<BoundGraph>)>,
     changes: ChangeCursor,
     /// That of the assets when they were last followed.
     generation: u64,
@@ -94,12 +95,9 @@ impl Animation {
         );
     }
 
-    /// Finds what is wrong with a `.graph.json` or an `.anim.json` by itself.
-    pub fn check_file(assets: &Assets, path: &str) -> Result<()> {
-        match path.to_lowercase().ends_with(".graph.json") {
-            true => assets.required::<Graph>(path).map(drop),
-            false => assets.required::<crate::rigging::Notes>(path).map(drop),
-        }
+    /// Finds what is wrong with an `.anim.json` by itself.
+    pub fn check_notes(assets: &Assets, path: &str) -> Result<()> {
+        assets.required::<rigging::Notes>(path).map(drop)
     }
 
     /// The path of the file that holds a model's markers and windows. It need not exist.
@@ -183,12 +181,12 @@ impl Animation {
         let rig = self.rigs.get(assets, &path)?;
         let given = world.ecs.get::<&GivenGraph>(entity).map(|given| given.0.clone()).ok();
         let graph = match (given, &*settings.graph) {
-            (Some(graph), _) => Some(self.bind(graph, &rig, assets, &settings.library)?),
+            (Some(graph), _) => Some(self.bind(graph, &rig, assets, settings)?),
             (None, "") => None,
             (None, file) => {
                 let graph = assets.required(file)?;
                 Some(
-                    self.bind(graph, &rig, assets, &settings.library)
+                    self.bind(graph, &rig, assets, settings)
                         .map_err(|error| error.in_file(file))?,
                 )
             }
@@ -197,34 +195,35 @@ impl Animation {
         if !old.as_ref().is_some_and(|old| old.plays(&rig, graph.as_ref())) {
             let pose = rig.model().rest_pose.clone();
             let playback =
-                Playback::new(rig, graph, settings.speed, old.take(), entity, &mut world.events);
+                Playback::new(rig, graph, settings, old.take(), entity, &mut world.events);
             world.insert(entity, playback);
             world.insert(entity, pose);
         }
         let playback = world.ecs.query_one_mut::<&mut Playback>(entity).map_err(Error::new)?;
-        playback.configure(settings, assets, entity, &mut world.events)
+        playback.configure(settings, assets, entity, &mut world.events)?;
+        playback.check_overrides(settings, assets)
     }
 
-    /// Entities with the same graph, rig and library share one binding.
+    /// Entities with the same graph, rig, library and overrides share one binding.
     fn bind(
         &mut self,
         graph: Arc<Graph>,
         rig: &Arc<Rig>,
         assets: &Assets,
-        library: &Arc<str>,
+        settings: &Animator,
     ) -> Result<Arc<BoundGraph>> {
         self.bound.retain(|(.., bound)| bound.strong_count() > 0);
-        let alike = self
-            .bound
-            .iter()
-            .filter(|known| known.0.as_ptr() == Arc::as_ptr(rig) && known.1 == *library);
+        let alike = self.bound.iter().filter(|known| {
+            known.0.as_ptr() == Arc::as_ptr(rig)
+                && (&known.1.library, &known.1.clips) == (&settings.library, &settings.clips)
+        });
         if let Some(known) =
             alike.filter_map(|known| known.2.upgrade()).find(|it| Arc::ptr_eq(&it.graph, &graph))
         {
             return Ok(known);
         }
-        let bound = Arc::new(BoundGraph::new(graph, rig, assets, library)?);
-        self.bound.push((Arc::downgrade(rig), library.clone(), Arc::downgrade(&bound)));
+        let bound = Arc::new(BoundGraph::new(graph, rig, assets, settings)?);
+        self.bound.push((Arc::downgrade(rig), settings.clone(), Arc::downgrade(&bound)));
         Ok(bound)
     }
 
@@ -288,10 +287,12 @@ impl Animation {
         root_motion
     }
 
-    /// Ends a tick, once everything has moved: plants feet, aims IK and moves sockets.
+    /// Ends a tick, once everything has moved: plants feet, aims IK, swings springs and moves sockets.
     pub fn settle(&mut self, world: &mut World, ground: &dyn Ground) {
         rigging::place_feet(world, ground);
+        rigging::turn_aims(world);
         self.report(rigging::gather_goals(world, &|entity| world.world_transform(entity)));
+        self.report(rigging::swing_springs(world));
         self.report(rigging::update_anchors(world, Moment::Tick));
     }
 

@@ -7,9 +7,10 @@ use std::{
 use riposte_world::{Error, Resources, Result};
 
 use crate::{
-    Model, Project, Shape,
+    ImportSettings, Model, Project, Shape,
     data::{DataFile, DataFiles},
-    gltf::{Progress, Source},
+    decoding::{Progress, Source},
+    split_model_path,
     stamp::Stamp,
 };
 
@@ -127,10 +128,12 @@ impl Assets {
         let file = self.project.resolve(file)?;
         // Stamped before it is read, so that a write during the read is noticed.
         read_from.push(Stamp::of(file.clone()));
+        read_from.push(Stamp::of(file.with_extension(ImportSettings::EXTENSION)));
         // A missing buffer or image that turns up later changes its folder.
         let folder = file.parent().map(|folder| Stamp::of(folder.to_owned()));
-        let mut source =
-            Source::open(&file, Some(&self.project)).inspect_err(|_| read_from.extend(folder))?;
+        let mut source = Source::open(&file, Some(&self.project))
+            .inspect_err(|_| read_from.extend(folder.clone()))?;
+        read_from.extend(folder.filter(|_| source.lacks_files()));
         source.scene = scene.map(str::to_owned);
         read_from.extend(source.files[1..].iter().map(|(file, _)| Stamp::of(file.clone())));
         self.decode(&source, path)
@@ -285,11 +288,4 @@ impl Assets {
             model
         })
     }
-}
-
-/// Splits `models/a.glb#name` into the file and the name of something in it.
-pub fn split_model_path(path: &str) -> Option<(&str, &str)> {
-    let lower = path.to_ascii_lowercase();
-    let end = [".glb#", ".gltf#"].iter().find_map(|mark| Some(lower.find(mark)? + mark.len()))?;
-    Some((&path[..end - 1], &path[end..]))
 }

@@ -5,7 +5,7 @@ use std::{
 
 use riposte_world::{Error, Result, files};
 
-use crate::{Assets, gltf::Source};
+use crate::{Assets, Model, decoding::Source};
 
 const FOLDER: &str = "assets/models";
 
@@ -41,18 +41,20 @@ fn copy_in(source: &Source, folder: &Path) -> Result<PathBuf> {
             for (target, bytes) in copies().rev().filter(|(target, _)| !target.exists()) {
                 files::write(target, bytes)?;
             }
-            copy_notes(&source.files[0].0, &targets[0])?;
+            copy_sidecars(&source.files[0].0, &targets[0])?;
             return Ok(targets[0].clone());
         }
         attempt += 1;
     }
 }
 
-/// Brings along the markers beside a model, unless the project already has some for it.
-fn copy_notes(model: &Path, copy: &Path) -> Result<()> {
-    let [from, to] = [model, copy].map(|model| model.with_extension("anim.json"));
-    if from.exists() && !to.exists() {
-        files::write(&to, &files::read(&from)?)?;
+/// Brings along the markers and settings beside a model, unless the project already has some for it.
+fn copy_sidecars(model: &Path, copy: &Path) -> Result<()> {
+    for extension in Model::SIDECARS {
+        let [from, to] = [model, copy].map(|model| model.with_extension(extension));
+        if from.exists() && !to.exists() {
+            files::write(&to, &files::read(&from)?)?;
+        }
     }
     Ok(())
 }

@@ -1,15 +1,19 @@
-//! Project files, glTF import, and the cache that shares each model between its users.
+//! Project files, model import, and the cache that shares each model between its users.
 //!
 //! Assets are immutable. Whatever changes while a game plays belongs to an entity.
 
 mod cache;
 mod compressing;
 mod data;
+mod decoding;
 mod disk_cache;
+mod fbx;
 mod gltf;
 mod import;
+mod import_settings;
 mod model;
 mod panorama;
+mod paths;
 mod project;
 mod renames;
 mod repaint;
@@ -19,18 +23,21 @@ mod stamp;
 pub mod toml_text;
 mod visual;
 
-pub use cache::{Assets, Loading, split_model_path};
+pub use cache::{Assets, Loading};
 pub use compressing::compress_textures;
 pub use data::{BinaryFile, DataFile};
+pub use decoding::{images::image_format, linked_files};
 pub use disk_cache::DiskCache;
-pub use gltf::relink_model;
+pub use gltf::relink_gltf;
 pub use import::import_model;
+pub use import_settings::{ColliderFit, Facing, ImportSettings};
 pub use model::{
     AlphaMode, Clearcoat, Clip, DetailLevel, Filter, Image, Influences, Interpolation, LightKind,
     Material, Model, MorphTarget, Node, NodeCamera, NodeLight, Part, Pose, Primitive, Property,
     Sampler, Skin, Texture, Topology, Track, Transmission, Wrap,
 };
 pub use panorama::Panorama;
+pub use paths::{has_extension, relative_path, sidecar_path, split_model_path};
 pub use project::Project;
 pub use renames::{Rename, Renames};
 pub use repaint::Repaint;

@@ -5,7 +5,7 @@ use riposte_world::{Bounds, Color, Component, Transform};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Material, Model, Node, Part, Primitive, gltf::add_flat_normals};
+use crate::{Material, Model, Node, Part, Primitive, decoding::add_flat_normals};
 
 /// Which solid a [`Shape`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

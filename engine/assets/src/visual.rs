@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{AlphaMode, Assets, Loading, Material, Model, Part, Repaint, Shader, Shape};
 
-/// Draws a glTF model. Copies share their meshes, textures and clips.
+/// Draws a model. Copies share their meshes, textures and clips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ModelFile {
     /// The model's file. To show a scene other than its default, add `#` and a name or index.
-    #[schemars(extend("extensions" = ["glb", "gltf"]))]
+    #[schemars(extend("extensions" = Model::EXTENSIONS))]
     pub path: Arc<str>,
     /// Nodes that are not drawn, nor anything below them: spare weapons, say.
     #[schemars(extend("kind" = "nodes"))]
@@ -106,10 +106,7 @@ impl Visual {
             .iter()
             .find_map(|name| Some(model.node_named(name).err()?.within("model.hidden_nodes")));
         if !file.hidden_nodes.is_empty() {
-            for node in &model.nodes {
-                let below_hidden = node.parent.is_some_and(|parent| hidden[parent]);
-                hidden.push(below_hidden || file.hidden_nodes.contains(&node.name));
-            }
+            hidden = model.at_or_below(&file.hidden_nodes);
         }
         for (name, repaint) in &file.materials {
             let outcome = model.material_named(name).and_then(|_| {

@@ -5,10 +5,8 @@ use std::{
     sync::Arc,
 };
 
-use riposte_ai::{Brain, Policy, Tree};
-use riposte_assets::{Assets, Panorama, Project, Renames, ShaderCode, split_model_path};
-use riposte_combat::{Balance, WeaponSheet};
-use riposte_dialogue::Character;
+use riposte_ai::Brain;
+use riposte_assets::{Assets, Project, split_model_path};
 use riposte_effects::Effect;
 use riposte_script::{Script, Scripts, mentions, module_paths, module_properties};
 use riposte_sim::{Simulation, Slots};
@@ -17,74 +15,14 @@ use serde_json::Value;
 
 use crate::{Game, Interactor, Setup};
 
-struct Checker<'a> {
+/// Gathers broken references, bad values and syntax errors.
+pub struct Checker<'a> {
     assets: &'a Assets,
     setup: &'a Setup,
     files: Vec<String>,
     /// The properties of each script that name files, each with whether it does so as a module.
     file_properties: BTreeMap<String, Vec<(String, bool)>>,
     problems: Vec<Error>,
-}
-
-/// Every broken reference, bad value and syntax error, and each path that only letter case sets apart.
-pub fn check(assets: &Assets, setup: &Setup) -> Vec<Error> {
-    let (project, files) = (assets.project(), assets.project().files());
-    let mut checker = Checker {
-        assets,
-        setup,
-        files: files.clone(),
-        file_properties: BTreeMap::new(),
-        problems: twins(&files),
-    };
-    let start = project.start_scene();
-    match checker.find(start) {
-        Ok(()) => checker.scene(start),
-        Err(error) => checker
-            .problems
-            .push(Error::new(format!("start_scene: {error}")).in_file(Project::FILE)),
-    }
-    if let Some(script) = project.save_migration() {
-        checker.problems.extend(checker.migration(script).err());
-    }
-    for file in files.iter().filter(|file| *file != start) {
-        let is = |extension| file.to_lowercase().ends_with(extension);
-        if is(".scene.json") || is(".prefab.json") {
-            checker.scene(file);
-        } else if is(".lua") {
-            checker.script(file);
-        } else if file == Balance::FILE {
-            checker.problems.extend(Balance::of(assets).err());
-        } else if file == Renames::FILE {
-            checker.problems.extend(Renames::of(assets).err());
-        } else if file == WeaponSheet::FILE {
-            checker.problems.extend(assets.required::<WeaponSheet>(file).err());
-        } else if Character::is_card(file) {
-            checker.problems.extend(Character::of(assets, file).err());
-        } else if file == Character::RULES_FILE {
-            checker
-                .problems
-                .extend(project.read(file, |it| Character::from_text(assets, file, it)).err());
-        } else if is(Tree::EXTENSION) {
-            checker.problems.extend(project.read(file, |it| Tree::check(assets, file, it)).err());
-        } else if is(Policy::EXTENSION) {
-            checker.problems.extend(assets.binary::<Policy>(file).err());
-        } else if is(Effect::EXTENSION) {
-            checker.effect(file);
-        } else if is(ShaderCode::EXTENSION) {
-            checker.problems.extend(assets.required::<ShaderCode>(file).err());
-        } else if is(Panorama::EXTENSION) {
-            checker.problems.extend(assets.binary::<Panorama>(file).err());
-        } else if file == crate::Arena::FILE {
-            checker.problems.extend(crate::Arena::of(assets).err());
-        } else if is(".glb") || is(".gltf") {
-            checker.problems.extend(assets.model(file).err());
-        } else if is(".graph.json") || is(".anim.json") {
-            checker.problems.extend(riposte_animation::Animation::check_file(assets, file).err());
-        }
-    }
-    let mut seen = HashSet::new();
-    checker.problems.retain(|problem| seen.insert(problem.to_string()));
-    checker.problems
 }
 
 /// Files and folders that would be one and the same on Windows and macOS.
@@ -104,7 +42,7 @@ fn twins(files: &[String]) -> Vec<Error> {
 }
 
 /// Whether a field that can name a file names none, or something that the engine has by itself.
-pub(crate) fn needs_no_file(component: &str, field: &str, path: &str) -> bool {
+pub fn needs_no_file(component: &str, field: &str, path: &str) -> bool {
     path.is_empty()
         || match (component, field) {
             (Brain::NAME, _) => Brain::built_in(path).is_some(),
@@ -114,7 +52,36 @@ pub(crate) fn needs_no_file(component: &str, field: &str, path: &str) -> bool {
         }
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// Starts with the project's settings, its first scene, and each path that only letter case sets apart.
+    pub fn new(assets: &'a Assets, setup: &'a Setup) -> Self {
+        let (project, files) = (assets.project(), assets.project().files());
+        let problems = twins(&files);
+        let mut checker = Self { assets, setup, files, file_properties: BTreeMap::new(), problems };
+        match checker.find(project.start_scene()) {
+            Ok(()) => checker.scene(project.start_scene()),
+            Err(error) => checker
+                .problems
+                .push(Error::new(format!("start_scene: {error}")).in_file(Project::FILE)),
+        }
+        if let Some(script) = project.save_migration() {
+            checker.problems.extend(checker.migration(script).err());
+        }
+        checker
+    }
+
+    /// Takes the outcome of reading a file.
+    pub fn parse<T>(&mut self, read: impl FnOnce(&Assets) -> Result<T>) {
+        self.problems.extend(read(self.assets).err());
+    }
+
+    /// Each problem, once.
+    pub fn finish(mut self) -> Vec<Error> {
+        let mut seen = HashSet::new();
+        self.problems.retain(|problem| seen.insert(problem.to_string()));
+        self.problems
+    }
+
     fn migration(&self, script: &str) -> Result<()> {
         let in_settings =
             |error| Error::new(format!("save_migration: {error}")).in_file(Project::FILE);
@@ -148,7 +115,8 @@ impl Checker<'_> {
         project.find(path).map(drop)
     }
 
-    fn effect(&mut self, file: &str) {
+    /// Checks an effect, and that its images exist.
+    pub fn effect(&mut self, file: &str) {
         let images_exist = |effect: Arc<Effect>| {
             let mut images =
                 effect.emitters.iter().map(|it| &*it.image).filter(|it| !it.is_empty());
@@ -157,7 +125,8 @@ impl Checker<'_> {
         self.problems.extend(Effect::of(self.assets, file).and_then(images_exist).err());
     }
 
-    fn script(&mut self, file: &str) {
+    /// Checks the syntax of a script, and that the files that it names exist.
+    pub fn script(&mut self, file: &str) {
         let read = self
             .assets
             .project()
@@ -172,7 +141,8 @@ impl Checker<'_> {
         }
     }
 
-    fn scene(&mut self, file: &str) {
+    /// Starts a game on a scene or a prefab, and checks the files that it names.
+    pub fn scene(&mut self, file: &str) {
         let open = || {
             let scene = self.assets.required::<Scene>(file)?;
             if file.to_lowercase().ends_with(".prefab.json") {

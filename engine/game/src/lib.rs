@@ -32,7 +32,7 @@ mod scenes;
 mod snapshot;
 mod testing;
 
-pub use check::check;
+pub use check::{Checker, needs_no_file};
 pub use clock::Clock;
 pub use duel::{Arena, Episode, Record, Tally, Verdict};
 pub use game::{Game, Setup};

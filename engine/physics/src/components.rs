@@ -1,4 +1,7 @@
+use std::borrow::Cow;
+
 use glam::Vec3;
+use riposte_assets::{ColliderFit, Visual};
 use riposte_world::Component;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -54,6 +57,25 @@ pub struct Collider {
     pub layer: String,
     /// The layers that it passes through, and does not sense. Cameras are on `camera`.
     pub ignores: Vec<String>,
+}
+
+pub(crate) type ColliderParts<'a> =
+    (Option<&'a Collider>, Option<&'a Visual>, Option<&'a Character>);
+
+impl Collider {
+    /// An entity's own, or else the one that its model's import settings give to every copy.
+    pub(crate) fn of((own, visual, character): ColliderParts<'_>) -> Option<Cow<'_, Self>> {
+        if let Some(own) = own {
+            return Some(Cow::Borrowed(own));
+        }
+        let shape = match visual.filter(|_| character.is_none())?.model().settings.collider {
+            ColliderFit::None => return None,
+            ColliderFit::Bounds => ColliderShape::Bounds,
+            ColliderFit::Convex => ColliderShape::Convex,
+            ColliderFit::Mesh => ColliderShape::Mesh,
+        };
+        Some(Cow::Owned(Self { shape, ..Self::default() }))
+    }
 }
 
 impl Component for Collider {

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 use rapier3d::prelude::{ColliderBuilder, Pose, RigidBodyBuilder, RigidBodyHandle, SharedShape};
-use riposte_assets::Visual;
+use riposte_assets::{ColliderFit, Visual};
 use riposte_world::{Anchor, ChangeCursor, Entity, Parent, Transform, World, hecs::Or};
 
 use crate::{
     BodyKind, Character, Collider, Momentum, Physics, RigidBody,
     character::Walker,
+    components::ColliderParts,
     owners::user_data,
     placement::{Placement, has_moved},
     shapes,
@@ -73,16 +74,21 @@ impl Physics {
             (Some(moved), Some(edited)) => [moved, edited].concat(),
             _ => {
                 let known = self.bodies.keys().chain(self.solids.keys()).copied();
-                known.chain(&mut world.ecs.query::<Entity>().with::<Simulated>()).collect()
+                known
+                    .chain(&mut world.ecs.query::<Entity>().with::<Or<Simulated, &Visual>>())
+                    .collect()
             }
         };
         if changed.is_empty() {
             return changed;
         }
         world.add_descendants(&mut changed);
-        let wanted = world.ecs.view::<Simulated>();
+        let (wanted, visuals) = (world.ecs.view::<Simulated>(), world.ecs.view::<&Visual>());
         changed.retain(|entity| {
             wanted.contains(*entity)
+                || visuals
+                    .get(*entity)
+                    .is_some_and(|it| it.model().settings.collider != ColliderFit::None)
                 || self.bodies.contains_key(entity)
                 || self.solids.contains_key(entity)
         });
@@ -110,18 +116,22 @@ impl Physics {
             self.bodies.sort_keys();
         }
 
-        let colliders = world.ecs.view::<(&Transform, &Collider, Option<&Visual>)>();
+        let parts = world.ecs.view::<(&Transform, ColliderParts)>();
+        let collider_of = |entity| {
+            let (local, parts) = parts.get(entity)?;
+            Some((local, Collider::of(parts)?, parts.1))
+        };
         for entity in &changed {
             // Removing a body has removed its colliders.
             if let Some(solid) = self.solids.get(entity)
-                && !(colliders.contains(*entity) && self.rapier.colliders.contains(solid.handle))
+                && !(collider_of(*entity).is_some() && self.rapier.colliders.contains(solid.handle))
             {
                 self.remove_solid(*entity);
             }
         }
         for &entity in &changed {
-            if let Some((local, settings, visual)) = colliders.get(entity) {
-                self.sync_collider(world, entity, local, settings, visual);
+            if let Some((local, settings, visual)) = collider_of(entity) {
+                self.sync_collider(world, entity, local, &settings, visual);
             }
         }
         // A change of mass or height in mid-air does not stop the flight.

@@ -1,18 +1,18 @@
 use glam::Vec3;
 use rapier3d::prelude::{SharedShape, TypedShape};
-use riposte_assets::Visual;
 use riposte_world::{Entity, World};
 
-use crate::{Character, Collider, placement::Placement, shapes};
+use crate::{Character, Collider, components::ColliderParts, placement::Placement, shapes};
 
 /// The edges of an entity's collider and of its character's capsule, in the world's space.
 pub fn outline(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     let Placement { pose, stretch } = Placement::of(world, entity);
     let mut lines = Vec::new();
-    if let Ok(collider) = world.ecs.get::<&Collider>(entity) {
-        let visual = world.ecs.get::<&Visual>(entity).ok();
+    if let Some(parts @ (_, visual, _)) = world.ecs.view::<ColliderParts>().get(entity)
+        && let Some(collider) = Collider::of(parts)
+    {
         let shapes::Form { shape, middle, .. } =
-            shapes::of_collider(&collider, visual.as_deref(), &stretch, false);
+            shapes::of_collider(&collider, visual, &stretch, false);
         lines.extend(edges(&shape).map(|edge| edge.map(|end| pose * (middle + end))));
     }
     if let Ok(character) = world.ecs.get::<&Character>(entity) {

@@ -10,7 +10,6 @@ mod icon;
 mod keyboard;
 mod loading;
 mod log;
-mod media;
 mod output;
 mod pads;
 mod player;
@@ -25,15 +24,16 @@ mod window_place;
 
 pub use app::{App, Picture, Placement};
 pub use export::{EXPORT_FOLDER, EXPORT_MAC_FOLDER, EXPORT_MARK, EXPORT_SHADERS};
+pub use hud::read_image;
 pub use icon::{ICON_FILE, USUAL_ICON, show_icon};
 pub use loading::LOADING_FILE;
 pub use log::attach_console;
-pub use media::check_media;
 pub use output::{exit_status, print_line, print_note, save_png, save_screenshot};
 pub use playing::Playing;
 pub use run::{
     RunArgs, VoiceArgs, fresh_seed, parse_rollback, parse_size, run, run_with, usual_slots,
 };
+pub use speakers::read_sound;
 pub use window::{WindowSettings, open_window};
 
 /// The egui texture that shows an [`App`]'s picture, when that is [`Placement::Texture`].

@@ -2,6 +2,7 @@
 
 use riposte_ai::Ai;
 use riposte_animation::{Animation, Question};
+use riposte_assets::{ColliderFit, Visual};
 use riposte_combat::Fighter;
 use riposte_physics::{Character, Collider};
 use riposte_world::{Input, hecs::Or};
@@ -81,7 +82,10 @@ impl Simulation {
 
     /// Counts the tick, once its events have been delivered.
     pub fn end_tick(&mut self, was_played: bool) {
-        self.world.age_remains::<Missed>();
+        self.world.age_remains::<Or<Missed, &Visual>>(|parts| match parts {
+            Or::Right(visual) => visual.model().settings.collider != ColliderFit::None,
+            _ => true,
+        });
         self.ticks += 1;
         self.played_ticks += u64::from(was_played);
     }

@@ -44,6 +44,8 @@ pub enum FieldKind {
     File(Vec<String>),
     /// The name of a clip of the entity's model.
     Clip,
+    /// For each of some clips that the entity's graph names, another clip.
+    Clips,
     /// The name of a node of the model of the entity, of its parent, or of the one that it names.
     Node,
     /// Names of nodes of the entity's model.
@@ -134,6 +136,7 @@ impl FieldKind {
             ("color", _) => Self::Color,
             ("entity", _) => Self::Entity,
             ("clip", _) => Self::Clip,
+            ("clips", _) => Self::Clips,
             ("node", _) => Self::Node,
             ("nodes", _) => Self::Nodes,
             ("morphs", _) => Self::Morphs,
@@ -182,7 +185,7 @@ impl FieldKind {
                 fail!("must be three numbers within ±{limit}, not {value}")
             }
             // Lua cannot tell an empty list from an empty object.
-            Self::Morphs | Self::Materials | Self::Properties
+            Self::Morphs | Self::Clips | Self::Materials | Self::Properties
                 if value.as_array().is_some_and(Vec::is_empty) =>
             {
                 Ok(Map::new().into())

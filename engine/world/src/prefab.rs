@@ -153,9 +153,10 @@ impl SceneEntity {
                         let kind =
                             registry.get(name).and_then(|it| it.field(field)).map(|it| &it.kind);
                         match (kind, fields.get_mut(field)) {
-                            (Ok(FieldKind::Properties | FieldKind::Materials), Some(old)) => {
-                                merge(old, value)
-                            }
+                            (
+                                Ok(FieldKind::Properties | FieldKind::Materials | FieldKind::Clips),
+                                Some(old),
+                            ) => merge(old, value),
                             _ => drop(fields.insert(field.clone(), value.clone())),
                         }
                     }

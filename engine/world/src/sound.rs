@@ -13,7 +13,7 @@ use crate::{Component, Event, EventValue};
 #[non_exhaustive]
 pub struct Sound {
     /// The file.
-    #[schemars(extend("extensions" = ["wav", "ogg", "flac", "mp3"]))]
+    #[schemars(extend("extensions" = Sound::EXTENSIONS))]
     pub path: Arc<str>,
     /// Turning this on plays it from the start.
     pub playing: bool,
@@ -32,6 +32,11 @@ pub struct Sound {
     pub range: f32,
     /// The group whose volume applies to it. Any name makes a bus.
     pub bus: String,
+}
+
+impl Sound {
+    /// What the names of sounds' files end in.
+    pub const EXTENSIONS: [&str; 4] = ["wav", "ogg", "flac", "mp3"];
 }
 
 impl Component for Sound {

@@ -9,7 +9,7 @@ use riposte_world::{Result, files};
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{commands::pack::usage, editor::FileKind};
+use crate::{commands::pack::usage, kinds::Kind};
 
 #[derive(Deserialize)]
 pub(super) struct Learner {
@@ -18,11 +18,6 @@ pub(super) struct Learner {
     is_attacker: bool,
     /// Brains' files, and `self`.
     opponents: Vec<String>,
-}
-
-fn is_only_for_show(path: &str) -> bool {
-    use FileKind::{Effect, Image, Panorama, Shader, Sound};
-    matches!(FileKind::of(path), Effect | Image | Panorama | Shader | Sound)
 }
 
 /// A digest of each setting and file, by a name that a user would know it by.
@@ -48,7 +43,7 @@ pub(super) fn digests(
     for path in usage::files_of_scene(project, &scene, brains)? {
         // A script may name the policy, which training itself replaces.
         let is_the_result = path == learner.policy && !learner.opponents.contains(&path);
-        if !is_the_result && !is_only_for_show(&path) {
+        if !is_the_result && !Kind::of(&path).is_only_for_show {
             add(&path, &files::read(&project.find(&path)?)?);
         }
     }

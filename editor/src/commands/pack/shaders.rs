@@ -6,17 +6,18 @@ use riposte_assets::{Assets, Loading, ModelFile, Project, attach_visuals};
 use riposte_render::{ShaderBundle, Shaders};
 use riposte_world::{Error, Result, Scene, SceneEntity, World};
 
-use crate::editor::has_extension;
+use crate::kinds::FileKind;
 
 /// What is wrong with a file is for `check` to report.
 pub(super) fn bundle(project: &Project, used: &BTreeSet<String>) -> Result<Vec<u8>> {
     let (assets, registry) = (Assets::new(project.clone()), riposte_game::registry());
     let mut bundle = ShaderBundle::default();
     for path in used {
-        let is_scene = has_extension(path, "scene.json") || path == project.start_scene();
-        let scene = if is_scene || has_extension(path, "prefab.json") {
+        let kind = FileKind::of(path);
+        let is_scene = kind == FileKind::Scene || path == project.start_scene();
+        let scene = if is_scene || kind == FileKind::Prefab {
             assets.required(path).unwrap_or_default()
-        } else if has_extension(path, "glb") || has_extension(path, "gltf") {
+        } else if kind == FileKind::Model {
             Scene::of(vec![SceneEntity::new("model", "Model").with(ModelFile::new(path))]).into()
         } else {
             continue;

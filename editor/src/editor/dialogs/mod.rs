@@ -1,6 +1,7 @@
 //! The questions that the editor asks, one at a time.
 
 mod export;
+pub(crate) mod import_settings;
 mod losses;
 mod naming;
 mod palette;
@@ -26,6 +27,7 @@ pub(crate) enum Dialog {
     Delete(String, BTreeSet<String>),
     Naming(naming::Naming),
     Import(Picker),
+    ImportSettings(import_settings::Settings),
     /// The folder, as typed.
     Export(String),
     Palette(Palette),
@@ -79,6 +81,7 @@ impl Dialog {
             Self::Unsaved(leaving) => losses::unsaved(ui, workspace, leaving),
             Self::Delete(path, users) => losses::delete(ui, workspace, path, users),
             Self::Naming(naming) => naming.show(ui, workspace),
+            Self::ImportSettings(settings) => settings.show(ui, workspace),
             Self::Palette(palette) => palette.show(ui, workspace),
             Self::Export(folder) => export::show(ui, workspace, folder),
             Self::Preferences => preferences(ui, workspace),

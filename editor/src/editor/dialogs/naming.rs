@@ -1,47 +1,31 @@
 //! Asks for a file's name, and then makes or moves the file.
 
 use egui::Ui;
-use riposte_ai::Brain;
-use riposte_world::{Error, Result, fail, json};
+use riposte_world::{Error, Result, fail};
 use serde_json::json;
 
 use super::Dialog;
 use crate::{
-    commands::new::EMPTY_SCENE,
     editor::{
         documents::Open,
         files::{file_name, stem},
         theme, widgets,
         workspace::{Errand, Workspace},
     },
+    kinds::{FileKind, Seed},
 };
 
-/// With `attaches`, the new file also goes onto the selected entity.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Purpose {
-    Scene,
+    /// A file from its kind's template.
+    New(FileKind),
+    /// The same, which also goes onto the selected entity. It may copy a built-in one.
+    Attach {
+        kind: FileKind,
+        like: String,
+    },
     SceneCopy,
-    Script {
-        attaches: bool,
-    },
     Test,
-    Graph {
-        attaches: bool,
-    },
-    Character,
-    /// A copy of a built-in one.
-    Tree {
-        attaches: bool,
-        from: String,
-    },
-    /// The same.
-    Effect {
-        attaches: bool,
-        from: String,
-    },
-    Shader {
-        attaches: bool,
-    },
     Prefab,
     Replay,
     Journal,
@@ -49,34 +33,28 @@ pub(crate) enum Purpose {
 }
 
 impl Purpose {
-    /// Whether the new file goes onto the selected entity.
     fn attaches(&self) -> bool {
-        match self {
-            Self::Script { attaches }
-            | Self::Graph { attaches }
-            | Self::Tree { attaches, .. }
-            | Self::Effect { attaches, .. }
-            | Self::Shader { attaches } => *attaches,
-            _ => false,
-        }
+        matches!(self, Self::Attach { .. })
     }
 
     /// The dialog's title, and what goes before and after the name.
-    fn form(&self) -> [&'static str; 3] {
+    fn form(&self) -> [String; 3] {
+        let of_kind = |title: String, id: FileKind| {
+            let folder = id.kind().folder.unwrap_or("assets");
+            [title, format!("{folder}/"), format!(".{}", id.kind().extensions[0])]
+        };
         match self {
-            Self::Scene => ["New scene", "assets/scenes/", ".scene.json"],
-            Self::SceneCopy => ["Save a copy of the scene", "assets/scenes/", ".scene.json"],
-            Self::Script { .. } => ["New script", "scripts/", ".lua"],
-            Self::Test => ["New test", "scripts/", "_test.lua"],
-            Self::Graph { .. } => ["New animation graph", "assets/graphs/", ".graph.json"],
-            Self::Character => ["New character", "assets/characters/", ".character.toml"],
-            Self::Tree { .. } => ["New behaviour tree", "assets/brains/", ".tree.json"],
-            Self::Effect { .. } => ["New effect", "assets/effects/", ".effect.json"],
-            Self::Shader { .. } => ["New shader", "assets/shaders/", ".wgsl"],
-            Self::Prefab => ["Make a prefab of the selection", "assets/prefabs/", ".prefab.json"],
-            Self::Replay => ["Save a replay up to this tick", "replays/", ".replay.json"],
-            Self::Journal => ["Export the combat timeline", "exports/", ".csv"],
-            Self::Move(_) => ["Rename or move", "", ""],
+            Self::New(id) | Self::Attach { kind: id, .. } => {
+                of_kind(format!("New {}", id.kind().name), *id)
+            }
+            Self::SceneCopy => of_kind("Save a copy of the scene".into(), FileKind::Scene),
+            Self::Prefab => of_kind("Make a prefab of the selection".into(), FileKind::Prefab),
+            Self::Test => ["New test", "scripts/", "_test.lua"].map(Into::into),
+            Self::Replay => {
+                ["Save a replay up to this tick", "replays/", ".replay.json"].map(Into::into)
+            }
+            Self::Journal => ["Export the combat timeline", "exports/", ".csv"].map(Into::into),
+            Self::Move(_) => ["Rename or move", "", ""].map(Into::into),
         }
     }
 }
@@ -101,18 +79,10 @@ impl Workspace {
         self.dialog = Some(Dialog::Naming(Naming { purpose, name, is_new: true, problem: None }));
     }
 
-    /// One state, with the selected model's idle clip if it has one.
-    fn first_graph(&self) -> String {
+    fn template(&self, id: FileKind, path: &str, like: &str) -> String {
         let clips = self.selection.primary().map(|id| self.clip_names(id)).unwrap_or_default();
-        let idle = clips
-            .iter()
-            .filter(|it| it.to_lowercase().contains("idle"))
-            .min_by_key(|it| it.len())
-            .or(clips.first());
-        let state = idle.map_or(json!({}), |clip| json!({ "clip": clip }));
-        json::to_text(
-            &json!({ "version": 1, "parameters": {}, "start": "idle", "states": { "idle": state }, "transitions": [] }),
-        )
+        let seed = Seed { name: stem(path), like, clips: &clips };
+        id.kind().template.map(|template| template(&seed)).unwrap_or_default()
     }
 }
 
@@ -121,7 +91,7 @@ impl Naming {
         let [title, folder, ending] = self.purpose.form();
         ui.heading(title);
         let field = ui.horizontal(|ui| {
-            ui.weak(folder);
+            ui.weak(&folder);
             let field = widgets::line(
                 ui,
                 &mut self.name,
@@ -164,8 +134,8 @@ impl Naming {
 
     fn carry_out(&self, workspace: &mut Workspace) -> Result<()> {
         let [_, folder, ending] = self.purpose.form();
-        let name = self.name.trim().trim_start_matches(folder);
-        let name = name.strip_suffix(ending).unwrap_or(name);
+        let name = self.name.trim().trim_start_matches(&folder);
+        let name = name.strip_suffix(&ending).unwrap_or(name);
         if name.is_empty() {
             fail!("Type a name.");
         }
@@ -179,32 +149,19 @@ impl Naming {
             Purpose::Prefab => return workspace.make_prefab(&path),
             Purpose::Replay => return workspace.save_replay(&path),
             Purpose::Journal => return workspace.export_journal(&path),
-            Purpose::Scene => EMPTY_SCENE.into(),
+            Purpose::New(kind) => workspace.template(*kind, &path, ""),
+            Purpose::Attach { kind, like } => workspace.template(*kind, &path, like),
             Purpose::SceneCopy => workspace
                 .documents
                 .scenes
                 .current()
                 .map(|it| it.snapshot()().text)
                 .unwrap_or_default(),
-            Purpose::Script { .. } => new_script(stem(&path)),
             Purpose::Test => {
                 let scene = json!(workspace.assets.project().start_scene()).to_string();
                 include_str!("../../../templates/script_test.lua")
                     .replace("\"assets/scenes/main.scene.json\"", &scene)
             }
-            Purpose::Character => include_str!("../../../templates/new.character.toml").replace(
-                "\"Miller\"",
-                &toml_edit::Value::from(widgets::readable(stem(&path))).to_string(),
-            ),
-            Purpose::Tree { from, .. } => {
-                Brain::built_in(from).or(Brain::built_in("spam")).unwrap_or_default().into()
-            }
-            Purpose::Effect { from, .. } => {
-                let all = riposte_effects::Effect::built_in();
-                all.iter().find(|it| it.0 == from).unwrap_or(&all[0]).1.into()
-            }
-            Purpose::Shader { .. } => include_str!("../../../templates/new.wgsl").into(),
-            Purpose::Graph { .. } => workspace.first_graph(),
         };
         workspace.create_file(&path, &text)?;
         if self.purpose.attaches() {
@@ -217,13 +174,4 @@ impl Naming {
         workspace.open(&path);
         Ok(())
     }
-}
-
-/// Its class is named after its file, as far as Lua allows.
-fn new_script(file: &str) -> String {
-    let words =
-        file.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
-    let class: String = words.map(|word| word[..1].to_uppercase() + &word[1..]).collect();
-    let class = Some(class.as_str()).filter(|it| it.starts_with(char::is_alphabetic));
-    include_str!("../../../templates/script.lua").replace("NewScript", class.unwrap_or("NewScript"))
 }

@@ -7,7 +7,7 @@ use std::{
 use riposte_assets::{Assets, import_model};
 use riposte_world::{Error, Result, fail, files};
 
-use super::FileKind;
+use crate::kinds::{FileKind, Kind};
 
 const MOST_FILES: usize = 5000;
 
@@ -20,29 +20,17 @@ pub(crate) struct Imports {
 
 /// Where a kind of file goes, if it can be imported.
 pub(crate) fn folder_for(file: &Path) -> Option<&'static str> {
-    match FileKind::of(&file.file_name()?.to_string_lossy()) {
-        FileKind::Model => Some("assets/models"),
-        FileKind::Sound => Some("assets/sounds"),
-        FileKind::Image => Some("assets/images"),
-        FileKind::Script => Some("scripts"),
-        FileKind::Scene => Some("assets/scenes"),
-        FileKind::Prefab => Some("assets/prefabs"),
-        FileKind::Graph => Some("assets/graphs"),
-        FileKind::Card => Some("assets/characters"),
-        FileKind::Tree | FileKind::Policy => Some("assets/brains"),
-        FileKind::Effect => Some("assets/effects"),
-        FileKind::Shader => Some("assets/shaders"),
-        FileKind::Panorama => Some("assets/skies"),
-        FileKind::Notes | FileKind::Other => None,
-    }
+    Kind::of(&file.file_name()?.to_string_lossy()).folder
 }
 
 /// Nothing is overwritten: the same content is reused, and other content gets a new name.
 fn import(assets: &Assets, file: &Path) -> Result<String> {
     let name = file.file_name().unwrap_or_default().to_string_lossy();
     let Some(folder) = folder_for(file) else {
-        return Err(Error::new("is no glTF model, sound, image, script, scene, prefab or graph")
-            .in_file(file));
+        return Err(Error::new(
+            "is no model, sound, image, script or other file that Riposte reads",
+        )
+        .in_file(file));
     };
     if FileKind::of(&name) == FileKind::Model {
         return import_model(assets, file);

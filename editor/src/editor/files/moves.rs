@@ -6,17 +6,18 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use riposte_animation::Animation;
-use riposte_assets::{Project, Rename, Renames};
-use riposte_combat::{Balance, WeaponSheet};
+use riposte_assets::{Model, Project, Rename, sidecar_path};
 use riposte_world::{Error, Result, fail, files};
 
 use super::{
     FileKind, file_name, is_within,
-    references::{self, Moved},
+    references::{self, Mending, Moved},
     renames,
 };
-use crate::editor::{history::UndoTarget, workspace::Workspace};
+use crate::{
+    editor::{history::UndoTarget, workspace::Workspace},
+    kinds::Kind,
+};
 
 pub(crate) enum FileEdit {
     Move {
@@ -26,6 +27,8 @@ pub(crate) enum FileEdit {
     Delete(Vec<String>),
     /// From a folder of the trash.
     Restore(Vec<String>, PathBuf),
+    /// With no content, the file goes.
+    Write(String, Option<Vec<u8>>),
 }
 
 #[derive(Default)]
@@ -77,7 +80,13 @@ fn move_on_disk(
     let mended = references::relink_project(project, &moving, moved)?;
     let (mut written, mut renamed) = (Vec::new(), Vec::new());
     let mut attempt = || {
-        for (path, bytes) in &mended {
+        for (path, mending) in &mended {
+            let bytes = match mending {
+                Mending::Rewrite(bytes) => bytes,
+                Mending::Impossible(lost) => {
+                    fail!("{path} would no longer find {lost}. Move the folder that holds both.")
+                }
+            };
             let file = project.resolve(path)?;
             let old = files::read(&file)?;
             files::write(&file, bytes).map(|()| written.push((file, old)))?;
@@ -94,39 +103,39 @@ fn move_on_disk(
     })
 }
 
+/// The markers and the settings of a model, whether or not it has any.
+fn sidecars(path: &str) -> impl Iterator<Item = String> {
+    let extensions = Model::SIDECARS.into_iter().filter(|_| Model::is_file(path));
+    extensions.map(|extension| sidecar_path(path, extension))
+}
+
 impl Workspace {
-    /// A file with the markers that belong to it, or all that is in a folder.
+    /// A file with those that belong to it, or all that is in a folder.
     fn files_at(&self, path: &str) -> Vec<String> {
-        let notes = (FileKind::of(path) == FileKind::Model).then(|| Animation::notes_path(path));
         let mut all = self.assets.project().files();
-        all.retain(|file| file == path || is_within(file, path) || Some(file) == notes.as_ref());
+        all.retain(|file| {
+            file == path || is_within(file, path) || sidecars(path).any(|it| it == *file)
+        });
         all
     }
 
     /// Moves or renames a file or a folder, and mends every reference to it.
     pub(crate) fn move_file(&mut self, from: &str, to: &str) -> Result<()> {
         check_path(to)?;
-        if FileKind::of(from) != FileKind::of(to) {
+        let format = |path: &str| {
+            path.rsplit('.').next().filter(|_| Model::is_file(path)).map(str::to_lowercase)
+        };
+        if FileKind::of(from) != FileKind::of(to) || format(from) != format(to) {
             fail!("Keep the name's ending, which says what kind of file it is.");
         }
         let target = |file: String| {
-            let new = file
-                .strip_prefix(from)
-                .map_or_else(|| Animation::notes_path(to), |rest| format!("{to}{rest}"));
+            let sidecar = sidecars(from).zip(sidecars(to)).find(|(old, _)| *old == file);
+            let new = sidecar.map_or_else(|| file.replacen(from, to, 1), |(_, new)| new);
             (file, new)
         };
         let moves: BTreeMap<_, _> =
             self.files_at(from).into_iter().map(target).filter(|(old, new)| old != new).collect();
-        if let Some(fixed) = [
-            Balance::FILE,
-            WeaponSheet::FILE,
-            Renames::FILE,
-            riposte_dialogue::Character::RULES_FILE,
-            riposte_game::Arena::FILE,
-        ]
-        .into_iter()
-        .find(|it| moves.contains_key(*it))
-        {
+        if let Some(fixed) = moves.keys().find_map(|path| Kind::of(path).only_path) {
             fail!("{fixed} must stay, since a game looks for it there.");
         }
         if moves.is_empty() {
@@ -167,7 +176,7 @@ impl Workspace {
         )
     }
 
-    fn edit_files(&mut self, label: String, edit: FileEdit) -> Result<()> {
+    pub(crate) fn edit_files(&mut self, label: String, edit: FileEdit) -> Result<()> {
         let inverse = self.apply_to_files(&edit)?;
         self.file_history.undo.push((label, inverse));
         self.file_history.redo.clear();
@@ -199,6 +208,15 @@ impl Workspace {
             FileEdit::Delete(paths) => {
                 FileEdit::Restore(paths.clone(), self.put_in_trash(&project, paths)?)
             }
+            FileEdit::Write(path, content) => {
+                let file = project.resolve(path)?;
+                let old = file.exists().then(|| files::read(&file)).transpose()?;
+                match content {
+                    Some(bytes) => files::write(&file, bytes)?,
+                    None => fs::remove_file(file).map_err(blame(path))?,
+                }
+                FileEdit::Write(path.clone(), old)
+            }
             FileEdit::Restore(paths, trash) => {
                 paths.iter().try_for_each(|path| check_vacant(path, None))?;
                 paths.iter().try_for_each(|path| {
@@ -217,10 +235,8 @@ impl Workspace {
         module_properties: &BTreeSet<String>,
     ) {
         // Markers that have never been saved have no file to move, and go with their model all the same.
-        let models = moves.iter().filter(|(old, _)| FileKind::of(old) == FileKind::Model);
-        let notes: BTreeMap<_, _> = models
-            .map(|(old, new)| (Animation::notes_path(old), Animation::notes_path(new)))
-            .collect();
+        let notes: BTreeMap<_, _> =
+            moves.iter().flat_map(|(old, new)| sidecars(old).zip(sidecars(new))).collect();
         let moved = |path: &str| moves.get(path).or(notes.get(path)).cloned();
         for rename in &mut self.file_history.unsaved_renames {
             rename.within = rename.within.take().map(|path| moved(&path).unwrap_or(path));

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use riposte_assets::{Project, Renames, relink_model, split_model_path};
+use riposte_assets::{Project, linked_files, relative_path, relink_gltf, split_model_path};
 use riposte_script::{mentions, module_paths, module_properties};
 use riposte_world::{Result, files, json};
 use serde_json::Value;
 
 use super::{FileKind, has_extension};
-use crate::editor::documents::splice;
+use crate::{
+    editor::documents::splice,
+    kinds::{Form, Kind},
+};
 
 /// Some files that move.
 #[derive(Clone, Copy)]
@@ -101,11 +104,10 @@ fn relink_settings(text: &str, moved: Moved) -> String {
 
 /// A text file's new text, if it names something that has moved.
 pub(crate) fn relink_text(path: &str, text: &str, moved: Moved) -> Result<Option<String>> {
-    let new = match FileKind::of(path) {
-        FileKind::Script => relink_script(text, moved),
-        FileKind::Card => return Ok(None),
-        _ if path == Renames::FILE => return Ok(None),
+    let new = match Kind::of(path).form {
         _ if path == Project::FILE => relink_settings(text, moved),
+        Form::Lua => relink_script(text, moved),
+        Form::Text | Form::Model | Form::Binary => return Ok(None),
         _ if !text.split('"').any(|piece| {
             piece == "properties" || piece.contains('\\') || relink_path(piece, moved).is_some()
         }) =>
@@ -122,31 +124,45 @@ pub(crate) fn relink_text(path: &str, text: &str, moved: Moved) -> Result<Option
     Ok((new != text).then_some(new))
 }
 
-/// The new bytes of every file that names one of some that move.
+/// What a move means for a file that names something that moves.
+pub(crate) enum Mending {
+    Rewrite(Vec<u8>),
+    /// It would lose this file, and is of a format that the editor cannot write.
+    Impossible(String),
+}
+
+/// A model that cannot be read has no references that work.
+fn relink_model(project: &Project, path: &str, moved: Moved) -> Result<Option<Mending>> {
+    if has_extension(path, "glb") || has_extension(path, "gltf") {
+        let mended = relink_gltf(&files::read(&project.resolve(path)?)?, path, moved.file);
+        return Ok(mended.ok().flatten().map(Mending::Rewrite));
+    }
+    let later = |path: &str| (moved.file)(path).unwrap_or(path.into());
+    let is_parted =
+        |file: &String| relative_path(path, file) != relative_path(&later(path), &later(file));
+    Ok(linked_files(project, path).into_iter().flatten().find(is_parted).map(Mending::Impossible))
+}
+
+/// Every file that names one of some that move.
 pub(crate) fn relink_project(
     project: &Project,
     moving: &[&str],
     moved: Moved,
-) -> Result<Vec<(String, Vec<u8>)>> {
+) -> Result<Vec<(String, Mending)>> {
     let may_be_in_a_model =
         moving.iter().any(|it| matches!(FileKind::of(it), FileKind::Image | FileKind::Other));
     let mut mended = Vec::new();
     for path in project.files().into_iter().chain([Project::FILE.to_owned()]) {
-        let new = match FileKind::of(&path) {
-            FileKind::Model if may_be_in_a_model || (moved.file)(&path).is_some() => {
-                // A model that cannot be read has no references that work.
-                relink_model(&files::read(&project.resolve(&path)?)?, &path, moved.file)
-                    .ok()
-                    .flatten()
-            }
-            FileKind::Other if path != Project::FILE && !has_extension(&path, "json") => None,
-            FileKind::Card | FileKind::Shader => None,
-            kind if kind.is_binary() => None,
-            _ => {
-                project.read(&path, |text| relink_text(&path, text, moved))?.map(String::into_bytes)
-            }
+        let form = Kind::of(&path).form;
+        let new = if form == Form::Model && (may_be_in_a_model || (moved.file)(&path).is_some()) {
+            relink_model(project, &path, moved)?
+        } else if matches!(form, Form::Json | Form::Lua) || path == Project::FILE {
+            let text = project.read(&path, |text| relink_text(&path, text, moved))?;
+            text.map(|text| Mending::Rewrite(text.into_bytes()))
+        } else {
+            None
         };
-        mended.extend(new.map(|bytes| (path, bytes)));
+        mended.extend(new.map(|new| (path, new)));
     }
     Ok(mended)
 }

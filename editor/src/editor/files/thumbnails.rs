@@ -44,9 +44,11 @@ fn photograph(
         FileKind::Model => SceneEntity::new("subject", "").with(ModelFile::new(path)),
         FileKind::Prefab => SceneEntity::placing("subject", path),
         _ => {
-            let image = image::load_from_memory(&files::read(&project.find(path)?)?)?
-                .thumbnail(SIDE, SIDE)
-                .into_rgba8();
+            let bytes = files::read(&project.find(path)?)?;
+            let image =
+                image::load_from_memory_with_format(&bytes, riposte_assets::image_format(&bytes))?
+                    .thumbnail(SIDE, SIDE)
+                    .into_rgba8();
             return Ok(ColorImage::from_rgba_unmultiplied(
                 [image.width() as usize, image.height() as usize],
                 &image,

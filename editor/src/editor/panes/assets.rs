@@ -52,6 +52,11 @@ fn tile_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
     if placing.is_some_and(|label| widgets::button(ui, icons::PLUS, label).clicked()) {
         workspace.use_file(path, workspace.middle(), selected.as_ref());
     }
+    if kind == FileKind::Model
+        && widgets::button(ui, icons::SLIDERS_HORIZONTAL, "Import settings…").clicked()
+    {
+        workspace.ask_import_settings(path);
+    }
     if !kind.is_binary() {
         if widgets::button(ui, kind.icon(), "Open").clicked() {
             workspace.open(path);

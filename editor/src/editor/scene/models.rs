@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use riposte_animation::Animator;
-use riposte_assets::{Loading, Model, ModelFile, Visual};
+use riposte_assets::{Loading, Model, ModelFile, Visual, split_model_path};
 use riposte_world::EntityId;
 
 use crate::editor::workspace::Workspace;
@@ -34,6 +34,19 @@ impl Workspace {
             .filter(|path| !path.is_empty())
             .filter_map(load)
             .collect()
+    }
+
+    /// An entity's clips, then those in the file that `current` is from, and then every model's file.
+    pub(crate) fn clip_choices(&self, id: &EntityId, current: &str) -> Vec<String> {
+        let (mut choices, file) =
+            (self.clip_names(id), split_model_path(current).map_or(current, |it| it.0));
+        if Model::is_file(file)
+            && let Some(Ok(model)) = self.assets.request_model(file, Loading::InBackground)
+        {
+            choices.extend(model.clips.iter().map(|clip| format!("{file}#{}", clip.name)));
+        }
+        choices.extend(self.files.iter().filter(|path| Model::is_file(path)).cloned());
+        choices
     }
 
     pub(crate) fn clip_names(&self, id: &EntityId) -> Vec<String> {

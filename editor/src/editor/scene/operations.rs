@@ -180,14 +180,9 @@ impl Workspace {
                 self.add(record, position)
             }
             (FileKind::Panorama, _) => self.use_sky(path, position),
-            (FileKind::Shader, Some(id)) => self.attach(id, ["shader", "path"], path),
-            (FileKind::Script, Some(id)) => self.attach(id, ["script", "path"], path),
-            (FileKind::Graph, Some(id)) => self.attach(id, ["animator", "graph"], path),
-            (FileKind::Sound, Some(id)) => self.attach(id, ["sound", "path"], path),
-            (FileKind::Tree | FileKind::Policy, Some(id)) => {
-                self.attach(id, ["brain", "file"], path)
+            (kind, Some(id)) if let Some(field) = kind.kind().attaches_as => {
+                self.attach(id, field, path)
             }
-            (FileKind::Card, Some(id)) => self.attach(id, ["speaker", "card"], path),
             (kind, None) if kind.is_attachable() => {
                 self.log.say(format!("Drop {} onto an entity.", file_name(path)))
             }

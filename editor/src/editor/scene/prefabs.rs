@@ -33,7 +33,7 @@ fn leaves(registry: &Registry, entity: &EntityId, layer: &Map<String, Value>) ->
     while let Some((path, value)) = pending.pop() {
         let field = path.get(1).and_then(|field| registry.get(&path[0]).ok()?.field(field).ok());
         let depth = match field.map(|it| &it.kind) {
-            Some(FieldKind::Properties) => 3,
+            Some(FieldKind::Properties | FieldKind::Clips) => 3,
             Some(FieldKind::Materials) => 4,
             _ => 2,
         };

@@ -124,3 +124,41 @@ fn deleting_lists_the_users_first_and_is_undone() {
     driver.undo();
     assert_eq!(std::fs::read(file).unwrap(), bytes);
 }
+
+#[test]
+fn a_character_is_fitted_to_its_height_and_its_settings_follow_a_rename_and_undo() {
+    const SETTINGS: &str = "assets/models/adventurer.import.json";
+    let sandbox = Sandbox::new();
+    let mut driver = sandbox.write(SETTINGS, r#"{ "version": 1, "scale": 3 }"#).open();
+    driver.click("Player").click("Fit to 2 m").awaits("2.00 m tall");
+    assert_eq!(driver.undo().awaits("Fit to 2 m").errors(), "");
+
+    driver
+        .click("Import settings")
+        .fill("Height", "1")
+        .click("Fit to")
+        .click("Collider")
+        .type_line("convex");
+    driver.click("Apply").awaits("1.00 m tall");
+    assert_eq!(sandbox.json(SETTINGS)["collider"], "convex");
+    sandbox.workspace().move_file(MODEL, "assets/hero.glb").unwrap();
+    assert!(sandbox.file("assets/hero.import.json").exists());
+}
+
+#[test]
+fn an_fbx_is_not_parted_from_its_texture() {
+    let sandbox = Sandbox::new();
+    sandbox.write("assets/flag/flag.fbx", include_str!("../../../../tests/support/flag.fbx"));
+    let mut workspace = sandbox
+        .write("assets/flag/arms.png", include_bytes!("../../../../assets/icon.png"))
+        .workspace();
+    for file in ["flag.fbx", "arms.png"] {
+        let error = workspace
+            .move_file(&format!("assets/flag/{file}"), &format!("assets/{file}"))
+            .unwrap_err();
+        assert!(error.to_string().contains("would no longer find assets/flag/arms.png"), "{error}");
+    }
+    assert!(workspace.users_of("assets/flag/arms.png").unwrap().contains("assets/flag/flag.fbx"));
+    workspace.move_file("assets/flag/flag.fbx", "assets/flag/banner.fbx").unwrap();
+    workspace.move_file("assets/flag", "assets/props/flag").unwrap();
+}

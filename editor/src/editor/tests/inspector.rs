@@ -179,3 +179,16 @@ fn one_morph_or_node_is_set_on_several_entities_and_the_others_stay_their_own() 
     assert_eq!(left["animator"]["morphs"], json!({ "smile": 1.0, "blink": 0.25 }));
     assert_eq!(left["model"]["hidden_nodes"], json!(["Left"]));
 }
+
+#[test]
+fn one_clip_of_a_shared_graph_is_overridden_for_one_character() {
+    let mut driver = Sandbox::new().open();
+    for (prefab, x) in [("hero.prefab.json", 2.0), ("foe.prefab.json", -2.0)] {
+        driver.fill("Search files", prefab);
+        driver.drag(driver.at(prefab), driver.on_screen([x, 0.0, 1.0]));
+    }
+    driver.click("Hero").click("Clips").click("Backslash").type_line("Wave");
+    assert_eq!(driver.components("Hero")["animator"]["clips"], json!({ "Backslash": "Wave" }));
+    assert!(driver.components("Foe")["animator"]["clips"].is_null());
+    assert_eq!(driver.sees("Clips (1 overridden)").errors(), "");
+}

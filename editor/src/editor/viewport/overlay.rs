@@ -11,7 +11,7 @@ use riposte_effects::{Decal, Particles};
 use riposte_physics::{Character, Collider};
 use riposte_world::{
     Camera, Displayed, Entity, Environment, PointLight, Probe, Sound, SpotLight, Sun, Transform,
-    Widget, World,
+    Widget, World, hecs::Or,
 };
 
 use super::lens::Lens;
@@ -110,13 +110,13 @@ impl Overlay {
         // A collider that is fitted to what is drawn says nothing that the silhouette does not.
         let is_own_shape = |it: &Entity| {
             use riposte_physics::ColliderShape::{Bounds, Convex, Mesh};
-            !world
-                .ecs
-                .get::<&Collider>(*it)
-                .is_ok_and(|it| matches!(it.shape, Bounds | Convex | Mesh))
+            match world.ecs.get::<&Collider>(*it) {
+                Ok(collider) => !matches!(collider.shape, Bounds | Convex | Mesh),
+                Err(_) => world.ecs.satisfies::<&Character>(*it),
+            }
         };
         let solid = match preferences.shows_physics {
-            true => world.in_order::<riposte_world::hecs::Or<&Collider, &Character>>(),
+            true => world.in_order::<Or<Or<&Collider, &Character>, &Visual>>(),
             false => detailed.filter(is_own_shape).collect(),
         };
         let edges = nearest(solid).flat_map(|entity| riposte_physics::outline(world, entity));

@@ -4,7 +4,7 @@ mod build;
 mod condition;
 mod file;
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use riposte_assets::DataFile;
 use riposte_world::{Error, Result, fail, json};
@@ -30,6 +30,12 @@ impl DataFile for Graph {
 }
 
 impl Graph {
+    /// The clips that its states name, each once.
+    pub fn clips(&self) -> BTreeSet<&str> {
+        let states = self.layers.iter().flat_map(|layer| &layer.states);
+        states.flat_map(|state| &state.motion.clips).map(|entry| entry.clip.as_str()).collect()
+    }
+
     /// Builds a graph from what its file would hold. The version may be left out.
     pub fn from_json(value: serde_json::Value) -> Result<Self> {
         build::graph(json::from_value(value)?)

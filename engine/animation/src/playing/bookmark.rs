@@ -97,6 +97,18 @@ impl Playback {
         bookmark
     }
 
+    /// Takes the time of each layer that is in the state that a bookmark has it in.
+    pub(super) fn seek_alike(&mut self, bookmark: &Bookmark, tick: &mut Tick) {
+        let Some(machine) = &self.machine else { return };
+        for mark in &bookmark.layers {
+            if let Ok(index) = machine.layer_named(&mark.name)
+                && machine.state(&mark.name).is_ok_and(|state| state == mark.state)
+            {
+                mark.seek(&mut self.layers[index], tick);
+            }
+        }
+    }
+
     /// Goes back to a bookmark, and sends the opening of its windows again. `later_names` says what
     /// a state or a parameter that the graph lacks may be called now.
     ///

@@ -11,7 +11,7 @@ use super::{
     motion::Motion,
 };
 use crate::{
-    Graph, Parameter, StateChange, StateEvent,
+    Animator, Graph, Parameter, StateChange, StateEvent,
     graph::{Condition, Layer, Transition},
     rigging::Rig,
     sampling::Mask,
@@ -45,12 +45,12 @@ impl BoundGraph {
         graph: Arc<Graph>,
         rig: &Rig,
         assets: &Assets,
-        library: &str,
+        settings: &Animator,
     ) -> Result<Self> {
         let (mut motions, mut masks) = (Vec::new(), Vec::new());
         for layer in &graph.layers {
             let bind = |state: &crate::graph::State| {
-                Motion::of_state(&state.motion, &|name| rig.clip(assets, library, name))
+                Motion::of_state(&state.motion, &|name| rig.clip_for(assets, settings, name))
                     .map_err(|error| error.within(format_args!("state `{}`", state.path)))
             };
             motions.push(layer.states.iter().map(bind).collect::<Result<_>>()?);

@@ -2,6 +2,7 @@
 
 mod bookmark;
 mod cues;
+mod handover;
 mod layer;
 mod machine;
 mod motion;
@@ -18,3 +19,4 @@ pub(crate) use machine::{Answers, BoundGraph};
 pub use playback::Playback;
 pub(crate) use posing::Scratch;
 pub use root_motion::RootMotion;
+pub(crate) use root_motion::Tumbles;

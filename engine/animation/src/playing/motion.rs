@@ -19,12 +19,15 @@ pub(super) struct Member {
     point: Vec2,
     /// The length of one pass, at its own speed.
     seconds: f32,
+    /// A factor on that while it loops, which keeps borrowed steps in time with the ground.
+    step_time: f32,
 }
 
 impl Member {
     fn new(clip: Arc<RigClip>, point: Vec2, speed: f32, phase: f64) -> Self {
         let seconds = (clip.duration / speed).max(TICK_SECONDS);
-        Self { clip, playhead: Playhead::at(phase), weight: 1.0, point, seconds }
+        let step_time = clip.step_time.unwrap_or(1.0);
+        Self { clip, playhead: Playhead::at(phase), weight: 1.0, point, seconds, step_time }
     }
 
     pub(super) fn place_among_cues(&self) -> (&[Cue], f64) {
@@ -84,6 +87,12 @@ impl Motion {
         if let (Some(name), None) = (&spec.sync_marker, first_mark) {
             fail!("none of its clips has the sync marker `{name}`");
         }
+        // All keep step, so one that eases into the gaits must take the time that they do.
+        if let Some(step_time) = members.iter().find_map(|member| member.clip.step_time) {
+            for member in members.iter_mut().filter(|member| member.point != Vec2::ZERO) {
+                member.step_time = member.clip.step_time.unwrap_or(step_time);
+            }
+        }
         let MotionSpec { looping, axes, speed, speed_parameter, .. } = *spec;
         Ok(Self { members, looping, progress: 0.0, axes, weighed_at: None, speed, speed_parameter })
     }
@@ -128,7 +137,8 @@ impl Motion {
 
     /// The signed share of a pass that one tick covers.
     pub(super) fn passes_per_tick(&self, parameters: &[f32], overall_speed: f32) -> f64 {
-        let seconds: f32 = self.members.iter().map(|member| member.weight * member.seconds).sum();
+        let length = |it: &Member| it.seconds * if self.looping { it.step_time } else { 1.0 };
+        let seconds: f32 = self.members.iter().map(|member| member.weight * length(member)).sum();
         f64::from(self.speed(parameters, overall_speed)) * f64::from(TICK_SECONDS)
             / f64::from(seconds.max(TICK_SECONDS))
     }

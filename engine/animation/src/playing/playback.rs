@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{
     Answers, BoundGraph, Question, RootMotion,
+    handover::Handover,
     layer::{LayerPlayer, Tick},
     machine::Machine,
     motion::Motion,
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     Animator, Parameter,
-    rigging::{Footing, Goal, Rig},
+    rigging::{Aiming, Footing, Goal, Rig, Swing},
 };
 
 /// What an entity with an [`Animator`] is playing, and how far it has come.
@@ -27,10 +28,17 @@ pub struct Playback {
     pub(super) morphs: Vec<(usize, f32)>,
     pub(crate) goals: Vec<Goal>,
     pub(crate) footing: Footing,
-    /// Without a graph, the library and name of the clip that was last started.
-    started: Option<(Arc<str>, Arc<str>)>,
+    pub(crate) aiming: Aiming,
+    /// In the order of their nodes.
+    pub(crate) swings: Vec<Swing>,
+    /// What played before the graph or its clips were swapped, while that fades out.
+    pub(super) handover: Option<Box<Handover>>,
+    /// Without a graph, the library, the name and the override of the clip that was last started.
+    started: Option<(Arc<str>, Arc<str>, Option<String>)>,
     pub(super) speed: f32,
-    is_frozen: bool,
+    pub(super) is_frozen: bool,
+    /// Whether it has played a tick. There is nothing to fade from until then.
+    pub(super) has_shown: bool,
 }
 
 impl Playback {
@@ -38,7 +46,7 @@ impl Playback {
     pub(crate) fn new(
         rig: Arc<Rig>,
         graph: Option<Arc<BoundGraph>>,
-        speed: f32,
+        settings: &Animator,
         old: Option<&mut Self>,
         entity: Entity,
         events: &mut Events,
@@ -49,27 +57,28 @@ impl Playback {
             }
             None => smallvec![LayerPlayer::new(1.0)],
         };
-        let mut tick = Tick { entity, events, parameters: &[], speed };
-        let mut machine = graph.map(|bound| Machine::new(bound, &mut layers, &mut tick));
-        if let Some(old) = old {
-            old.close_windows(entity, tick.events);
-            if let (Some(machine), Some(old)) = (&mut machine, &old.machine) {
-                machine.resume(old, &mut layers, &mut tick);
-            }
-        }
-        let (morphs, goals, footing) = Default::default();
-        Self {
+        let mut tick = Tick { entity, events, parameters: &[], speed: settings.speed };
+        let machine = graph.map(|bound| Machine::new(bound, &mut layers, &mut tick));
+        let mut playback = Self {
             rig,
             layers,
             machine,
             root: None,
-            morphs,
-            goals,
-            footing,
+            morphs: Vec::new(),
+            goals: Vec::new(),
+            footing: Footing::default(),
+            aiming: Aiming::default(),
+            swings: Vec::new(),
+            handover: None,
             started: None,
-            speed,
+            speed: settings.speed,
             is_frozen: false,
+            has_shown: false,
+        };
+        if let Some(old) = old {
+            playback.take_over(old, settings.fade, &mut tick);
         }
+        playback
     }
 
     pub(crate) fn close_windows(&mut self, entity: Entity, events: &mut Events) {
@@ -100,11 +109,11 @@ impl Playback {
         if self.machine.is_some() {
             return Ok(());
         }
-        let wanted = Some((settings.library.clone(), settings.clip.clone()));
+        let replacement = settings.clips.get(&*settings.clip).cloned();
+        let wanted = Some((settings.library.clone(), settings.clip.clone(), replacement));
         if self.started != wanted {
             let name = Some(&settings.clip).filter(|name| !name.is_empty());
-            let clip =
-                name.map(|name| self.rig.clip(assets, &settings.library, name)).transpose()?;
+            let clip = name.map(|name| self.rig.clip_for(assets, settings, name)).transpose()?;
             let motion =
                 Motion::of_clip(clip, settings.looping).begin(&[], settings.speed, settings.start);
             // Fading in from a rest pose that never played would show a T-pose at the start of a game.
@@ -120,6 +129,19 @@ impl Playback {
             self.started = wanted;
         } else if let Some(fade) = self.layers[0].fades.last_mut() {
             fade.motion.looping = settings.looping;
+        }
+        Ok(())
+    }
+
+    /// Refuses an override of a clip that nothing has, which is most likely misspelt.
+    pub(crate) fn check_overrides(&self, settings: &Animator, assets: &Assets) -> Result<()> {
+        let is_played = |name: &str| match &self.machine {
+            Some(machine) => machine.bound.graph.clips().contains(name),
+            None => *settings.clip == *name,
+        };
+        for name in settings.clips.keys().filter(|name| !is_played(name)) {
+            let known = self.rig.clip(assets, &settings.library, name);
+            known.map_err(|error| error.within("animator.clips"))?;
         }
         Ok(())
     }
@@ -142,15 +164,28 @@ impl Playback {
         let mut tick = Tick { entity, events, parameters: &[], speed: self.speed };
         if let Some(machine) = &mut self.machine {
             machine.step(&mut self.layers, answers, &mut tick);
-            tick.parameters = &machine.values;
         }
-        if self.is_frozen {
-            tick.speed = 0.0;
-        }
+        self.has_shown = true;
+        self.advance_clips(entity, events)
+    }
+
+    /// The same, without a change of state.
+    pub(super) fn advance_clips(
+        &mut self,
+        entity: Entity,
+        events: &mut Events,
+    ) -> Option<RootMotion> {
+        let parameters = self.machine.as_ref().map_or(&[][..], |machine| &machine.values);
+        let speed = if self.is_frozen { 0.0 } else { self.speed };
+        let mut tick = Tick { entity, events, parameters, speed };
         let (base, upper) = self.layers.split_first_mut()?;
-        let moved = base.advance(&mut tick, self.root.as_deref());
+        let mut moved = base.advance(&mut tick, self.root.as_deref());
         for layer in upper {
             layer.advance(&mut tick, None);
+        }
+        self.handover.take_if(|handover| handover.has_ended());
+        if let Some(handover) = &mut self.handover {
+            moved = handover.advance(moved, self.is_frozen, entity);
         }
         self.root.is_some().then_some(moved)
     }
@@ -261,6 +296,12 @@ impl Playback {
             hasher.write_u32(number.to_bits());
         }
         self.machine.iter().for_each(|machine| machine.hash_positions(hasher));
+        let swung = self.swings.iter().flat_map(|swing| swing.turns[1].to_array());
+        let aimed = Some(self.aiming.0[1]).filter(|&angles| angles != glam::Vec2::ZERO);
+        let fading = self.handover.as_ref().map(|handover| handover.weight_at(1.0));
+        for number in swung.chain(aimed.iter().flat_map(|it| it.to_array())).chain(fading) {
+            hasher.write_u32(number.to_bits());
+        }
         for layer in &self.layers {
             for fade in &layer.fades {
                 hasher.write_u32((layer.weight * fade.weight_at(1.0)).to_bits());

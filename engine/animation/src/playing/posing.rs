@@ -44,7 +44,9 @@ impl Playback {
         into: &mut Pose,
     ) {
         self.animated_pose(amount, place, scratch, into);
-        self.goals.iter().for_each(|goal| goal.apply(self.rig.model(), into, &mut scratch.moved));
+        self.goals
+            .iter()
+            .for_each(|goal| goal.apply(self.rig.model(), amount, into, &mut scratch.moved));
     }
 
     /// A joint's world transform, by its name or its role, with the entity at `place` and `amount` of
@@ -76,6 +78,21 @@ impl Playback {
         scratch: &mut Scratch,
         into: &mut Pose,
     ) {
+        self.blend_layers(amount, scratch);
+        for swing in &self.swings {
+            let mut local = scratch.result.get(swing.node);
+            local.rotation *= swing.turns[0].lerp(swing.turns[1], amount);
+            scratch.result.set(swing.node, &local);
+        }
+        scratch.result.resolve(&self.rig.parents, place, into);
+    }
+
+    /// Leaves the clips' local pose in `scratch.result`.
+    fn blend_layers(&self, amount: f32, scratch: &mut Scratch) {
+        let fading = self.handover.as_ref().map(|handover| {
+            handover.old.blend_layers(amount, scratch);
+            (scratch.result.clone(), 1.0 - handover.weight_at(amount))
+        });
         let Scratch { result, layer: upper, motion, member, sample, .. } = scratch;
         let mut mixer = Mixer { playback: self, amount, motion, member, sample };
         mixer.layer(&self.layers[0], Mode::Base, result);
@@ -92,8 +109,10 @@ impl Playback {
                 result.blend_towards(upper, player.weight, mask.as_ref());
             }
         }
+        if let Some((old, weight)) = fading {
+            result.blend_towards(&old, weight, None);
+        }
         self.morphs.iter().for_each(|&(index, weight)| result.weights[index] = weight);
-        result.resolve(&self.rig.parents, place, into);
     }
 }
 

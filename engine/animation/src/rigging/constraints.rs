@@ -6,7 +6,7 @@ use riposte_world::{Component, Entity, EntityId, Error, Result, TICK_SECONDS, Wo
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Goal, Rig};
+use super::{Aim, Goal, Rig};
 use crate::{Playback, playing::Scratch};
 
 /// The share of the way to its goal that a foot covers in a tick.
@@ -189,6 +189,11 @@ pub(crate) fn gather_goals(world: &World, place: &dyn Fn(Entity) -> Affine3A) ->
         if let Some(mut playback) = playback_of(entity) {
             let goals = feet.goals(&playback.rig, playback.footing);
             note(entity, FootPlacement::NAME, goals.map(|goals| playback.goals.extend(goals)));
+        }
+    }
+    for (entity, aim) in &mut world.ecs.query::<(Entity, &Aim)>() {
+        if let Some(mut playback) = playback_of(entity) {
+            note(entity, Aim::NAME, aim.add_goals(&mut playback, &place(entity)));
         }
     }
     // One character may reach for several things, and the goals apply in turn.

@@ -5,8 +5,8 @@ use riposte_world::{Error, Result};
 
 use super::{lineage, notes::Notes, rig::Annotated};
 
-pub(super) const SIDES: [&str; 2] = ["left", "right"];
-pub(super) const FINGERS: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];
+pub(crate) const SIDES: [&str; 2] = ["left", "right"];
+pub(crate) const FINGERS: [&str; 5] = ["thumb", "index", "middle", "ring", "little"];
 
 /// Each limb's roles from the body outwards, with the words that rigs use for them.
 const LIMBS: [&[(&str, &[&str])]; 2] = [
@@ -42,9 +42,9 @@ const NOISE: [&str; 13] = [
 ];
 
 /// The joint, if any, that plays each role.
-#[derive(Debug)]
-pub(super) struct Humanoid {
-    pub(super) roles: Vec<(String, Option<usize>)>,
+#[derive(Clone, Debug)]
+pub(crate) struct Humanoid {
+    pub(crate) roles: Vec<(String, Option<usize>)>,
 }
 
 /// A node's name, reduced to its side and its meaning: `mixamorig:LeftUpLeg` to left and `upleg`.
@@ -111,11 +111,29 @@ impl Guesser<'_> {
         lineage(self.model, a?).find(|&node| lineage(self.model, b).any(|other| other == node))
     }
 
+    /// The joints of a limb whose names differ only by number, as `leg_1` to `leg_4` do.
+    fn numbered_limb(&self, word: &str, side: &'static str) -> Option<Vec<Option<usize>>> {
+        let first = self.find(&[word], Some(side), None);
+        let below = |&above: &usize| self.find(&[word], Some(side), Some(above));
+        let mut joints = Vec::from_iter(std::iter::successors(first, below).map(Some));
+        let other = if word == "arm" { ["hand", "wrist"] } else { ["foot", "ankle"] };
+        if joints.len() < 3 || self.find(&other, Some(side), first).is_some() {
+            return None;
+        }
+        if word == "arm" && joints.len() == 3 {
+            joints.insert(0, None);
+        }
+        Some(joints)
+    }
+
     fn limbs(&self, side: &'static str, roles: &mut Vec<(String, Option<usize>)>) {
-        for limb in LIMBS {
-            let mut above = None;
-            for (role, words) in limb {
-                let found = self.find(words, Some(side), above);
+        for (limb, word) in LIMBS.into_iter().zip(["arm", "leg"]) {
+            let (mut above, numbered) = (None, self.numbered_limb(word, side));
+            for (place, (role, words)) in limb.iter().enumerate() {
+                let found = match &numbered {
+                    Some(joints) => joints.get(place).copied().flatten(),
+                    None => self.find(words, Some(side), above),
+                };
                 above = found.or(above);
                 roles.push((format!("{side}_{role}"), found));
                 if *role == "hand" {
@@ -164,14 +182,16 @@ impl Guesser<'_> {
         let root = hips.and_then(|hips| {
             lineage(self.model, hips).skip(1).find(|&node| self.labels[node].meaning == "root")
         });
+        let neck = self.find(&["neck"], None, hips);
+        let second_neck = || self.find(&["neck"], None, Some(neck?));
         let trunk = [
             ("root", root),
             ("hips", hips),
             ("spine", spine.first().copied()),
             ("upper_spine", spine.last().copied().filter(|_| spine.len() > 1)),
             ("chest", chest),
-            ("neck", self.find(&["neck"], None, hips)),
-            ("head", self.find(&["head"], None, hips)),
+            ("neck", neck),
+            ("head", self.find(&["head"], None, hips).or_else(second_neck)),
         ];
         Humanoid {
             roles: trunk
@@ -185,7 +205,7 @@ impl Guesser<'_> {
 
 impl Humanoid {
     /// Guesses from names and shape, then applies the corrections beside the model.
-    pub(super) fn of(source: &Annotated) -> Result<Self> {
+    pub(crate) fn of(source: &Annotated) -> Result<Self> {
         let model = &*source.model;
         let mut labels: Vec<_> = model.nodes.iter().map(|node| Label::of(&node.name)).collect();
         // A skinned mesh called `Head` is not the head's joint.
@@ -206,7 +226,7 @@ impl Humanoid {
         Ok(humanoid)
     }
 
-    pub(super) fn joint(&self, role: &str) -> Option<usize> {
+    pub(crate) fn joint(&self, role: &str) -> Option<usize> {
         self.roles.iter().find(|(known, _)| known == role)?.1
     }
 }

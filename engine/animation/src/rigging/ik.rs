@@ -12,6 +12,8 @@ pub(crate) enum Goal {
     Reach { end: usize, target: Vec3, weight: f32 },
     /// Bends a leg to raise or lower its foot, and tilts the foot.
     Plant { end: usize, lift: f32, tilt: Quat },
+    /// Turns a joint and all below it, by one amount at the tick before and by another now.
+    Turn { joint: usize, by: [Quat; 2] },
     /// Turns a joint's front, which is +Z of the model at rest, towards a point.
     Look { joint: usize, target: Vec3, weight: f32, max_angle: f32 },
 }
@@ -24,7 +26,14 @@ struct Bender<'a> {
 }
 
 impl Goal {
-    pub(crate) fn apply(self, model: &Model, pose: &mut Pose, scratch: &mut Vec<bool>) {
+    /// `amount` is from 0 at the tick before to 1 at the latest.
+    pub(crate) fn apply(
+        self,
+        model: &Model,
+        amount: f32,
+        pose: &mut Pose,
+        scratch: &mut Vec<bool>,
+    ) {
         let mut bender = Bender { model, pose, moved: scratch };
         match self {
             Self::Shift { joint, by } => bender.transform(joint, Affine3A::from_translation(by)),
@@ -35,6 +44,7 @@ impl Goal {
                 bender.reach(end, bender.position(end) + Vec3::Y * lift);
                 bender.turn(end, tilt);
             }
+            Self::Turn { joint, by } => bender.turn(joint, by[0].lerp(by[1], amount)),
             Self::Look { joint, target, weight, max_angle } => {
                 let front = bender.axis(joint, Vec3::Z);
                 let (axis, angle) = arc(front, target - bender.position(joint)).to_axis_angle();
@@ -45,9 +55,27 @@ impl Goal {
 }
 
 /// The shortest turn from one direction to another; none if either has no length.
-fn arc(from: Vec3, to: Vec3) -> Quat {
+pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     let directions = from.try_normalize().zip(to.try_normalize());
     directions.map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to))
+}
+
+/// Two-bone IK: where a limb's middle joint and its end go, to come as near as they can to a target.
+/// `outwards` is the way that the middle one sticks out now.
+pub(crate) fn bent_limb(
+    [origin, bend, tip]: [Vec3; 3],
+    outwards: Vec3,
+    target: Vec3,
+) -> Option<[Vec3; 2]> {
+    let (upper, lower) = (origin.distance(bend), bend.distance(tip));
+    let (was_along, along) = ((tip - origin).try_normalize()?, (target - origin).try_normalize()?);
+    let distance = origin.distance(target).min(upper + lower).max((upper - lower).abs()).max(1e-6);
+    let outwards = (arc(was_along, along) * outwards).reject_from_normalized(along);
+    let outwards = outwards.normalize_or(along.any_orthonormal_vector());
+    // The law of cosines gives how far along the limb's line the middle joint lies.
+    let ahead = (upper * upper - lower * lower + distance * distance) / (2.0 * distance);
+    let aside = (upper * upper - ahead * ahead).max(0.0).sqrt();
+    Some([origin + along * ahead + outwards * aside, origin + along * distance])
 }
 
 impl Bender<'_> {
@@ -78,7 +106,7 @@ impl Bender<'_> {
         self.transform(joint, Affine3A::from_rotation_translation(by, pivot - by * pivot));
     }
 
-    /// Two-bone IK. The middle joint keeps bending the way that it already does.
+    /// The middle joint keeps bending the way that it already does.
     fn reach(&mut self, end: usize, target: Vec3) {
         let parent = |joint: usize| self.model.nodes[joint].parent;
         let Some((middle, top)) = parent(end).and_then(|middle| Some((middle, parent(middle)?)))
@@ -86,28 +114,16 @@ impl Bender<'_> {
             return;
         };
         let [origin, bend, tip] = [top, middle, end].map(|joint| self.position(joint));
-        let (upper, lower) = (origin.distance(bend), bend.distance(tip));
-        let (Some(was_along), Some(along)) =
-            ((tip - origin).try_normalize(), (target - origin).try_normalize())
-        else {
+        let offset = (bend - origin).reject_from_normalized((tip - origin).normalize_or_zero());
+        // A limb that is dead straight bends forwards, as a knee does.
+        let is_bent = offset.length() > origin.distance(bend) * 1e-3;
+        let outwards = if is_bent { offset } else { self.axis(top, Vec3::Z) };
+        let Some([new_bend, new_tip]) = bent_limb([origin, bend, tip], outwards, target) else {
             return;
         };
-        let distance =
-            origin.distance(target).min(upper + lower).max((upper - lower).abs()).max(1e-6);
-        let offset = (bend - origin).reject_from_normalized(was_along);
-        // A limb that is dead straight bends forwards, as a knee does.
-        let outwards =
-            if offset.length() > upper * 1e-3 { offset } else { self.axis(top, Vec3::Z) };
-        let outwards = (arc(was_along, along) * outwards).reject_from_normalized(along);
-        let outwards = outwards.normalize_or(along.any_orthonormal_vector());
-
-        // The law of cosines gives how far along the limb's line the middle joint lies.
-        let ahead = (upper * upper - lower * lower + distance * distance) / (2.0 * distance);
-        let new_bend =
-            origin + along * ahead + outwards * (upper * upper - ahead * ahead).max(0.0).sqrt();
         let first = arc(bend - origin, new_bend - origin);
         self.turn(top, first);
-        let second = arc(self.position(end) - new_bend, origin + along * distance - new_bend);
+        let second = arc(self.position(end) - new_bend, new_tip - new_bend);
         self.turn(middle, second);
         self.turn(end, (second * first).inverse());
     }

@@ -1,21 +1,27 @@
 //! What is particular to a skeleton: its clips, its humanoid joints, IK and sockets.
 
+mod aim;
 mod constraints;
 mod humanoid;
 mod ik;
 mod notes;
-mod retarget;
 mod rig;
 mod socket;
+mod springs;
 
+pub use aim::Aim;
+pub(crate) use aim::{Aiming, turn_aims};
 pub use constraints::{FootPlacement, Ground, LookAt, Reach};
 pub(crate) use constraints::{Footing, gather_goals, place_feet};
 pub use humanoid::humanoid_joints;
-pub(crate) use ik::Goal;
+pub(crate) use humanoid::{FINGERS, Humanoid, SIDES};
+pub(crate) use ik::{Goal, arc, bent_limb};
 pub(crate) use notes::{Cue, Notes};
-pub(crate) use rig::{Rig, RigClip, Rigs};
+pub(crate) use rig::{Annotated, Rig, RigClip, Rigs};
 pub use socket::Socket;
 pub(crate) use socket::{Moment, update_anchors};
+pub use springs::Spring;
+pub(crate) use springs::{Swing, swing_springs};
 
 /// A node, its parent, and so on to the top.
 pub(crate) fn lineage(

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use riposte_assets::{DataFile, split_model_path};
+use riposte_assets::{DataFile, sidecar_path};
 use riposte_world::{Result, fail, json};
 use serde::Deserialize;
 
@@ -53,8 +53,7 @@ pub(crate) struct Cue {
 
 impl Notes {
     pub(crate) fn path_for(model: &str) -> String {
-        let file = split_model_path(model).map_or(model, |(file, _)| file);
-        format!("{}.anim.json", file.rsplit_once('.').map_or(file, |(stem, _)| stem))
+        sidecar_path(model, "anim.json")
     }
 }
 

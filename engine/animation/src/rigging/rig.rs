@@ -5,17 +5,16 @@ use std::{
 
 use glam::{Affine3A, Quat};
 use riposte_assets::{Assets, Model, Track, split_model_path};
-use riposte_world::{Error, Result};
+use riposte_world::{Error, Result, fail};
 use rustc_hash::FxHashMap;
 
-use super::{
-    Cue,
-    humanoid::Humanoid,
-    notes::Notes,
-    retarget::{counterpart_axes, retarget},
-    socket::unscaling,
+use super::{Cue, humanoid::Humanoid, notes::Notes, socket::unscaling};
+use crate::{
+    Animator,
+    playing::Tumbles,
+    retargeting::{Mapping, Retargeted, copy_tracks, retarget},
+    sampling::{LocalPose, PackedClip},
 };
-use crate::sampling::{LocalPose, PackedClip};
 
 /// A clip, ready to play on one rig.
 pub(crate) struct RigClip {
@@ -24,13 +23,31 @@ pub(crate) struct RigClip {
     pub(crate) tracks: Vec<Track>,
     pub(crate) packed: PackedClip,
     pub(crate) cues: Vec<Cue>,
+    /// See [`Retargeted::step_time`].
+    pub(crate) step_time: Option<f32>,
+    /// For each node, worked out if its turning ever turns an entity.
+    pub(crate) tumbles: Vec<OnceLock<Tumbles>>,
+}
+
+impl RigClip {
+    fn new(model: &Model, name: &str, duration: f32, moves: Retargeted, cues: Vec<Cue>) -> Self {
+        Self {
+            name: name.into(),
+            duration,
+            packed: PackedClip::new(model, &moves.tracks),
+            tracks: moves.tracks,
+            cues,
+            step_time: moves.step_time,
+            tumbles: model.nodes.iter().map(|_| OnceLock::new()).collect(),
+        }
+    }
 }
 
 /// A model with the notes beside it.
 #[derive(Clone)]
-pub(super) struct Annotated {
-    pub(super) path: Arc<str>,
-    pub(super) model: Arc<Model>,
+pub(crate) struct Annotated {
+    pub(crate) path: Arc<str>,
+    pub(crate) model: Arc<Model>,
     pub(super) notes: Option<Arc<Notes>>,
 }
 
@@ -76,8 +93,8 @@ pub(crate) struct Rig {
     humanoid: OnceLock<Result<Humanoid>>,
     /// Each with the model that it came from. Clips are prepared on first use.
     clips: Mutex<HashMap<ClipKey, (Annotated, Arc<RigClip>)>>,
-    /// For each model that clips have come from, what turns each node's axes into that model's.
-    axes: Mutex<HashMap<Arc<str>, Vec<Quat>>>,
+    /// For each model that clips have come from, how this one follows it, if both are humanoids.
+    mappings: Mutex<HashMap<Arc<str>, Result<Arc<Mapping>>>>,
 }
 
 impl Rig {
@@ -94,7 +111,7 @@ impl Rig {
             rest,
             humanoid: OnceLock::new(),
             clips: Mutex::default(),
-            axes: Mutex::default(),
+            mappings: Mutex::default(),
         }
     }
 
@@ -102,7 +119,7 @@ impl Rig {
         &self.own.model
     }
 
-    fn humanoid(&self) -> Result<&Humanoid> {
+    pub(super) fn humanoid(&self) -> Result<&Humanoid> {
         self.humanoid.get_or_init(|| Humanoid::of(&self.own)).as_ref().map_err(Error::clone)
     }
 
@@ -116,15 +133,44 @@ impl Rig {
         }
     }
 
-    /// The clip that a name stands for: `FILE#NAME`, one of the library's, or the model's own.
+    /// The clip that a name stands for under an animator's settings.
+    pub(crate) fn clip_for(
+        &self,
+        assets: &Assets,
+        settings: &Animator,
+        name: &str,
+    ) -> Result<Arc<RigClip>> {
+        let Some(other) = settings.clips.get(name).filter(|other| !other.is_empty()) else {
+            return self.clip(assets, &settings.library, name);
+        };
+        let library = if self.model().clip_named(other).is_ok() { "" } else { &settings.library };
+        let clip =
+            self.clip(assets, library, other).map_err(|error| error.within("animator.clips"))?;
+        // Without the windows of the clip that it replaces, an attack would never land.
+        Ok(match self.clip(assets, &settings.library, name) {
+            Ok(replaced) if clip.cues.is_empty() && !replaced.cues.is_empty() => {
+                let moves = Retargeted { tracks: clip.tracks.clone(), step_time: clip.step_time };
+                Arc::new(RigClip::new(
+                    self.model(),
+                    &clip.name,
+                    clip.duration,
+                    moves,
+                    replaced.cues.clone(),
+                ))
+            }
+            _ => clip,
+        })
+    }
+
+    /// The clip that a name stands for: `FILE#NAME`, a file's first, one of the library's, or the model's own.
     pub(crate) fn clip(&self, assets: &Assets, library: &str, name: &str) -> Result<Arc<RigClip>> {
         let own_has = || self.model().clip_named(name).is_ok();
+        let library_has = || Result::<_>::Ok(assets.model(library)?.clip_named(name).is_ok());
         let (file, name) = match split_model_path(name) {
             Some(split) => split,
-            None if library.is_empty() => (&*self.own.path, name),
-            None if assets.model(library)?.clip_named(name).is_err() && own_has() => {
-                (&*self.own.path, name)
-            }
+            None if !library.is_empty() && library_has()? => (library, name),
+            None if Model::is_file(name) && !own_has() => return self.first_clip(assets, name),
+            None if library.is_empty() || own_has() => (&*self.own.path, name),
             None => (library, name),
         };
         let mut clips = self.clips.lock().unwrap_or_else(PoisonError::into_inner);
@@ -148,35 +194,48 @@ impl Rig {
         };
         drop(shared);
         if !Arc::ptr_eq(&source.model, self.model()) {
-            let mut axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
-            // A skeleton that is no humanoid can share clips only with its like, whose axes it has.
-            let find = || counterpart_axes(&source, &self.own).unwrap_or_default();
-            axes.entry(source.path.clone()).or_insert_with(find);
+            // Sockets go by it, and a skeleton that is no humanoid has the axes of its like anyway.
+            self.mapping(&source).ok();
         }
         clips.insert(key, (source, clip.clone()));
         Ok(clip)
     }
 
+    fn first_clip(&self, assets: &Assets, file: &str) -> Result<Arc<RigClip>> {
+        match assets.model(file)?.clips.first() {
+            Some(clip) => self.clip(assets, "", &format!("{file}#{}", clip.name)),
+            None => fail!("`{file}` has no clips"),
+        }
+    }
+
+    fn mapping(&self, source: &Annotated) -> Result<Arc<Mapping>> {
+        let mut mappings = self.mappings.lock().unwrap_or_else(PoisonError::into_inner);
+        let make = || Mapping::new(source, &self.own).map(Arc::new);
+        mappings.entry(source.path.clone()).or_insert_with(make).clone()
+    }
+
     /// Turns a joint's axes into those of its counterpart in a library, once a clip has come from that.
     pub(crate) fn axes_in(&self, library: &str, joint: usize) -> Quat {
-        let axes = self.axes.lock().unwrap_or_else(PoisonError::into_inner);
-        axes.get(library).and_then(|it| it.get(joint).copied()).unwrap_or_default()
+        let mappings = self.mappings.lock().unwrap_or_else(PoisonError::into_inner);
+        match mappings.get(library) {
+            Some(Ok(mapping)) => mapping.counterpart_axes(joint),
+            _ => Quat::IDENTITY,
+        }
     }
 
     fn prepare(&self, source: &Annotated, name: &str) -> Result<RigClip> {
         let clip = &source.model.clips[source.model.clip_named(name)?];
-        let tracks = match Arc::ptr_eq(&source.model, self.model()) {
-            true => clip.tracks.clone(),
-            false => retarget(clip, source, &self.own)?,
+        let as_it_is = match Arc::ptr_eq(&source.model, self.model()) {
+            true => Some(clip.tracks.clone()),
+            false => copy_tracks(clip, &source.model, self.model()),
+        };
+        let moves = match as_it_is {
+            Some(tracks) => Retargeted { tracks, step_time: None },
+            None => retarget(clip, &*self.mapping(source)?),
         };
         let marks = source.notes.as_ref().and_then(|notes| notes.clips.get(name));
-        Ok(RigClip {
-            name: name.into(),
-            duration: clip.duration,
-            packed: PackedClip::new(self.model(), &tracks),
-            cues: marks.map(|marks| marks.cues(clip.duration)).unwrap_or_default(),
-            tracks,
-        })
+        let cues = marks.map(|marks| marks.cues(clip.duration)).unwrap_or_default();
+        Ok(RigClip::new(self.model(), name, clip.duration, moves, cues))
     }
 
     fn is_current(&self, assets: &Assets) -> bool {

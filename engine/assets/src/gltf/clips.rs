@@ -5,8 +5,14 @@ use std::{
 
 use riposte_world::{Result, fail};
 
-use super::{Progress, accessor::Reader, convert_each, item, nodes::Order, schema};
-use crate::{Clip, Node, Property, Track};
+use super::{
+    Checked, MISSING,
+    accessor::Reader,
+    convert_each, item, known,
+    nodes::Order,
+    schema::{self, animation},
+};
+use crate::{Clip, Interpolation, Node, Property, Track, decoding::Progress};
 
 pub(super) fn read(
     reader: &Reader,
@@ -15,8 +21,7 @@ pub(super) fn read(
     progress: &Progress,
 ) -> Result<Vec<Clip>> {
     let mut tracks = Tracks { reader, order, nodes, shared: HashMap::new() };
-    let mut names = HashSet::new();
-    convert_each(&reader.document.animations, "animation", |index, raw| {
+    convert_each(&reader.document.animations, "animation", |_, raw| {
         let read = convert_each(&raw.channels, "channel", |_, channel| tracks.read(raw, channel))?;
         let mut seen = HashSet::new();
         let distinct =
@@ -26,14 +31,8 @@ pub(super) fn read(
             .iter()
             .flat_map(|track| track.times.last())
             .fold(0.0, |end, &time| time.max(end));
-
-        let mut name =
-            if raw.name.is_empty() { format!("Animation {index}") } else { raw.name.clone() };
-        while !names.insert(name.clone()) {
-            name = format!("{name} {index}");
-        }
         progress.advance();
-        Ok(Clip { name, duration, tracks })
+        Ok(Clip { name: raw.name.clone().unwrap_or_default(), duration, tracks })
     })
 }
 
@@ -57,31 +56,39 @@ impl Tracks<'_> {
     fn read(
         &mut self,
         animation: &schema::Animation,
-        channel: &schema::Channel,
+        channel: &animation::Channel,
     ) -> Result<Option<Track>> {
-        let Some(node) = channel.target.node.map(|node| self.order.place(node)).transpose()? else {
+        let (Checked::Valid(path), node @ ..MISSING) =
+            (channel.target.path, channel.target.node.value())
+        else {
             return Ok(None);
         };
+        let node = self.order.place(node)?;
         let targets = self.nodes[node].weights.len();
-        let (property, accessor_width, width) = match channel.target.path.as_str() {
-            "translation" => (Property::Position, 3, 3),
-            "rotation" => (Property::Rotation, 4, 4),
-            "scale" => (Property::Scale, 3, 3),
-            "weights" if targets > 0 => (Property::Weights, 1, targets),
-            _ => return Ok(None),
+        let (property, accessor_width, width) = match path {
+            animation::Property::Translation => (Property::Position, 3, 3),
+            animation::Property::Rotation => (Property::Rotation, 4, 4),
+            animation::Property::Scale => (Property::Scale, 3, 3),
+            animation::Property::MorphTargetWeights if targets == 0 => return Ok(None),
+            animation::Property::MorphTargetWeights => (Property::Weights, 1, targets),
         };
-        let sampler = item(&animation.samplers, channel.sampler, "sampler")?;
-        let (times, values) =
-            (self.floats(sampler.input, 1)?, self.floats(sampler.output, accessor_width)?);
+        let sampler = item(&animation.samplers, channel.sampler.value(), "sampler")?;
+        let interpolation = match known(sampler.interpolation, "interpolation")? {
+            animation::Interpolation::Step => Interpolation::Step,
+            animation::Interpolation::Linear => Interpolation::Linear,
+            animation::Interpolation::CubicSpline => Interpolation::CubicSpline,
+        };
+        let times = self.floats(sampler.input.value(), 1)?;
+        let values = self.floats(sampler.output.value(), accessor_width)?;
         if times.is_empty() || !times.is_sorted() {
             fail!("its key times are missing or out of order");
         }
-        let wanted = times.len() * width * sampler.interpolation.values_per_key();
+        let wanted = times.len() * width * interpolation.values_per_key();
         if values.len() != wanted {
             fail!("has {} numbers where its {} keys need {wanted}", values.len(), times.len());
         }
         // Playback keeps its own copy of each track, padded to four lanes.
         self.reader.budget.charge(values.len(), 4 * size_of::<f32>())?;
-        Ok(Some(Track { node, property, interpolation: sampler.interpolation, times, values }))
+        Ok(Some(Track { node, property, interpolation, times, values }))
     }
 }

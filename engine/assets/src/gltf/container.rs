@@ -3,16 +3,13 @@
 use riposte_world::{Result, fail, files, json};
 use serde_json::Value;
 
-use super::{schema::Document, unknown_extensions};
+use super::{mending::mend, schema::Root, unknown_extensions};
 
 const MOST_OBJECTS: usize = 5_000_000;
 pub(super) const HEADER_BYTES: usize = 12;
 pub(super) const CHUNK_HEADER_BYTES: usize = 8;
 
-pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
-    if bytes.starts_with(b"version https://git-lfs") {
-        fail!("is a Git LFS pointer, not a model; run `git lfs pull`");
-    }
+pub(super) fn parse(bytes: &[u8]) -> Result<(Root, Option<&[u8]>)> {
     let (text, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     // Each object takes far more memory than the few bytes that it takes in the file.
     if text.iter().filter(|&&byte| byte == b'{').count() > MOST_OBJECTS {
@@ -22,38 +19,19 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Document, Option<&[u8]>)> {
         fail!("is not a glTF model: it is neither GLB nor JSON text");
     };
     // Some exporters pad the chunk with zeros, not spaces.
-    let document = parse_document(text.trim_end_matches('\0'))?;
-    match document.asset.version.as_str() {
+    let mut value: Value = json::parse(text.trim_end_matches('\0'))?;
+    match value["asset"]["version"].as_str().unwrap_or_default() {
         "" => fail!("is not a glTF model: it has no `asset.version`"),
         version if !version.starts_with("2.") => fail!("is glTF {version}; export it as glTF 2.0"),
         _ => {}
     }
+    mend(&mut value);
+    let document: Root = json::from_value(value)?;
     let unknown = unknown_extensions(&document.extensions_required);
     if !unknown.is_empty() {
         fail!("requires {}, which Riposte does not support", unknown.join(" and "));
     }
     Ok((document, binary))
-}
-
-/// glTF lets an integer be written as `3.0` or `3e0`. That is rare, and allowing for it takes a slower
-/// pass, so it is done only when the direct one fails.
-fn parse_document(text: &str) -> Result<Document> {
-    json::parse(text).or_else(|_| {
-        let mut value = json::parse(text)?;
-        make_integers(&mut value);
-        json::from_value(value)
-    })
-}
-
-fn make_integers(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(make_integers),
-        Value::Object(fields) => fields.values_mut().for_each(make_integers),
-        _ => {
-            let whole = value.as_f64().filter(|&number| f64::from(number as u32) == number);
-            *value = whole.map_or(value.take(), |number| (number as u32).into());
-        }
-    }
 }
 
 fn word(bytes: &[u8], at: usize) -> Result<usize> {

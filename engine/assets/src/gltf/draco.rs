@@ -4,22 +4,23 @@ use draco_core::{DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
 use riposte_world::{Error, Result, fail};
 
 use super::{
-    accessor::{Reader, Scalar},
-    check_finite, schema,
+    accessor::{Reader, normalize, scalar_of},
+    extensions, schema,
 };
+use crate::decoding::check_finite;
 
 /// The decoder sizes its tables from counts in the stream, so those are held to a multiple of the
 /// stream's length that real meshes, at a few bits a triangle, stay far below.
 const MOST_ELEMENTS_PER_BYTE: u64 = 512;
 const MOST_ELEMENTS: u64 = 50_000_000;
 
-pub(super) struct Draco<'a> {
+pub(super) struct Draco {
     mesh: Mesh,
-    extension: &'a schema::Draco,
+    extension: extensions::Draco,
 }
 
-impl<'a> Draco<'a> {
-    pub(super) fn decode(reader: &Reader, extension: &'a schema::Draco) -> Result<Self> {
+impl Draco {
+    pub(super) fn decode(reader: &Reader, extension: extensions::Draco) -> Result<Self> {
         let bytes = reader.view(extension.buffer_view)?;
         let mut limits = DecodeLimits::default();
         limits.max_faces = (bytes.len() as u64 * MOST_ELEMENTS_PER_BYTE).min(MOST_ELEMENTS);
@@ -53,8 +54,8 @@ impl<'a> Draco<'a> {
         reader.budget.charge(self.mesh.num_points(), width * size_of::<f32>())?;
         let mut numbers = attribute.read_f32s(self.mesh.num_points(), width);
         if accessor.normalized {
-            let scalar = Scalar::of(accessor.component_type)?;
-            numbers.iter_mut().for_each(|number| *number = scalar.normalize(*number));
+            let scalar = scalar_of(accessor)?;
+            numbers.iter_mut().for_each(|number| *number = normalize(scalar, *number));
         }
         check_finite(&numbers)?;
         Ok(Some(numbers))

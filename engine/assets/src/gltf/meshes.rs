@@ -1,18 +1,25 @@
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use glam::{Vec2, Vec3, Vec4};
 use riposte_world::{Result, fail};
 
 use super::{
-    Progress,
+    Checked,
     accessor::{Reader, width_of},
     convert_each,
     draco::Draco,
-    item,
+    extensions, item, known,
     materials::UvSets,
-    schema, surface,
+    schema::{
+        self,
+        mesh::{Mode, Semantic},
+    },
+    size,
 };
-use crate::{Influences, Model, MorphTarget, Primitive, Topology};
+use crate::{
+    Influences, Model, MorphTarget, Primitive, Topology,
+    decoding::{Progress, complete_surface, set_influences},
+};
 
 /// Reads every mesh's primitives into the model, and returns where each mesh's lie.
 pub(super) fn read(
@@ -25,7 +32,7 @@ pub(super) fn read(
         let first = model.primitives.len();
         convert_each(&mesh.primitives, "primitive", |_, raw| {
             // The specification lets a reader skip a primitive that has no positions.
-            if raw.attributes.contains_key("POSITION") {
+            if raw.attributes.contains_key(&Checked::Valid(Semantic::Positions)) {
                 let primitive = read_primitive(reader, raw, uv_sets, model)?;
                 model.primitives.push(primitive);
             }
@@ -39,8 +46,9 @@ pub(super) fn read(
 /// The vertex data of one primitive or morph target, wherever it is stored.
 struct Vertices<'a> {
     reader: &'a Reader<'a>,
-    attributes: &'a schema::Attributes,
-    draco: Option<&'a Draco<'a>>,
+    /// Accessors, by their attributes' names.
+    attributes: BTreeMap<String, usize>,
+    draco: Option<&'a Draco>,
     count: Option<usize>,
 }
 
@@ -68,7 +76,7 @@ impl Vertices<'_> {
             check_count(numbers.len() / width)?;
             return Ok(numbers);
         }
-        check_count(accessor.count)?;
+        check_count(size(accessor.count))?;
         self.reader.floats(index, width)
     }
 
@@ -82,7 +90,6 @@ impl Vertices<'_> {
         }
     }
 
-    /// Each vertex's influences, heaviest first and rescaled to sum to 1, in as few sets as hold them.
     fn influences(&self, count: usize) -> Result<Vec<Vec<Influences>>> {
         let mut raw = Vec::new();
         while self.attributes.contains_key(&format!("JOINTS_{}", raw.len())) {
@@ -93,31 +100,26 @@ impl Vertices<'_> {
             }
             raw.push((joints, weights));
         }
-        let mut sets: Vec<Vec<Influences>> = Vec::new();
-        let mut pulls: Vec<(f32, f32)> = Vec::new();
+        let (mut sets, mut pulls) = (Vec::new(), Vec::new());
         for vertex in (0..count).take_while(|_| !raw.is_empty()) {
-            pulls.clear();
-            pulls.extend(
-                raw.iter()
-                    .flat_map(|(joints, weights)| joints[vertex].into_iter().zip(weights[vertex])),
-            );
-            pulls.retain(|&(_, weight)| weight > 0.0);
-            pulls.sort_by(|a, b| b.1.total_cmp(&a.1));
-            if pulls.is_empty() {
-                pulls.push((raw[0].0[vertex][0], 1.0));
-            }
-            let total: f64 = pulls.iter().map(|pull| f64::from(pull.1)).sum();
-            for (place, &(joint, weight)) in pulls.iter().enumerate() {
+            let index = |joint: f32| -> Result<u16> {
                 if !(0.0..=f32::from(u16::MAX)).contains(&joint) {
                     fail!("vertex {vertex} names joint {joint}, which is out of range");
                 }
-                if sets.len() <= place / 4 {
-                    sets.push(vec![Influences::default(); count]);
+                Ok(joint as u16)
+            };
+            pulls.clear();
+            for (joints, weights) in &raw {
+                for (joint, weight) in joints[vertex].into_iter().zip(weights[vertex]) {
+                    if weight > 0.0 {
+                        pulls.push((index(joint)?, weight));
+                    }
                 }
-                let set = &mut sets[place / 4][vertex];
-                set.joints[place % 4] = joint as u16;
-                set.weights[place % 4] = (f64::from(weight) / total) as f32;
             }
+            if pulls.is_empty() {
+                pulls.push((index(raw[0].0[vertex][0])?, 1.0));
+            }
+            set_influences(&mut sets, vertex, count, &mut pulls);
         }
         Ok(sets)
     }
@@ -125,26 +127,30 @@ impl Vertices<'_> {
 
 fn read_primitive(
     reader: &Reader,
-    raw: &schema::Primitive,
+    raw: &schema::mesh::Primitive,
     uv_sets: &[UvSets],
     model: &Model,
 ) -> Result<Primitive> {
-    let material = match raw.material {
+    let material = match raw.material.map(|it| it.value()) {
         Some(index) => item(&reader.document.materials, index, "material").map(|_| index)?,
         None => reader.document.materials.len(),
     };
-    let draco =
-        raw.extensions.draco.as_ref().map(|data| Draco::decode(reader, data)).transpose()?;
-    let mut vertices =
-        Vertices { reader, attributes: &raw.attributes, draco: draco.as_ref(), count: None };
+    let others = raw.extensions.as_ref().map(|it| &it.others);
+    let draco = extensions::find(others, &["KHR_draco_mesh_compression"])?;
+    let draco = draco.map(|data| Draco::decode(reader, data)).transpose()?;
+    let attributes =
+        raw.attributes.iter().map(|(name, it)| (name.to_string(), it.value())).collect();
+    let mut vertices = Vertices { reader, attributes, draco: draco.as_ref(), count: None };
     let positions = vertices.read::<Vec3, 3>("POSITION")?;
     let count = positions.len();
     vertices.count = Some(count);
 
     let (topology, indices) = match (&draco, raw.indices) {
         (Some(draco), _) => (Topology::Triangles, draco.indices()),
-        (None, Some(accessor)) => unroll(raw.mode, reader.indices(accessor)?)?,
-        (None, None) => unroll(raw.mode, (0..count as u32).collect())?,
+        (None, Some(accessor)) => {
+            unroll(known(raw.mode, "mode")?, reader.indices(accessor.value())?)
+        }
+        (None, None) => unroll(known(raw.mode, "mode")?, (0..count as u32).collect()),
     };
     if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
         fail!("has the index {index}, past its {count} vertices");
@@ -153,6 +159,7 @@ fn read_primitive(
         Some(set) => vertices.read::<Vec2, 2>(&format!("TEXCOORD_{set}")),
         None => Ok(Vec::new()),
     };
+    let targets = raw.targets.as_deref().unwrap_or_default();
     let mut primitive = Primitive {
         topology,
         indices,
@@ -163,7 +170,11 @@ fn read_primitive(
         uvs: [uvs(0)?, uvs(1)?],
         colors: vertices.colors()?,
         influences: vertices.influences(count)?,
-        morph_targets: convert_each(&raw.targets, "morph target", |_, attributes| {
+        morph_targets: convert_each(targets, "morph target", |_, raw| {
+            let named =
+                [("POSITION", raw.positions), ("NORMAL", raw.normals), ("TANGENT", raw.tangents)];
+            let given = named.into_iter().filter_map(|(name, it)| Some((name.into(), it?.value())));
+            let attributes = given.collect();
             let target = Vertices { attributes, draco: None, ..vertices };
             Ok(MorphTarget {
                 positions: target.read::<Vec3, 3>("POSITION")?,
@@ -173,33 +184,34 @@ fn read_primitive(
         })?,
         ..Primitive::default()
     };
-    surface::complete(&mut primitive, &model.materials[material], &reader.budget)?;
+    complete_surface(&mut primitive, &model.materials[material], &reader.budget)?;
     primitive.measure();
     Ok(primitive)
 }
 
 /// Turns any of glTF's seven modes into a plain list.
-fn unroll(mode: u32, mut indices: Vec<u32>) -> Result<(Topology, Vec<u32>)> {
+fn unroll(mode: Mode, mut indices: Vec<u32>) -> (Topology, Vec<u32>) {
     let whole = |mut indices: Vec<u32>, size: usize| {
         indices.truncate(indices.len() / size * size);
         indices
     };
-    if mode == 2 {
+    if mode == Mode::LineLoop {
         indices.extend(indices.first().copied());
     }
-    Ok(match mode {
-        0 => (Topology::Points, indices),
-        1 => (Topology::Lines, whole(indices, 2)),
-        2 | 3 => (Topology::Lines, indices.windows(2).flatten().copied().collect()),
-        4 => (Topology::Triangles, whole(indices, 3)),
-        5 => {
+    match mode {
+        Mode::Points => (Topology::Points, indices),
+        Mode::Lines => (Topology::Lines, whole(indices, 2)),
+        Mode::LineLoop | Mode::LineStrip => {
+            (Topology::Lines, indices.windows(2).flatten().copied().collect())
+        }
+        Mode::Triangles => (Topology::Triangles, whole(indices, 3)),
+        Mode::TriangleStrip => {
             let wound = |(i, w): (usize, &[u32])| [w[0], w[1 + i % 2], w[2 - i % 2]];
             (Topology::Triangles, indices.windows(3).enumerate().flat_map(wound).collect())
         }
-        6 => {
+        Mode::TriangleFan => {
             let blades = indices.windows(2).skip(1).flat_map(|w| [w[0], w[1], indices[0]]);
             (Topology::Triangles, blades.collect())
         }
-        other => fail!("has the unknown mode {other}"),
-    })
+    }
 }

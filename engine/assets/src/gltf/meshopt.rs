@@ -1,11 +1,11 @@
-//! EXT_meshopt_compression. The decoder's C code asserts on bad sizes, so they are checked first.
+//! KHR_ and EXT_meshopt_compression. The decoder's C code asserts on bad sizes, so they are checked first.
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use riposte_world::{Error, Result, fail};
 
-use super::schema::Meshopt;
+use super::extensions::Meshopt;
 
 pub(super) fn decode(view: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>> {
     let (count, stride) = (view.count, view.byte_stride);
@@ -13,7 +13,7 @@ pub(super) fn decode(view: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>> {
     let indices = match (view.mode.as_str(), stride) {
         ("ATTRIBUTES", 4..=256) if stride % 4 == 0 => {
             let mut words = decode_vertices(bytes, count, stride / 4).map_err(damaged)?;
-            unfilter(&mut words, &view.filter, stride)?;
+            unfilter(&mut words, view.filter.as_deref().unwrap_or("NONE"), stride)?;
             return Ok(cast_slice(&words).to_vec());
         }
         ("TRIANGLES", 2 | 4) if count % 3 == 0 => meshopt::decode_index_buffer::<u32>(bytes, count),
@@ -30,6 +30,8 @@ fn unfilter(words: &mut [u32], filter: &str, stride: usize) -> Result<()> {
         ("OCTAHEDRAL", 4) => meshopt::decode_filter_oct::<i8>(cast_slice_mut(words)),
         ("OCTAHEDRAL", 8) => meshopt::decode_filter_oct::<i16>(cast_slice_mut(words)),
         ("QUATERNION", 8) => cast_slice_mut(words).iter_mut().for_each(unpack_rotation),
+        ("COLOR", 4) => meshopt::decode_filter_color::<i8>(cast_slice_mut(words)),
+        ("COLOR", 8) => meshopt::decode_filter_color::<i16>(cast_slice_mut(words)),
         ("EXPONENTIAL", _) => meshopt::decode_filter_exp::<1>(cast_slice_mut(words)),
         _ => fail!("meshopt filter `{filter}` cannot apply to elements of {stride} bytes"),
     }

@@ -3,33 +3,29 @@
 mod accessor;
 mod clips;
 mod container;
-mod detail;
 mod draco;
+mod extensions;
+mod file;
 mod images;
 mod materials;
+mod mending;
 mod meshes;
 mod meshopt;
 mod nodes;
 mod relink;
-mod schema;
-mod source;
-mod surface;
+mod specular;
 
-use std::sync::{
-    LazyLock,
-    atomic::{AtomicUsize, Ordering::Relaxed},
-};
-
-use rayon::prelude::*;
+use ::gltf::json::{self as schema, validation::Checked};
 use riposte_world::{Error, Result, fail};
 
-use crate::{DiskCache, Model, Primitive};
-pub(crate) use images::decode as decode_image;
-pub use relink::relink_model;
-pub(crate) use source::Source;
-pub(crate) use surface::add_flat_normals;
+use crate::{Model, decoding::Progress};
+pub(crate) use file::File;
+pub use relink::relink_gltf;
 
-const SUPPORTED_EXTENSIONS: [&str; 14] = [
+/// Stands for a required index that the file left out, and is in range of nothing.
+const MISSING: usize = u32::MAX as usize;
+
+const SUPPORTED_EXTENSIONS: [&str; 16] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -38,75 +34,35 @@ const SUPPORTED_EXTENSIONS: [&str; 14] = [
     "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
     "KHR_materials_volume",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
     "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 
-/// How far an import has come. Another thread may watch it.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    done: AtomicUsize,
-    steps: AtomicUsize,
-}
-
-impl Progress {
-    pub(crate) fn fraction(&self) -> f32 {
-        self.done.load(Relaxed) as f32 / self.steps.load(Relaxed).max(1) as f32
-    }
-
-    fn advance(&self) {
-        self.done.fetch_add(1, Relaxed);
-    }
-}
-
-/// The memory that one model may still take. Sizes in a file are charged before they are trusted.
-#[derive(Debug, Default)]
-pub(crate) struct Budget {
-    spent: AtomicUsize,
-}
-
-impl Budget {
-    const BYTES: usize = 2 << 30;
-
-    fn charge(&self, count: usize, bytes_each: usize) -> Result<()> {
-        let bytes = count.saturating_mul(bytes_each);
-        if bytes > Self::BYTES || self.spent.fetch_add(bytes, Relaxed) + bytes > Self::BYTES {
-            fail!("the model would take more than the limit of 2 GiB once decoded");
-        }
-        Ok(())
-    }
-}
-
-/// Works something out from a primitive's triangles, their normals and one set of their coordinates.
-/// For a large one, that is kept on disk under `name`, which must change when the method does.
-fn derive<T: bytemuck::Pod>(
-    name: &str,
-    primitive: &Primitive,
-    uv_set: usize,
-    make: impl FnOnce() -> Vec<T>,
-) -> Vec<T> {
-    use bytemuck::cast_slice as bytes;
-    const FEWEST_TRIANGLES: usize = 5000;
-    static CACHE: LazyLock<DiskCache> = LazyLock::new(|| DiskCache::new("meshes", 4 << 30));
-    let Primitive { indices, positions, normals, uvs, .. } = primitive;
-    if indices.len() < 3 * FEWEST_TRIANGLES {
-        return make();
-    }
-    let inputs =
-        [name.as_bytes(), bytes(indices), bytes(positions), bytes(normals), bytes(&uvs[uv_set])];
-    CACHE.get_or_make(&inputs, make)
-}
-
 /// Looks up something that the file refers to by index.
 fn item<'a, T>(items: &'a [T], index: usize, what: &str) -> Result<&'a T> {
     items.get(index).ok_or_else(|| match index {
-        schema::MISSING => Error::new(format!("names no {what}")),
+        MISSING => Error::new(format!("names no {what}")),
         _ => Error::new(format!("{what} {index} does not exist; there are {}", items.len())),
     })
+}
+
+/// The value of a field that has a fixed set of them.
+fn known<T: Copy>(value: Checked<T>, what: &str) -> Result<T> {
+    match value {
+        Checked::Valid(value) => Ok(value),
+        Checked::Invalid => fail!("has an unknown {what}"),
+    }
+}
+
+/// A count or an offset. One that this machine cannot hold is too large for any buffer.
+fn size(number: schema::validation::USize64) -> usize {
+    usize::try_from(number.0).unwrap_or(usize::MAX)
 }
 
 /// Converts each item of a list, naming the one at fault.
@@ -121,13 +77,6 @@ fn convert_each<'a, T, U>(
     items.iter().enumerate().map(convert).collect()
 }
 
-fn check_finite(numbers: &[f32]) -> Result<()> {
-    if !numbers.iter().all(|number| number.is_finite()) {
-        fail!("holds a number that is not finite");
-    }
-    Ok(())
-}
-
 fn unknown_extensions(listed: &[String]) -> Vec<&str> {
     let names = listed.iter().map(String::as_str);
     let mut unknown: Vec<_> = names.filter(|name| !SUPPORTED_EXTENSIONS.contains(name)).collect();
@@ -136,15 +85,11 @@ fn unknown_extensions(listed: &[String]) -> Vec<&str> {
     unknown
 }
 
-impl Source {
-    pub(crate) fn decode(&self, progress: &Progress) -> Result<Model> {
-        self.decode_unnamed(progress).map_err(|error| error.in_file(self.path()))
-    }
-
-    fn decode_unnamed(&self, progress: &Progress) -> Result<Model> {
+impl File {
+    /// `scene` is the name or index of one other than the default.
+    pub(crate) fn decode(&self, scene: Option<&str>, progress: &Progress) -> Result<Model> {
         let document = &self.document;
-        let steps = document.meshes.len() + document.animations.len() + document.images.len();
-        progress.steps.store(steps, Relaxed);
+        progress.expect(document.meshes.len() + document.animations.len() + document.images.len());
 
         let mut model = Model::default();
         for name in unknown_extensions(&document.extensions_used) {
@@ -155,10 +100,10 @@ impl Source {
         let reader = accessor::Reader::new(self)?;
         let uv_sets = materials::read(document, &mut model)?;
         let meshes = meshes::read(&reader, &uv_sets, &mut model, progress)?;
-        nodes::read(&reader, &order, &meshes, &mut model)?;
+        nodes::read(&reader, &order, scene, &meshes, &mut model)?;
         model.clips = clips::read(&reader, &order, &model.nodes, progress)?;
         model.images = images::read(&reader, &model.materials, progress)?;
-        model.primitives.par_iter_mut().for_each(|it| it.detail_levels = detail::levels(it));
+        specular::convert_all(&reader, &mut model)?;
         Ok(model)
     }
 }

@@ -3,14 +3,22 @@
 use std::ops::Range;
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
-use riposte_world::{Result, Transform, fail};
+use riposte_world::{Result, Transform, fail, json};
+use serde_json::Value;
 
-use super::{accessor::Reader, check_finite, convert_each, item, schema};
-use crate::{LightKind, Model, Node, NodeCamera, NodeLight, Part, Skin};
-
-const MOST_DRAWN_VERTICES: usize = 500_000_000;
-/// What a draw counts as, however few vertices it has.
-const LEAST_PER_DRAW: usize = 24;
+use super::{
+    MISSING,
+    accessor::Reader,
+    convert_each,
+    extensions::{self, Instancing},
+    item, known,
+    schema::{self, extensions::scene::khr_lights_punctual as punctual},
+    size,
+};
+use crate::{
+    LightKind, Model, NodeCamera, NodeLight, Part, Skin,
+    decoding::{check_finite, push_node},
+};
 
 /// The file's nodes, sorted so that each comes after its parent.
 pub(super) struct Order {
@@ -20,12 +28,16 @@ pub(super) struct Order {
     places: Vec<usize>,
 }
 
+fn children(node: &schema::Node) -> impl Iterator<Item = usize> {
+    node.children.iter().flatten().map(|child| child.value())
+}
+
 impl Order {
-    pub(super) fn of(document: &schema::Document) -> Result<Self> {
+    pub(super) fn of(document: &schema::Root) -> Result<Self> {
         let nodes = &document.nodes;
         let mut has_parent = vec![false; nodes.len()];
         convert_each(nodes, "node", |_, node| {
-            for &child in &node.children {
+            for child in children(node) {
                 item(nodes, child, "node")?;
                 if std::mem::replace(&mut has_parent[child], true) {
                     fail!("its child, node {child}, has two parents or lies on a cycle");
@@ -35,14 +47,14 @@ impl Order {
         })?;
         let roots = (0..nodes.len()).filter(|&index| !has_parent[index]);
         let mut sorted: Vec<_> = roots.map(|index| (index, None)).collect();
-        let mut places = vec![schema::MISSING; nodes.len()];
+        let mut places = vec![MISSING; nodes.len()];
         let mut place = 0;
         while let Some(&(index, _)) = sorted.get(place) {
             places[index] = place;
-            sorted.extend(nodes[index].children.iter().map(|&child| (child, Some(place))));
+            sorted.extend(children(&nodes[index]).map(|child| (child, Some(place))));
             place += 1;
         }
-        if let Some(index) = places.iter().position(|&place| place == schema::MISSING) {
+        if let Some(index) = places.iter().position(|&place| place == MISSING) {
             fail!("node {index}: its parents form a cycle");
         }
         Ok(Self { sorted, places })
@@ -56,7 +68,7 @@ impl Order {
     fn in_scene(&self, scene: Option<&schema::Scene>) -> Result<Vec<bool>> {
         let mut shown = vec![scene.is_none(); self.sorted.len()];
         for &root in scene.iter().flat_map(|scene| &scene.nodes) {
-            shown[self.place(root)?] = true;
+            shown[self.place(root.value())?] = true;
         }
         for (place, &(_, parent)) in self.sorted.iter().enumerate() {
             shown[place] |= parent.is_some_and(|parent| shown[parent]);
@@ -68,12 +80,13 @@ impl Order {
 pub(super) fn read(
     reader: &Reader,
     order: &Order,
+    scene: Option<&str>,
     meshes: &[Range<usize>],
     model: &mut Model,
 ) -> Result<()> {
     let document = reader.document;
     model.skins = convert_each(&document.skins, "skin", |_, skin| read_skin(reader, order, skin))?;
-    let scene = match (reader.source.scene.as_deref(), document.scene) {
+    let scene = match (scene, document.scene.map(|it| it.value())) {
         (Some(wanted), _) => Some(find_scene(document, wanted)?),
         (None, Some(index)) => Some(item(&document.scenes, index, "scene")?),
         (None, None) => document.scenes.first(),
@@ -87,26 +100,14 @@ pub(super) fn read(
         };
         read_one().map_err(|error| error.within(format_args!("node {index}")))?;
     }
-    check_drawn_size(model)
-}
-
-/// A small file can ask for a large mesh a great many times.
-fn check_drawn_size(model: &Model) -> Result<()> {
-    let mut drawn = 0_usize;
-    for part in &model.parts {
-        for primitive in &model.primitives[part.primitives.clone()] {
-            drawn = drawn
-                .saturating_add(part.copies.len() * primitive.positions.len().max(LEAST_PER_DRAW));
-            if drawn > MOST_DRAWN_VERTICES {
-                fail!("its scene draws more than the limit of {MOST_DRAWN_VERTICES} vertices");
-            }
-        }
-    }
     Ok(())
 }
 
-fn find_scene<'a>(document: &'a schema::Document, wanted: &str) -> Result<&'a schema::Scene> {
-    match (document.scenes.iter().find(|scene| scene.name == wanted), wanted.parse()) {
+fn find_scene<'a>(document: &'a schema::Root, wanted: &str) -> Result<&'a schema::Scene> {
+    match (
+        document.scenes.iter().find(|scene| scene.name.as_deref().unwrap_or_default() == wanted),
+        wanted.parse(),
+    ) {
         (Some(scene), _) => Ok(scene),
         (None, Ok(index)) => item(&document.scenes, index, "scene"),
         (None, Err(_)) => fail!("has no scene `{wanted}`"),
@@ -129,33 +130,26 @@ fn add_node(
             Transform::from_matrix(&Affine3A::from_mat4(Mat4::from_cols_array(&matrix)))
         }
         None => Transform {
-            position: raw.translation.into(),
-            rotation: unit_rotation(raw.rotation),
-            scale: raw.scale.into(),
+            position: raw.translation.map_or(Vec3::ZERO, Vec3::from),
+            rotation: unit_rotation(raw.rotation.unwrap_or_default().0),
+            scale: raw.scale.map_or(Vec3::ONE, Vec3::from),
         },
     };
-    let above = parent.map_or(Affine3A::IDENTITY, |parent| model.rest_pose.nodes[parent]);
-    let placed = above * rest.to_matrix();
-    check_finite(&placed.to_cols_array())?;
-    model.rest_pose.nodes.push(placed);
-
-    let first_weight = model.rest_pose.weights.len();
+    let mut morphs = Vec::new();
     if let Some(mesh) = raw.mesh {
-        let mesh = item(&reader.document.meshes, mesh, "mesh")?;
-        let targets =
-            mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
-        reader.budget.charge(targets, 64)?;
-        let weights = if raw.weights.is_empty() { &mesh.weights } else { &raw.weights };
-        check_finite(weights)?;
-        for target in 0..targets {
-            model.rest_pose.weights.push(weights.get(target).copied().unwrap_or(0.0));
-            let name = mesh.extras["targetNames"][target].as_str();
-            model.morph_names.push(name.map_or_else(|| target.to_string(), str::to_owned));
+        let mesh = item(&reader.document.meshes, mesh.value(), "mesh")?;
+        let targets = mesh.primitives.iter().flat_map(|it| &it.targets).map(Vec::len).max();
+        reader.budget.charge(targets.unwrap_or(0), 64)?;
+        let weights = raw.weights.as_ref().filter(|it| !it.is_empty()).or(mesh.weights.as_ref());
+        let extras = targets.and(mesh.extras.as_ref()).map(|it| json::parse(it.get()));
+        let extras: Value = extras.transpose()?.unwrap_or_default();
+        for target in 0..targets.unwrap_or(0) {
+            let name = extras["targetNames"][target].as_str();
+            let weight = weights.and_then(|all| all.get(target)).copied().unwrap_or(0.0);
+            morphs.push((name.map_or_else(|| target.to_string(), str::to_owned), weight));
         }
     }
-    let weights = first_weight..model.rest_pose.weights.len();
-    model.nodes.push(Node { name: raw.name.clone(), index_in_file: index, parent, rest, weights });
-    Ok(())
+    push_node(model, raw.name.as_deref().unwrap_or_default(), index, parent, rest, morphs)
 }
 
 /// Adds what hangs on the latest node.
@@ -167,45 +161,43 @@ fn add_contents(
 ) -> Result<()> {
     let (document, node) = (reader.document, model.nodes.len() - 1);
     if let Some(mesh) = raw.mesh {
-        let primitives = meshes[mesh].clone();
-        let skin = usable_skin(raw.skin, &primitives, model)?;
+        let primitives = meshes[mesh.value()].clone();
+        let skin = usable_skin(raw.skin.map(|it| it.value()), &primitives, model)?;
         let copies = match skin {
             Some(_) => vec![Affine3A::IDENTITY],
-            None => read_copies(reader, &raw.extensions.instancing.attributes)?,
+            None => read_copies(reader, raw)?,
         };
         model.parts.push(Part { node, primitives, skin, copies });
     }
     if let Some(camera) = raw.camera {
-        let camera = item(&document.cameras, camera, "camera")?;
-        let Some(lens) = camera.perspective.as_ref().or(camera.orthographic.as_ref()) else {
-            fail!("its camera is neither perspective nor orthographic");
-        };
-        check_finite(&[lens.yfov, lens.ymag, lens.znear])?;
-        let field_of_view = camera.perspective.as_ref().map(|lens| lens.yfov);
-        model.cameras.push(NodeCamera {
-            node,
-            field_of_view,
-            half_height: lens.ymag,
-            near: lens.znear,
-            far: lens.zfar,
-        });
+        let camera = item(&document.cameras, camera.value(), "camera")?;
+        model.cameras.push(read_camera(node, camera)?);
     }
-    if let Some(light) = &raw.extensions.light {
-        model.lights.push(read_light(
-            node,
-            item(&document.extensions.lights.lights, light.light, "light")?,
-        )?);
+    if let Some(light) = raw.extensions.as_ref().and_then(|it| it.khr_lights_punctual.as_ref()) {
+        let all = document.extensions.as_ref().and_then(|it| it.khr_lights_punctual.as_ref());
+        let light = item(all.map_or(&[], |it| &it.lights), light.light.value(), "light")?;
+        model.lights.push(read_light(node, light)?);
     }
     Ok(())
 }
 
-fn read_light(node: usize, light: &schema::Light) -> Result<NodeLight> {
-    let (inner, outer) = (light.spot.inner_cone_angle, light.spot.outer_cone_angle);
-    let kind = match light.r#type.as_str() {
-        "directional" => LightKind::Directional,
-        "point" => LightKind::Point,
-        "spot" => LightKind::Spot { inner, outer },
-        other => fail!("its light has the unknown type `{other}`"),
+fn read_camera(node: usize, raw: &schema::Camera) -> Result<NodeCamera> {
+    let (field_of_view, half_height, near, far) = match (&raw.perspective, &raw.orthographic) {
+        (Some(lens), _) => (Some(lens.yfov), 0.0, lens.znear, lens.zfar.unwrap_or(f32::INFINITY)),
+        (None, Some(lens)) => (None, lens.ymag, lens.znear, lens.zfar),
+        (None, None) => fail!("its camera is neither perspective nor orthographic"),
+    };
+    check_finite(&[field_of_view.unwrap_or(0.0), half_height, near])?;
+    Ok(NodeCamera { node, field_of_view, half_height, near, far })
+}
+
+fn read_light(node: usize, light: &punctual::Light) -> Result<NodeLight> {
+    let cone = light.spot.as_ref().map(|spot| (spot.inner_cone_angle, spot.outer_cone_angle));
+    let (inner, outer) = cone.unwrap_or((0.0, std::f32::consts::FRAC_PI_4));
+    let kind = match known(light.type_, "type of light")? {
+        punctual::Type::Directional => LightKind::Directional,
+        punctual::Type::Point => LightKind::Point,
+        punctual::Type::Spot => LightKind::Spot { inner, outer },
     };
     let intensity = Vec3::from(light.color) * light.intensity;
     check_finite(&[intensity.element_sum(), inner, outer])?;
@@ -213,7 +205,7 @@ fn read_light(node: usize, light: &schema::Light) -> Result<NodeLight> {
         node,
         kind,
         intensity,
-        range: if light.range > 0.0 { light.range } else { f32::INFINITY },
+        range: light.range.filter(|&range| range > 0.0).unwrap_or(f32::INFINITY),
     })
 }
 
@@ -242,11 +234,11 @@ fn usable_skin(
 }
 
 fn read_skin(reader: &Reader, order: &Order, raw: &schema::Skin) -> Result<Skin> {
-    let joints = convert_each(&raw.joints, "joint", |_, &node| order.place(node))?;
+    let joints = convert_each(&raw.joints, "joint", |_, node| order.place(node.value()))?;
     let Some(accessor) = raw.inverse_bind_matrices else {
         return Ok(Skin { inverse_binds: vec![Affine3A::IDENTITY; joints.len()], joints });
     };
-    let numbers = reader.floats(accessor, 16)?;
+    let numbers = reader.floats(accessor.value(), 16)?;
     let Some(matrices) = numbers.as_chunks::<16>().0.get(..joints.len()) else {
         fail!("has {} inverse bind matrices for {} joints", numbers.len() / 16, joints.len());
     };
@@ -255,9 +247,14 @@ fn read_skin(reader: &Reader, order: &Order, raw: &schema::Skin) -> Result<Skin>
 }
 
 /// EXT_mesh_gpu_instancing.
-fn read_copies(reader: &Reader, attributes: &schema::Attributes) -> Result<Vec<Affine3A>> {
-    let count =
-        attributes.values().next().map_or(Ok(1), |&any| reader.accessor(any).map(|it| it.count))?;
+fn read_copies(reader: &Reader, raw: &schema::Node) -> Result<Vec<Affine3A>> {
+    let others = raw.extensions.as_ref().map(|it| &it.others);
+    let Instancing { attributes } =
+        extensions::find(others, &["EXT_mesh_gpu_instancing"])?.unwrap_or_default();
+    let count = attributes
+        .values()
+        .next()
+        .map_or(Ok(1), |&any| reader.accessor(any).map(|it| size(it.count)))?;
     let read = |name: &str, width: usize| -> Result<Vec<f32>> {
         let numbers = attributes.get(name).map(|&index| reader.floats(index, width)).transpose()?;
         if numbers.as_ref().is_some_and(|numbers| numbers.len() / width != count) {

@@ -7,21 +7,13 @@ use riposte_world::{Result, files, json};
 use serde_json::Value;
 
 use super::container::{CHUNK_HEADER_BYTES, HEADER_BYTES, split_glb};
-use crate::project::tidy;
+use crate::{project::tidy, relative_path};
 
 const RESERVED: &AsciiSet = &CONTROLS.add(b' ').add(b'%').add(b'#').add(b'?').add(b':');
 
-/// The way from a file's folder to another file.
-fn way(from: &str, to: &str) -> String {
-    let (from, to): (Vec<_>, Vec<_>) = (from.split('/').collect(), to.split('/').collect());
-    let folder = &from[..from.len() - 1];
-    let shared = folder.iter().zip(&to[..to.len() - 1]).take_while(|(a, b)| a == b).count();
-    "../".repeat(folder.len() - shared) + &to[shared..].join("/")
-}
-
 /// New content for the model at a path in a project, if it needs any after a move.
 /// `moved` gives a path's new place, or none if it stays.
-pub fn relink_model(
+pub fn relink_gltf(
     bytes: &[u8],
     path: &str,
     moved: &dyn Fn(&str) -> Option<String>,
@@ -40,8 +32,8 @@ pub fn relink_model(
             let old = tidy(&Path::new(path).with_file_name(&relative))
                 .to_string_lossy()
                 .replace('\\', "/");
-            let new_way = way(&new_path, &moved(&old).unwrap_or(old.clone()));
-            if new_way != way(path, &old) {
+            let new_way = relative_path(&new_path, &moved(&old).unwrap_or(old.clone()));
+            if new_way != relative_path(path, &old) {
                 (*uri, has_changed) =
                     (utf8_percent_encode(&new_way, RESERVED).to_string().into(), true);
             }

@@ -41,8 +41,7 @@ pub enum Property {
 }
 
 /// How a value changes between two keys.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Interpolation {
     /// Holds until the next key.
     Step,

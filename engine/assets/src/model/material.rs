@@ -2,7 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, Vec3, Vec4};
 
-use crate::compressing::Original;
+use crate::{compressing::Original, decoding::images};
 
 /// A metallic-roughness surface. Colours are linear.
 #[derive(Clone, Debug, PartialEq)]
@@ -207,12 +207,23 @@ pub struct Image {
     pub(crate) original: Option<Original>,
 }
 
+impl Default for Sampler {
+    fn default() -> Self {
+        let smooth = Filter::Linear;
+        Self { magnify: smooth, minify: smooth, mipmaps: Some(smooth), wrap: [Wrap::Repeat; 2] }
+    }
+}
+
 impl Image {
+    /// What the names of images' files end in.
+    pub const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "tga", "bmp"];
+
     /// Four bytes a pixel, top row first.
     pub fn rgba(&self) -> &[u8] {
         self.pixels.get_or_init(|| {
-            let decoded =
-                self.original.as_ref().and_then(|it| image::load_from_memory(&it.bytes).ok());
+            let decoded = self.original.as_ref().and_then(|Original { bytes, .. }| {
+                image::load_from_memory_with_format(bytes, images::image_format(bytes)).ok()
+            });
             decoded.map(|it| it.into_rgba8().into_raw()).unwrap_or_default()
         })
     }
@@ -225,6 +236,6 @@ impl Image {
 
 impl crate::BinaryFile for Image {
     fn parse(bytes: Vec<u8>) -> riposte_world::Result<Self> {
-        crate::gltf::decode_image(&Default::default(), &bytes, None)
+        images::decode(&Default::default(), &bytes, None)
     }
 }

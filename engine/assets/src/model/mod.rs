@@ -10,6 +10,11 @@ use std::{ops::Range, path::Path};
 use glam::{Affine3A, Vec3};
 use riposte_world::{Error, Result, Transform};
 
+use crate::{
+    ImportSettings,
+    decoding::{Progress, Source},
+    has_extension,
+};
 pub use clip::{Clip, Interpolation, Property, Track};
 pub use material::{
     AlphaMode, Clearcoat, Filter, Image, Material, Sampler, Texture, Transmission, Wrap,
@@ -17,7 +22,7 @@ pub use material::{
 pub use pose::Pose;
 pub use primitive::{DetailLevel, Influences, MorphTarget, Primitive, Topology};
 
-/// The content of a glTF file. Every index in it is in range, and every number is finite.
+/// The content of a model's file. Every index in it is in range, and every number is finite.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Model {
@@ -43,6 +48,8 @@ pub struct Model {
     pub morph_names: Vec<String>,
     /// The pose that the file stores.
     pub rest_pose: Pose,
+    /// What has been done to it since its file was read.
+    pub settings: ImportSettings,
     /// What the file has that was left out.
     pub warnings: Vec<String>,
 }
@@ -134,14 +141,34 @@ pub enum LightKind {
 }
 
 impl Model {
-    /// Reads a `.gltf` or `.glb` file from anywhere, with no cache.
+    /// What the names of models' files end in.
+    pub const EXTENSIONS: [&str; 4] = ["glb", "gltf", "fbx", "obj"];
+    /// The same for the files that lie beside a model under its name, and go where it goes.
+    pub const SIDECARS: [&str; 2] = ["anim.json", ImportSettings::EXTENSION];
+
+    /// Whether a path has one of the [`EXTENSIONS`](Self::EXTENSIONS).
+    pub fn is_file(path: &str) -> bool {
+        Self::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+    }
+
+    /// Reads a model's file from anywhere, with no cache.
     pub fn load(path: &Path) -> Result<Self> {
-        crate::gltf::Source::open(path, None)?.decode(&crate::gltf::Progress::default())
+        Source::open(path, None)?.decode(&Progress::default())
     }
 
     /// The first node with a name.
     pub fn node_named(&self, name: &str) -> Result<usize> {
         position_of("node", name, self.nodes.iter().map(|node| node.name.as_str()))
+    }
+
+    /// For each node, whether it or one above it has one of some names.
+    pub(crate) fn at_or_below(&self, names: &[String]) -> Vec<bool> {
+        let mut found = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let is_below = node.parent.is_some_and(|parent| found[parent]);
+            found.push(is_below || names.contains(&node.name));
+        }
+        found
     }
 
     pub(crate) fn material_named(&self, name: &str) -> Result<usize> {

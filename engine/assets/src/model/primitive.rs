@@ -81,8 +81,8 @@ pub struct Primitive {
 }
 
 impl Primitive {
-    /// The joints that move a vertex, with their weights.
-    pub(crate) fn influences_on(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> + '_ {
+    /// The joints that move a vertex, with their weights, heaviest first.
+    pub fn influences_on(&self, vertex: usize) -> impl Iterator<Item = (usize, f32)> + '_ {
         let sets = self.influences.iter().map(move |set| set[vertex]);
         let all = sets.flat_map(|set| set.joints.map(usize::from).into_iter().zip(set.weights));
         all.filter(|&(_, weight)| weight > 0.0)

@@ -9,9 +9,10 @@ use riposte_world::{Error, Result, Widget, World, files};
 const LONGEST_SIDE: u32 = 2048;
 
 /// The pixels, and the size of the file's picture.
-pub(crate) fn read_image(project: &Project, path: &str) -> Result<(RgbaImage, [u32; 2])> {
+pub fn read_image(project: &Project, path: &str) -> Result<(RgbaImage, [u32; 2])> {
     let bytes = files::read(&project.find(path)?).map_err(|error| project.shorten(error))?;
-    let image = image::load_from_memory(&bytes);
+    let image =
+        image::load_from_memory_with_format(&bytes, riposte_game::assets::image_format(&bytes));
     let mut image =
         image.map_err(|error| Error::new(format!("cannot be shown: {error}")).in_file(path))?;
     let size = [image.width(), image.height()];

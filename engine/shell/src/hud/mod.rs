@@ -14,7 +14,8 @@ use riposte_game::{Game, Prompt};
 use riposte_render::View;
 use riposte_world::{Entity, EntityId, Widget, WidgetAnchor, WidgetKind, World};
 
-pub(crate) use images::{Images, read_image};
+pub(crate) use images::Images;
+pub use images::read_image;
 use layout::{Layout, Node};
 
 /// Widgets' lengths are in the pixels of a window of this size.

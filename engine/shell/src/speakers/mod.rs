@@ -1,5 +1,6 @@
 //! Plays what a game describes. The device is opened for the first sound.
 
+mod decoding;
 mod device;
 
 use std::{
@@ -20,18 +21,15 @@ use kira::{
         static_sound::{StaticSoundData, StaticSoundHandle},
     },
 };
-use riposte_game::{Game, assets::Project};
+use riposte_game::Game;
 use riposte_world::{Camera, Entity, Error, Mix, Result, Sound, SoundPlayed, Transform, World};
+
+pub use decoding::read_sound;
 
 /// Short of the full way, so that nothing is heard with one ear alone.
 const WIDEST_PAN: f32 = 0.8;
 /// Sounds past this many at once are dropped.
 const MOST_VOICES: usize = 120;
-
-pub(crate) fn read_sound(project: &Project, path: &str) -> Result<StaticSoundData> {
-    let data = StaticSoundData::from_file(project.find(path)?);
-    data.map_err(|error| Error::new(format!("cannot be played: {error}")).in_file(path))
-}
 
 #[expect(clippy::large_enum_variant, reason = "nearly all are ready")]
 enum Clip {

@@ -1,7 +1,10 @@
 //! Listens to what the mixer would send to a device.
 
 use kira::backend::Renderer;
-use riposte_game::{Script, Setup, assets::Assets};
+use riposte_game::{
+    Script, Setup,
+    assets::{Assets, Project},
+};
 use riposte_world::{Input, Scene, SceneEntity};
 
 use super::*;

@@ -86,13 +86,13 @@ impl World {
         self.remains.recalled.clear();
     }
 
-    /// Ends a tick. If any newly despawned entity matches a query, the new ones are all kept for one
+    /// Ends a tick. If any newly despawned entity passes a test, the new ones are all kept for one
     /// more, in which systems notice that they are gone and say so.
-    pub fn age_remains<Q: hecs::Query>(&mut self) {
+    pub fn age_remains<Q: hecs::Query>(&mut self, is_missed: impl FnMut(Q::Item<'_>) -> bool) {
         for entity in std::mem::take(&mut self.remains.old) {
             self.forget(entity);
         }
-        if self.ecs.aside().query_mut::<()>().with::<Q>().into_iter().next().is_some() {
+        if self.ecs.aside().query_mut::<Q>().into_iter().any(is_missed) {
             self.remains.old.extend(self.remains.by_handle.keys());
         } else {
             self.forget_remains();

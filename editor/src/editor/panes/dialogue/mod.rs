@@ -69,7 +69,7 @@ impl DialoguePane {
                 workspace.open(&path);
             }
             if widgets::button(ui, icons::PLUS, "New character…").clicked() {
-                workspace.ask_name(Purpose::Character);
+                workspace.ask_name(Purpose::New(FileKind::Card));
             }
         });
         if cards.is_empty() {

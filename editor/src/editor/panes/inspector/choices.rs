@@ -1,12 +1,12 @@
 //! The fields that name something: a file, an entity, a clip, a node or a weapon.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use riposte_ai::{Brain, Tree};
-use riposte_animation::{Reach, Socket};
-use riposte_assets::{Model, split_model_path};
+use riposte_animation::{Animator, Reach, Socket, Spring};
+use riposte_assets::{Model, ModelFile, split_model_path};
 use riposte_combat::WeaponSheet;
 use riposte_effects::Effect;
 use riposte_world::{Component, EntityId, FieldKind};
@@ -20,6 +20,7 @@ use crate::editor::{
     theme,
     widgets::{self, MIXED, NOTHING},
 };
+use crate::kinds::{FileKind, Kind};
 
 impl Control<'_> {
     /// The model whose nodes this component names.
@@ -27,6 +28,9 @@ impl Control<'_> {
         let record = &self.subject.record;
         let holder = match self.path[0].as_str() {
             Socket::NAME => record.parent.clone()?,
+            Spring::NAME if !record.components.contains_key(Animator::NAME) => {
+                record.parent.clone()?
+            }
             Reach::NAME => record.components.get(Reach::NAME)?["character"].as_str()?.into(),
             _ => record.id.clone(),
         };
@@ -75,7 +79,7 @@ impl Control<'_> {
                 or_nothing(sheet.all().map(|it| it.name.clone()).collect())
             }),
             FieldKind::Clip => {
-                pick(&|| or_nothing(self.workspace.clip_names(&self.subject.record.id)))
+                pick(&|| or_nothing(self.workspace.clip_choices(&self.subject.record.id, text)))
             }
             FieldKind::Node => pick(&|| {
                 or_nothing(
@@ -109,17 +113,10 @@ impl Control<'_> {
             || (fits(Tree::EXTENSION) && Brain::built_in(path).is_some());
         let has_file = !path.is_empty() && !is_built_in;
         let is_missing = has_file && !files.iter().any(|it| it == file);
-        let new = [
-            (".lua", Purpose::Script { attaches: true }),
-            (".graph.json", Purpose::Graph { attaches: true }),
-            (Tree::EXTENSION, Purpose::Tree { attaches: true, from: path.into() }),
-            (Effect::EXTENSION, Purpose::Effect { attaches: true, from: path.into() }),
-            (".wgsl", Purpose::Shader { attaches: true }),
-        ];
-        let new = new
-            .into_iter()
-            .find(|(ending, _)| !has_file && fits(ending) && self.path.len() == 2)
-            .map(|(_, purpose)| purpose);
+        let new = Kind::creatable(extensions)
+            .filter(|kind| kind.attaches_as.is_some() || kind.id == FileKind::Effect)
+            .filter(|_| !has_file && self.path.len() == 2)
+            .map(|kind| Purpose::Attach { kind: kind.id, like: path.into() });
         let has_button = new.is_some() || !path.is_empty();
         let (list, chosen) = widgets::drop_down(
             ui,
@@ -214,22 +211,16 @@ impl Control<'_> {
         chosen.or(widgets::dropped::<DraggedEntity>(&list).map(|it| it.0.as_str().into()))
     }
 
-    pub(super) fn meshes(&self, ui: &mut Ui, before: &[String]) -> Option<Change> {
+    pub(super) fn nodes(&self, ui: &mut Ui, before: &[String]) -> Option<Change> {
         let inside = |ui: &mut Ui| {
-            let (model, mut change) = (self.model(), None);
-            let drawn = model
-                .iter()
-                .flat_map(|model| model.parts.iter().map(|part| &model.nodes[part.node].name));
-            egui::ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                for name in BTreeSet::from_iter(drawn.chain(before).filter(|name| !name.is_empty()))
-                {
-                    let mut is_chosen = before.contains(name);
-                    if ui.checkbox(&mut is_chosen, name).changed() {
-                        change = Some((name.clone(), is_chosen));
-                    }
+            let model = self.model();
+            let drawn = model.iter().flat_map(|model| match self.path[0].as_str() {
+                ModelFile::NAME => {
+                    Vec::from_iter(model.parts.iter().map(|it| &model.nodes[it.node].name))
                 }
+                _ => model.nodes.iter().map(|node| &node.name).collect(),
             });
-            change
+            widgets::ticks(ui, drawn, before)
         };
         let shown = self.shown(&before.join(", "), false);
         let (name, is_chosen) = widgets::drop_down(ui, self.title, shown, self.width, inside).1?;

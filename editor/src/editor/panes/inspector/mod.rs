@@ -4,11 +4,13 @@ mod choices;
 mod form;
 mod nested;
 mod prefab;
+mod size;
 mod subject;
 mod values;
 
 use egui::{Align, Layout, RichText, Ui, collapsing_header::CollapsingState};
 use egui_phosphor::regular as icons;
+use riposte_assets::ModelFile;
 use riposte_world::{Component, ComponentType, FieldKind, SceneEntity, Transform};
 use serde_json::Value;
 
@@ -168,8 +170,12 @@ fn section(ui: &mut Ui, form: &mut Form, name: &str, stored: &Value) {
                 FieldKind::Properties => {
                     nested::properties(ui, form, &path, values["path"].as_str().unwrap_or_default())
                 }
+                FieldKind::Clips => nested::clips(ui, form, &path, &values),
                 FieldKind::Materials => nested::materials(ui, form, &path),
                 _ => form.row(ui, field, &path, &component.defaults()[&field.name]),
+            }
+            if path == [ModelFile::NAME, "path"] {
+                size::show(ui, form, values["path"].as_str().unwrap_or_default());
             }
         }
         for (unknown, _) in

@@ -1,8 +1,10 @@
-//! Fields that hold fields of their own: a script's properties and a model's materials.
+//! Fields that hold fields of their own: a script's properties, an animator's clips and a model's materials.
 
 use egui::Ui;
+use riposte_animation::Graph;
 use riposte_assets::Repaint;
-use riposte_world::json;
+use riposte_world::{Field, FieldKind, json};
+use serde_json::{Map, Value};
 
 use super::form::Form;
 use crate::editor::{documents::json_path, widgets};
@@ -49,6 +51,27 @@ pub(super) fn properties(ui: &mut Ui, form: &mut Form, path: &[String], script: 
             });
         }
     }
+}
+
+/// A row for each clip that the graph plays, and for any other that is overridden.
+pub(super) fn clips(ui: &mut Ui, form: &mut Form, path: &[String], animator: &Map<String, Value>) {
+    let file = animator["graph"].as_str().filter(|file| !file.is_empty());
+    let graph = file.and_then(|file| form.workspace.assets.data::<Graph>(file).ok()?);
+    let mut names = graph.as_ref().map(|graph| graph.clips()).unwrap_or_default();
+    let overridden = animator["clips"].as_object().into_iter().flatten();
+    let count = overridden.clone().filter(|(_, clip)| *clip != "").count();
+    names.extend(overridden.map(|(name, _)| name.as_str()));
+    if names.is_empty() {
+        return;
+    }
+    let title = if count == 0 { "Clips".into() } else { format!("Clips ({count} overridden)") };
+    egui::CollapsingHeader::new(title).id_salt("clips").show_unindented(ui, |ui| {
+        for name in names {
+            let field =
+                Field::new(name, "Another clip, for this character alone.", FieldKind::Clip);
+            form.row(ui, &field, &json_path::join(path, &[name]), &"".into());
+        }
+    });
 }
 
 pub(super) fn materials(ui: &mut Ui, form: &mut Form, path: &[String]) {

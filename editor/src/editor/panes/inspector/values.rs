@@ -75,7 +75,7 @@ impl Control<'_> {
             }
             FieldKind::Rotation => self.rotation(ui, value),
             FieldKind::Morphs => self.morphs(ui, &read(value)),
-            FieldKind::Nodes => self.meshes(ui, &read::<Vec<String>>(value)),
+            FieldKind::Nodes => self.nodes(ui, &read::<Vec<String>>(value)),
             _ => self
                 .whole(ui, value, &unit)
                 .map(|new| Box::new(move |_: &Value| new.clone()) as Change),

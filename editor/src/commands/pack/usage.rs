@@ -3,11 +3,9 @@
 //! Under `assets` and `scripts` it errs towards too many. The rest of a project's folder holds keys
 //! and notes, so a file there is taken only if the engine can load it by that string.
 
-mod strings;
-
 use std::collections::BTreeSet;
 
-use riposte_assets::{Project, Renames, split_model_path};
+use riposte_assets::{Project, Renames, has_extension, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
 use riposte_script::module_paths;
@@ -15,8 +13,10 @@ use riposte_shell::{ICON_FILE, LOADING_FILE};
 use riposte_world::{Result, json};
 use serde_json::Value;
 
-use crate::editor::{FileKind, has_extension, stem};
-use strings::Reference;
+use crate::{
+    editor::stem,
+    kinds::{self, FileKind, Kind, Reference},
+};
 
 /// What the engine looks for by itself in any scene.
 const RULES: [&str; 3] = [Balance::FILE, WeaponSheet::FILE, Character::RULES_FILE];
@@ -66,7 +66,13 @@ impl Search<'_> {
                 && self.project.read(path, json::parse).is_ok_and(is_the_engines))
     }
 
-    /// A string can be a path, a module, a character, or the start of a path or of a module's name.
+    fn card_named(&self, name: &str) -> impl Iterator<Item = String> {
+        let name = name.trim().to_lowercase();
+        let cards = self.listed.iter().filter(|file| Character::is_card(file));
+        cards.filter(move |card| stem(card).to_lowercase() == name).cloned()
+    }
+
+    /// A string in Lua can be a path, a module, a character, or the start of a path or of a module's name.
     fn named_by(&mut self, reference: &Reference) -> Vec<String> {
         let (Reference::Text(text) | Reference::File(text) | Reference::Module(text)) = reference
         else {
@@ -74,10 +80,14 @@ impl Search<'_> {
         };
         let path = split_model_path(text).map_or(&**text, |(file, _)| file).replace('\\', "/");
         let module = path.strip_suffix(".lua").unwrap_or(&path).replace('.', "/");
-        let mut named = Vec::new();
+        if matches!(reference, Reference::File(_)) {
+            return self
+                .file(&path)
+                .map_or_else(|| self.card_named(text).collect(), |file| vec![file]);
+        }
+        let mut named = Vec::from_iter(self.card_named(text));
         if let Some(file) = self.file(&path) {
-            let is_certain = matches!(reference, Reference::File(_));
-            if is_certain || self.listed.contains(&file) || self.is_loadable(&file) {
+            if self.listed.contains(&file) || self.is_loadable(&file) {
                 named.push(file);
             } else {
                 self.usage.namesakes.insert(file);
@@ -106,8 +116,6 @@ impl Search<'_> {
         };
         let is_named = |file: &&String| {
             start.as_ref().is_some_and(|it| file.starts_with(it) && !is_for_development(file))
-                || (Character::is_card(file)
-                    && stem(file).to_lowercase() == text.trim().to_lowercase())
         };
         named.extend(self.listed.iter().filter(is_named).cloned());
         named
@@ -119,10 +127,8 @@ impl Search<'_> {
                 continue;
             }
             for path in self.named_by(&reference) {
-                // What the renames name is only in use if something else names it too.
-                let has_uses = path != Renames::FILE && path != Project::FILE;
-                if self.usage.files.insert(path.clone()) && has_uses {
-                    pending.extend(strings::in_file(self.project, &path)?);
+                if self.usage.files.insert(path.clone()) {
+                    pending.extend((Kind::of(&path).references)(self.project, &path)?);
                 }
             }
         }
@@ -166,7 +172,7 @@ pub(crate) fn files_of_scene<'a>(
     scene: &str,
     more: impl Iterator<Item = &'a String>,
 ) -> Result<BTreeSet<String>> {
-    let mut references = strings::in_json(scene)?;
+    let mut references = kinds::in_scene(&json::parse(scene)?);
     references.extend(more.cloned().map(Reference::File));
     Ok(search(project, references)?.files)
 }

@@ -8,7 +8,7 @@ use riposte_world::Result;
 use super::Budget;
 use crate::{Material, Primitive, Topology};
 
-pub(super) fn complete(
+pub(crate) fn complete_surface(
     primitive: &mut Primitive,
     material: &Material,
     budget: &Budget,
