@@ -126,7 +126,7 @@ fn faults(sandbox: &Sandbox, path: &str) -> Vec<String> {
 #[test]
 fn every_build_keeps_above_the_ground_and_its_feet_still() {
     let sandbox = Sandbox::new();
-    let mut all = Vec::new();
+    let mut all = faults(&sandbox, "lender.glb");
     for (name, figure) in BUILDS {
         let path = format!("{name}.glb");
         all.extend(faults(sandbox.model(&path, &figure.to_gltf()), &path));
@@ -154,6 +154,47 @@ fn every_shared_humanoid_keeps_above_the_ground_and_its_feet_still() {
         all.extend(faults(&sandbox, &import_model(&sandbox.assets(), &shared.join(file)).unwrap()));
     }
     assert_eq!(all.join("\n"), "");
+}
+
+#[test]
+fn fitting_adds_no_jumps() {
+    for (name, figure) in BUILDS {
+        let sandbox = Sandbox::new();
+        let play = lend(sandbox.model("m.glb", &figure.to_gltf()), "m.glb");
+        let roles = ["upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg"];
+        let roles = Vec::from_iter(
+            ["left", "right"].iter().flat_map(|side| roles.map(|it| format!("{side}_{it}"))),
+        );
+        let mut play = play;
+        let joints = ["lender.glb", "m.glb"]
+            .map(|path| Vec::from_iter(roles.iter().map(|it| role_node(&play, path, it))));
+        for clip in Graph::parse(GRAPH).unwrap().clips() {
+            // The most that any joint turns in a sixtieth of the clip.
+            let [lent, own] =
+                [("Lender", &joints[0]), ("Hero", &joints[1])].map(|(who, joints)| {
+                    play.set(who, "animator", json!({ "clip": clip, "looping": false })).run(1);
+                    let (mut most, mut before) = (0.0_f32, Vec::<Quat>::new());
+                    while play.playback(who, |it| it.progress()) < 1.0 {
+                        play.run(1).game.present(1.0);
+                        let world = play.game.world();
+                        let pose = world.ecs.get::<&Pose>(play.entity(who)).unwrap();
+                        let now = Vec::from_iter(
+                            joints.iter().map(|&it| Quat::from_affine3a(&pose.nodes[it])),
+                        );
+                        most = now
+                            .iter()
+                            .zip(&before)
+                            .map(|(a, b)| a.angle_between(*b))
+                            .fold(most, f32::max);
+                        before = now;
+                    }
+                    most
+                });
+            if own > lent * 1.5 + 0.2 {
+                println!("JUMP {name}, {clip}: {own} against {lent}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -195,6 +195,8 @@ pub(super) fn frame(keys: &[Key], travel: Travel, time: f32) -> Frame {
     for (foot, (suffix, _)) in SIDES.into_iter().enumerate() {
         frame.leg(suffix, ankle(around(keys, time), travel, foot, time), 0.0);
     }
+    // Upside down in a roll, the head needs room under the hips.
+    frame.rise += 0.42 * (-(tip + lean * 0.7).cos()).max(0.0);
     // The head and the free arm trail the trunk, which gives them weight.
     let earlier = stance_at(keys, time - LAG);
     frame.turn(

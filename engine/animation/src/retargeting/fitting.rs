@@ -1,6 +1,6 @@
 //! Fits one key to the target's body, so that it rests on the ground and does not sink into it.
 
-use glam::{FloatExt, Vec3};
+use glam::{FloatExt, Quat, Vec3};
 
 use super::{
     Mapping,
@@ -17,6 +17,8 @@ const GIVE_STANDING: f32 = 0.07;
 const GIVE_LYING: f32 = 0.015;
 /// How far the hips go down to bring a foot within reach, as a share of the leg.
 const DEEPEST_CROUCH: f32 = 0.35;
+/// In radians.
+const FARTHEST_NOD: f32 = 0.6;
 const ROUNDS: usize = 4;
 
 fn is_trunk(region: Region) -> bool {
@@ -28,6 +30,17 @@ fn lying(body: &Body, pose: &Posture) -> f32 {
     let joints = [body.hips].into_iter().chain(body.head);
     let lowest = joints.map(|joint| pose.position(joint).y).fold(f32::MAX, f32::min);
     1.0 - ramp(0.3, 0.55, (lowest - body.skin().floor) / body.leg_length())
+}
+
+/// Bends the neck of a body that lies down, which would otherwise balance on a large head.
+fn raise_head(body: &Body, pose: &mut Posture, lying: f32) {
+    let Some((joint, shape)) = body.head.zip(body.skin().head) else { return };
+    let [head, trunk] =
+        [Region::Head, Region::Trunk].map(|own| body.skin().depth(pose, 0.0, |it| it == own));
+    let lever = body.turned(pose, joint) * shape.center();
+    let angle = ((head - trunk) / lever.length().max(1e-6)).clamp(0.0, FARTHEST_NOD) * lying;
+    // This axis shrinks to nothing as the head comes to point straight down, so it never flips.
+    pose.turn(joint, Quat::from_scaled_axis(lever.normalize_or_zero().cross(Vec3::Y) * angle));
 }
 
 /// How far above a point the top of a straight limb is when its end is on it.
@@ -86,6 +99,7 @@ pub(super) fn fit(
     let (body, skin) = (&mapping.target, mapping.target.skin());
     let (mut unfitted, lying) = (mapping.convert(source), lying(&mapping.source, source));
     let give = GIVE_STANDING.lerp(GIVE_LYING, lying);
+    raise_head(body, &mut unfitted, lying);
     arms.fit(mapping, source, &mut unfitted);
     let mut rise = rise(mapping, source, &unfitted, feet, lying);
 

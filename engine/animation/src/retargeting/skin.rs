@@ -86,6 +86,14 @@ fn visit_vertices(body: &Body, regions: &[Option<Region>], mut visit: impl FnMut
     }
 }
 
+/// Towards each point of a grid on a cube, which has `steps` from the middle of a face to its edge.
+fn directions(steps: i8) -> Vec<Vec3> {
+    let line = || (-steps..=steps).map(f32::from);
+    let grid =
+        line().flat_map(|x| line().flat_map(move |y| line().map(move |z| Vec3::new(x, y, z))));
+    grid.filter(|point| point.abs().max_element() == f32::from(steps)).collect()
+}
+
 fn place(pulls: &Pulls, pose: &Posture) -> Vec3 {
     pulls.iter().map(|&(node, at, weight)| pose.matrix(node).transform_point3(at) * weight).sum()
 }
@@ -93,9 +101,8 @@ fn place(pulls: &Pulls, pose: &Posture) -> Vec3 {
 impl Skin {
     pub(super) fn of(body: &Body) -> Self {
         let regions = regions(body);
-        // Towards the faces, the edges and the corners of a cube.
-        let ways = (0..27).map(|n: u8| Vec3::from([n % 3, n / 3 % 3, n / 9].map(f32::from)) - 1.0);
-        let ways = Vec::from_iter(ways.filter(|way| *way != Vec3::ZERO));
+        // The trunk and the head are large and round, so they need more.
+        let (few, many) = (directions(1), directions(2));
         let mut outermost: Vec<Vec<(f32, Pulls)>> = vec![Vec::new(); regions.len()];
         let (mut whole, mut head) = (Bounds::EMPTY, Bounds::EMPTY);
         visit_vertices(body, &regions, |pulls| {
@@ -107,8 +114,10 @@ impl Skin {
             if let (Some(Region::Head), Some(joint)) = (regions[node], body.head) {
                 head = head.including(position - body.rest.position(joint));
             }
+            let is_large = matches!(regions[node], Some(Region::Trunk | Region::Head));
+            let ways = if is_large { &many } else { &few };
             outermost[node].resize(ways.len(), (f32::NEG_INFINITY, Pulls::new()));
-            for (best, way) in outermost[node].iter_mut().zip(&ways) {
+            for (best, way) in outermost[node].iter_mut().zip(ways) {
                 if way.dot(position) > best.0 {
                     *best = (way.dot(position), pulls.clone());
                 }
