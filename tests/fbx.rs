@@ -6,11 +6,12 @@ use glam::Vec3;
 use image::ImageFormat;
 use riposte_animation::Animation;
 use riposte_assets::{AlphaMode, Assets, Model, Pose, Project, import_model};
+use serde_json::json;
 
 use crate::{
     damaged_models::{exercise, fuzz, rounds, scramble},
     shared_models,
-    support::{Sandbox, assert_contains, assert_near, models::encode_image},
+    support::{Sandbox, assert_contains, assert_near, entity, models::encode_image},
 };
 
 const FLAG: &str = include_str!("support/flag.fbx");
@@ -114,7 +115,7 @@ fn an_obj_has_its_materials_and_their_maps() {
     let sandbox = Sandbox::new();
     let faces = "v 0 0 0\r\nv 2 0 0\r\nv 2 1 0\r\nv 0 1 0\r\nvt 0 0\r\nusemtl leaf\r\nf 1/1 2/1 3/1 4/1\r\nusemtl glass\r\nf -1 -2 -3\r\n";
     sandbox.write("my bush.obj", format!("mtllib My Bush.mtl\r\n{faces}"));
-    sandbox.write("my bush.mtl", "newmtl leaf\nmap_Kd leaf.png\nmap_d mask.png\nmap_Bump mask.png\nnewmtl glass\nKd 0 0 1\nd 0.25\nPr 0.1\nPm 1\n");
+    sandbox.write("my bush.mtl", "newmtl leaf\nmap_Kd -s 2 3 1 leaf.png\nmap_d mask.png\nmap_Bump mask.png\nnewmtl glass\nKd 0 0 1\nd 0.25\nPr 0.1\nPm 1\n");
     sandbox.write("leaf.png", encode_image(1, ImageFormat::Png, |_, _| [0, 200, 0, 255]));
     sandbox.write(
         "mask.png",
@@ -130,6 +131,10 @@ fn an_obj_has_its_materials_and_their_maps() {
     assert_eq!(
         model.images[leaf.base_color_map.unwrap().image].rgba()[..8],
         [0, 200, 0, 0, 0, 200, 0, 255]
+    );
+    assert_eq!(
+        leaf.base_color_map.unwrap().transform.transform_point2([1.0, 0.0].into()).to_array(),
+        [2.0, -2.0]
     );
     assert_eq!((leaf.alpha, leaf.normal_map), (AlphaMode::Mask(0.5), None));
     assert_eq!(
@@ -207,6 +212,26 @@ fn the_samples_are_posed_as_their_own_programs_pose_them() {
             gap(&found, &expected) < 1e-3 * size,
             "{reference}: {} of {size}",
             gap(&found, &expected)
+        );
+    }
+}
+
+#[test]
+fn check_and_pack_warn_of_a_missing_texture_in_a_scene() {
+    let project = Sandbox::from_template("empty");
+    project.write("assets/flag.fbx", FLAG).add(&[entity(
+        "Flag",
+        [0.0; 3],
+        json!({ "model": { "path": "assets/flag.fbx" } }),
+    )]);
+    project.write("../player", "#!/bin/sh");
+    for command in [&["check"][..], &["pack", ".", "-o", "../out", "--player", "../player"]] {
+        let outcome = project.command(command);
+        assert_eq!(
+            (outcome.status, outcome.stderr.matches("`Arms.psd` was not found").count()),
+            (Some(0), 1),
+            "{}",
+            outcome.stderr
         );
     }
 }

@@ -1,8 +1,9 @@
 //! One character's own clips in a shared graph, and swapping what it plays.
 
+use glam::Quat;
 use serde_json::{Value, json};
 
-use crate::support::{Play, Sandbox, assert_close, assert_contains, entity, models};
+use crate::support::{Play, Sandbox, assert_close, assert_contains, entity, figures, models};
 
 /// `Hero` and `Foe` share a graph whose one state plays `slide`, which has a marker half-way.
 fn project(hero: Value) -> Sandbox {
@@ -55,7 +56,7 @@ fn a_misspelt_override_is_refused_on_either_side() {
     for clips in [json!({ "slide": "at3" }), json!({ "slid": "at2" })] {
         assert_contains(
             project(json!({ "clips": clips })).try_play().err().unwrap(),
-            "animator.clips: the model has no clip",
+            "the model has no clip",
         );
     }
 }
@@ -85,4 +86,30 @@ fn a_state_of_the_same_name_goes_on_from_where_it_was() {
     let mut play = project(json!({ "fade": 0 })).play();
     play.run(30).set("Hero", "animator", json!({ "graph": "slow.graph.json" }));
     assert_close(x(play.run(30), "Hero"), 0.75, 1e-4);
+}
+
+#[test]
+fn an_inherited_hit_window_is_open_while_the_new_clip_swings() {
+    for swing in [0.2, 1.0, 1.6] {
+        let mut hero = figures::PLAIN.to_gltf();
+        let turns = [0.0, 0.0, 2.4, 2.4].map(Quat::from_rotation_y);
+        hero.track(
+            "Cut",
+            figures::node(&hero, "RightArm"),
+            "rotation",
+            "LINEAR",
+            &[0.0, swing, swing + 0.1, 2.0],
+            bytemuck::cast_slice(&turns),
+        );
+        let animator = json!({ "library": "assets/models/adventurer.glb", "clip": "Slash", "clips": { "Slash": "Cut" } });
+        let hero_entity =
+            entity("Hero", [0.0; 3], json!({ "model": { "path": "m.glb" }, "animator": animator }));
+        let mut play = Sandbox::from_template("third-person")
+            .model("m.glb", &hero)
+            .play_scene("a", &[hero_entity]);
+        assert!(
+            play.run((swing * 60.0) as u32 + 3).playback("Hero", |it| it.in_window("hit")),
+            "{swing}"
+        );
+    }
 }

@@ -160,16 +160,15 @@ fn every_shared_humanoid_keeps_above_the_ground_and_its_feet_still() {
 fn fitting_adds_no_jumps() {
     for (name, figure) in BUILDS {
         let sandbox = Sandbox::new();
-        let play = lend(sandbox.model("m.glb", &figure.to_gltf()), "m.glb");
+        let mut play = lend(sandbox.model("m.glb", &figure.to_gltf()), "m.glb");
         let roles = ["upper_arm", "lower_arm", "hand", "upper_leg", "lower_leg"];
         let roles = Vec::from_iter(
             ["left", "right"].iter().flat_map(|side| roles.map(|it| format!("{side}_{it}"))),
         );
-        let mut play = play;
         let joints = ["lender.glb", "m.glb"]
             .map(|path| Vec::from_iter(roles.iter().map(|it| role_node(&play, path, it))));
         for clip in Graph::parse(GRAPH).unwrap().clips() {
-            // The most that any joint turns in a sixtieth of the clip.
+            // The most that any joint turns in a tick.
             let [lent, own] =
                 [("Lender", &joints[0]), ("Hero", &joints[1])].map(|(who, joints)| {
                     play.set(who, "animator", json!({ "clip": clip, "looping": false })).run(1);
@@ -190,9 +189,7 @@ fn fitting_adds_no_jumps() {
                     }
                     most
                 });
-            if own > lent * 1.5 + 0.2 {
-                println!("JUMP {name}, {clip}: {own} against {lent}");
-            }
+            assert!(own < lent * 1.5 + 0.4, "{name}, {clip}: {own} against {lent}");
         }
     }
 }
@@ -430,5 +427,15 @@ fn a_somersault_turns_the_entity_only_by_what_is_left_at_its_end() {
         }
         assert!(facing(&play).angle_between(Quat::from_rotation_y(turn)) < 0.01);
         assert_near(play.position("Hero"), [0.0, 0.0, 3.0], 0.01);
+    }
+}
+
+#[test]
+fn a_body_with_a_large_head_lies_on_the_ground_and_not_in_the_air() {
+    let figure = Figure { head: 0.8, width: 0.2, ..PLAIN };
+    let mut play = lend(Sandbox::new().model("m.glb", &figure.to_gltf()), "m.glb");
+    play.set("Hero", "animator", json!({ "clip": "Death", "looping": false })).run(70);
+    for joint in ["hips", "left_foot", "right_foot"] {
+        assert!(play.joint("Hero", joint).y < 0.2, "{joint}: {}", play.joint("Hero", joint));
     }
 }

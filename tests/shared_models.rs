@@ -196,15 +196,17 @@ fn the_mannequin_s_limbs_point_the_same_way_on_other_rigs() {
     let mut play = sandbox.play();
     for _ in 0..8 {
         play.run(10);
-        for [from, to] in [
-            ["right_upper_arm", "right_lower_arm"],
-            ["left_lower_arm", "left_hand"],
-            ["left_lower_leg", "left_foot"],
+        // Knees give to keep the feet planted, and the knight's sword arm to clear his head.
+        for (who, [from, to], tolerance) in [
+            ("Woman", ["right_upper_arm", "right_lower_arm"], 0.02),
+            ("Knight", ["right_upper_arm", "right_lower_arm"], 0.06),
+            ("Woman", ["left_lower_arm", "left_hand"], 0.02),
+            ("Knight", ["left_lower_arm", "left_hand"], 0.02),
+            ("Woman", ["left_lower_leg", "left_foot"], 0.08),
+            ("Knight", ["left_upper_leg", "left_foot"], 0.3),
         ] {
             let direction = |who| (play.joint(who, to) - play.joint(who, from)).normalize();
-            ["Woman", "Knight"]
-                .into_iter()
-                .for_each(|who| assert_near(direction(who), direction("Source"), 0.02));
+            assert_near(direction(who), direction("Source"), tolerance);
         }
     }
 }

@@ -62,9 +62,15 @@ fn a_teleport_does_not_whip_a_cape_and_a_snapshot_holds_its_swing() {
 }
 
 #[test]
-fn a_spring_on_a_joint_that_is_not_there_is_reported() {
-    let errors = caped(json!({ "spring": { "joints": ["tail"] } })).play().run_with_errors(3);
-    assert_contains(errors.concat(), "spring: the model has no node `tail`");
+fn a_joint_that_is_not_there_is_reported() {
+    for component in ["spring", "aim"] {
+        let (sandbox, cause) = (
+            caped(json!({ component: { "joints": ["tail"] } })),
+            format!("{component}: the model has no node `tail`"),
+        );
+        assert_contains(sandbox.play().run_with_errors(3).concat(), &cause);
+        sandbox.command(&["check"]).assert_refused(&[&cause]);
+    }
 }
 
 #[test]

@@ -1,13 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use riposte_assets::{Assets, Project, Renames};
+use riposte_assets::{Assets, Model, Project, Renames};
 use riposte_game::{SaveReport, Setup, check_saves};
 use riposte_shell::{print_line, print_note};
 use riposte_world::{Error, Result};
 use serde_json::{Value, json};
 
-use super::{pack::usage, posed_model::print_notices};
+use super::pack::usage;
 use crate::kinds;
 
 #[derive(clap::Args)]
@@ -20,10 +20,12 @@ pub(crate) struct Args {
     saves: Option<PathBuf>,
 }
 
-pub(super) fn problems(project: &Path) -> Vec<Error> {
-    match Project::open(project).map(Assets::new) {
-        Ok(assets) => kinds::check(&assets),
-        Err(error) => vec![error],
+/// What a project's models had to do without, such as a texture. A game still plays.
+pub(super) fn print_warnings(assets: &Assets) {
+    for path in assets.project().files().iter().filter(|path| Model::is_file(path)) {
+        for warning in assets.model(path).iter().flat_map(|model| &model.warnings) {
+            print_note(format_args!("warning: {path}: {warning}"));
+        }
     }
 }
 
@@ -87,7 +89,7 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let assets = Project::open(&args.project).map(Assets::new);
     let mut problems = assets.as_ref().map_or_else(|error| vec![error.clone()], kinds::check);
     let mut saves = Vec::new();
-    assets.iter().for_each(print_notices);
+    assets.iter().for_each(print_warnings);
     match args.saves.as_ref().map(|folder| load_saves(&args.project, folder)) {
         Some(Ok(reports)) => saves = reports,
         Some(Err(error)) if !problems.contains(&error) => problems.push(error),

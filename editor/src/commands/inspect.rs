@@ -75,6 +75,11 @@ fn print_summary(model: &Model, bounds: Option<Bounds>, humanoid: &[(String, Opt
             bounds.max
         ));
     }
+    let meshes = model.parts.iter().map(|part| model.nodes[part.node].name.as_str());
+    let meshes = Vec::from_iter(meshes.filter(|name| !name.is_empty()));
+    if !meshes.is_empty() {
+        print_line(format_args!("Meshes: {}", meshes.join(", ")));
+    }
     for (index, skin) in model.skins.iter().enumerate() {
         print_line(format_args!("Skin {index}: {} joints", skin.joints.len()));
     }

@@ -179,6 +179,10 @@ impl Animation {
             fail!("its animator needs a model");
         }
         let rig = self.rigs.get(assets, &path)?;
+        // Before the graph, whose file would get the blame.
+        for name in settings.clips.keys().filter(|name| !settings.clips[*name].is_empty()) {
+            rig.clip_for(assets, settings, name)?;
+        }
         let given = world.ecs.get::<&GivenGraph>(entity).map(|given| given.0.clone()).ok();
         let graph = match (given, &*settings.graph) {
             (Some(graph), _) => Some(self.bind(graph, &rig, assets, settings)?),
@@ -294,6 +298,12 @@ impl Animation {
         self.report(rigging::gather_goals(world, &|entity| world.world_transform(entity)));
         self.report(rigging::swing_springs(world));
         self.report(rigging::update_anchors(world, Moment::Tick));
+    }
+
+    /// The joints that IK and springs name and that are not there, for a check that plays no tick.
+    pub fn missing_joints(world: &World) -> Vec<Error> {
+        let goals = rigging::gather_goals(world, &|entity| world.world_transform(entity));
+        [goals, rigging::swing_springs(world)].concat()
     }
 
     /// Sets every displayed transform and [`Pose`], from 0 at the tick before to 1 at the latest.

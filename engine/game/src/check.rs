@@ -161,6 +161,8 @@ impl<'a> Checker<'a> {
         };
         let mut missing = Vec::new();
         game.with_sim(|sim| {
+            let joints = riposte_animation::Animation::missing_joints(&sim.world);
+            self.problems.extend(joints.into_iter().map(|error| error.in_file(file)));
             for entity in sim.world.in_order::<()>() {
                 let blame = |error: Error| sim.world.blame(entity, error).in_file(file);
                 for (place, path) in self.named_files(sim, entity) {

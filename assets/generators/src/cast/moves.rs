@@ -73,6 +73,8 @@ const THROWN: Stance = stance(
     [-1.2, 2.0, 0.5, 0.3, 0.0],
     [0.4, 1.1, 0.4],
 );
+/// With both feet ahead, since one behind would go through the ground in the fall.
+const TOPPLING: Stance = Stance { feet: [0.3, 0.05, 0.2, 0.0], ..THROWN };
 const DAZED: Stance =
     stance([-0.2, 0.0, 0.55, -0.15], APART, [-0.3, 0.3, 0.2, 0.6, 0.0], [0.4, 0.2, 0.3]);
 const KNEE_UP: Stance = stance(
@@ -120,7 +122,7 @@ pub(super) const ALL: [(&str, Travel, &[Key]); 14] = [
     ("Kick", [0.12, 0.3, 2.5], &[(0.0, READY), (0.2, KNEE_UP), (0.32, KICKED), (0.42, KICKED), (0.55, KNEE_UP), (0.75, READY)]),
     ("Stagger", [0.0, 0.2, -1.4], &[(0.0, STRUCK), (0.12, STRUCK), (0.4, READY)]),
     ("Reel", STILL, &[(0.0, STRUCK), (0.2, THROWN), (0.55, DAZED), (0.95, DAZED), (1.2, READY)]),
-    ("Death", STILL, &[(0.0, STRUCK), (0.25, THROWN), (0.75, LYING), (1.0, LYING)]),
+    ("Death", STILL, &[(0.0, STRUCK), (0.25, TOPPLING), (0.75, LYING), (1.0, LYING)]),
     ("Ready", STILL, &[(0.0, READY), (1.0, Stance { body: [-0.045, 0.0, 0.08, 0.0], ..READY }), (2.0, READY)]),
 ];
 

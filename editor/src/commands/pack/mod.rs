@@ -18,11 +18,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use riposte_assets::Project;
+use riposte_assets::{Assets, Project};
 use riposte_shell::{EXPORT_FOLDER, ICON_FILE, USUAL_ICON, print_line, print_note};
 use riposte_world::{Error, Result, files};
 
 use super::check;
+use crate::kinds;
 use archive::Archive;
 use contents::LICENCES;
 use earlier::Earlier;
@@ -85,9 +86,15 @@ fn find_player(args: &Args) -> Result<PathBuf> {
     if player.is_file() { Ok(player) } else { Err(Error::new(cause).in_file(player)) }
 }
 
-fn require_sound(project: &Path, otherwise: &str) -> Result<()> {
-    let problems = String::from_iter(check::problems(project).iter().map(|it| format!("\n{it}")));
-    if problems.is_empty() { Ok(()) } else { Err(Error::new(format!("{otherwise}:{problems}"))) }
+/// Returns the assets that it has read.
+fn require_sound(project: &Path, otherwise: &str) -> Result<Assets> {
+    let assets = Assets::new(Project::open(project)?);
+    let problems = String::from_iter(kinds::check(&assets).iter().map(|it| format!("\n{it}")));
+    if problems.is_empty() {
+        Ok(assets)
+    } else {
+        Err(Error::new(format!("{otherwise}:{problems}")))
+    }
 }
 
 /// Makes the folder, and gives its real path.
@@ -122,7 +129,8 @@ fn stage(zipped: &mut Archive, staging: &Staging) -> Result<()> {
 /// All is written under other names first, so that a failure leaves an earlier export as it was.
 pub(crate) fn pack(args: &Args) -> Result<Export> {
     let (project, player) = (Project::open(&args.project)?, find_player(args)?);
-    require_sound(project.root(), "nothing was exported, since the project has problems")?;
+    let refusal = "nothing was exported, since the project has problems";
+    check::print_warnings(&require_sound(project.root(), refusal)?);
     let usage = usage::of_game(&project, args.all)?;
     for path in &usage.files {
         voice_keys::check(&project, path)?;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Weak};
 use egui::Ui;
 use glam::Vec3;
 use riposte_assets::{ImportSettings, Loading, Model, sidecar_path};
+use riposte_physics::Character;
 use riposte_world::{FieldKind, Result, json};
 use serde_json::Value;
 
@@ -14,9 +15,6 @@ use crate::editor::{
     widgets::{self, readable},
     workspace::Workspace,
 };
-
-/// In metres, as the template's characters are.
-const USUAL_HEIGHT: f32 = 2.0;
 
 pub(crate) struct Settings {
     path: String,
@@ -53,7 +51,8 @@ impl Workspace {
             self.assets.data::<ImportSettings>(&sidecar_path(path, ImportSettings::EXTENSION));
         if let Some(stored) = self.log.check(stored) {
             let values = json::to_value(&stored.unwrap_or_default());
-            let settings = Settings { path: path.into(), values, height: USUAL_HEIGHT };
+            let settings =
+                Settings { path: path.into(), values, height: Character::default().height };
             self.dialog = Some(Dialog::ImportSettings(settings));
         }
     }

@@ -52,7 +52,7 @@ fn files_and_folders_dropped_from_the_desktop_are_imported_and_overwrite_nothing
     }
     driver.settle().sees("statue.glb").sees("player-2.lua");
     assert_eq!(sandbox.read("scripts/player.lua"), player);
-    assert!(driver.errors().contains("notes.docx: is no glTF model"));
+    assert!(driver.errors().contains("notes.docx: is no model"));
     assert!(!driver.fill("Search files", "stat").words().contains("adventurer.glb"));
 }
 
@@ -130,15 +130,15 @@ fn a_character_is_fitted_to_its_height_and_its_settings_follow_a_rename_and_undo
     const SETTINGS: &str = "assets/models/adventurer.import.json";
     let sandbox = Sandbox::new();
     let mut driver = sandbox.write(SETTINGS, r#"{ "version": 1, "scale": 3 }"#).open();
-    driver.click("Player").click("Fit to 2 m").awaits("2.00 m tall");
-    assert_eq!(driver.undo().awaits("Fit to 2 m").errors(), "");
+    driver.click("Player").click("Fit to 1.8 m").awaits("1.80 m tall");
+    assert_eq!(driver.undo().awaits("Fit to 1.8 m").errors(), "");
 
     driver
-        .click("Import settings")
+        .click("Import settings…")
         .fill("Height", "1")
         .click("Fit to")
         .click("Collider")
-        .type_line("convex");
+        .click("convex");
     driver.click("Apply").awaits("1.00 m tall");
     assert_eq!(sandbox.json(SETTINGS)["collider"], "convex");
     sandbox.workspace().move_file(MODEL, "assets/hero.glb").unwrap();

@@ -139,7 +139,8 @@ impl Arms {
                 hand = reachable(rod[0], wrist * apart);
                 rod = [hand, hand + way * BLADE];
                 let Some((push, share)) = head.push(rod) else { break };
-                rod = [rod[0] + push * (1.0 - share), rod[1] + push];
+                // The wrist does what it can, so that the hand stays where the clip has it.
+                rod = [rod[0] + push * (1.0 - ramp(0.0, 0.5, share)), rod[1] + push];
             }
             self.pushed = [0, 1].map(|end| rod[end] - free[end]);
         }

@@ -18,7 +18,8 @@ const GIVE_LYING: f32 = 0.015;
 /// How far the hips go down to bring a foot within reach, as a share of the leg.
 const DEEPEST_CROUCH: f32 = 0.35;
 /// In radians.
-const FARTHEST_NOD: f32 = 0.6;
+const FARTHEST_NOD: f32 = 0.4;
+const FARTHEST_TILT: f32 = 0.5;
 const ROUNDS: usize = 4;
 
 fn is_trunk(region: Region) -> bool {
@@ -32,15 +33,20 @@ fn lying(body: &Body, pose: &Posture) -> f32 {
     1.0 - ramp(0.3, 0.55, (lowest - body.skin().floor) / body.leg_length())
 }
 
-/// Bends the neck of a body that lies down, which would otherwise balance on a large head.
+/// Props up a large head, by the neck and then by the back. The body would otherwise balance on it.
 fn raise_head(body: &Body, pose: &mut Posture, lying: f32) {
-    let Some((joint, shape)) = body.head.zip(body.skin().head) else { return };
-    let [head, trunk] =
-        [Region::Head, Region::Trunk].map(|own| body.skin().depth(pose, 0.0, |it| it == own));
-    let lever = body.turned(pose, joint) * shape.center();
-    let angle = ((head - trunk) / lever.length().max(1e-6)).clamp(0.0, FARTHEST_NOD) * lying;
-    // This axis shrinks to nothing as the head comes to point straight down, so it never flips.
-    pose.turn(joint, Quat::from_scaled_axis(lever.normalize_or_zero().cross(Vec3::Y) * angle));
+    let Some((head, shape)) = body.head.zip(body.skin().head).filter(|_| lying > 0.0) else {
+        return;
+    };
+    for (joint, farthest) in [(head, FARTHEST_NOD), (body.hips, FARTHEST_TILT)] {
+        let [sunk, trunk] =
+            [Region::Head, Region::Trunk].map(|own| body.skin().depth(pose, 0.0, |it| it == own));
+        let lever =
+            pose.position(head) + body.turned(pose, head) * shape.center() - pose.position(joint);
+        let angle = ((sunk - trunk) / lever.length().max(1e-6)).clamp(0.0, farthest) * lying;
+        // This axis shrinks to nothing as the head comes to point straight down, so it never flips.
+        pose.turn(joint, Quat::from_scaled_axis(lever.normalize_or_zero().cross(Vec3::Y) * angle));
+    }
 }
 
 /// How far above a point the top of a straight limb is when its end is on it.
@@ -79,8 +85,6 @@ fn reach_above_ground(
     depth: impl Fn(&Posture) -> f32,
 ) {
     for _ in 0..ROUNDS {
-        // A foot that cannot get down stays over its place.
-        goal.y = goal.y.max(pose.position(limb.top).y - clearance(pose, limb, goal));
         pose.reach(limb, goal);
         let depth = depth(pose);
         if depth <= 1e-4 * limb.length {
@@ -109,7 +113,11 @@ pub(super) fn fit(
         pose.shift(body.hips, Vec3::Y * rise);
         for (side, foot) in feet.into_iter().enumerate() {
             let goal = foot.free.with_y((foot.free.y + rise).lerp(foot.height, foot.grounded));
-            reach_above_ground(&mut pose, &body.legs[side], goal, |pose| {
+            // A foot that cannot get down stays over its place, unless it hangs from a body that lies.
+            let leg = &body.legs[side];
+            let lowest = pose.position(leg.top).y - clearance(&pose, leg, goal);
+            let goal = goal.with_y(goal.y.max(lowest).lerp(goal.y, lying));
+            reach_above_ground(&mut pose, leg, goal, |pose| {
                 let leg = skin.depth(pose, give, |region| region == Region::Leg(side)) * lying;
                 leg.max(skin.depth(pose, GIVE_LYING, |region| region == Region::Foot(side)))
             });

@@ -8,6 +8,7 @@ mod notes;
 mod rig;
 mod socket;
 mod springs;
+mod strike;
 
 pub use aim::Aim;
 pub(crate) use aim::{Aiming, turn_aims};

@@ -8,7 +8,7 @@ use riposte_assets::{Assets, Model, Track, split_model_path};
 use riposte_world::{Error, Result, fail};
 use rustc_hash::FxHashMap;
 
-use super::{Cue, humanoid::Humanoid, notes::Notes, socket::unscaling};
+use super::{Cue, humanoid::Humanoid, notes::Notes, socket::unscaling, strike::fit_cues};
 use crate::{
     Animator,
     playing::Tumbles,
@@ -143,7 +143,11 @@ impl Rig {
         let Some(other) = settings.clips.get(name).filter(|other| !other.is_empty()) else {
             return self.clip(assets, &settings.library, name);
         };
-        let library = if self.model().clip_named(other).is_ok() { "" } else { &settings.library };
+        let lends = |library: Arc<Model>| library.clip_named(other).is_ok();
+        let is_lent = !settings.library.is_empty()
+            && self.model().clip_named(other).is_err()
+            && (self.model().clips.is_empty() || assets.model(&settings.library).is_ok_and(lends));
+        let library = if is_lent { &settings.library } else { "" };
         let clip =
             self.clip(assets, library, other).map_err(|error| error.within("animator.clips"))?;
         // Without the windows of the clip that it replaces, an attack would never land.
@@ -155,7 +159,7 @@ impl Rig {
                     &clip.name,
                     clip.duration,
                     moves,
-                    replaced.cues.clone(),
+                    fit_cues(self, &replaced, &clip),
                 ))
             }
             _ => clip,
@@ -224,7 +228,9 @@ impl Rig {
     }
 
     fn prepare(&self, source: &Annotated, name: &str) -> Result<RigClip> {
-        let clip = &source.model.clips[source.model.clip_named(name)?];
+        let is_own = source.path == self.own.path;
+        let name_file = |error: Error| if is_own { error } else { error.within(&source.path) };
+        let clip = &source.model.clips[source.model.clip_named(name).map_err(name_file)?];
         let as_it_is = match Arc::ptr_eq(&source.model, self.model()) {
             true => Some(clip.tracks.clone()),
             false => copy_tracks(clip, &source.model, self.model()),

@@ -81,8 +81,11 @@ impl File {
         if bytes.is_empty() {
             fail!("is empty");
         }
+        let mut library = None;
         let mut open_library = |path: &str, _: &ufbx::OpenFileInfo| {
-            let bytes = linked.fetch(&search::find(linked, path, &["mtl"])?).ok()?;
+            let found = search::find(linked, path, &["mtl"]).and_then(|it| linked.fetch(&it).ok());
+            library.get_or_insert_with(|| path.to_owned());
+            let bytes = found?;
             Some(ufbx::Stream::Read(Box::new(Cursor::new(bytes.to_vec()))))
         };
         let options = ufbx::LoadOpts {
@@ -119,7 +122,7 @@ impl File {
             fail!("is cut short: it ends inside a section");
         }
         if scene.metadata.has_warning[ufbx::WarningType::MissingExternalFile as usize] {
-            warnings.push("the .mtl file that it names is not beside it".into());
+            warnings.extend(library.map(|name| format!("its materials, `{name}`, were not found")));
         }
         let images = textures::fetch_all(&scene, linked, &mut warnings)?;
         Ok(Self { scene, images, warnings })
@@ -151,7 +154,10 @@ impl File {
             if let Some(mesh) =
                 node.mesh.as_ref().filter(|_| is_shown && node.visible && !only_collides)
             {
-                let place = format_args!("mesh `{}`", node.element.name);
+                let place = match &*node.element.name {
+                    "" => "its mesh".into(),
+                    name => format!("mesh `{name}`"),
+                };
                 meshes.add_part(node, mesh, &mut model).map_err(|error| error.within(place))?;
             }
             progress.advance();

@@ -3,10 +3,10 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Affine3A, Vec2, Vec3};
 use riposte_world::Result;
 
-use super::{File, matrix, search};
+use super::{File, matrix, real, search};
 use crate::{
     Image, Model, Sampler, Texture, Wrap,
     decoding::{Budget, Bytes, LinkedFiles, images},
@@ -98,8 +98,16 @@ pub(super) fn flip(uv: Vec2) -> Vec2 {
 }
 
 fn transform_of(texture: &ufbx::Texture) -> Affine2 {
-    let whole = matrix(&texture.texture_to_uv);
-    if !texture.has_uv_transform || !whole.is_finite() {
+    // An .mtl has options such as `-s 2 2` in place of a matrix.
+    let option = |name| ufbx::find_prop(&texture.element.props, name).map(|it| it.value_vec4);
+    let [scale, offset] =
+        ["s", "o"].map(|name| option(name).map(|it| Vec3::new(real(it.x), real(it.y), 1.0)));
+    let options = Affine3A::from_translation(offset.unwrap_or_default())
+        * Affine3A::from_scale(
+            scale.map_or(Vec3::ONE, |it| Vec3::select(it.cmpeq(Vec3::ZERO), Vec3::ONE, it)),
+        );
+    let whole = if texture.has_uv_transform { matrix(&texture.texture_to_uv) } else { options };
+    if !whole.is_finite() {
         return Affine2::IDENTITY;
     }
     let [across, up, origin] =

@@ -72,7 +72,9 @@ fn decode(mut bytes: Vec<u8>) -> Result<StaticSoundData> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Default::default(), stream, Default::default(), Default::default())
-        .map_err(Error::new)?;
+        .map_err(|fault| {
+            Error::new(format!("it is no whole WAV, Ogg Vorbis, FLAC or MP3 file ({fault})"))
+        })?;
     let track = reader.default_track(TrackType::Audio);
     let Some((id, Some(CodecParameters::Audio(parameters)))) =
         track.map(|track| (track.id, &track.codec_params))

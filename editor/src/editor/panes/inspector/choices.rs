@@ -78,9 +78,7 @@ impl Control<'_> {
                     .unwrap_or_default();
                 or_nothing(sheet.all().map(|it| it.name.clone()).collect())
             }),
-            FieldKind::Clip => {
-                pick(&|| or_nothing(self.workspace.clip_choices(&self.subject.record.id, text)))
-            }
+            FieldKind::Clip => self.clip(ui, text).map(Value::from),
             FieldKind::Node => pick(&|| {
                 or_nothing(
                     self.model()
@@ -102,6 +100,21 @@ impl Control<'_> {
                     .and_then(|typed| self.workspace.log.check(riposte_world::json::parse(&typed)))
             }
         }
+    }
+
+    fn clip(&self, ui: &mut Ui, current: &str) -> Option<String> {
+        // The clip's own name comes first, since a path would fill the field.
+        let label = |clip: &str| match split_model_path(clip) {
+            Some((file, name)) => format!("{name} in {}", file_name(file)),
+            None if clip.is_empty() => NOTHING.into(),
+            None => clip.strip_prefix("assets/models/").unwrap_or(clip).into(),
+        };
+        let inside = |ui: &mut Ui| {
+            let clips = self.workspace.clip_choices(&self.subject.record.id, current);
+            let options = [String::new()].into_iter().chain(clips).map(|it| (label(&it), it));
+            widgets::choices(ui, &label(current), options.collect())
+        };
+        widgets::drop_down(ui, self.title, self.shown(&label(current), false), self.width, inside).1
     }
 
     fn file(&mut self, ui: &mut Ui, path: &str, extensions: &[String]) -> Option<String> {

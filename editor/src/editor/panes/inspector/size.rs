@@ -12,7 +12,7 @@ use crate::editor::{
 };
 
 /// A character whose model is within this share of its height needs no fitting.
-const NEAR_ENOUGH: f32 = 0.1;
+const NEAR_ENOUGH: f32 = 0.2;
 
 pub(super) fn show(ui: &mut Ui, form: &mut Form, path: &str) {
     let (id, workspace) = (&form.subject.record.id, &mut *form.workspace);
@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, form: &mut Form, path: &str) {
     ui.add_enabled_ui(workspace.is_editing(), |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.weak(describe_size(size));
-            if widgets::tool(ui, icons::SLIDERS_HORIZONTAL, "Import settings", false).clicked() {
+            if widgets::button(ui, icons::SLIDERS_HORIZONTAL, "Import settings…").clicked() {
                 workspace.ask_import_settings(path);
             }
             let off =
