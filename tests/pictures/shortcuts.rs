@@ -27,10 +27,15 @@ impl Pair {
         self.plain.aids.hidden.clone_from(&self.quick.aids.hidden);
         let [quick, plain] = [&mut self.quick, &mut self.plain].map(|it| it.shoot(play, view));
         let difference = quick.difference(&plain);
+        let differing = || {
+            let pixels = quick.rgba.as_chunks::<4>().0.iter().zip(plain.rgba.as_chunks::<4>().0);
+            Vec::from_iter(pixels.enumerate().filter(|(_, (a, b))| a != b).take(20))
+        };
         assert!(
             difference <= 3 && !riposte_gpu::validation_failed(),
-            "{difference} on tick {}",
-            play.game.ticks()
+            "{difference} on tick {}, in {:?}",
+            play.game.ticks(),
+            differing()
         );
         [quick, plain]
     }

@@ -53,6 +53,8 @@ pub(super) fn mend(document: &mut Value) {
         ("cameras/*/perspective", json!({ "yfov": 0, "znear": 0, "aspectRatio": null })),
         ("cameras/*/orthographic", json!({ "xmag": 0, "ymag": 0, "znear": 0, "zfar": f64::MAX })),
         ("accessors/*", json!({ "count": 0, "componentType": 0, "type": "", "name": null })),
+        ("accessors/*/sparse", json!({ "count": 0 })),
+        ("textures/*", json!({ "source": MISSING })),
         ("bufferViews/*", json!({ "buffer": MISSING, "byteLength": 0, "target": null })),
         ("images/*", json!({ "mimeType": null, "name": null })),
         ("extensions/KHR_lights_punctual", json!({ "lights": [] })),
