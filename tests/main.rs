@@ -1,6 +1,7 @@
 //! End-to-end tests: whole games, pictures, the command line and the real window.
 
 mod benchmarks;
+mod blows;
 mod brains;
 mod cameras;
 mod changes;

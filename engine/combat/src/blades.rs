@@ -27,7 +27,7 @@ fn travel(from: Segment, to: Segment) -> f32 {
     from[0].distance(to[0]).max(from[1].distance(to[1]))
 }
 
-fn nearest_on([start, end]: Segment, point: Vec3) -> Vec3 {
+pub(crate) fn nearest_on([start, end]: Segment, point: Vec3) -> Vec3 {
     start.lerp(
         end,
         ((point - start).dot(end - start) / start.distance_squared(end).max(1e-12)).clamp(0.0, 1.0),
@@ -136,6 +136,19 @@ impl Body {
         let before = view.roster.get(entity).map(|it| it.summary.was_at);
         let before = before.filter(|it| it.distance(now) <= LEAP).unwrap_or(now);
         Self { girth, height, before, now }
+    }
+
+    /// The point of a swept blade that has come nearest to its middle line.
+    pub(crate) fn nearest_to(&self, trail: &Trail) -> Vec3 {
+        let core = [self.girth, (self.height - self.girth).max(self.girth)]
+            .map(|it| self.now + Vec3::Y * it);
+        let nearest = trail
+            .iter()
+            .map(|it| it.1)
+            .min_by(|a, b| distance(*a, core).total_cmp(&distance(*b, core)));
+        let blade = nearest.unwrap_or(core);
+        // Each is held to the other in turn, which closes in on where they come nearest.
+        (0..4).fold(blade[1], |point, _| nearest_on(blade, nearest_on(core, point)))
     }
 
     /// Whether a swept blade has met it.

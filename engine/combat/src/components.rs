@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
 use riposte_world::Component;
@@ -15,12 +15,21 @@ pub struct Fighter {
     /// What its health starts at.
     #[schemars(range(min = 0.001))]
     pub max_health: f64,
+    /// What its stamina starts at. 0 for the balance's. It takes the same time to fill.
+    #[schemars(range(min = 0.0))]
+    pub max_stamina: f64,
     /// The share of a blow's damage that it is spared.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub armour: f64,
-    /// A blow that deals less than this does not stagger it.
+    /// For each of some types of damage, the share that it is spared. A weakness is below 0.
+    #[schemars(extend("kind" = "shares"))]
+    pub resistances: BTreeMap<String, f64>,
+    /// Less damage than this does not stagger it.
     #[schemars(range(min = 0.0))]
     pub poise: f64,
+    /// How much of its poise it regains a second. With any, blows add up; with 0, each counts alone.
+    #[schemars(range(min = 0.0))]
+    pub poise_recovery: f64,
     /// Whether it wears a pack, which carries more, costs more and slows recovery.
     pub pack: bool,
     /// What it carries besides weapons, in kilograms.
@@ -32,6 +41,12 @@ pub struct Fighter {
     /// In metres a second.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub sprint_speed: f32,
+    /// In degrees a second. 0 for the balance's.
+    #[schemars(range(min = 0.0))]
+    pub turn_speed: f32,
+    /// How much speed it gains or loses in a second. 0 for the balance's.
+    #[schemars(range(min = 0.0))]
+    pub acceleration: f32,
 }
 
 impl Component for Fighter {
@@ -43,12 +58,17 @@ impl Default for Fighter {
         Self {
             team: Arc::default(),
             max_health: 100.0,
+            max_stamina: 0.0,
             armour: 0.0,
+            resistances: BTreeMap::new(),
             poise: 0.0,
+            poise_recovery: 0.0,
             pack: false,
             load: 0.0,
             walk_speed: 2.2,
             sprint_speed: 4.5,
+            turn_speed: 0.0,
+            acceleration: 0.0,
         }
     }
 }

@@ -1,155 +1,162 @@
-//! What a blow that lands comes to.
+//! What a blow that lands on a fighter comes to: the one place where it meets parry, guard,
+//! resistance, armour and poise.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::BTreeMap;
 
-use glam::Vec3;
-use riposte_world::{Entity, Result};
+use riposte_world::{Entity, Result, fail};
 
 use crate::{
-    Gate, Happening, Stat,
-    balance::{Action, Kind},
-    blades::{Body, largest_body},
-    fighting::FighterState,
-    ticks,
+    Blow, CombatEvent, Gate, Happening, Outcome, Stat, balance::Kind, blow::Origin, ticks,
 };
 
-pub(crate) struct Blow {
-    pub(crate) attacker: Entity,
-    pub(crate) target: Entity,
-    action: Arc<Action>,
-    damage: f64,
-    guard_cost: f64,
-    knockback: Vec3,
+/// The share of a type of damage that gets past some resistances.
+pub(crate) fn share_taken(resistances: &BTreeMap<String, f64>, kind: &str) -> f64 {
+    let spared = resistances.iter().find(|(name, _)| name.eq_ignore_ascii_case(kind));
+    spared.map_or(1.0, |(_, share)| (1.0 - share).max(0.0))
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Outcome {
-    Missed,
-    Parried,
-    Blocked,
-    Hit(f64),
-}
+impl Blow {
+    pub(crate) fn event(&self, what: Happening) -> CombatEvent {
+        what.of(&self.cause).with(self.by)
+    }
 
-impl FighterState {
-    /// Whether [`Gate::strike`] has anything to do in a tick in which no `hit` window has opened.
-    pub(crate) fn is_swinging(&self) -> bool {
-        !self.trail.is_empty() || self.doing.as_ref().is_some_and(|it| it.has_swung)
+    pub(crate) fn step_events(&self) -> impl Iterator<Item = CombatEvent> {
+        let tell = |(step, damage): &(_, f64)| CombatEvent {
+            cause: Some(Clone::clone(step)),
+            ..self.event(Happening::DamageChanged).amount(*damage)
+        };
+        self.steps.iter().map(tell)
+    }
+
+    pub(crate) fn resist(&mut self, resistances: &BTreeMap<String, f64>) {
+        let share = share_taken(resistances, &self.kind);
+        if share != 1.0 {
+            self.change_damage(self.damage * share, &format!("{} resistance", self.kind));
+        }
     }
 }
 
 impl Gate<'_> {
-    /// The blows of this tick. `has_opened` and `has_closed` say what a `hit` window has done in it.
-    /// `bulk` is for the phase's [`largest_body`].
-    pub(crate) fn strike(
-        &mut self,
-        bulk: &OnceLock<f32>,
-        has_opened: bool,
-        has_closed: bool,
-    ) -> Result<Vec<Blow>> {
-        self.state.trail.clear();
-        let is_open = self.stance().in_window("hit");
-        let Some(doing) =
-            self.state.doing.as_mut().filter(|it| it.has_begun && it.action.kind != Kind::Reaction)
-        else {
-            return Ok(Vec::new());
-        };
-        if has_opened {
-            (doing.struck, doing.has_swung) = (Vec::new(), true);
+    /// Throws it into a reaction such as `stagger` or `reel`, whatever its poise. The dead stay down.
+    pub fn stagger(&mut self, reaction: &str, cause: &str, by: Option<Entity>) -> Result<()> {
+        if self.balance.action(reaction)?.kind != Kind::Reaction || reaction == "death" {
+            fail!("`{reaction}` is no reaction to stagger into");
         }
-        // A window that closed as this action began was the last one's.
-        if !(doing.has_swung && (is_open || has_opened || has_closed)) {
-            return Ok(Vec::new());
-        }
-        let (action, struck, bare) =
-            (doing.action.clone(), doing.struck.clone(), &self.balance.bare_hands);
-        let [damage, guard_cost, knockback, radius] =
-            match self.weapon().filter(|_| action.joint.is_empty()) {
-                Some((_, kind)) => [kind.damage, kind.guard_cost, kind.knockback, kind.radius],
-                None => [bare.damage, bare.guard_cost, bare.knockback, bare.radius],
-            };
-        self.state.trail = self.sweep(&action)?;
-        let is_fair_game = |it: Entity| {
-            self.is_hostile_to(it) || (self.balance.fighting.friendly_fire && it != self.entity)
-        };
-        let (trail, radius) = (&self.state.trail, radius as f32);
-        let reach = radius + bulk.get_or_init(|| largest_body(self.view));
-        let mut met =
-            self.fighters_near(trail, reach, |it| !struck.contains(&it) && is_fair_game(it));
-        met.retain(|&it| Body::of(self.view, it).meets(trail, radius) && self.sees(it));
-        let blow = |target| Blow {
-            attacker: self.entity,
-            target,
-            action: action.clone(),
-            damage: damage * action.damage * self.modifier(Stat::Damage),
-            guard_cost: guard_cost * action.guard_cost,
-            knockback: self.way_to(target).normalize_or(self.forward())
-                * (knockback * action.knockback).min(100.0) as f32,
-        };
-        let blows: Vec<_> = met.iter().copied().map(blow).collect();
-        if let Some(doing) = &mut self.state.doing {
-            doing.struck.extend(met);
-        }
-        Ok(blows)
+        self.throw_into(reaction, cause, by);
+        Ok(())
     }
 
-    fn stagger(&mut self, reaction: &str, cause: &str, by: Entity) {
+    fn throw_into(&mut self, reaction: &str, cause: &str, by: Option<Entity>) {
         if self.state.is_alive() {
             self.send(Happening::Staggered.of(&reaction.into()).because(cause).with(by));
             self.react(reaction, cause);
         }
     }
 
-    fn freeze(&mut self) {
-        self.state.hit_stop = ticks(self.balance.fighting.hit_stop);
+    fn freeze(&mut self, blow: &Blow) {
+        if blow.origin == Origin::Swing {
+            self.state.hit_stop = ticks(self.balance.fighting.hit_stop);
+        }
     }
 
-    pub(crate) fn receive(&mut self, blow: &Blow) -> Outcome {
-        let (Blow { attacker, action, .. }, rules) = (blow, &self.balance.fighting);
-        let tell = |what: Happening| what.of(&action.name).with(*attacker);
-        let faces_it = self.way_to(*attacker).try_normalize().is_none_or(|way| {
+    fn faces(&self, blow: &Blow) -> bool {
+        (-blow.direction.with_y(0.0)).try_normalize().is_none_or(|way| {
             libm::acosf(self.forward().dot(way).clamp(-1.0, 1.0)).to_degrees()
-                <= rules.guard_arc / 2.0 + 1e-3
-        });
-        if !self.state.is_alive() {
-            return Outcome::Missed;
-        } else if self.stance().is_invulnerable() {
-            self.send(tell(Happening::Dodged));
-            return Outcome::Missed;
+                <= self.balance.fighting.guard_arc / 2.0 + 1e-3
+        })
+    }
+
+    /// A swing has picked its targets already, and an effect does not care.
+    fn is_spared_as_a_friend(&self, blow: &Blow) -> bool {
+        let is_friend = |by: Entity| {
+            by != self.entity
+                && self.view.roster.get(by).is_some()
+                && !self.view.is_hostile(by, self.entity)
+        };
+        blow.origin == Origin::Afar
+            && !self.balance.fighting.friendly_fire
+            && blow.by.is_some_and(is_friend)
+    }
+
+    /// Returns the health that it loses.
+    fn take(&mut self, blow: &mut Blow) -> f64 {
+        if blow.damage > 0.0 {
+            blow.resist(&self.settings.resistances);
+            blow.change_damage(blow.damage * (1.0 - self.settings.armour), "armour");
+            blow.change_damage(blow.damage * self.modifier(Stat::DamageTaken), "damage_taken");
         }
-        self.freeze();
-        if faces_it && action.can_be_parried && self.stance().in_window("parry") {
-            self.state.riposte = Some((ticks(rules.riposte_time), *attacker));
-            self.send(tell(Happening::Parried));
+        blow.step_events().for_each(|event| self.send(event));
+        self.wound(blow.damage, &blow.cause, blow.by)
+    }
+
+    /// Whether a loss of health, with those just before it, is more than its poise holds.
+    fn breaks_poise(&mut self, lost: f64) -> bool {
+        if self.stance().in_window("hyper_armour") {
+            return false;
+        }
+        let strain = self.state.vitals.strain + lost;
+        let breaks = strain >= self.settings.poise;
+        let lasts = !breaks && self.settings.poise_recovery > 0.0;
+        self.state.vitals.strain = if lasts { strain } else { 0.0 };
+        breaks
+    }
+
+    pub(crate) fn receive(&mut self, blow: &mut Blow) -> Outcome {
+        let rules = &self.balance.fighting;
+        if !self.state.is_alive() || self.is_spared_as_a_friend(blow) {
+            return Outcome::Missed;
+        } else if blow.is_cancelled {
+            blow.step_events().for_each(|event| self.send(event));
+            return Outcome::Missed;
+        } else if blow.origin != Origin::Within && self.stance().is_invulnerable() {
+            self.send(blow.event(Happening::Dodged));
+            return Outcome::Dodged;
+        }
+        self.freeze(blow);
+        let push = blow.direction.with_y(0.0) * blow.knockback;
+        if blow.can_be_parried && self.faces(blow) && self.stance().in_window("parry") {
+            if let (Origin::Swing, Some(attacker)) = (blow.origin, blow.by) {
+                self.state.riposte = Some((ticks(rules.riposte_time), attacker));
+            }
+            self.send(blow.event(Happening::Parried));
             return Outcome::Parried;
         }
-        if faces_it && action.can_be_blocked && self.state.is_guarding() {
-            self.send(tell(Happening::Blocked));
+        if blow.can_be_blocked && self.faces(blow) && self.state.is_guarding() {
+            self.send(blow.event(Happening::Blocked));
             self.take_stamina(blow.guard_cost, &"block".into());
-            self.state.motion.knockback = blow.knockback * rules.guard_knockback;
-            self.wound(blow.damage * rules.guard_damage, &action.name, Some(*attacker));
+            self.state.motion.knockback = push * rules.guard_knockback;
+            blow.change_damage(blow.damage * rules.guard_damage, "guard");
+            let lost = self.take(blow);
             if !self.has_stamina() && self.state.is_alive() {
-                self.send(tell(Happening::GuardBroken));
-                self.stagger("reel", "guard broken", *attacker);
+                self.send(blow.event(Happening::GuardBroken));
+                self.throw_into("reel", "guard broken", blow.by);
             }
-            return Outcome::Blocked;
+            return Outcome::Blocked(lost);
         }
-        let lost = self.wound(blow.damage, &action.name, Some(*attacker));
-        if lost >= self.settings.poise {
-            self.state.motion.knockback = blow.knockback;
-            self.stagger("stagger", "hit", *attacker);
+        let lost = self.take(blow);
+        if blow.can_stagger && self.breaks_poise(lost) {
+            self.state.motion.knockback = push;
+            self.throw_into("stagger", "hit", blow.by);
+        }
+        if !blow.inflicts.is_empty() {
+            // A name that the balance lacks is reported where it is written.
+            self.inflict(&blow.inflicts, blow.by).ok();
         }
         Outcome::Hit(lost)
     }
 
     pub(crate) fn follow_through(&mut self, blow: &Blow, outcome: Outcome) {
         match outcome {
-            Outcome::Missed => return,
-            Outcome::Blocked => {}
-            Outcome::Parried => self.stagger("reel", "parried", blow.target),
+            _ if blow.origin == Origin::Within => return,
+            Outcome::Missed | Outcome::Dodged => return,
+            Outcome::Parried if blow.origin == Origin::Swing => {
+                self.throw_into("reel", "parried", Some(blow.target));
+            }
+            Outcome::Parried | Outcome::Blocked(_) => {}
             Outcome::Hit(lost) => {
-                self.send(Happening::Hit.of(&blow.action.name).amount(lost).with(blow.target))
+                self.send(Happening::Hit.of(&blow.cause).amount(lost).with(blow.target))
             }
         }
-        self.freeze();
+        self.freeze(blow);
     }
 }

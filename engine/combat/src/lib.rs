@@ -6,6 +6,7 @@
 
 mod balance;
 mod blades;
+mod blow;
 mod commands;
 mod components;
 mod events;
@@ -15,23 +16,27 @@ mod hits;
 mod observer;
 mod passes;
 mod phase;
+mod props;
 mod roster;
+mod swings;
 mod system;
 mod view;
 mod weapons;
 
 pub use balance::{Balance, Conditions, Stat, Yields};
+pub use blow::{Blow, Outcome};
 pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
 pub use events::{CombatEvent, Happening};
-pub use fighting::{Answer, Gate, Percept, SavedFighter, Skill, Status};
+pub use fighting::{Answer, EffectStatus, Gate, Percept, SavedFighter, Skill, Status};
 pub use observer::Observer;
+pub use props::Breakable;
 pub use system::Combat;
 pub use view::CombatView;
 pub use weapons::{WeaponKind, WeaponSheet};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.add::<Fighter>().add::<Weapon>().add::<Needs>().add::<SafeZone>();
+    registry.add::<Fighter>().add::<Weapon>().add::<Needs>().add::<SafeZone>().add::<Breakable>();
 }
 
 fn ticks(seconds: f64) -> u32 {

@@ -42,7 +42,8 @@ impl Observer<'_> {
     fn perceive(&self, index: usize, (state, playback): Looks) -> Option<Percept> {
         let (&entity, fighter) = self.view.roster.entries.get_index(index)?;
         let stance = Stance { balance: self.view.balance, state, playback };
-        Some(stance.percept(&self.view.place_of(entity), fighter.max_health))
+        let maxima = [fighter.max_health, self.view.balance.max_stamina(fighter.max_stamina)];
+        Some(stance.percept(&self.view.place_of(entity), maxima))
     }
 
     /// Takes every fighter's percept now, on all cores, for when most will be asked for.

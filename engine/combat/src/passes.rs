@@ -6,11 +6,12 @@ use std::{
 };
 
 use riposte_animation::{StateChange, StateEvent, WindowEvent};
+use riposte_assets::Assets;
 use riposte_physics::Physics;
-use riposte_world::{Entity, World};
+use riposte_world::{Entity, Result, World, fail};
 use rustc_hash::FxHashMap;
 
-use crate::{Combat, Gate, hits::Blow};
+use crate::{Blow, Combat, Gate, Outcome, props};
 
 /// What a fighter's animator has done in a tick.
 #[derive(Default)]
@@ -36,6 +37,7 @@ impl Combat {
 
     /// Starts what has been asked for, and moves fighters. It comes after [`sync`](Self::sync).
     pub fn before_animation(&mut self, world: &mut World, physics: &mut Physics) {
+        props::despawn_broken(world);
         self.follow_fighters(world);
         self.roster.sort();
         self.with_every_gate(world, physics, |gate| {
@@ -76,11 +78,18 @@ impl Combat {
         all
     }
 
-    fn find_blows(&mut self, world: &mut World, physics: &mut Physics) -> Vec<Blow> {
+    /// Charges for the states that were entered, and finds the tick's blows. All are found before any
+    /// lands, so that neither side of a trade comes first.
+    pub fn find_blows(&mut self, world: &mut World, physics: &mut Physics) -> Vec<Blow> {
+        self.follow_fighters(world);
+        self.roster.sort();
+        if self.roster.entries.is_empty() {
+            return Vec::new();
+        }
         let (played, nothing, bulk) = (self.played(world), Played::default(), OnceLock::new());
         let mut busy = Vec::new();
         for (index, (entity, fighter)) in self.roster.entries.iter().enumerate() {
-            let played = played.get(entity).or(fighter.summary.is_swinging.then_some(&nothing));
+            let played = played.get(entity).or(fighter.summary.may_make_blows.then_some(&nothing));
             busy.extend(played.map(|played| (index, played)));
         }
         let found = self.run_phase(world, physics, busy.into_iter(), |gate, played| {
@@ -88,7 +97,10 @@ impl Combat {
                 gate.note_entry(state);
             }
             match gate.strike(&bulk, played.has_opened_hit, played.has_closed_hit) {
-                Ok(blows) => (!blows.is_empty()).then_some(Ok(blows)),
+                Ok(mut blows) => {
+                    blows.extend(gate.suffer_effects());
+                    (!blows.is_empty()).then_some(Ok(blows))
+                }
                 Err(error) => Some(Err(gate.view.world().blame(gate.entity, error))),
             }
         });
@@ -102,24 +114,49 @@ impl Combat {
         blows
     }
 
-    /// Charges for the states that were entered, lands blows, and updates stamina and needs.
-    pub fn after_physics(&mut self, world: &mut World, physics: &mut Physics) {
+    fn land(
+        &mut self,
+        world: &mut World,
+        physics: &mut Physics,
+        blows: &mut [Blow],
+    ) -> Vec<Outcome> {
         self.follow_fighters(world);
+        let receive = |blow: &mut Blow| {
+            let fighter = self.open(world, physics, blow.target, |gate| gate.receive(blow));
+            fighter.or_else(|| props::receive(world, blow)).unwrap_or(Outcome::Missed)
+        };
+        let outcomes = Vec::from_iter(blows.iter_mut().map(receive));
+        for (blow, &outcome) in blows.iter().zip(&outcomes) {
+            if let Some(attacker) = blow.by {
+                self.open(world, physics, attacker, |gate| gate.follow_through(blow, outcome));
+            }
+        }
+        outcomes
+    }
+
+    /// Lands one blow now.
+    pub fn strike(
+        &mut self,
+        world: &mut World,
+        physics: &mut Physics,
+        assets: &Assets,
+        blow: Blow,
+    ) -> Result<Outcome> {
+        let balance = &self.rules(assets)?.balance;
+        if !blow.inflicts.is_empty() {
+            balance.effect(&blow.inflicts)?;
+        }
+        let numbers = [blow.damage, blow.guard_cost, blow.knockback.into()];
+        if !numbers.iter().all(|it| (0.0..=1e7).contains(it)) || !blow.direction.is_finite() {
+            fail!("a blow's damage, guard cost and knockback are numbers from 0 to 10000000");
+        }
+        Ok(self.land(world, physics, &mut [blow])[0])
+    }
+
+    /// Lands the blows of [`find_blows`](Self::find_blows), and updates stamina and needs.
+    pub fn end_tick(&mut self, world: &mut World, physics: &mut Physics, mut blows: Vec<Blow>) {
+        self.land(world, physics, &mut blows);
         self.roster.sort();
-        if self.roster.entries.is_empty() {
-            return;
-        }
-        // All blows are found before any lands, so that neither side of a trade comes first.
-        let blows = self.find_blows(world, physics);
-        let outcomes: Vec<_> = blows
-            .iter()
-            .filter_map(|blow| {
-                Some((blow, self.open(world, physics, blow.target, |gate| gate.receive(blow))?))
-            })
-            .collect();
-        for (blow, outcome) in outcomes {
-            self.open(world, physics, blow.attacker, |gate| gate.follow_through(blow, outcome));
-        }
         self.with_every_gate(world, physics, |gate| {
             gate.end_what_is_over();
             gate.update_stamina();

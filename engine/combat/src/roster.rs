@@ -17,7 +17,8 @@ pub(crate) struct Summary {
     pub(crate) stamina: f64,
     /// Where it was before this tick.
     pub(crate) was_at: Vec3,
-    pub(crate) is_swinging: bool,
+    /// Whether it is in a swing, or has an effect on it.
+    pub(crate) may_make_blows: bool,
 }
 
 /// A weapon that a fighter attacks with.
@@ -63,6 +64,8 @@ pub(crate) struct RosterEntry {
     pub(crate) age: u64,
     pub(crate) team: Arc<str>,
     pub(crate) max_health: f64,
+    /// As its component has it.
+    pub(crate) max_stamina: f64,
     pub(crate) summary: Summary,
     pub(crate) arms: Arms,
 }
@@ -122,14 +125,17 @@ impl Roster {
             }
             return;
         };
-        let (team, max_health) = (settings.team.clone(), settings.max_health);
+        let (team, max_health, max_stamina) =
+            (settings.team.clone(), settings.max_health, settings.max_stamina);
         let summary = state.map_or_else(|| FighterState::new().summary(), FighterState::summary);
         if state.is_none() {
             world.insert(entity, FighterState::new());
         }
         let (age, arms) = (world.age(entity), Arms::of(world, sheet, entity));
         let is_early = self.entries.last().is_some_and(|(_, last)| last.age > age);
-        let old = self.entries.insert(entity, RosterEntry { age, team, max_health, summary, arms });
+        let old = self
+            .entries
+            .insert(entity, RosterEntry { age, team, max_health, max_stamina, summary, arms });
         self.is_shuffled |= is_early && old.is_none();
     }
 }

@@ -18,6 +18,13 @@ pub(crate) struct Rules {
     pub(crate) sheet: Arc<WeaponSheet>,
 }
 
+impl Rules {
+    fn check_weapon(&self, kind: &str) -> Result<()> {
+        let effect = self.sheet.get(kind)?.extra.get("inflicts").filter(|it| !it.is_empty());
+        effect.map(|name| self.balance.effect(name)).transpose().map(drop)
+    }
+}
+
 pub(crate) fn no_rules() -> Error {
     Error::new("has no rules")
 }
@@ -141,7 +148,8 @@ impl Combat {
         for entity in changed.unwrap_or_else(|| world.in_order::<&Weapon>()) {
             if let Ok(weapon) = world.ecs.get::<&Weapon>(entity)
                 && !weapon.kind.is_empty()
-                && let Some(Err(error)) = self.rules.as_ref().map(|it| it.sheet.get(&weapon.kind))
+                && let Some(Err(error)) =
+                    self.rules.as_ref().map(|it| it.check_weapon(&weapon.kind))
             {
                 self.report(world.blame(entity, error));
             }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// From where one fighter sees another, in metres above the ground.
-const CHEST: Vec3 = Vec3::new(0.0, 1.1, 0.0);
+pub(crate) const CHEST: Vec3 = Vec3::new(0.0, 1.1, 0.0);
 
 /// A grid that catches up when it is first searched. A copy starts empty.
 #[derive(Default)]
@@ -107,7 +107,14 @@ impl<'a> CombatView<'a> {
         let fighter = self.roster.get(entity)?;
         let levels = [fighter.summary.health, fighter.summary.stamina];
         let place = self.place_of(entity);
-        Some(Percept::of_levels(&place, levels, fighter.max_health, self.balance).remembered())
+        Some(
+            Percept::of_levels(
+                &place,
+                levels,
+                [fighter.max_health, self.balance.max_stamina(fighter.max_stamina)],
+            )
+            .remembered(),
+        )
     }
 
     /// The nearest fighter within a range that passes two tests, and of equals the oldest.

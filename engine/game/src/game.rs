@@ -173,7 +173,9 @@ impl Game {
             let questions = self.with_sim(Simulation::start_actions);
             ended(Phase::Combat);
             let answers = self.scripts.answer(questions);
-            self.with_sim(|sim| sim.advance(answers, ended));
+            let mut blows = self.with_sim(|sim| sim.advance(answers, ended));
+            self.scripts.review(&mut blows);
+            self.with_sim(|sim| sim.land_blows(blows, ended));
         }
 
         self.with_sim(Simulation::interact);

@@ -26,7 +26,7 @@ fn lua_type(kind: &FieldKind) -> String {
         FieldKind::Color => "number[]".into(),
         FieldKind::Entity => "Entity|false".into(),
         FieldKind::Clips => "table<string, string>".into(),
-        FieldKind::Morphs => "table<string, number>".into(),
+        FieldKind::Morphs | FieldKind::Shares => "table<string, number>".into(),
         FieldKind::Materials => "table<string, { color: number[]?, roughness: number?, metallic: number?, glow: number? }>".into(),
 FieldKind::Nodes | FieldKind::Texts => "string[]".into(),
         FieldKind::Properties => "table<string, any>".into(),

@@ -137,6 +137,14 @@ impl Scripts {
         questions.into_iter().filter_map(|it| host.ask(&it).map(|answer| (it, answer))).collect()
     }
 
+    /// Lets scripts change or cancel blows that are about to land.
+    pub fn review(&mut self, blows: &mut [riposte_combat::Blow]) {
+        if !blows.is_empty() {
+            let host = self.refilled();
+            blows.iter_mut().for_each(|blow| host.review(blow));
+        }
+    }
+
     /// Has every brain decide and act, with its tree's leaves in Lua.
     pub fn think(&mut self) {
         struct Brains<'a>(&'a Host);

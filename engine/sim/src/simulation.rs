@@ -247,6 +247,15 @@ impl Simulation {
         self.combat.with_gate(&mut self.world, &mut self.physics, &self.assets, entity, act)
     }
 
+    /// Lands a blow now. It passes no script's hook, as one from `combat.strike` does.
+    pub fn strike(
+        &mut self,
+        blow: riposte_combat::Blow,
+    ) -> riposte_world::Result<riposte_combat::Outcome> {
+        self.catch_up();
+        self.combat.strike(&mut self.world, &mut self.physics, &self.assets, blow)
+    }
+
     /// Works on the brains, with what they sense and act on.
     pub fn with_ai<R>(&mut self, act: impl FnOnce(&mut Ai, &mut riposte_ai::AiContext) -> R) -> R {
         self.catch_up();

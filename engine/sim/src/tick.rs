@@ -3,7 +3,7 @@
 use riposte_ai::Ai;
 use riposte_animation::{Animation, Question};
 use riposte_assets::{ColliderFit, Visual};
-use riposte_combat::Fighter;
+use riposte_combat::{Blow, Fighter};
 use riposte_physics::{Character, Collider};
 use riposte_world::{Input, hecs::Or};
 
@@ -59,8 +59,12 @@ impl Simulation {
         Animation::questions(&self.world)
     }
 
-    /// Plays clips, moves bodies, lands blows, and has brains take that in.
-    pub fn advance(&mut self, answers: Vec<(Question, bool)>, ended: &mut dyn FnMut(Phase)) {
+    /// Plays clips and moves bodies. Returns the blows that came of it, which scripts may change.
+    pub fn advance(
+        &mut self,
+        answers: Vec<(Question, bool)>,
+        ended: &mut dyn FnMut(Phase),
+    ) -> Vec<Blow> {
         let root_motion = Animation::advance(&mut self.world, answers);
         locomotion::apply_root_motion(self, &root_motion);
         ended(Phase::Animation);
@@ -68,7 +72,12 @@ impl Simulation {
         ended(Phase::Physics);
         self.animation.settle(&mut self.world, &locomotion::Floor(&self.physics));
         ended(Phase::Animation);
-        self.combat.after_physics(&mut self.world, &mut self.physics);
+        self.combat.find_blows(&mut self.world, &mut self.physics)
+    }
+
+    /// Lands blows, and has brains take in the tick.
+    pub fn land_blows(&mut self, blows: Vec<Blow>, ended: &mut dyn FnMut(Phase)) {
+        self.combat.end_tick(&mut self.world, &mut self.physics, blows);
         ended(Phase::Combat);
         self.with_ai(Ai::sense);
         ended(Phase::Brains);

@@ -52,6 +52,8 @@ pub enum FieldKind {
     Nodes,
     /// A number for each of some morph targets of the entity's model.
     Morphs,
+    /// A number of at most 1 for each of any names.
+    Shares,
     /// For each of some materials of the entity's model, what differs from the file.
     Materials,
     /// A list of any texts.
@@ -140,6 +142,7 @@ impl FieldKind {
             ("node", _) => Self::Node,
             ("nodes", _) => Self::Nodes,
             ("morphs", _) => Self::Morphs,
+            ("shares", _) => Self::Shares,
             ("materials", _) => Self::Materials,
             ("properties", _) => Self::Properties,
             ("array", None) if schema["items"]["type"] == "string" => Self::Texts,
@@ -185,7 +188,7 @@ impl FieldKind {
                 fail!("must be three numbers within ±{limit}, not {value}")
             }
             // Lua cannot tell an empty list from an empty object.
-            Self::Morphs | Self::Clips | Self::Materials | Self::Properties
+            Self::Morphs | Self::Shares | Self::Clips | Self::Materials | Self::Properties
                 if value.as_array().is_some_and(Vec::is_empty) =>
             {
                 Ok(Map::new().into())
@@ -196,6 +199,14 @@ impl FieldKind {
                 }) =>
             {
                 fail!("must give each name a number within ±{limit}, not {value}")
+            }
+            Self::Shares
+                if !value.as_object().is_some_and(|all| {
+                    all.values()
+                        .all(|it| it.as_f64().is_some_and(|it| (-limit..=1.0).contains(&it)))
+                }) =>
+            {
+                fail!("must give each name a number of at most 1, not {value}")
             }
             Self::Texts
                 if !value.as_array().is_some_and(|all| all.iter().all(Value::is_string)) =>

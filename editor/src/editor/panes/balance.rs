@@ -100,10 +100,12 @@ fn control(ui: &mut Ui, name: &str, usual: &Value, value: &Value) -> Option<Valu
 impl BalancePane {
     /// The comment above a key in the defaults, or above its twin in a table of the same form.
     fn comment(&self, table: &[&str], key: &str) -> String {
-        let twins: [&[&str]; 4] = [table, &["usual_action"], &["hunger"], &["carry", "bare"]];
+        let twins: [&[&str]; 5] =
+            [table, &["usual_action"], &["usual_effect"], &["hunger"], &["carry", "bare"]];
         let twins = twins.into_iter().filter(|twin| {
             *twin == table
                 || [twin[0], table[0]] == ["usual_action", "actions"]
+                || [twin[0], table[0]] == ["usual_effect", "effects"]
                 || [twin[0], table[0]] == ["hunger", "thirst"]
                 || twin[0] == table[0]
         });
@@ -124,7 +126,11 @@ impl BalancePane {
     }
 
     fn section(&self, ui: &mut Ui, own: &mut DocumentMut, table: &[&str]) {
-        let form = if table[0] == "actions" { &["usual_action"] } else { table };
+        let form = match table[0] {
+            "actions" => &["usual_action"],
+            "effects" => &["usual_effect"],
+            _ => table,
+        };
         let rows = |ui: &mut Ui| {
             for key in keys(&self.defaults, form) {
                 let (path, name) =
@@ -159,8 +165,10 @@ impl BalancePane {
                 ui.end_row();
             }
         };
-        CollapsingHeader::new(readable(&table.join(": ").replace("actions", "action")))
-            .show(ui, |ui| Grid::new(table).show(ui, rows));
+        CollapsingHeader::new(readable(
+            &table.join(": ").replace("actions", "action").replace("effects", "effect"),
+        ))
+        .show(ui, |ui| Grid::new(table).show(ui, rows));
     }
 
     fn outcome(&mut self, ui: &mut Ui) {
@@ -222,13 +230,13 @@ impl BalancePane {
         let before = own.to_string();
         for name in keys(&self.defaults, &[])
             .iter()
-            .filter(|it| !["version", "usual_action"].contains(&it.as_str()))
+            .filter(|it| !["version", "usual_action", "usual_effect"].contains(&it.as_str()))
         {
             let inner = indexmap::IndexSet::<_>::from_iter(
                 [&self.defaults, &own].into_iter().flat_map(|it| keys(it, &[name])),
             );
             match name.as_str() {
-                "carry" | "actions" => {
+                "carry" | "actions" | "effects" => {
                     inner.iter().for_each(|inner| self.section(ui, &mut own, &[name, inner]))
                 }
                 _ => self.section(ui, &mut own, &[name]),

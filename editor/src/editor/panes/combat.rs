@@ -73,6 +73,8 @@ fn caption(entry: &Entry) -> String {
         (Some(("recovery", how)), _) => how.into(),
         (Some(("window", "closed")), _) => String::new(),
         (Some(("action", "refused")), _) => format!("× {}", entry.cause),
+        (Some(("damage", "changed")), Some(amount)) => format!("{} {amount:.1}", entry.cause),
+        (Some(("effect", how)), _) => format!("{} {how}", entry.cause),
         (Some(("action" | "state" | "window", _)), _) => entry.subject.clone(),
         (_, amount) => format!(
             "{} {}",

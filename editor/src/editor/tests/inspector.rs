@@ -192,3 +192,12 @@ fn one_clip_of_a_shared_graph_is_overridden_for_one_character() {
     assert!(driver.components("Foe")["animator"]["clips"].is_null());
     assert_eq!(driver.sees("Clips (1 overridden)").errors(), "");
 }
+
+#[test]
+fn a_resistance_is_added_set_and_taken_away() {
+    let mut driver = Driver::new();
+    driver.click("Crate").click("Add component").type_line("breakable");
+    driver.fill("Add a type, such as fire", "fire").fill("Resistances fire", "-1");
+    assert_eq!(driver.components("Crate")["breakable"]["resistances"], json!({ "fire": -1.0 }));
+    assert_eq!(driver.click("fire").components("Crate")["breakable"]["resistances"], json!({}));
+}

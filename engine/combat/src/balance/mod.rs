@@ -3,7 +3,7 @@
 mod overlay;
 mod yields;
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use indexmap::IndexMap;
 use riposte_assets::{Assets, DataFile};
@@ -23,6 +23,7 @@ pub struct Balance {
     pub(crate) thirst: Need,
     pub(crate) fighting: Fighting,
     pub(crate) bare_hands: BareHands,
+    pub(crate) effects: BTreeMap<Arc<str>, Effect>,
     /// In the order of their names.
     #[serde(skip)]
     pub(crate) actions: IndexMap<Arc<str>, Arc<Action>, FxBuildHasher>,
@@ -130,6 +131,8 @@ pub(crate) struct Action {
     pub(crate) damage: f64,
     pub(crate) guard_cost: f64,
     pub(crate) knockback: f64,
+    pub(crate) r#type: Arc<str>,
+    pub(crate) inflicts: Arc<str>,
     pub(crate) joint: String,
     pub(crate) can_be_blocked: bool,
     pub(crate) can_be_parried: bool,
@@ -154,6 +157,32 @@ impl Action {
     }
 }
 
+#[derive(Clone, Debug, Deserialize)]
+pub(crate) struct Effect {
+    pub(crate) duration: f64,
+    pub(crate) stacks: f64,
+    pub(crate) damage: f64,
+    pub(crate) interval: f64,
+    pub(crate) r#type: Arc<str>,
+    speed: f64,
+    recovery: f64,
+    damage_dealt: f64,
+    damage_taken: f64,
+}
+
+impl Effect {
+    /// For each stack.
+    pub(crate) fn factor_on(&self, stat: Stat) -> f64 {
+        match stat {
+            Stat::Speed => self.speed,
+            Stat::Recovery => self.recovery,
+            Stat::Damage => self.damage_dealt,
+            Stat::DamageTaken => self.damage_taken,
+            _ => 1.0,
+        }
+    }
+}
+
 impl DataFile for Balance {
     fn parse(text: &str) -> Result<Self> {
         overlay::parse(text)
@@ -169,6 +198,18 @@ impl Balance {
     /// A project's, or the defaults if it has no such file.
     pub fn of(assets: &Assets) -> Result<Arc<Self>> {
         assets.data(Self::FILE)?.map_or_else(|| Self::parse(Self::DEFAULTS).map(Arc::new), Ok)
+    }
+
+    /// For a fighter whose component has `own`.
+    pub(crate) fn max_stamina(&self, own: f64) -> f64 {
+        if own > 0.0 { own } else { self.stamina.maximum }
+    }
+
+    pub(crate) fn effect(&self, name: &str) -> Result<(&Arc<str>, &Effect)> {
+        self.effects.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let known = Vec::from_iter(self.effects.keys().map(|it| &**it)).join(", ");
+            Error::new(format!("there is no effect `{name}`; there are {known}"))
+        })
     }
 
     pub(crate) fn action(&self, name: &str) -> Result<&Arc<Action>> {

@@ -88,20 +88,23 @@ fn lay_over(base: &mut Table, given: &Table, path: &[&str]) -> Result<(), Flaw> 
     Ok(())
 }
 
-/// Each action starts as the usual one, with the engine's own of that name over it.
-fn lay_actions(whole: &mut Table, given: &Table) -> Result<(), Flaw> {
-    let mut all = whole["actions"].as_table().cloned().unwrap_or_default();
+/// The tables whose entries a project may add to, each with the table that an entry starts as.
+const LISTS: [[&str; 2]; 2] = [["actions", "usual_action"], ["effects", "usual_effect"]];
+
+/// Each entry starts as the usual one, with the engine's own of that name over it.
+fn lay_entries(whole: &mut Table, [list, usual]: [&str; 2], given: &Table) -> Result<(), Flaw> {
+    let mut all = whole[list].as_table().cloned().unwrap_or_default();
     for name in given.keys() {
-        all.entry(name).or_insert_with(|| whole["usual_action"].clone());
+        all.entry(name).or_insert_with(|| whole[usual].clone());
     }
     if all.len() > MOST_ACTIONS || all.contains_key("sprint") {
         return Err(Flaw::new(
-            &["actions"],
+            &[list],
             format!("there can be {MOST_ACTIONS}, and none called `sprint`"),
         ));
     }
-    lay_over(&mut all, given, &["actions"])?;
-    whole.insert("actions".into(), all.into());
+    lay_over(&mut all, given, &[list])?;
+    whole.insert(list.into(), all.into());
     Ok(())
 }
 
@@ -124,6 +127,10 @@ fn build(whole: Table) -> Result<Balance, Flaw> {
         balance.actions.insert_sorted(action.name.clone(), Arc::new(action));
     }
     for action in balance.actions.values() {
+        if !action.inflicts.is_empty() {
+            let blame = |error| Flaw::new(&["actions", &action.name, "inflicts"], error);
+            balance.effect(&action.inflicts).map_err(blame)?;
+        }
         for (field, name) in action.followers().into_iter().filter(|(_, name)| !name.is_empty()) {
             balance
                 .action(name)
@@ -133,11 +140,11 @@ fn build(whole: Table) -> Result<Balance, Flaw> {
     Ok(Balance { whole, ..balance })
 }
 
-fn take_actions(table: &mut Table) -> Result<Table, Flaw> {
-    match table.insert("actions".into(), Table::new().into()) {
-        Some(Value::Table(actions)) => Ok(actions),
+fn take_entries(table: &mut Table, list: &str) -> Result<Table, Flaw> {
+    match table.insert(list.into(), Table::new().into()) {
+        Some(Value::Table(entries)) => Ok(entries),
         Some(_) => {
-            Err(Flaw::new(&["actions"], "must be a table of actions, such as [actions.roll]"))
+            Err(Flaw::new(&[list], format!("must be a table of {list}, such as [{list}.NAME]")))
         }
         None => Ok(Table::new()),
     }
@@ -151,9 +158,13 @@ pub(super) fn parse(text: &str) -> Result<Balance> {
         VERSION,
     )?;
     let combine = || {
-        let actions = [take_actions(&mut whole)?, take_actions(&mut given)?];
+        let mut entries = Vec::new();
+        for list in LISTS {
+            entries.push((list, take_entries(&mut whole, list[0])?));
+            entries.push((list, take_entries(&mut given, list[0])?));
+        }
         lay_over(&mut whole, &given, &[])?;
-        actions.iter().try_for_each(|it| lay_actions(&mut whole, it))?;
+        entries.iter().try_for_each(|(list, given)| lay_entries(&mut whole, *list, given))?;
         build(whole)
     };
     combine().map_err(|flaw| flaw.located_in(text))
@@ -164,7 +175,7 @@ impl Balance {
     pub(crate) fn with_action(&self, name: &str, fields: &serde_json::Value) -> Result<Self> {
         let (mut whole, fields) =
             (self.whole.clone(), Value::try_from(fields).map_err(Error::new)?);
-        lay_actions(&mut whole, &Table::from_iter([(name.to_owned(), fields)]))
+        lay_entries(&mut whole, LISTS[0], &Table::from_iter([(name.to_owned(), fields)]))
             .and_then(|()| build(whole))
             .map_err(|flaw| flaw.located_in(""))
     }

@@ -179,6 +179,8 @@ impl Gate<'_> {
             state.vitals.cooldowns.retain(|_, ticks| runs_on(ticks));
         }
         state.riposte.take_if(|(ticks, _)| !runs_on(ticks));
+        let recovered = self.settings.poise_recovery * crate::TICK;
+        state.vitals.strain = (state.vitals.strain - recovered).max(0.0);
         // A press during a hit-stop must not be lost to it.
         if state.hit_stop == 0 {
             state.buffered.iter_mut().for_each(|it| _ = runs_on(&mut it.ticks_left));

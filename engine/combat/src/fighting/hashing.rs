@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use glam::Vec3;
 use riposte_world::{Entity, World};
 
-use super::{Buffered, Doing, FighterState, Vitals, stamina::Recovery};
+use super::{Buffered, Doing, FighterState, Vitals, effects::Affliction, stamina::Recovery};
 
 pub(crate) fn hash_text(text: &str, hasher: &mut dyn Hasher) {
     hasher.write_u32(text.len() as u32);
@@ -17,8 +17,16 @@ pub(super) fn hash_vector(vector: Vec3, hasher: &mut dyn Hasher) {
 }
 
 impl Vitals {
-    fn hash(&self, hasher: &mut dyn Hasher) {
-        let Self { health, stamina, needs, modifiers, cooldowns } = self;
+    fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
+        let Self { health, stamina, needs, modifiers, cooldowns, strain, effects } = self;
+        if *strain > 0.0 {
+            hasher.write_u64(strain.to_bits());
+        }
+        for (name, Affliction { stacks, ticks_left, age, by }) in effects {
+            hash_text(name, hasher);
+            [stacks, ticks_left, age].into_iter().for_each(|it| hasher.write_u32(*it));
+            hasher.write_u64(by.map_or(0, |by| world.age(by)));
+        }
         for level in [*health, *stamina].into_iter().chain(needs.unwrap_or([-1.0; 2])) {
             hasher.write_u64(level.to_bits());
         }
@@ -76,7 +84,7 @@ impl FighterState {
             trail: _,
         } = self;
         let age = |entity: Entity| world.age(entity);
-        vitals.hash(hasher);
+        vitals.hash(world, hasher);
         motion.hash(hasher);
         let present = [doing.is_some(), buffered.is_some(), riposte.is_some(), lock.is_some()];
         hasher.write(&present.map(u8::from));

@@ -7,13 +7,13 @@ impl Gate<'_> {
     /// Harms it as a trap or a fall would: past a guard, but not past armour or invulnerability.
     /// Returns the health that it lost.
     pub fn hurt(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> Result<f64> {
-        let damage = amount(damage)?;
+        let damage =
+            amount(damage)? * (1.0 - self.settings.armour) * self.modifier(Stat::DamageTaken);
         Ok(if self.stance().is_invulnerable() { 0.0 } else { self.wound(damage, cause, by) })
     }
 
     pub(crate) fn wound(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> f64 {
-        let lost = (damage * (1.0 - self.settings.armour) * self.modifier(Stat::DamageTaken))
-            .min(self.state.vitals.health);
+        let lost = damage.min(self.state.vitals.health);
         if lost > 0.0 {
             self.send(Happening::Hurt.event().amount(lost).because(cause).with(by));
             self.lose_health(lost, cause, by);
@@ -32,6 +32,7 @@ impl Gate<'_> {
 
     pub(super) fn lie_down(&mut self) {
         (self.state.buffered, self.state.held) = Default::default();
+        self.end_effects(|_, _| true);
         self.unlock("died");
         self.react("death", "died");
     }
@@ -51,11 +52,12 @@ impl Gate<'_> {
     pub fn revive(&mut self) {
         self.finish("revived");
         self.unlock("revived");
+        self.end_effects(|_, _| true);
         let modifiers = std::mem::take(&mut self.state.vitals.modifiers);
         let needs = self.needs.map(|it| [it.hunger, it.thirst]);
         let vitals = Vitals {
             health: self.settings.max_health,
-            stamina: self.balance.stamina.maximum,
+            stamina: self.max_stamina(),
             modifiers,
             needs,
             ..Vitals::default()

@@ -1,6 +1,7 @@
 //! One fighter: its state, and the gate through which alone that changes.
 
 mod asking;
+mod effects;
 mod gate;
 mod hashing;
 mod health;
@@ -22,6 +23,7 @@ use glam::{Affine3A, Vec3};
 use riposte_world::{Entity, Error, Result};
 
 pub use asking::Answer;
+pub use effects::EffectStatus;
 pub(crate) use gate::FighterParts;
 pub use gate::Gate;
 pub(crate) use hashing::hash_text;
@@ -45,6 +47,9 @@ pub(crate) struct Vitals {
     modifiers: BTreeMap<Stat, BTreeMap<String, f64>>,
     /// In ticks.
     cooldowns: BTreeMap<Arc<str>, u32>,
+    /// How much of its poise is used up.
+    pub(crate) strain: f64,
+    effects: BTreeMap<Arc<str>, effects::Affliction>,
 }
 
 /// The action that is under way.
@@ -106,7 +111,7 @@ impl FighterState {
     fn keep_within_limits(&mut self, settings: &Fighter, needs: Option<&Needs>, balance: &Balance) {
         let vitals = &mut self.vitals;
         vitals.health = vitals.health.clamp(0.0, settings.max_health);
-        vitals.stamina = vitals.stamina.clamp(0.0, balance.stamina.maximum);
+        vitals.stamina = vitals.stamina.clamp(0.0, balance.max_stamina(settings.max_stamina));
         vitals.needs = needs.map(|start| {
             vitals.needs.unwrap_or([start.hunger, start.thirst]).map(|it| it.clamp(0.0, 100.0))
         });
@@ -118,16 +123,21 @@ impl FighterState {
             health: self.vitals.health,
             stamina: self.vitals.stamina,
             was_at: self.place_before.translation.into(),
-            is_swinging: self.is_swinging(),
+            may_make_blows: self.is_swinging() || !self.vitals.effects.is_empty(),
         }
     }
 }
 
 impl Gate<'_> {
     pub(crate) fn modifier(&self, stat: Stat) -> f64 {
-        self.state.vitals.modifiers.get(&stat).map_or(1.0, |all| {
+        let own = self.state.vitals.modifiers.get(&stat).map_or(1.0, |all| {
             all.values().fold(1.0, |product, it| (product * it).clamp(0.0, 1e12))
-        })
+        });
+        if self.state.vitals.effects.is_empty() { own } else { own * self.effects_factor(stat) }
+    }
+
+    fn max_stamina(&self) -> f64 {
+        self.balance.max_stamina(self.settings.max_stamina)
     }
 
     fn conditions(&self) -> Conditions {

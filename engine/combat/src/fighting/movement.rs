@@ -57,6 +57,11 @@ pub(super) fn forward_of(place: &Affine3A) -> Vec3 {
     place.transform_vector3(Vec3::Z).with_y(0.0).normalize_or(Vec3::Z)
 }
 
+/// A fighter's own number, unless that is 0.
+fn own_or(own: f32, usual: f32) -> f32 {
+    if own > 0.0 { own } else { usual }
+}
+
 impl Gate<'_> {
     /// Asks it to walk for this tick. A direction shorter than 1 is slower.
     pub fn steer(&mut self, direction: Vec3) {
@@ -201,7 +206,8 @@ impl Gate<'_> {
             let most = if self.state.kind() == Some(Kind::Roll) {
                 f32::MAX
             } else {
-                self.balance.fighting.turn_speed.to_radians() * TICK_SECONDS
+                own_or(self.settings.turn_speed, self.balance.fighting.turn_speed).to_radians()
+                    * TICK_SECONDS
             };
             let forward = self.forward();
             let angle = libm::atan2f(forward.cross(wanted).y, forward.dot(wanted));
@@ -260,9 +266,10 @@ impl Gate<'_> {
             &mut self.state.motion,
         );
         if !coasts {
-            motion.velocity = motion
-                .velocity
-                .move_towards(motion.wish * speed, rules.acceleration * TICK_SECONDS);
+            motion.velocity = motion.velocity.move_towards(
+                motion.wish * speed,
+                own_or(self.settings.acceleration, rules.acceleration) * TICK_SECONDS,
+            );
         }
         let push = if motion.knockback.length() < 0.01 {
             motion.knockback

@@ -76,10 +76,8 @@ impl Percept {
     pub(crate) fn of_levels(
         place: &Affine3A,
         [health, stamina]: [f64; 2],
-        max_health: f64,
-        balance: &Balance,
+        [max_health, max_stamina]: [f64; 2],
     ) -> Self {
-        let max_stamina = balance.stamina.maximum;
         Self {
             position: place.translation.into(),
             forward: forward_of(place),
@@ -114,7 +112,7 @@ impl Stance<'_, '_> {
         }
     }
 
-    pub(crate) fn percept(&self, place: &Affine3A, max_health: f64) -> Percept {
+    pub(crate) fn percept(&self, place: &Affine3A, maxima: [f64; 2]) -> Percept {
         let (doing, vitals) = (self.state.doing.as_ref(), &self.state.vitals);
         let is_attacking =
             doing.and_then(|it| self.balance.skill_of(&it.action.name)) == Some(Skill::Attack);
@@ -137,7 +135,7 @@ impl Stance<'_, '_> {
                 })
             }),
             waits: BASICS.map(|name| self.wait_for(name)),
-            ..Percept::of_levels(place, [vitals.health, vitals.stamina], max_health, self.balance)
+            ..Percept::of_levels(place, [vitals.health, vitals.stamina], maxima)
         }
     }
 }
@@ -145,6 +143,6 @@ impl Stance<'_, '_> {
 impl Gate<'_> {
     /// How it looks now.
     pub fn percept(&self) -> Percept {
-        self.stance().percept(&self.place(), self.settings.max_health)
+        self.stance().percept(&self.place(), [self.settings.max_health, self.max_stamina()])
     }
 }

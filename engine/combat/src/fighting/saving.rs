@@ -9,7 +9,10 @@ use glam::Vec3;
 use riposte_world::{EntityId, Result, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
-use super::{Buffered, Doing, FighterState, Gate, Vitals, movement::Motion, stamina::Recovery};
+use super::{
+    Buffered, Doing, FighterState, Gate, Vitals, effects::Affliction, movement::Motion,
+    stamina::Recovery,
+};
 use crate::{Balance, Fighter, Needs, Stat};
 
 /// Far beyond any play, and safe to count on from.
@@ -31,6 +34,10 @@ pub struct SavedFighter {
     modifiers: BTreeMap<Stat, BTreeMap<String, f64>>,
     #[serde(skip_serializing_if = "is_default")]
     cooldowns: BTreeMap<Arc<str>, u32>,
+    #[serde(skip_serializing_if = "is_default")]
+    strain: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    effects: BTreeMap<Arc<str>, SavedEffect>,
     #[serde(skip_serializing_if = "is_default")]
     action: Option<SavedAction>,
     #[serde(skip_serializing_if = "is_default")]
@@ -70,6 +77,15 @@ struct SavedRequest {
     ticks_left: u32,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedEffect {
+    stacks: u32,
+    ticks_left: u32,
+    age: u32,
+    by: Option<EntityId>,
+}
+
 impl SavedFighter {
     /// Whether it holds anything that would not wear off by itself.
     pub fn has_progress(&self) -> bool {
@@ -100,13 +116,22 @@ impl FighterState {
             direction: request.direction,
             ticks_left: request.ticks_left,
         });
+        let effect = |Affliction { stacks, ticks_left, age, by }| SavedEffect {
+            stacks,
+            ticks_left,
+            age,
+            by: by.and_then(|by| world.id(by)),
+        };
         let first_needs = needs.map(|needs| [needs.hunger, needs.thirst]);
         SavedFighter {
             health: Some(vitals.health).filter(|&health| health < fighter.max_health),
-            stamina: Some(vitals.stamina).filter(|&stamina| stamina < balance.stamina.maximum),
+            stamina: Some(vitals.stamina)
+                .filter(|&stamina| stamina < balance.max_stamina(fighter.max_stamina)),
             needs: vitals.needs.filter(|&levels| Some(levels) != first_needs),
             modifiers: vitals.modifiers.into_iter().filter(|(_, all)| !all.is_empty()).collect(),
             cooldowns: vitals.cooldowns,
+            strain: vitals.strain,
+            effects: vitals.effects.into_iter().map(|(name, own)| (name, effect(own))).collect(),
             action,
             buffered,
             held: self.held.clone(),
@@ -132,13 +157,21 @@ impl Gate<'_> {
         let world = self.view.world();
         let lock = saved.target.and_then(|id| world.entity(&id));
         let riposte = saved.riposte.and_then(|(ticks, id)| Some((ticks, world.entity(&id)?)));
-        let state = &mut *self.state;
+        let effect = |SavedEffect { stacks, ticks_left, age, by }| Affliction {
+            stacks,
+            ticks_left,
+            age,
+            by: by.and_then(|id| world.entity(&id)),
+        };
+        let (max_stamina, state) = (self.max_stamina(), &mut *self.state);
         state.vitals = Vitals {
             health: saved.health.unwrap_or(self.settings.max_health),
-            stamina: saved.stamina.unwrap_or(self.balance.stamina.maximum),
+            stamina: saved.stamina.unwrap_or(max_stamina),
             needs: saved.needs,
             modifiers: saved.modifiers,
             cooldowns: saved.cooldowns,
+            strain: saved.strain.max(0.0),
+            effects: saved.effects.into_iter().map(|(name, own)| (name, effect(own))).collect(),
         };
         state.recovery = match saved.recovery {
             Recovery::Waiting(0) => Recovery::On,

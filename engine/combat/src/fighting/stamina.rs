@@ -49,8 +49,7 @@ impl Gate<'_> {
 
     /// It adds, and so leaves other spends as they are.
     pub(super) fn refund(&mut self, paid: f64, action: &Arc<str>, cause: &str) {
-        self.state.vitals.stamina =
-            (self.state.vitals.stamina + paid).min(self.balance.stamina.maximum);
+        self.state.vitals.stamina = (self.state.vitals.stamina + paid).min(self.max_stamina());
         self.send(Happening::StaminaRefunded.of(action).amount(paid).because(cause));
         self.stop_recovery(action);
     }
@@ -65,7 +64,8 @@ impl Gate<'_> {
     }
 
     pub(super) fn recovery_rate(&self) -> f64 {
-        self.balance.recovery(&self.conditions()) * self.modifier(Stat::Recovery)
+        let size = self.max_stamina() / self.balance.stamina.maximum;
+        self.balance.recovery(&self.conditions()) * size * self.modifier(Stat::Recovery)
     }
 
     pub(crate) fn update_stamina(&mut self) {
@@ -104,6 +104,6 @@ impl Gate<'_> {
             None => {}
         }
         self.state.vitals.stamina =
-            (self.state.vitals.stamina + self.recovery_rate() * TICK).min(rules.maximum);
+            (self.state.vitals.stamina + self.recovery_rate() * TICK).min(self.max_stamina());
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use riposte_world::Entity;
 use serde::Serialize;
 
-use super::{Gate, stamina::Recovery};
+use super::{EffectStatus, Gate, stamina::Recovery};
 use crate::{TICK, balance::Kind};
 
 /// How a fighter is, for reading.
@@ -19,6 +19,10 @@ pub struct Status {
     pub stamina: f64,
     /// That maximum.
     pub max_stamina: f64,
+    /// What is left of it.
+    pub poise: f64,
+    /// Those that are on it.
+    pub effects: BTreeMap<Arc<str>, EffectStatus>,
     /// From 100 to 0. It stays 100 with no `needs`.
     pub hunger: f64,
     /// The same.
@@ -69,7 +73,9 @@ impl Gate<'_> {
             health: state.vitals.health,
             max_health: self.settings.max_health,
             stamina: state.vitals.stamina,
-            max_stamina: self.balance.stamina.maximum,
+            max_stamina: self.max_stamina(),
+            poise: (self.settings.poise - state.vitals.strain).max(0.0),
+            effects: self.effect_statuses(),
             hunger: conditions.hunger,
             thirst: conditions.thirst,
             action: state.doing.as_ref().map(|doing| doing.action.name.clone()),

@@ -9,7 +9,7 @@ use super::format::{Fields, Record};
 /// How many levels of a field's own entries are told apart. A null there takes an entry away.
 pub(super) fn levels(component: &ComponentType, field: &str) -> usize {
     match component.field(field).map(|field| &field.kind) {
-        Ok(FieldKind::Properties | FieldKind::Morphs | FieldKind::Clips) => 1,
+        Ok(FieldKind::Properties | FieldKind::Morphs | FieldKind::Shares | FieldKind::Clips) => 1,
         Ok(FieldKind::Materials) => 2,
         _ => 0,
     }

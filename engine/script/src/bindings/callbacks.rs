@@ -5,7 +5,7 @@ use crate::api::Api;
 pub(super) fn describe(api: &mut Api) {
     api.record(
         "Script",
-        "What a script file returns. Each entity gets its own `self`, which falls back on that table and keeps whatever is stored in it. Every field is optional, and every function but `update` may wait.",
+        "What a script file returns. Each entity gets its own `self`, which falls back on that table and keeps whatever is stored in it. Every field is optional, and every function but `update` and the hooks of blows may wait.",
         &[
             ("entity: Entity", "The entity that this copy runs on."),
             ("properties?: table<string, Property|boolean|number|string|Vec3|Quat>", "Settings that the inspector shows and scenes hold, each as its default or as a `Property`. They become fields of `self`."),
@@ -35,6 +35,8 @@ pub(super) fn describe(api: &mut Api) {
             ("on_window_opened?: fun(self: Script, event: MarkerEvent)", "A clip has entered a marked window."),
             ("on_window_closed?: fun(self: Script, event: MarkerEvent)", "A clip has left a marked window, or was cut off in it."),
             ("on_clip_finished?: fun(self: Script, event: ClipEvent)", "A clip that does not loop has reached its end, or its start if it plays backwards."),
+            ("on_striking?: fun(self: Script, blow: Blow): boolean?", "A blow of its own is about to land. It may change `blow.damage`, or return false to cancel it. It cannot wait."),
+            ("on_struck?: fun(self: Script, blow: Blow): boolean?", "The same for a blow that is about to land on it, after the attacker's `on_striking`."),
         ].iter().chain(riposte_combat::Happening::CALLBACKS).chain(riposte_dialogue::DialogueEvent::CALLBACKS).copied().collect::<Vec<_>>(),
     );
     api.record("Property", "The long form of a property's declaration.", &[

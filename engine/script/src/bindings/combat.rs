@@ -15,7 +15,7 @@ use crate::{
 const WORK_PER_STATUS: usize = 1500;
 const WORK_PER_DEFINITION: usize = 200_000;
 
-fn on_gate<R>(
+pub(super) fn on_gate<R>(
     sim: &mut Simulation,
     handle: Handle,
     act: impl FnOnce(&mut Gate) -> Result<R>,
@@ -29,7 +29,9 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "The gate through which a `fighter` acts. Nothing else changes its health or stamina.",
     )?;
     bind_actions(&mut module)?;
+    super::blows::bind(&mut module)?;
     bind_vitals(&mut module)?;
+    super::blows::describe(api);
     api.record(
         "FighterStatus",
         "How a fighter is. Changing it changes nothing.",
@@ -37,7 +39,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             ("health: number", "From 0 to `max_health`."),
             ("max_health: number", "Its `fighter`'s."),
             ("stamina: number", "From 0 to `max_stamina`."),
-            ("max_stamina: number", "The balance's."),
+            ("max_stamina: number", "Its `fighter`'s, or else the balance's."),
+            ("poise: number", "What is left of it."),
+            (
+                "effects: table<string, { stacks: integer, seconds: number }>",
+                "Those that are on it, each with the time that it has left.",
+            ),
             ("hunger: number", "From 100 to 0. It stays 100 with no `needs`."),
             ("thirst: number", "The same."),
             ("action?: string", "What is under way."),
@@ -150,7 +157,7 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     })?;
     module.function(
         "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
-        "Harms it as a trap would: past a guard, but not past armour or invulnerability. Returns the health that it lost.",
+        "Harms it as a fall would: past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.",
         |sim, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
             on_gate(sim, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
         },

@@ -3,6 +3,7 @@
 mod ai;
 mod animator;
 mod audio;
+mod blows;
 mod callbacks;
 mod combat;
 mod components;

@@ -1,5 +1,6 @@
 //! Runs scripts: their files, their copies on entities, and the jobs that they leave for later.
 
+mod blows;
 mod delivery;
 mod instances;
 mod jobs;
@@ -13,7 +14,10 @@ mod saving;
 mod snapshot;
 mod tweens;
 
-use std::{cell::RefCell, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    rc::Rc,
+};
 
 use mlua::{Function, Lua, Table, WeakLua};
 use riposte_sim::Simulation;
@@ -58,6 +62,8 @@ pub(crate) struct Host {
     /// The entities that the running callback has made.
     pub(crate) spawned: RefCell<Vec<Entity>>,
     delivery: RefCell<delivery::Delivery>,
+    /// How many hooks of blows are running, one within another.
+    hook_depth: Cell<u8>,
     /// In a test: is told of every event.
     pub(crate) witness: RefCell<Option<Function>>,
     /// In a test: what it is holding down.
@@ -95,6 +101,7 @@ impl Host {
             current: RefCell::default(),
             spawned: RefCell::default(),
             delivery: RefCell::default(),
+            hook_depth: Cell::default(),
             witness: RefCell::default(),
             pretended_input: RefCell::default(),
         });

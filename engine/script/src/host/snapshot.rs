@@ -85,6 +85,7 @@ impl Host {
             helpers: _,
             current: _,
             spawned: _,
+            hook_depth: _,
         } = self;
         modules.replace(snapshot.modules.clone());
         instances.replace(snapshot.instances.clone());

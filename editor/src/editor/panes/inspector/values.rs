@@ -75,6 +75,7 @@ impl Control<'_> {
             }
             FieldKind::Rotation => self.rotation(ui, value),
             FieldKind::Morphs => self.morphs(ui, &read(value)),
+            FieldKind::Shares => self.shares(ui, &read(value)),
             FieldKind::Nodes => self.nodes(ui, &read::<Vec<String>>(value)),
             _ => self
                 .whole(ui, value, &unit)
@@ -176,6 +177,31 @@ impl Control<'_> {
         Some(Box::new(move |old| rotation_of(with(angles(old), change))))
     }
 
+    /// A number for each name that has one, and a field for another name.
+    fn shares(&self, ui: &mut Ui, shares: &BTreeMap<String, f32>) -> Option<Change> {
+        let mut change = None;
+        ui.vertical(|ui| {
+            for (name, mut share) in shares.clone() {
+                ui.horizontal(|ui| {
+                    if ui.checkbox(&mut true, &name).changed() {
+                        change = Some((name.clone(), None));
+                    }
+                    if self.changed(
+                        ui.add(widgets::number(&mut share, 0.01).range(-LARGEST..=1.0)),
+                        &name,
+                    ) {
+                        change = Some((name, Some(share)));
+                    }
+                });
+            }
+            let added = widgets::committed_line(ui, "", "Add a type, such as fire", f32::INFINITY);
+            if let Some(name) = added.map(|it| it.trim().to_owned()).filter(|it| !it.is_empty()) {
+                change = Some((name, Some(0.5)));
+            }
+        });
+        change.map(set_number)
+    }
+
     /// A number for each morph target. One that is not ticked is left to the clips.
     fn morphs(&self, ui: &mut Ui, weights: &BTreeMap<String, f32>) -> Option<Change> {
         let (model, mut change) = (self.model(), None);
@@ -200,14 +226,18 @@ impl Control<'_> {
                 });
             }
         });
-        let (name, weight) = change?;
-        Some(Box::new(move |old| {
-            let mut weights: BTreeMap<String, f32> = read(old);
-            match weight {
-                Some(weight) => weights.insert(name.clone(), weight),
-                None => weights.remove(&name),
-            };
-            json::to_value(&weights)
-        }))
+        change.map(set_number)
     }
+}
+
+/// Sets one of some named numbers or, with none, takes it out.
+fn set_number((name, number): (String, Option<f32>)) -> Change {
+    Box::new(move |old| {
+        let mut numbers: BTreeMap<String, f32> = read(old);
+        match number {
+            Some(number) => numbers.insert(name.clone(), number),
+            None => numbers.remove(&name),
+        };
+        json::to_value(&numbers)
+    })
 }

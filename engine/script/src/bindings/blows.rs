@@ -1,0 +1,147 @@
+//! The part of the `combat` module that makes blows and effects.
+
+use glam::Vec3;
+use mlua::{Lua, Table};
+use riposte_combat::{Blow, Breakable, Fighter};
+use riposte_sim::Simulation;
+use riposte_world::{Entity, Result, fail, hecs::Or};
+
+use super::{combat::on_gate, on_entity};
+use crate::{
+    api::{Api, Module, with_host, with_sim},
+    convert::{Handle, Name, Vector},
+};
+
+const OPTIONS: [(&str, &str); 13] = [
+    ("damage: number", "Before guard, resistance and armour."),
+    ("type?: string", "Such as `fire`. It is `physical` if left out."),
+    ("by?: Entity", "Who gets the credit. A fighter's team is spared."),
+    ("weapon?: Entity", "What it is struck with, for hooks."),
+    ("cause?: string", "What its events call it. It is `strike` if left out."),
+    ("point?: Vec3", "Where it lands. The target's position if left out."),
+    (
+        "direction?: Vec3",
+        "The way that it travels, for guards and pushes. From `by` if left out; with neither, a guard meets it on any side.",
+    ),
+    ("guard_cost?: number", "The stamina that blocking it takes. Its damage if left out."),
+    ("knockback?: number", "How far it pushes one whom it staggers, in metres."),
+    ("inflicts?: string", "An effect that it leaves if it hits."),
+    ("can_be_blocked?: boolean", "True if left out."),
+    ("can_be_parried?: boolean", "True if left out."),
+    ("can_stagger?: boolean", "True if left out."),
+];
+
+fn check_names(options: &Table) -> mlua::Result<()> {
+    let known = OPTIONS.map(|(field, _)| field.split(['?', ':']).next().unwrap_or_default());
+    let mut unknown = Vec::new();
+    options.for_each(|name: String, _: mlua::Value| {
+        unknown.extend(Some(name).filter(|name| !known.contains(&name.as_str())));
+        Ok(())
+    })?;
+    match unknown.iter().min() {
+        Some(name) => Err(mlua::Error::runtime(format!(
+            "a blow has no `{name}`; it has {}",
+            known.join(", ")
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Where an entity that can take a blow is.
+fn place_of_target(sim: &Simulation, entity: Entity) -> Result<Vec3> {
+    if !sim.world.ecs.satisfies::<Or<&Fighter, &Breakable>>(entity) {
+        fail!("has no `fighter` or `breakable` component");
+    }
+    Ok(sim.world.world_transform(entity).translation.into())
+}
+
+fn read_blow(lua: &Lua, target: Handle, options: &Table) -> mlua::Result<Blow> {
+    check_names(options)?;
+    let Some(damage) = options.get::<Option<f64>>("damage")? else {
+        return Err(mlua::Error::runtime("a blow needs its `damage`"));
+    };
+    let mut blow = Blow::new(target.0, damage);
+    let entity = |name| options.get::<Option<Handle>>(name).map(|it| it.map(|it| it.0));
+    let vector = |name| options.get::<Option<Vector>>(name).map(|it| it.map(|it| it.0));
+    (blow.by, blow.weapon) = (entity("by")?, entity("weapon")?);
+    let (place, from) = with_sim(lua, |sim| {
+        let by = blow.by.filter(|&by| sim.world.ecs.contains(by));
+        let from = by.map(|by| Vec3::from(sim.world.world_transform(by).translation));
+        Ok((on_entity(sim, target, |sim, entity| place_of_target(sim, entity))?, from))
+    })?;
+    blow.point = vector("point")?.unwrap_or(place);
+    blow.direction = vector("direction")?
+        .or(from.map(|from| place - from))
+        .unwrap_or_default()
+        .normalize_or_zero();
+    blow.guard_cost = options.get::<Option<f64>>("guard_cost")?.unwrap_or(damage);
+    blow.knockback = options.get::<Option<f32>>("knockback")?.unwrap_or(0.0).min(100.0);
+    for (name, text) in
+        [("type", &mut blow.kind), ("cause", &mut blow.cause), ("inflicts", &mut blow.inflicts)]
+    {
+        if let Some(Name(given)) = options.get(name)? {
+            *text = (*given).into();
+        }
+    }
+    for (name, flag) in [
+        ("can_be_blocked", &mut blow.can_be_blocked),
+        ("can_be_parried", &mut blow.can_be_parried),
+        ("can_stagger", &mut blow.can_stagger),
+    ] {
+        *flag = options.get::<Option<bool>>(name)?.unwrap_or(true);
+    }
+    Ok(blow)
+}
+
+pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
+    module.raw(
+        "strike(target: Entity, blow: StrikeOptions): string, number",
+        "Lands a blow on a `fighter` or a `breakable` now, as a blade would. Returns `hit`, `blocked`, `parried`, `dodged` or `missed`, and the health that it took.",
+        |lua, (target, options): (Handle, Table)| {
+            let mut blow = read_blow(lua, target, &options)?;
+            with_host(lua, |host| {
+                host.review(&mut blow);
+                Ok(())
+            })?;
+            with_sim(lua, |sim| Ok(sim.strike(blow)?.describe()))
+        },
+    )?;
+    module.function(
+        "stagger(fighter: Entity, reaction?: string, by?: Entity)",
+        "Ends what it is doing and throws it into `stagger`, or another reaction such as `reel`, whatever its poise.",
+        |sim, (handle, reaction, by): (_, Option<Name>, Option<Handle>)| {
+            let reaction = reaction.as_ref().map_or("stagger", |it| &it.0);
+            on_gate(sim, handle, |gate| gate.stagger(reaction, "script", by.map(|it| it.0)))
+        },
+    )?;
+    module.function(
+        "inflict(fighter: Entity, effect: string, by?: Entity): boolean",
+        "Adds a stack of one of the balance's effects, such as `burning`, and starts its time over. Returns whether it took.",
+        |sim, (handle, Name(name), by): (_, _, Option<Handle>)| on_gate(sim, handle, |gate| gate.inflict(&name, by.map(|it| it.0))),
+    )?;
+    module.function(
+        "cure(fighter: Entity, effect?: string)",
+        "Ends one effect or, with none named, all.",
+        |sim, (handle, name): (_, Option<Name>)| {
+            on_gate(sim, handle, |gate| gate.cure(name.as_ref().map(|it| &*it.0)))
+        },
+    )
+}
+
+pub(super) fn describe(api: &mut Api) {
+    api.record("StrikeOptions", "What `combat.strike` takes.", &OPTIONS);
+    api.record(
+        "Blow",
+        "An attack that is about to land. Only a change to its `damage` counts.",
+        &[
+            ("damage: number", "Before guard, resistance and armour."),
+            ("type: string", "Such as `physical` or `fire`."),
+            ("target: Entity", "Whom or what it is for."),
+            ("by?: Entity", "Who gets the credit."),
+            ("weapon?: Entity", "What it is struck with."),
+            ("cause: string", "An action's name, an effect's, or what `combat.strike` was given."),
+            ("point: Vec3", "Where it lands."),
+            ("direction: Vec3", "The way that it travels. It may have no length."),
+        ],
+    );
+}
