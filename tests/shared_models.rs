@@ -203,11 +203,17 @@ fn the_mannequin_s_limbs_point_the_same_way_on_other_rigs() {
             ("Woman", ["left_lower_arm", "left_hand"], 0.02),
             ("Knight", ["left_lower_arm", "left_hand"], 0.02),
             ("Woman", ["left_lower_leg", "left_foot"], 0.08),
-            ("Knight", ["left_upper_leg", "left_foot"], 0.3),
         ] {
             let direction = |who| (play.joint(who, to) - play.joint(who, from)).normalize();
             assert_near(direction(who), direction("Source"), tolerance);
         }
+        // A planted foot goes back as far as the source's, so short legs lunge by up to half more.
+        let stretch = |who| {
+            let [hip, knee, foot] =
+                ["left_upper_leg", "left_lower_leg", "left_foot"].map(|it| play.joint(who, it));
+            (foot - hip).with_y(0.0) / (hip.distance(knee) + knee.distance(foot))
+        };
+        assert_near(stretch("Knight"), stretch("Source"), 0.5);
     }
 }
 
