@@ -82,7 +82,9 @@ fn a_random_level_looks_the_same_while_things_move_come_go_and_rest() {
             2 => {}
             _ => play.game.world_mut().insert(prop, place(&mut random)),
         }
-        let eye = Quat::from_rotation_y((step / 12) as f32)
+        // Never along an axis: a seam of the floor could lie on a row of samples, where two faces
+        // have one depth and the order of drawing decides.
+        let eye = Quat::from_rotation_y((1 + step / 12) as f32)
             * Vec3::new(0.0, 1.7 + (step / 12 % 3) as f32, 7.0);
         let view = looking(eye.into(), [0.0, 0.5, 0.0]);
         if step % 4 == 3 {
