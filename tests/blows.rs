@@ -135,3 +135,11 @@ fn a_weapon_s_type_and_a_project_s_own_effect_hold_across_a_save_and_a_rollback(
     assert_eq!(status(play.run(200)), later);
     project.command(&["run", "--check-rollback", "3", "--ticks", "120", "--json"]).json();
 }
+
+#[test]
+fn an_effect_in_other_letters_changes_the_engine_s_own() {
+    let project =
+        duel("function M:start() combat.inflict(self.entity, 'burning') end", "", json!({}));
+    project.write("assets/balance.toml", "version = 1\n[effects.Burning]\nduration = 1");
+    assert_eq!(health(project.play().run(200), "Hero"), 96.0);
+}

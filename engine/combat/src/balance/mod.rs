@@ -206,7 +206,8 @@ impl Balance {
     }
 
     pub(crate) fn effect(&self, name: &str) -> Result<(&Arc<str>, &Effect)> {
-        self.effects.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        let alike = || self.effects.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        self.effects.get_key_value(name).or_else(alike).ok_or_else(|| {
             let known = Vec::from_iter(self.effects.keys().map(|it| &**it)).join(", ");
             Error::new(format!("there is no effect `{name}`; there are {known}"))
         })

@@ -94,6 +94,12 @@ const LISTS: [[&str; 2]; 2] = [["actions", "usual_action"], ["effects", "usual_e
 /// Each entry starts as the usual one, with the engine's own of that name over it.
 fn lay_entries(whole: &mut Table, [list, usual]: [&str; 2], given: &Table) -> Result<(), Flaw> {
     let mut all = whole[list].as_table().cloned().unwrap_or_default();
+    // An effect is found in any letter case, so `Burning` must change `burning` and not hide it.
+    let spell = |name: &String| {
+        let lower = name.to_lowercase();
+        if list == "effects" && all.contains_key(&lower) { lower } else { name.clone() }
+    };
+    let given = &Table::from_iter(given.iter().map(|(name, fields)| (spell(name), fields.clone())));
     for name in given.keys() {
         all.entry(name).or_insert_with(|| whole[usual].clone());
     }
