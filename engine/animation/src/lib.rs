@@ -15,12 +15,16 @@ mod system;
 pub use animator::Animator;
 pub use events::{ClipFinished, MarkerReached, StateChange, StateEvent, WindowEvent};
 pub use graph::{Graph, Parameter};
-pub use playing::{Bookmark, Playback, Question, RootMotion};
-pub use rigging::{Aim, FootPlacement, Ground, LookAt, Reach, Socket, Spring, humanoid_joints};
+pub use playing::{Bookmark, JointPose, Playback, Question, RootMotion, Warp, WarpLeft};
+pub use rigging::{
+    Aim, FootPlacement, Ground, LookAt, Ragdoll, Reach, Socket, Spring, facing_after_rising,
+    humanoid_joints,
+};
 pub use system::Animation;
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
     registry.add::<Animator>().add::<Socket>();
     registry.add::<FootPlacement>().add::<LookAt>().add::<Reach>().add::<Aim>().add::<Spring>();
+    registry.add::<Ragdoll>().add::<Warp>();
 }

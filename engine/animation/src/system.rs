@@ -12,7 +12,7 @@ use riposte_world::{
 };
 
 use crate::{
-    Animator, Bookmark, Graph, Ground, Playback, Question, RootMotion, Socket,
+    Animator, Bookmark, Graph, Ground, Playback, Question, Ragdoll, RootMotion, Socket,
     playing::{BoundGraph, Scratch},
     rigging::{self, Moment, Rig, Rigs},
 };
@@ -300,10 +300,15 @@ impl Animation {
         self.report(rigging::update_anchors(world, Moment::Tick));
     }
 
-    /// The joints that IK and springs name and that are not there, for a check that plays no tick.
+    /// The joints that IK, springs and ragdolls need and that are not there, for a check that plays no tick.
     pub fn missing_joints(world: &World) -> Vec<Error> {
         let goals = rigging::gather_goals(world, &|entity| world.world_transform(entity));
-        [goals, rigging::swing_springs(world)].concat()
+        let limbs = world.in_order::<(&Ragdoll, &Playback)>().into_iter().filter_map(|entity| {
+            let error =
+                world.ecs.get::<&Playback>(entity).ok()?.limbs(&Affine3A::IDENTITY).err()?;
+            Some(world.blame(entity, error.within("ragdoll")))
+        });
+        [goals, rigging::swing_springs(world), limbs.collect()].concat()
     }
 
     /// Sets every displayed transform and [`Pose`], from 0 at the tick before to 1 at the latest.

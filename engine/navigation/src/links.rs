@@ -1,6 +1,7 @@
 //! Ways between two places that are not walked.
 
 use glam::{Vec3, Vec3Swizzles};
+use riposte_physics::Ladder;
 use riposte_world::{Entity, Transform, World};
 
 use crate::{LinkKind, NavLink};
@@ -15,7 +16,7 @@ pub struct Link {
     pub start: Vec3,
     /// Where it stands after.
     pub end: Vec3,
-    /// The one with the `nav_link`; none if the bake has found it.
+    /// The one with the `nav_link` or the `ladder`; none if the bake has found it.
     pub entity: Option<Entity>,
     /// In metres, besides its length.
     pub(crate) cost: f32,
@@ -37,6 +38,17 @@ impl Link {
                     links.push((Self { kind, start, end, entity, cost }, link.max_radius));
                 }
             }
+        }
+        let NavLink { cost, max_radius, .. } = NavLink::default();
+        for (ladder, [foot, top]) in Ladder::all(world) {
+            let link = |start, end| Self {
+                kind: LinkKind::Ladder,
+                start,
+                end,
+                entity: Some(ladder),
+                cost,
+            };
+            links.extend([link(foot, top), link(top, foot)].map(|link| (link, max_radius)));
         }
         links
     }

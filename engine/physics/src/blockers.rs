@@ -4,7 +4,7 @@ use rapier3d::prelude::{
     Collider, ColliderHandle, InteractionGroups, PhysicsWorld, QueryFilter, RigidBodySet,
 };
 
-use crate::owners::is_character;
+use crate::owners::{is_character, limb_of};
 
 /// A pebble weighs less than this share of a character.
 const LIGHT: f32 = 0.05;
@@ -30,7 +30,7 @@ pub(crate) fn blocks(rapier: &PhysicsWorld, character: &Collider, other: &Collid
     if is_character(other) {
         return !lies(character) && !lies(other);
     }
-    !is_pebble(&rapier.bodies, character, other)
+    limb_of(other).is_none() && !is_pebble(&rapier.bodies, character, other)
 }
 
 pub(crate) fn filter(rapier: &PhysicsWorld, capsule: ColliderHandle) -> QueryFilter<'static> {

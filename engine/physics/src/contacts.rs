@@ -120,6 +120,10 @@ impl Physics {
         };
         for (a, b, sensor) in pairs {
             let [a, b] = [a, b].map(|it| owners(&self.rapier.colliders[it]));
+            // A ragdoll touches itself.
+            if a == b {
+                continue;
+            }
             for ([collider, body], other) in [(a, b[1]), (b, a[1])] {
                 add((body, other, sensor));
                 if collider != body {

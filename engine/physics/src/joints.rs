@@ -1,4 +1,4 @@
-//! Hinges, sliders and welds between bodies.
+//! Hinges, sliders, ball joints and welds between bodies.
 
 use glam::{Mat3, Quat, Vec3};
 use rapier3d::prelude::{
@@ -25,26 +25,29 @@ pub enum JointKind {
     Slider,
     /// Nothing.
     Fixed,
+    /// Turning every way about the anchor.
+    Ball,
 }
 
 /// Ties the entity's `rigid_body` to another, or to the world. Where the two are when they are joined
-/// counts as 0. A hinge is measured in degrees, and a slider in metres.
+/// counts as 0. A hinge and a ball are measured in degrees, and a slider in metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Joint {
-    /// A `hinge` turns about the axis, a `slider` moves along it, and `fixed` does neither.
+    /// A `hinge` turns about the axis, a `slider` moves along it, a `ball` turns every way, and `fixed` does none.
     pub kind: JointKind,
     /// What it is tied to; the world if none. The two do not collide, and the joint ends with either.
     #[schemars(extend("kind" = "entity"))]
     pub other: Option<EntityId>,
     /// Where the axis passes, relative to the entity. It is scaled with that, so a box's side is at 0.5.
-    #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge"]}))]
+    #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "ball"]}))]
     pub anchor: Vec3,
     /// The axis's direction, relative to the entity. A mirrored joint moves as the mirror image does.
-    #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "slider"]}))]
+    #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "slider", "ball"]}))]
     pub axis: Vec3,
-    /// Whether it stops at `min` and `max`. A hinge's are within ±180.
-    #[schemars(extend("when" = {"kind": ["hinge", "slider"]}))]
+    /// Whether it stops at `min` and `max`. A hinge's are within ±180. A ball's axis swings
+    /// up to `max` away, and it twists about that by as much as `min` to either side.
+    #[schemars(extend("when" = {"kind": ["hinge", "slider", "ball"]}))]
     pub limited: bool,
     /// One end of its travel.
     #[schemars(extend("when" = {"limited": [true]}))]
@@ -55,8 +58,9 @@ pub struct Joint {
     /// The speed that its motor aims for, per second. At 0 the motor is a brake.
     #[schemars(extend("when" = {"kind": ["hinge", "slider"]}))]
     pub motor_speed: f32,
-    /// The motor's strength, in newton metres or newtons. 0 is no motor.
-    #[schemars(range(min = 0.0), extend("when" = {"kind": ["hinge", "slider"]}))]
+    /// The motor's strength, in newton metres or newtons. 0 is no motor. A ball's is a
+    /// brake, which with limits holds only its twist.
+    #[schemars(range(min = 0.0), extend("when" = {"kind": ["hinge", "slider", "ball"]}))]
     pub motor_force: f32,
 }
 
@@ -96,8 +100,18 @@ impl Link {
     /// Whether it leaves nothing free, as that of a locked door does.
     pub(crate) fn is_locked(&self) -> bool {
         let Joint { kind, limited, min, max, .. } = self.settings;
-        kind == JointKind::Fixed || (limited && min == max)
+        kind == JointKind::Fixed
+            || (limited && min == max && (kind != JointKind::Ball || max == 0.0))
     }
+}
+
+/// Keeps a ball joint's X within a cone, and its twist within a range. Both are in radians.
+pub(crate) fn limit_ball(joint: &mut GenericJoint, cone: f32, twist: f32) {
+    let [cone, twist] = [cone, twist].map(|angle| angle.abs().min(3.1));
+    // Rapier takes the limits of coupled axes from the first of them.
+    joint.coupled_axes = JointAxesMask::ANG_Y | JointAxesMask::ANG_Z;
+    joint.set_limits(JointAxis::AngY, [-cone, cone]);
+    joint.set_limits(JointAxis::AngX, [-twist, twist]);
 }
 
 impl Joint {
@@ -115,17 +129,22 @@ impl Joint {
             }
             JointKind::Slider => (JointAxesMask::LOCKED_PRISMATIC_AXES, JointAxis::LinX, 1.0),
             JointKind::Fixed => (JointAxesMask::LOCKED_FIXED_AXES, JointAxis::LinX, 0.0),
+            JointKind::Ball => (JointAxesMask::LOCKED_SPHERICAL_AXES, JointAxis::AngX, 0.0),
         };
         let along_x = Quat::from_rotation_arc(Vec3::X, self.direction(stretch));
         let frame = Pose::from_parts(stretch * self.anchor, along_x);
         let mut joint = GenericJoint::new(locked);
         joint.set_local_frame1(rest * frame).set_local_frame2(frame).set_contacts_enabled(false);
-        if self.limited {
+        if self.limited && self.kind == JointKind::Ball {
+            limit_ball(&mut joint, self.max.to_radians(), self.min.to_radians());
+        } else if self.limited {
             let farthest = if self.kind == JointKind::Hinge { 179.9 } else { f32::MAX };
             let ends = [self.min.min(self.max), self.min.max(self.max)];
             joint.set_limits(free, ends.map(|end| end.clamp(-farthest, farthest) * unit));
         }
-        if self.motor_force > 0.0 {
+        let others =
+            [JointAxis::AngY, JointAxis::AngZ].into_iter().filter(|_| self.kind == JointKind::Ball);
+        for free in [free].into_iter().chain(others).filter(|_| self.motor_force > 0.0) {
             joint.set_motor_model(free, MotorModel::ForceBased);
             joint.set_motor_velocity(free, self.motor_speed * unit, MOTOR_GAIN);
             joint.set_motor_max_force(free, self.motor_force);
@@ -202,13 +221,15 @@ impl Physics {
         self.rapier.bodies[other].position().inverse() * *self.rapier.bodies[own].position()
     }
 
-    /// How far a hinge has turned, from -180 to 180 degrees, or a slider has moved, in metres.
+    /// How far a hinge has turned, from -180 to 180 degrees, a ball's axis has swung, in degrees, or a
+    /// slider has moved, in metres.
     pub fn joint_position(&self, entity: Entity) -> Option<f32> {
         let link = self.links.get(&entity)?;
         let (moved, axis) = (link.rest.inverse() * self.relative_pose(link.bodies), link.direction);
         let turn = if moved.rotation.w < 0.0 { -moved.rotation } else { moved.rotation };
         Some(match link.settings.kind {
             JointKind::Hinge => (2.0 * libm::atan2f(turn.xyz().dot(axis), turn.w)).to_degrees(),
+            JointKind::Ball => libm::acosf((turn * axis).dot(axis).clamp(-1.0, 1.0)).to_degrees(),
             _ => moved.translation.dot(axis),
         })
     }

@@ -11,6 +11,7 @@ mod fitting;
 mod hulls;
 mod impacts;
 mod joints;
+mod ladder;
 mod layers;
 mod meshes;
 mod mirror;
@@ -20,6 +21,7 @@ mod owners;
 mod piles;
 mod placement;
 mod queries;
+mod ragdolls;
 mod riding;
 mod scenery;
 mod seams;
@@ -36,6 +38,7 @@ mod upright;
 pub use components::{BodyKind, Character, Collider, ColliderShape, RigidBody};
 pub use contacts::Contact;
 pub use joints::{Joint, JointKind};
+pub use ladder::Ladder;
 pub use layers::Layers;
 pub use momentum::Momentum;
 pub use outline::outline;
@@ -46,5 +49,5 @@ pub use simulation::Physics;
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
     registry.add::<Collider>().add::<RigidBody>().add::<Character>();
-    registry.add::<Joint>();
+    registry.add::<Joint>().add::<Ladder>();
 }

@@ -221,12 +221,13 @@ impl Physics {
             Role::Rigid(settings) => settings.kind,
             // Most of these are turns, which change nothing about its capsule.
             Role::Character(walker) => {
-                let is_shifted = pose.translation != simulated.translation();
+                let offset = pose.translation - simulated.translation();
                 simulated.set_position(pose, true);
                 if has_jumped {
                     walker.leave_ground();
                 }
-                if is_shifted {
+                if offset != Vec3::ZERO {
+                    self.shift_limbs(entity, offset);
                     self.show_new_place(entity);
                 }
                 return;

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 use rapier3d::prelude::Pose;
-use riposte_world::{Entity, World, json::is_default};
+use riposte_world::{Entity, LimbMotion, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -24,6 +24,9 @@ pub struct Momentum {
     /// What counts as 0 for its joint.
     #[serde(skip_serializing_if = "Option::is_none")]
     joint_rest: Option<(Vec3, Quat)>,
+    /// Of its ragdoll.
+    #[serde(skip_serializing_if = "is_default")]
+    limbs: Vec<LimbMotion>,
 }
 
 impl Momentum {
@@ -32,15 +35,25 @@ impl Momentum {
         let rest = self.joint_rest.unwrap_or_default();
         let vectors =
             [self.velocity, self.spin, self.drift, rest.0].into_iter().flat_map(|it| it.to_array());
-        vectors.chain(rest.1.to_array()).chain([self.upward_speed, f32::from(self.airborne)])
+        let limbs = self.limbs.iter().flat_map(|limb| {
+            let vectors = [limb.position, limb.velocity, limb.spin].into_iter();
+            vectors.flat_map(|it| it.to_array()).chain(limb.rotation.to_array())
+        });
+        vectors
+            .chain(rest.1.to_array())
+            .chain([self.upward_speed, f32::from(self.airborne)])
+            .chain(limbs)
     }
 }
 
 impl Physics {
-    /// How an entity is moving, if it is a body or a character.
+    /// How an entity is moving, if it is a body, a character or a ragdoll.
     pub fn momentum(&self, entity: Entity) -> Option<Momentum> {
         let joint_rest = self.links.get(&entity).map(|it| (it.rest.translation, it.rest.rotation));
-        Some(Momentum { joint_rest, ..self.motion_of(self.bodies.get(&entity)?) })
+        let (own, limbs) =
+            (self.bodies.get(&entity).map(|it| self.motion_of(it)), self.limbs(entity));
+        let own = own.or_else(|| (!limbs.is_empty()).then(Momentum::default))?;
+        Some(Momentum { joint_rest, limbs, ..own })
     }
 
     pub(crate) fn motion_of(&self, body: &Body) -> Momentum {
@@ -66,6 +79,10 @@ impl Physics {
         // It comes from a file, and Rapier would not survive just any number.
         if !momentum.numbers().all(|number| number.abs() <= 1e7) {
             return;
+        }
+        if !momentum.limbs.is_empty() && momentum.limbs.iter().all(|it| it.rotation.is_normalized())
+        {
+            self.dolls.entry(entity).or_default().saved.clone_from(&momentum.limbs);
         }
         let Some(body) = self.bodies.get_mut(&entity) else { return };
         let simulated = &mut self.rapier.bodies[body.handle];

@@ -18,3 +18,15 @@ pub(crate) fn owners(collider: &Collider) -> [Entity; 2] {
 pub(crate) fn is_character(collider: &Collider) -> bool {
     collider.user_data >> 64 == 0
 }
+
+/// A limb has no body's entity. In that place it has its number from 1, and a bit for each of its own
+/// ragdoll's limbs that it passes through.
+pub(crate) fn limb_data(entity: Entity, index: usize, passed: u16) -> u128 {
+    user_data(entity, None) | (index as u128 + 1) << 80 | u128::from(passed) << 64
+}
+
+/// Its index and those bits, if it is a limb. No entity's high half is 0.
+pub(crate) fn limb_of(collider: &Collider) -> Option<(u16, u16)> {
+    let number = u16::try_from(collider.user_data >> 80).ok()?;
+    Some((number.checked_sub(1)?, (collider.user_data >> 64) as u16))
+}

@@ -8,7 +8,7 @@ use riposte_world::Entity;
 use crate::{
     Layers, Physics,
     casts::cast_options,
-    owners::{is_character, owners},
+    owners::{is_character, limb_of, owners},
     shapes,
 };
 
@@ -55,7 +55,7 @@ impl Probe {
 pub struct Filter {
     /// One entity's collider, or all those of its body.
     pub ignore: Option<Entity>,
-    /// Every character.
+    /// Every character and ragdoll.
     pub ignore_characters: bool,
     /// Every dynamic body.
     pub ignore_dynamic: bool,
@@ -75,7 +75,7 @@ impl Physics {
     fn stops(&self, filter: Filter, collider: &Collider) -> bool {
         let is_dynamic =
             || collider.parent().is_some_and(|body| self.rapier.bodies[body].is_dynamic());
-        !((filter.ignore_characters && is_character(collider))
+        !((filter.ignore_characters && (is_character(collider) || limb_of(collider).is_some()))
             || collider.is_sensor()
             || !filter.layers.0.intersects(collider.collision_groups().memberships)
             || filter
@@ -162,6 +162,7 @@ impl Physics {
             self.rapier.intersect_shape(pose, &*shape, QueryFilter::new().predicate(&stops));
         let mut found: Vec<_> = found.map(|(handle, _)| self.owner(handle)).collect();
         found.sort_unstable();
+        found.dedup();
         found
     }
 }

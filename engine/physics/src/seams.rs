@@ -9,7 +9,7 @@ use rapier3d::prelude::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::{blockers::is_pebble, owners::is_character};
+use crate::{blockers::is_pebble, owners::is_character, ragdolls::limb_passes};
 
 /// Surfaces that are within this many metres of each other are flush.
 const FLUSH: f32 = 0.01;
@@ -109,6 +109,11 @@ impl PhysicsHooks for Supports {
             |body: Option<RigidBodyHandle>| body.is_none_or(|body| context.bodies[body].is_fixed());
         // Plain colliders that have moved are paired only so that sensors see them.
         if is_fixed(context.rigid_body1) && is_fixed(context.rigid_body2) {
+            return None;
+        }
+        let [first, second] =
+            [context.collider1, context.collider2].map(|it| &context.colliders[it]);
+        if limb_passes(first, second) == Some(true) {
             return None;
         }
         let travel = |handle: Option<RigidBodyHandle>| {

@@ -15,6 +15,7 @@ use crate::{
     mirror::{Body, Followed, Role},
     piles::Piles,
     placement::{Placement, place},
+    ragdolls::Doll,
     scenery::Scenery,
     seams::Supports,
     sensors::Sensors,
@@ -30,6 +31,7 @@ pub struct Physics {
     // All in the order of their keys, so that a run repeats exactly.
     pub(crate) bodies: IndexMap<Entity, Body, FxBuildHasher>,
     pub(crate) links: BTreeMap<Entity, Link>,
+    pub(crate) dolls: BTreeMap<Entity, Doll>,
     /// What a joint with no other body is tied to.
     pub(crate) ground: Option<RigidBodyHandle>,
     pub(crate) layer_names: LayerNames,
@@ -55,6 +57,7 @@ impl Default for Physics {
             solids: FxHashMap::default(),
             followed: Followed::default(),
             links: BTreeMap::new(),
+            dolls: BTreeMap::new(),
             ground: None,
             layer_names: LayerNames::default(),
             touching: Touching::default(),
@@ -84,7 +87,7 @@ impl Physics {
         }
         // With nothing to solve, one pass ends as several do.
         self.rapier.integration_parameters.num_solver_iterations =
-            if has_dynamic { SOLVER_PASSES } else { 1 };
+            if has_dynamic || !self.dolls.is_empty() { SOLVER_PASSES } else { 1 };
         let supports = Supports::of(&self.rapier);
         self.rapier.step_with_events(&supports, &());
         self.slots.release(&mut self.rapier);
@@ -195,8 +198,11 @@ impl Physics {
         self.dynamic_mut(entity).map(|body| body.set_linvel(velocity, true))
     }
 
-    /// Kicks a dynamic body, in newton seconds, at a point in the world or else at its centre of mass.
+    /// Kicks a dynamic body or a ragdoll, in newton seconds, at a point in the world or else at its centre of mass.
     pub fn apply_impulse(&mut self, entity: Entity, impulse: Vec3, at: Option<Vec3>) -> Result<()> {
+        if self.kick_limbs(entity, impulse, at) {
+            return Ok(());
+        }
         self.dynamic_mut(entity).map(|body| match at {
             Some(point) => body.apply_impulse_at_point(impulse, point, true),
             None => body.apply_impulse(impulse, true),

@@ -33,6 +33,7 @@ impl Clone for Physics {
             bodies: self.bodies.clone(),
             solids: self.solids.clone(),
             links: self.links.clone(),
+            dolls: self.dolls.clone(),
             ground: self.ground,
             layer_names: self.layer_names.clone(),
             touching: self.touching.clone(),
@@ -51,7 +52,8 @@ impl System for Physics {
     type Saved = Momentum;
 
     fn hash(&self, _: &World, hasher: &mut dyn Hasher) {
-        for momentum in self.bodies.keys().filter_map(|&entity| self.momentum(entity)) {
+        let limp = self.dolls.keys().filter(|entity| !self.bodies.contains_key(*entity));
+        for momentum in self.bodies.keys().chain(limp).filter_map(|&entity| self.momentum(entity)) {
             momentum.numbers().for_each(|number| hasher.write_u32(number.to_bits()));
         }
         hasher.write_u64(self.touching.len() as u64);

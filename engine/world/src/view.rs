@@ -73,3 +73,7 @@ impl Camera {
 /// camera that has this.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraBlend(pub [(Transform, f32); 2]);
+
+/// A resource: the entities that the picture sees through, each with an opacity below 1. They still cast shadows.
+#[derive(Clone, Debug, Default)]
+pub struct Fades(pub std::collections::BTreeMap<Entity, f32>);

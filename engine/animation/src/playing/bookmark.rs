@@ -6,7 +6,7 @@ use riposte_world::{Entity, Events, json::is_default};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Playback,
+    JointPose, Playback,
     layer::{LayerPlayer, Tick},
     machine::{Machine, SavedRequest},
     playhead::Playhead,
@@ -20,6 +20,9 @@ pub struct Bookmark {
     #[serde(skip_serializing_if = "is_default")]
     parameters: BTreeMap<String, f32>,
     layers: Vec<LayerMark>,
+    /// Those that scripts have posed.
+    #[serde(skip_serializing_if = "is_default")]
+    joints: BTreeMap<String, JointPose>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,7 +75,8 @@ impl Bookmark {
 impl Playback {
     /// Where it is now. A fade counts as finished.
     pub fn bookmark(&self) -> Bookmark {
-        let mut bookmark = Bookmark::default();
+        let joints = self.posed.iter().map(|joint| (joint.name.clone(), joint.now)).collect();
+        let mut bookmark = Bookmark { joints, ..Bookmark::default() };
         for player in &self.layers {
             let mark = bookmark.layers.push_mut(LayerMark::default());
             mark.windows = player.windows.names();
@@ -122,6 +126,11 @@ impl Playback {
     ) -> (Bookmark, Vec<String>) {
         let (mut left, mut lost) = (Bookmark::default(), Vec::new());
         let mut tick = Tick { entity, events, parameters: &[], speed: self.speed };
+        for (name, &pose) in &bookmark.joints {
+            if self.set_joint(name, Some(pose)).is_err() {
+                lost.push(format!("its model has no joint `{name}`"));
+            }
+        }
         for (name, &value) in &bookmark.parameters {
             let restores = |machine: &mut Machine| {
                 machine.restore_value(name, value)

@@ -59,11 +59,17 @@ impl Playback {
             machine.resume(old, &mut self.layers, tick);
             self.seek_alike(&bookmark, tick);
         }
+        for joint in &old.posed {
+            // Another model need not have it.
+            self.set_joint(&joint.name, Some(joint.now)).ok();
+        }
         if !Arc::ptr_eq(self.rig.model(), old.rig.model()) {
             return;
         }
         (self.footing, self.aiming, self.is_frozen) = (old.footing, old.aiming, old.is_frozen);
         self.swings.clone_from(&old.swings);
+        self.flinches.clone_from(&old.flinches);
+        self.limp.clone_from(&old.limp);
         if old.has_shown && fade_seconds > 0.0 {
             let per_tick = TICK_SECONDS / fade_seconds.max(TICK_SECONDS);
             let mut old = old.clone();

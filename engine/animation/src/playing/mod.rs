@@ -3,6 +3,7 @@
 mod bookmark;
 mod cues;
 mod handover;
+mod joint_poses;
 mod layer;
 mod machine;
 mod motion;
@@ -12,11 +13,14 @@ mod posing;
 mod root_motion;
 #[cfg(test)]
 mod tests;
+mod warping;
 
 pub use bookmark::Bookmark;
+pub use joint_poses::JointPose;
 pub use machine::Question;
 pub(crate) use machine::{Answers, BoundGraph};
 pub use playback::Playback;
 pub(crate) use posing::Scratch;
 pub use root_motion::RootMotion;
 pub(crate) use root_motion::Tumbles;
+pub use warping::{Warp, WarpLeft};

@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{
     Answers, BoundGraph, Question, RootMotion,
     handover::Handover,
+    joint_poses::PosedJoint,
     layer::{LayerPlayer, Tick},
     machine::Machine,
     motion::Motion,
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::{
     Animator, Parameter,
-    rigging::{Aiming, Footing, Goal, Rig, Swing},
+    rigging::{Aiming, Flinch, Footing, Goal, Limp, Rig, Swing},
 };
 
 /// What an entity with an [`Animator`] is playing, and how far it has come.
@@ -31,6 +32,10 @@ pub struct Playback {
     pub(crate) aiming: Aiming,
     /// In the order of their nodes.
     pub(crate) swings: Vec<Swing>,
+    /// In the order of their nodes, as are the flinches.
+    pub(super) posed: Vec<PosedJoint>,
+    pub(crate) flinches: Vec<Flinch>,
+    pub(crate) limp: Option<Box<Limp>>,
     /// What played before the graph or its clips were swapped, while that fades out.
     pub(super) handover: Option<Box<Handover>>,
     /// Without a graph, the library, the name and the override of the clip that was last started.
@@ -38,7 +43,7 @@ pub struct Playback {
     pub(super) speed: f32,
     pub(super) is_frozen: bool,
     /// Whether it has played a tick. There is nothing to fade from until then.
-    pub(super) has_shown: bool,
+    pub(crate) has_shown: bool,
 }
 
 impl Playback {
@@ -69,6 +74,9 @@ impl Playback {
             footing: Footing::default(),
             aiming: Aiming::default(),
             swings: Vec::new(),
+            posed: Vec::new(),
+            flinches: Vec::new(),
+            limp: None,
             handover: None,
             started: None,
             speed: settings.speed,
@@ -166,6 +174,9 @@ impl Playback {
             machine.step(&mut self.layers, answers, &mut tick);
         }
         self.has_shown = true;
+        self.posed.iter_mut().for_each(PosedJoint::advance);
+        self.flinches.retain_mut(Flinch::advance);
+        self.limp.take_if(|limp| limp.advance());
         self.advance_clips(entity, events)
     }
 
@@ -297,9 +308,14 @@ impl Playback {
         }
         self.machine.iter().for_each(|machine| machine.hash_positions(hasher));
         let swung = self.swings.iter().flat_map(|swing| swing.turns[1].to_array());
-        let aimed = Some(self.aiming.0[1]).filter(|&angles| angles != glam::Vec2::ZERO);
+        let aimed = Some(self.aiming.angles[1]).filter(|&angles| angles != glam::Vec2::ZERO);
         let fading = self.handover.as_ref().map(|handover| handover.weight_at(1.0));
         for number in swung.chain(aimed.iter().flat_map(|it| it.to_array())).chain(fading) {
+            hasher.write_u32(number.to_bits());
+        }
+        let posed = self.posed.iter().flat_map(|joint| joint.now.numbers());
+        let flinched = self.flinches.iter().flat_map(|flinch| flinch.turn[1].to_array());
+        for number in posed.chain(flinched).chain(self.limp.as_ref().map(|it| it.weight_at(1.0))) {
             hasher.write_u32(number.to_bits());
         }
         for layer in &self.layers {

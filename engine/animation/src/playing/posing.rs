@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use riposte_assets::Pose;
-use riposte_world::Result;
+use riposte_world::{Result, nearest_on_segment};
 
 use super::{Playback, layer::LayerPlayer, motion::Member};
-use crate::sampling::LocalPose;
+use crate::{rigging::Flinch, sampling::LocalPose};
 
 /// Buffers that posing reuses, so that it allocates nothing once warm.
 #[derive(Default)]
@@ -44,9 +44,12 @@ impl Playback {
         into: &mut Pose,
     ) {
         self.animated_pose(amount, place, scratch, into);
-        self.goals
-            .iter()
-            .for_each(|goal| goal.apply(self.rig.model(), amount, into, &mut scratch.moved));
+        // IK would pull a body's feet back under it.
+        if self.limp.is_none() {
+            for goal in self.goals.iter().copied().chain(self.flinches.iter().map(Flinch::goal)) {
+                goal.apply(self.rig.model(), amount, into, &mut scratch.moved);
+            }
+        }
     }
 
     /// A joint's world transform, by its name or its role, with the entity at `place` and `amount` of
@@ -56,7 +59,24 @@ impl Playback {
         Ok(self.with_pose(amount, place, |pose| pose.nodes[joint]))
     }
 
-    /// The same for a caller that keeps no buffers.
+    /// The name of the joint whose bone passes nearest to a point, as of the latest tick.
+    pub fn nearest_joint(&self, place: &Affine3A, point: Vec3) -> Option<&str> {
+        let nodes = &self.rig.model().nodes;
+        let nearest = self.with_pose(1.0, place, |pose| {
+            let at = |node: usize| Vec3::from(pose.nodes[node].translation);
+            let gap = |bone: [usize; 2]| nearest_on_segment(bone.map(at), point).distance(point);
+            // A joint with nothing below it, such as a head, is a bone of no length, and wins a tie.
+            let joints = (0..nodes.len()).map(|node| [node; 2]);
+            let bones = (0..nodes.len()).filter_map(|node| Some([nodes[node].parent?, node]));
+            let named = joints
+                .chain(bones)
+                .filter(|bone| nodes[bone[0]].parent.is_some() && !nodes[bone[0]].name.is_empty());
+            named.min_by(|a, b| gap(*a).total_cmp(&gap(*b)))
+        });
+        nearest.map(|bone| &*nodes[bone[0]].name)
+    }
+
+    /// As [`pose`](Self::pose), for a caller that keeps no buffers.
     pub(crate) fn with_pose<R>(
         &self,
         amount: f32,
@@ -79,6 +99,12 @@ impl Playback {
         into: &mut Pose,
     ) {
         self.blend_layers(amount, scratch);
+        for joint in &self.posed {
+            joint.apply(&self.rig, amount, &mut scratch.result);
+        }
+        if let Some(limp) = &self.limp {
+            limp.apply(amount, &mut scratch.result);
+        }
         for swing in &self.swings {
             let mut local = scratch.result.get(swing.node);
             local.rotation *= swing.turns[0].lerp(swing.turns[1], amount);

@@ -15,7 +15,7 @@ const SPINE: [&str; 3] = ["spine", "upper_spine", "chest"];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Aim {
-    /// What it aims at. With none, it turns back.
+    /// What it aims at. With none, it follows its `fighter`'s aim in an action that `aims`, and otherwise turns back.
     #[schemars(extend("kind" = "entity"))]
     pub target: Option<EntityId>,
     /// The point aimed at, in metres from the target along the world's axes.
@@ -46,9 +46,20 @@ impl Default for Aim {
     }
 }
 
-/// The angles to the left and upwards, in radians, at the tick before and now.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Aiming(pub(crate) [Vec2; 2]);
+pub(crate) struct Aiming {
+    /// To the left and upwards, in radians, at the tick before and now.
+    pub(crate) angles: [Vec2; 2],
+    /// For the coming tick.
+    point: Option<Vec3>,
+}
+
+impl Playback {
+    /// Gives an [`Aim`] with no target a point in the world, for the coming tick.
+    pub fn aim_at(&mut self, point: Vec3) {
+        self.aiming.point = Some(point);
+    }
+}
 
 impl Aim {
     fn spine(&self, rig: &Rig) -> Result<Vec<usize>> {
@@ -65,7 +76,7 @@ impl Aim {
 
     pub(super) fn add_goals(&self, playback: &mut Playback, place: &Affine3A) -> Result<()> {
         let (joints, body) = (self.spine(&playback.rig)?, Transform::from_matrix(place).rotation);
-        let by = playback.aiming.0.map(|angles| {
+        let by = playback.aiming.angles.map(|angles| {
             let whole = Quat::from_rotation_y(angles.x) * Quat::from_rotation_x(-angles.y);
             body * Quat::IDENTITY.slerp(whole, 1.0 / joints.len() as f32) * body.inverse()
         });
@@ -79,11 +90,14 @@ pub(crate) fn turn_aims(world: &World) {
     for (entity, aim, playback) in &mut world.ecs.query::<(Entity, &Aim, &mut Playback)>() {
         // `gather_goals` reports joints that are not there.
         let Some(&chest) = aim.spine(&playback.rig).unwrap_or_default().last() else { continue };
-        let wanted = aim.target.as_ref().and_then(|id| world.entity(id)).map(|target| {
+        let target = aim.target.as_ref().and_then(|id| world.entity(id));
+        let target =
+            target.map(|it| Vec3::from(world.world_transform(it).translation) + aim.offset);
+        let wanted = target.or(playback.aiming.point.take()).map(|target| {
             let place = world.world_transform(entity);
             let from =
                 place.transform_point3a(playback.rig.model().rest_pose.nodes[chest].translation);
-            let way = Vec3::from(world.world_transform(target).translation - from) + aim.offset;
+            let way = target - Vec3::from(from);
             let way = Transform::from_matrix(&place).rotation.inverse() * way;
             let angles = Vec2::new(
                 libm::atan2f(way.x, way.z),
@@ -93,7 +107,8 @@ pub(crate) fn turn_aims(world: &World) {
             angles.min(most).max(-most) * aim.weight
         });
         let (now, wanted) =
-            (playback.aiming.0[1], wanted.filter(|it| it.is_finite()).unwrap_or_default());
-        playback.aiming.0 = [now, now.move_towards(wanted, aim.speed.to_radians() * TICK_SECONDS)];
+            (playback.aiming.angles[1], wanted.filter(|it| it.is_finite()).unwrap_or_default());
+        playback.aiming.angles =
+            [now, now.move_towards(wanted, aim.speed.to_radians() * TICK_SECONDS)];
     }
 }

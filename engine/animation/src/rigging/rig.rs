@@ -8,7 +8,9 @@ use riposte_assets::{Assets, Model, Track, split_model_path};
 use riposte_world::{Error, Result, fail};
 use rustc_hash::FxHashMap;
 
-use super::{Cue, humanoid::Humanoid, notes::Notes, socket::unscaling, strike::fit_cues};
+use super::{
+    Cue, anatomy::Anatomy, humanoid::Humanoid, notes::Notes, socket::unscaling, strike::fit_cues,
+};
 use crate::{
     Animator,
     playing::Tumbles,
@@ -91,6 +93,7 @@ pub(crate) struct Rig {
     /// What takes each node's scale at rest out of it.
     pub(super) unscalings: Vec<Affine3A>,
     humanoid: OnceLock<Result<Humanoid>>,
+    anatomy: OnceLock<Result<Anatomy>>,
     /// Each with the model that it came from. Clips are prepared on first use.
     clips: Mutex<HashMap<ClipKey, (Annotated, Arc<RigClip>)>>,
     /// For each model that clips have come from, how this one follows it, if both are humanoids.
@@ -110,6 +113,7 @@ impl Rig {
             parents,
             rest,
             humanoid: OnceLock::new(),
+            anatomy: OnceLock::new(),
             clips: Mutex::default(),
             mappings: Mutex::default(),
         }
@@ -121,6 +125,11 @@ impl Rig {
 
     pub(super) fn humanoid(&self) -> Result<&Humanoid> {
         self.humanoid.get_or_init(|| Humanoid::of(&self.own)).as_ref().map_err(Error::clone)
+    }
+
+    pub(super) fn anatomy(&self) -> Result<&Anatomy> {
+        let fit = || Anatomy::of(self.model(), self.humanoid()?);
+        self.anatomy.get_or_init(fit).as_ref().map_err(Error::clone)
     }
 
     /// The node with a name or, failing that, with that humanoid role.

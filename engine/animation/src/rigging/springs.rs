@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, f32::consts::TAU};
 
 use glam::{Affine3A, Quat, Vec3};
 use riposte_assets::{Model, Pose};
-use riposte_world::{Bounds, Component, Entity, Error, TICK_SECONDS, World};
+use riposte_world::{Bounds, Component, Entity, Error, TICK_SECONDS, World, nearest_on_segment};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -108,11 +108,6 @@ fn far_end(model: &Model, node: usize) -> Vec3 {
     if moved.is_empty() { Vec3::ZERO } else { moved.center() * 2.0 }
 }
 
-fn nearest_on([from, to]: [Vec3; 2], point: Vec3) -> Vec3 {
-    let share = (point - from).dot(to - from) / from.distance_squared(to).max(1e-12);
-    from.lerp(to, share.clamp(0.0, 1.0))
-}
-
 /// What springs stay out of.
 struct Obstacles {
     bones: Vec<[Vec3; 2]>,
@@ -142,8 +137,8 @@ impl Swing {
         let (mut wanted, in_clip) =
             (taut(self.position + velocity * TICK_SECONDS), posed.transform_point3(self.end));
         for &bone in &obstacles.bones {
-            let least = spring.clearance.min(in_clip.distance(nearest_on(bone, in_clip)));
-            let nearest = nearest_on(bone, wanted);
+            let least = spring.clearance.min(in_clip.distance(nearest_on_segment(bone, in_clip)));
+            let nearest = nearest_on_segment(bone, wanted);
             wanted = nearest
                 + (wanted - nearest).normalize_or_zero() * wanted.distance(nearest).max(least);
         }
