@@ -8,12 +8,17 @@ use riposte_world::Entity;
 /// The type of damage that nothing has given another.
 pub(crate) const PHYSICAL: &str = "physical";
 
+/// The part that is no hurtbox's.
+pub(crate) const BODY: &str = "body";
+
 /// What has made a [`Blow`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Origin {
     /// A fighter's own swing, which stops with it and reels if it is parried.
     Swing,
-    /// Something thrown, a blast or a trap.
+    /// The projectile that is its weapon, which goes on or stops by the outcome.
+    Projectile,
+    /// A blast, a trap or a script.
     Afar,
     /// An effect that is already on the target, so that nothing dodges it.
     Within,
@@ -33,6 +38,8 @@ pub struct Blow {
     pub cause: Arc<str>,
     /// The type of its damage, such as `fire`, by which resistances go.
     pub kind: Arc<str>,
+    /// The `part` of the target's hurtbox that it meets, or `body`.
+    pub part: Arc<str>,
     /// Where it meets the target.
     pub point: Vec3,
     /// The way that it travels, of length 1. With no length, a guard meets it on any side.
@@ -66,6 +73,7 @@ impl Blow {
             weapon: None,
             cause: "strike".into(),
             kind: PHYSICAL.into(),
+            part: BODY.into(),
             point: Vec3::ZERO,
             direction: Vec3::ZERO,
             damage,

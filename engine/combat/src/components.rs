@@ -5,8 +5,8 @@ use riposte_world::Component;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Gives an entity health and stamina, and the actions that its animator's graph has states for. Blades
-/// meet its `character`'s capsule, or else one 1.8 m high. Only the `combat` module changes its health.
+/// Gives an entity health and stamina, and the actions that its animator's graph has states for. Blows
+/// meet each `hurtbox` below it, and its `character`'s capsule or else one 1.8 m high. Only the `combat` module changes its health.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Fighter {
@@ -47,6 +47,16 @@ pub struct Fighter {
     /// How much speed it gains or loses in a second. 0 for the balance's.
     #[schemars(range(min = 0.0))]
     pub acceleration: f32,
+    /// Whether blows meet its capsule. Turn it off if its hurtboxes cover it.
+    pub capsule_takes_blows: bool,
+    /// Whether it can be the victim of a paired action, such as a backstab.
+    pub can_be_seized: bool,
+    /// The deepest fall that does not hurt it, in metres.
+    #[schemars(range(min = 0.0))]
+    pub safe_fall: f32,
+    /// The fall that takes all of its health, in metres. With 0, no fall hurts.
+    #[schemars(range(min = 0.0))]
+    pub deadly_fall: f32,
 }
 
 impl Component for Fighter {
@@ -69,6 +79,10 @@ impl Default for Fighter {
             sprint_speed: 4.5,
             turn_speed: 0.0,
             acceleration: 0.0,
+            capsule_takes_blows: true,
+            can_be_seized: true,
+            safe_fall: 4.0,
+            deadly_fall: 0.0,
         }
     }
 }
@@ -81,7 +95,7 @@ pub enum Hand {
     /// Attacks use it.
     #[default]
     Right,
-    /// It only weighs.
+    /// Only actions with `left_hand` use it.
     Left,
 }
 
@@ -91,7 +105,7 @@ pub enum Hand {
 pub struct Weapon {
     /// Its name in `assets/weapons.csv`. Empty for none.
     pub kind: Arc<str>,
-    /// Attacks use the first that is in the `right` hand. Any other only weighs.
+    /// Attacks use the first that is in the `right` hand. Actions with `left_hand` use the first in the `left`.
     pub hand: Hand,
 }
 

@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use riposte_world::{Entity, Result, fail};
 
 use crate::{
-    Blow, CombatEvent, Gate, Happening, Outcome, Stat, balance::Kind, blow::Origin, ticks,
+    Blow, CombatEvent, Gate, Happening, Outcome, Stat, balance::Kind, blow::Origin, fighting::LIMP,
+    ticks,
 };
 
 /// The share of a type of damage that gets past some resistances.
@@ -39,7 +40,9 @@ impl Blow {
 impl Gate<'_> {
     /// Throws it into a reaction such as `stagger` or `reel`, whatever its poise. The dead stay down.
     pub fn stagger(&mut self, reaction: &str, cause: &str, by: Option<Entity>) -> Result<()> {
-        if self.balance.action(reaction)?.kind != Kind::Reaction || reaction == "death" {
+        if self.balance.action(reaction)?.kind != Kind::Reaction
+            || ["death", LIMP].contains(&reaction)
+        {
             fail!("`{reaction}` is no reaction to stagger into");
         }
         self.throw_into(reaction, cause, by);
@@ -47,7 +50,7 @@ impl Gate<'_> {
     }
 
     fn throw_into(&mut self, reaction: &str, cause: &str, by: Option<Entity>) {
-        if self.state.is_alive() {
+        if self.state.is_alive() && !self.is_limp() {
             self.send(Happening::Staggered.of(&reaction.into()).because(cause).with(by));
             self.react(reaction, cause);
         }
@@ -81,6 +84,10 @@ impl Gate<'_> {
     /// Returns the health that it loses.
     fn take(&mut self, blow: &mut Blow) -> f64 {
         if blow.damage > 0.0 {
+            if let Some((_, hurtbox)) = self.arms.hurtboxes.iter().find(|it| it.1.part == blow.part)
+            {
+                blow.change_damage(blow.damage * hurtbox.damage, &hurtbox.part);
+            }
             blow.resist(&self.settings.resistances);
             blow.change_damage(blow.damage * (1.0 - self.settings.armour), "armour");
             blow.change_damage(blow.damage * self.modifier(Stat::DamageTaken), "damage_taken");
@@ -108,6 +115,11 @@ impl Gate<'_> {
         } else if blow.is_cancelled {
             blow.step_events().for_each(|event| self.send(event));
             return Outcome::Missed;
+        } else if blow.origin == Origin::Swing
+            && blow.by.is_some()
+            && blow.by == self.state.partner()
+        {
+            self.state.doing.iter_mut().for_each(|doing| doing.has_swung = true);
         } else if blow.origin != Origin::Within && self.stance().is_invulnerable() {
             self.send(blow.event(Happening::Dodged));
             return Outcome::Dodged;
@@ -134,7 +146,7 @@ impl Gate<'_> {
             return Outcome::Blocked(lost);
         }
         let lost = self.take(blow);
-        if blow.can_stagger && self.breaks_poise(lost) {
+        if blow.can_stagger && self.state.partner().is_none() && self.breaks_poise(lost) {
             self.state.motion.knockback = push;
             self.throw_into("stagger", "hit", blow.by);
         }

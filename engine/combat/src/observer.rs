@@ -41,7 +41,12 @@ impl Combat {
 impl Observer<'_> {
     fn perceive(&self, index: usize, (state, playback): Looks) -> Option<Percept> {
         let (&entity, fighter) = self.view.roster.entries.get_index(index)?;
-        let stance = Stance { balance: self.view.balance, state, playback };
+        let stance = Stance {
+            balance: self.view.balance,
+            state,
+            playback,
+            move_set: &fighter.arms.move_set,
+        };
         let maxima = [fighter.max_health, self.view.balance.max_stamina(fighter.max_stamina)];
         Some(stance.percept(&self.view.place_of(entity), maxima))
     }

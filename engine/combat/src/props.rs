@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use glam::{Quat, Vec3};
 use riposte_physics::{Filter, Probe};
-use riposte_world::{Component, Entity, World};
+use riposte_world::{Component, Entity, World, nearest_on_segment};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Blow, Gate, Happening, Outcome, blades::Trail};
 
-/// Lets blades and `combat.strike` hurt and break an entity. Blades meet its colliders and those below
+/// Lets blows hurt and break an entity. They meet its colliders and those below
 /// it. Nothing locks on to it, and brains pay it no heed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -35,6 +35,11 @@ impl Default for Breakable {
     }
 }
 
+/// The one that a solid is part of, unless that is broken.
+pub(crate) fn whole_prop_of(world: &World, solid: Entity) -> Option<Entity> {
+    world.lineage(solid).find(|&it| world.ecs.get::<&Breakable>(it).is_ok_and(|it| it.health > 0.0))
+}
+
 /// The whole props that a swept blade has met, oldest first, each with a point where it did.
 pub(crate) fn props_on(
     gate: &Gate,
@@ -48,8 +53,6 @@ pub(crate) fn props_on(
     }
     let mut filter = Filter::default();
     filter.ignore_characters = true;
-    let is_whole =
-        |entity: &Entity| world.ecs.get::<&Breakable>(*entity).is_ok_and(|it| it.health > 0.0);
     for pair in trail.windows(2) {
         // Thick enough to cover all the way between two poses.
         let (from, to) = (pair[0].1, pair[1].1);
@@ -58,7 +61,7 @@ pub(crate) fn props_on(
         let along = Quat::from_rotation_arc(Vec3::Y, (tip - hilt).normalize_or(Vec3::Y));
         let probe = Probe::Capsule(girth, hilt.distance(tip) + 2.0 * girth, along);
         for solid in gate.view.physics().overlap(probe, hilt.midpoint(tip), filter) {
-            if let Some(prop) = world.lineage(solid).find(is_whole)
+            if let Some(prop) = whole_prop_of(world, solid)
                 && !struck.contains(&prop)
                 && met.iter().all(|it| it.0 != prop)
                 && world.lineage(prop).all(|it| it != gate.entity)
@@ -80,7 +83,7 @@ fn first_touch(
     solid: Entity,
     mut filter: Filter,
 ) -> Option<Vec3> {
-    let near = crate::blades::nearest_on(blade, gate.view.position(solid));
+    let near = nearest_on_segment(blade, gate.view.position(solid));
     let from = gate.position() + crate::view::CHEST;
     (filter.ignore, filter.ignore_debris) = (Some(gate.entity), true);
     match gate.view.physics().cast_ray(from, near - from, from.distance(near), filter) {

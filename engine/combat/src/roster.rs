@@ -8,7 +8,9 @@ use riposte_animation::Playback;
 use riposte_world::{ChangeCursor, Children, Entity, World, hecs::Or};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Fighter, Hand, Weapon, WeaponSheet, fighting::FighterState};
+use crate::{
+    Climber, Fighter, Hand, Hurtbox, Launcher, Weapon, WeaponSheet, fighting::FighterState,
+};
 
 /// What others read of a [`FighterState`], as of the last time that its gate closed.
 #[derive(Clone, Copy)]
@@ -17,8 +19,10 @@ pub(crate) struct Summary {
     pub(crate) stamina: f64,
     /// Where it was before this tick.
     pub(crate) was_at: Vec3,
-    /// Whether it is in a swing, or has an effect on it.
+    /// Whether it is in a swing, or has an effect on it or a hard landing behind it.
     pub(crate) may_make_blows: bool,
+    /// The other one in its paired action.
+    pub(crate) partner: Option<Entity>,
 }
 
 /// A weapon that a fighter attacks with.
@@ -31,30 +35,45 @@ pub(crate) struct Wielded {
     pub(crate) row: usize,
 }
 
-/// The weapons below a fighter.
+/// What a fighter has on and below it.
 #[derive(Clone, Default)]
 pub(crate) struct Arms {
     /// The first in its right hand.
     pub(crate) wielded: Option<Wielded>,
-    /// Of them all, in kilograms.
+    /// That one's.
+    pub(crate) move_set: String,
+    /// The first in its left.
+    pub(crate) off_hand: Option<Wielded>,
+    /// Of all its weapons, in kilograms.
     pub(crate) weight: f64,
+    pub(crate) hurtboxes: Vec<(Entity, Hurtbox)>,
+    pub(crate) launchers: Vec<(Entity, Launcher)>,
+    pub(crate) climber: Option<Climber>,
 }
 
 impl Arms {
     pub(crate) fn of(world: &World, sheet: &WeaponSheet, fighter: Entity) -> Self {
-        let (mut arms, mut below, mut next) = (Self::default(), world.children(fighter), 0);
+        let (mut arms, mut below, mut next) = (Self::default(), vec![fighter], 0);
+        arms.climber = world.ecs.get::<&Climber>(fighter).ok().map(|it| *it);
         while let Some(&entity) = below.get(next) {
             below.extend(world.children(entity));
             next += 1;
-            if let Ok(weapon) = world.ecs.get::<&Weapon>(entity)
+            arms.hurtboxes
+                .extend(world.ecs.get::<&Hurtbox>(entity).map(|it| (entity, (*it).clone())));
+            arms.launchers
+                .extend(world.ecs.get::<&Launcher>(entity).map(|it| (entity, (*it).clone())));
+            if entity != fighter
+                && let Ok(weapon) = world.ecs.get::<&Weapon>(entity)
                 && let Some(row) = sheet.row_of(&weapon.kind)
             {
                 arms.weight += sheet.row(row).weight;
-                if weapon.hand == Hand::Right && arms.wielded.is_none() {
-                    arms.wielded = Some(Wielded { entity, kind: weapon.kind.clone(), row });
-                }
+                let hand =
+                    if weapon.hand == Hand::Right { &mut arms.wielded } else { &mut arms.off_hand };
+                hand.get_or_insert_with(|| Wielded { entity, kind: weapon.kind.clone(), row });
             }
         }
+        arms.move_set =
+            arms.wielded.as_ref().map(|it| sheet.row(it.row).move_set()).unwrap_or_default();
         arms
     }
 }
@@ -66,6 +85,7 @@ pub(crate) struct RosterEntry {
     pub(crate) max_health: f64,
     /// As its component has it.
     pub(crate) max_stamina: f64,
+    pub(crate) capsule_takes_blows: bool,
     pub(crate) summary: Summary,
     pub(crate) arms: Arms,
 }
@@ -96,7 +116,8 @@ impl Roster {
 
     /// Gives each new fighter a state, takes that from each former one, and follows their weapons.
     pub(crate) fn follow(&mut self, world: &mut World, sheet: &WeaponSheet) {
-        type Sources<'a> = (&'a Fighter, &'a Weapon, &'a Children);
+        type Sources<'a> =
+            (&'a Fighter, &'a Weapon, &'a Children, &'a Hurtbox, &'a Launcher, &'a Climber);
         let Some(changed) = world.ecs.changed_in_any_order::<Sources>(&mut self.cursor) else {
             self.entries.clear();
             for entity in world.in_order::<Or<&Fighter, &FighterState>>() {
@@ -125,17 +146,18 @@ impl Roster {
             }
             return;
         };
-        let (team, max_health, max_stamina) =
-            (settings.team.clone(), settings.max_health, settings.max_stamina);
+        let Fighter { max_health, max_stamina, capsule_takes_blows, .. } = *settings;
+        let team = settings.team.clone();
         let summary = state.map_or_else(|| FighterState::new().summary(), FighterState::summary);
         if state.is_none() {
             world.insert(entity, FighterState::new());
         }
         let (age, arms) = (world.age(entity), Arms::of(world, sheet, entity));
         let is_early = self.entries.last().is_some_and(|(_, last)| last.age > age);
-        let old = self
-            .entries
-            .insert(entity, RosterEntry { age, team, max_health, max_stamina, summary, arms });
+        let old = self.entries.insert(
+            entity,
+            RosterEntry { age, team, max_health, max_stamina, capsule_takes_blows, summary, arms },
+        );
         self.is_shuffled |= is_early && old.is_none();
     }
 }

@@ -5,12 +5,16 @@ use riposte_physics::Physics;
 use riposte_world::{ChangeCursor, Entity, Error, Result, System, World, hecs::Or};
 
 use crate::{
-    Balance, CombatView, Fighter, Gate, Needs, SavedFighter, Status, Weapon, WeaponSheet,
+    Balance, CombatView, Fighter, Gate, Hazard, Needs, Projectile, SavedFighter, Shot, Shove,
+    Status, Weapon, WeaponSheet,
     commands::Commands,
     fighting::{FighterParts, FighterState, hash_text},
     roster::{Arms, Roster},
     view::LazyGrid,
+    weapons::plain,
 };
+
+type Arming<'a> = Or<&'a Weapon, Or<&'a Projectile, &'a Hazard>>;
 
 #[derive(Clone)]
 pub(crate) struct Rules {
@@ -19,9 +23,45 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    fn check_weapon(&self, kind: &str) -> Result<()> {
-        let effect = self.sheet.get(kind)?.extra.get("inflicts").filter(|it| !it.is_empty());
-        effect.map(|name| self.balance.effect(name)).transpose().map(drop)
+    fn check_effect(&self, name: &str) -> Result<()> {
+        if name.is_empty() { Ok(()) } else { self.balance.effect(name).map(drop) }
+    }
+
+    /// The names that an entity's weapon, projectile and hazard give.
+    fn check(&self, world: &World, entity: Entity) -> Result<()> {
+        if let Ok(weapon) = world.ecs.get::<&Weapon>(entity)
+            && !weapon.kind.is_empty()
+        {
+            self.check_effect(
+                self.sheet.get(&weapon.kind)?.extra.get("inflicts").map_or("", |it| it),
+            )?;
+        }
+        world
+            .ecs
+            .get::<&Projectile>(entity)
+            .map_or(Ok(()), |it| self.check_effect(&it.inflicts))?;
+        world.ecs.get::<&Hazard>(entity).map_or(Ok(()), |it| self.check_effect(&it.inflicts))
+    }
+
+    /// What the balance's actions name in the weapon sheet, and that lacks.
+    fn missing_weapons(&self) -> Vec<Error> {
+        let mut missing = Vec::new();
+        for action in self.balance.actions.values() {
+            let blame = |field: &str, error: Error| {
+                Error::new(format!("actions.{}.{field}: {error}", action.name))
+                    .in_file(Balance::FILE)
+            };
+            if !action.weapon.is_empty() {
+                missing.extend(self.sheet.get(&action.weapon).err().map(|it| blame("weapon", it)));
+            }
+            let set = plain(&action.move_set);
+            if !set.is_empty() && self.sheet.all().all(|weapon| weapon.move_set() != set) {
+                let cause =
+                    format!("no weapon of {} is in `{}`", WeaponSheet::FILE, action.move_set);
+                missing.push(blame("move_set", Error::new(cause)));
+            }
+        }
+        missing
     }
 }
 
@@ -42,10 +82,13 @@ pub struct Combat {
     pub(crate) grid: LazyGrid,
     /// One for each task of a phase. They are empty between phases.
     pub(crate) commands: Vec<Commands>,
-    /// The weapons that [`sync`](Self::sync) has checked.
+    /// The weapons, projectiles and hazards that [`sync`](Self::sync) has checked.
     checked: ChangeCursor,
     /// The first event that this tick's animation can have sent.
     pub(crate) first_event: usize,
+    /// Until they are taken.
+    pub(crate) shots: Vec<Shot>,
+    pub(crate) shoves: Vec<Shove>,
     problems: Vec<Error>,
     reported: HashSet<String>,
 }
@@ -69,7 +112,9 @@ impl Combat {
             balance = Arc::new(balance.with_action(name, fields)?);
         }
         let sheet = assets.data(WeaponSheet::FILE)?.unwrap_or_default();
-        self.rules = Some(Rules { balance, sheet });
+        let rules = Rules { balance, sheet };
+        rules.missing_weapons().into_iter().for_each(|error| self.report(error));
+        self.rules = Some(rules);
         // Both depend on the sheet.
         (self.roster, self.checked) = Default::default();
         Ok(())
@@ -98,6 +143,15 @@ impl Combat {
         if let Some(rules) = &self.rules {
             self.roster.follow(world, &rules.sheet);
         }
+    }
+
+    /// None until there are rules. The roster must be up to date.
+    pub(crate) fn view<'a>(
+        &'a self,
+        world: &'a World,
+        physics: &'a Physics,
+    ) -> Option<CombatView<'a>> {
+        Some(CombatView::new(world, physics, self.rules.as_ref()?, &self.roster, &self.grid, 1))
     }
 
     /// The project's weapons.
@@ -135,7 +189,7 @@ impl Combat {
     pub fn sync(&mut self, world: &mut World, assets: &Assets) {
         self.follow_files(assets);
         if self.rules.is_none() {
-            type Armed<'a> = Or<&'a Fighter, &'a Weapon>;
+            type Armed<'a> = Or<&'a Fighter, Arming<'a>>;
             if world.ecs.query_mut::<()>().with::<Armed>().into_iter().next().is_none() {
                 return;
             }
@@ -144,13 +198,9 @@ impl Combat {
             }
         }
         self.follow_fighters(world);
-        let changed = world.ecs.changed::<&Weapon>(&mut self.checked);
-        for entity in changed.unwrap_or_else(|| world.in_order::<&Weapon>()) {
-            if let Ok(weapon) = world.ecs.get::<&Weapon>(entity)
-                && !weapon.kind.is_empty()
-                && let Some(Err(error)) =
-                    self.rules.as_ref().map(|it| it.check_weapon(&weapon.kind))
-            {
+        let changed = world.ecs.changed::<Arming>(&mut self.checked);
+        for entity in changed.unwrap_or_else(|| world.in_order::<Arming>()) {
+            if let Some(Err(error)) = self.rules.as_ref().map(|rules| rules.check(world, entity)) {
                 self.report(world.blame(entity, error));
             }
         }
@@ -176,6 +226,20 @@ impl Combat {
     /// What a fighter is locked on to.
     pub fn target(world: &World, entity: Entity) -> Option<Entity> {
         world.ecs.get::<&FighterState>(entity).ok()?.lock
+    }
+
+    /// Whether a fighter is in an action that `aims`.
+    pub fn is_aiming(world: &World, entity: Entity) -> bool {
+        let aims = |state: &FighterState| state.doing.as_ref().is_some_and(|it| it.action.aims);
+        world.ecs.get::<&FighterState>(entity).is_ok_and(|state| aims(&state))
+    }
+
+    /// Whether a fighter is dead, and no paired action holds it up.
+    pub fn has_fallen(world: &World, entity: Entity) -> bool {
+        world
+            .ecs
+            .get::<&FighterState>(entity)
+            .is_ok_and(|it| !it.is_alive() && it.partner().is_none())
     }
 }
 
@@ -206,6 +270,6 @@ impl System for Combat {
     }
 
     fn reset(&mut self) {
-        (self.roster, self.grid, self.checked) = Default::default();
+        (self.roster, self.grid, self.checked, self.shoves) = Default::default();
     }
 }

@@ -91,6 +91,14 @@ impl<'a> CombatView<'a> {
             && (theirs.team.is_empty() || theirs.team != own.team)
     }
 
+    /// Whether a blow from someone, or from no one, may land on another fighter.
+    pub(crate) fn is_fair_game(&self, by: Option<Entity>, other: Entity) -> bool {
+        match by.filter(|&by| self.roster.get(by).is_some()) {
+            Some(by) if !self.balance.fighting.friendly_fire => self.is_hostile(by, other),
+            _ => by != Some(other) && self.is_alive(other),
+        }
+    }
+
     /// Whether no wall, door or large body stands between two fighters.
     pub fn sees(&self, fighter: Entity, other: Entity) -> bool {
         let (from, mut filter) = (self.position(fighter) + CHEST, Filter::default());

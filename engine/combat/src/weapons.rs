@@ -51,7 +51,7 @@ pub struct WeaponKind {
 pub struct WeaponSheet(IndexMap<String, WeaponKind, FxBuildHasher>);
 
 /// What stays of a name whatever its letter case and spacing.
-fn plain(name: &str) -> String {
+pub(crate) fn plain(name: &str) -> String {
     name.split(|it: char| it.is_whitespace() || it == '_' || it == '-')
         .filter(|it| !it.is_empty())
         .collect::<Vec<_>>()
@@ -177,6 +177,13 @@ fn header(text: &str) -> Result<(u8, usize, Vec<String>)> {
         Some((column, _)) => format!("the header has the column `{column}` twice"),
     };
     Err(Error::new(problem).at_line(line))
+}
+
+impl WeaponKind {
+    /// Its `move_set` column or else its name, whatever the letter case and spacing.
+    pub(crate) fn move_set(&self) -> String {
+        plain(self.extra.get("move_set").filter(|it| !it.is_empty()).unwrap_or(&self.name))
+    }
 }
 
 impl DataFile for WeaponSheet {

@@ -1,5 +1,6 @@
 //! The numbers of combat. `defaults.toml` says what each means.
 
+mod links;
 mod overlay;
 mod yields;
 
@@ -88,6 +89,8 @@ pub(crate) struct Fighting {
     pub(crate) lock_off_range: f32,
     pub(crate) acceleration: f32,
     pub(crate) turn_speed: f32,
+    pub(crate) pair_range: f32,
+    pub(crate) back_arc: f32,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -108,12 +111,18 @@ pub(crate) enum Kind {
     Roll,
     Parry,
     Reaction,
+    Traversal,
     Custom,
 }
 
 impl Kind {
     pub(crate) fn is_held(self) -> bool {
         matches!(self, Self::Hold | Self::Guard)
+    }
+
+    /// Whether only the rules start and end it.
+    pub(crate) fn is_imposed(self) -> bool {
+        matches!(self, Self::Reaction | Self::Traversal)
     }
 }
 
@@ -122,32 +131,51 @@ pub(crate) struct Action {
     pub(crate) name: Arc<str>,
     pub(crate) kind: Kind,
     pub(crate) state: String,
-    cost: f64,
+    pub(crate) cost: f64,
     pub(crate) cooldown: f64,
     pub(crate) timeout: f64,
     pub(crate) longest: f64,
     pub(crate) fade: f32,
     pub(crate) speed: f32,
+    pub(crate) walk: f32,
+    pub(crate) turn: f32,
+    pub(crate) warp: f32,
+    pub(crate) gap: f32,
+    pub(crate) aims: bool,
+    pub(crate) charge_time: f64,
+    pub(crate) charge_damage: f64,
+    pub(crate) charge_speed: f64,
     pub(crate) damage: f64,
     pub(crate) guard_cost: f64,
     pub(crate) knockback: f64,
     pub(crate) r#type: Arc<str>,
     pub(crate) inflicts: Arc<str>,
     pub(crate) joint: String,
+    pub(crate) weapon: String,
+    pub(crate) left_hand: bool,
     pub(crate) can_be_blocked: bool,
     pub(crate) can_be_parried: bool,
     pub(crate) next: String,
     pub(crate) while_sprinting: String,
     pub(crate) after_parry: String,
+    pub(crate) paired: String,
+    pub(crate) victim: String,
+    pub(crate) from_behind: bool,
+    replaces: String,
+    pub(crate) move_set: String,
+    /// For each move set that has one, the action that stands in for it.
+    #[serde(skip)]
+    stand_ins: Vec<(String, Arc<str>)>,
 }
 
 impl Action {
     /// The actions that it can lead to, by the fields that name them.
-    pub(crate) fn followers(&self) -> [(&'static str, &str); 3] {
+    pub(crate) fn followers(&self) -> [(&'static str, &str); 4] {
         [
             ("next", &self.next),
             ("while_sprinting", &self.while_sprinting),
             ("after_parry", &self.after_parry),
+            ("paired", &self.paired),
         ]
     }
 
@@ -211,6 +239,12 @@ impl Balance {
             let known = Vec::from_iter(self.effects.keys().map(|it| &**it)).join(", ");
             Error::new(format!("there is no effect `{name}`; there are {known}"))
         })
+    }
+
+    /// An action, or what stands in for it in a move set.
+    pub(crate) fn in_move_set<'a>(&'a self, action: &'a Arc<Action>, set: &str) -> &'a Arc<Action> {
+        let stand_in = action.stand_ins.iter().find(|(known, _)| known == set);
+        stand_in.and_then(|(_, name)| self.actions.get(name)).unwrap_or(action)
     }
 
     pub(crate) fn action(&self, name: &str) -> Result<&Arc<Action>> {

@@ -100,8 +100,24 @@ fn lay_entries(whole: &mut Table, [list, usual]: [&str; 2], given: &Table) -> Re
         if list == "effects" && all.contains_key(&lower) { lower } else { name.clone() }
     };
     let given = &Table::from_iter(given.iter().map(|(name, fields)| (spell(name), fields.clone())));
-    for name in given.keys() {
-        all.entry(name).or_insert_with(|| whole[usual].clone());
+    // A stand-in copies what it replaces, so that must have been laid first.
+    let mut entries = Vec::from_iter(given);
+    entries.sort_by_key(|(_, fields)| fields.get("replaces").is_some());
+    for (name, fields) in entries {
+        let replaced = fields.get("replaces").and_then(|it| all.get(it.as_str()?)).cloned();
+        let own = all.entry(name).or_insert_with(|| {
+            let mut first = replaced.unwrap_or_else(|| whole[usual].clone());
+            if fields.get("replaces").is_some()
+                && let Some(state) = first.get_mut("state")
+            {
+                *state = "".into();
+            }
+            first
+        });
+        match (own, fields) {
+            (Value::Table(own), Value::Table(fields)) => lay_over(own, fields, &[list, name])?,
+            _ => return Err(Flaw::new(&[list, name], format!("must be a table, not {fields}"))),
+        }
     }
     if all.len() > MOST_ACTIONS || all.contains_key("sprint") {
         return Err(Flaw::new(
@@ -109,7 +125,6 @@ fn lay_entries(whole: &mut Table, [list, usual]: [&str; 2], given: &Table) -> Re
             format!("there can be {MOST_ACTIONS}, and none called `sprint`"),
         ));
     }
-    lay_over(&mut all, given, &[list])?;
     whole.insert(list.into(), all.into());
     Ok(())
 }
@@ -124,7 +139,10 @@ fn build(whole: Table) -> Result<Balance, Flaw> {
         if action.state.is_empty() {
             action.state.clone_from(name);
         }
-        if action.kind == Kind::Reaction && action.longest == 0.0 && name != "death" {
+        if action.kind == Kind::Reaction
+            && action.longest == 0.0
+            && !["death", "ragdoll_limp"].contains(&&**name)
+        {
             return Err(Flaw::new(
                 &["actions", name, "longest"],
                 "must be above 0, or the reaction would never end",
@@ -132,17 +150,9 @@ fn build(whole: Table) -> Result<Balance, Flaw> {
         }
         balance.actions.insert_sorted(action.name.clone(), Arc::new(action));
     }
-    for action in balance.actions.values() {
-        if !action.inflicts.is_empty() {
-            let blame = |error| Flaw::new(&["actions", &action.name, "inflicts"], error);
-            balance.effect(&action.inflicts).map_err(blame)?;
-        }
-        for (field, name) in action.followers().into_iter().filter(|(_, name)| !name.is_empty()) {
-            balance
-                .action(name)
-                .map_err(|error| Flaw::new(&["actions", &action.name, field], error))?;
-        }
-    }
+    balance
+        .link_actions()
+        .map_err(|(name, field, error)| Flaw::new(&["actions", &name, field], error))?;
     Ok(Balance { whole, ..balance })
 }
 

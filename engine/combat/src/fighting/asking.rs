@@ -42,6 +42,7 @@ impl Balance {
         match (self.actions.values().find(leads_here), action.kind) {
             (Some(leader), _) => fail!("`{name}` only follows from `{}`", leader.name),
             (_, Kind::Reaction) => fail!("`{name}` is a reaction, which only the rules start"),
+            (_, Kind::Traversal) => fail!("`{name}` is a traversal, which only climbing starts"),
             (_, kind) if kind.is_held() && !is_held => fail!("`{name}` is held, not done once"),
             (_, kind) if !kind.is_held() && is_held => fail!("`{name}` is done once, not held"),
             _ => Ok(()),
@@ -97,7 +98,23 @@ impl Gate<'_> {
     /// Whether an action would start at once, if it were asked for.
     pub fn can_start(&self, name: &str) -> Result<bool> {
         let action = self.balance.action(name)?;
-        Ok(self.stance().step_for(action).is_ok())
+        Ok(self.step_for(action, None).is_ok())
+    }
+
+    /// As the stance has it, but for what depends on there being a victim.
+    fn step_for(
+        &self,
+        asked: &Arc<Action>,
+        direction: Option<Vec3>,
+    ) -> Result<(Arc<Action>, bool), &'static str> {
+        let stance = self.stance();
+        let (action, is_combo) = stance.step_for(asked)?;
+        let has_victim = |it: &Action| self.other_for(it, self.aim(it, direction)).is_some();
+        if !action.victim.is_empty() && !has_victim(action) {
+            return Err("no victim");
+        }
+        let paired = stance.follower(&action.paired).filter(|it| !is_combo && has_victim(it));
+        Ok((paired.unwrap_or(action).clone(), is_combo))
     }
 
     fn offer(&mut self, request: Buffered) -> Answer {
@@ -123,23 +140,23 @@ impl Gate<'_> {
         asked: &Arc<Action>,
         direction: Option<Vec3>,
     ) -> Result<(), &'static str> {
-        let (action, is_combo) = self.stance().step_for(asked)?;
+        let (action, is_combo) = self.step_for(asked, direction)?;
         if is_combo {
             self.end_step("combo")
         } else {
             self.finish("cancelled")
         }
-        self.start(action.clone(), asked.clone(), direction);
+        self.start(action, asked.clone(), direction);
         Ok(())
     }
 
     /// Starts what has been waiting or is held, and ends what has been let go.
     pub(crate) fn follow_requests(&mut self) {
         let released = self.state.doing.as_ref().filter(|doing| {
-            doing.action.kind.is_held() && !self.state.held.contains(&doing.action.name)
+            doing.action.kind.is_held() && !self.state.held.contains(&doing.root.name)
         });
         if let Some(doing) = released {
-            let root = doing.root.clone();
+            let (root, charge) = (doing.root.clone(), doing.charge);
             let stance = self.stance();
             let next = stance
                 .follower(&doing.action.next)
@@ -148,6 +165,7 @@ impl Gate<'_> {
                 Some(next) => {
                     self.end_step("released");
                     self.start(next.clone(), root, None);
+                    self.state.doing.iter_mut().for_each(|doing| doing.charge = charge);
                 }
                 None => self.finish("released"),
             }

@@ -24,7 +24,7 @@ pub struct Gate<'a> {
     pub(super) needs: Option<&'a Needs>,
     pub(crate) state: &'a mut FighterState,
     pub(super) playback: Option<&'a mut Playback>,
-    pub(super) arms: &'a Arms,
+    pub(crate) arms: &'a Arms,
     pub(crate) balance: &'a Balance,
     pub(crate) view: &'a CombatView<'a>,
     pub(super) commands: &'a mut Commands,
@@ -85,7 +85,12 @@ impl<'a> Gate<'a> {
     }
 
     pub(crate) fn stance(&self) -> Stance<'_, 'a> {
-        Stance { balance: self.balance, state: self.state, playback: self.playback.as_deref() }
+        Stance {
+            balance: self.balance,
+            state: self.state,
+            playback: self.playback.as_deref(),
+            move_set: &self.arms.move_set,
+        }
     }
 
     pub(crate) fn weapon(&self) -> Option<(Entity, &'a WeaponKind)> {

@@ -47,8 +47,20 @@ impl Vitals {
 
 impl Doing {
     fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
-        let Self { action, root, has_begun, age, paid, direction, weapon, struck, has_swung } =
-            self;
+        let Self {
+            action,
+            root,
+            has_begun,
+            age,
+            paid,
+            direction,
+            weapon,
+            struck,
+            has_swung,
+            charge,
+            other,
+            warped,
+        } = self;
         hash_text(&action.name, hasher);
         hash_text(&root.name, hasher);
         hasher.write(&[*has_begun, *has_swung, weapon.is_some()].map(u8::from));
@@ -58,6 +70,11 @@ impl Doing {
         if let Some((entity, kind)) = weapon {
             hasher.write_u64(world.age(*entity));
             hash_text(kind, hasher);
+        }
+        if *charge > 0.0 || other.is_some() {
+            hasher.write_u64(charge.to_bits());
+            hasher.write_u64(other.map_or(0, |other| world.age(other)));
+            hasher.write_u32(warped.to_bits());
         }
         hasher.write_u32(struck.len() as u32);
         for &victim in struck {

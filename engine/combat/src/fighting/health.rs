@@ -1,7 +1,7 @@
 use riposte_world::{Entity, Result};
 
 use super::{FighterState, Gate, Vitals, amount};
-use crate::{Happening, Stat};
+use crate::{Happening, Stat, balance::Kind};
 
 impl Gate<'_> {
     /// Harms it as a trap or a fall would: past a guard, but not past armour or invulnerability.
@@ -34,7 +34,9 @@ impl Gate<'_> {
         (self.state.buffered, self.state.held) = Default::default();
         self.end_effects(|_, _| true);
         self.unlock("died");
-        self.react("death", "died");
+        if self.state.partner().is_none() || self.state.kind() != Some(Kind::Reaction) {
+            self.react("death", "died");
+        }
     }
 
     /// Gives the living health back, and returns how much.

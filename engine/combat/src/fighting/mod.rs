@@ -1,12 +1,17 @@
 //! One fighter: its state, and the gate through which alone that changes.
 
 mod asking;
+mod climbing;
 mod effects;
+mod falling;
 mod gate;
 mod hashing;
 mod health;
+mod ledges;
+mod locking;
 mod movement;
 mod needs;
+mod pairing;
 mod percept;
 mod playing;
 mod saving;
@@ -23,7 +28,9 @@ use glam::{Affine3A, Vec3};
 use riposte_world::{Entity, Error, Result};
 
 pub use asking::Answer;
+pub use climbing::Climber;
 pub use effects::EffectStatus;
+pub(crate) use falling::LIMP;
 pub(crate) use gate::FighterParts;
 pub use gate::Gate;
 pub(crate) use hashing::hash_text;
@@ -70,6 +77,12 @@ pub(crate) struct Doing {
     pub(crate) struck: Vec<Entity>,
     /// Whether any swing has begun.
     pub(crate) has_swung: bool,
+    /// From 0 to 1: its own or, after a hold, that one's.
+    pub(crate) charge: f64,
+    /// Whom it warps to, or is paired with.
+    other: Option<Entity>,
+    /// How far it has warped, in metres.
+    warped: f32,
 }
 
 /// An action that could not start yet.
@@ -123,7 +136,10 @@ impl FighterState {
             health: self.vitals.health,
             stamina: self.vitals.stamina,
             was_at: self.place_before.translation.into(),
-            may_make_blows: self.is_swinging() || !self.vitals.effects.is_empty(),
+            may_make_blows: self.is_swinging()
+                || !self.vitals.effects.is_empty()
+                || self.motion.fall_damage > 0.0,
+            partner: self.partner(),
         }
     }
 }

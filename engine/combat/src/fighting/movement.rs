@@ -1,26 +1,27 @@
-//! Walking, sprinting, facing, lock-on and being pushed.
+//! Walking, sprinting, facing and being pushed.
 
 use std::{hash::Hasher, sync::Arc};
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
-use riposte_world::{Entity, TICK_SECONDS, Transform};
+use riposte_world::{Entity, TICK_SECONDS, Transform, json::is_default};
 use serde::{Deserialize, Serialize};
 
-use super::{Gate, asking::SPRINT, hashing::hash_vector};
+use super::{Gate, asking::SPRINT, climbing::Climb, hashing::hash_vector};
 use crate::{
     Happening, Stat,
     balance::{Action, Kind},
-    grid::GridEntry,
 };
 
 /// The share of its remaining way that a knockback covers in a tick.
 const KNOCKBACK_RATE: f32 = 0.15;
+/// How fast it turns into a paired action or to a wall that it climbs, in degrees a second.
+const SNAPPING: f32 = 1200.0;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Motion {
     /// For this tick, at most 1 long.
-    wish: Vec3,
+    pub(super) wish: Vec3,
     /// Whether it has ever been steered here. Otherwise its script walks and turns it.
     is_steered: bool,
     pub(super) velocity: Vec3,
@@ -34,17 +35,38 @@ pub(crate) struct Motion {
     pub(super) sprint_cost: f64,
     /// A sprint that ran out of stamina must be let go before the next.
     is_winded: bool,
+    /// The point that it has been told to aim at, until its action is over.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) aim: Option<Vec3>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) climb: Option<Climb>,
+    /// How deep a fall its speed is worth, in metres.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) fallen: f32,
+    /// The share of its health that a landing is about to take.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) fall_damage: f32,
 }
 
 impl Motion {
     /// Whether physics could take its numbers, which may come from a file.
     pub(super) fn is_sound(&self) -> bool {
         let vectors = [self.wish, self.velocity, self.stride, self.knockback, Vec3::X * self.pace];
-        vectors.iter().all(|vector| vector.length() <= 1e7)
+        vectors.into_iter().chain(self.rare_vectors()).all(|vector| vector.length() <= 1e7)
+    }
+
+    /// Most fighters have none of these.
+    fn rare_vectors(&self) -> impl Iterator<Item = Vec3> {
+        let fall =
+            Some(Vec3::new(self.fallen, self.fall_damage, 0.0)).filter(|it| *it != Vec3::ZERO);
+        self.climb.into_iter().flat_map(Climb::vectors).chain(self.aim).chain(fall)
     }
 
     pub(super) fn hash(&self, hasher: &mut dyn Hasher) {
-        for vector in [self.wish, self.velocity, self.stride, self.knockback] {
+        for vector in [self.wish, self.velocity, self.stride, self.knockback]
+            .into_iter()
+            .chain(self.rare_vectors())
+        {
             hash_vector(vector, hasher);
         }
         hasher.write(&[self.is_steered, self.is_sprinting, self.is_winded].map(u8::from));
@@ -67,6 +89,11 @@ impl Gate<'_> {
     pub fn steer(&mut self, direction: Vec3) {
         let wish = Some(direction.with_y(0.0).clamp_length_max(1.0)).filter(|it| it.is_finite());
         (self.state.motion.wish, self.state.motion.is_steered) = (wish.unwrap_or_default(), true);
+    }
+
+    /// Has it face a point, and shoot at that. It lasts for this tick, and through any action under way.
+    pub fn aim_at(&mut self, point: Vec3) {
+        self.state.motion.aim = Some(point).filter(|point| point.length() <= 1e7);
     }
 
     /// Throws it into the air, in place of its walk. It keeps the level part of the velocity until it lands.
@@ -100,52 +127,13 @@ impl Gate<'_> {
     }
 
     /// Whether another is a fighter that has health.
-    fn is_living(&self, other: Entity) -> bool {
+    pub(super) fn is_living(&self, other: Entity) -> bool {
         other != self.entity && self.view.is_alive(other)
     }
 
     /// Whether no wall stands between the two.
     pub fn sees(&self, other: Entity) -> bool {
         self.view.sees(self.entity, other)
-    }
-
-    fn best_target(&self) -> Option<Entity> {
-        let (position, forward) = (self.position(), self.forward());
-        let rating = |other: &GridEntry| {
-            let way = (other.position - position).with_y(0.0);
-            let rating = way.length() * (2.0 - forward.dot(way.normalize_or_zero()));
-            self.is_hostile_to(other.entity).then_some(rating)
-        };
-        let range = self.balance.fighting.lock_on_range;
-        self.view.search(position, range, rating, |other| self.sees(other))
-    }
-
-    /// Locks on to a fighter or, given none, to the nearest foe in sight; what lies ahead counts as
-    /// nearer. Returns the target, if there is one in range.
-    pub fn lock_on(&mut self, wanted: Option<Entity>) -> Option<Entity> {
-        let in_range = |it: &Entity| {
-            self.state.is_alive()
-                && self.is_living(*it)
-                && self.way_to(*it).length() <= self.balance.fighting.lock_on_range
-        };
-        let target = wanted.or_else(|| self.best_target()).filter(in_range)?;
-        if self.state.lock != Some(target) {
-            self.unlock("switched");
-            self.state.lock = Some(target);
-            self.send(Happening::LockedOn.event().with(target));
-        }
-        Some(target)
-    }
-
-    /// Lets go of its target.
-    pub fn lock_off(&mut self) {
-        self.unlock("released");
-    }
-
-    pub(super) fn unlock(&mut self, cause: &str) {
-        if let Some(target) = self.state.lock.take() {
-            self.send(Happening::LockedOff.event().with(target).because(cause));
-        }
     }
 
     /// Where an action goes, if anywhere but straight ahead. Blows also follow a lock, as they go.
@@ -155,7 +143,7 @@ impl Gate<'_> {
             .riposte
             .filter(|(_, it)| action.kind == Kind::Execution && self.is_living(*it));
         match action.kind {
-            Kind::Reaction | Kind::Guard | Kind::Hold => None,
+            Kind::Reaction | Kind::Traversal | Kind::Guard | Kind::Hold => None,
             Kind::Roll => asked.or(self.state.motion.wish.try_normalize()).or(Some(self.forward())),
             _ => opening.and_then(|(_, it)| self.way_to(it).try_normalize()).or(asked).or(self
                 .state
@@ -196,18 +184,33 @@ impl Gate<'_> {
 
     /// `target` is the way to what it is locked on to.
     fn turn(&mut self, target: Option<Vec3>) {
-        let motion = &self.state.motion;
-        let wanted = match &self.state.doing {
-            Some(doing) if doing.action.kind == Kind::Reaction || doing.has_swung => None,
-            Some(doing) if !doing.action.kind.is_held() => doing.direction.or(target),
+        let (motion, doing) = (&self.state.motion, self.state.doing.as_ref());
+        let aim = motion.aim.map(|point| (point - self.position()).with_y(0.0));
+        let held_to = motion.climb.map(Climb::inward).or(self
+            .state
+            .partner()
+            .and(doing)
+            .and_then(|it| it.direction));
+        let wanted = match doing {
+            _ if held_to.is_some() => held_to,
+            Some(doing) if doing.action.kind.is_imposed() => None,
+            Some(doing) if doing.has_swung && doing.action.walk == 0.0 => None,
+            _ if aim.is_some() => aim,
+            Some(doing) if !doing.action.kind.is_held() && doing.action.walk == 0.0 => {
+                let other = doing.other.filter(|&other| self.is_living(other));
+                other.map(|other| self.way_to(other)).or(doing.direction).or(target)
+            }
             _ => target.filter(|_| !motion.is_sprinting).or(Some(motion.wish)),
         };
         if let Some(wanted) = wanted.and_then(Vec3::try_normalize) {
             let most = if self.state.kind() == Some(Kind::Roll) {
                 f32::MAX
+            } else if held_to.is_some() {
+                SNAPPING.to_radians() * TICK_SECONDS
             } else {
                 own_or(self.settings.turn_speed, self.balance.fighting.turn_speed).to_radians()
                     * TICK_SECONDS
+                    * doing.map_or(1.0, |doing| doing.action.turn)
             };
             let forward = self.forward();
             let angle = libm::atan2f(forward.cross(wanted).y, forward.dot(wanted));
@@ -238,28 +241,42 @@ impl Gate<'_> {
             _ => {}
         }
         self.update_sprint();
+        self.follow_fall();
+        self.go_on_climbing();
         if self.state.hit_stop == 0 {
             self.turn(self.state.lock.and(locked).map(|it| it.1));
             self.walk();
         }
+        let aims = self.state.doing.as_ref().is_some_and(|doing| doing.action.aims);
+        if aims && let Some((point, playback)) = self.aim_point().zip(self.playback.as_mut()) {
+            playback.aim_at(point);
+        }
         self.state.motion.wish = Vec3::ZERO;
+        if self.state.doing.is_none() {
+            self.state.motion.aim = None;
+        }
     }
 
     fn walk(&mut self) {
-        let rules = &self.balance.fighting;
+        let (rules, warp) = (&self.balance.fighting, self.warp());
         let speed = (self.speed_factor().min(100.0) as f32)
-            * match self.state.kind() {
+            * match self.state.doing.as_ref().map(|doing| &doing.action) {
                 None if self.state.motion.is_sprinting => self.settings.sprint_speed,
                 None => self.settings.walk_speed,
-                Some(Kind::Guard) => self.settings.walk_speed * rules.guard_speed,
-                Some(_) => 0.0,
+                Some(action) if action.kind == Kind::Guard => {
+                    self.settings.walk_speed * own_or(action.walk, rules.guard_speed)
+                }
+                Some(action) => self.settings.walk_speed * action.walk,
             };
         // With no ground to push against, an action neither brakes nor lunges.
         let coasts = self.state.doing.is_some()
             && self.view.physics().is_grounded(self.entity) == Some(false);
         let lunges = !coasts || self.state.kind() == Some(Kind::Roll);
-        let travelling =
-            self.state.doing.as_ref().filter(|_| lunges && self.stance().in_window("travel"));
+        let travelling = self
+            .state
+            .doing
+            .as_ref()
+            .filter(|_| lunges && warp.is_none() && self.stance().in_window("travel"));
         let travel = travelling.map_or(Vec3::ZERO, |doing| self.forward() * doing.action.speed);
         let (real_pace, motion) = (
             self.view.physics().velocity(self.entity).with_y(0.0).length(),
@@ -277,7 +294,9 @@ impl Gate<'_> {
             motion.knockback * KNOCKBACK_RATE
         };
         motion.knockback -= push;
-        let offset = (motion.velocity + travel) * TICK_SECONDS + push;
+        let offset = (motion.velocity + travel) * TICK_SECONDS
+            + push
+            + warp.filter(|_| lunges).unwrap_or_default();
         // The legs follow what really happens, so they slow down against a wall.
         motion.pace +=
             (real_pace.min(motion.velocity.length()) - motion.pace) * 12.0 * TICK_SECONDS;

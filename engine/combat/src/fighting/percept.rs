@@ -11,7 +11,7 @@ const BASICS: [&str; 3] = ["attack", "guard", "roll"];
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Skill {
-    /// Any blow: a step of a combo, an execution, or a custom action that strikes with a joint.
+    /// Any blow: a step of a combo, an execution, or a custom action that strikes with a joint or the left hand.
     Attack,
     /// A guard.
     Guard,
@@ -27,11 +27,11 @@ impl Balance {
         let action = self.actions.get(action)?;
         match action.kind {
             Kind::Attack | Kind::Execution => Some(Skill::Attack),
-            Kind::Custom => (!action.joint.is_empty()).then_some(Skill::Attack),
+            Kind::Custom => (!action.joint.is_empty() || action.left_hand).then_some(Skill::Attack),
             Kind::Guard => Some(Skill::Guard),
             Kind::Roll => Some(Skill::Dodge),
             Kind::Parry => Some(Skill::Parry),
-            Kind::Hold | Kind::Reaction => None,
+            Kind::Hold | Kind::Reaction | Kind::Traversal => None,
         }
     }
 }

@@ -6,19 +6,19 @@ use glam::Vec3;
 use riposte_animation::Parameter;
 
 use super::{
-    Doing, Gate,
+    Doing, Gate, LIMP,
     asking::SPRINT,
     stance::{BASE, Stance},
 };
 use crate::{
-    Happening, Stat,
+    Happening, Stat, TICK,
     balance::{Action, Kind},
     ticks,
 };
 
-/// What is held, and a reaction, last beyond their clips.
+/// What is held or imposed lasts beyond its clip.
 fn is_finished(stance: &Stance) -> bool {
-    !stance.state.kind().is_some_and(|it| it.is_held() || it == Kind::Reaction)
+    !stance.state.kind().is_some_and(|it| it.is_held() || it.is_imposed())
         && stance.has_played_out()
 }
 
@@ -60,6 +60,9 @@ impl Gate<'_> {
         self.end_sprint(&action.name);
         let paid = if action.kind == Kind::Attack { 0.0 } else { self.charge(&action) };
         let direction = self.aim(&action, direction);
+        let other = self.other_for(&action, direction);
+        let direction = other.and_then(|it| self.way_to(it).try_normalize()).or(direction);
+        self.state.motion.aim.take_if(|_| action.kind == Kind::Roll || action.kind.is_imposed());
         self.state.riposte.take_if(|_| action.kind != Kind::Guard);
         self.state.doing = Some(Doing {
             action,
@@ -71,23 +74,32 @@ impl Gate<'_> {
             weapon: self.weapon_in_hand(),
             struck: Vec::new(),
             has_swung: false,
+            charge: 0.0,
+            other,
+            warped: 0.0,
         });
     }
 
     /// Starts a reaction, whatever is under way.
     pub(crate) fn react(&mut self, name: &str, cause: &str) {
         self.finish(cause);
-        self.balance
-            .actions
-            .get(name)
-            .into_iter()
-            .for_each(|action| self.start(action.clone(), action.clone(), None));
+        if let Some(root) = self.balance.actions.get(name) {
+            self.start(self.stance().own(root).clone(), root.clone(), None);
+        }
     }
 
     /// Ends an action that another of its chain follows at once.
     pub(super) fn end_step(&mut self, cause: &str) {
         let Some(Doing { action, has_begun, paid, .. }) = self.state.doing.take() else { return };
         self.withdraw(&action);
+        // A graph may have states of these names for scripts of its own, which `way_out` leaves alone.
+        if has_begun
+            && action.kind == Kind::Traversal
+            && let Some(rest) = self.playback.as_ref().and_then(|it| it.start_state(BASE).ok())
+        {
+            let rest = rest.to_owned();
+            self.request(&rest, action.fade.max(0.15), i32::MIN);
+        }
         if !has_begun && paid > 0.0 && action.kind != Kind::Parry {
             self.refund(paid, &action.name, cause);
         }
@@ -95,13 +107,11 @@ impl Gate<'_> {
     }
 
     pub(crate) fn finish(&mut self, cause: &str) {
-        let was_done = self
-            .state
-            .doing
-            .as_ref()
-            .filter(|doing| doing.has_begun || doing.action.kind == Kind::Parry);
+        let was_done = self.state.doing.as_ref().filter(|doing| {
+            doing.has_begun || matches!(doing.action.kind, Kind::Parry | Kind::Traversal)
+        });
         let cooldown = was_done
-            .map(|doing| (doing.root.name.clone(), ticks(doing.root.cooldown)))
+            .map(|doing| (doing.root.name.clone(), ticks(self.stance().own(&doing.root).cooldown)))
             .filter(|it| it.1 > 0);
         self.state.vitals.cooldowns.extend(cooldown);
         self.end_step(cause);
@@ -120,7 +130,7 @@ impl Gate<'_> {
         let waiting = self.state.doing.as_ref().map(|doing| doing.action.clone());
         if let Some(action) = &waiting {
             // A graph with a trigger of the action's name decides by its own transitions.
-            if action.kind != Kind::Reaction
+            if !action.kind.is_imposed()
                 && let Some(playback) = &mut self.playback
                 && playback.parameter(&action.name).ok() == Some(Parameter::Trigger)
             {
@@ -139,7 +149,8 @@ impl Gate<'_> {
         let playback = self.playback.as_deref()?;
         let (state, rest) = (playback.state(BASE).ok()?, playback.start_state(BASE).ok()?);
         let mut actions = (state != rest).then(|| self.balance.actions.values())?;
-        let old = actions.find(|it| it.plays_in(state) && !it.plays_in(rest))?;
+        let old = actions
+            .find(|it| it.kind != Kind::Traversal && it.plays_in(state) && !it.plays_in(rest))?;
         let may_lead_on = waiting.is_some_and(|it| self.stance().can_play(it))
             && playback.progress() < 1.0
             && !old.kind.is_held();
@@ -154,20 +165,24 @@ impl Gate<'_> {
             .as_ref()
             .is_some_and(|doing| !doing.has_begun && doing.action.state == state);
         if !is_awaited {
-            let unasked =
-                self.balance.actions.values().find(|it| {
-                    it.state == state && !it.kind.is_held() && it.kind != Kind::Reaction
-                });
+            let unasked = self
+                .balance
+                .actions
+                .values()
+                .find(|it| it.state == state && !it.kind.is_held() && !it.kind.is_imposed());
             let Some(action) =
-                unasked.filter(|_| self.state.kind() != Some(Kind::Reaction)).cloned()
+                unasked.filter(|_| !self.state.kind().is_some_and(Kind::is_imposed)).cloned()
             else {
                 return;
             };
             self.end_step("interrupted");
-            let objection = self
-                .stance()
-                .objection(&action, &action)
-                .and(if action.kind == Kind::Execution { Err("no opening") } else { Ok(()) });
+            let objection = self.stance().objection(&action, &action).and(
+                if action.kind == Kind::Execution || !action.victim.is_empty() {
+                    Err("no opening")
+                } else {
+                    Ok(())
+                },
+            );
             if let Err(reason) = objection {
                 return self.send(Happening::ActionRefused.of(&action.name).because(reason));
             }
@@ -184,11 +199,31 @@ impl Gate<'_> {
 
     pub(crate) fn end_what_is_over(&mut self) {
         self.state.doing.iter_mut().for_each(|doing| doing.age += 1);
+        self.build_charge();
         if self.state.buffered.is_some() && is_finished(&self.stance()) {
             self.retry_buffered();
         }
         if let Some(cause) = self.why_it_is_over() {
             self.finish(cause);
+            // The victim of a paired action has kept its clip until now.
+            if !self.state.is_alive() {
+                self.react("death", "died");
+            }
+        }
+    }
+
+    fn build_charge(&mut self) {
+        let Some(doing) = &mut self.state.doing else { return };
+        if doing.has_begun
+            && doing.action.kind.is_held()
+            && doing.action.charge_time > 0.0
+            && doing.charge < 1.0
+        {
+            doing.charge = (doing.charge + TICK / doing.action.charge_time + 1e-9).min(1.0);
+            if doing.charge == 1.0 {
+                let event = Happening::Charged.of(&doing.action.name);
+                self.send(event);
+            }
         }
     }
 
@@ -197,9 +232,17 @@ impl Gate<'_> {
         let stance = &self.stance();
         let held_weapon = self.arms.wielded.as_ref().map(|it| (it.entity, &it.kind));
         let is_past = |seconds: f64| seconds > 0.0 && *age >= ticks(seconds);
+        let is_paired = self.state.partner().is_some();
         Some(match action.kind {
+            _ if self.has_lost_partner() => "partner gone",
+            Kind::Reaction if is_paired && (stance.has_played_out() || is_past(action.longest)) => {
+                "finished"
+            }
             Kind::Reaction if is_past(action.longest) && self.state.is_alive() => "finished",
-            Kind::Reaction => return None,
+            Kind::Reaction if &*action.name == LIMP && !self.is_limp() => "finished",
+            Kind::Traversal if self.state.motion.climb.is_none() => "finished",
+            Kind::Traversal if is_past(action.longest) => "time limit",
+            Kind::Reaction | Kind::Traversal => return None,
             _ if !has_begun && is_past(action.timeout) => "timeout",
             _ if *has_begun && !stance.is_in_its_state() => "state left",
             _ if is_finished(stance) => "finished",

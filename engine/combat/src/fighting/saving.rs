@@ -67,6 +67,12 @@ struct SavedAction {
     direction: Option<Vec3>,
     struck: Vec<EntityId>,
     has_swung: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    charge: f64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    other: Option<EntityId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    warped: f32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -110,6 +116,9 @@ impl FighterState {
             direction: doing.direction,
             struck: doing.struck.iter().filter_map(|&victim| world.id(victim)).collect(),
             has_swung: doing.has_swung,
+            charge: doing.charge,
+            other: doing.other.and_then(|other| world.id(other)),
+            warped: doing.warped,
         });
         let buffered = self.buffered.as_ref().map(|request| SavedRequest {
             name: request.action.name.clone(),
@@ -208,6 +217,9 @@ impl Gate<'_> {
                 weapon: self.weapon_in_hand(),
                 struck,
                 has_swung: action.has_swung,
+                charge: action.charge.clamp(0.0, 1.0),
+                other: action.other.as_ref().and_then(|id| self.view.world().entity(id)),
+                warped: action.warped,
             });
         }
         self.state.buffered = saved.buffered.as_ref().and_then(|request| {

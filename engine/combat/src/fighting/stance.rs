@@ -20,6 +20,7 @@ pub(crate) struct Stance<'a, 'b> {
     pub(crate) balance: &'b Balance,
     pub(crate) state: &'a FighterState,
     pub(crate) playback: Option<&'a Playback>,
+    pub(crate) move_set: &'a str,
 }
 
 impl FighterState {
@@ -67,20 +68,29 @@ impl<'b> Stance<'_, 'b> {
     /// A roll is safe from the moment that it is paid for, unless the graph could never play it.
     pub(crate) fn is_invulnerable(&self) -> bool {
         self.in_window("invulnerable")
+            || self.state.partner().is_some()
             || self.state.doing.as_ref().is_some_and(|doing| {
                 doing.action.kind == Kind::Roll && !doing.has_begun && self.can_play(&doing.action)
             })
     }
 
+    /// An action as its weapon has it.
+    pub(super) fn own<'c>(&self, action: &'c Arc<Action>) -> &'c Arc<Action>
+    where
+        'b: 'c,
+    {
+        self.balance.in_move_set(action, self.move_set)
+    }
+
     pub(super) fn follower(&self, name: &str) -> Option<&'b Arc<Action>> {
-        self.balance.actions.get(name).filter(|it| self.can_play(it))
+        self.balance.actions.get(name).map(|it| self.own(it)).filter(|it| self.can_play(it))
     }
 
     pub(super) fn is_free_for(&self, asked: &Action) -> bool {
         self.state.doing.as_ref().is_none_or(|doing| match doing.action.kind {
             Kind::Guard => true,
             Kind::Hold => matches!(asked.kind, Kind::Roll | Kind::Parry),
-            Kind::Reaction => false,
+            Kind::Reaction | Kind::Traversal => false,
             Kind::Parry if self.state.riposte.is_some() && !asked.after_parry.is_empty() => true,
             _ => self.in_window("cancel") || self.has_played_out(),
         })
@@ -91,11 +101,16 @@ impl<'b> Stance<'_, 'b> {
         match () {
             () if !self.state.is_alive() => Err("dead"),
             () if self.state.vitals.cooldowns.contains_key(&root.name) => Err(COOLING),
-            () if self.state.vitals.stamina <= 0.0 && action.kind != Kind::Execution => {
+            () if self.state.vitals.stamina <= 0.0
+                && action.kind != Kind::Execution
+                && (action.kind != Kind::Traversal || action.cost > 0.0) =>
+            {
                 Err("no stamina")
             }
             // The others run their course with no state: a roll is refunded, and a parry times out.
-            () if !matches!(action.kind, Kind::Roll | Kind::Parry) && !self.can_play(action) => {
+            () if !matches!(action.kind, Kind::Roll | Kind::Parry | Kind::Traversal)
+                && !self.can_play(action) =>
+            {
                 Err("no state")
             }
             () => Ok(()),
@@ -117,10 +132,11 @@ impl<'b> Stance<'_, 'b> {
         let (action, is_combo) = match chain {
             Some(doing) => (self.follower(&doing.action.next).ok_or(BUSY)?, true),
             None => {
-                let riposte = self.state.riposte.and_then(|_| self.follower(&asked.after_parry));
+                let own = self.own(asked);
+                let riposte = self.state.riposte.and_then(|_| self.follower(&own.after_parry));
                 let is_sprinting = self.state.motion.is_sprinting;
-                let running = || is_sprinting.then(|| self.follower(&asked.while_sprinting))?;
-                (riposte.or_else(running).unwrap_or(asked), false)
+                let running = || is_sprinting.then(|| self.follower(&own.while_sprinting))?;
+                (riposte.or_else(running).unwrap_or(own), false)
             }
         };
         self.objection(action, asked).map(|()| (action, is_combo))

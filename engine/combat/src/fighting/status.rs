@@ -29,6 +29,8 @@ pub struct Status {
     pub thirst: f64,
     /// The action that is under way.
     pub action: Option<Arc<str>>,
+    /// How far that is charged, from 0 to 1.
+    pub charge: f64,
     /// The seconds left of each cooldown.
     pub cooldowns: BTreeMap<Arc<str>, f64>,
     /// The kind of the weapon in its right hand.
@@ -53,6 +55,10 @@ pub struct Status {
     pub is_invulnerable: bool,
     /// Whether it sprints.
     pub is_sprinting: bool,
+    /// Whether it is in an action that aims.
+    pub is_aiming: bool,
+    /// Whether it is on a ladder or a ledge.
+    pub is_climbing: bool,
     /// Whether it is in a safe zone.
     pub is_safe: bool,
     /// Whether an attack would be a riposte.
@@ -79,6 +85,7 @@ impl Gate<'_> {
             hunger: conditions.hunger,
             thirst: conditions.thirst,
             action: state.doing.as_ref().map(|doing| doing.action.name.clone()),
+            charge: state.doing.as_ref().map_or(0.0, |doing| doing.charge),
             cooldowns: state
                 .vitals
                 .cooldowns
@@ -100,6 +107,8 @@ impl Gate<'_> {
             is_parrying: self.stance().in_window("parry"),
             is_invulnerable: self.stance().is_invulnerable(),
             is_sprinting: state.motion.is_sprinting,
+            is_aiming: state.doing.as_ref().is_some_and(|doing| doing.action.aims),
+            is_climbing: self.is_climbing(),
             is_safe: self.is_safe(),
             can_riposte: state.riposte.is_some(),
             target: state.lock,

@@ -1,0 +1,65 @@
+//! Falls from a height, and going limp.
+
+use riposte_world::TICK_SECONDS;
+
+use super::Gate;
+use crate::{Blow, blow::Origin};
+
+pub(crate) const LIMP: &str = "ragdoll_limp";
+
+impl Gate<'_> {
+    /// Goes by its speed, so that a teleport from a height is no fall.
+    pub(super) fn follow_fall(&mut self) {
+        let (physics, settings) = (self.view.physics(), self.settings);
+        if settings.deadly_fall <= 0.0 {
+            return;
+        }
+        let (motion, gravity) =
+            (&mut self.state.motion, physics.gravity_on(self.entity).unwrap_or(0.0));
+        if physics.is_grounded(self.entity) == Some(false) {
+            let speed = physics.velocity(self.entity).y.min(0.0);
+            // It lands at some time within the next tick.
+            motion.fallen = speed * speed / (2.0 * gravity).max(1e-3) - speed * TICK_SECONDS;
+        } else {
+            let beyond = std::mem::take(&mut motion.fallen) - settings.safe_fall;
+            motion.fall_damage =
+                (beyond / (settings.deadly_fall - settings.safe_fall).max(1e-3)).clamp(0.0, 1e3);
+        }
+    }
+
+    pub(crate) fn suffer_fall(&mut self) -> Option<Blow> {
+        let share =
+            Some(std::mem::take(&mut self.state.motion.fall_damage)).filter(|it| *it > 0.0)?;
+        Some(Blow {
+            cause: "fall".into(),
+            kind: "fall".into(),
+            point: self.position(),
+            can_be_blocked: false,
+            can_be_parried: false,
+            origin: Origin::Within,
+            ..Blow::new(self.entity, (self.settings.max_health * f64::from(share)).min(1e7))
+        })
+    }
+
+    pub(crate) fn is_limp(&self) -> bool {
+        self.playback.as_ref().is_some_and(|playback| playback.is_limp())
+    }
+
+    /// Keeps the living from acting while their ragdoll is limp.
+    pub fn go_limp(&mut self) {
+        if self.state.is_alive()
+            && self.state.doing.as_ref().is_none_or(|it| &*it.root.name != LIMP)
+        {
+            self.react(LIMP, "limp");
+        }
+    }
+
+    /// Gets up, once its ragdoll has let go.
+    pub fn rise(&mut self, is_on_its_front: bool) {
+        let has_own = is_on_its_front && self.stance().follower("ragdoll_rise_front").is_some();
+        if self.state.is_alive() {
+            self.react(if has_own { "ragdoll_rise_front" } else { "ragdoll_rise" }, "rose");
+            self.drive_animator();
+        }
+    }
+}
