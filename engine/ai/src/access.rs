@@ -34,6 +34,11 @@ impl Ai {
         senses.target.zip(senses.view.target.map(|it| it.position))
     }
 
+    /// How sure a brain is of a foe, from 0 to 1, and the place that it has yet to look into.
+    pub fn suspicion(&self, entity: Entity) -> Result<(f32, Option<Vec3>)> {
+        self.mind(entity).map(|mind| (mind.senses.suspects(), mind.senses.suspicion.lead))
+    }
+
     /// Tells a brain where a fighter is or, with none, makes it forget its target.
     pub fn alert(
         &mut self,

@@ -88,6 +88,12 @@ impl Agent<'_, '_> {
         if let Some(direction) = orders.steer.take() {
             gate.steer(direction);
         }
+        // A lock does not reach as far as a bow does.
+        if let Some(target) =
+            senses.target.filter(|_| orders.faces_target == Some(true) && gate.has_launcher())
+        {
+            gate.aim_at(gate.view().chest_of(target));
+        }
         match orders.faces_target.take().map(|faces| senses.target.filter(|_| faces)) {
             Some(wanted) if wanted == gate.target() => {}
             Some(Some(target)) => drop(gate.lock_on(Some(target))),

@@ -30,6 +30,17 @@ pub struct Brain {
     /// For how many seconds it remembers where it last saw its target.
     #[schemars(range(min = 0.0, max = 100000.0))]
     pub memory: f32,
+    /// For how long it must see a foe at half its `sight` to be sure of it, in seconds. Nearer is quicker.
+    #[schemars(range(min = 0.0, max = 100000.0))]
+    pub notice_time: f32,
+    /// A factor on how far away it hears a noise.
+    #[schemars(range(min = 0.0, max = 100.0))]
+    pub hearing: f32,
+    /// Those of its team within this distance are told of a target that it finds, in metres.
+    #[schemars(range(min = 0.0, max = 1000.0))]
+    pub shout: f32,
+    /// What its tree's `patrol` walks: that entity's children in order or, with none, the entity itself.
+    pub path: Option<EntityId>,
     /// How near a target is in range, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub reach: f32,
@@ -52,6 +63,10 @@ impl Default for Brain {
             sight: 12.0,
             field_of_view: 140.0,
             memory: 8.0,
+            notice_time: 0.0,
+            hearing: 1.0,
+            shout: 0.0,
+            path: None,
             reach: 1.9,
             jumps: true,
             climbs: true,

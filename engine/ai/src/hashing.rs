@@ -74,6 +74,11 @@ impl Mind {
         for name in &self.held {
             hash_text(name, hasher);
         }
+        let counts =
+            [self.patrol.leg, self.patrol.stood, self.turn.waited, self.turn.is_held.into()];
+        if counts != [0; 4] {
+            counts.into_iter().for_each(|count| hasher.write_u32(count));
+        }
         self.senses.hash(world, hasher);
         self.walker.hash(hasher);
         self.run.hash(hasher);

@@ -8,8 +8,8 @@ use riposte_world::{Entity, EntityId, Events};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Brain, READINGS, brain::Thinker, policy::Pilot, readings::Key, senses::Senses, ticks,
-    tree::Run, walking::Walker,
+    Brain, READINGS, brain::Thinker, patrols::Patrol, policy::Pilot, readings::Key, senses::Senses,
+    ticks, tree::Run, turns::Turn, walking::Walker,
 };
 
 /// An entry of a blackboard.
@@ -53,6 +53,8 @@ pub(crate) struct Mind {
     pub(crate) random: fastrand::Rng,
     pub(crate) senses: Senses,
     pub(crate) walker: Walker,
+    pub(crate) patrol: Patrol,
+    pub(crate) turn: Turn,
     pub(crate) run: Run,
     pub(crate) pilot: Pilot,
     pub(crate) orders: Orders,
@@ -71,6 +73,8 @@ impl Mind {
             random: fastrand::Rng::with_seed(seed),
             senses: Senses::default(),
             walker: Walker::default(),
+            patrol: Patrol::default(),
+            turn: Turn::default(),
             run: Run::default(),
             pilot: Pilot::default(),
             orders: Orders::default(),

@@ -6,7 +6,10 @@ use glam::Vec3;
 use riposte_world::{Entity, EntityId, World, json::is_default};
 use serde::{Deserialize, Serialize};
 
-use crate::{Ai, AiContext, Note, brain::Thinker, mind::Mind, tree::Run};
+use crate::{
+    Ai, AiContext, Note, brain::Thinker, mind::Mind, patrols::Patrol, suspicion::Suspicion,
+    tree::Run, turns::Turn,
+};
 
 /// What a saved game holds of a brain. Its tree starts again from the root.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +28,14 @@ pub struct Memory {
     /// What it has its fighter hold, and so must let go of.
     #[serde(skip_serializing_if = "is_default")]
     held: Vec<Arc<str>>,
+    #[serde(skip_serializing_if = "is_default")]
+    suspicion: Suspicion,
+    #[serde(skip_serializing_if = "is_default")]
+    patrol: Patrol,
+    #[serde(skip_serializing_if = "is_default")]
+    has_turn: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    climbing: Option<Vec3>,
 }
 
 impl Memory {
@@ -53,7 +64,17 @@ impl Mind {
             }
         }
         let (random, held) = (self.random.get_seed(), self.held.clone());
-        Memory { blackboard, random, target, cooldowns, held }
+        Memory {
+            blackboard,
+            random,
+            target,
+            cooldowns,
+            held,
+            suspicion: senses.suspicion,
+            patrol: self.patrol,
+            has_turn: self.turn.is_held,
+            climbing: self.walker.climbing,
+        }
     }
 }
 
@@ -68,6 +89,13 @@ impl Ai {
             };
         }
         (mind.random, mind.held) = (fastrand::Rng::with_seed(memory.random), memory.held.clone());
+        (mind.patrol, mind.walker.climbing) = (memory.patrol, memory.climbing);
+        if memory.suspicion.numbers().iter().all(|number| number.abs() <= 1e7) {
+            mind.senses.suspicion = memory.suspicion;
+        }
+        if memory.has_turn {
+            mind.turn = Turn::held();
+        }
         if let Some(Thinker::Tree(tree)) = &mind.thinker {
             mind.run = Run::new(tree, &memory.cooldowns);
         }

@@ -10,6 +10,7 @@ use crate::{
     Brain,
     hashing::{hash_numbers, hash_percept},
     readings::{LONG_AGO, View},
+    suspicion::Suspicion,
 };
 
 /// In ticks.
@@ -43,6 +44,7 @@ pub(crate) struct Senses {
     pub(crate) target: Option<Entity>,
     /// In seconds.
     pub(crate) unseen_for: f32,
+    pub(crate) suspicion: Suspicion,
     /// The target in the latest ticks, the newest first, as far back as the reaction lags.
     history: VecDeque<Percept>,
     /// In ticks.
@@ -53,7 +55,15 @@ pub(crate) struct Senses {
 impl Default for Senses {
     fn default() -> Self {
         let view = View { since_blocked: LONG_AGO, since_hurt: LONG_AGO, ..View::default() };
-        Self { view, target: None, unseen_for: 0.0, history: VecDeque::new(), lag: 0, next_look: 0 }
+        Self {
+            view,
+            target: None,
+            unseen_for: 0.0,
+            suspicion: Suspicion::default(),
+            history: VecDeque::new(),
+            lag: 0,
+            next_look: 0,
+        }
     }
 }
 
@@ -154,7 +164,12 @@ impl Senses {
                 && fighters.sees(entity, target)
         });
         if seen.is_none() || self.view.foe().health <= 0.0 {
-            seen = self.find_foe(entity, brain, only, fighters).or(seen);
+            let found = self.find_foe(entity, brain, only, fighters);
+            let place = found.filter(|_| known.is_none()).map(|foe| fighters.position(foe));
+            let is_sure = self
+                .suspicion
+                .glimpse(place.map(|it| (it, it.distance(self.view.own.position))), brain);
+            seen = found.filter(|_| is_sure).or(seen);
         }
         self.set_target(entity, seen.or(known), events);
         self.view.target = self.view.target.or_else(|| fighters.remembered_percept(seen?));
@@ -193,6 +208,7 @@ impl Senses {
         if now.is_none() || self.unseen_for > brain.memory {
             self.set_target(entity, None, events);
         }
+        self.suspicion.update(self.target.is_some(), brain);
     }
 
     /// People follow a movement as it goes, and are late only in telling what it is.
@@ -212,8 +228,16 @@ impl Senses {
         (self.view.target, self.unseen_for) = (Some(perceived), 0.0);
     }
 
+    /// From 0 to 1, which it is while it has a target.
+    pub(crate) fn suspects(&self) -> f32 {
+        if self.target.is_some() { 1.0 } else { self.suspicion.level }
+    }
+
     pub(crate) fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
-        let Self { view, target, unseen_for, history, lag, next_look } = self;
+        let Self { view, target, unseen_for, suspicion, history, lag, next_look } = self;
+        if *suspicion != Suspicion::default() {
+            hash_numbers(suspicion.numbers(), hasher);
+        }
         hasher.write(&[target.is_some(), view.target.is_some(), view.sees].map(u8::from));
         hasher.write_u64(target.map_or(0, |target| world.age(target)));
         hash_numbers([view.reach, view.since_blocked, view.since_hurt, *unseen_for], hasher);

@@ -42,6 +42,8 @@ pub struct Ai {
     pub(crate) navigation: Navigation,
     /// As of the start of the tick.
     pub(crate) claims: Vec<Claim>,
+    /// In ticks.
+    pub(crate) since_steps: u32,
     cursor: ChangeCursor,
     problems: Vec<Error>,
 }
@@ -149,6 +151,7 @@ impl Ai {
 
     /// Has each brain take in the tick. None acts before all have, so none is a step ahead.
     pub fn sense(&mut self, context: &mut AiContext) {
+        self.problems.extend(crate::phases::follow_all(context));
         if self.minds.is_empty() {
             return;
         }
@@ -174,6 +177,8 @@ impl Ai {
                 events.append(more);
             }
         });
+        self.pass_on_sightings(context);
+        self.listen(context);
     }
 }
 

@@ -19,6 +19,7 @@ impl Ai {
         let with_lua = host.with(|ai, context| {
             ai.sync(context);
             ai.follow_ground(context);
+            ai.allot_turns();
             ai.think_without_lua(context)
         });
         for entity in with_lua {

@@ -13,6 +13,10 @@ fn yes() -> bool {
     true
 }
 
+fn one() -> f32 {
+    1.0
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Kind {
@@ -36,6 +40,10 @@ pub(super) enum Kind {
         spread: f32,
     },
     Inverter {},
+    TakeTurn {
+        #[serde(default = "one")]
+        at_once: f32,
+    },
     Subtree {
         file: Arc<str>,
     },
@@ -76,6 +84,28 @@ pub(super) enum Kind {
         #[serde(default)]
         sprint: bool,
     },
+    Patrol {
+        #[serde(default)]
+        wait: f32,
+        #[serde(default = "one")]
+        pace: f32,
+        #[serde(default)]
+        back_and_forth: bool,
+    },
+    Suspects {
+        at_least: f32,
+    },
+    Investigate {},
+    Circle {
+        distance: f32,
+    },
+    KeepDistance {
+        least: f32,
+        most: f32,
+    },
+    InPhase {
+        phase: f32,
+    },
     Lua {
         script: Arc<str>,
         function: Arc<str>,
@@ -108,7 +138,7 @@ const MANY: usize = usize::MAX;
 
 /// Those that take children come first.
 #[rustfmt::skip]
-pub static NODE_KINDS: [NodeKind; 22] = [
+pub static NODE_KINDS: [NodeKind; 29] = [
     kind("selector", MANY, r#"{"interrupts": true}"#, "Tries its children in order, until one does not fail. While one runs, an earlier one `interrupts` it."),
     kind("sequence", MANY, r#"{"rechecks": false}"#, "Runs its children in order, until one fails. With `rechecks`, it starts from the first on every tick."),
     kind("parallel", MANY, "{}", "Runs all its children at once. It fails when one does, and succeeds when all have. Conditions are checked on every tick."),
@@ -117,6 +147,7 @@ pub static NODE_KINDS: [NodeKind; 22] = [
     kind("until_fail", 1, "{}", "Repeats its child, once a tick, and succeeds when that fails."),
     kind("timed", 1, r#"{"seconds": 1, "spread": 0}"#, "Runs or repeats its child for `seconds`, and up to `spread` more, and then succeeds. It fails if the child does."),
     kind("inverter", 1, "{}", "Swaps its child's success and failure."),
+    kind("take_turn", 1, r#"{"at_once": 1}"#, "Fails until it is among the `at_once` who have waited longest for its target, and then runs its child once."),
     kind("subtree", 0, r#"{"file": "defensive"}"#, "Runs the tree in a `file`, on the same blackboard."),
     kind("check", 0, r#"{"key": "in_range", "at_least": null, "at_most": null}"#, "Succeeds if the reading or entry with a `key` is `at_least` and `at_most` a number or, with neither, is not 0."),
     kind("set", 0, r#"{"key": "", "value": true}"#, "Gives the blackboard's `key` a `value`."),
@@ -130,6 +161,12 @@ pub static NODE_KINDS: [NodeKind; 22] = [
     kind("search", 0, "{}", "Goes to where the target was last seen, and forgets it if it is not there."),
     kind("wander", 0, r#"{"radius": 5}"#, "Goes to a random place within a `radius` of where it first wandered from."),
     kind("go_to", 0, r#"{"key": "", "sprint": false}"#, "Goes to the place or the entity that the blackboard's `key` holds. It can `sprint`."),
+    kind("patrol", 0, r#"{"wait": 1, "pace": 0.6, "back_and_forth": false}"#, "Walks the brain's `path`, round or `back_and_forth`, at a `pace` of up to 1. It stands at each post for `wait` seconds."),
+    kind("suspects", 0, r#"{"at_least": 0.4}"#, "Succeeds if its suspicion, from 0 to 1, is `at_least` a number."),
+    kind("investigate", 0, "{}", "Goes to where it has last heard or glimpsed something. It fails if there is no such place."),
+    kind("circle", 0, r#"{"distance": 3.5}"#, "Sidesteps round a target in sight at a `distance`, and keeps clear of others, for as long as it is run."),
+    kind("keep_distance", 0, r#"{"least": 6, "most": 12}"#, "Backs off or closes in until a target in sight is from `least` to `most` metres away, or until it is cornered."),
+    kind("in_phase", 0, r#"{"phase": 2}"#, "Succeeds while its `phases` component is at a `phase`."),
     kind("lua", 0, r#"{"script": "", "function": ""}"#, "Calls a `function` of the table that a `script` returns."),
 ];
 
@@ -147,8 +184,22 @@ impl Kind {
         let sizes = match *self {
             Self::Cooldown { seconds: size }
             | Self::Wander { radius: size }
+            | Self::Circle { distance: size }
             | Self::Chase { distance: Some(size), .. } => [size; 2],
             Self::Timed { seconds, spread } => [seconds, spread],
+            Self::KeepDistance { least, most } if least > most => {
+                fail!("`least` is more than `most`")
+            }
+            Self::KeepDistance { least, most } => [least, most],
+            Self::Patrol { pace, .. } if !(0.05..=1.0).contains(&pace) => {
+                fail!("`pace` is from 0.05 to 1, not {pace}")
+            }
+            Self::Patrol { wait, .. } => [wait; 2],
+            Self::TakeTurn { at_once: count } | Self::InPhase { phase: count }
+                if count < 1.0 || count.fract() != 0.0 =>
+            {
+                fail!("`{name}` takes a whole number from 1, not {count}")
+            }
             _ => [0.0; 2],
         };
         match sizes.iter().find(|it| !(0.0..=LARGEST).contains(*it)) {

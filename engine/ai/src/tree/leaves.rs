@@ -9,12 +9,14 @@ use super::{
     Kind, Node,
     Outcome::{self, Failure, Running, Success},
 };
-use crate::{Note, agent::Agent};
+use crate::{Note, Phases, agent::Agent};
 
 /// The cosine of the angle within which a fighter has aimed.
 const AIMED: f32 = 0.95;
 /// How near counts as being at a place, in metres.
 const THERE: f32 = 0.4;
+/// The same for one that is looked into, where something may well stand.
+const LOOKED: f32 = 1.2;
 const WANDERING_TRIES: usize = 4;
 
 impl Node {
@@ -44,7 +46,11 @@ impl Agent<'_, '_> {
                 self.mind.senses.look(entity, &self.mind.brain, fighters, self.gate.events());
                 Success
             }
-            Kind::Aim {} | Kind::Chase { .. } if !sees => Failure,
+            Kind::Aim {} | Kind::Chase { .. } | Kind::Circle { .. } | Kind::KeepDistance { .. }
+                if !sees =>
+            {
+                Failure
+            }
             Kind::Aim {} => {
                 self.face_target();
                 if self.view().facing() >= AIMED { Success } else { Running }
@@ -83,6 +89,18 @@ impl Agent<'_, '_> {
                 };
                 goal.map_or(Failure, |it| self.walk_to(it, THERE, *sprint))
             }
+            Kind::TakeTurn { at_once } => self.mind.turn.ask(*at_once as u32, is_new).into(),
+            Kind::Patrol { wait, pace, back_and_forth } => {
+                self.patrol(*wait, *pace, *back_and_forth)
+            }
+            Kind::Suspects { at_least } => (self.mind.senses.suspects() >= *at_least).into(),
+            Kind::Investigate {} => self.investigate(),
+            Kind::Circle { distance } => self.circle(*distance),
+            Kind::KeepDistance { least, most } => self.keep_distance(*least, *most, is_new),
+            Kind::InPhase { phase } => {
+                let phases = self.gate.view().world().ecs.get::<&Phases>(self.gate.entity());
+                (phases.map_or(1.0, |it| it.current.floor()) == *phase).into()
+            }
             _ => Running,
         })
     }
@@ -96,6 +114,16 @@ impl Agent<'_, '_> {
             self.mind.senses.set_target(self.gate.entity(), None, self.gate.events());
         }
         outcome
+    }
+
+    /// Getting as near as it can counts as having looked.
+    fn investigate(&mut self) -> Outcome {
+        let Some(lead) = self.mind.senses.suspicion.lead else { return Failure };
+        if self.walk_to(lead, LOOKED, false) == Running {
+            return Running;
+        }
+        self.mind.senses.suspicion.lead = None;
+        Success
     }
 
     fn wander(&mut self, radius: f32, is_new: bool) -> Outcome {

@@ -172,6 +172,10 @@ impl<L: Leaves> Ticker<'_, L> {
                 Running => Running,
                 outcome => (outcome == Failure).into(),
             },
+            Kind::TakeTurn { .. } => match self.leaves.run(node, !slot.is_running()) {
+                Success => self.tick(node.children[0]),
+                _ => Failure,
+            },
             Kind::Subtree { .. } => self.tick(node.children[0]),
             _ => self.leaves.run(node, !slot.is_running()),
         };

@@ -70,6 +70,11 @@ impl Surroundings<'_> {
         self.others.iter().any(|other| other.blocks(direction))
     }
 
+    pub(super) fn has_someone_towards(&self, direction: Vec3) -> bool {
+        let is_there = |it: &Neighbour| it.offset.normalize_or_zero().dot(direction) > 0.5;
+        self.others.iter().any(|other| other.is_character && is_there(other))
+    }
+
     /// Leans away from those ahead. Two who meet head on both keep to their right.
     fn lean(&self, way: Vec3, to_goal: f32) -> f32 {
         let right = way.cross(Vec3::Y);
@@ -91,7 +96,7 @@ impl Surroundings<'_> {
 }
 
 impl<'a> Agent<'a, '_> {
-    fn surroundings(&self, goal: Vec3) -> Surroundings<'a> {
+    pub(super) fn surroundings(&self, goal: Vec3) -> Surroundings<'a> {
         let (view, position) = (self.gate.view(), self.view().own.position);
         let (world, physics) = (view.world(), view.physics());
         let radius_of = |entity| world.ecs.get::<&Character>(entity).ok().map(|it| it.radius);

@@ -8,8 +8,8 @@ use riposte_world::{Entity, Event, EventValue, TICK_SECONDS};
 use super::{CORNER, level};
 use crate::{agent::Agent, ticks};
 
-/// In metres a second.
-const CLIMBING: f32 = 2.0;
+/// A jump that rises by more than this is climbed by those who can, in metres.
+const LEDGE: f32 = 0.5;
 /// A walker gives a link up after this many seconds, and one more for each metre.
 const PATIENCE: f32 = 4.0;
 
@@ -47,21 +47,6 @@ pub(super) struct Crossing {
     pub(super) ticks: u32,
 }
 
-/// The velocity on a ladder; none at its end.
-fn climb(Link { start, end, .. }: Link, position: Vec3, is_grounded: bool) -> Option<Vec3> {
-    let towards = |place: Vec3| (level(place - position) / TICK_SECONDS).clamp_length_max(CLIMBING);
-    let apart = level(end - position).length();
-    if end.y > start.y {
-        let rise = ((end.y + 0.05 - position.y) / TICK_SECONDS).clamp(0.0, CLIMBING);
-        return (position.y < end.y || apart > CORNER)
-            .then(|| towards(if position.y < end.y { start } else { end }).with_y(rise));
-    }
-    // It may have to go past the foot's place to get off the edge.
-    let outwards =
-        if is_grounded { level(end - start).normalize_or_zero() * CLIMBING } else { towards(end) };
-    (position.y > end.y + 0.1).then_some(outwards.with_y(-CLIMBING))
-}
-
 impl Agent<'_, '_> {
     fn announce(&mut self, link: Link, began: bool) {
         let walker = self.gate.entity();
@@ -72,14 +57,32 @@ impl Agent<'_, '_> {
 
     pub(super) fn start_crossing(&mut self, link: Link) {
         let is_grounded = self.gate.view().physics().is_grounded(self.gate.entity()) == Some(true);
-        if is_grounded && !self.view().own.is_busy {
-            self.mind.walker.crossing = Some(Crossing { link, ticks: 0 });
-            self.announce(link, true);
+        if !is_grounded || self.view().own.is_busy {
+            return;
         }
+        let (span, rise) = (level(link.end - link.start), link.end.y - link.start.y);
+        self.mind.walker.climbing = match link.kind {
+            LinkKind::Ladder => {
+                let [foot, top] =
+                    if rise >= 0.0 { [link.start, link.end] } else { [link.end, link.start] };
+                if !self.gate.take_ladder(foot, top) {
+                    return;
+                }
+                Some(level(top - foot).normalize_or(Vec3::Z) * 1_f32.copysign(rise))
+            }
+            LinkKind::Jump if rise > LEDGE && self.gate.climb(Some(span)) => span.try_normalize(),
+            _ => None,
+        };
+        self.mind.walker.crossing = Some(Crossing { link, ticks: 0 });
+        self.announce(link, true);
     }
 
     /// Goes on over a link, in place of the tick's other steering.
     pub(crate) fn cross(&mut self) {
+        // It does not depend on the crossing, which a saved game leaves out.
+        let was_climbing =
+            self.mind.walker.climbing.take_if(|_| !self.gate.is_climbing()).is_some();
+        self.mind.orders.steer = self.mind.walker.climbing.or(self.mind.orders.steer);
         let Some(Crossing { link, ticks: so_far }) = self.mind.walker.crossing.take() else {
             return;
         };
@@ -87,7 +90,8 @@ impl Agent<'_, '_> {
         let is_able = self.mind.brain.enabled && own.health > 0.0 && !own.is_staggered;
         if is_able
             && so_far < ticks(PATIENCE + link.start.distance(link.end))
-            && self.advance_over(link, so_far)
+            && (self.mind.walker.climbing.is_some()
+                || (!was_climbing && self.advance_over(link, so_far)))
         {
             (self.mind.walker.crossing, self.mind.walker.has_walked) =
                 (Some(Crossing { link, ticks: so_far + 1 }), true);
@@ -96,6 +100,9 @@ impl Agent<'_, '_> {
             // The way on is found from where it has ended.
             self.mind.walker.has_walked = false;
             self.announce(link, false);
+            if self.mind.walker.climbing.take().is_some() {
+                self.gate.cancel();
+            }
         }
     }
 
@@ -121,16 +128,6 @@ impl Agent<'_, '_> {
                 }
                 self.mind.orders.steer = facing(link.end - link.start);
                 so_far == 0 || !is_grounded
-            }
-            LinkKind::Ladder => {
-                let Some(velocity) = climb(link, position, is_grounded) else {
-                    self.gate.launch(Vec3::ZERO);
-                    return false;
-                };
-                self.gate.launch(velocity + Vec3::Y * gravity * TICK_SECONDS);
-                self.mind.orders.steer =
-                    facing(level(link.end - link.start) * (link.end.y - link.start.y).signum());
-                true
             }
             LinkKind::Drop => {
                 let has_landed = is_grounded && position.y < link.end.y + 0.15;

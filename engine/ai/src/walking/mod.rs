@@ -3,6 +3,7 @@
 mod avoiding;
 mod crossing;
 mod giving_way;
+mod spacing;
 
 use std::{collections::VecDeque, hash::Hasher};
 
@@ -43,6 +44,10 @@ pub(crate) struct Walker {
     headway: (Vec3, u32),
     has_walked: bool,
     crossing: Option<Crossing>,
+    /// The way that it steers for as long as its fighter climbs.
+    pub(crate) climbing: Option<Vec3>,
+    /// Whether it has turned back from the side that it circles to at first.
+    has_turned_back: bool,
     /// For how many ticks another has stood right in its way, and for how many more it claims that way.
     held_up: u32,
     claims_for: u32,
@@ -77,6 +82,12 @@ impl Walker {
             self.jam.0,
         ] {
             hasher.write_u32(count);
+        }
+        if self.climbing.is_some() || self.has_turned_back {
+            hash_numbers(
+                self.climbing.unwrap_or_default().extend(self.has_turned_back.into()).into(),
+                hasher,
+            );
         }
         let (home, aim) = wandering.unwrap_or_default();
         for place in [*goal, headway.0, self.jam.1, home, aim].into_iter().chain(self.corners()) {
