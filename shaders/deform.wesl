@@ -21,6 +21,7 @@ struct Vertex {
     @if(!SKINNED && !POSED) @location(10) row_z: vec4f,
     @if(SKINNED || POSED) @location(11) first_joint: u32,
     @if(EXTRA) @location(12) first_weight: u32,
+    @if(BLENDED) @location(13) opacity: f32,
     @if(EXTRA || POSED) @builtin(vertex_index) index: u32,
 }
 

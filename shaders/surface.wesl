@@ -2,7 +2,7 @@
 //
 // TEXTURED: the material has a base colour map and nothing else. FULL: it may have any of the usual five.
 // MASKED: alpha cuts holes, whose edges COVERAGE smooths. LAYERED: it has a clear coat, or it TRANSMITS.
-// CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
+// BLENDED: its instance has an opacity. CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
 
 import package::atmosphere::fog_before;
 import package::deform::{Vertex, place};
@@ -36,6 +36,7 @@ fn vertex(in: Vertex) -> Shaded {
     }
     @if(CUSTOM) { out.local = in.position; }
     @if(TRANSMITS) { out.scale = placed.scale; }
+    @if(BLENDED) { out.opacity = in.opacity; }
     return out;
 }
 
@@ -119,6 +120,7 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
     let fog = fog_before(in.position);
     light = select(light, color.rgb, unlit) * fog.a + fog.rgb;
     @if(DEBUG) { light = debug_color(it, in.clip.xy); }
-    let alpha = mix(1.0, saturate(color.a), material.blends);
+    var alpha = mix(1.0, saturate(color.a), material.blends);
+    @if(BLENDED) { alpha *= saturate(in.opacity); }
     return vec4f(clamp(light, vec3f(), vec3f(BRIGHTEST)) * alpha, alpha * cover);
 }

@@ -13,6 +13,7 @@ struct Shaded {
     @if(FULL) @location(4) color: vec4f,
     @if(CUSTOM) @location(5) local: vec3f,
     @if(TRANSMITS) @location(6) scale: f32,
+    @if(BLENDED) @location(7) opacity: f32,
 }
 
 struct Bare {

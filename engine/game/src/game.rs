@@ -62,6 +62,7 @@ pub struct Game {
     pub(crate) carried: Carried,
     pub(crate) photographer: Option<Photographer>,
 
+    fader: riposte_sim::Fader,
     subscribers: Vec<Subscriber>,
     systems: Vec<RustSystem>,
     /// That of the assets when scripts last followed them.
@@ -124,6 +125,7 @@ impl Game {
             first_scene,
             carried: Carried::default(),
             photographer: None,
+            fader: riposte_sim::Fader::default(),
             subscribers: Vec::new(),
             systems: Vec::new(),
             generation,
@@ -264,6 +266,7 @@ impl Game {
         self.with_sim(|sim| {
             Animation::present(&mut sim.world, if sim.is_paused { 1.0 } else { between_ticks })
         });
+        self.fader.update(&mut self.sim.borrow_mut());
     }
 
     /// After [`present`](Self::present), turns the view by the mouse's latest motion, which is in the

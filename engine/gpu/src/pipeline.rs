@@ -7,6 +7,8 @@ use crate::{Format, Result, image::sample_count};
 pub struct Attribute(vk::Format);
 
 impl Attribute {
+    /// One float.
+    pub const F32: Self = Self(vk::Format::R32_SFLOAT);
     /// `vec2f`.
     pub const VEC2: Self = Self(vk::Format::R32G32_SFLOAT);
     /// `vec3f`.

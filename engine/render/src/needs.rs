@@ -27,7 +27,8 @@ impl Needs {
         let is_solid = material.is_solid();
         let roles = [
             (Role::Solid, !material.blends),
-            (Role::Blended, material.blends),
+            // A camera may fade anything solid.
+            (Role::Blended, !material.transmits || material.blends),
             (Role::Shadow, is_solid && mesh.has_faces()),
             (if material.is_opaque() { Role::Prepass } else { Role::Depth }, is_solid),
             (
@@ -93,9 +94,12 @@ impl Needs {
     pub(crate) fn meshes(&self, scene: &Features, budget: &Budget) -> Vec<MeshNeed<'_>> {
         let mut all = Vec::new();
         for (role, variant, shader) in &self.meshes {
+            // What is faded needs its depth also where there is no prepass.
+            let is_faded = *role == Role::Prepass;
+            let role = if is_faded { &Role::of_depth(scene) } else { role };
             let passes = match role {
                 _ if variant.deform == Deform::Posed && !budget.skins_ahead => vec![],
-                Role::Prepass | Role::Depth if !scene.contains(&"OCCLUDED") => vec![],
+                Role::Depth if !is_faded && !scene.contains(&"OCCLUDED") => vec![],
                 Role::Decal => vec![scene.clone(), [&scene[..], &["IMAGE"]].concat()],
                 Role::Solid | Role::Blended => vec![scene.clone()],
                 _ => vec![Vec::new()],

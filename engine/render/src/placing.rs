@@ -105,7 +105,12 @@ impl Placing {
                     .map_or(0, |set| set[0].joints[0].into());
                 self.primitives.push(Placed {
                     primitive: index,
-                    instance: Instance { rows: rows(&rigid[0]), first_joint, first_weight },
+                    instance: Instance {
+                        rows: rows(&rigid[0]),
+                        first_joint,
+                        first_weight,
+                        opacity: 1.0,
+                    },
                     bounds,
                     skinned,
                     mirrored: matrices[deciding].matrix3.determinant() < 0.0,

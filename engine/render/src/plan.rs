@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat4, Vec3};
 use riposte_effects::{Decal, Effects, Sprites};
-use riposte_world::{Bounds, World};
+use riposte_world::{Bounds, Fades, World};
 
 use crate::{
     Aids, DebugView, Statistics, View,
@@ -70,6 +70,8 @@ pub(crate) struct Plan<'a> {
     pub(crate) decals: Vec<PlacedDecal<'a>>,
     pub(crate) transmitting: Vec<Batch<'a>>,
     pub(crate) blended: Vec<Batch<'a>>,
+    /// Those that a camera sees through.
+    pub(crate) faded: Vec<Batch<'a>>,
     /// The farthest first.
     pub(crate) sprites: Vec<Sprites>,
     pub(crate) outlined: Vec<Batch<'a>>,
@@ -155,7 +157,11 @@ impl<'a> Plan<'a> {
         }
         let acuity = Acuity::new(view, size[1], budget.mesh_error);
         let (mut seen, mut all_casters) = (Vec::new(), stills.casters());
+        let fades = world.resources.get::<Fades>().filter(|it| !it.0.is_empty() && baked.is_none());
         for (index, item) in scene.items.iter_mut().enumerate() {
+            if let Some(&opacity) = fades.and_then(|fades| fades.0.get(&item.entity)) {
+                item.instance.opacity = opacity;
+            }
             if item.has_levels {
                 let distance = distance_to(item.bounds, acuity.eye);
                 item.level =
@@ -164,14 +170,16 @@ impl<'a> Plan<'a> {
             if item.casts_shadow {
                 all_casters = all_casters.union(item.bounds);
             }
-            if sight.overlap(item.bounds) != Overlap::Nothing {
+            if item.instance.opacity > 0.0 && sight.overlap(item.bounds) != Overlap::Nothing {
                 seen.push(index);
             }
         }
         let skins_ahead = budget.skins_ahead && !aids.without_shortcuts;
         let skinning =
             if skins_ahead { Jobs::take(&mut scene.items, &seen) } else { Jobs::default() };
-        let visible = Vec::from_iter(seen.into_iter().map(|index| &scene.items[index]));
+        let mut visible = Vec::from_iter(seen.into_iter().map(|index| &scene.items[index]));
+        let is_faded = |it: &mut &Item| it.instance.opacity < 1.0 && it.material.traits.is_solid();
+        let faded = Vec::from_iter(visible.extract_if(.., is_faded));
 
         let mut lighting = Lighting::read((world, loose), eye, &sight.frustum, aids);
         let cascades = lighting.shadow_distance.map_or_else(Cascades::default, |distance| {
@@ -217,6 +225,8 @@ impl<'a> Plan<'a> {
         let mut transmitting = instances.grouped(those(false), forward);
         sort_by_depth(&mut transmitting);
         let blended = instances.back_to_front(those(true), forward, &cuts);
+        let mut faded = instances.grouped(faded.into_iter(), forward);
+        sort_by_state(&mut faded);
         let outlined = scene.items.iter().take_while(|_| !aids.outlined.is_empty());
         let outlined = outlined
             .filter(|it| aids.outlined.contains(&it.entity) && it.primitive.traits.has_faces());
@@ -242,6 +252,7 @@ impl<'a> Plan<'a> {
             decals,
             transmitting,
             blended,
+            faded,
             sprites,
             outlined,
         }
@@ -260,7 +271,8 @@ impl<'a> Plan<'a> {
     }
 
     pub(crate) fn statistics(&self) -> Statistics {
-        let all = || self.solid.iter().chain(&self.transmitting).chain(&self.blended);
+        let all =
+            || self.solid.iter().chain(&self.transmitting).chain(&self.blended).chain(&self.faded);
         let patches = self.sun_map.patches.iter().chain(&self.lamp_map.patches);
         Statistics {
             visible: all().map(|it| it.instances.len()).sum(),

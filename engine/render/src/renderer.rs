@@ -325,6 +325,7 @@ fn draw_light(recorder: &mut Recorder) -> Result<Rc<Image>> {
     passes::grid::record(recorder, &lit)?;
     passes::transmission::record(recorder, &mut lit)?;
     passes::transparent::record(recorder, &lit)?;
+    passes::faded::record(recorder, &lit)?;
     passes::resolve::record(recorder, &lit.color)
 }
 

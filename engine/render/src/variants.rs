@@ -43,6 +43,11 @@ pub(crate) enum Role {
 }
 
 impl Role {
+    /// The one that draws into the picture's own depth, under the lit passes' features.
+    pub(crate) fn of_depth(scene: &[&str]) -> Self {
+        if scene.contains(&"MULTISAMPLED") { Self::Prepass } else { Self::Depth }
+    }
+
     pub(crate) fn is_lit(self) -> bool {
         matches!(self, Self::Solid | Self::Blended | Self::Decal)
     }
@@ -132,6 +137,7 @@ pub(crate) struct Variant {
     pub(crate) has_normals: bool,
     pub(crate) finish: Finish,
     pub(crate) masked: bool,
+    pub(crate) blends: bool,
     transmits: bool,
     /// The project's own.
     pub(crate) shader: Option<*const ShaderCode>,
@@ -158,6 +164,7 @@ impl Variant {
                 (false, false) => Finish::Plain,
             },
             masked,
+            blends: role == Role::Blended,
             transmits: shades && material.transmits,
             shader: shader.map(Arc::as_ptr),
             topology: mesh.topology,
@@ -181,6 +188,7 @@ impl Variant {
             ("FULL", self.finish >= Finish::Full),
             ("LAYERED", self.finish == Finish::Layered),
             ("MASKED", self.masked),
+            ("BLENDED", self.blends),
             ("TRANSMITS", self.transmits),
             ("CUSTOM", own.is_some()),
             ("DISPLACED", own.is_some_and(|it| it.displaces())),

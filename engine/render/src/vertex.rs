@@ -48,11 +48,13 @@ pub(crate) struct Instance {
     /// Or, once it has been posed, its first vertex among those that have.
     pub(crate) first_joint: u32,
     pub(crate) first_weight: u32,
+    /// Only blended draws read it.
+    pub(crate) opacity: f32,
 }
 
 /// The vertex, detail and instance streams, with just the attributes that a variant reads.
 pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
-    let Variant { deform, extra, has_normals: shaded, finish, shader, .. } = variant;
+    let Variant { deform, extra, has_normals: shaded, finish, shader, blends, .. } = variant;
     let (is_full, skinned, rigid) =
         (finish >= Finish::Full, deform == Deform::Skinned, deform == Deform::Rigid);
     let stream = |stride, per_instance, all: &[(bool, u32, Attribute, usize)]| {
@@ -82,6 +84,7 @@ pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
         (rigid, 10, Attribute::VEC4, row(2)),
         (!rigid, 11, Attribute::U32, offset_of!(Instance, first_joint)),
         (extra, 12, Attribute::U32, offset_of!(Instance, first_weight)),
+        (blends, 13, Attribute::F32, offset_of!(Instance, opacity)),
     ];
     vec![
         stream(size_of::<Vertex>(), false, &vertex),

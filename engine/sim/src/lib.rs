@@ -20,13 +20,15 @@ mod interaction;
 mod locomotion;
 mod menus;
 mod messages;
+mod prefabs;
+mod ragdolls;
 mod simulation;
 mod slots;
 mod systems;
 mod talking;
 mod tick;
 
-pub use cameras::{FollowCamera, TrackCamera};
+pub use cameras::{Fader, FollowCamera, TrackCamera};
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
 pub use menus::{Submitted, WidgetEvent};
 pub use messages::Message;

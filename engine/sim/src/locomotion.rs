@@ -1,9 +1,9 @@
 //! Where animation and physics meet: root motion one way, and the ground under feet the other.
 
 use glam::{Quat, Vec3};
-use riposte_animation::{Ground, RootMotion};
+use riposte_animation::{Ground, Playback, RootMotion, Warp};
 use riposte_physics::{Filter, Physics};
-use riposte_world::{Entity, Transform};
+use riposte_world::{Entity, Transform, World};
 
 use crate::Simulation;
 
@@ -21,6 +21,36 @@ pub(crate) fn apply_root_motion(sim: &mut Simulation, motions: &[(Entity, RootMo
                     (transform.rotation * Quat::from_rotation_y(motion.turn)).normalize();
             }
         }
+    }
+}
+
+/// The tick's correction of an entity's place in the world, and of its yaw.
+fn warp_step(world: &World, entity: Entity) -> Option<(Vec3, f32)> {
+    let (warp, place) = (world.ecs.get::<&Warp>(entity).ok()?, world.world_transform(entity));
+    let left = world.ecs.get::<&Playback>(entity).ok()?.warp_left(&place)?;
+    let target = world.world_transform(world.entity(warp.target.as_ref()?)?);
+    let way = Some(Vec3::from(target.translation - place.translation).with_y(0.0));
+    let way = way.filter(|way| way.length() <= warp.range)?;
+    let (ahead, wanted) = (
+        place.transform_vector3(Vec3::Z),
+        if warp.gap > 0.0 { way } else { target.transform_vector3(Vec3::Z) },
+    );
+    let angle = libm::atan2f(ahead.cross(wanted).y, ahead.with_y(0.0).dot(wanted));
+    Some((left.correction(way - way.normalize_or_zero() * warp.gap), angle * left.share))
+}
+
+/// Call it before clips advance.
+pub(crate) fn warp(Simulation { world, physics, .. }: &mut Simulation) {
+    for entity in world.in_order::<&Warp>() {
+        let Some((offset, turn)) = warp_step(world, entity) else { continue };
+        let place = Transform::from_matrix(&world.world_transform(entity));
+        let moved =
+            if physics.move_character(entity, offset).is_ok() { Vec3::ZERO } else { offset };
+        world.place(
+            entity,
+            place.position + moved,
+            (Quat::from_rotation_y(turn) * place.rotation).normalize(),
+        );
     }
 }
 

@@ -55,6 +55,7 @@ impl Simulation {
 
     /// Starts the actions that have been asked for. Returns what graphs then ask of scripts.
     pub fn start_actions(&mut self) -> Vec<Question> {
+        cameras::aim(self);
         self.combat.before_animation(&mut self.world, &mut self.physics);
         Animation::questions(&self.world)
     }
@@ -65,20 +66,26 @@ impl Simulation {
         answers: Vec<(Question, bool)>,
         ended: &mut dyn FnMut(Phase),
     ) -> Vec<Blow> {
+        locomotion::warp(self);
         let root_motion = Animation::advance(&mut self.world, answers);
         locomotion::apply_root_motion(self, &root_motion);
         ended(Phase::Animation);
         self.physics.step(&mut self.world);
         ended(Phase::Physics);
+        self.show_ragdolls();
         self.animation.settle(&mut self.world, &locomotion::Floor(&self.physics));
         ended(Phase::Animation);
-        self.combat.find_blows(&mut self.world, &mut self.physics)
+        let blows = self.combat.find_blows(&mut self.world, &mut self.physics);
+        self.launch_shots();
+        blows
     }
 
     /// Lands blows, and has brains take in the tick.
     pub fn land_blows(&mut self, blows: Vec<Blow>, ended: &mut dyn FnMut(Phase)) {
         self.combat.end_tick(&mut self.world, &mut self.physics, blows);
         ended(Phase::Combat);
+        self.follow_ragdolls();
+        ended(Phase::Physics);
         self.with_ai(Ai::sense);
         ended(Phase::Brains);
     }

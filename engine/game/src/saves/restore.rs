@@ -153,6 +153,7 @@ impl<'a> Restoring<'a> {
             }
             self.resume_animation(sim, entity, record);
         }
+        sim.follow_ragdolls();
         let baked = sim.with_ai(|ai, scene| ai.navigation().bake(scene.world, scene.physics));
         self.unrestored.extend(baked.err());
         sim.report([]);

@@ -2,6 +2,7 @@
 
 pub(crate) mod bloom;
 pub(crate) mod decals;
+pub(crate) mod faded;
 pub(crate) mod grid;
 mod lit;
 pub(crate) mod occlusion;

@@ -12,7 +12,7 @@ use std::collections::{HashSet, hash_map::Entry};
 use glam::Vec3;
 use riposte_assets::{Model, Visual};
 use riposte_gpu::{Frame, Result};
-use riposte_world::{Bounds, ChangeCursor, Entity, World, hecs::ViewBorrow};
+use riposte_world::{Bounds, ChangeCursor, Entity, Fades, World, hecs::ViewBorrow};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
@@ -43,8 +43,8 @@ struct Loose {
 #[derive(Default)]
 pub(crate) struct Stills {
     changes: ChangeCursor,
-    /// The entities that the latest picture's aids hid, and outlined.
-    marked: [HashSet<Entity>; 2],
+    /// The entities that the latest picture hid, outlined and faded.
+    marked: [HashSet<Entity>; 3],
     groups: Vec<Group>,
     loose: Vec<Entity>,
     states: FxHashMap<Entity, Loose>,
@@ -80,7 +80,13 @@ impl Stills {
             }
         };
         self.picture += 1;
-        for (known, now) in self.marked.iter_mut().zip([&aids.hidden, &aids.outlined]) {
+        let faded = world
+            .resources
+            .get::<Fades>()
+            .into_iter()
+            .flat_map(|it| it.0.keys().copied())
+            .collect();
+        for (known, now) in self.marked.iter_mut().zip([&aids.hidden, &aids.outlined, &faded]) {
             if known != now {
                 changed.extend(known.symmetric_difference(now));
                 known.clone_from(now);
@@ -144,7 +150,7 @@ impl Stills {
             pose.is_none()
                 && is_plain(visual.model())
                 && self.states[entity].rested_at <= self.picture
-                && !self.marked[1].contains(entity)
+                && self.marked[1..].iter().all(|marked| !marked.contains(entity))
         };
         let rested = Vec::from_iter(loose.iter().copied().filter(has_rested));
         let mut items = Runs::of(&rested).read(models, &mut []).items;

@@ -1,5 +1,5 @@
 use mlua::{FromLua, IntoLua, IntoLuaMulti, Lua, MultiValue, Table, Value};
-use riposte_ai::{Ai, AiContext, Note, Outcome};
+use riposte_ai::{Ai, AiContext, Noise, Note, Outcome};
 use riposte_navigation::{LinkKind, LinkKinds, Route};
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Error, Result};
@@ -145,10 +145,32 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "alert(brain: Entity, fighter: Entity?)",
-        "Tells it where a fighter is, as a noise would. With nil, it forgets its target.",
+        "Tells it where a fighter is. With nil, it forgets its target.",
         |sim, (handle, target): (_, Option<Handle>)| {
             super::events::check_room(sim)?;
             on_brain(sim, handle, |ai, scene, it| ai.alert(scene, it, target.map(|it| it.0)))
+        },
+    )?;
+    module.raw(
+        "noise(position: Vec3, radius: number, by?: Entity)",
+        "Makes brains within a radius suspect a place. A wall halves the radius, and the team of `by` pays no heed.",
+        |lua, (Vector(position), Finite(radius), by): (_, _, Option<Handle>)| {
+            Meter::spend(lua, WORK_PER_PATH)?;
+            with_sim(lua, |sim| {
+                super::events::check_room(sim)?;
+                let noise = Noise { position, radius, by: by.map(|it| it.0) };
+                sim.with_ai(|ai, scene| ai.make_noise(scene, noise));
+                Ok(())
+            })
+        },
+    )?;
+    module.function(
+        "suspicion(brain: Entity): number, Vec3?",
+        "How sure it is of a foe, from 0 to 1, and the place that it has yet to look into.",
+        |sim, handle| {
+            on_brain(sim, handle, |ai, _, it| {
+                ai.suspicion(it).map(|(level, lead)| (level, lead.map(Vector)))
+            })
         },
     )?;
     module.function(
@@ -196,6 +218,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             ("to: Vec3", "Where it ends."),
         ],
     );
+    api.record(
+        "NoiseEvent",
+        "A noise that a brain has heard.",
+        &[("position: Vec3", "Where it was made."), ("by?: Entity", "Who made it.")],
+    );
+    api.record("PhaseEvent", "A boss's new phase.", &[("phase: integer", "It counts from 1.")]);
     api.record(
         "SightEvent",
         "A brain's news of its target.",

@@ -1,5 +1,5 @@
 use mlua::{Either, Lua, Table, Value};
-use riposte_animation::{Animation, Animator, Graph, Parameter, Playback};
+use riposte_animation::{Animation, Animator, Graph, JointPose, Parameter, Playback};
 use riposte_assets::{Assets, Visual};
 use riposte_sim::Simulation;
 use riposte_world::{Component, Entity, Error, Events, Result, Transform, World, fail};
@@ -67,6 +67,17 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
                 "1 if left out. A new clip with a negative speed starts from its end.",
             ),
             ("restart?: boolean", "Whether to start over if this clip is already playing."),
+        ],
+    );
+    api.record(
+        "JointPose",
+        "How a joint differs from rest. Its axes are the character's as it stands at rest, with +Z ahead, so one pose suits any rig.",
+        &[
+            ("rotation?: Quat", "A turn about the joint."),
+            ("offset?: Vec3", "A move, in metres."),
+            ("scale?: number", "A factor on its size."),
+            ("weight?: number", "How much it applies, from 0 to 1. 1 if left out."),
+            ("adds?: boolean", "Whether it starts from the clips' pose, and not from rest."),
         ],
     );
     api.record(
@@ -155,7 +166,28 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
             })?);
             Ok((Vector(placed.position), Rotation(placed.rotation)))
         },
+    )?;
+    module.raw(
+        "set_joint(entity: Entity, joint: string, pose: JointPose?)",
+        "Holds a joint in a pose, until it is set again. With nil, it is the clips' again.",
+        |lua, (handle, name, pose): (_, String, Option<Table>)| {
+            let pose = pose.map(joint_pose).transpose()?;
+            with_sim(lua, |sim| {
+                on_playback(sim, handle, |playback, _| playback.set_joint(&name, pose))
+            })
+        },
     )
+}
+
+fn joint_pose(table: Table) -> mlua::Result<JointPose> {
+    let options = Options::new(Some(table), &["rotation", "offset", "scale", "weight", "adds"])?;
+    let mut pose = JointPose::default();
+    pose.rotation = options.get("rotation")?.map_or(pose.rotation, |Rotation(it)| it);
+    pose.offset = options.get("offset")?.map_or(pose.offset, |Vector(it)| it);
+    pose.scale = options.get("scale")?.map_or(pose.scale, |Finite(it)| it.clamp(1e-4, 1e4));
+    pose.weight = options.get("weight")?.map_or(pose.weight, |Finite(it)| it.clamp(0.0, 1.0));
+    pose.adds = options.get("adds")?.unwrap_or(false);
+    Ok(pose)
 }
 
 fn play(lua: &Lua, (handle, clip, options): (Handle, String, Option<Table>)) -> mlua::Result<()> {

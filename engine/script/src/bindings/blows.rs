@@ -2,22 +2,27 @@
 
 use glam::Vec3;
 use mlua::{Lua, Table};
-use riposte_combat::{Blow, Breakable, Fighter};
+use riposte_combat::{Blow, Breakable, Fighter, Outcome};
 use riposte_sim::Simulation;
 use riposte_world::{Entity, Result, fail, hecs::Or};
 
-use super::{combat::on_gate, on_entity};
+use super::{combat::on_gate, on_entity, world::handles};
 use crate::{
     api::{Api, Module, with_host, with_sim},
-    convert::{Handle, Name, Vector},
+    convert::{Finite, Handle, Name, Vector},
+    vm::Meter,
 };
 
-const OPTIONS: [(&str, &str); 13] = [
+/// In instructions.
+const WORK_PER_BLOW: usize = 2000;
+
+const OPTIONS: [(&str, &str); 14] = [
     ("damage: number", "Before guard, resistance and armour."),
     ("type?: string", "Such as `fire`. It is `physical` if left out."),
     ("by?: Entity", "Who gets the credit. A fighter's team is spared."),
     ("weapon?: Entity", "What it is struck with, for hooks."),
     ("cause?: string", "What its events call it. It is `strike` if left out."),
+    ("part?: string", "That of one of the target's hurtboxes. It is `body` if left out."),
     ("point?: Vec3", "Where it lands. The target's position if left out."),
     (
         "direction?: Vec3",
@@ -55,19 +60,18 @@ fn place_of_target(sim: &Simulation, entity: Entity) -> Result<Vec3> {
     Ok(sim.world.world_transform(entity).translation.into())
 }
 
-fn read_blow(lua: &Lua, target: Handle, options: &Table) -> mlua::Result<Blow> {
+fn read_blow(lua: &Lua, (target, place): (Entity, Vec3), options: &Table) -> mlua::Result<Blow> {
     check_names(options)?;
     let Some(damage) = options.get::<Option<f64>>("damage")? else {
         return Err(mlua::Error::runtime("a blow needs its `damage`"));
     };
-    let mut blow = Blow::new(target.0, damage);
+    let mut blow = Blow::new(target, damage);
     let entity = |name| options.get::<Option<Handle>>(name).map(|it| it.map(|it| it.0));
     let vector = |name| options.get::<Option<Vector>>(name).map(|it| it.map(|it| it.0));
     (blow.by, blow.weapon) = (entity("by")?, entity("weapon")?);
-    let (place, from) = with_sim(lua, |sim| {
+    let from = with_sim(lua, |sim| {
         let by = blow.by.filter(|&by| sim.world.ecs.contains(by));
-        let from = by.map(|by| Vec3::from(sim.world.world_transform(by).translation));
-        Ok((on_entity(sim, target, |sim, entity| place_of_target(sim, entity))?, from))
+        Ok(by.map(|by| Vec3::from(sim.world.world_transform(by).translation)))
     })?;
     blow.point = vector("point")?.unwrap_or(place);
     blow.direction = vector("direction")?
@@ -76,9 +80,12 @@ fn read_blow(lua: &Lua, target: Handle, options: &Table) -> mlua::Result<Blow> {
         .normalize_or_zero();
     blow.guard_cost = options.get::<Option<f64>>("guard_cost")?.unwrap_or(damage);
     blow.knockback = options.get::<Option<f32>>("knockback")?.unwrap_or(0.0).min(100.0);
-    for (name, text) in
-        [("type", &mut blow.kind), ("cause", &mut blow.cause), ("inflicts", &mut blow.inflicts)]
-    {
+    for (name, text) in [
+        ("type", &mut blow.kind),
+        ("cause", &mut blow.cause),
+        ("part", &mut blow.part),
+        ("inflicts", &mut blow.inflicts),
+    ] {
         if let Some(Name(given)) = options.get(name)? {
             *text = (*given).into();
         }
@@ -93,18 +100,47 @@ fn read_blow(lua: &Lua, target: Handle, options: &Table) -> mlua::Result<Blow> {
     Ok(blow)
 }
 
+fn land(lua: &Lua, mut blow: Blow) -> mlua::Result<Outcome> {
+    with_host(lua, |host| {
+        host.review(&mut blow);
+        Ok(())
+    })?;
+    with_sim(lua, |sim| sim.strike(blow))
+}
+
+fn blast(
+    lua: &Lua,
+    (Vector(middle), Finite(radius), options): (Vector, Finite, Table),
+) -> mlua::Result<Table> {
+    let blow = read_blow(lua, (Entity::DANGLING, middle), &options)?;
+    let blows = with_sim(lua, |sim| {
+        if !(0.0..=1000.0).contains(&radius) {
+            fail!("a blast's radius is from 0 to 1000, not {radius}");
+        }
+        sim.combat.blast(&mut sim.world, &sim.physics, &sim.assets, &blow, radius)
+    })?;
+    Meter::spend(lua, WORK_PER_BLOW * (1 + blows.len()))?;
+    let mut hit = Vec::new();
+    for blow in blows {
+        let target = blow.target;
+        hit.extend(matches!(land(lua, blow)?, Outcome::Hit(_)).then_some(target));
+    }
+    handles(lua, hit)
+}
+
 pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "strike(target: Entity, blow: StrikeOptions): string, number",
         "Lands a blow on a `fighter` or a `breakable` now, as a blade would. Returns `hit`, `blocked`, `parried`, `dodged` or `missed`, and the health that it took.",
         |lua, (target, options): (Handle, Table)| {
-            let mut blow = read_blow(lua, target, &options)?;
-            with_host(lua, |host| {
-                host.review(&mut blow);
-                Ok(())
-            })?;
-            with_sim(lua, |sim| Ok(sim.strike(blow)?.describe()))
+            let place = with_sim(lua, |sim| on_entity(sim, target, |sim, entity| place_of_target(sim, entity)))?;
+            land(lua, read_blow(lua, (target.0, place), &options)?).map(Outcome::describe)
         },
+    )?;
+    module.raw(
+        "blast(middle: Vec3, radius: number, blow: StrikeOptions): Entity[]",
+        "Lands a blow on each `fighter` and `breakable` within a radius that no wall shelters, from the middle outwards. Returns those that it has hit.",
+        blast,
     )?;
     module.function(
         "stagger(fighter: Entity, reaction?: string, by?: Entity)",
@@ -129,7 +165,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
 }
 
 pub(super) fn describe(api: &mut Api) {
-    api.record("StrikeOptions", "What `combat.strike` takes.", &OPTIONS);
+    api.record("StrikeOptions", "What `combat.strike` and `combat.blast` take.", &OPTIONS);
     api.record(
         "Blow",
         "An attack that is about to land. Only a change to its `damage` counts.",
@@ -138,8 +174,9 @@ pub(super) fn describe(api: &mut Api) {
             ("type: string", "Such as `physical` or `fire`."),
             ("target: Entity", "Whom or what it is for."),
             ("by?: Entity", "Who gets the credit."),
-            ("weapon?: Entity", "What it is struck with."),
-            ("cause: string", "An action's name, an effect's, or what `combat.strike` was given."),
+            ("weapon?: Entity", "What it is struck with: a weapon, a projectile or a hazard."),
+            ("cause: string", "The name of an action, an effect, a projectile or a hazard, or what `combat.strike` was given."),
+            ("part: string", "That of the hurtbox that it meets, or `body`."),
             ("point: Vec3", "Where it lands."),
             ("direction: Vec3", "The way that it travels. It may have no length."),
         ],

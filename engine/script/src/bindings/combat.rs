@@ -48,6 +48,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             ("hunger: number", "From 100 to 0. It stays 100 with no `needs`."),
             ("thirst: number", "The same."),
             ("action?: string", "What is under way."),
+            ("charge: number", "How far that is charged, from 0 to 1."),
             ("cooldowns: table<string, number>", "The seconds left of each."),
             ("weapon?: string", "The kind in its right hand."),
             ("target?: Entity", "What it is locked on to."),
@@ -61,6 +62,8 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             ("is_parrying: boolean", "Whether a `parry` window is open."),
             ("is_invulnerable: boolean", "Whether blows pass through it."),
             ("is_sprinting: boolean", "Whether it sprints."),
+            ("is_aiming: boolean", "Whether it is in an action that `aims`."),
+            ("is_climbing: boolean", "Whether it is on a ladder or a ledge."),
             ("is_safe: boolean", "Whether it is in a `safe_zone`."),
             ("can_riposte: boolean", "Whether an attack would be a riposte."),
         ],
@@ -97,11 +100,21 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "move(fighter: Entity, direction: Vec3)",
         "Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`, `pace_ahead` and `pace_right`. A direction shorter than 1 is slower.",
-        |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| { gate.steer(direction); Ok(()) }),
+        |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| { gate.steer(direction); gate.grab_what_is_ahead(); Ok(()) }),
+    )?;
+    module.function(
+        "aim(fighter: Entity, point: Vec3)",
+        "Has it face a point, and shoot at that. It lasts for this tick, and through any action that is under way.",
+        |sim, (handle, Vector(point))| on_gate(sim, handle, |gate| { gate.aim_at(point); Ok(()) }),
+    )?;
+    module.function(
+        "climb(fighter: Entity, direction?: Vec3): boolean",
+        "Has a `climber` take a ladder or a ledge in a direction, by default the one that it moves in or faces. Returns whether it has.",
+        |sim, (handle, direction): (_, Option<Vector>)| on_gate(sim, handle, |gate| Ok(gate.climb(direction.map(|it| it.0)))),
     )?;
     module.function(
         "cancel(fighter: Entity)",
-        "Ends what it is doing, holding and waiting to do. A stagger goes on.",
+        "Ends what it is doing, holding and waiting to do, and lets go of a ladder or a ledge. A stagger goes on.",
         |sim, handle| {
             on_gate(sim, handle, |gate| {
                 gate.cancel();
@@ -115,6 +128,11 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
         |sim, (handle, target): (_, Option<Handle>)| {
             on_gate(sim, handle, |gate| Ok(gate.lock_on(target.map(|it| it.0)).map(Handle)))
         },
+    )?;
+    module.function(
+        "switch_target(fighter: Entity, direction: Vec3): Entity?",
+        "Moves its lock to the next foe in sight that lies towards a direction from its target, and returns that. With none there, the lock stays.",
+        |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| Ok(gate.switch_target(direction).map(Handle))),
     )?;
     module.function("lock_off(fighter: Entity)", "Lets go of its target.", |sim, handle| {
         on_gate(sim, handle, |gate| {

@@ -81,7 +81,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "apply_impulse(body: Entity, impulse: Vec3, at?: Vec3)",
-        "Kicks a dynamic body at a point in the world, or else at its centre of mass.",
+        "Kicks a dynamic body, or a limp `ragdoll`, at a point in the world, or else at its centre of mass.",
         |sim, (handle, Vector(by), at): (_, _, Option<Vector>)| {
             on_body(sim, handle, |physics, entity| {
                 physics.apply_impulse(entity, by, at.map(|it| it.0))
@@ -90,7 +90,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "joint_position(body: Entity): number",
-        "How far its `joint` has moved: degrees for a hinge, and metres for a slider.",
+        "How far its `joint` has moved: degrees for a hinge or a ball, and metres for a slider.",
         |sim, handle| {
             on_body(sim, handle, |physics, it| {
                 physics

@@ -1,10 +1,7 @@
 use glam::Vec3;
 use mlua::{Function, Lua, LuaString, Table, Value, Variadic};
 use riposte_sim::Simulation;
-use riposte_world::{
-    Camera, Component, Entity, Error, Origins, PrefabCopy, Result, Scene, SceneEntity,
-    TICKS_PER_SECOND, Transform, World, fail, json,
-};
+use riposte_world::{Camera, Entity, Result, TICKS_PER_SECOND, Transform, fail, json};
 use serde_json::{Map, Value as Json};
 
 use super::on_entity;
@@ -20,56 +17,29 @@ const LONGEST_LINE: usize = 10_000;
 const WORK_PER_ENTITY: usize = 1000;
 const WORK_PER_HANDLE: usize = 100;
 const WORK_PER_COMPONENT: usize = 2000;
+const WORK_PER_FAILURE: usize = 50_000;
 
 pub(super) fn handles(lua: &Lua, entities: Vec<Entity>) -> mlua::Result<Table> {
     Meter::spend(lua, WORK_PER_HANDLE * entities.len())?;
     lua.create_sequence_from(entities.into_iter().map(Handle))
 }
 
-fn make_room(host: &Host, count: usize) -> Result<()> {
-    host.meter.charge(WORK_PER_ENTITY * count);
-    if host.sim.borrow().world.count() + count > World::MOST_ENTITIES {
-        fail!("a game is limited to {} entities", World::MOST_ENTITIES);
-    }
-    Ok(())
-}
-
 pub(super) fn spawn(host: &Host, name: &str, position: Vec3) -> Result<Handle> {
-    make_room(host, 1)?;
+    host.meter.charge(WORK_PER_ENTITY);
+    host.sim.borrow().check_room_for(1)?;
     let entity = host.sim.borrow_mut().world.spawn(name, Transform::at(position));
     host.spawned.borrow_mut().push(entity);
     Ok(Handle(entity))
 }
 
 fn instantiate(host: &Host, prefab: &str, placement: Map<String, Json>) -> Result<Handle> {
-    let id = host.sim.borrow_mut().world.unused_id();
-    let mut placer = SceneEntity::placing(id.clone(), prefab);
-    placer.components.insert(Transform::NAME.into(), placement.clone().into());
-    host.sim.borrow().assets.required::<Scene>(prefab)?;
-    let (scene, problems) = host.sim.borrow().expand(&Scene::of(vec![placer]));
-    problems.into_iter().next().map_or(Ok(()), Err)?;
-    make_room(host, scene.entities.len())?;
-    host.meter.charge(
-        WORK_PER_COMPONENT * scene.entities.iter().map(|it| it.components.len()).sum::<usize>(),
-    );
-
-    let members: Vec<Entity> = {
-        let Simulation { world, registry, origins, has_new_models, .. } =
-            &mut *host.sim.borrow_mut();
-        let problems = scene.spawn(world, registry);
-        let members: Vec<_> = scene.entities.iter().filter_map(|it| world.entity(&it.id)).collect();
-        if let Some(problem) = problems.into_iter().next() {
-            members.into_iter().for_each(|member| world.despawn(member));
-            return Err(problem.in_file(prefab));
-        }
-        let spawned = Origins::capture(&scene.entities, world, registry);
-        origins.add_copy(PrefabCopy { prefab: prefab.into(), placement, members: spawned }, world);
-        *has_new_models = true;
-        members
-    };
-    host.spawned.borrow_mut().extend(members.first());
+    let copy = host.sim.borrow_mut().instantiate(prefab, placement);
+    // A copy that fails has been work too.
+    let (members, components) = copy.inspect_err(|_| host.meter.charge(WORK_PER_FAILURE))?;
+    host.meter.charge(WORK_PER_ENTITY * members.len() + WORK_PER_COMPONENT * components);
+    host.spawned.borrow_mut().push(members[0]);
     members.iter().for_each(|&member| host.follow(member));
-    members.first().copied().map(Handle).ok_or_else(|| Error::new("is empty").in_file(prefab))
+    Ok(Handle(members[0]))
 }
 
 fn bind_globals(module: &mut Module) -> mlua::Result<()> {

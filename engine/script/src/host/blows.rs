@@ -17,6 +17,7 @@ fn to_lua(lua: &Lua, blow: &Blow) -> mlua::Result<Table> {
     table.raw_set("weapon", blow.weapon.map(Handle))?;
     table.raw_set("cause", &*blow.cause)?;
     table.raw_set("type", &*blow.kind)?;
+    table.raw_set("part", &*blow.part)?;
     table.raw_set("point", Vector(blow.point))?;
     table.raw_set("direction", Vector(blow.direction))?;
     table.raw_set("damage", blow.damage)?;

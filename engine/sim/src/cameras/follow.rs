@@ -1,11 +1,16 @@
-use glam::{Quat, Vec2, Vec3};
+use glam::{FloatExt, Quat, Vec2, Vec3};
+use riposte_combat::Combat;
+use riposte_physics::{Filter, Physics};
 use riposte_world::{
-    Camera, Component, Entity, EntityId, Input, Key, TICK_SECONDS, Transform, Widget,
+    Camera, Component, Entity, EntityId, Input, Key, TICK_SECONDS, Transform, Widget, World,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{level, pitch_of, room, yaw_of};
+use super::{
+    framing::{Framing, Stand},
+    level, pitch_of, room, yaw_of,
+};
 use crate::Simulation;
 
 const RADIANS_PER_PIXEL: f32 = 0.005;
@@ -18,11 +23,15 @@ const STEEPEST_PITCH: f32 = 1.4;
 /// The share of the way back out that it covers in a tick, once a wall is out of the way.
 const EASING_OUT: f32 = 4.0 * TICK_SECONDS;
 
-/// How far round it stays from the line to a foe, in radians, so that its target does not hide that.
-const LOCKED_ASIDE: f32 = 0.5;
+/// The same for going over the shoulder to aim, and for looking ahead to a foe.
+const EASING_OVER: f32 = 9.0 * TICK_SECONDS;
+/// A wall that leaves it less room than this, in metres, raises it by up to so much, over its target's head.
+const CRAMPED: (f32, f32) = (1.6, 1.0);
+/// How far it looks for what it aims at, in metres.
+const FARTHEST_AIM: f32 = 100.0;
 
 /// Keeps the entity, usually a camera, looking at a target from a distance and clear of walls.
-/// It starts from the direction in which it already looks, and turns to whom its target is locked on to.
+/// It starts from the direction in which it already looks, and frames its target with whom that is locked on to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FollowCamera {
@@ -34,6 +43,17 @@ pub struct FollowCamera {
     pub distance: f32,
     /// How far above the target it looks, in metres.
     pub height: f32,
+    /// How far to the target's right it looks, in metres.
+    #[schemars(range(min = -100.0, max = 100.0))]
+    pub shoulder: f32,
+    /// Its distance while its target is in an action that `aims`, in metres.
+    #[schemars(range(min = 0.1, max = 1000.0))]
+    pub aim_distance: f32,
+    /// Its `shoulder` meanwhile, in metres.
+    #[schemars(range(min = -100.0, max = 100.0))]
+    pub aim_shoulder: f32,
+    /// Whether whatever hides its target, or that one's foe, is seen through, and so is a character that it is very near.
+    pub fades: bool,
     /// How far it trails a moving target, in seconds.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub lag: f32,
@@ -56,6 +76,10 @@ impl Default for FollowCamera {
             target: None,
             distance: 6.0,
             height: 1.3,
+            shoulder: 0.0,
+            aim_distance: 2.6,
+            aim_shoulder: 0.9,
+            fades: true,
             lag: 0.12,
             sensitivity: 1.0,
             orbit_speed: 0.0,
@@ -72,6 +96,42 @@ struct Following {
     before: (Vec3, f32),
     /// How far the mouse has turned it in the latest tick.
     mouse_turn: Vec2,
+    /// The point over its target, which trails that.
+    trail: Vec3,
+    /// From there to the focus, for a fight.
+    lead: Vec3,
+    /// From 0 to 1: how far it has come over the shoulder to aim, and how far a wall has raised it.
+    aiming: f32,
+    raised: f32,
+    framing: Option<Framing>,
+}
+
+/// The one that the game is seen through, with its settings and its target.
+pub(super) fn active(world: &World) -> Option<(Entity, FollowCamera, Entity)> {
+    world.lineage(Camera::active(world)?).find_map(|camera| {
+        let settings = FollowCamera::clone(&*world.ecs.get::<&FollowCamera>(camera).ok()?);
+        let target = world.entity(settings.target.as_ref()?)?;
+        Some((camera, settings, target))
+    })
+}
+
+/// Has a fighter who aims, and is not locked on, aim at what is in the middle of the picture.
+pub(crate) fn aim(sim: &mut Simulation) {
+    let world = &sim.world;
+    let is_free = |it: &(_, _, Entity)| {
+        Combat::is_aiming(world, it.2) && Combat::target(world, it.2).is_none()
+    };
+    let Some((camera, _, target)) = active(world).filter(is_free) else { return };
+    let (eye, mut filter) =
+        (Transform::from_matrix(&world.world_transform(camera)), Filter::default());
+    let (ahead, own) =
+        (eye.rotation * Vec3::NEG_Z, Vec3::from(world.world_transform(target).translation));
+    // What is beside the fighter, or behind it, is not what it means.
+    let from = eye.position + ahead * ((own - eye.position).dot(ahead) + 1.5);
+    filter.ignore = Some(target);
+    let hit = sim.physics.cast_ray(from, ahead, FARTHEST_AIM, filter);
+    let point = from + ahead * hit.map_or(FARTHEST_AIM, |hit| hit.distance);
+    sim.with_gate(target, |gate| gate.aim_at(point)).ok();
 }
 
 /// How far the mouse and a stick turn the view in a tick, in radians to the right and up.
@@ -102,18 +162,12 @@ impl Simulation {
     /// Ticks take unequal numbers of frames, so a turn that is shown between two of them is uneven.
     pub fn show_mouse_look(&mut self, next: &Input) {
         let world = &self.world;
-        let follows = |camera| {
-            let settings = world.ecs.get::<&FollowCamera>(camera).ok()?;
-            let state = *world.ecs.get::<&Following>(camera).ok()?;
-            let target = world.entity(settings.target.as_ref()?)?;
-            (target == state.target).then_some((camera, settings.sensitivity, state))
-        };
-        let active = Camera::active(world).filter(|_| !self.is_paused);
-        let Some((camera, sensitivity, state)) =
-            active.and_then(|it| world.lineage(it).find_map(follows))
-        else {
+        let Some((camera, settings, target)) = active(world).filter(|_| !self.is_paused) else {
             return;
         };
+        let state = world.ecs.get::<&Following>(camera).map(|state| *state).ok();
+        let Some(state) = state.filter(|state| state.target == target) else { return };
+        let sensitivity = settings.sensitivity * state.freedom();
         let (amount, [coming, _]) = (world.between_ticks(), steering(self, next));
         let turn = state.mouse_turn * (1.0 - amount) + coming * sensitivity;
         if turn == Vec2::ZERO {
@@ -130,61 +184,110 @@ impl Simulation {
     }
 }
 
+impl Following {
+    fn new(settings: &FollowCamera, target: Entity, focus: Vec3, is_aiming: bool) -> Self {
+        let distance = if is_aiming { settings.aim_distance } else { settings.distance };
+        Self {
+            target,
+            focus,
+            distance,
+            before: (focus, distance),
+            mouse_turn: Vec2::ZERO,
+            trail: focus,
+            lead: Vec3::ZERO,
+            aiming: is_aiming.into(),
+            raised: 0.0,
+            framing: None,
+        }
+    }
+
+    /// Factors on the player's turning. A lock takes the yaw, and aiming is finer.
+    fn freedom(&self) -> Vec2 {
+        Vec2::new(self.framing.is_none().into(), 1.0) * (1.0 - 0.5 * self.aiming)
+    }
+
+    /// Finds its focus and its distance, as far as walls allow.
+    fn settle(&mut self, physics: &Physics, settings: &FollowCamera, rotation: Quat) {
+        let room = |from: Vec3, offset: Vec3| {
+            room(physics, from, from + offset, Some(self.target)).unwrap_or(offset.length())
+        };
+        let moved = |from: Vec3, offset: Vec3| from + offset.clamp_length_max(room(from, offset));
+        let (back, shoulder) =
+            (rotation * Vec3::Z, settings.shoulder.lerp(settings.aim_shoulder, self.aiming));
+        let framed = self.framing.map_or(0.0, |framing| framing.distance);
+        let wanted = settings.distance.max(framed).lerp(settings.aim_distance, self.aiming);
+        let focus = moved(self.trail, rotation * Vec3::X * shoulder + self.lead);
+        // With a lead, the fighter stands between the focus and the camera.
+        let (clear, cramped) =
+            (room(focus, back * wanted), CRAMPED.0 + (self.trail - focus).dot(back).max(0.0));
+        let raised = if clear < wanted - 1e-3 {
+            ((cramped - clear) / CRAMPED.0 * 1.5).clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
+        self.raised = raised.max(self.raised.lerp(raised, EASING_OUT));
+        let focus = moved(focus, Vec3::Y * CRAMPED.1 * self.raised);
+        let clear = if self.raised > 0.0 { room(focus, back * wanted) } else { clear };
+        self.before = (self.focus, self.distance);
+        (self.focus, self.distance) = (focus, clear.min(self.distance.lerp(clear, EASING_OUT)));
+    }
+}
+
+fn follow(
+    world: &mut World,
+    physics: &Physics,
+    camera: Entity,
+    [mouse, stick]: [Vec2; 2],
+) -> Option<()> {
+    let (settings, before) =
+        world.ecs.query_one_mut::<(&FollowCamera, Option<&Following>)>(camera).ok()?;
+    let (settings, before) = (settings.clone(), before.copied());
+    let target = world.entity(settings.target.as_ref()?)?;
+    let wanted = Vec3::from(world.world_transform(target).translation) + Vec3::Y * settings.height;
+    let (is_aiming, before) =
+        (Combat::is_aiming(world, target), before.filter(|it| it.target == target));
+    let mut state = before.unwrap_or(Following::new(&settings, target, wanted, is_aiming));
+
+    // A focus that trails round a corner would end up inside the wall.
+    let trail = state.trail.lerp(wanted, TICK_SECONDS / (settings.lag + TICK_SECONDS));
+    state.trail = room(physics, wanted, trail, Some(target))
+        .map_or(trail, |it| wanted.move_towards(trail, it));
+    state.aiming = state.aiming.lerp(is_aiming.into(), EASING_OVER);
+
+    let mut rotation = Transform::from_matrix(&world.world_transform(camera)).rotation;
+    let [turn, mouse_turn] =
+        [mouse + stick, mouse].map(|it| it * settings.sensitivity * state.freedom());
+    if turn != Vec2::ZERO || settings.orbit_speed != 0.0 {
+        rotation = turned(rotation, settings.orbit_speed.to_radians() * TICK_SECONDS, turn);
+    }
+    let distance = settings.distance.lerp(settings.aim_distance, state.aiming);
+    let stand = Stand { camera, fighter: target, focus: state.trail, rotation, distance };
+    state.framing = Combat::target(world, target)
+        .map(|foe| Framing::of(world, physics, &stand, foe, state.framing));
+    let (rotation, lead) =
+        state.framing.map_or((rotation, Vec3::ZERO), |it| (it.rotation, it.lead));
+    state.lead = state.lead.lerp(lead * (1.0 - state.aiming), EASING_OVER);
+    state.settle(physics, &settings, rotation);
+
+    world.place(camera, state.focus + rotation * Vec3::Z * state.distance, rotation);
+    world.insert(camera, Following { mouse_turn, ..state });
+    Some(())
+}
+
 pub(super) fn update(sim: &mut Simulation) {
     let cameras = sim.world.in_order::<&FollowCamera>();
     if cameras.is_empty() {
         return;
     }
-    let ([mouse, stick], active) = (steering(sim, &sim.input), Camera::active(&sim.world));
-    let Simulation { world, physics, .. } = sim;
+    let (turns, active) = (steering(sim, &sim.input), Camera::active(&sim.world));
     for camera in cameras {
-        let Ok((settings, before)) =
-            world.ecs.query_one_mut::<(&FollowCamera, Option<&Following>)>(camera)
-        else {
-            continue;
-        };
-        let (settings, before) = (settings.clone(), before.copied());
-        let Some(target) = settings.target.and_then(|id| world.entity(&id)) else { continue };
-        let wanted =
-            Vec3::from(world.world_transform(target).translation) + Vec3::Y * settings.height;
-        let fresh = Following {
-            target,
-            focus: wanted,
-            distance: settings.distance,
-            before: (wanted, settings.distance),
-            mouse_turn: Vec2::ZERO,
-        };
-        let before = before.filter(|before| before.target == target).unwrap_or(fresh);
-
-        // A focus that trails round a corner would end up inside the wall.
-        let focus = before.focus.lerp(wanted, TICK_SECONDS / (settings.lag + TICK_SECONDS));
-        let focus = room(physics, wanted, focus, Some(target))
-            .map_or(focus, |it| wanted.move_towards(focus, it));
-
-        let mut rotation = Transform::from_matrix(&world.world_transform(camera)).rotation;
         let is_seen_through =
-            active.is_some_and(|it| world.lineage(it).any(|above| above == camera));
-        let [turn, mouse_turn] =
-            [mouse + stick, mouse].map(|it| it * settings.sensitivity * f32::from(is_seen_through));
-        if turn != Vec2::ZERO || settings.orbit_speed != 0.0 {
-            rotation = turned(rotation, settings.orbit_speed.to_radians() * TICK_SECONDS, turn);
-        }
-        let foe = riposte_combat::Combat::target(world, target)
-            .map(|it| Vec3::from(world.world_transform(it).translation));
-        if let Some(way) = foe.and_then(|foe| (foe - wanted).with_y(0.0).try_normalize()) {
-            rotation = rotation.slerp(
-                level(libm::atan2f(-way.x, -way.z) + LOCKED_ASIDE, pitch_of(rotation)),
-                EASING_OUT,
-            );
-            rotation = level(yaw_of(rotation), pitch_of(rotation));
-        }
-        let back = rotation * Vec3::Z;
-        let room = room(physics, focus, focus + back * settings.distance, Some(target))
-            .unwrap_or(settings.distance);
-        let distance = room.min(before.distance + (room - before.distance) * EASING_OUT);
-
-        world.place(camera, focus + back * distance, rotation);
-        let before = (before.focus, before.distance);
-        world.insert(camera, Following { target, focus, distance, before, mouse_turn });
+            active.is_some_and(|it| sim.world.lineage(it).any(|above| above == camera));
+        follow(
+            &mut sim.world,
+            &sim.physics,
+            camera,
+            if is_seen_through { turns } else { [Vec2::ZERO; 2] },
+        );
     }
 }

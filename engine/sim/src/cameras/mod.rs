@@ -1,15 +1,19 @@
 //! Cameras that move by themselves. They turn by yaw and pitch alone, so the horizon stays level.
 
 mod blend;
+mod fading;
 mod follow;
+mod framing;
 mod track;
 
 use glam::{Quat, Vec3};
-use riposte_physics::{Filter, Physics, Probe};
-use riposte_world::{Entity, Shake};
+use riposte_physics::{Character, Filter, Physics, Probe};
+use riposte_world::{Entity, Shake, World};
 
 pub(crate) use blend::Director;
+pub use fading::Fader;
 pub use follow::FollowCamera;
+pub(crate) use follow::aim;
 pub use track::TrackCamera;
 
 /// How far a camera stays from walls, in metres.
@@ -23,6 +27,11 @@ pub(crate) fn update(sim: &mut crate::Simulation) {
     }
     sim.director.update(&mut sim.world, &sim.physics);
     Shake::step(&mut sim.world);
+}
+
+/// The radius of an entity's body and its height: its `character`'s, or else a person's.
+fn size_of(world: &World, entity: Entity) -> (f32, f32) {
+    world.ecs.get::<&Character>(entity).map_or((0.4, 1.8), |it| (it.radius, it.height))
 }
 
 /// Goes by the right side, which still tells when the front points straight up or down.
