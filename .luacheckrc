@@ -5,7 +5,7 @@ read_globals = {
   game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
 }
 files["**/*_test.lua"].read_globals = { "test" }
-files["scripts/*/testing.lua"].read_globals = { "test" }
+files["**/testing.lua"].read_globals = { "test" }
 -- A callback gets `self` whether it needs it or not.
 self = false
 -- The first is generated, and checked by lua-language-server. The second must not change.

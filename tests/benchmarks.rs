@@ -55,6 +55,30 @@ fn a_battle_is_fought_and_ends_alike_on_any_number_of_threads() {
     }
 }
 
+#[test]
+fn arrows_fly_and_hit_ragdolls_alike_on_any_number_of_threads() {
+    let [one, four] = ["1", "4"].map(|threads| {
+        let flags = [
+            "bench",
+            "ragdolls",
+            "--count",
+            "9",
+            "--arrows",
+            "100",
+            "--ticks",
+            "200",
+            "--threads",
+            threads,
+        ];
+        Sandbox::new().command(&flags).json()
+    });
+    assert_eq!(one["state_hash"], four["state_hash"]);
+    assert!(
+        one["hits"].as_u64() > Some(0) && one["mean_arrows_in_flight"].as_u64() > Some(95),
+        "{one}"
+    );
+}
+
 #[cfg(unix)]
 #[test]
 fn the_table_sets_a_peer_s_figures_beside_the_engine_s() {

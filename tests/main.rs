@@ -1,5 +1,6 @@
 //! End-to-end tests: whole games, pictures, the command line and the real window.
 
+mod action_rpg;
 mod benchmarks;
 mod blows;
 mod brains;
@@ -13,6 +14,7 @@ mod desktops;
 mod dialogue;
 mod exports;
 mod fbx;
+mod framing;
 mod generated_files;
 mod golden;
 mod graphs;
@@ -26,6 +28,7 @@ mod model_formats;
 mod overrides;
 mod physics;
 mod pictures;
+mod ragdolls;
 mod replays;
 mod retargeting;
 mod rigging;

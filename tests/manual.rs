@@ -122,6 +122,36 @@ fn the_combat_page_s_brute_fights_under_its_balance() {
 }
 
 #[test]
+fn the_moves_page_s_balance_loads_and_its_trap_shoots() {
+    let project = Sandbox::from_template("action-rpg");
+    project
+        .write("trap.lua", &examples("moves.md", "lua")[0])
+        .data("assets/scenes/main.scene.json", json!({ "entities": [] }));
+    project.write("assets/balance.toml", examples("moves.md", "toml").concat());
+    let mut play = project.add(&trap_under_a_guard("trap.lua")).play();
+    assert!(play.run(40).events("Guard").contains(&"hurt Arrow".into()));
+}
+
+fn trap_under_a_guard(script: &str) -> [serde_json::Value; 3] {
+    let mut guard = entity("Guard", [0.0; 3], json!({ "brain": null }));
+    guard["prefab"] = "assets/prefabs/guard.prefab.json".into();
+    let trap = json!({ "collider": { "sensor": true }, "script": { "path": script } });
+    [models::floor(), guard, entity("Trap", [0.0; 3], trap)]
+}
+
+#[test]
+fn the_climbing_page_s_mine_throws_a_guard_who_gets_up() {
+    let project = Sandbox::from_template("action-rpg");
+    project
+        .write("mine.lua", &examples("climbing.md", "lua")[0])
+        .data("assets/scenes/main.scene.json", json!({ "entities": [] }));
+    let mut play = project.add(&trap_under_a_guard("mine.lua")).play();
+    assert!(play.run(25).joint("Guard", "hips").y > 1.5);
+    assert!(play.run(140).joint("Guard", "head").y < 0.7);
+    assert!(play.run(120).joint("Guard", "head").y > 1.3 && play.position("Guard").z > 1.5);
+}
+
+#[test]
 fn the_dialogue_page_s_miller_tells_his_secret_for_the_cog() {
     let project = Sandbox::new();
     project.write("assets/miller.character.toml", examples("dialogue.md", "toml").concat());

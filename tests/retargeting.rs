@@ -13,27 +13,13 @@ use crate::{
     shared_models,
     support::{
         Play, Sandbox, assert_close, assert_near, entity,
-        figures::{self, Figure, PLAIN},
+        figures::{self, BUILDS, Figure, PLAIN},
         models,
     },
 };
 
 const GRAPH: &str = include_str!("../assets/graphs/fighter.graph.json");
 const FEET: [&str; 2] = ["left_foot", "right_foot"];
-
-const BUILDS: [(&str, Figure); 8] = [
-    ("plain", PLAIN),
-    (
-        "bobblehead",
-        Figure { thigh: 0.13, shin: 0.13, trunk: 0.4, arm: 0.4, head: 1.0, width: 0.45 },
-    ),
-    ("stilts", Figure { thigh: 0.9, shin: 1.1, trunk: 0.35, arm: 0.4, head: 0.2, width: 0.25 }),
-    ("ape", Figure { thigh: 0.25, shin: 0.2, trunk: 0.8, arm: 1.3, head: 0.3, width: 0.8 }),
-    ("barrel", Figure { thigh: 0.3, shin: 0.3, trunk: 0.9, arm: 0.5, head: 0.25, width: 1.3 }),
-    ("heron", Figure { thigh: 0.3, shin: 0.8, ..PLAIN }),
-    ("giant", Figure { thigh: 1.7, shin: 1.7, trunk: 2.0, arm: 2.2, head: 1.0, width: 1.5 }),
-    ("imp", Figure { thigh: 0.14, shin: 0.14, trunk: 0.17, arm: 0.18, head: 0.1, width: 0.12 }),
-];
 
 /// The adventurer as `Lender`, and a model that borrows its clips as `Hero`.
 fn lend(sandbox: &Sandbox, model: &str) -> Play {
@@ -142,15 +128,7 @@ fn every_build_keeps_above_the_ground_and_its_feet_still() {
 fn every_shared_humanoid_keeps_above_the_ground_and_its_feet_still() {
     let Some(shared) = shared_models::folder() else { return };
     let (sandbox, mut all) = (Sandbox::new(), Vec::new());
-    for file in [
-        "characters/CesiumMan/CesiumMan.glb",
-        "characters/Female/human-female.glb",
-        "characters/KayKit/Barbarian.glb",
-        "characters/KayKit/Knight.glb",
-        "characters/Mannequin/AnimationLibrary_Godot_Standard.gltf",
-        "characters/MannequinDense/MannequinDense.glb",
-        "../fbx/maya_kenney_character_7700_binary.fbx",
-    ] {
+    for file in shared_models::HUMANOIDS {
         all.extend(faults(&sandbox, &import_model(&sandbox.assets(), &shared.join(file)).unwrap()));
     }
     assert_eq!(all.join("\n"), "");

@@ -23,6 +23,16 @@ use crate::{
 const KNIGHT: &str = "characters/KayKit/Knight.glb";
 const MANNEQUIN: &str = "characters/Mannequin/AnimationLibrary_Godot_Standard.gltf";
 
+pub(crate) const HUMANOIDS: [&str; 7] = [
+    "characters/CesiumMan/CesiumMan.glb",
+    "characters/Female/human-female.glb",
+    "characters/KayKit/Barbarian.glb",
+    "characters/KayKit/Knight.glb",
+    "characters/Mannequin/AnimationLibrary_Godot_Standard.gltf",
+    "characters/MannequinDense/MannequinDense.glb",
+    "../fbx/maya_kenney_character_7700_binary.fbx",
+];
+
 pub(crate) fn folder() -> Option<PathBuf> {
     let folder = Some(repository().join("../shared/gltf")).filter(|folder| folder.is_dir());
     if folder.is_none() {

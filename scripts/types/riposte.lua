@@ -1302,7 +1302,7 @@ function combat.cure(fighter, effect) end
 ---@return FighterStatus
 function combat.status(fighter) end
 
----Harms it as a fall would: past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.
+---Harms it past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.
 ---@param fighter Entity
 ---@param damage number
 ---@param cause? string

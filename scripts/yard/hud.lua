@@ -9,6 +9,7 @@ local BARS = {
 local KEYS = {
   { "attack", "attack" }, { "heavy_attack", "heavy" }, { "guard", "guard" }, { "parry", "parry" },
   { "roll", "roll" }, { "kick", "kick" }, { "lock_on", "lock on" }, { "run", "sprint" },
+  { "cast", "fire" }, { "bash", "bash" }, { "drink", "drink" }, { "swap_weapon", "next weapon" }, { "climb", "climb" },
 }
 local LOOK_EVERY = 15 -- ticks, for new foes and rebound keys
 local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", guard_broken = "Guard broken" }
@@ -84,10 +85,11 @@ function Hud:describe_keys()
   local keys = {}
   for _, key in ipairs(KEYS) do
     if self.actions[key[1]] then
-      keys[#keys + 1] = input.label(key[1]) .. ": " .. key[2]
+      local gap = #keys == 0 and "" or #keys % 8 == 0 and "\n" or "    "
+      keys[#keys + 1] = gap .. input.label(key[1]) .. ": " .. key[2]
     end
   end
-  return table.concat(keys, "    ")
+  return table.concat(keys)
 end
 
 ---@param entity Entity?

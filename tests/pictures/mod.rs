@@ -2,6 +2,7 @@
 
 mod deforming;
 mod effects;
+mod fading;
 mod hitches;
 mod lamps;
 mod lighting;

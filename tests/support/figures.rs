@@ -18,6 +18,20 @@ pub(crate) struct Figure {
 pub(crate) const PLAIN: Figure =
     Figure { thigh: 0.43, shin: 0.42, trunk: 0.5, arm: 0.55, head: 0.25, width: 0.36 };
 
+pub(crate) const BUILDS: [(&str, Figure); 8] = [
+    ("plain", PLAIN),
+    (
+        "bobblehead",
+        Figure { thigh: 0.13, shin: 0.13, trunk: 0.4, arm: 0.4, head: 1.0, width: 0.45 },
+    ),
+    ("stilts", Figure { thigh: 0.9, shin: 1.1, trunk: 0.35, arm: 0.4, head: 0.2, width: 0.25 }),
+    ("ape", Figure { thigh: 0.25, shin: 0.2, trunk: 0.8, arm: 1.3, head: 0.3, width: 0.8 }),
+    ("barrel", Figure { thigh: 0.3, shin: 0.3, trunk: 0.9, arm: 0.5, head: 0.25, width: 1.3 }),
+    ("heron", Figure { thigh: 0.3, shin: 0.8, ..PLAIN }),
+    ("giant", Figure { thigh: 1.7, shin: 1.7, trunk: 2.0, arm: 2.2, head: 1.0, width: 1.5 }),
+    ("imp", Figure { thigh: 0.14, shin: 0.14, trunk: 0.17, arm: 0.18, head: 0.1, width: 0.12 }),
+];
+
 impl Figure {
     /// Each joint's name, its parent's, its place, and the far end and the thickness of its box.
     fn joints(self) -> Vec<(String, String, Vec3, Vec3, f32)> {

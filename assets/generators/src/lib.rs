@@ -7,6 +7,7 @@ mod kit;
 mod lands;
 mod props;
 mod sounds;
+mod wolf;
 
 pub use cast::dense_adventurer;
 pub use gltf::Gltf;
@@ -17,7 +18,8 @@ type Recipe = (&'static str, fn() -> Vec<u8>);
 
 /// Each generated file's path in the project, and its bytes.
 pub fn files() -> Vec<(&'static str, Vec<u8>)> {
-    let groups: [&[Recipe]; 5] =
-        [cast::FILES, props::FILES, lands::FILES, sounds::FILES, &[("assets/icon.png", icon::png)]];
+    let singles: &[Recipe] =
+        &[("assets/models/wolf.glb", wolf::glb), ("assets/icon.png", icon::png)];
+    let groups = [cast::FILES, props::FILES, lands::FILES, sounds::FILES, singles];
     groups.concat().into_iter().map(|(path, make)| (path, make())).collect()
 }

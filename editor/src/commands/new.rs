@@ -19,6 +19,8 @@ pub(crate) enum Template {
     Empty,
     /// A character who walks, runs, jumps and pushes crates, and prefabs for a fight
     ThirdPerson,
+    /// A hero with three weapons and a spell, against guards, an archer, a beast and a boss
+    ActionRpg,
     /// A whole short game in a harbour town, with its tests
     Demo,
 }
@@ -26,42 +28,65 @@ pub(crate) enum Template {
 /// What a new scene starts with.
 use crate::kinds::EMPTY_SCENE;
 
+type Files = Vec<(&'static str, &'static [u8])>;
+
+/// What a player's fighter is made of.
+fn fighting() -> Files {
+    vec![
+        own!(".luarc.json"),
+        own!("assets/models/adventurer.glb"),
+        own!("assets/models/adventurer.anim.json"),
+        own!("assets/models/props/sword.glb"),
+        own!("assets/graphs/fighter.graph.json"),
+        own!("assets/prefabs/sword.prefab.json"),
+        own!("assets/models/smuggler.glb"),
+        own!("assets/effects/glint.effect.json"),
+        own!("assets/sounds/block.wav"),
+        own!("assets/sounds/hit.wav"),
+        own!("assets/sounds/parry.wav"),
+        own!("assets/sounds/step.wav"),
+        own!("assets/sounds/swing.wav"),
+        own!("scripts/impacts.lua"),
+        ("scripts/hud.lua", include_bytes!("../../../scripts/yard/hud.lua")),
+        own!("scripts/fighter.lua"),
+    ]
+}
+
+fn third_person() -> Files {
+    vec![
+        own!("assets/prefabs/fighter.prefab.json"),
+        own!("assets/weapons.csv"),
+        ("assets/prefabs/hero.prefab.json", include_bytes!("../../templates/hero.prefab.json")),
+        ("assets/prefabs/foe.prefab.json", include_bytes!("../../templates/foe.prefab.json")),
+        own!("scripts/player.lua"),
+        own!("scripts/pressure_plate.lua"),
+        (START_SCENE, include_bytes!("../../templates/third-person.scene.json")),
+    ]
+}
+
+fn action_rpg() -> Files {
+    let models: Files = vec![
+        own!("assets/models/brute.glb"),
+        own!("assets/models/sergeant.glb"),
+        own!("assets/models/wolf.glb"),
+        own!("assets/models/wolf.anim.json"),
+        own!("assets/models/props/arrow.glb"),
+        own!("assets/models/props/bow.glb"),
+        own!("assets/models/props/flask.glb"),
+        own!("assets/models/props/hammer.glb"),
+        own!("assets/models/props/ladder.glb"),
+        own!("assets/models/props/shield.glb"),
+    ];
+    models.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/action_rpg.rs"))).collect()
+}
+
 impl Template {
-    fn files(self) -> Vec<(&'static str, &'static [u8])> {
+    fn files(self) -> Files {
         match self {
             Self::Empty => vec![own!(".luarc.json"), (START_SCENE, EMPTY_SCENE.as_bytes())],
+            Self::ThirdPerson => [fighting(), third_person()].concat(),
+            Self::ActionRpg => [fighting(), action_rpg()].concat(),
             Self::Demo => include!(concat!(env!("OUT_DIR"), "/demo.rs")),
-            Self::ThirdPerson => vec![
-                own!(".luarc.json"),
-                own!("assets/models/adventurer.glb"),
-                own!("assets/models/adventurer.anim.json"),
-                own!("assets/models/props/sword.glb"),
-                own!("assets/graphs/fighter.graph.json"),
-                own!("assets/prefabs/fighter.prefab.json"),
-                own!("assets/prefabs/sword.prefab.json"),
-                own!("assets/models/smuggler.glb"),
-                own!("assets/effects/glint.effect.json"),
-                own!("assets/sounds/block.wav"),
-                own!("assets/sounds/hit.wav"),
-                own!("assets/sounds/parry.wav"),
-                own!("assets/sounds/step.wav"),
-                own!("assets/sounds/swing.wav"),
-                own!("assets/weapons.csv"),
-                own!("scripts/impacts.lua"),
-                ("scripts/hud.lua", include_bytes!("../../../scripts/yard/hud.lua")),
-                (
-                    "assets/prefabs/hero.prefab.json",
-                    include_bytes!("../../templates/hero.prefab.json"),
-                ),
-                (
-                    "assets/prefabs/foe.prefab.json",
-                    include_bytes!("../../templates/foe.prefab.json"),
-                ),
-                own!("scripts/fighter.lua"),
-                own!("scripts/player.lua"),
-                own!("scripts/pressure_plate.lua"),
-                (START_SCENE, include_bytes!("../../templates/third-person.scene.json")),
-            ],
         }
     }
 }
@@ -89,15 +114,15 @@ pub(crate) fn create(folder: &Path, template: Template) -> Result<Project> {
     }
     let annotations = riposte_script::reference::annotations(&riposte_game::registry())?;
     files::write(&folder.join("scripts/types/riposte.lua"), annotations.as_bytes())?;
-    if let Some((_, bytes)) = settings {
-        return Project::create_like(folder, &files::decode_text(bytes)?);
-    }
     let absolute = folder.canonicalize().map_err(|error| Error::new(error).in_file(folder))?;
-    Project::create(
-        folder,
-        &absolute.file_name().unwrap_or_default().to_string_lossy(),
-        START_SCENE,
-    )
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    match settings {
+        Some((_, bytes)) => {
+            let name = (template != Template::Demo).then_some(&*name);
+            Project::create_like(folder, &files::decode_text(bytes)?, name)
+        }
+        None => Project::create(folder, &name, START_SCENE),
+    }
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {

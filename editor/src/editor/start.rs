@@ -136,9 +136,12 @@ impl StartScreen {
                 is_confirmed |= widgets::is_entered(&widgets::line(ui, text, label, f32::INFINITY));
                 ui.end_row();
             }
-            for (label, template) in
-                [("Start with", Template::ThirdPerson), ("", Template::Empty), ("", Template::Demo)]
-            {
+            for (label, template) in [
+                ("Start with", Template::ThirdPerson),
+                ("", Template::ActionRpg),
+                ("", Template::Empty),
+                ("", Template::Demo),
+            ] {
                 ui.weak(label);
                 let help = template
                     .to_possible_value()

@@ -107,9 +107,11 @@ impl Project {
         Self::write_new(folder, Settings::new(name, start_scene))
     }
 
-    /// The same, from the text of another project's settings.
-    pub fn create_like(folder: &Path, settings: &str) -> Result<Self> {
-        Self::write_new(folder, parse_settings(settings)?)
+    /// The same, from the text of another project's settings. With no `name`, it keeps that one's.
+    pub fn create_like(folder: &Path, settings: &str, name: Option<&str>) -> Result<Self> {
+        let mut settings = parse_settings(settings)?;
+        settings.name = name.map_or(settings.name, str::to_owned);
+        Self::write_new(folder, settings)
     }
 
     fn write_new(folder: &Path, mut settings: Settings) -> Result<Self> {

@@ -228,6 +228,12 @@ impl Combat {
         world.ecs.get::<&FighterState>(entity).ok()?.lock
     }
 
+    /// Whom a fighter is in a paired action with, or else locked on to.
+    pub fn opponent(world: &World, entity: Entity) -> Option<Entity> {
+        let state = world.ecs.get::<&FighterState>(entity).ok()?;
+        state.partner().or(state.lock).filter(|&other| world.ecs.contains(other))
+    }
+
     /// Whether a fighter is in an action that `aims`.
     pub fn is_aiming(world: &World, entity: Entity) -> bool {
         let aims = |state: &FighterState| state.doing.as_ref().is_some_and(|it| it.action.aims);

@@ -16,8 +16,10 @@ use crate::{
     owners::{is_character, limb_data, limb_of, owners},
 };
 
-/// What stands in for the stiffness of flesh, per second.
-const ANGULAR_DAMPING: f32 = 3.0;
+/// What stands in for the stiffness of flesh, per second, of moves and of turns: in a tumble, and once it is over.
+const DAMPING: [[f32; 2]; 2] = [[0.0, 3.0], [4.0, 25.0]];
+/// It is over when the hips are slower than this, in metres a second, and have had this many ticks to fall.
+const SETTLING: (f32, u64) = (0.4, 60);
 /// No limb weighs less than this share of the heaviest, or the solver would let its joint stretch.
 const LIGHTEST: f32 = 0.2;
 /// Two limbs that overlap by less than this, in metres, only lie against each other.
@@ -28,6 +30,8 @@ const FASTEST: (f32, f32) = (60.0, 12.0);
 #[derive(Clone, Default)]
 pub(crate) struct Doll {
     limbs: Vec<RigidBodyHandle>,
+    /// A tick.
+    may_settle_at: u64,
     /// What a saved game holds, until the limbs are made.
     pub(crate) saved: Vec<LimbMotion>,
 }
@@ -106,13 +110,13 @@ impl Physics {
         let least = LIGHTEST * volumes.iter().copied().fold(1e-9, f32::max);
         let density = settings.mass / volumes.iter().map(|it| it.max(least)).sum::<f32>();
 
-        let mut doll = Doll::default();
+        let may_settle_at = if is_saved { 0 } else { self.ticks + SETTLING.1 };
+        let mut doll = Doll { may_settle_at, ..Doll::default() };
         for (index, own @ (limb, motion)) in limbs.iter().enumerate() {
             let body = RigidBodyBuilder::dynamic()
                 .pose(Pose::from_parts(motion.position, motion.rotation))
                 .additional_mass(density * volumes[index].max(least))
-                .gravity_scale(settings.gravity_scale.min(1.5))
-                .angular_damping(ANGULAR_DAMPING);
+                .gravity_scale(settings.gravity_scale.min(1.5));
             let handle = self.rapier.insert_body(body);
             let collider = ColliderBuilder::new(shape_of(limb))
                 .friction(0.9)
@@ -141,6 +145,23 @@ impl Physics {
             doll.limbs.push(handle);
         }
         self.dolls.insert(entity, doll);
+    }
+
+    /// Without it, a round body rocks and creeps for ever. Call it before a step.
+    pub(crate) fn settle_limbs(&mut self) {
+        let bodies = &mut self.rapier.bodies;
+        for doll in self.dolls.values() {
+            let is_slow =
+                doll.limbs.first().is_some_and(|&hips| bodies[hips].linvel().length() < SETTLING.0);
+            let [linear, angular] =
+                DAMPING[usize::from(is_slow && self.ticks >= doll.may_settle_at)];
+            for &limb in &doll.limbs {
+                if bodies[limb].angular_damping() != angular {
+                    bodies[limb].set_linear_damping(linear);
+                    bodies[limb].set_angular_damping(angular);
+                }
+            }
+        }
     }
 
     /// Takes an entity's ragdoll away, if it has one.

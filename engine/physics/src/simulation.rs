@@ -78,6 +78,7 @@ impl Physics {
         self.announce_movers();
         self.walk_characters();
         self.piles.part(&mut self.rapier);
+        self.settle_limbs();
         self.note_starts();
         let is_dynamic =
             |it: &Body| matches!(&it.role, Role::Rigid(it) if it.kind == BodyKind::Dynamic);

@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use riposte_animation::{Playback, Ragdoll, facing_after_rising};
 use riposte_combat::{Combat, Fighter, Shove};
 use riposte_physics::Character;
-use riposte_world::{Entity, Result, Transform};
+use riposte_world::{Entity, Error, Result, Transform};
 
 use crate::Simulation;
 
@@ -33,16 +33,22 @@ impl Simulation {
         self.physics.limp_entities().into_iter().for_each(|entity| self.show_limbs(entity));
     }
 
-    fn stay_limp(&mut self, entity: Entity) -> Result<()> {
-        let place = self.world.world_transform(entity);
-        let Some(hips) = self.physics.limbs(entity).first().copied() else {
-            let Ok(playback) = self.world.ecs.query_one_mut::<&Playback>(entity) else {
-                return Ok(());
-            };
-            self.physics.add_limbs(entity, playback.limbs(&place)?);
+    /// Makes an entity's limbs now, if it is to be limp and has none yet.
+    pub fn make_limbs(&mut self, entity: Entity) -> Result<()> {
+        if self.wants_to_be_limp(entity) && self.physics.limbs(entity).is_empty() {
+            let place = self.world.world_transform(entity);
+            let limbs =
+                self.world.ecs.get::<&Playback>(entity).map_err(Error::new)?.limbs(&place)?;
+            self.physics.add_limbs(entity, limbs);
             self.show_limbs(entity);
-            return self.stay_limp(entity);
-        };
+        }
+        Ok(())
+    }
+
+    fn stay_limp(&mut self, entity: Entity) -> Result<()> {
+        self.make_limbs(entity)?;
+        let place = self.world.world_transform(entity);
+        let Some(hips) = self.physics.limbs(entity).first().copied() else { return Ok(()) };
         // The character walks after its body, so that it never gets up within a wall.
         let way = (hips.position - Vec3::from(place.translation)).with_y(0.0);
         if self.physics.lay_down(entity).is_ok() && hips.velocity.length() > STILL {

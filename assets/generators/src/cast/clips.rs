@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_4, TAU};
 use glam::Vec3;
 
 use super::{
-    SIDES, Skeleton,
+    SIDES, Skeleton, feats,
     frame::Frame,
     gaits::{JOG, RUN, SHUFFLE, WALK},
     moves,
@@ -105,5 +105,19 @@ pub(super) fn add_all(gltf: &mut Gltf, skeleton: &Skeleton) {
         add(&format!("Guard_{name}"), SHUFFLE.seconds, &|phase| {
             moves::guarding(SHUFFLE.frame(phase.fract(), way))
         });
+        if eighths % 2 == 0 {
+            add(&format!("Aim_{name}"), SHUFFLE.seconds, &|phase| {
+                feats::aiming(SHUFFLE.frame(phase.fract(), way), 1.0)
+            });
+        }
     }
+    for (name, travel, keys) in feats::ALL {
+        let seconds = keys[keys.len() - 1].0;
+        add(name, seconds, &|phase| moves::frame(keys, travel, phase * seconds).clear_of_ground());
+    }
+    add("Aim", SHUFFLE.seconds, &|_| feats::aiming(feats::ready(), 1.0));
+    add("Loose", 0.5, &feats::loosing);
+    add("Climb", 0.8, &feats::climbing);
+    add("Hang", 2.0, &feats::hanging);
+    add("Mantle", 0.7, &feats::mantling);
 }

@@ -1,6 +1,7 @@
 //! The characters, on one skeleton. They are 2 m tall and face +Z, with the left hand towards +X.
 
 mod clips;
+mod feats;
 mod figure;
 mod frame;
 mod gaits;

@@ -8,11 +8,11 @@ use super::{SIDES, frame::Frame};
 use crate::kit::ease;
 
 /// A pose, with its time in seconds.
-type Key = (f32, Stance);
+pub(super) type Key = (f32, Stance);
 /// When the fighter starts and stops moving ahead, and its speed under the usual balance.
-type Travel = [f32; 3];
+pub(super) type Travel = [f32; 3];
 
-const STILL: Travel = [0.0; 3];
+pub(super) const STILL: Travel = [0.0; 3];
 const LAG: f32 = 0.05;
 
 /// Lengths are in metres, and angles in radians.
@@ -28,34 +28,39 @@ pub(super) struct Stance {
     free: [f32; 3],
 }
 
-const fn stance(body: [f32; 4], feet: [f32; 4], sword: [f32; 5], free: [f32; 3]) -> Stance {
+pub(super) const fn stance(
+    body: [f32; 4],
+    feet: [f32; 4],
+    sword: [f32; 5],
+    free: [f32; 3],
+) -> Stance {
     Stance { body, feet, sword, free }
 }
 
-const APART: [f32; 4] = [0.22, 0.0, -0.2, 0.0];
-const LUNGE: [f32; 4] = [-0.32, 0.0, 0.36, 0.0];
-const READY: Stance = stance(
+pub(super) const APART: [f32; 4] = [0.22, 0.0, -0.2, 0.0];
+pub(super) const LUNGE: [f32; 4] = [-0.32, 0.0, 0.36, 0.0];
+pub(super) const READY: Stance = stance(
     [-0.03, 0.0, 0.05, 0.0],
     [0.08, 0.0, -0.08, 0.0],
     [-0.35, 0.2, 0.8, 0.45, 0.0],
     [0.0, 0.28, 0.6],
 );
-const RIGHT: Stance =
+pub(super) const RIGHT: Stance =
     stance([-0.09, 0.0, 0.05, -0.7], APART, [-1.2, 1.3, 0.5, 1.0, 0.0], [0.7, 0.3, 1.2]);
 const LEFT: Stance =
     stance([-0.14, 0.0, 0.25, 0.7], LUNGE, [0.8, 1.5, 0.2, 1.4, 0.0], [-0.5, 0.5, 0.6]);
-const FAR_LEFT: Stance =
+pub(super) const FAR_LEFT: Stance =
     stance([-0.17, 0.0, 0.32, 0.9], LUNGE, [1.0, 1.25, 0.45, 1.5, 0.0], [-0.7, 0.6, 0.5]);
-const FAR_RIGHT: Stance =
+pub(super) const FAR_RIGHT: Stance =
     stance([-0.12, 0.0, 0.0, -0.9], APART, [-1.45, 1.15, 0.4, 1.15, 0.0], [0.9, 0.4, 1.3]);
-const SUNK: Stance = Stance { body: [-0.24, 0.0, 0.56, 0.25], ..BELOW };
-const ABOVE: Stance =
+pub(super) const SUNK: Stance = Stance { body: [-0.24, 0.0, 0.56, 0.25], ..BELOW };
+pub(super) const ABOVE: Stance =
     stance([-0.05, 0.0, -0.2, -0.2], APART, [0.1, 2.6, 0.9, 0.3, 0.0], [1.0, 0.4, 1.0]);
-const BELOW: Stance =
+pub(super) const BELOW: Stance =
     stance([-0.2, 0.0, 0.5, 0.25], LUNGE, [0.1, 1.1, 0.1, 1.3, 0.0], [-0.6, 0.4, 0.5]);
-const DRAWN: Stance =
+pub(super) const DRAWN: Stance =
     stance([-0.12, 0.0, 0.1, -0.6], APART, [0.6, -0.3, 1.9, 1.4, 0.0], [0.9, 0.2, 0.9]);
-const THRUST: Stance =
+pub(super) const THRUST: Stance =
     stance([-0.2, 0.0, 0.35, 0.5], LUNGE, [-0.35, 1.8, 0.0, 1.5, 0.0], [-0.8, 0.4, 0.3]);
 const COVER: Stance =
     stance([-0.08, 0.0, 0.1, 0.1], APART, [0.2, 0.9, 1.1, 0.0, FRAC_PI_2], [0.9, 0.0, 1.4]);
@@ -75,7 +80,7 @@ const THROWN: Stance = stance(
 );
 /// With both feet ahead, since one behind would go through the ground in the fall.
 const TOPPLING: Stance = Stance { feet: [0.3, 0.05, 0.2, 0.0], ..THROWN };
-const DAZED: Stance =
+pub(super) const DAZED: Stance =
     stance([-0.2, 0.0, 0.55, -0.15], APART, [-0.3, 0.3, 0.2, 0.6, 0.0], [0.4, 0.2, 0.3]);
 const KNEE_UP: Stance = stance(
     [-0.05, 0.0, -0.1, 0.0],
@@ -89,7 +94,7 @@ const KICKED: Stance = stance(
     [-0.6, -0.3, 0.6, 0.0, 0.0],
     [0.6, 0.8, 0.8],
 );
-const LYING: Stance = stance(
+pub(super) const LYING: Stance = stance(
     [-0.74, -1.52, 0.0, 0.0],
     [0.05, -0.72, 0.0, -0.74],
     [-1.4, 0.9, 0.2, 1.2, 0.0],

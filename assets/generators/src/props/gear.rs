@@ -46,6 +46,54 @@ pub(super) fn axe(it: &mut Model) {
     }
 }
 
+pub(super) fn hammer(it: &mut Model) {
+    it.add(WOOD, lathe(8, &[[0.045, -0.25], [0.032, -0.18], [0.036, 1.16]]));
+    it.add(IRON, block([0.22, 0.24, 0.44]).at([0.0, 0.98, 0.0]));
+    for z in [-0.2, 0.2] {
+        it.add(STEEL, block([0.26, 0.28, 0.08]).at([0.0, 0.98, z]));
+    }
+}
+
+/// It shoots towards +Z.
+pub(super) fn bow(it: &mut Model) {
+    let stave = [-1.0_f32, -0.7, -0.35, 0.0, 0.35, 0.7, 1.0];
+    it.add(WOOD, tube(&stave.map(|at| [0.0, at * 0.62, -0.22 * at * at, 0.034 - 0.02 * at.abs()])));
+    it.add(LEATHER, lathe(8, &[[0.042, -0.08], [0.042, 0.08]]));
+    it.add(CREAM, lathe(4, &[[0.006, -0.62], [0.006, 0.62]]).at([0.0, 0.0, -0.22]));
+}
+
+/// It points along +Z, with its head at the origin.
+pub(super) fn arrow(it: &mut Model) {
+    it.add(WOOD, tube(&[[0.0, 0.0, -0.7, 0.014], [0.0, 0.0, 0.0, 0.014]]));
+    it.add(STEEL, tube(&[[0.0, 0.0, 0.0, 0.034], [0.0, 0.0, 0.13, 0.002]]).faceted());
+    for turn in [0.0, 1.57] {
+        it.add(RED, plank([0.11, 0.006, 0.15]).roll(turn).at([0.0, 0.0, -0.6]));
+    }
+}
+
+/// Its face is towards +Z.
+pub(super) fn shield(it: &mut Model) {
+    it.add(NAVY, lathe(14, &[[0.34, 0.06], [0.34, 0.09], [0.1, 0.13]]).pitch(1.57));
+    it.add(IRON, hoop(0.34, 0.028).pitch(1.57).at([0.0, 0.0, 0.08]));
+    it.add(BRASS, ball([0.09, 0.09, 0.06]).at([0.0, 0.0, 0.13]));
+}
+
+pub(super) fn flask(it: &mut Model) {
+    it.add(
+        RED,
+        lathe(10, &[[0.05, -0.11], [0.1, -0.05], [0.09, 0.02], [0.03, 0.08], [0.035, 0.14]]),
+    );
+    it.add(WOOD, lathe(8, &[[0.025, 0.13], [0.03, 0.18]]));
+}
+
+/// For a wall of 3 m.
+pub(super) fn ladder(it: &mut Model) {
+    it.pair(TIMBER, block([0.08, 3.3, 0.08]).at([0.34, 1.65, 0.05]));
+    for (_, y) in spread(9, 0.1, 3.1) {
+        it.add(WOOD, block([0.68, 0.06, 0.06]).at([0.0, y, 0.05]));
+    }
+}
+
 /// A carrying frame, round its middle.
 pub(super) fn pack(it: &mut Model) {
     it.add(LEATHER, block([0.44, 0.5, 0.24]));

@@ -29,7 +29,7 @@ pub(crate) const FILES: &[Recipe] = props! {
     boats: skiff sloop;
     buildings: boathouse_roof cottage gateway house_frame house_roof inn lighthouse townhouse wall;
     furniture: bench bookcase bread chest letter sofa table train;
-    gear: axe compass dagger dummy pack rack sword;
+    gear: arrow axe bow compass dagger dummy flask hammer ladder pack rack shield sword;
     nature: apple_tree bush flowers pine rock tree;
     outdoors: barrel bollard brazier cage cargo fence lantern palisade pier signpost stall tent well;
 };

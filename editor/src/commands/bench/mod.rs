@@ -11,6 +11,7 @@ mod levels;
 mod lights;
 mod process;
 mod props;
+mod ragdolls;
 mod scripts;
 mod snapshots;
 mod start;
@@ -28,6 +29,8 @@ pub(crate) enum Benchmark {
     Crowd(crowd::Args),
     /// Have two armies fight, and time each system. Prints one line of JSON
     Battle(battle::Args),
+    /// Keep ragdolls tumbling under a rain of arrows. Prints one line of JSON
+    Ragdolls(ragdolls::Args),
     /// Move entities from their own Lua scripts, on one thread. Prints one line of JSON
     Scripts(scripts::Moving),
     /// Spawn and despawn scripted entities, and watch the memory. Prints one line of JSON
@@ -59,6 +62,7 @@ pub(crate) enum Benchmark {
 pub(crate) fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Battle(args) => battle::run(args),
+        Benchmark::Ragdolls(args) => ragdolls::run(args),
         Benchmark::Costs(args) => costs::run(args),
         Benchmark::Snapshots(args) => snapshots::run(args),
         Benchmark::Crowd(args) => crowd::run(args, started),

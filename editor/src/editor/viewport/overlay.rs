@@ -43,6 +43,9 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<Probe>(), icons::GLOBE),
         (holder.has::<Character>(), icons::PERSON),
         (holder.has::<riposte_combat::SafeZone>(), icons::CAMPFIRE),
+        (holder.has::<riposte_combat::Hazard>(), icons::WARNING),
+        (holder.has::<riposte_combat::Hurtbox>(), icons::TARGET),
+        (holder.has::<riposte_physics::Ladder>(), icons::LADDER_SIMPLE),
         (holder.has::<riposte_navigation::Navmesh>(), icons::PATH),
         (holder.has::<riposte_navigation::NavLink>(), icons::LADDER_SIMPLE),
         (holder.has::<riposte_navigation::NavArea>(), icons::FOOTPRINTS),
@@ -167,7 +170,7 @@ fn ring(corners: usize, point: impl Fn(Vec2) -> Vec3) -> impl Iterator<Item = [V
         .map(move |index| [index, index + 1].map(|index| point(Vec2::from_angle(angle(index)))))
 }
 
-/// Where a light shines, what a camera sees, or what a box covers.
+/// Where a light shines, what a camera sees, what a box covers, or where a guard or a climber goes.
 fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     let (Transform { position, rotation, .. }, mut lines) =
         (Transform::from_matrix(&world.displayed(entity)), Vec::new());
@@ -190,8 +193,34 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         let rim = |it: Vec2| position + rotation * (it * across).extend(-ahead) * spot.range;
         lines.extend(ring(48, rim).chain(ring(4, rim).map(|side| [position, side[0]])));
     }
+    if let Ok(hurtbox) = world.ecs.get::<&riposte_combat::Hurtbox>(entity) {
+        let place = world.displayed(entity);
+        for (across, up) in [(Vec3::X, Vec3::Y), (Vec3::Z, Vec3::Y), (Vec3::X, Vec3::Z)] {
+            lines.extend(ring(24, |it| {
+                let round = (across * it.x + up * it.y) * hurtbox.radius;
+                place.transform_point3(round + Vec3::Y * hurtbox.length * f32::from(round.y > 0.0))
+            }));
+        }
+    }
+    let ladders = riposte_physics::Ladder::all(world).filter(|it| it.0 == entity);
+    lines.extend(
+        ladders
+            .flat_map(|(_, [foot, top])| [[foot, foot.with_y(top.y)], [foot.with_y(top.y), top]]),
+    );
+    if let Some(path) = world
+        .ecs
+        .get::<&riposte_ai::Brain>(entity)
+        .ok()
+        .and_then(|it| world.entity(it.path.as_ref()?))
+    {
+        let posts = Vec::from_iter(
+            world.children(path).into_iter().map(|it| Vec3::from(world.displayed(it).translation)),
+        );
+        lines.extend(posts.windows(2).map(|leg| [leg[0], leg[1]]));
+    }
     let sizes = [
         world.ecs.get::<&riposte_combat::SafeZone>(entity).map(|it| it.size),
+        world.ecs.get::<&riposte_combat::Hazard>(entity).map(|it| it.size),
         world.ecs.get::<&Probe>(entity).map(|it| it.size),
         world.ecs.get::<&Decal>(entity).map(|it| it.size),
     ];

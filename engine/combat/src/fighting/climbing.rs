@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{balance::Kind, ticks};
 
+const MANTLE: &str = "ledge_mantle";
 /// How far from a ladder's line it takes hold, in metres.
 const GRASP: f32 = 0.6;
 /// How near counts as having arrived, in metres.
@@ -80,7 +81,7 @@ impl Climb {
         match self {
             Self::Ladder { .. } => "ladder_climb",
             Self::Hang { .. } => "ledge_hang",
-            Self::Mantle { .. } => "ledge_mantle",
+            Self::Mantle { .. } => MANTLE,
         }
     }
 }
@@ -102,7 +103,11 @@ impl Gate<'_> {
 
     /// Returns whether it has begun.
     fn take_hold(&mut self, climb: Climb) -> bool {
-        let (stance, Some(root)) = (self.stance(), self.balance.actions.get(climb.action())) else {
+        self.climb_as(climb.action(), climb)
+    }
+
+    fn climb_as(&mut self, action: &str, climb: Climb) -> bool {
+        let (stance, Some(root)) = (self.stance(), self.balance.actions.get(action)) else {
             return false;
         };
         let action = stance.own(root);
@@ -182,6 +187,19 @@ impl Gate<'_> {
         }
     }
 
+    /// Over a ladder's top it mantles, since there are no more rungs for its hands. Returns which way it goes.
+    fn suit_ladder(&mut self, climb: Climb, top: Vec3, push: f32) -> f32 {
+        let is_near_top = top.y - self.position().y < self.view.size_of(self.entity).1 * 0.75;
+        let is_mantling = self.state.doing.as_ref().is_some_and(|it| &*it.root.name == MANTLE);
+        match is_mantling {
+            false if push > 0.0 && is_near_top => self.climb_as(MANTLE, climb),
+            true if push < 0.0 => self.take_hold(climb),
+            true => return 1.0,
+            false => false,
+        };
+        push
+    }
+
     /// Its velocity, or none once it is off.
     fn on_ladder(&self, (foot, top): (Vec3, Vec3), push: f32, speed: f32) -> Option<Vec3> {
         let (position, inward) = (self.position(), Climb::Ladder { foot, top }.inward());
@@ -240,7 +258,10 @@ impl Gate<'_> {
         let push = self.state.motion.wish.dot(climb.inward());
         let push = if push.abs() < 0.2 { 0.0 } else { push };
         let velocity = match climb {
-            Climb::Ladder { foot, top } => self.on_ladder((foot, top), push, speed),
+            Climb::Ladder { foot, top } => {
+                let push = self.suit_ladder(climb, top, push);
+                self.on_ladder((foot, top), push, speed)
+            }
             Climb::Hang { inward } => self.on_ledge(inward, push, speed),
             Climb::Mantle { to, .. } => self.mantling(to, speed),
         };

@@ -4,7 +4,7 @@ use super::{FighterState, Gate, Vitals, amount};
 use crate::{Happening, Stat, balance::Kind};
 
 impl Gate<'_> {
-    /// Harms it as a trap or a fall would: past a guard, but not past armour or invulnerability.
+    /// Harms it past a guard, but not past armour or invulnerability.
     /// Returns the health that it lost.
     pub fn hurt(&mut self, damage: f64, cause: &str, by: Option<Entity>) -> Result<f64> {
         let damage =

@@ -8,6 +8,7 @@ use riposte_animation::Parameter;
 use super::{
     Doing, Gate, LIMP,
     asking::SPRINT,
+    climbing::Climb,
     stance::{BASE, Stance},
 };
 use crate::{
@@ -241,6 +242,10 @@ impl Gate<'_> {
             Kind::Reaction if is_past(action.longest) && self.state.is_alive() => "finished",
             Kind::Reaction if &*action.name == LIMP && !self.is_limp() => "finished",
             Kind::Traversal if self.state.motion.climb.is_none() => "finished",
+            // One who is kept from stepping off a ladder stays on it.
+            Kind::Traversal if matches!(self.state.motion.climb, Some(Climb::Ladder { .. })) => {
+                return None;
+            }
             Kind::Traversal if is_past(action.longest) => "time limit",
             Kind::Reaction | Kind::Traversal => return None,
             _ if !has_begun && is_past(action.timeout) => "timeout",

@@ -175,7 +175,7 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     })?;
     module.function(
         "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
-        "Harms it as a fall would: past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.",
+        "Harms it past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.",
         |sim, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
             on_gate(sim, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
         },

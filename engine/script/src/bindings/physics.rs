@@ -83,6 +83,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "apply_impulse(body: Entity, impulse: Vec3, at?: Vec3)",
         "Kicks a dynamic body, or a limp `ragdoll`, at a point in the world, or else at its centre of mass.",
         |sim, (handle, Vector(by), at): (_, _, Option<Vector>)| {
+            on_entity(sim, handle, Simulation::make_limbs)?;
             on_body(sim, handle, |physics, entity| {
                 physics.apply_impulse(entity, by, at.map(|it| it.0))
             })

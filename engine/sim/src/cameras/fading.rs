@@ -160,7 +160,7 @@ impl Fader {
             .replace(now)
             .map_or(1.0, |then| (now - then).abs() as f32 * TICK_SECONDS / FADING);
         self.follow(world);
-        let bodies = [Some(target), Combat::target(world, target)].into_iter().flatten();
+        let bodies = [Some(target), Combat::opponent(world, target)].into_iter().flatten();
         let position = |entity| Vec3::from(world.displayed(entity).translation);
         let range =
             bodies.clone().map(|it| position(it).distance(eye.position)).fold(0.0, f32::max) + 3.0;

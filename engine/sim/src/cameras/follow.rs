@@ -77,8 +77,8 @@ impl Default for FollowCamera {
             distance: 6.0,
             height: 1.3,
             shoulder: 0.0,
-            aim_distance: 2.6,
-            aim_shoulder: 0.9,
+            aim_distance: 3.0,
+            aim_shoulder: 1.0,
             fades: true,
             lag: 0.12,
             sensitivity: 1.0,
@@ -262,10 +262,12 @@ fn follow(
     }
     let distance = settings.distance.lerp(settings.aim_distance, state.aiming);
     let stand = Stand { camera, fighter: target, focus: state.trail, rotation, distance };
-    state.framing = Combat::target(world, target)
+    state.framing = Combat::opponent(world, target)
         .map(|foe| Framing::of(world, physics, &stand, foe, state.framing));
     let (rotation, lead) =
         state.framing.map_or((rotation, Vec3::ZERO), |it| (it.rotation, it.lead));
+    // A frame has its own place for the fighter.
+    let lead = lead - rotation * Vec3::X * settings.shoulder * f32::from(state.framing.is_some());
     state.lead = state.lead.lerp(lead * (1.0 - state.aiming), EASING_OVER);
     state.settle(physics, &settings, rotation);
 

@@ -11,7 +11,7 @@ const LEAD: (f32, f32) = (0.4, 2.5);
 /// The least and the most that it stands aside from the line between the two, in radians.
 const ASIDE: [f32; 2] = [0.3, 1.3];
 /// Kept between the fighter's body and the line of sight to the foe's middle, in metres.
-const GAP: f32 = 0.45;
+const GAP: f32 = 0.55;
 /// The share of the picture's height that the two may fill, and the narrowest shape of picture that it allows for.
 const FILL: f32 = 0.85;
 const ASPECT: f32 = 4.0 / 3.0;
