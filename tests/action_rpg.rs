@@ -92,3 +92,23 @@ fn a_launcher_of_what_is_no_projectile_says_so_and_leaves_nothing() {
     );
     assert_eq!(play.game.world().named("Crate").count(), crates);
 }
+
+#[test]
+fn check_finds_parts_that_would_never_do_anything() {
+    let project = template();
+    let guard = |name: &str, components| {
+        let mut guard = entity(name, [0.0; 3], components);
+        guard["prefab"] = "assets/prefabs/fighter.prefab.json".into();
+        guard
+    };
+    project.write("assets/prefabs/fighter.prefab.json", include_str!("../assets/prefabs/fighter.prefab.json")).add(&[
+        guard("A", json!({ "launcher": { "prefab": "assets/prefabs/crate.prefab.json" } })),
+        guard("B", json!({ "launcher": { "prefab": "assets/prefabs/arrow.prefab.json", "marker": "csat" } })),
+        guard("C", json!({ "phases": { "reaction": "raor" } })),
+        guard("D", json!({ "fighter": { "capsule_takes_blows": false } })),
+        entity("E", [0.0; 3], json!({ "parent": "D", "socket": { "joint": "haed" } })),
+    ]);
+    let expected =
+        ["has no `projectile`", "marker `csat`", "no action `raor`", "no `hurtbox`", "haed"];
+    project.command(&["check"]).assert_refused(&expected);
+}

@@ -97,6 +97,15 @@ fn a_wall_at_the_hero_s_back_raises_the_camera_and_a_low_roof_fades_the_hero() {
 }
 
 #[test]
+fn a_fight_with_the_hero_s_back_to_a_wall_is_seen_along_that() {
+    let mut play = arena("guard", &[models::block("Wall", [0.0, 3.0, 0.75], [40.0, 6.0, 0.5])]);
+    play.run(2).hold(&["c"]).run(1).hold(&[]).run(90);
+    for _ in 0..300 {
+        assert_eq!(fault(play.run(1)), None);
+    }
+}
+
+#[test]
 fn the_shoulder_and_aiming_move_the_camera_aside() {
     let mut play = arena("guard", &[]);
     play.set("Foe", "brain", json!({ "enabled": false })).set(

@@ -32,7 +32,8 @@ fn faults(sandbox: &Sandbox, path: &str) -> Vec<String> {
     let mut play =
         sandbox.write("lender.glb", models::ADVENTURER).play_scene("a", &[models::floor(), body]);
     let standing = places(play.run(20));
-    let size = standing.iter().map(|place| place.y).fold(0.0, f32::max);
+    let model = play.assets.model(path).unwrap();
+    let size = model.bounds(&model.parts, &model.rest_pose).size().y;
     play.set("Body", "ragdoll", json!({ "limp": true })).run(1);
     play.game.evaluate(&format!(
         "physics.apply_impulse(world.find('Body'), vec3(30, 0, 90), vec3(0, {size}, 0))"
@@ -43,8 +44,8 @@ fn faults(sandbox: &Sandbox, path: &str) -> Vec<String> {
     let risen = places(play.set("Body", "ragdoll", json!({ "limp": false })).run(60));
     let checks = [
         ("sinks", lying.iter().all(|place| place.y > -0.03 * size)),
-        ("stays up", lying[9].y < 0.62 * size),
-        ("does not rest", lying.iter().zip(&later).all(|(a, b)| a.distance(*b) < 0.02 * size)),
+        ("stays up", lying[9].y < 0.5 * size),
+        ("does not rest", lying.iter().zip(&later).all(|(a, b)| a.distance(*b) < 0.002 * size)),
         (
             "stretches",
             lengths(&standing)

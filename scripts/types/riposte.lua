@@ -309,7 +309,7 @@
 ---@field guard_cost? number The stamina that blocking it takes.
 ---@field knockback? number How far it pushes one whom it staggers, in metres.
 ---@field mass? number What it pushes bodies with, in kilograms.
----@field blast? number Where it stops, it also strikes all else within this radius, in metres.
+---@field blast? number Where it stops or its time is up, it also strikes all else within this radius, in metres.
 ---@field sticks? boolean Whether it stays in what it has hit. Otherwise it despawns.
 ---@field can_be_blocked? boolean Whether a guard stops it.
 ---@field can_be_parried? boolean Whether a parry sends it back.
@@ -339,8 +339,8 @@
 ---@field can_stagger? boolean Whether its blows count against poise.
 ---@field can_be_blocked? boolean Whether a guard that faces its middle stops them.
 ---@field by? Entity|false Who gets the credit. A fighter's team is spared.
----@field interval? number How long it rests after it has struck, in seconds.
----@field resting? number How much of that rest is left, in seconds.
+---@field interval? number How long it waits before it strikes the same one again, in seconds.
+---@field waits? table<string, number> For the id of each that it has struck lately, the share of that wait that is left.
 
 ---Lets a `fighter` climb. One that `combat.move` steers takes the ladders that it walks into and the ledges that it falls past, and `combat.climb` takes any ledge ahead. A brain mantles its links upwards.
 ---@class Component.climber
@@ -537,7 +537,7 @@ function vec3(x, y, z) end
 ---@field on_damage_changed? fun(self: Script, event: CombatEvent) `cause`, a step in the sum of the blow `action` from `other`, has made its damage `amount`.
 ---@field on_charged? fun(self: Script, event: CombatEvent) It has held `action` until that is fully charged.
 ---@field on_shot? fun(self: Script, event: CombatEvent) Its `action` has launched the projectile `other`.
----@field on_impact? fun(self: Script, event: CombatEvent) Its `projectile` has come to a stop against `other`.
+---@field on_impact? fun(self: Script, event: CombatEvent) Its `projectile` has come to a stop against `other`, or is about to burst in the air.
 ---@field on_broken? fun(self: Script, event: CombatEvent) `cause`, from `other` if anyone, has taken the last health of its `breakable`.
 ---@field on_effect_started? fun(self: Script, event: CombatEvent) It now has `amount` stacks of the effect `cause`, from `other` if anyone.
 ---@field on_effect_ended? fun(self: Script, event: CombatEvent) The effect `cause` has worn off or been cured.
@@ -1225,6 +1225,12 @@ function combat.hold(fighter, action, is_down) end
 ---@param direction Vec3
 function combat.move(fighter, direction) end
 
+---Lets it start an action, or keeps it from that, as when it is out of arrows. It lasts through a revival and a save.
+---@param fighter Entity
+---@param action string
+---@param is_allowed boolean
+function combat.allow(fighter, action, is_allowed) end
+
 ---Has it face a point, and shoot at that. It lasts for this tick, and through any action that is under way.
 ---@param fighter Entity
 ---@param point Vec3
@@ -1302,7 +1308,7 @@ function combat.cure(fighter, effect) end
 ---@return FighterStatus
 function combat.status(fighter) end
 
----Harms it past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.
+---Harms it past guard, resistances and hooks, but not past armour or invulnerability. `cause` is `hazard` if left out. Returns the health that it lost.
 ---@param fighter Entity
 ---@param damage number
 ---@param cause? string

@@ -60,10 +60,10 @@ fn follow(context: &mut AiContext, entity: Entity) -> Option<Error> {
         .ok()?
         .percept(entity)?
         .health;
-    let reached =
-        (2..).zip([phases.second, phases.third, phases.fourth]).filter(|it| health <= it.1);
+    let thresholds = [phases.second, phases.third, phases.fourth];
+    let reached = 1 + thresholds.iter().filter(|&&share| health <= share).count() as u8;
     let before = phases.current as u8;
-    let now = if health > 0.0 { reached.map(|it| it.0).fold(before, u8::max) } else { 1 };
+    let now = if health > 0.0 { reached.max(before) } else { 1 };
     if now != before {
         context.world.ecs.query_one_mut::<&mut Phases>(entity).ok()?.current = now.into();
     }

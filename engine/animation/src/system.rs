@@ -300,7 +300,7 @@ impl Animation {
         self.report(rigging::update_anchors(world, Moment::Tick));
     }
 
-    /// The joints that IK, springs and ragdolls need and that are not there, for a check that plays no tick.
+    /// The joints that IK, springs, sockets and ragdolls need and that are not there, for a check that plays no tick.
     pub fn missing_joints(world: &World) -> Vec<Error> {
         let goals = rigging::gather_goals(world, &|entity| world.world_transform(entity));
         let limbs = world.in_order::<(&Ragdoll, &Playback)>().into_iter().filter_map(|entity| {
@@ -308,7 +308,8 @@ impl Animation {
                 world.ecs.get::<&Playback>(entity).ok()?.limbs(&Affine3A::IDENTITY).err()?;
             Some(world.blame(entity, error.within("ragdoll")))
         });
-        [goals, rigging::swing_springs(world), limbs.collect()].concat()
+        [goals, rigging::swing_springs(world), limbs.collect(), rigging::missing_sockets(world)]
+            .concat()
     }
 
     /// Sets every displayed transform and [`Pose`], from 0 at the tick before to 1 at the latest.

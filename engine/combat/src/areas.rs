@@ -1,6 +1,9 @@
 //! Blows to all that is within a space: blasts and hazards.
 
-use std::sync::Arc;
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    sync::Arc,
+};
 
 use glam::Vec3;
 use riposte_assets::Assets;
@@ -37,12 +40,12 @@ pub struct Hazard {
     pub can_be_blocked: bool,
     /// Who gets the credit. A fighter's team is spared.
     pub by: Option<EntityId>,
-    /// How long it rests after it has struck, in seconds.
+    /// How long it waits before it strikes the same one again, in seconds.
     #[schemars(range(min = 0.0))]
     pub interval: f32,
-    /// How much of that rest is left, in seconds.
-    #[schemars(range(min = 0.0))]
-    pub resting: f32,
+    /// For the id of each that it has struck lately, the share of that wait that is left.
+    #[schemars(extend("kind" = "shares", "when" = {"enabled": []}))]
+    pub waits: BTreeMap<String, f64>,
 }
 
 impl Component for Hazard {
@@ -62,7 +65,7 @@ impl Default for Hazard {
             can_be_blocked: false,
             by: None,
             interval: 1.0,
-            resting: 0.0,
+            waits: BTreeMap::new(),
         }
     }
 }
@@ -162,20 +165,31 @@ impl Combat {
         let Some(view) = self.view(world, physics).filter(|_| !hazards.is_empty()) else {
             return blows;
         };
-        let (bulk, mut rests) = (view.largest_body(), Vec::new());
+        let (bulk, mut changes) = (view.largest_body(), Vec::new());
         for entity in hazards {
             let Ok(hazard) = world.ecs.get::<&Hazard>(entity) else { continue };
-            let (mut resting, before) = ((hazard.resting - TICK_SECONDS).max(0.0), blows.len());
-            if hazard.enabled && resting < TICK_SECONDS / 2.0 {
-                blows.extend(view.hazard_blows(entity, &hazard, bulk));
-                resting = if blows.len() > before { hazard.interval } else { 0.0 };
+            let (mut waits, step) =
+                (hazard.waits.clone(), f64::from(TICK_SECONDS / hazard.interval.max(TICK_SECONDS)));
+            waits.retain(|_, left| {
+                *left -= step;
+                *left > step / 2.0
+            });
+            let touched =
+                if hazard.enabled { view.hazard_blows(entity, &hazard, bulk) } else { Vec::new() };
+            for blow in touched {
+                if let Some(Entry::Vacant(wait)) =
+                    world.id(blow.target).map(|id| waits.entry(id.as_str().into()))
+                {
+                    wait.insert(1.0);
+                    blows.push(blow);
+                }
             }
-            rests.extend((resting != hazard.resting).then_some((entity, resting)));
+            changes.extend((waits != hazard.waits).then_some((entity, waits)));
         }
         drop(view);
-        for (entity, resting) in rests {
+        for (entity, waits) in changes {
             if let Ok(hazard) = world.ecs.query_one_mut::<&mut Hazard>(entity) {
-                hazard.resting = resting;
+                hazard.waits = waits;
             }
         }
         blows

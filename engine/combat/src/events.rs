@@ -40,7 +40,7 @@ happenings! {
     DamageChanged "damage_changed" "`cause`, a step in the sum of the blow `action` from `other`, has made its damage `amount`.",
     Charged "charged" "It has held `action` until that is fully charged.",
     Shot "shot" "Its `action` has launched the projectile `other`.",
-    Impact "impact" "Its `projectile` has come to a stop against `other`.",
+    Impact "impact" "Its `projectile` has come to a stop against `other`, or is about to burst in the air.",
     Broken "broken" "`cause`, from `other` if anyone, has taken the last health of its `breakable`.",
     EffectStarted "effect_started" "It now has `amount` stacks of the effect `cause`, from `other` if anyone.",
     EffectEnded "effect_ended" "The effect `cause` has worn off or been cured.",

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use riposte_world::{Entity, Result, fail};
 
 use crate::{
-    Blow, CombatEvent, Gate, Happening, Outcome, Stat, balance::Kind, blow::Origin, fighting::LIMP,
-    ticks,
+    Balance, Blow, CombatEvent, Gate, Happening, Outcome, Stat, balance::Kind, blow::Origin,
+    fighting::LIMP, ticks,
 };
 
 /// The share of a type of damage that gets past some resistances.
@@ -37,14 +37,20 @@ impl Blow {
     }
 }
 
+impl Balance {
+    /// Refuses the name of what a fighter cannot be staggered into.
+    pub fn check_reaction(&self, reaction: &str) -> Result<()> {
+        if self.action(reaction)?.kind != Kind::Reaction || ["death", LIMP].contains(&reaction) {
+            fail!("`{reaction}` is no reaction to stagger into");
+        }
+        Ok(())
+    }
+}
+
 impl Gate<'_> {
     /// Throws it into a reaction such as `stagger` or `reel`, whatever its poise. The dead stay down.
     pub fn stagger(&mut self, reaction: &str, cause: &str, by: Option<Entity>) -> Result<()> {
-        if self.balance.action(reaction)?.kind != Kind::Reaction
-            || ["death", LIMP].contains(&reaction)
-        {
-            fail!("`{reaction}` is no reaction to stagger into");
-        }
+        self.balance.check_reaction(reaction)?;
         self.throw_into(reaction, cause, by);
         Ok(())
     }

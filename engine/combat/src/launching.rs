@@ -141,8 +141,10 @@ impl Gate<'_> {
                 speed: charged(doing.action.charge_speed, doing.charge),
             }
         };
-        let is_due =
-            |it: &&(Entity, Launcher)| !it.1.prefab.is_empty() && markers.contains(&it.1.marker);
+        let is_due = |it: &&(Entity, Launcher)| {
+            !it.1.prefab.is_empty()
+                && markers.iter().any(|marker| marker.eq_ignore_ascii_case(&it.1.marker))
+        };
         self.arms.launchers.iter().filter(is_due).map(shot).collect()
     }
 }

@@ -81,7 +81,7 @@ impl Combat {
             {
                 all.entry(entity).or_default().entered.push(entry.state.clone());
             } else if let Some(window) =
-                event.downcast_ref::<WindowEvent>().filter(|it| &*it.name == "hit")
+                event.downcast_ref::<WindowEvent>().filter(|it| it.name.eq_ignore_ascii_case("hit"))
             {
                 let played = all.entry(entity).or_default();
                 *(if window.open {

@@ -64,7 +64,7 @@ pub struct Projectile {
     /// What it pushes bodies with, in kilograms.
     #[schemars(range(min = 0.0))]
     pub mass: f32,
-    /// Where it stops, it also strikes all else within this radius, in metres.
+    /// Where it stops or its time is up, it also strikes all else within this radius, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub blast: f32,
     /// Whether it stays in what it has hit. Otherwise it despawns.
@@ -156,6 +156,8 @@ struct Step {
     place: Option<(Vec3, Quat)>,
     /// A solid that it has run into.
     bumped: Option<Entity>,
+    /// Whether its time is up in the air, so that it is about to burst there.
+    has_burnt_down: bool,
     blows: Vec<Blow>,
 }
 
@@ -244,7 +246,10 @@ impl Projectile {
     fn step(&mut self, view: &CombatView, entity: Entity, bulk: &dyn Fn() -> f32) -> Step {
         let (world, mut step) = (view.world(), Step::default());
         self.lifetime = (self.lifetime - TICK_SECONDS).max(0.0);
-        if self.state == ProjectileState::Flying {
+        if self.state == ProjectileState::Flying && self.lifetime == 0.0 && self.blast > 0.0 {
+            (self.state, self.met, self.lifetime) = (ProjectileState::Landed, None, TICK_SECONDS);
+            return Step { has_burnt_down: true, ..step };
+        } else if self.state == ProjectileState::Flying {
             return self.fly(view, entity, bulk());
         } else if std::mem::replace(&mut self.state, ProjectileState::Stuck)
             == ProjectileState::Landed
@@ -340,6 +345,9 @@ impl Combat {
                     .lineage(solid)
                     .any(|body| physics.apply_impulse(body, impulse, point).is_ok());
                 land(world, entity, solid, true);
+            }
+            if step.has_burnt_down {
+                world.events.send(entity, Happening::Impact.event());
             }
             blows.extend(step.blows);
         }

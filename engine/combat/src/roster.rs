@@ -23,6 +23,8 @@ pub(crate) struct Summary {
     pub(crate) may_make_blows: bool,
     /// The other one in its paired action.
     pub(crate) partner: Option<Entity>,
+    /// A bit for each of the balance's `victims` that it would not play now.
+    pub(crate) refusals: u64,
 }
 
 /// A weapon that a fighter attacks with.

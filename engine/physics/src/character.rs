@@ -43,6 +43,8 @@ pub(crate) struct Walker {
     pub(crate) will_lie: bool,
     pub(crate) grounded: bool,
     pub(crate) velocity: Vec3,
+    /// How deep its fall is so far or, in the tick in which it lands, has been.
+    pub(crate) fallen: f32,
     /// Where it stands, and on what.
     foothold: Option<Bump>,
 
@@ -89,13 +91,14 @@ impl Walker {
             will_lie: false,
             grounded: true,
             velocity: Vec3::ZERO,
+            fallen: 0.0,
             foothold: None,
         }
     }
 
     /// Call this when it has been teleported.
     pub(crate) fn leave_ground(&mut self) {
-        (self.foothold, self.drift) = (None, Vec3::ZERO);
+        (self.foothold, self.drift, self.fallen) = (None, Vec3::ZERO, 0.0);
     }
 
     /// One that lies is a low ball to others. It keeps its own distance from walls as before.
@@ -147,7 +150,18 @@ impl Walker {
         } else {
             0.0
         };
+        let (speed, height, before) =
+            (self.upward_speed.min(0.0), place.y, if self.grounded { 0.0 } else { self.fallen });
         let place = self.rise_or_fall(&sweep, place, rise, reach);
+        // A slow way down, as by a ladder, is no fall.
+        let worth = speed * speed
+            / (-2.0 * rapier.gravity.y * self.settings.gravity_scale).max(1e-3)
+            - speed * TICK_SECONDS;
+        self.fallen = if keeps_to_ground && self.grounded {
+            0.0
+        } else {
+            (before + height - place.y).clamp(0.0, worth)
+        };
         self.velocity = (place - clear) / TICK_SECONDS;
 
         let ride = self.foothold.or(left).and_then(|it| Ride::on(rapier, it, self.settings.mass));

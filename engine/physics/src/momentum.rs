@@ -21,6 +21,9 @@ pub struct Momentum {
     /// The level velocity that a character has brought into the air.
     #[serde(skip_serializing_if = "is_default")]
     drift: Vec3,
+    /// How deep its fall is, in metres.
+    #[serde(skip_serializing_if = "is_default")]
+    fallen: f32,
     /// What counts as 0 for its joint.
     #[serde(skip_serializing_if = "Option::is_none")]
     joint_rest: Option<(Vec3, Quat)>,
@@ -41,7 +44,7 @@ impl Momentum {
         });
         vectors
             .chain(rest.1.to_array())
-            .chain([self.upward_speed, f32::from(self.airborne)])
+            .chain([self.upward_speed, self.fallen, f32::from(self.airborne)])
             .chain(limbs)
     }
 }
@@ -64,6 +67,7 @@ impl Physics {
                 upward_speed: walker.upward_speed,
                 airborne: !walker.grounded,
                 drift: walker.drift,
+                fallen: walker.fallen,
                 ..Momentum::default()
             },
             Role::Rigid(_) => Momentum {
@@ -89,7 +93,7 @@ impl Physics {
         if let Role::Character(walker) = &mut body.role {
             (walker.velocity, walker.upward_speed, walker.grounded) =
                 (momentum.velocity, momentum.upward_speed, !momentum.airborne);
-            walker.drift = momentum.drift;
+            (walker.drift, walker.fallen) = (momentum.drift, momentum.fallen);
         } else if simulated.is_dynamic() {
             simulated.set_linvel(momentum.velocity, true);
             simulated.set_angvel(momentum.spin, true);

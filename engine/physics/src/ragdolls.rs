@@ -5,7 +5,7 @@ use rapier3d::{
     parry::query,
     prelude::{
         ActiveHooks, Collider, ColliderBuilder, GenericJoint, JointAxesMask, JointAxis, Pose,
-        RigidBodyBuilder, RigidBodyHandle, SharedShape,
+        RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, SharedShape,
     },
 };
 use riposte_world::{Bend, Entity, Limb, LimbMotion};
@@ -18,20 +18,22 @@ use crate::{
 
 /// What stands in for the stiffness of flesh, per second, of moves and of turns: in a tumble, and once it is over.
 const DAMPING: [[f32; 2]; 2] = [[0.0, 3.0], [4.0, 25.0]];
-/// It is over when the hips are slower than this, in metres a second, and have had this many ticks to fall.
-const SETTLING: (f32, u64) = (0.4, 60);
+/// It is over when the hips have kept within this many metres of one place for some ticks. After more, it sleeps.
+const STILL: f32 = 0.1;
+const SETTLING: [u32; 2] = [45, 150];
 /// No limb weighs less than this share of the heaviest, or the solver would let its joint stretch.
 const LIGHTEST: f32 = 0.2;
 /// Two limbs that overlap by less than this, in metres, only lie against each other.
 const DEEP: f32 = 0.02;
-/// The most that a clip hands over, in metres and in radians a second.
-const FASTEST: (f32, f32) = (60.0, 12.0);
+/// The most that it is handed or kicked to, in metres and in radians a second. Faster, its joints would tear.
+const FASTEST: (f32, f32) = (20.0, 12.0);
 
 #[derive(Clone, Default)]
 pub(crate) struct Doll {
     limbs: Vec<RigidBodyHandle>,
-    /// A tick.
-    may_settle_at: u64,
+    /// Where its hips have been, and for how many ticks.
+    place: Vec3,
+    still_for: u32,
     /// What a saved game holds, until the limbs are made.
     pub(crate) saved: Vec<LimbMotion>,
 }
@@ -110,8 +112,13 @@ impl Physics {
         let least = LIGHTEST * volumes.iter().copied().fold(1e-9, f32::max);
         let density = settings.mass / volumes.iter().map(|it| it.max(least)).sum::<f32>();
 
-        let may_settle_at = if is_saved { 0 } else { self.ticks + SETTLING.1 };
-        let mut doll = Doll { may_settle_at, ..Doll::default() };
+        let hips = limbs.first().map(|it| it.1).unwrap_or_default();
+        let was_asleep = is_saved && hips.velocity == Vec3::ZERO;
+        let mut doll = Doll {
+            place: hips.position,
+            still_for: SETTLING[1] * u32::from(was_asleep),
+            ..Doll::default()
+        };
         for (index, own @ (limb, motion)) in limbs.iter().enumerate() {
             let body = RigidBodyBuilder::dynamic()
                 .pose(Pose::from_parts(motion.position, motion.rotation))
@@ -147,18 +154,33 @@ impl Physics {
         self.dolls.insert(entity, doll);
     }
 
-    /// Without it, a round body rocks and creeps for ever. Call it before a step.
+    /// Without it, a round body rocks, and a heavy one trembles, for ever. Call it before a step.
     pub(crate) fn settle_limbs(&mut self) {
         let bodies = &mut self.rapier.bodies;
-        for doll in self.dolls.values() {
-            let is_slow =
-                doll.limbs.first().is_some_and(|&hips| bodies[hips].linvel().length() < SETTLING.0);
-            let [linear, angular] =
-                DAMPING[usize::from(is_slow && self.ticks >= doll.may_settle_at)];
+        for doll in self.dolls.values_mut() {
+            let Some(hips) = doll.limbs.first().map(|&hips| &bodies[hips]) else { continue };
+            if hips.translation().distance(doll.place) > STILL {
+                (doll.place, doll.still_for) = (hips.translation(), 0);
+            }
+            // Whatever wakes it has time to move it.
+            doll.still_for = if hips.is_sleeping() { SETTLING[0] } else { doll.still_for + 1 };
+            let [linear, angular] = DAMPING[usize::from(doll.still_for >= SETTLING[0])];
+            // Rapier must put it to sleep. `sleep` would drop it through the floor while anything awake touches it.
+            let is_done = doll.still_for >= SETTLING[1];
+            let threshold = match is_done {
+                true => f32::MAX,
+                false => RigidBodyActivation::default_normalized_linear_threshold(),
+            };
             for &limb in &doll.limbs {
                 if bodies[limb].angular_damping() != angular {
                     bodies[limb].set_linear_damping(linear);
                     bodies[limb].set_angular_damping(angular);
+                }
+                if bodies[limb].activation().normalized_linear_threshold != threshold {
+                    let activation = bodies[limb].activation_mut();
+                    activation.normalized_linear_threshold = threshold;
+                    activation.time_since_can_sleep =
+                        activation.time_until_sleep * f32::from(is_done);
                 }
             }
         }
@@ -201,7 +223,8 @@ impl Physics {
 
     /// Kicks a ragdoll, in newton seconds, and most of all near a point. Returns whether there is one.
     pub(crate) fn kick_limbs(&mut self, entity: Entity, impulse: Vec3, at: Option<Vec3>) -> bool {
-        let Some(doll) = self.dolls.get(&entity) else { return false };
+        let Some(doll) = self.dolls.get_mut(&entity) else { return false };
+        doll.still_for = 0;
         let bodies = &mut self.rapier.bodies;
         let share = |&handle: &RigidBodyHandle| {
             let apart = at.map_or(0.0, |at| bodies[handle].center_of_mass().distance(at));
@@ -210,7 +233,9 @@ impl Physics {
         let shares = Vec::from_iter(doll.limbs.iter().map(share));
         let total = shares.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         for (&handle, share) in doll.limbs.iter().zip(shares) {
-            bodies[handle].apply_impulse(impulse * (share / total), true);
+            let body = &mut bodies[handle];
+            body.apply_impulse(impulse * (share / total), true);
+            body.set_linvel(body.linvel().clamp_length_max(FASTEST.0), true);
         }
         true
     }

@@ -188,6 +188,13 @@ impl Physics {
         self.walker(entity).map(|walker| walker.grounded)
     }
 
+    /// How deep a character has fallen, in metres, if it has landed in the latest tick. A teleport starts a fall anew.
+    pub fn landing(&self, entity: Entity) -> Option<f32> {
+        self.walker(entity)
+            .filter(|walker| walker.grounded && walker.fallen > 0.0)
+            .map(|walker| walker.fallen)
+    }
+
     /// How fast a body or character is moving, in metres a second. Anything else is still.
     pub fn velocity(&self, entity: Entity) -> Vec3 {
         let of_body = || Some(self.rapier.bodies[self.bodies.get(&entity)?.handle].linvel());

@@ -137,3 +137,46 @@ test("a ball joint swings every way, and stops at its cone", function()
     test.near(widest, 30, 3)
   end
 end)
+
+test("a body at rest falls when its floor goes, and rides a slow lift", function()
+  rpg.begin()
+  local floor, lift = rpg.wall(vec3(10, 2, 0), vec3(8, 0.2, 8)), rpg.wall(vec3(20, 2, 0), vec3(8, 0.2, 8))
+  lift:set("rigid_body", { kind = "kinematic" })
+  local faller, rider = rpg.dummy("guard", vec3(10, 2.1, 0)), rpg.dummy("guard", vec3(20, 2.1, 0))
+  combat.hurt(faller, 999)
+  combat.hurt(rider, 999)
+  wait(8)
+  local before = animator.joint(rider, "hips")
+  floor:despawn()
+  for _ = 1, 600 do
+    lift.position = lift.position + vec3(0.1, -0.1, 0) / 60
+    test.step(1)
+  end
+  assert(animator.joint(faller, "hips").y < 0.5)
+  test.near(animator.joint(rider, "hips"), before + vec3(1, -1, 0), 0.2)
+end)
+
+test("no impulse tears a body apart or drives it through the floor", function()
+  rpg.begin()
+  local guard = rpg.dummy("guard", vec3(5, 0, 0))
+  guard:set("ragdoll", { limp = true })
+  physics.apply_impulse(guard, vec3(0, -1e6, 1e6))
+  wait(4)
+  test.near(animator.joint(guard, "hips"), guard.position + vec3(0, 0.3, 0), 0.3)
+end)
+
+test("a body at rest stays where it is while something that moves lies on it", function()
+  rpg.begin()
+  local guard = rpg.dummy("guard", vec3(5, 0, 0))
+  combat.hurt(guard, 999)
+  wait(1)
+  local plank = rpg.wall(animator.joint(guard, "hips") + vec3(0, 0.4, 0), vec3(2, 0.05, 2))
+  plank:set("rigid_body", { mass = 1 })
+  wait(1)
+  local place = animator.joint(guard, "hips")
+  for _ = 1, 20 do
+    physics.apply_impulse(plank, vec3(0, -0.1, 0))
+    test.step(25)
+    test.near(animator.joint(guard, "hips"), place, 0.1)
+  end
+end)

@@ -2,7 +2,12 @@
 
 local rpg = require("rpg.testing")
 
-local ROUNDS, TICKS = 4, 900
+-- The fights go on past the fewest rounds until all of these have happened.
+local FEWEST_ROUNDS, MOST_ROUNDS, TICKS = 4, 30, 900
+local WANTED = {
+  "impact", "broken", "died", "effect_started", "noise_heard", "phase_changed", "backstabbed", "sweep", "loose",
+  "bite", "ladder_climb", "ledge_hang", "ledge_mantle", "ragdoll_limp", "ragdoll_rise",
+}
 local HELD = { "guard", "sprint", "wind_up" }
 
 local function any(list)
@@ -17,8 +22,12 @@ local function act(fighter)
   combat.act(fighter, any({ "attack", "attack", "attack", "roll", "parry", "cast", "bash", "drink", "bite", "pounce" }))
 end
 
+local function climb(fighter)
+  return fighter:has("climber") and combat.climb(fighter)
+end
+
 local MEDDLING = {
-  act, act, act, act, act, act, combat.climb, combat.climb, combat.cancel, combat.lock_on, combat.lock_off,
+  act, act, act, act, act, act, climb, climb, combat.cancel, combat.lock_on, combat.lock_off,
   function(fighter)
     combat.hold(fighter, any(HELD), math.random() < 0.4)
   end,
@@ -63,8 +72,16 @@ local function check(fighter)
   assert(status.is_alive or status.action == "death" or status.action == "backstabbed", status.action)
   if fighter:has("ragdoll") then
     local hips = animator.joint(fighter, "hips")
-    assert(hips.y > -0.1, fighter.name .. "'s hips are at " .. tostring(hips))
+    assert(hips.y > -0.1, fighter.name .. "'s hips are at " .. tostring(hips) .. " in " .. tostring(status.action))
     assert(hips:distance((animator.joint(fighter, "head"))) < 1)
+  end
+end
+
+local function first_unseen(seen)
+  for _, name in ipairs(WANTED) do
+    if not seen[name] then
+      return name
+    end
   end
 end
 
@@ -104,13 +121,13 @@ test("random fights with every kind of move leave no one stuck, lost or out of r
       seen[name] = true
     end)
   end
-  for _ = 1, ROUNDS do
+  for round = 1, MOST_ROUNDS do
     for _, fighter in ipairs(fighters) do
       fighter:set("brain", { enabled = fighter.name ~= "Hero" })
     end
     for tick = 1, TICKS do
       for index, fighter in ipairs(fighters) do
-        ways[index] = tick % 150 ~= 1 and ways[index] or any({ direction() * 5, vec3(-5, 0, 0) })
+        ways[index] = tick % 150 ~= 1 and ways[index] or any({ direction() * 5, vec3(-5, 0, 0), vec3(0, 0, 5) })
         if fighter.name == "Hero" then
           combat.move(fighter, ways[index] - fighter.position)
         end
@@ -145,11 +162,9 @@ test("random fights with every kind of move leave no one stuck, lost or out of r
       combat.revive(fighter)
     end
     world.find("Spikes"):set("hazard", { enabled = true })
+    if round >= FEWEST_ROUNDS and not first_unseen(seen) then
+      break
+    end
   end
-  for _, name in ipairs({
-    "impact", "broken", "died", "effect_started", "noise_heard", "phase_changed", "backstabbed", "sweep", "loose",
-    "bite", "ladder_climb", "ledge_hang", "ledge_mantle", "ragdoll_limp", "ragdoll_rise",
-  }) do
-    assert(seen[name], "the fights had no " .. name)
-  end
+  test.equal(first_unseen(seen), nil)
 end)

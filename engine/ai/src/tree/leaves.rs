@@ -89,6 +89,7 @@ impl Agent<'_, '_> {
                 };
                 goal.map_or(Failure, |it| self.walk_to(it, THERE, *sprint))
             }
+            Kind::TakeTurn { .. } if is_staggered => Failure,
             Kind::TakeTurn { at_once } => self.mind.turn.ask(*at_once as u32, is_new).into(),
             Kind::Patrol { wait, pace, back_and_forth } => {
                 self.patrol(*wait, *pace, *back_and_forth)

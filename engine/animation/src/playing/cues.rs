@@ -30,7 +30,7 @@ pub(super) struct OpenWindows(Vec<(usize, WindowEvent)>);
 
 impl OpenWindows {
     pub(super) fn contains(&self, name: &str) -> bool {
-        self.0.iter().any(|(_, window)| &*window.name == name)
+        self.0.iter().any(|(_, window)| window.name.eq_ignore_ascii_case(name))
     }
 
     pub(super) fn names(&self) -> Vec<String> {

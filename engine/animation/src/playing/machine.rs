@@ -63,6 +63,12 @@ impl BoundGraph {
         let asks_scripts = transitions.flat_map(|it| &it.conditions).any(is_script);
         Ok(Self { graph, motions, masks, asks_scripts })
     }
+
+    pub(super) fn has_marker(&self, name: &str) -> bool {
+        let members = self.motions.iter().flatten().flat_map(|motion| &motion.members);
+        let mut cues = members.flat_map(|member| &member.clip.cues);
+        cues.any(|cue| cue.end.is_none() && cue.name.eq_ignore_ascii_case(name))
+    }
 }
 
 fn is_script(condition: &Condition) -> bool {

@@ -295,6 +295,11 @@ impl Playback {
         Some((&member.clip.name, member.time_at(1.0), member.clip.duration))
     }
 
+    /// Whether any clip of its graph has a marker with a name, in any letter case.
+    pub fn has_marker(&self, name: &str) -> bool {
+        self.machine.as_ref().is_some_and(|machine| machine.bound.has_marker(name))
+    }
+
     /// Whether a marked window with this name is open in any layer.
     pub fn in_window(&self, name: &str) -> bool {
         self.layers.iter().any(|layer| layer.windows.contains(name))

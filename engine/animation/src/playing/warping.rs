@@ -66,7 +66,7 @@ impl Playback {
         let member = &motion.members[motion.leader()?];
         let parameters = self.machine.as_ref().map_or(&[][..], |machine| &machine.values);
         let (from, step) = (member.playhead.phase, motion.passes_per_tick(parameters, self.speed));
-        let windows = member.clip.cues.iter().filter(|cue| &*cue.name == "warp");
+        let windows = member.clip.cues.iter().filter(|cue| cue.name.eq_ignore_ascii_case("warp"));
         let end = windows
             .filter(|cue| step > 0.0 && cue.start < from + step)
             .find_map(|cue| cue.end.filter(|&end| from < end))?;

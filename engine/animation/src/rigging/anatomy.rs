@@ -82,7 +82,7 @@ fn vertices(model: &Model) -> Vec<(usize, Vec3)> {
 }
 
 /// The capsule along a bone that fits some points, which are relative to its joint.
-fn fit(bone: Vec3, length: f32, points: &[Vec3]) -> ([Vec3; 2], f32) {
+fn fit(bone: Vec3, length: f32, points: &[Vec3], part: Part) -> ([Vec3; 2], f32) {
     if points.is_empty() {
         return ([0.2, 0.8].map(|share| bone * length * share), length * 0.2);
     }
@@ -98,6 +98,8 @@ fn fit(bone: Vec3, length: f32, points: &[Vec3]) -> ([Vec3; 2], f32) {
     let (side, front) = bone.any_orthonormal_pair();
     let middle: Vec3 =
         [side, front].map(|way| way * between(way).iter().sum::<f32>() / 2.0).iter().sum();
+    // A boot would draw a shin forwards, and leave its heel to sink.
+    let middle = if matches!(part, Part::Trunk | Part::Head) { middle } else { Vec3::ZERO };
     let across = |point: Vec3| (point.reject_from_normalized(bone) - middle).length();
     let radius = (spread(0.7, &across) * SNUG).max(length * 0.1);
     let [start, end] = between(bone);
@@ -138,7 +140,7 @@ impl Anatomy {
                 }
             };
             let bone = reach.normalize_or(Vec3::NEG_Y);
-            let (capsule, radius) = fit(bone, reach.length().max(size / 10.0), skin);
+            let (capsule, radius) = fit(bone, reach.length().max(size / 10.0), skin, part);
             Limb { parent, capsule, radius, bend: part.bend(bone) }
         };
         let limbs = parts.iter().zip(&skins).map(limb).collect();

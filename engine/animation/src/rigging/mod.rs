@@ -26,7 +26,7 @@ pub(crate) use ragdoll::Limp;
 pub use ragdoll::{Ragdoll, facing_after_rising};
 pub(crate) use rig::{Annotated, Rig, RigClip, Rigs};
 pub use socket::Socket;
-pub(crate) use socket::{Moment, update_anchors};
+pub(crate) use socket::{Moment, missing_sockets, update_anchors};
 pub use springs::Spring;
 pub(crate) use springs::{Swing, swing_springs};
 

@@ -105,6 +105,22 @@ fn locate_all(
     batches.collect::<Vec<_>>().into_iter().flatten()
 }
 
+/// Those on animated parents that name a joint which is not there.
+pub(crate) fn missing_sockets(world: &World) -> Vec<Error> {
+    let missing = |entity| {
+        let socket = world.ecs.get::<&Socket>(entity).ok().filter(|it| !it.joint.is_empty())?;
+        let error = world
+            .ecs
+            .get::<&Playback>(world.parent(entity)?)
+            .ok()?
+            .rig
+            .joint(&socket.joint)
+            .err()?;
+        Some(world.blame(entity, error.within(Socket::NAME)))
+    };
+    world.in_order::<&Socket>().into_iter().filter_map(missing).collect()
+}
+
 /// Moves each socket's [`Anchor`] to its joint.
 pub(crate) fn update_anchors(world: &mut World, moment: Moment) -> Vec<Error> {
     let loose = world.ecs.query_mut::<Entity>().with::<&Anchor>().without::<&Socket>();

@@ -52,6 +52,16 @@ impl Balance {
                     self.check_link(&action, field, name).map_err(blame)?;
                 }
             }
+            if !action.victim.is_empty() && !self.victims.contains(&action.victim) {
+                self.victims.push(action.victim.clone());
+            }
+            if self.victims.len() > u64::BITS as usize {
+                return Err((
+                    action.name.clone(),
+                    "victim",
+                    Error::new("there can be 64 such reactions"),
+                ));
+            }
             if let Some(replaced) = self.actions.get_mut(&*action.replaces) {
                 let stand_in = (plain(&action.move_set), action.name.clone());
                 Arc::make_mut(replaced).stand_ins.push(stand_in);

@@ -28,6 +28,9 @@ pub struct Balance {
     /// In the order of their names.
     #[serde(skip)]
     pub(crate) actions: IndexMap<Arc<str>, Arc<Action>, FxBuildHasher>,
+    /// The reactions that paired actions have their victims play.
+    #[serde(skip)]
+    pub(crate) victims: Vec<String>,
     /// All of it as it was read, for adding actions to.
     #[serde(skip)]
     whole: toml::Table,
@@ -161,7 +164,7 @@ pub(crate) struct Action {
     pub(crate) paired: String,
     pub(crate) victim: String,
     pub(crate) from_behind: bool,
-    replaces: String,
+    pub(crate) replaces: String,
     pub(crate) move_set: String,
     /// For each move set that has one, the action that stands in for it.
     #[serde(skip)]

@@ -107,10 +107,11 @@ fn lay_entries(whole: &mut Table, [list, usual]: [&str; 2], given: &Table) -> Re
         let replaced = fields.get("replaces").and_then(|it| all.get(it.as_str()?)).cloned();
         let own = all.entry(name).or_insert_with(|| {
             let mut first = replaced.unwrap_or_else(|| whole[usual].clone());
-            if fields.get("replaces").is_some()
-                && let Some(state) = first.get_mut("state")
+            if let Some((state, name)) = first.get_mut("state").zip(fields.get("replaces"))
+                && state.as_str() == Some("")
+                && name.is_str()
             {
-                *state = "".into();
+                state.clone_from(name);
             }
             first
         });

@@ -87,6 +87,17 @@ impl Gate<'_> {
         Ok(())
     }
 
+    /// Lets it start an action, or keeps it from that, as when it is out of arrows.
+    pub fn allow(&mut self, name: &str, is_allowed: bool) -> Result<()> {
+        let (action, forbidden) = (self.balance.action(name)?, &mut self.state.vitals.forbidden);
+        if is_allowed {
+            forbidden.remove(name)
+        } else {
+            forbidden.insert(action.name.clone())
+        };
+        Ok(())
+    }
+
     /// Ends what the fighter is doing, holding and waiting to do. A stagger goes on.
     pub fn cancel(&mut self) {
         (self.state.buffered, self.state.held) = Default::default();

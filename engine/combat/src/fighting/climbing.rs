@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use riposte_physics::{Character, Ladder};
-use riposte_world::{Component, TICK_SECONDS};
+use riposte_world::{Component, TICK_SECONDS, nearest_on_segment};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +15,8 @@ use crate::{balance::Kind, ticks};
 const MANTLE: &str = "ledge_mantle";
 /// How far from a ladder's line it takes hold, in metres.
 const GRASP: f32 = 0.6;
+/// From farther than this it has been teleported, in metres.
+const ASTRAY: f32 = 1.5;
 /// How near counts as having arrived, in metres.
 const THERE: f32 = 0.2;
 /// How long the rise of a mantle takes, and how long it hangs before that, in seconds.
@@ -47,10 +49,11 @@ impl Default for Climber {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub(super) enum Climb {
-    /// With where it stands at each end.
+    /// With where it stands at each end, and whether it is a `ladder` and not only a link.
     Ladder {
         foot: Vec3,
         top: Vec3,
+        has_rungs: bool,
     },
     Hang {
         inward: Vec3,
@@ -64,14 +67,14 @@ pub(super) enum Climb {
 impl Climb {
     pub(super) fn inward(self) -> Vec3 {
         match self {
-            Self::Ladder { foot, top } => (top - foot).with_y(0.0).normalize_or(Vec3::Z),
+            Self::Ladder { foot, top, .. } => over_the_top(foot, top),
             Self::Hang { inward } | Self::Mantle { inward, .. } => inward,
         }
     }
 
     pub(super) fn vectors(self) -> [Vec3; 2] {
         match self {
-            Self::Ladder { foot, top } => [foot, top],
+            Self::Ladder { foot, top, .. } => [foot, top],
             Self::Hang { inward } => [inward; 2],
             Self::Mantle { inward, to } => [inward, to],
         }
@@ -86,12 +89,21 @@ impl Climb {
     }
 }
 
+fn over_the_top(foot: Vec3, top: Vec3) -> Vec3 {
+    (top - foot).with_y(0.0).normalize_or(Vec3::Z)
+}
+
 /// The level velocity that covers an offset as soon as a speed allows.
 fn over(offset: Vec3, speed: f32) -> Vec3 {
     (offset.with_y(0.0) / TICK_SECONDS).clamp_length_max(speed)
 }
 
 impl Gate<'_> {
+    /// Whether it has a [`Climber`].
+    pub fn is_climber(&self) -> bool {
+        self.arms.climber.is_some()
+    }
+
     /// Whether it is on a ladder or a ledge.
     pub fn is_climbing(&self) -> bool {
         self.state.kind() == Some(Kind::Traversal)
@@ -126,14 +138,38 @@ impl Gate<'_> {
     /// Gets on a ladder, given where it stands at each end. Steering over the top climbs it, and
     /// steering away descends. Returns whether it has.
     pub fn take_ladder(&mut self, foot: Vec3, top: Vec3) -> bool {
-        !self.is_climbing() && self.take_hold(Climb::Ladder { foot, top })
+        let has_rungs = self.rungs_near(foot, top).is_some();
+        !self.is_climbing() && self.take_hold(Climb::Ladder { foot, top, has_rungs })
+    }
+
+    fn rungs_near(&self, foot: Vec3, top: Vec3) -> Option<[Vec3; 2]> {
+        let apart = |ends: &[Vec3; 2]| ends[0].distance(foot).max(ends[1].distance(top));
+        let near = Ladder::all(self.view.world()).map(|it| it.1).filter(|ends| apart(ends) < GRASP);
+        near.min_by(|a, b| apart(a).total_cmp(&apart(b)))
+    }
+
+    /// What it holds on to as that is now. None if a ladder has gone, or the fighter has been put elsewhere.
+    fn follow_hold(&self, climb: Climb) -> Option<Climb> {
+        let position = self.position();
+        match climb {
+            Climb::Ladder { foot, top, has_rungs } => {
+                let [foot, top] = if has_rungs { self.rungs_near(foot, top)? } else { [foot, top] };
+                let line =
+                    [foot, top].map(|end| end.with_y(position.y.clamp(foot.y.min(top.y), top.y)));
+                (nearest_on_segment(line, position).distance(position) < ASTRAY)
+                    .then_some(Climb::Ladder { foot, top, has_rungs })
+            }
+            Climb::Mantle { to, .. } => {
+                ((to - position).with_y(0.0).length() < 2.0 * ASTRAY).then_some(climb)
+            }
+            Climb::Hang { .. } => Some(climb),
+        }
     }
 
     fn take_ladder_towards(&mut self, ahead: Vec3) -> bool {
         let position = self.position();
         let is_at_hand = |&[foot, top]: &[Vec3; 2]| {
-            let (inward, offset) =
-                (Climb::Ladder { foot, top }.inward(), (position - foot).with_y(0.0));
+            let (inward, offset) = (over_the_top(foot, top), (position - foot).with_y(0.0));
             let (along, push) = (offset.dot(inward), ahead.dot(inward));
             let is_on_top = (position.y - top.y).abs() < THERE && along < (top - foot).dot(inward);
             let is_below =
@@ -202,7 +238,7 @@ impl Gate<'_> {
 
     /// Its velocity, or none once it is off.
     fn on_ladder(&self, (foot, top): (Vec3, Vec3), push: f32, speed: f32) -> Option<Vec3> {
-        let (position, inward) = (self.position(), Climb::Ladder { foot, top }.inward());
+        let (position, inward) = (self.position(), over_the_top(foot, top));
         if push < 0.0 {
             let is_on_top = self.is_grounded() && position.y > top.y.midpoint(foot.y);
             let is_down = position.y <= foot.y + 0.1 || (self.is_grounded() && !is_on_top);
@@ -250,15 +286,15 @@ impl Gate<'_> {
 
     pub(super) fn go_on_climbing(&mut self) {
         let Some(climb) = self.state.motion.climb else { return };
-        let Some(doing) = self.state.doing.as_ref().filter(|_| self.is_climbing()) else {
-            self.state.motion.climb = None;
+        self.state.motion.climb = self.follow_hold(climb).filter(|_| self.is_climbing());
+        let Some((climb, doing)) = self.state.motion.climb.zip(self.state.doing.as_ref()) else {
             return self.launch(Vec3::ZERO);
         };
         let speed = doing.action.speed * self.speed_factor().min(100.0) as f32;
         let push = self.state.motion.wish.dot(climb.inward());
         let push = if push.abs() < 0.2 { 0.0 } else { push };
         let velocity = match climb {
-            Climb::Ladder { foot, top } => {
+            Climb::Ladder { foot, top, .. } => {
                 let push = self.suit_ladder(climb, top, push);
                 self.on_ladder((foot, top), push, speed)
             }

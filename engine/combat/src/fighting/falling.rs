@@ -1,29 +1,19 @@
 //! Falls from a height, and going limp.
 
-use riposte_world::TICK_SECONDS;
-
 use super::Gate;
 use crate::{Blow, blow::Origin};
 
 pub(crate) const LIMP: &str = "ragdoll_limp";
 
 impl Gate<'_> {
-    /// Goes by its speed, so that a teleport from a height is no fall.
     pub(super) fn follow_fall(&mut self) {
-        let (physics, settings) = (self.view.physics(), self.settings);
-        if settings.deadly_fall <= 0.0 {
-            return;
-        }
-        let (motion, gravity) =
-            (&mut self.state.motion, physics.gravity_on(self.entity).unwrap_or(0.0));
-        if physics.is_grounded(self.entity) == Some(false) {
-            let speed = physics.velocity(self.entity).y.min(0.0);
-            // It lands at some time within the next tick.
-            motion.fallen = speed * speed / (2.0 * gravity).max(1e-3) - speed * TICK_SECONDS;
-        } else {
-            let beyond = std::mem::take(&mut motion.fallen) - settings.safe_fall;
-            motion.fall_damage =
-                (beyond / (settings.deadly_fall - settings.safe_fall).max(1e-3)).clamp(0.0, 1e3);
+        let (deadly, safe) = (self.settings.deadly_fall, self.settings.safe_fall);
+        if deadly > 0.0
+            && let Some(depth) = self.view.physics().landing(self.entity)
+        {
+            let safe = safe.min(deadly);
+            self.state.motion.fall_damage =
+                ((depth - safe) / (deadly - safe).max(1e-3)).clamp(0.0, 1e3);
         }
     }
 

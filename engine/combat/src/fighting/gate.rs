@@ -8,7 +8,9 @@ use riposte_world::{Entity, Events, Result};
 
 use super::{FighterState, Stance};
 use crate::{
-    Balance, CombatEvent, CombatView, Fighter, Needs, WeaponKind, commands::Commands, roster::Arms,
+    Balance, CombatEvent, CombatView, Fighter, Needs, WeaponKind,
+    commands::Commands,
+    roster::{Arms, Summary},
 };
 
 /// A fighter's own components.
@@ -44,7 +46,7 @@ impl<'a> Gate<'a> {
     ) -> R {
         let (entity, settings, needs, state, playback) = parts;
         state.keep_within_limits(settings, *needs, view.balance);
-        let outcome = act(&mut Gate {
+        let mut gate = Gate {
             entity: *entity,
             settings,
             needs: *needs,
@@ -55,8 +57,10 @@ impl<'a> Gate<'a> {
             view,
             commands,
             place: OnceCell::new(),
-        });
-        commands.summaries.push((index, state.summary()));
+        };
+        let outcome = act(&mut gate);
+        let summary = Summary { refusals: gate.refusals(), ..gate.state.summary() };
+        commands.summaries.push((index, summary));
         outcome
     }
 

@@ -18,7 +18,9 @@ pub(super) fn hash_vector(vector: Vec3, hasher: &mut dyn Hasher) {
 
 impl Vitals {
     fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
-        let Self { health, stamina, needs, modifiers, cooldowns, strain, effects } = self;
+        let Self { health, stamina, needs, modifiers, cooldowns, forbidden, strain, effects } =
+            self;
+        forbidden.iter().for_each(|name| hash_text(name, hasher));
         if *strain > 0.0 {
             hasher.write_u64(strain.to_bits());
         }

@@ -61,6 +61,7 @@ impl Gate<'_> {
             health: self.settings.max_health,
             stamina: self.max_stamina(),
             modifiers,
+            forbidden: std::mem::take(&mut self.state.vitals.forbidden),
             needs,
             ..Vitals::default()
         };

@@ -54,6 +54,8 @@ pub(crate) struct Vitals {
     modifiers: BTreeMap<Stat, BTreeMap<String, f64>>,
     /// In ticks.
     cooldowns: BTreeMap<Arc<str>, u32>,
+    /// The actions that a script does not allow it.
+    forbidden: BTreeSet<Arc<str>>,
     /// How much of its poise is used up.
     pub(crate) strain: f64,
     effects: BTreeMap<Arc<str>, effects::Affliction>,
@@ -140,6 +142,7 @@ impl FighterState {
                 || !self.vitals.effects.is_empty()
                 || self.motion.fall_damage > 0.0,
             partner: self.partner(),
+            refusals: 0,
         }
     }
 }

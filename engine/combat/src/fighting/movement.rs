@@ -40,9 +40,6 @@ pub(crate) struct Motion {
     pub(crate) aim: Option<Vec3>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) climb: Option<Climb>,
-    /// How deep a fall its speed is worth, in metres.
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) fallen: f32,
     /// The share of its health that a landing is about to take.
     #[serde(skip_serializing_if = "is_default")]
     pub(super) fall_damage: f32,
@@ -57,8 +54,7 @@ impl Motion {
 
     /// Most fighters have none of these.
     fn rare_vectors(&self) -> impl Iterator<Item = Vec3> {
-        let fall =
-            Some(Vec3::new(self.fallen, self.fall_damage, 0.0)).filter(|it| *it != Vec3::ZERO);
+        let fall = Some(Vec3::X * self.fall_damage).filter(|it| *it != Vec3::ZERO);
         self.climb.into_iter().flat_map(Climb::vectors).chain(self.aim).chain(fall)
     }
 

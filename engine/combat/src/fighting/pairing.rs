@@ -10,6 +10,7 @@ use super::{FighterState, Gate, movement::forward_of};
 use crate::{
     Happening,
     balance::{Action, Kind},
+    bodies::LEAP,
     grid::GridEntry,
 };
 
@@ -77,8 +78,10 @@ impl Gate<'_> {
                 .then(|| self.foe_within(action.warp + action.gap, ahead, |_, _| true))?;
         }
         let back = libm::cosf(rules.back_arc.to_radians() / 2.0);
+        let bit = self.balance.victims.iter().position(|it| *it == action.victim)?;
         self.foe_within(rules.pair_range, ahead, |other, way| {
-            !action.from_behind || forward_of(&self.view.place_of(other)).dot(way) >= back
+            self.view.roster.get(other).is_some_and(|it| it.summary.refusals & (1 << bit) == 0)
+                && (!action.from_behind || forward_of(&self.view.place_of(other)).dot(way) >= back)
         })
     }
 
@@ -89,17 +92,26 @@ impl Gate<'_> {
         Some(Seizure { by: self.entity, victim, action: doing.action.clone(), direction })
     }
 
+    /// One whose own paired action has only just started can still be seized.
+    fn would_play(&self, reaction: &str) -> bool {
+        let is_free = match self.state.partner() {
+            Some(_) => self.seizure().is_some(),
+            None => !(self.is_limp() || self.is_climbing() || self.stance().is_invulnerable()),
+        };
+        is_free
+            && self.settings.can_be_seized
+            && self.state.is_alive()
+            && self.stance().follower(reaction).is_some()
+    }
+
+    pub(super) fn refusals(&self) -> u64 {
+        let victims = self.balance.victims.iter().zip(0..);
+        victims.fold(0, |bits, (reaction, bit)| bits | u64::from(!self.would_play(reaction)) << bit)
+    }
+
     /// Returns whether it plays along.
     pub(crate) fn be_seized(&mut self, Seizure { by, action, direction, .. }: &Seizure) -> bool {
-        let is_taken = self.state.partner().is_some() && self.seizure().is_none();
-        let can_play = self.stance().follower(&action.victim).is_some();
-        let is_out_of_reach = self.is_limp()
-            || self.state.kind() == Some(Kind::Traversal)
-            || (self.state.partner().is_none() && self.stance().is_invulnerable());
-        if !(self.settings.can_be_seized && self.state.is_alive() && can_play)
-            || is_taken
-            || is_out_of_reach
-        {
+        if !self.would_play(&action.victim) {
             return false;
         }
         self.send(
@@ -128,13 +140,17 @@ impl Gate<'_> {
         }
     }
 
-    /// Whether the other one has left their paired action before its blow.
+    /// Whether the other one has left their paired action before its blow, or has been teleported.
     pub(super) fn has_lost_partner(&self) -> bool {
         let is_with_it = |other| {
             self.view.roster.get(other).and_then(|it| it.summary.partner) == Some(self.entity)
         };
+        let is_far = |other| {
+            self.way_to(other).length()
+                > self.girths_with(other) + self.balance.fighting.pair_range + LEAP
+        };
         self.state.doing.as_ref().is_some_and(|doing| !doing.has_swung)
-            && self.state.partner().is_some_and(|other| !is_with_it(other))
+            && self.state.partner().is_some_and(|other| !is_with_it(other) || is_far(other))
     }
 
     /// The tick's move towards the other fighter, in place of its action's own travel.
@@ -145,7 +161,8 @@ impl Gate<'_> {
         if self.state.partner().is_some() {
             let left =
                 Some(ALIGNING - doing.age as f32 * TICK_SECONDS).filter(|left| *left > 0.0)?;
-            return Some(WarpLeft::evenly(left).correction(way - doing.direction? * apart));
+            return Some(WarpLeft::evenly(left).correction(way - doing.direction? * apart))
+                .filter(|_| way.length() < LEAP);
         }
         let playback = self.playback.as_deref().filter(|_| self.stance().is_in_its_state())?;
         let left = playback.warp_left(&self.place())?;

@@ -170,7 +170,9 @@ impl Gate<'_> {
                 .balance
                 .actions
                 .values()
-                .find(|it| it.state == state && !it.kind.is_held() && !it.kind.is_imposed());
+                .filter(|it| it.state == state && !it.kind.is_held() && !it.kind.is_imposed());
+            // A stand-in may share the state of what it replaces.
+            let unasked = unasked.min_by_key(|it| !it.replaces.is_empty());
             let Some(action) =
                 unasked.filter(|_| !self.state.kind().is_some_and(Kind::is_imposed)).cloned()
             else {

@@ -35,6 +35,8 @@ pub struct SavedFighter {
     #[serde(skip_serializing_if = "is_default")]
     cooldowns: BTreeMap<Arc<str>, u32>,
     #[serde(skip_serializing_if = "is_default")]
+    forbidden: BTreeSet<Arc<str>>,
+    #[serde(skip_serializing_if = "is_default")]
     strain: f64,
     #[serde(skip_serializing_if = "is_default")]
     effects: BTreeMap<Arc<str>, SavedEffect>,
@@ -95,7 +97,10 @@ struct SavedEffect {
 impl SavedFighter {
     /// Whether it holds anything that would not wear off by itself.
     pub fn has_progress(&self) -> bool {
-        self.health.is_some() || self.needs.is_some() || !self.modifiers.is_empty()
+        self.health.is_some()
+            || self.needs.is_some()
+            || !self.modifiers.is_empty()
+            || !self.forbidden.is_empty()
     }
 }
 
@@ -139,6 +144,7 @@ impl FighterState {
             needs: vitals.needs.filter(|&levels| Some(levels) != first_needs),
             modifiers: vitals.modifiers.into_iter().filter(|(_, all)| !all.is_empty()).collect(),
             cooldowns: vitals.cooldowns,
+            forbidden: vitals.forbidden,
             strain: vitals.strain,
             effects: vitals.effects.into_iter().map(|(name, own)| (name, effect(own))).collect(),
             action,
@@ -179,6 +185,7 @@ impl Gate<'_> {
             needs: saved.needs,
             modifiers: saved.modifiers,
             cooldowns: saved.cooldowns,
+            forbidden: saved.forbidden,
             strain: saved.strain.max(0.0),
             effects: saved.effects.into_iter().map(|(name, own)| (name, effect(own))).collect(),
         };

@@ -100,6 +100,12 @@ impl<'b> Stance<'_, 'b> {
     pub(super) fn objection(&self, action: &Action, root: &Action) -> Result<(), &'static str> {
         match () {
             () if !self.state.is_alive() => Err("dead"),
+            () if [action, root]
+                .iter()
+                .any(|it| self.state.vitals.forbidden.contains(&it.name)) =>
+            {
+                Err("not allowed")
+            }
             () if self.state.vitals.cooldowns.contains_key(&root.name) => Err(COOLING),
             () if self.state.vitals.stamina <= 0.0
                 && action.kind != Kind::Execution

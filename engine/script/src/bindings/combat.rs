@@ -103,6 +103,11 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
         |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| { gate.steer(direction); gate.grab_what_is_ahead(); Ok(()) }),
     )?;
     module.function(
+        "allow(fighter: Entity, action: string, is_allowed: boolean)",
+        "Lets it start an action, or keeps it from that, as when it is out of arrows. It lasts through a revival and a save.",
+        |sim, (handle, Name(name), is_allowed)| on_gate(sim, handle, |gate| gate.allow(&name, is_allowed)),
+    )?;
+    module.function(
         "aim(fighter: Entity, point: Vec3)",
         "Has it face a point, and shoot at that. It lasts for this tick, and through any action that is under way.",
         |sim, (handle, Vector(point))| on_gate(sim, handle, |gate| { gate.aim_at(point); Ok(()) }),
@@ -110,7 +115,12 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "climb(fighter: Entity, direction?: Vec3): boolean",
         "Has a `climber` take a ladder or a ledge in a direction, by default the one that it moves in or faces. Returns whether it has.",
-        |sim, (handle, direction): (_, Option<Vector>)| on_gate(sim, handle, |gate| Ok(gate.climb(direction.map(|it| it.0)))),
+        |sim, (handle, direction): (_, Option<Vector>)| on_gate(sim, handle, |gate| {
+            if !gate.is_climber() {
+                riposte_world::fail!("has no `climber` component");
+            }
+            Ok(gate.climb(direction.map(|it| it.0)))
+        }),
     )?;
     module.function(
         "cancel(fighter: Entity)",
@@ -175,7 +185,7 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     })?;
     module.function(
         "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
-        "Harms it past guard, resistances and hooks, but not past armour or invulnerability. Returns the health that it lost.",
+        "Harms it past guard, resistances and hooks, but not past armour or invulnerability. `cause` is `hazard` if left out. Returns the health that it lost.",
         |sim, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
             on_gate(sim, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
         },

@@ -10,6 +10,9 @@ use super::{level, pitch_of, room, shortest, size_of, yaw_of};
 const LEAD: (f32, f32) = (0.4, 2.5);
 /// The least and the most that it stands aside from the line between the two, in radians.
 const ASIDE: [f32; 2] = [0.3, 1.3];
+/// The most when a wall leaves it less than a share of its distance.
+const FARTHEST: f32 = 1.9;
+const ROOMY: f32 = 0.7;
 /// Kept between the fighter's body and the line of sight to the foe's middle, in metres.
 const GAP: f32 = 0.55;
 /// The share of the picture's height that the two may fill, and the narrowest shape of picture that it allows for.
@@ -73,12 +76,16 @@ impl Framing {
         // Going by the bearing of the tick before, it keeps up with a fighter who circles.
         let was_aside = shortest(yaw - before.map_or(bearing, |it| it.bearing));
         let side = before.map_or(if was_aside < -0.1 { -1.0 } else { 1.0 }, |it| it.side);
-        let room_on = |side: f32| {
-            room(physics, focus, eye(side * aside), Some(stand.fighter)).unwrap_or(stand.distance)
+        // With a wall in the way, it goes to the other side, or farther round, to look along that wall.
+        let has_room = |&(side, aside): &(f32, f32)| {
+            room(physics, focus, eye(side * aside), Some(stand.fighter))
+                .is_none_or(|room| room > stand.distance * ROOMY)
         };
-        let is_cramped =
-            room_on(side) < stand.distance / 2.0 && room_on(-side) > 2.0 * room_on(side);
-        let side = if is_cramped { -side } else { side };
+        let farther = (0..8_u8).map(|step| aside + (FARTHEST - aside) * f32::from(step) / 7.0);
+        let mut places = [side, -side]
+            .into_iter()
+            .flat_map(|side| farther.clone().map(move |aside| (side, aside)));
+        let (side, aside) = places.find(has_room).unwrap_or((side, aside));
         let wanted = bearing + was_aside + shortest(side * aside - was_aside) * EASING;
         let rotation = level(yaw + shortest(wanted - yaw).clamp(-FASTEST, FASTEST), pitch);
 

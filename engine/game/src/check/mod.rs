@@ -1,5 +1,7 @@
 //! Finds what is broken in a project, without playing it.
 
+mod fighters;
+
 use std::{
     collections::{BTreeMap, HashSet},
     sync::Arc,
@@ -172,6 +174,7 @@ impl<'a> Checker<'a> {
                     }
                 }
                 self.problems.extend(check_action(sim, entity).err().map(blame));
+                self.problems.extend(fighters::check(sim, entity).err().map(blame));
             }
         });
         // The game's own error for a missing file does not say who asked for it.
