@@ -6,6 +6,7 @@ read_globals = {
 }
 files["**/*_test.lua"].read_globals = { "test" }
 files["**/testing.lua"].read_globals = { "test" }
+files["tests/**/*.lua"].read_globals = { "test" }
 -- A callback gets `self` whether it needs it or not.
 self = false
 -- The first is generated, and checked by lua-language-server. The second must not change.

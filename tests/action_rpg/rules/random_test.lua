@@ -36,7 +36,8 @@ local MEDDLING = {
     combat.aim(fighter, direction() * 5)
   end,
   function(fighter)
-    combat.blast(fighter.position + direction(), 2, { damage = any({ 5, 5, 60 }), inflicts = any({ "burning", "poison", "slow" }) })
+    local place = fighter.position + direction()
+    combat.blast(place, 2, { damage = any({ 5, 5, 60 }), inflicts = any({ "burning", "poison", "slow" }) })
     ai.noise(fighter.position, 10, fighter)
   end,
   function(fighter)
