@@ -55,12 +55,16 @@ fn tiles_near(recipe: &Recipe, bounds: Bounds, margin: f32) -> Option<[IVec2; 2]
     (is_level && first.cmple(last).all()).then_some([first, last])
 }
 
+fn count_tiles([first, last]: [IVec2; 2]) -> i64 {
+    let size = last - first + 1;
+    i64::from(size.x) * i64::from(size.y)
+}
+
 impl Mesh {
     fn mark(&mut self, bounds: Bounds, is_solid: bool) -> Result<()> {
         let (Paths { recipe, tiles, .. }, stale) = (&*self.paths, &mut self.stale);
         let under = tiles_near(recipe, bounds, recipe.profile.radius()).filter(|_| is_solid);
-        let count =
-            under.map_or(0, |[first, last]| (last - first + 1).as_i64vec2().element_product());
+        let count = under.map_or(0, count_tiles);
         if count <= MOST_TILES as i64 {
             stale.extend(under.into_iter().flat_map(each_in));
         }
@@ -76,7 +80,7 @@ impl Mesh {
         if let Some([first, last]) =
             tiles_near(recipe, bounds, recipe.margin()).filter(|_| !tiles.is_empty())
         {
-            match (last - first + 1).as_i64vec2().element_product() > tiles.len() as i64 {
+            match count_tiles([first, last]) > tiles.len() as i64 {
                 true => stale.extend(tiles.keys().filter(|it| it.clamp(first, last) == **it)),
                 false => stale.extend(each_in([first, last]).filter(|it| tiles.contains_key(it))),
             }
