@@ -276,8 +276,9 @@ impl Walker {
     /// Something to stand on, at most `depth` below.
     fn find_ground(&self, sweep: &Sweep, from: Vec3, depth: f32) -> Option<Bump> {
         let bump = sweep.cast(from, Vec3::NEG_Y * depth)?;
-        let is_low_edge =
-            || bump.point.y - (from.y - bump.distance) <= self.settings.step_height + SKIN;
+        // An edge that it brushes along would lift it, and is no lower for that.
+        let soles = from.y - bump.distance.max(0.0);
+        let is_low_edge = || bump.point.y - soles <= self.settings.step_height + SKIN;
         (self.can_stand_on(bump.normal)
             || (is_low_edge() && self.can_stand_on(sweep.surface_normal(&bump))))
         .then_some(bump)
