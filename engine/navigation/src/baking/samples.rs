@@ -151,8 +151,11 @@ fn can_step(
         return false;
     }
     let highest = from.soles.y.max(to.soles.y);
-    // How high a sloping edge is depends on just where it is met.
-    let doubt = (a.tilt.max(b.tilt) * profile.cell() / 2.0).min(profile.step_height() / 6.0);
+    // How high a sloping edge is, or an edge beside a slope, depends on just where it is met.
+    let low = if a.contact.y < b.contact.y { a } else { b };
+    let slope = if low.is_edge { 0.0 } else { low.normal.xz().length() / low.normal.y };
+    let tilt = a.tilt.max(b.tilt).max(slope);
+    let doubt = (tilt * profile.cell() / 2.0).min(profile.step_height() / 6.0);
     let is_step = (a.contact.y - b.contact.y).abs() <= profile.step_height() + 1e-3 - doubt;
     let has_headroom = highest <= from.ceiling.min(to.ceiling) + 0.01;
     // Rolling over one edge holds no surprise.
