@@ -20,9 +20,18 @@ pub struct Link {
     pub entity: Option<Entity>,
     /// In metres, besides its length.
     pub(crate) cost: f32,
+    /// Whether it is simply walked, so that a route shows it as two corners.
+    pub(crate) is_stride: bool,
 }
 
 impl Link {
+    /// A straight walk over ground that the mesh leaves out. Like a drop, it may lead one way only.
+    pub(crate) fn stride(start: Vec3, end: Vec3) -> Self {
+        // A slow walker may not make it, so any other way that is not far longer is better.
+        const COST: f32 = 20.0;
+        Self { kind: LinkKind::Drop, start, end, entity: None, cost: COST, is_stride: true }
+    }
+
     /// Those that have been placed by hand, each with the radius of the largest walker that fits.
     pub fn placed(world: &World) -> Vec<(Self, f32)> {
         let mut links = Vec::new();
@@ -35,7 +44,8 @@ impl Link {
             for (start, end) in [(a, b), (b, a)].into_iter().take(1 + usize::from(link.both_ways)) {
                 if link.enabled && (link.kind != LinkKind::Drop || end.y <= start.y) {
                     let (kind, entity, cost) = (link.kind, Some(entity), link.cost);
-                    links.push((Self { kind, start, end, entity, cost }, link.max_radius));
+                    let way = Self { kind, start, end, entity, cost, is_stride: false };
+                    links.push((way, link.max_radius));
                 }
             }
         }

@@ -81,6 +81,11 @@ impl Profile {
         (point.as_vec2() + PHASE) * self.cell()
     }
 
+    /// The nearest point of the grid, from a tile's corner.
+    pub(crate) fn point_in(&self, tile: IVec2, place: Vec2) -> IVec2 {
+        (place / self.cell() - PHASE).round().as_ivec2() - tile * TILE
+    }
+
     pub(crate) fn tile_at(&self, place: Vec2) -> IVec2 {
         ((place / self.cell() - PHASE) / TILE as f32).floor().as_ivec2()
     }

@@ -76,11 +76,13 @@ impl Paths {
         let (radius, heights) = (self.profile().radius(), self.profile().step_height().max(0.15));
         for link in around(place).filter_map(|it| self.tiles.get(&it)).flat_map(|it| &it.tile.links)
         {
+            // The ends of a stride are samples, which thinning leaves up to three steps from the mesh.
+            let reach = radius * if link.is_stride { 2.25 } else { 1.75 };
             // Its polygon may lie in this tile though it starts just outside.
             let is_near = |offset: f32| self.profile().tile_at(link.start.xz() + offset);
-            if is_near(-1.75 * radius).cmple(place).all()
-                && is_near(1.75 * radius).cmpge(place).all()
-                && let Some((from, edge)) = self.edge_of(link, 1.75 * radius, heights)
+            if is_near(-reach).cmple(place).all()
+                && is_near(reach).cmpge(place).all()
+                && let Some((from, edge)) = self.edge_of(link, reach, heights)
                 && from.0 as usize == index
                 && (self.tiles.get_index(edge.to.0 as usize))
                     .is_some_and(|it| (it.0 - place).abs().max_element() <= 1)

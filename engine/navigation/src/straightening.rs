@@ -192,8 +192,11 @@ impl Paths {
                 Spot { node, point: edge.ends[0] },
                 &mut corners,
             );
-            corners.pop_if(|last| last.position.distance(link.start) < self.profile().radius());
-            corners.extend([link.start.into(), Corner { position: link.end, link: Some(*link) }]);
+            // A stride has been tried from its very start, and a corner before that may not be cut.
+            let near = if link.is_stride { SAME } else { self.profile().radius() };
+            corners.pop_if(|last| last.position.distance(link.start) < near);
+            let crossed = Some(*link).filter(|it| !it.is_stride);
+            corners.extend([link.start.into(), Corner { position: link.end, link: crossed }]);
             (start, first) = (Spot { node: edge.to, point: edge.ends[1] }, index + 1);
         }
         self.add_stretch(start, &edges[first..], end, &mut corners);

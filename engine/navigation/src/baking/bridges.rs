@@ -3,6 +3,7 @@
 use glam::IVec2;
 
 use super::{
+    patches,
     samples::{Grid, can_walk},
     terrain::Terrain,
 };
@@ -11,23 +12,6 @@ use crate::{Profile, profile::each_in};
 /// In cells.
 const LONGEST: i32 = 3;
 
-/// For each sample, the number of the patch that steps lead to.
-fn patches(grid: &Grid) -> Vec<usize> {
-    let mut numbers = vec![usize::MAX; grid.samples.len()];
-    for first in 0..numbers.len() {
-        let mut waiting = Vec::from_iter((numbers[first] == usize::MAX).then_some(first));
-        while let Some(index) = waiting.pop() {
-            if numbers[index] == usize::MAX {
-                numbers[index] = first;
-                waiting.extend(
-                    grid.samples[index].neighbours().filter(|it| numbers[*it] == usize::MAX),
-                );
-            }
-        }
-    }
-    numbers
-}
-
 /// Pairs of the `kept` samples, the shortest first, and none between patches that are joined already.
 pub(super) fn find(
     terrain: &mut Terrain,
@@ -35,7 +19,7 @@ pub(super) fn find(
     grid: &Grid,
     kept: &[bool],
 ) -> Vec<[usize; 2]> {
-    let (samples, mut patches, mut pairs) = (&grid.samples, patches(grid), Vec::new());
+    let (samples, mut patches, mut pairs) = (&grid.samples, patches::number(grid), Vec::new());
     let is_on_rim = |index: &usize| kept[*index] && samples[*index].neighbours().count() < 8;
     for from in (0..samples.len()).filter(is_on_rim) {
         let (point, soles) = (samples[from].point, samples[from].stance.soles);

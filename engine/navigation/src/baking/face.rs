@@ -53,6 +53,8 @@ pub(super) struct Touch {
     pub(super) height: f32,
     pub(super) contact: Vec3,
     pub(super) is_edge: bool,
+    /// That of the facet.
+    pub(super) rounding: f32,
 }
 
 /// Whether a triangle covers a point, and if so whether it faces up. Two that share an edge never both do.
@@ -111,6 +113,7 @@ impl Face {
                 height: contact.y + self.normal.y * radius * side,
                 contact,
                 is_edge: false,
+                rounding: 0.0,
             });
         }
         let (mut best, rounding) = (None::<Touch>, self.facet.rounding);
@@ -133,7 +136,7 @@ impl Face {
             let height = contact.y + side * square.max(0.0).sqrt();
             if square > 0.0 && best.is_none_or(|it| height * side > it.height * side) {
                 let contact = contact.lerp(Vec3::new(point.x, height, point.y), rounding / radius);
-                best = Some(Touch { height, contact, is_edge: rounding == 0.0 });
+                best = Some(Touch { height, contact, is_edge: rounding == 0.0, rounding });
             }
         }
         best

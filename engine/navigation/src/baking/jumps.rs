@@ -1,13 +1,13 @@
 //! Finds where a character can drop from a ledge, jump up to it, or jump across from it.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     Recipe,
     samples::{DIRECTIONS, Grid, Stance, can_walk},
     terrain::{Gap, Terrain},
 };
-use crate::{Link, LinkKind, leap, profile::TILE};
+use crate::{Link, LinkKind, leap};
 
 /// How many cells apart links are along a ledge.
 const SPACING: i32 = 4;
@@ -26,7 +26,8 @@ fn is_firm(gap: &Gap) -> bool {
 }
 
 fn link(kind: LinkKind, start: Vec3, end: Vec3) -> Link {
-    Link { kind, start, end, entity: None, cost: COSTS[usize::from(kind == LinkKind::Jump)] }
+    let cost = COSTS[usize::from(kind == LinkKind::Jump)];
+    Link { kind, start, end, entity: None, cost, is_stride: false }
 }
 
 impl Ledge<'_> {
@@ -125,12 +126,11 @@ pub(super) fn find(terrain: &mut Terrain, recipe: &Recipe, grid: &Grid) -> Vec<L
         let (sample, axis) = (&grid.samples[index], DIRECTIONS[direction]);
         let Stance { soles, footing, .. } = sample.stance;
         let outwards = (soles - footing.contact).xz().normalize_or_zero();
-        let is_own = sample.point.cmpge(IVec2::ZERO).all() && sample.point.max_element() < TILE;
         // A short ledge may have no other.
         let ends_at_wall = [2, 6].map(|turn| (direction + turn) % 8).into_iter().any(|aside| {
             sample.next(aside).is_none() && grid.brinks.binary_search(&(index, aside)).is_err()
         });
-        if is_own
+        if sample.is_own()
             && footing.is_edge
             && (sample.point.perp_dot(axis) % SPACING == 0 || ends_at_wall)
             && outwards.dot(axis.as_vec2()) > 0.7

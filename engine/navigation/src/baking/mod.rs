@@ -7,10 +7,14 @@ mod bridges;
 mod cache;
 mod face;
 mod jumps;
+mod patches;
+mod pockets;
 mod rectangles;
 mod samples;
+mod strides;
 mod terrain;
 mod threads;
+mod walker;
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -148,30 +152,41 @@ fn bake(recipe: &Recipe, tile: IVec2, facets: &[Facet], areas: &[&Area]) -> Tile
     let (Recipe { profile, bounds, .. }, within) = (recipe, recipe.surroundings(tile));
     let mut terrain = Terrain::new(facets, profile, within.min.xz(), within.size().x);
     let mut grid = Grid::new(&mut terrain, profile, tile, [bounds.min.y - 0.01, bounds.max.y]);
-    let links = jumps::find(&mut terrain, recipe, &grid);
+    let mut links = jumps::find(&mut terrain, recipe, &grid);
     let area_at = |point: Vec3| {
         areas
             .iter()
             .rfind(|area| area.holds(point, if area.cost.is_some() { 0.0 } else { profile.cell() }))
     };
     let is_near_open = threads::near_open_ground(&grid, profile.radius());
-    let kept = grid.keep(|sample| {
+    let mut kept = Vec::from_iter(grid.samples.iter().enumerate().map(|(index, sample)| {
         let soles = sample.stance.soles;
-        sample.is_in_tile()
-            && (!sample.is_squeezed || sample.neighbours().next().is_some())
+        let is_stray = sample.is_squeezed && sample.neighbours().next().is_none();
+        (!is_stray || pockets::is_whole_floor(&grid, profile, index))
             && sample.room > -profile.cell() / 2.0
             && soles.xz().clamp(bounds.min.xz(), bounds.max.xz()) == soles.xz()
             && area_at(soles).is_none_or(|area| area.cost.is_some())
-    });
+    }));
+    grid.keep(&kept);
+    let is_open = |[from, to]: [Vec3; 2]| {
+        let areas = [0.25, 0.5, 0.75].map(|share| area_at(from.lerp(to, share)));
+        areas.iter().flatten().all(|area| area.cost.is_some())
+    };
+    let patches = patches::number(&grid);
+    let is_in_pocket = pockets::find(&grid, &patches, profile.radius(), &is_near_open);
+    let strides =
+        strides::find(&mut terrain, recipe, (&grid, tile), (&kept, &patches), &links, is_open);
+    links.extend(strides);
+
+    // A stride or a pocket may reach into the next tile, so the samples beyond the border go only now.
+    kept.iter_mut().zip(&grid.samples).for_each(|(kept, sample)| *kept &= sample.is_in_tile());
+    grid.keep(&kept);
     let cost_at = |point| area_at(point).and_then(|area| area.cost).unwrap_or(1.0);
     let (mut pieces, covered) = rectangles::build(&grid, profile.radius(), cost_at);
     let mut bridges = bridges::find(&mut terrain, profile, &grid, &kept);
-    let is_open = |point| area_at(point).is_none_or(|area: &&Area| area.cost.is_some());
-    bridges.retain(|ends| {
-        let [from, to] = ends.map(|it| grid.samples[it].stance.soles);
-        [0.25, 0.5, 0.75].into_iter().all(|share| is_open(from.lerp(to, share)))
-    });
-    let knots = threads::thin(&mut grid, &kept, &covered, is_near_open.clone(), &bridges);
+    bridges.retain(|ends| is_open(ends.map(|it| grid.samples[it].stance.soles)));
+    let knots =
+        threads::thin(&mut grid, &kept, &covered, is_near_open.clone(), &is_in_pocket, &bridges);
     let is_fringe = |index: usize| is_near_open[index] && !grid.samples[index].is_squeezed;
     threads::build(
         &grid,

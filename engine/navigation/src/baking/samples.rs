@@ -70,6 +70,11 @@ impl Sample {
     pub(super) fn is_in_tile(&self) -> bool {
         self.point.min_element() >= 0 && self.point.max_element() <= TILE
     }
+
+    /// Two tiles share the samples along their border, and only one owns them.
+    pub(super) fn is_own(&self) -> bool {
+        self.point.min_element() >= 0 && self.point.max_element() < TILE
+    }
 }
 
 pub(super) struct Grid {
@@ -362,11 +367,9 @@ impl Grid {
         }
     }
 
-    /// Cuts every step to and from the samples that are not wanted. Returns which are left.
-    pub(super) fn keep(&mut self, is_wanted: impl Fn(&Sample) -> bool) -> Vec<bool> {
-        let kept = Vec::from_iter(self.samples.iter().map(is_wanted));
+    /// Cuts every step to and from the samples that are not kept.
+    pub(super) fn keep(&mut self, kept: &[bool]) {
         (0..kept.len()).filter(|it| !kept[*it]).for_each(|index| self.cut_off(index));
-        kept
     }
 
     pub(super) fn cut_off(&mut self, index: usize) {

@@ -11,6 +11,8 @@ use crate::{Profile, polygon::distance_to_line, profile::each_in};
 const BIN: f32 = 4.0;
 /// The capsule is this much slimmer than the character, so that a gap of its very width is open.
 const EASE: f32 = 0.004;
+/// The gap that the controller keeps from everything, in metres.
+const SKIN: f32 = 0.02;
 /// How far past an edge the controller looks at the surface, in metres.
 const BEYOND: f32 = 0.02;
 
@@ -62,6 +64,8 @@ pub(super) struct Terrain {
     bin_size: f32,
     bins_a_side: i32,
     radius: f32,
+    /// The radius of the capsule with which the controller feels for the ground.
+    pub(super) feeler: f32,
     height: f32,
     step_height: f32,
     pub(super) lowest_normal: f32,
@@ -102,6 +106,7 @@ impl Terrain {
             bin_size,
             bins_a_side,
             radius,
+            feeler: profile.radius() - SKIN.min(profile.radius() / 4.0),
             height: profile.height() - EASE,
             step_height: profile.step_height(),
             lowest_normal: profile.lowest_normal(),
@@ -224,7 +229,7 @@ impl Terrain {
     }
 
     fn footing(&self, point: Vec2, span: &Span) -> Option<Footing> {
-        let Touch { height, contact, is_edge } = span.top;
+        let Touch { height, contact, is_edge, .. } = span.top;
         let normal = (Vec3::new(point.x, height, point.y) - contact) / self.radius;
         if normal.y >= self.lowest_normal {
             return Some(Footing { contact, normal, is_edge, tilt: 0.0 });
@@ -254,6 +259,36 @@ impl Terrain {
         let (_, surface) =
             tops.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.1.y >= self.lowest_normal)?;
         Some(Footing { contact, normal, is_edge, tilt: surface.xz().length() / surface.y })
+    }
+
+    /// A low place on a ball counts if the skin just beyond it can be stood on. That is enough to get
+    /// up by, and too little to rest on.
+    fn footing_on_ball(&self, point: Vec2, span: &Span) -> Option<Footing> {
+        let Touch { height, contact, rounding, .. } = span.top;
+        if rounding == 0.0 || contact.y - span.high > self.step_height {
+            return None;
+        }
+        let normal = (Vec3::new(point.x, height, point.y) - contact) / self.radius;
+        let apart = normal.xz().length() * (self.radius + rounding);
+        let sine = (apart / (self.feeler + rounding) - BEYOND / rounding).max(0.0);
+        let is_walkable = 1.0 - sine * sine >= self.lowest_normal * self.lowest_normal;
+        is_walkable.then_some(Footing { contact, normal, is_edge: true, tilt: 0.0 })
+    }
+
+    /// The gap that a capsule is in after a move to a point, for which it may be lifted.
+    pub(super) fn landing(&mut self, point: Vec2, soles: f32, lift: f32) -> Option<Gap> {
+        let gaps = self.column(point);
+        let gap = *gaps.iter().rfind(|it| it.floor <= soles + lift && it.ceiling >= soles)?;
+        let on_ball =
+            || self.footing_on_ball(point, self.spans.iter().find(|it| it.high == gap.floor)?);
+        Some(Gap { footing: gap.footing.or_else(on_ball), ..gap })
+    }
+
+    /// The direction of what is in a capsule's way in the latest column, which is at `point`.
+    pub(super) fn obstacle(&self, point: Vec2, soles: f32) -> Option<Vec2> {
+        let met = self.spans.iter().filter(|it| (it.low..it.high).contains(&soles));
+        let highest = met.max_by(|a, b| a.high.total_cmp(&b.high))?;
+        (highest.top.contact.xz() - point).try_normalize()
     }
 
     /// The heights of the ground in the latest column on which the capsule has found no room.

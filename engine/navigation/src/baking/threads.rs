@@ -30,9 +30,9 @@ fn is_gate(samples: &[Sample], sample: &Sample) -> bool {
     (sample.point.x % TILE == 0 && is_best(2)) || (sample.point.y % TILE == 0 && is_best(0))
 }
 
-fn mark_near(samples: &[Sample], mut front: Vec<usize>, is_near: &mut [bool]) {
+fn mark_near(samples: &[Sample], mut front: Vec<usize>, reach: usize, is_near: &mut [bool]) {
     front.iter().for_each(|it| is_near[*it] = true);
-    for _ in 0..REACH {
+    for _ in 0..reach {
         let beyond = front.iter().flat_map(|it| samples[*it].neighbours());
         front = beyond.filter(|it| !std::mem::replace(&mut is_near[*it], true)).collect();
     }
@@ -44,7 +44,12 @@ pub(super) fn near_open_ground(grid: &Grid, radius: f32) -> Vec<bool> {
     for corner in (0..is_near.len()).filter_map(|it| open_corners(grid, it, radius)).flatten() {
         is_near[corner] = true;
     }
-    mark_near(&grid.samples, (0..is_near.len()).filter(|it| is_near[*it]).collect(), &mut is_near);
+    mark_near(
+        &grid.samples,
+        (0..is_near.len()).filter(|it| is_near[*it]).collect(),
+        REACH,
+        &mut is_near,
+    );
     is_near
 }
 
@@ -66,6 +71,7 @@ pub(super) fn thin(
     kept: &[bool],
     covered: &[bool],
     mut is_near: Vec<bool>,
+    is_in_pocket: &[bool],
     bridges: &[[usize; 2]],
 ) -> Vec<usize> {
     let mut loose = Vec::from_iter((0..kept.len()).filter(|it| kept[*it] && !covered[*it]));
@@ -73,7 +79,8 @@ pub(super) fn thin(
     let mut is_pinned = vec![false; kept.len()];
     for &index in loose.iter().rev() {
         if !is_near[index] {
-            mark_near(&grid.samples, vec![index], &mut is_near);
+            let reach = if is_in_pocket[index] { 1 } else { REACH };
+            mark_near(&grid.samples, vec![index], reach, &mut is_near);
             is_pinned[index] = true;
         }
         is_pinned[index] |=
