@@ -3,5 +3,6 @@
 mod baking;
 mod changes;
 mod random;
+mod rough_ground;
 mod routes;
 mod site;
