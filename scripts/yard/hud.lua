@@ -27,11 +27,18 @@ local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", gu
 local Hud = { properties = { player = { type = "entity" } }, runs_while_paused = true }
 
 ---@param fighter Entity
+---@return number
+local function height_of(fighter)
+  local body = fighter:get("character")
+  return body and body.height or 1.8
+end
+
+---@param fighter Entity
 ---@param text string
 ---@param rise number
 local function call_out(fighter, text, rise)
   local word = ui.add({ text = text, anchor = "world", text_size = 26 })
-  word.position = fighter.world_position + vec3(0, rise, 0)
+  word.position = fighter.world_position + vec3(0, height_of(fighter) + rise, 0)
   tween.to(word, { position = word.position + vec3(0, 0.5, 0), widget = { opacity = 0 } }, 0.9):wait()
   word:despawn()
 end
@@ -60,12 +67,12 @@ function Hud:start()
   self.hint = ui.add({ anchor = "bottom", y = -48, text_size = 17, opacity = 0.9 })
   for name, word in pairs(WORDS) do
     events.on(name, function(event)
-      call_out(event.entity, word, name == "guard_broken" and 2.5 or 2.1)
+      call_out(event.entity, word, name == "guard_broken" and 0.7 or 0.3)
     end)
   end
   events.on("hurt", function(event)
     self:add_foe(event.entity)
-    call_out(event.entity, ("%.0f"):format(event.amount), 2.1)
+    call_out(event.entity, ("%.0f"):format(event.amount), 0.3)
   end)
 end
 
@@ -104,7 +111,9 @@ function Hud:show_foes()
       local foe = combat.status(fighter)
       local is_wounded = foe.is_alive and foe.health < foe.max_health
       self:show(bar, { value = foe.health / foe.max_health, visible = is_wounded })
-      bar.position = fighter.world_position + vec3(0, 2.3, 0)
+      if is_wounded then
+        bar.position = fighter.world_position + vec3(0, height_of(fighter) + 0.5, 0)
+      end
     else
       self.foes[fighter], self.shown[bar] = nil, nil
       bar:despawn()
@@ -138,7 +147,7 @@ function Hud:show_player()
   local target = is_fighter(status.target) and status.target or nil
   self:show(self.mark, { visible = target ~= nil })
   if target then
-    self.mark.position = target.world_position + vec3(0, 1.2, 0)
+    self.mark.position = target.world_position + vec3(0, height_of(target) * 2 / 3, 0)
   end
   local text = status.is_safe and "Hunger and thirst rest here" or self.keys
   self:show(self.hint, { text = text, visible = ui.menu() == nil })

@@ -52,6 +52,7 @@ impl Link {
         let NavLink { cost, max_radius, .. } = NavLink::default();
         for (ladder, [foot, top]) in Ladder::all(world) {
             let link = |start, end| Self {
+                is_stride: false,
                 kind: LinkKind::Ladder,
                 start,
                 end,

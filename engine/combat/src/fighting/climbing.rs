@@ -223,12 +223,29 @@ impl Gate<'_> {
         }
     }
 
+    /// Begins to get off a ladder's top, or on to a ledge that the ladder falls short of. Returns whether there is room.
+    fn top_out(&mut self, climb: Climb, top: Vec3) -> bool {
+        let (inward, (radius, height)) = (climb.inward(), self.view.size_of(self.entity));
+        if self.room_on(Ledge { edge: top - inward * radius, inward }).is_some() {
+            self.climb_as(MANTLE, climb);
+            return true;
+        }
+        let ledge = self.ledge(self.position(), inward, [0.0, height * 1.25]);
+        let to = ledge.and_then(|ledge| self.room_on(ledge));
+        to.is_some_and(|to| self.take_hold(Climb::Mantle { inward, to }))
+    }
+
     /// Over a ladder's top it mantles, since there are no more rungs for its hands. Returns which way it goes.
     fn suit_ladder(&mut self, climb: Climb, top: Vec3, push: f32) -> f32 {
         let is_near_top = top.y - self.position().y < self.view.size_of(self.entity).1 * 0.75;
         let is_mantling = self.state.doing.as_ref().is_some_and(|it| &*it.root.name == MANTLE);
         match is_mantling {
-            false if push > 0.0 && is_near_top => self.climb_as(MANTLE, climb),
+            false if push > 0.0 && is_near_top => {
+                if !self.top_out(climb, top) {
+                    return 0.0;
+                }
+                true
+            }
             true if push < 0.0 => self.take_hold(climb),
             true => return 1.0,
             false => false,
