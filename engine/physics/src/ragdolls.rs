@@ -176,6 +176,10 @@ impl Physics {
                     bodies[limb].set_linear_damping(linear);
                     bodies[limb].set_angular_damping(angular);
                 }
+                if is_done {
+                    // A limb that trembles would keep all awake.
+                    bodies[limb].set_angvel(Vec3::ZERO, false);
+                }
                 if bodies[limb].activation().normalized_linear_threshold != threshold {
                     let activation = bodies[limb].activation_mut();
                     activation.normalized_linear_threshold = threshold;

@@ -8,9 +8,7 @@ use riposte_world::{Entity, Events, Result};
 
 use super::{FighterState, Stance};
 use crate::{
-    Balance, CombatEvent, CombatView, Fighter, Needs, WeaponKind,
-    commands::Commands,
-    roster::{Arms, Summary},
+    Balance, CombatEvent, CombatView, Fighter, Needs, WeaponKind, commands::Commands, roster::Arms,
 };
 
 /// A fighter's own components.
@@ -59,7 +57,8 @@ impl<'a> Gate<'a> {
             place: OnceCell::new(),
         };
         let outcome = act(&mut gate);
-        let summary = Summary { refusals: gate.refusals(), ..gate.state.summary() };
+        gate.state.refusals = gate.refusals();
+        let summary = gate.state.summary();
         commands.summaries.push((index, summary));
         outcome
     }

@@ -88,6 +88,7 @@ impl Doing {
 impl FighterState {
     pub(crate) fn hash(&self, world: &World, hasher: &mut dyn Hasher) {
         // The place and the trail are written anew in each tick, before anything reads them.
+        // The refusals follow from the rest.
         let Self {
             vitals,
             doing,
@@ -97,6 +98,7 @@ impl FighterState {
             motion,
             riposte,
             hit_stop,
+            refusals: _,
             lock,
             is_new: _,
             place_before: _,

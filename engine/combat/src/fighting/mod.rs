@@ -110,6 +110,8 @@ pub(crate) struct FighterState {
     pub(crate) riposte: Option<(u32, Entity)>,
     pub(crate) hit_stop: u32,
     pub(crate) lock: Option<Entity>,
+    /// For its [`Summary`], which is made anew from this state after a rollback.
+    refusals: u64,
     /// Where it was before this tick.
     pub(crate) place_before: Affine3A,
     /// Where its blade has been in this tick, while that could hurt.
@@ -142,7 +144,7 @@ impl FighterState {
                 || !self.vitals.effects.is_empty()
                 || self.motion.fall_damage > 0.0,
             partner: self.partner(),
-            refusals: 0,
+            refusals: self.refusals,
         }
     }
 }
