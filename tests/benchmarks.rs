@@ -148,7 +148,7 @@ fn the_benchmarks_of_levels_report_what_they_did() {
 
 #[test]
 fn the_gpu_s_benchmark_needs_no_file_and_finds_the_demo_s_pictures_right() {
-    let (folder, reference) = (tempfile::tempdir().unwrap(), "editor/src/commands/bench/demo.png");
+    let (folder, reference) = (tempfile::tempdir().unwrap(), "editor/tools/src/bench/demo.png");
     let mut command = crate::support::riposte();
     command.args("bench gpu --size 160x90 --count 4 --seconds 0".split(' ')).current_dir(&folder);
     let outcome = crate::support::Outcome::of(command.env("MALLOC_PERTURB_", "1"));

@@ -16,7 +16,7 @@ use super::{Play, assert_contains};
 pub(crate) const SCENE: &str = "assets/scenes/main.scene.json";
 
 pub(crate) fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
 /// An entity whose id is its name.

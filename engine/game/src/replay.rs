@@ -41,6 +41,7 @@ pub struct Replay {
     /// Where scripts were [stopped by the clock](Game::timeouts).
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     timeouts: Vec<u64>,
+    /// One for each tick. An empty one verifies nothing.
     hashes: Vec<String>,
     /// While it is recorded: how many more hashes leave scripts out.
     #[serde(skip)]
@@ -113,9 +114,26 @@ impl Replay {
             self.hashes.push(format!("{:016x}", hashes.combined()));
         }
         self.timeouts = game.timeouts();
+        self.note_input(input);
+    }
+
+    /// Adds a tick by its input alone, which is quick. That tick cannot be verified.
+    pub fn record_input(&mut self, input: &Input) {
+        self.hashes.push(String::new());
+        self.note_input(input);
+    }
+
+    fn note_input(&mut self, input: &Input) {
         if self.input(self.ticks()) != *input {
             self.inputs.push(Change { tick: self.ticks(), input: input.clone() });
         }
+    }
+
+    /// Forgets all that came after a number of ticks.
+    pub fn truncate(&mut self, ticks: u64) {
+        self.hashes.truncate(ticks as usize);
+        self.inputs.truncate(self.inputs.partition_point(|change| change.tick <= ticks));
+        self.commands.retain(|(at, _)| *at <= ticks);
     }
 
     /// Ends a recording, with the game as its last tick has left it. That tick's hash is always whole.
@@ -130,9 +148,9 @@ impl Replay {
         self.can_be_verified().then(|| self.timeouts.clone())
     }
 
-    /// Adds Lua that is [evaluated](Game::evaluate) before the next tick.
-    pub fn record_command(&mut self, code: &str) {
-        self.commands.push((self.ticks(), code.into()));
+    /// Adds Lua that is [evaluated](Game::evaluate) once a number of ticks have been completed.
+    pub fn record_command(&mut self, ticks: u64, code: &str) {
+        self.commands.push((ticks, code.into()));
     }
 
     /// The Lua to evaluate once a number of ticks have been completed.
@@ -157,8 +175,8 @@ impl Replay {
             return Ok(());
         }
         let tick = game.ticks();
-        let Some(recorded) = tick.checked_sub(1).and_then(|index| self.hashes.get(index as usize))
-        else {
+        let recorded = tick.checked_sub(1).and_then(|index| self.hashes.get(index as usize));
+        let Some(recorded) = recorded.filter(|hash| !hash.is_empty()) else {
             return Ok(());
         };
         let now = if recorded.ends_with(WITHOUT_SCRIPTS) {

@@ -90,7 +90,7 @@ impl Playing {
         let commands = self.replay.iter().flat_map(|replay| replay.commands(self.game.ticks()));
         let commands = Vec::from_iter(commands.map(str::to_owned));
         if let Some(recording) = &mut self.recording {
-            commands.iter().for_each(|code| recording.record_command(code));
+            commands.iter().for_each(|code| recording.record_command(recording.ticks(), code));
         }
         let given = input.clone();
         let play = move |game: &mut Game| {

@@ -185,10 +185,9 @@ impl<'a> Builder<'a> {
         Ok(motion)
     }
 
-    /// Looks for a name in a machine, and then in each machine around it.
     fn find(&self, machine: usize, name: &str) -> Result<usize> {
-        let mut scopes = self.layer.lineage(machine);
-        let found = scopes.find_map(|scope| self.layer.by_path.get(&self.path_within(scope, name)));
+        let mut paths = state_paths(&self.layer.states[machine].path, name);
+        let found = paths.find_map(|path| self.layer.by_path.get(&*path));
         found.copied().ok_or_else(|| Error::new(format!("there is no state `{name}`")))
     }
 
@@ -214,4 +213,12 @@ impl<'a> Builder<'a> {
         }
         Ok(())
     }
+}
+
+/// The paths that a state's name can stand for in the machine at a path: within that machine, and
+/// then within each one around it. The first that exists is meant.
+pub fn state_paths<'a>(machine: &'a str, name: &'a str) -> impl Iterator<Item = String> + 'a {
+    let own = Some(machine).filter(|it| !it.is_empty());
+    let machines = std::iter::successors(own, |path| Some(path.rsplit_once('/')?.0));
+    machines.map(move |path| format!("{path}/{name}")).chain([name.to_owned()])
 }

@@ -1,4 +1,4 @@
-use std::{cmp::Ordering, sync::Arc};
+use std::{cmp::Ordering, ops::Range, sync::Arc};
 
 use riposte_world::{Result, fail};
 
@@ -29,25 +29,38 @@ pub(crate) enum Condition {
     Script { function: Arc<str>, wanted: bool },
 }
 
+/// Where the name of the parameter or the function is in the text of a condition.
+pub fn condition_subject(text: &str) -> Range<usize> {
+    let before = OPERATORS
+        .iter()
+        .find_map(|(operator, _)| text.split_once(operator))
+        .map_or(text, |it| it.0)
+        .trim_end();
+    let name = before.trim_start();
+    let name = name
+        .strip_prefix("not ")
+        .filter(|_| before == text.trim_end())
+        .unwrap_or(name)
+        .trim_start();
+    before.len() - name.len()..before.len()
+}
+
 impl Condition {
     pub(super) fn parse(text: &str, parameters: &Parameters) -> Result<Self> {
+        let subject = condition_subject(text);
+        let (name, wanted) = (&text[subject.clone()], text[..subject.start].trim().is_empty());
         for (operator, allowed) in OPERATORS {
-            if let Some((name, value)) = text.split_once(operator) {
+            if let Some((_, value)) = text.split_once(operator) {
                 let Ok(value) = value.trim().parse() else {
                     fail!(
                         "`{text}`: what follows {operator} must be one number; list several conditions apart"
                     );
                 };
-                return Ok(Self::Compare {
-                    parameter: parameters.number(name.trim())?,
-                    allowed,
-                    value,
-                });
+                return Ok(Self::Compare { parameter: parameters.number(name)?, allowed, value });
             }
         }
         let text = text.trim();
-        let (name, wanted) =
-            text.strip_prefix("not ").map_or((text, true), |name| (name.trim(), false));
+
         if let Some(function) = name.strip_suffix("()") {
             return Ok(Self::Script { function: function.into(), wanted });
         }

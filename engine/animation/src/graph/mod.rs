@@ -14,6 +14,9 @@ pub(crate) use file::BlendClip;
 
 const VERSION: u64 = 1;
 
+pub use build::state_paths;
+pub use condition::condition_subject;
+
 /// A state machine with its parameters and layers. Any model that has its clips can play it.
 #[derive(Debug)]
 pub struct Graph {

@@ -1,0 +1,54 @@
+//! During play, the keyboard belongs to the game or to the editor, and never to both.
+
+use egui::{Context, Event, FocusDirection, Key, Options};
+use riposte_documents::documents::UndoTarget;
+
+use crate::workspace::Workspace;
+
+pub(super) fn is_the_games(context: &Context, workspace: &Workspace) -> bool {
+    let Some(session) = &workspace.play else { return false };
+    if session.is_paused || session.target().is_some() || workspace.is_asking() {
+        return false;
+    }
+    if context.egui_wants_keyboard_input() {
+        return session.playing.is_typed_in(context);
+    }
+    // Files are edited and saved in these while the game runs.
+    let is_on_a_file = workspace.focus_edits().is_some_and(|it| it != UndoTarget::Scene);
+    session.playing.holds_cursor() || !(is_on_a_file || context.any_popup_open())
+}
+
+/// Turns egui's own keys for zooming and quitting on or off.
+pub(crate) fn allow_window_shortcuts(context: &Context, is_allowed: bool) {
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = is_allowed;
+        options.quit_shortcuts =
+            if is_allowed { Options::default().quit_shortcuts } else { vec![] };
+    });
+}
+
+/// Escape is for both, since it frees the cursor.
+fn is_press(event: &Event) -> bool {
+    matches!(event, Event::Key { key, pressed: true, .. } if *key != Key::Escape)
+}
+
+/// Runs something that is not to see this frame's key presses.
+pub(super) fn hidden_from(context: &Context, run: impl FnOnce()) {
+    let (events, modifiers) = context.input_mut(|input| {
+        let events = input.events.clone();
+        input.events.retain(|event| !is_press(event));
+        (events, std::mem::take(&mut input.modifiers))
+    });
+    run();
+    context.input_mut(|input| (input.events, input.modifiers) = (events, modifiers));
+}
+
+/// Keeps what the game has had from the editor's panes.
+pub(super) fn consume(context: &Context) {
+    // Tab would move to a button of the editor's, and Space would then click it.
+    context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+    // A field with the focus is the game's own, which has yet to read its keys.
+    if !context.egui_wants_keyboard_input() {
+        context.input_mut(|input| input.events.retain(|event| !is_press(event)));
+    }
+}

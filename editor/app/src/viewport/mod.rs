@@ -1,0 +1,291 @@
+//! The pane that shows the scene, or the game.
+
+mod bars;
+mod camera;
+mod fighters;
+mod gizmo;
+mod group;
+mod knobs;
+pub(crate) mod lens;
+mod navigation;
+mod overlay;
+mod selecting;
+mod tools;
+
+use std::cell::OnceCell;
+
+use egui::{
+    Align2, Color32, FontId, Painter, Rect, Response, Sense, Stroke, StrokeKind, Ui,
+    emath::GuiRounding, pos2, vec2,
+};
+use egui_phosphor::regular as icons;
+use glam::Vec3;
+use riposte_documents::{documents::UndoTarget, scene::picking};
+use riposte_kinds::FileKind;
+use riposte_render::{Aids, DebugView, Quality, View};
+use riposte_shell::{PICTURE_TEXTURE, Picture, Placement};
+
+use crate::{
+    actions,
+    dragging::DraggedFile,
+    menu, tab_bar, theme, widgets,
+    workspace::{Pane, PaneKind, PaneUi, Region, Workspace},
+};
+use group::Group;
+use lens::Lens;
+use overlay::{Icon, Overlay};
+
+pub(crate) const PANE: PaneKind =
+    PaneKind::of::<Viewport>(Pane::VIEWPORT, icons::CUBE, Region::Middle)
+        .editing(UndoTarget::Scene, &[FileKind::Scene, FileKind::Prefab]);
+
+pub(crate) use overlay::symbol;
+pub(crate) use tools::actions as tool_actions;
+
+const EDIT_HINT: &str =
+    "Right-drag + WASD: fly    Middle- or Alt-drag: orbit, with Shift: pan    F: focus";
+const FLAT_HINT: &str = "Right-drag: pan    Middle- or Alt-drag: back to perspective    F: focus";
+const PLAY_HINT: &str = "Esc: free the cursor    F6: pause    F5: stop";
+const PAUSE_HINT: &str = "Paused. Click an entity to inspect it, or drag the bar below to rewind.";
+
+fn snaps(ui: &Ui, workspace: &Workspace) -> bool {
+    workspace.preferences.snaps != ui.input(|input| input.modifiers.command)
+}
+
+/// All that a [`Dressing`] depends on.
+#[derive(Clone, PartialEq)]
+struct Occasion {
+    world: (u64, Option<u64>),
+    selection: u64,
+    hidden: std::collections::BTreeSet<riposte_world::EntityId>,
+    switches: [bool; 6],
+    grid_step: f32,
+    debug_view: Option<DebugView>,
+    quality: Option<Quality>,
+}
+
+/// What the editor adds to the world's picture. It is worked out only when that changes.
+#[derive(Default)]
+struct Dressing {
+    aids: Aids,
+    overlay: Overlay,
+    group: Option<Group>,
+    knobs: Vec<knobs::Knob>,
+    /// Only the tool that needs them measures the selection.
+    face_knobs: OnceCell<Vec<knobs::Knob>>,
+}
+
+impl Dressing {
+    fn new(workspace: &Workspace, eye: Vec3) -> Self {
+        let (mut aids, preferences, is_editing) =
+            (Aids::default(), &workspace.preferences, workspace.is_editing());
+        (aids.hidden, aids.debug) = (workspace.hidden_entities(), workspace.debug_view);
+        aids.grid = (preferences.shows_grid && is_editing).then_some(preferences.grid_step);
+        let overlay = workspace.with_world(|world| {
+            aids.outlined = picking::subtrees(
+                world,
+                workspace.selection.ids().filter(|_| workspace.is_inspectable()),
+            );
+            Overlay::new(
+                world,
+                eye,
+                &aids.outlined,
+                &aids.hidden,
+                preferences,
+                workspace.is_inspectable(),
+            )
+        });
+        let (group, knobs) = if is_editing {
+            (Group::of_selection(workspace), knobs::of_selection(workspace))
+        } else {
+            Default::default()
+        };
+        Self { aids, overlay, group, knobs, face_knobs: OnceCell::new() }
+    }
+}
+
+/// The picture's size, and whether something is being dragged.
+type Pixels = ([u32; 2], bool);
+
+#[derive(Default)]
+struct Viewport {
+    navigation: navigation::NavigationOverlay,
+
+    /// If it is on show in this frame.
+    pixels: Option<Pixels>,
+    occasion: Option<Occasion>,
+    dressing: Dressing,
+    tools: tools::Toolbox,
+    selector: selecting::Selector,
+    /// Where the context menu was opened.
+    menu_place: Vec3,
+    /// What the texture holds. Drawing the same again would be wasted.
+    drawn: Option<(Occasion, View, Pixels, u64)>,
+}
+
+impl Viewport {
+    fn dress(&mut self, workspace: &Workspace) -> Occasion {
+        let preferences = &workspace.preferences;
+        let now = Occasion {
+            world: workspace.revision(),
+            selection: workspace.selection.revision,
+            hidden: workspace.view.hidden.clone(),
+
+            switches: [
+                preferences.shows_grid,
+                preferences.shows_icons,
+                preferences.shows_physics,
+                preferences.shows_skeletons,
+                workspace.is_inspectable(),
+                workspace.has_own_camera(),
+            ],
+            grid_step: preferences.grid_step,
+            debug_view: workspace.debug_view,
+            quality: preferences.quality.parse().ok(),
+        };
+        if self.occasion.replace(now.clone()).as_ref() != Some(&now) {
+            self.dressing = Dressing::new(workspace, workspace.shown_view().eye.position);
+        }
+        now
+    }
+
+    /// Returns whether the pointer belongs to a handle.
+    fn edit(
+        &mut self,
+        ui: &Ui,
+        painter: &Painter,
+        response: &Response,
+        lens: &Lens,
+        icons: &[Icon],
+        workspace: &mut Workspace,
+    ) -> bool {
+        let stage = tools::Stage { ui, painter, response, lens, icons, dressing: &self.dressing };
+        let is_taken = self.tools.show(&stage, workspace);
+        let pointer = ui.input(|input| input.pointer.latest_pos()).unwrap_or(lens.area.center());
+        if let Some(file) = widgets::dropped::<DraggedFile>(response) {
+            let target = workspace.pick(lens, icons, pointer).map(|id| workspace.whole(id));
+            let point = workspace.drop_point(lens.ray(pointer));
+            workspace.use_file(&file.0, point, target.as_ref());
+            workspace.focus = Pane::VIEWPORT;
+        } else if response.dnd_hover_payload::<DraggedFile>().is_some() {
+            painter.circle_stroke(pointer, 9.0, Stroke::new(2.0, theme::ACCENT));
+        }
+        if response.secondary_clicked() {
+            self.menu_place = workspace.drop_point(lens.ray(pointer));
+        }
+        response.context_menu(|ui| {
+            ui.menu_button("Add here", |ui| menu::presets(ui, workspace, Some(self.menu_place)));
+            ui.separator();
+            menu::items(ui, workspace, &[actions::CLIPBOARD, actions::ARRANGING]);
+        });
+        is_taken
+    }
+}
+
+impl PaneUi for Viewport {
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        tab_bar::show(ui, workspace, |it| &it.scenes)
+            .into_iter()
+            .for_each(|path| workspace.open(&path));
+        if workspace.scene().is_none() {
+            return widgets::hint(
+                ui,
+                "No scene is open. Double-click one in Assets, or choose File > New scene.",
+            );
+        }
+        bars::tools(ui, workspace, &self.tools);
+        self.tools.show_options(ui, workspace);
+        if !workspace.is_editing() {
+            egui::Panel::bottom("rewind")
+                .frame(
+                    egui::Frame::new().outer_margin(egui::Margin { top: 4, ..Default::default() }),
+                )
+                .show_separator_line(false)
+                .show(ui, |ui| bars::rewind(ui, workspace));
+        }
+        let area = ui
+            .available_rect_before_wrap()
+            .intersect(ui.clip_rect())
+            .round_to_pixels(ui.pixels_per_point());
+        if area.size().min_elem() < 1.0 {
+            return;
+        }
+        workspace.picture_area = area;
+        self.pixels = Some((
+            [area.width(), area.height()]
+                .map(|side| (side * ui.pixels_per_point()).round().max(1.0) as u32),
+            workspace.is_inspectable()
+                && ui.input(|it| it.pointer.any_down() && it.pointer.is_decidedly_dragging()),
+        ));
+        let (response, painter) = (
+            ui.interact(area, ui.id().with("picture"), Sense::CLICK | Sense::DRAG),
+            ui.painter_at(area),
+        );
+        painter.image(
+            PICTURE_TEXTURE,
+            area,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        if workspace.has_own_camera() && workspace.is_inspectable() {
+            camera::steer(&mut workspace.view.camera, ui, &response);
+        }
+        self.dress(workspace);
+        let lens = Lens::new(workspace.shown_view(), area);
+        let icons = self.dressing.overlay.paint(&painter, &lens, &self.dressing.aids.outlined);
+        if workspace.preferences.shows_navigation {
+            self.navigation.paint(&painter, &lens, workspace);
+        }
+        if workspace.preferences.shows_blades {
+            fighters::paint(&painter, &lens, workspace);
+        }
+        let is_taken =
+            workspace.is_editing() && self.edit(ui, &painter, &response, &lens, &icons, workspace);
+        if workspace.is_inspectable() && !is_taken {
+            self.selector.show(&painter, &response, &lens, &icons, workspace);
+        }
+        paint_frame(&painter, area, self.tools.hint(), workspace);
+    }
+
+    fn picture(&mut self, workspace: &Workspace, draw: &mut dyn FnMut(Picture)) {
+        let Some(pixels) = self.pixels.take() else { return };
+        let (occasion, view) = (self.dress(workspace), workspace.shown_view());
+        let (quality, now) =
+            (occasion.quality, (occasion, view, pixels, workspace.rehearsal.ticks));
+        if self.drawn.replace(now) != self.drawn || workspace.profile.times_passes() {
+            workspace.with_world(|world| {
+                draw(
+                    Picture::new(world, view, Placement::Texture(pixels.0))
+                        .fleeting(pixels.1)
+                        .with(&self.dressing.aids)
+                        .at(quality),
+                )
+            });
+        }
+    }
+}
+
+/// The game's interface and border, and a hint about the controls.
+fn paint_frame(painter: &Painter, area: Rect, tool_hint: &str, workspace: &mut Workspace) {
+    let hint = match &mut workspace.play {
+        None if !tool_hint.is_empty() => tool_hint,
+        None if workspace.open.view.camera.is_flat => FLAT_HINT,
+        None => EDIT_HINT,
+        Some(session) => {
+            if !session.has_free_camera {
+                session.playing.paint(painter, area);
+            }
+            let (color, hint) = if session.is_paused {
+                (theme::ACCENT, PAUSE_HINT)
+            } else {
+                (theme::PLAYING, PLAY_HINT)
+            };
+            painter.rect_stroke(area, 0.0, Stroke::new(2.0, color), StrokeKind::Inside);
+            hint
+        }
+    };
+    let hint = painter.layout_no_wrap(hint.into(), FontId::proportional(11.5), theme::TEXT);
+    let place = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(10.0, -8.0), hint.size());
+    painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(170));
+    painter.galley(place.min, hint, theme::TEXT);
+}

@@ -1,0 +1,136 @@
+use std::{rc::Rc, sync::Arc};
+
+use riposte_assets::{Assets, Project, Stamp};
+use riposte_sim::{Message, Simulation};
+use riposte_world::Registry;
+
+use crate::{
+    declared::Declared,
+    documents::{Documents, Recovery, SceneContent, UndoTarget},
+    files::{imports::Imports, moves::FileHistory},
+    history::Link,
+    log::Log,
+    memory::{self, Home, Memory, SceneView},
+    scene::{Preview, Selection},
+};
+
+/// A project, with its open documents, their histories, and the world that shows the current scene.
+pub struct OpenProject {
+    pub assets: Assets,
+    pub registry: Arc<Registry>,
+    /// The project's files, as last listed.
+    pub files: Rc<[String]>,
+    pub documents: Documents,
+    pub(crate) file_history: FileHistory,
+    pub(crate) links: Vec<Link>,
+    pub undo_target: UndoTarget,
+    pub recovery: Recovery,
+    pub preview: Preview,
+    pub selection: Selection,
+    pub view: SceneView,
+    pub home: Home,
+    pub memory: Memory,
+    pub log: Log,
+    pub imports: Imports,
+    pub declared: Declared,
+    /// A scene stands still while it is played. What a play could not survive turns this off.
+    pub is_played: bool,
+    pub is_baking: bool,
+    settings_stamp: Stamp,
+}
+
+impl OpenProject {
+    /// Writes nothing into the project. What cannot be opened is in the log.
+    pub fn new(project: Project, home: Home) -> Self {
+        let (mut log, folder) = (Log::default(), home.of_project(&project));
+        let (assets, registry) = (Assets::new(project), Arc::new(riposte_game::registry()));
+        let mut open = Self {
+            memory: log.check(memory::read(&folder.join("memory.json"))).unwrap_or_default(),
+            recovery: Recovery::new(&folder.join("unsaved")),
+            preview: Preview::new(Simulation::new(assets.clone(), registry.clone(), ""), 0),
+            settings_stamp: Stamp::of(assets.project().root().join(Project::FILE)),
+            assets,
+            registry,
+            home,
+            log,
+            files: Rc::default(),
+            documents: Documents::default(),
+            file_history: FileHistory::default(),
+            links: Vec::new(),
+            undo_target: UndoTarget::Scene,
+            selection: Selection::default(),
+            view: SceneView::default(),
+            imports: Imports::default(),
+            declared: Declared::default(),
+            is_played: false,
+            is_baking: false,
+        };
+        open.list_files();
+        open.reopen_tabs();
+        open
+    }
+
+    pub fn is_editing(&self) -> bool {
+        !self.is_played
+    }
+
+    pub fn scene(&self) -> Option<&SceneContent> {
+        self.documents.scenes.current().map(|it| it.content())
+    }
+
+    /// Brings the preview up to date.
+    pub fn follow_documents(&mut self) {
+        let before = self.preview.structure;
+        // A probe that is being baked has no file yet.
+        let is_early = |it: &Message| matches!(it, Message::Warning(it) if it.file().is_some_and(|it| it.starts_with("assets/probes")));
+        let messages = self.preview.follow(&self.documents.scenes).into_iter();
+        messages.filter(|it| !self.is_baking || !is_early(it)).for_each(|it| self.log.add(it));
+        if self.preview.structure != before && self.is_editing() {
+            self.selection.retain(|id| self.preview.sim.world.entity(id).is_some());
+        }
+    }
+
+    /// Returns whether the list changed. Annotations are for the language server, and are left out.
+    pub fn list_files(&mut self) -> bool {
+        let files = self
+            .assets
+            .project()
+            .files()
+            .into_iter()
+            .filter(|it| !it.starts_with("scripts/types/"));
+        let files: Rc<[String]> = files.collect();
+        let has_changed = files != self.files;
+        if has_changed {
+            self.files = files;
+        }
+        has_changed
+    }
+
+    /// Forgets every asset, and reads the settings again.
+    pub fn reload_project(&mut self) {
+        self.settings_stamp = Stamp::of(self.assets.project().root().join(Project::FILE));
+        let project = self.log.check(Project::open(self.assets.project().root()));
+        self.assets = Assets::new(project.unwrap_or(self.assets.project().clone()));
+        self.preview = Preview::new(
+            Simulation::new(self.assets.clone(), self.registry.clone(), ""),
+            self.preview.revision + 1,
+        );
+        self.declared = Declared::default();
+        self.list_files();
+        self.follow_documents();
+    }
+
+    /// Takes up what other programs have changed, and returns whether they had.
+    pub fn follow_disk(&mut self) -> bool {
+        let mut has_changed = self.list_files();
+        if self.settings_stamp.is_stale() && self.is_editing() {
+            self.reload_project();
+        }
+        self.assets.reload_changed();
+        for document in self.documents.all_mut() {
+            has_changed |=
+                self.log.check(document.follow_disk(self.assets.project())).unwrap_or(true);
+        }
+        has_changed
+    }
+}

@@ -1,0 +1,21 @@
+//! What a user can do to a scene, each as one step of its history, and the world that shows it.
+
+mod clipboard;
+mod lighting;
+mod operations;
+pub mod picking;
+pub mod prefabs;
+pub mod presets;
+mod preview;
+mod selection;
+
+use riposte_world::EntityId;
+
+pub use operations::{Place, tidy};
+pub use preview::{Posed, Preview};
+pub use selection::Selection;
+
+/// Random, so that two people adding to one scene do not collide.
+pub fn new_id() -> EntityId {
+    format!("{:012x}", fastrand::u64(..1 << 48)).as_str().into()
+}

@@ -1,0 +1,111 @@
+//! Finds what is under the pointer, against the very triangles that are drawn.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use glam::Vec3;
+use riposte_assets::{Model, Pose, Shape, ShapeKind, Visual};
+use riposte_world::{Bounds, Displayed, Entity, EntityId, World};
+
+/// An origin and a direction.
+pub type Ray = (Vec3, Vec3);
+
+pub struct Hit {
+    pub entity: Entity,
+    pub point: Vec3,
+    /// It faces the ray.
+    pub normal: Vec3,
+}
+
+/// How far along a ray a triangle is, from either side, and its normal.
+fn hit_triangle((origin, direction): Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
+    let (along, across, from) = (b - a, c - a, origin - a);
+    let normal = along.cross(across);
+    let (facing, swept) = (-direction.dot(normal), from.cross(direction));
+    let (u, v, distance) =
+        (across.dot(swept) / facing, -along.dot(swept) / facing, from.dot(normal) / facing);
+    // The margin closes the seam between two triangles.
+    (u.min(v).min(1.0 - u - v) >= -1e-5 && distance > 0.0 && distance.is_finite())
+        .then(|| (distance, normal.normalize_or_zero() * facing.signum()))
+}
+
+fn may_hit((origin, direction): Ray, bounds: Bounds) -> bool {
+    let [a, b] = [bounds.min - 1e-3, bounds.max + 1e-3].map(|corner| (corner - origin) / direction);
+    a.min(b).max_element().max(0.0) <= a.max(b).min_element()
+}
+
+/// Measures entities, and each model at rest only once.
+#[derive(Default)]
+pub struct Ruler(HashMap<*const Model, Bounds>);
+
+impl Ruler {
+    /// The box around what an entity draws, in its own space. Empty if it draws nothing.
+    pub fn own(&mut self, world: &World, entity: Entity) -> Bounds {
+        let Ok(visual) = world.ecs.get::<&Visual>(entity) else { return Bounds::EMPTY };
+        let model = visual.model();
+        let measure = |pose: &Pose| model.bounds(visual.parts(), pose);
+        if let Ok(posed) = world.ecs.get::<&Pose>(entity) {
+            let mut pose = Pose::default();
+            pose.set_placed(&posed, &world.displayed(entity).inverse());
+            measure(&pose)
+        } else if visual.parts().count() < model.parts.len() {
+            measure(&model.rest_pose)
+        } else {
+            *self.0.entry(Arc::as_ptr(model)).or_insert_with(|| measure(&model.rest_pose))
+        }
+    }
+
+    pub fn in_world(&mut self, world: &World, entity: Entity) -> Bounds {
+        let own = self.own(world, entity);
+        if own.is_empty() { own } else { own.transformed(&world.displayed(entity)) }
+    }
+}
+
+pub fn nearest_surface(world: &World, ray: Ray, counts: impl Fn(Entity) -> bool) -> Option<Hit> {
+    let (mut rest, mut ruler) = (Pose::default(), Ruler::default());
+    let mut all = world.ecs.query::<(Entity, &Visual, &Displayed, Option<&Pose>)>();
+    let hits = all.iter().filter_map(|(entity, visual, place, posed)| {
+        (counts(entity) && (posed.is_some() || may_hit(ray, ruler.in_world(world, entity))))
+            .then_some(())?;
+        // From behind, a plane is not drawn.
+        let is_plane = world.ecs.get::<&Shape>(entity).is_ok_and(|it| it.kind == ShapeKind::Plane);
+        (!is_plane || ray.1.dot(place.0.y_axis.into()) < 0.0).then_some(())?;
+        rest.set_placed(&visual.model().rest_pose, &place.0);
+        let (points, triangles) = visual.model().triangles(visual.parts(), posed.unwrap_or(&rest));
+        let hits = triangles
+            .iter()
+            .filter_map(|corners| hit_triangle(ray, corners.map(|corner| points[corner as usize])));
+        Some((entity, hits.min_by(|a, b| a.0.total_cmp(&b.0))?))
+    });
+    let (entity, (distance, normal)) = hits.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+    Some(Hit { entity, point: ray.0 + ray.1 * distance, normal })
+}
+
+/// Some entities and all below them.
+pub fn subtrees<'a>(
+    world: &World,
+    roots: impl IntoIterator<Item = &'a EntityId>,
+) -> HashSet<Entity> {
+    let (mut found, mut pending) =
+        (HashSet::new(), Vec::from_iter(roots.into_iter().filter_map(|id| world.entity(id))));
+    while let Some(entity) = pending.pop() {
+        if found.insert(entity) {
+            pending.extend(world.children(entity));
+        }
+    }
+    found
+}
+
+/// The box around what some subtrees draw or, if they draw nothing, around their places.
+pub fn extent(world: &World, roots: &[EntityId]) -> Bounds {
+    let (all, mut ruler) = (subtrees(world, roots), Ruler::default());
+    let drawn =
+        all.iter().map(|&entity| ruler.in_world(world, entity)).fold(Bounds::EMPTY, Bounds::union);
+    if drawn.is_empty() {
+        Bounds::around(all.iter().map(|&entity| world.displayed(entity).translation.into()))
+    } else {
+        drawn
+    }
+}

@@ -1,0 +1,140 @@
+//! What each kind of file names. Fields say whether they hold a path, so only what Lua gets is guessed at.
+
+use std::sync::LazyLock;
+
+use riposte_ai::Brain;
+use riposte_assets::{DataFile, Model, Project, linked_files, sidecar_path, split_model_path};
+use riposte_combat::WeaponSheet;
+use riposte_game::needs_no_file;
+use riposte_script::{Token, tokens};
+use riposte_world::{FieldKind, Registry, Result, json};
+use serde_json::Value;
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reference {
+    /// A string that Lua has or is given. It may name a file.
+    Text(String),
+    /// It lies where the engine expects a file.
+    File(String),
+    /// It is given to `require`.
+    Module(String),
+    /// `require` is given something other than a string, so any text may be a module's name.
+    AnyModule,
+}
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(riposte_game::registry);
+
+fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// The strings anywhere in a value that lie below a member with one of some names.
+fn strings_below<'a>(value: &'a Value, names: &[&str], is_below: bool) -> Vec<&'a str> {
+    match value {
+        Value::String(text) if is_below => vec![text],
+        Value::Array(items) => {
+            items.iter().flat_map(|it| strings_below(it, names, is_below)).collect()
+        }
+        _ => members(value)
+            .flat_map(|(name, it)| strings_below(it, names, is_below || names.contains(&&**name)))
+            .collect(),
+    }
+}
+
+fn file(path: &str) -> Reference {
+    Reference::File(path.into())
+}
+
+fn text(text: &str) -> Reference {
+    Reference::Text(text.into())
+}
+
+fn file_of_clip(clip: &str) -> Option<Reference> {
+    (Model::is_file(clip) || split_model_path(clip).is_some()).then(|| file(clip))
+}
+
+fn in_components(components: &Value, found: &mut Vec<Reference>) {
+    for (component, fields) in members(components) {
+        for (name, value) in members(fields) {
+            let strings = strings_below(value, &[], true).into_iter();
+            match REGISTRY.get(component).and_then(|it| it.field(name)).map(|it| &it.kind) {
+                Ok(FieldKind::File(_)) => {
+                    found
+                        .extend(strings.filter(|it| !needs_no_file(component, name, it)).map(file));
+                }
+                Ok(FieldKind::Clip | FieldKind::Clips) => {
+                    found.extend(strings.filter_map(file_of_clip))
+                }
+                Ok(FieldKind::Properties) => found.extend(strings.map(text)),
+                _ => {}
+            }
+        }
+    }
+}
+
+pub fn in_scene(scene: &Value) -> Vec<Reference> {
+    let mut found = Vec::new();
+    for entity in scene["entities"].as_array().into_iter().flatten() {
+        found.extend(entity["prefab"].as_str().map(file));
+        in_components(&entity["components"], &mut found);
+        members(&entity["overrides"])
+            .for_each(|(_, components)| in_components(components, &mut found));
+    }
+    found
+}
+
+/// In a scene, a prefab, a graph, a tree or an effect. What it holds says which it is.
+pub(super) fn in_document(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let document: Value = project.read(path, json::parse)?;
+    let below =
+        |part: &str, names: &[&str]| strings_below(&document[part], names, false).into_iter();
+    let mut found = in_scene(&document);
+    found.extend(
+        below("states", &["clip"]).chain(below("layers", &["clip"])).filter_map(file_of_clip),
+    );
+    found.extend(below("emitters", &["image"]).map(file));
+    found.extend(
+        below("root", &["file", "script"]).filter(|it| Brain::built_in(it).is_none()).map(file),
+    );
+    let notes = strings_below(&document["blackboard"], &[], true);
+    found.extend(below("root", &["value"]).chain(notes).map(text));
+    Ok(found)
+}
+
+pub(super) fn in_script(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    project.read(path, |source| Ok(in_lua(source)))
+}
+
+fn in_lua(source: &str) -> Vec<Reference> {
+    let (mut found, mut previous, mut is_required) = (Vec::new(), "", false);
+    for (token, span) in tokens(source) {
+        let text = &source[span];
+        if token == Token::Comment || matches!(text.trim(), "" | "(") {
+            continue;
+        }
+        if token == Token::Text {
+            let inside = text.trim_matches(['"', '\'', '[', ']', '=']).replace("\\'", "'");
+            found.push(if is_required {
+                Reference::Module(inside)
+            } else {
+                Reference::Text(inside)
+            });
+        } else if is_required {
+            found.push(Reference::AnyModule);
+        }
+        is_required = text == "require" && !matches!(previous, "." | ":");
+        previous = text;
+    }
+    found
+}
+
+/// The columns that the engine does not use go to Lua.
+pub(super) fn in_weapon_sheet(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let sheet = project.read(path, WeaponSheet::parse)?;
+    Ok(sheet.all().flat_map(|weapon| weapon.extra.values()).map(|cell| text(cell)).collect())
+}
+
+pub(super) fn in_model(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let sidecars = Model::SIDECARS.map(|extension| sidecar_path(path, extension));
+    Ok(linked_files(project, path)?.into_iter().chain(sidecars).map(Reference::File).collect())
+}

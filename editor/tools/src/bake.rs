@@ -1,0 +1,83 @@
+use std::{collections::HashSet, path::PathBuf, sync::Arc};
+
+use riposte_animation::Animation;
+use riposte_assets::{Assets, Loading, Panorama, Project};
+use riposte_gpu::{Gpu, Options};
+use riposte_render::{Quality, Renderer};
+use riposte_shell::print_line;
+use riposte_sim::{Message, Simulation};
+use riposte_world::{Entity, Error, Probe, Result, Scene, fail, files};
+
+/// What is wider was not baked, and may be someone's only copy of a sky.
+const WIDEST_BAKED: u32 = 256;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The project's folder
+    #[arg(default_value = ".")]
+    project: PathBuf,
+    /// The one scene to bake, by its path in the project [default: all]
+    #[arg(long, value_name = "FILE")]
+    scene: Option<String>,
+}
+
+fn file_of(sim: &Simulation, entity: Entity, taken: &mut HashSet<Arc<str>>) -> Result<Arc<str>> {
+    let file = sim.world.ecs.get::<&Probe>(entity).map_err(Error::new)?.file.clone();
+    if !file.to_lowercase().ends_with(Panorama::EXTENSION) {
+        fail!("needs a `probe.file` that ends in .hdr; the editor's Bake probes gives it one");
+    } else if !taken.insert(file.clone()) {
+        fail!("shares {file} with another probe; give each its own");
+    } else if sim.assets.project().resolve(&file)?.exists()
+        && sim.assets.binary::<Panorama>(&file)?.size()[0] > WIDEST_BAKED
+    {
+        fail!("would overwrite {file}, which is no baked probe");
+    }
+    Ok(file)
+}
+
+/// Writes the file of each of a scene's probes, and returns their paths. No script runs.
+pub fn bake(assets: Assets, scene: &Scene, path: &str) -> Result<Vec<Arc<str>>> {
+    let mut sim = Simulation::new(assets, Arc::new(riposte_game::registry()), path);
+    let (scene, mut problems) = sim.expand(scene);
+    problems.extend(scene.spawn(&mut sim.world, &sim.registry));
+    let (probes, mut taken) = (sim.world.in_order::<&Probe>(), HashSet::new());
+    if probes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let named = |it: &Entity| {
+        file_of(&sim, *it, &mut taken).map_err(|error| sim.world.blame(*it, error).in_file(path))
+    };
+    let paths = probes.iter().map(named).collect::<Result<Vec<_>>>()?;
+    sim.report(problems);
+    sim.follow_components(Loading::Wait);
+    sim.animation.settle(&mut sim.world, &());
+    Animation::present(&mut sim.world, 1.0);
+    if let Some(Message::Error(error)) =
+        sim.messages.iter().find(|it| matches!(it, Message::Error(_)))
+    {
+        return Err(error.clone());
+    }
+    let baked = Gpu::headless(&Options::from_env()).and_then(|mut gpu| {
+        Renderer::with_quality(gpu.device(), Quality::Medium)?.bake(&mut gpu, &sim.world)
+    });
+    for (file, (_, panorama)) in paths.iter().zip(baked.map_err(Error::new)?) {
+        files::write(&sim.assets.project().resolve(file)?, &panorama.to_bytes()?)?;
+    }
+    Ok(paths)
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
+    let assets = Assets::new(Project::open(&args.project)?);
+    let mut scenes = assets.project().files();
+    scenes.retain(|it| it.to_lowercase().ends_with(".scene.json"));
+    let mut written = Vec::new();
+    for path in args.scene.clone().map_or(scenes, |it| vec![it]) {
+        written.extend(bake(assets.clone(), &*assets.required(&path)?, &path)?);
+    }
+    match (json, written.is_empty()) {
+        (true, _) => print_line(serde_json::json!({ "baked": written })),
+        (false, true) => print_line("There are no probes to bake."),
+        (false, false) => written.iter().for_each(|it| print_line(format_args!("Wrote {it}"))),
+    }
+    Ok(())
+}

@@ -1,0 +1,136 @@
+use std::path::{Path, PathBuf};
+
+use riposte_assets::Project;
+use riposte_kinds::EMPTY_SCENE;
+use riposte_shell::print_line;
+use riposte_world::{Error, Result, files};
+
+const START_SCENE: &str = "assets/scenes/main.scene.json";
+
+/// A file of this repository, under the same path in the new project.
+macro_rules! own {
+    ($path:literal) => {
+        ($path, include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/../../", $path)))
+    };
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Template {
+    /// A floor, a sun and a camera
+    Empty,
+    /// A character who walks, runs, jumps and pushes crates, and prefabs for a fight
+    ThirdPerson,
+    /// A hero with three weapons and a spell, against guards, an archer, a beast and a boss
+    ActionRpg,
+    /// A whole short game in a harbour town, with its tests
+    Demo,
+}
+
+type Files = Vec<(&'static str, &'static [u8])>;
+
+/// What a player's fighter is made of.
+fn fighting() -> Files {
+    vec![
+        own!(".luarc.json"),
+        own!("assets/models/adventurer.glb"),
+        own!("assets/models/adventurer.anim.json"),
+        own!("assets/models/props/sword.glb"),
+        own!("assets/graphs/fighter.graph.json"),
+        own!("assets/prefabs/sword.prefab.json"),
+        own!("assets/models/smuggler.glb"),
+        own!("assets/effects/glint.effect.json"),
+        own!("assets/sounds/block.wav"),
+        own!("assets/sounds/hit.wav"),
+        own!("assets/sounds/parry.wav"),
+        own!("assets/sounds/step.wav"),
+        own!("assets/sounds/swing.wav"),
+        own!("scripts/impacts.lua"),
+        ("scripts/hud.lua", include_bytes!("../../../scripts/yard/hud.lua")),
+        own!("scripts/fighter.lua"),
+    ]
+}
+
+fn third_person() -> Files {
+    vec![
+        own!("assets/prefabs/fighter.prefab.json"),
+        own!("assets/weapons.csv"),
+        ("assets/prefabs/hero.prefab.json", include_bytes!("../../templates/hero.prefab.json")),
+        ("assets/prefabs/foe.prefab.json", include_bytes!("../../templates/foe.prefab.json")),
+        own!("scripts/player.lua"),
+        own!("scripts/pressure_plate.lua"),
+        (START_SCENE, include_bytes!("../../templates/third-person.scene.json")),
+    ]
+}
+
+fn action_rpg() -> Files {
+    let models: Files = vec![
+        own!("assets/models/brute.glb"),
+        own!("assets/models/sergeant.glb"),
+        own!("assets/models/wolf.glb"),
+        own!("assets/models/wolf.anim.json"),
+        own!("assets/models/props/arrow.glb"),
+        own!("assets/models/props/bow.glb"),
+        own!("assets/models/props/flask.glb"),
+        own!("assets/models/props/hammer.glb"),
+        own!("assets/models/props/ladder.glb"),
+        own!("assets/models/props/shield.glb"),
+    ];
+    models.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/action_rpg.rs"))).collect()
+}
+
+impl Template {
+    fn files(self) -> Files {
+        match self {
+            Self::Empty => vec![own!(".luarc.json"), (START_SCENE, EMPTY_SCENE.as_bytes())],
+            Self::ThirdPerson => [fighting(), third_person()].concat(),
+            Self::ActionRpg => [fighting(), action_rpg()].concat(),
+            Self::Demo => include!(concat!(env!("OUT_DIR"), "/demo.rs")),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to create. It may exist, if it holds only hidden files
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// What the project starts with
+    #[arg(long, default_value = "third-person", ignore_case = true)]
+    template: Template,
+}
+
+pub fn create(folder: &Path, template: Template) -> Result<Project> {
+    let mut present = folder.read_dir().into_iter().flatten().flatten();
+    if present.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+        return Err(Error::new("is not empty; name a new folder").in_file(folder));
+    }
+    let mut all = template.files();
+    all.push((".gitignore", include_bytes!("../../templates/gitignore")));
+    let settings = all.extract_if(.., |(path, _)| *path == Project::FILE).next();
+    for (path, bytes) in all.into_iter().filter(|(path, _)| !folder.join(path).exists()) {
+        files::write(&folder.join(path), bytes)?;
+    }
+    let annotations = riposte_script::reference::annotations(&riposte_game::registry())?;
+    files::write(&folder.join("scripts/types/riposte.lua"), annotations.as_bytes())?;
+    let absolute = folder.canonicalize().map_err(|error| Error::new(error).in_file(folder))?;
+    let name = absolute.file_name().unwrap_or_default().to_string_lossy();
+    match settings {
+        Some((_, bytes)) => {
+            let name = (template != Template::Demo).then_some(&*name);
+            Project::create_like(folder, &files::decode_text(bytes)?, name)
+        }
+        None => Project::create(folder, &name, START_SCENE),
+    }
+}
+
+pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
+    let project = create(&args.folder, args.template)?;
+    match json {
+        true => print_line(serde_json::json!({ "project": project.root().to_string_lossy() })),
+        false => print_line(format_args!(
+            "Created {0}. To edit it, run: riposte \"{0}\"",
+            args.folder.display()
+        )),
+    }
+    Ok(())
+}
