@@ -1,6 +1,6 @@
 std = "lua54"
 read_globals = {
-  "ai", "animator", "audio", "combat", "dialogue", "effects", "events", "input", "physics", "quat", "task", "timer",
+  "ai", "animator", "audio", "combat", "dialogue", "effects", "events", "input", "physics", "quat", "sequence", "task", "timer",
   "tween", "ui", "vec3", "wait", "wait_for", "world",
   game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
 }

@@ -10,7 +10,7 @@ import package::maths::unit;
 struct Vertex {
     @location(0) position: vec3f,
     @if(SHADED) @location(1) normal: vec3f,
-    @if(TEXTURED || FULL || CUSTOM) @location(2) uv: vec2f,
+    @if(TEXTURED || FULL || CUSTOM || STYLED) @location(2) uv: vec2f,
     @if(SKINNED) @location(3) joints: vec4u,
     @if(SKINNED) @location(4) weights: vec4f,
     @if(FULL && SHADED) @location(5) tangent: vec4f,
@@ -120,4 +120,15 @@ fn place(vertex: Vertex) -> Placed {
         unit(local.normal * cofactors) * handedness,
         vec4f(unit(vec4f(local.tangent.xyz, 0.0) * rows), local.tangent.w * handedness),
     );
+}
+
+// The way that an outline lies from a vertex. It is as far on every side, however the mesh is scaled.
+@if(HULL)
+fn outward(vertex: Vertex, placed: Placed) -> vec3f {
+    var way = placed.normal;
+    @if(!SKINNED && !POSED) {
+        let axes = transpose(mat3x3f(vertex.row_x.xyz, vertex.row_y.xyz, vertex.row_z.xyz));
+        way = mat3x3f(unit(axes[0]), unit(axes[1]), unit(axes[2])) * vertex.normal;
+    }
+    return way;
 }

@@ -1,16 +1,25 @@
 // Draws a mesh's depth. MASKED: alpha cuts holes. OVERDRAW: each fragment adds some colour instead.
 
-import package::deform::{Vertex, place};
+import package::deform::{Vertex, outward, place};
 import package::material::{material, mapped_base_color};
+import package::styled::{Site, styled_color};
 import package::varyings::{Bare, displaced, lens};
 
 @vertex
 fn vertex(in: Vertex) -> Bare {
     var placed = place(in);
+    @if(HULL) {
+        placed.position += outward(in, placed) * material.outline_width;
+    }
     @if(DISPLACED) { placed.position = displaced(placed.position, in.position, placed.normal, in.uv, lens.time); }
     var out: Bare;
     out.clip = lens.world_to_clip * vec4f(placed.position, 1.0);
-    @if(MASKED) {
+    @if(MASKED && STYLED) {
+        out.uvs = in.uv.xyxy;
+        out.position = placed.position;
+        out.normal = placed.normal;
+    }
+    @if(MASKED && !STYLED) {
         out.uvs = vec4f(in.uv, in.second_uv);
         out.alpha = in.color.a;
     }
@@ -20,7 +29,14 @@ fn vertex(in: Vertex) -> Bare {
 @if(MASKED && !OVERDRAW)
 @fragment
 fn fragment(in: Bare) {
-    if mapped_base_color(in.uvs).a * in.alpha < material.alpha_cutoff {
+    var alpha: f32;
+    @if(STYLED) {
+        alpha = styled_color(Site(in.position, normalize(in.normal), in.uvs.xy)).a;
+    }
+    @if(!STYLED) {
+        alpha = mapped_base_color(in.uvs).a * in.alpha;
+    }
+    if alpha < material.alpha_cutoff {
         discard;
     }
 }

@@ -26,6 +26,12 @@ struct Material {
     thickness: f32,
     // Two rows for each map: its transform in xyz and, in the first w, which coordinates it uses.
     uv_rows: array<vec4f, 20>,
+    // The rest is for a material's own file.
+    tiling: vec2f,
+    offset: vec2f,
+    toon_steps: f32,
+    outline_width: f32,
+    parameters: array<vec4f, 16>,
 }
 
 @group(1) @binding(0) var<uniform> material: Material;

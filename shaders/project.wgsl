@@ -7,7 +7,7 @@ struct Point {
     local: vec3f,
     normal: vec3f,
     to_eye: vec3f,
-    // 0 unless the material has a map.
+    // The mesh's first texture coordinates. A material's own file maps and tiles them.
     uv: vec2f,
     // The seconds that the scene has been played for.
     time: f32,

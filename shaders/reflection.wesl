@@ -23,10 +23,11 @@ struct Surface {
     coat: f32,
     coat_roughness: f32,
     coat_normal: vec3f,
+    toon_steps: f32,
 }
 
 fn plain_surface(position: vec3f, normal: vec3f, color: vec3f, roughness: f32) -> Surface {
-    return Surface(position, normal, normal, color, 0.0, roughness, 1.0, 0.04, 0.0, 0.0, 0.0, normal);
+    return Surface(position, normal, normal, color, 0.0, roughness, 1.0, 0.04, 0.0, 0.0, 0.0, normal, 0.0);
 }
 
 // What is the same for every light. The four shares of a white surface add up to 1.
@@ -84,8 +85,15 @@ fn reflected(surface: Surface, response: Response, to_light: vec3f) -> vec3f {
     let to_eye = response.to_eye;
     let halfway = normalize(to_eye + to_light + vec3f(0.0, 1e-6, 0.0));
     let tint = fresnel(response.head_on, dot(to_eye, halfway)) * response.gain;
-    var sum = response.diffuse * saturate(dot(surface.normal, to_light)) / PI;
-    sum += tint * lobe(surface.normal, surface.roughness, to_eye, to_light, halfway);
+    var lit = saturate(dot(surface.normal, to_light));
+    var gloss = lobe(surface.normal, surface.roughness, to_eye, to_light, halfway);
+    @if(STYLED)
+    if surface.toon_steps > 0.0 {
+        // Bands of light, and a highlight with a hard edge where the lobe outshines white paint.
+        lit = ceil(lit * surface.toon_steps - 0.02) / surface.toon_steps;
+        gloss = step(4.0, gloss) * 8.0;
+    }
+    var sum = response.diffuse * lit / PI + tint * gloss;
     @if(LAYERED) { sum += response.coat * lobe(surface.coat_normal, surface.coat_roughness, to_eye, to_light, halfway); }
     return sum;
 }

@@ -2,10 +2,11 @@
 //
 // TEXTURED: the material has a base colour map and nothing else. FULL: it may have any of the usual five.
 // MASKED: alpha cuts holes, whose edges COVERAGE smooths. LAYERED: it has a clear coat, or it TRANSMITS.
+// STYLED: the material has a file of its own, with MAPS besides its colour's. HULL: it is an outline.
 // BLENDED: its instance has an opacity. CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
 
 import package::atmosphere::fog_before;
-import package::deform::{Vertex, place};
+import package::deform::{Vertex, outward, place};
 import package::lighting::{debug_color, screen_occlusion, shade};
 import package::material::{
     material, mapped_base_color, mapped_coat_normal, mapped_emissive, mapped_finish, mapped_layers,
@@ -13,6 +14,7 @@ import package::material::{
 };
 import package::maths::unit;
 import package::reflection::{plain_surface, respond};
+import package::styled::{Site, styled_coat_normal, styled_color, styled_emissive, styled_finish, styled_layers, styled_normal};
 import package::transmission::light_behind;
 import package::varyings::{Shaded, displaced, point_at};
 import package::view::{BRIGHTEST, to_eye_from, view};
@@ -23,12 +25,15 @@ import package::view::{BRIGHTEST, to_eye_from, view};
 @vertex
 fn vertex(in: Vertex) -> Shaded {
     var placed = place(in);
+    @if(HULL) {
+        placed.position += outward(in, placed) * material.outline_width;
+    }
     @if(DISPLACED) { placed.position = displaced(placed.position, in.position, placed.normal, in.uv, view.time); }
     var out: Shaded;
     out.clip = view.world_to_clip * vec4f(placed.position, 1.0);
     out.position = placed.position;
     out.normal = placed.normal;
-    @if(TEXTURED || CUSTOM) { out.uvs = in.uv.xyxy; }
+    @if(TEXTURED || CUSTOM || STYLED) { out.uvs = in.uv.xyxy; }
     @if(FULL) {
         out.uvs = vec4f(in.uv, in.second_uv);
         out.tangent = placed.tangent;
@@ -75,6 +80,28 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
             thickness *= layers.w;
         }
         // Points and lines may come without normals.
+        unlit = unlit || all(normal == vec3f());
+    }
+    @if(STYLED) {
+        let site = Site(in.position, normal, in.uvs.xy);
+        color = styled_color(site);
+        it.toon_steps = material.toon_steps;
+        @if(MAPS) {
+            emissive = styled_emissive(site);
+            let finish = styled_finish(site);
+            it.occlusion = finish.r;
+            it.roughness *= finish.g;
+            it.metallic *= finish.b;
+            it.normal = styled_normal(site) * side;
+        }
+        @if(LAYERED) {
+            let layers = styled_layers(site);
+            it.coat = material.coat * layers.x;
+            it.coat_roughness = material.coat_roughness * layers.y;
+            it.coat_normal = styled_coat_normal(site) * side;
+            it.transmission = material.transmission * layers.z;
+            thickness *= layers.w;
+        }
         unlit = unlit || all(normal == vec3f());
     }
     @if(CUSTOM) {

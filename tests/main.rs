@@ -37,6 +37,7 @@ mod settings;
 mod shared_models;
 mod snapshots;
 mod springs;
+mod staging;
 mod support;
 mod third_person;
 mod window;

@@ -40,7 +40,7 @@ impl Screen {
         let mut frame = gpu.begin_frame().unwrap();
         renderer.draw(&mut frame, &game.world(), &View::of(&game.world()), target).unwrap();
         let shapes = context.tessellate(output.shapes, 1.0);
-        painter.paint(&mut frame, Attachment::Keep(target), None, 1.0, shapes).unwrap();
+        painter.paint(&mut frame, Attachment::Keep(target), [None; 2], 1.0, shapes).unwrap();
         frame.submit().unwrap();
         gpu.device().counters()
     }

@@ -7,6 +7,7 @@ mod hitches;
 mod lamps;
 mod lighting;
 mod looks;
+mod material_files;
 mod materials;
 mod resources;
 mod scaling;

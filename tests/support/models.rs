@@ -151,3 +151,32 @@ pub(crate) fn block(name: &str, position: [f32; 3], size: [f32; 3]) -> Value {
 pub(crate) fn floor() -> Value {
     block("Floor", [0.0, -0.5, 0.0], [60.0, 1.0, 60.0])
 }
+
+/// Writes a chest of unit cubes: a base, a lid on a hinge at its back edge, and a latch on the lid.
+/// A new export may have them in another order, and the hinge elsewhere.
+pub(crate) fn write_chest(sandbox: &super::Sandbox, hinge_height: f32, is_reordered: bool) {
+    let corners =
+        riposte_world::Bounds { min: [-0.5, 0.0, 0.0].into(), max: [0.5, 1.0, 1.0].into() }
+            .corners();
+    let faces =
+        [[1, 3, 7, 5], [0, 4, 6, 2], [2, 6, 7, 3], [0, 1, 5, 4], [4, 5, 7, 6], [0, 2, 3, 1]];
+    let points = faces
+        .map(|[a, b, c, d]| [a, b, c, a, c, d].map(|corner: usize| corners[corner].to_array()));
+    sandbox.write("assets/chest.bin", bytemuck::cast_slice(&points));
+    let (base, lid) = if is_reordered { (1, 0) } else { (0, 1) };
+    let mut nodes = [
+        json!(null),
+        json!(null),
+        json!({ "name": "Latch", "mesh": 0, "translation": [0, 0, 1], "scale": [0.1, 1, 0.1] }),
+    ];
+    nodes[base] = json!({ "name": "Base", "mesh": 0, "translation": [0, 0, -0.5] });
+    nodes[lid] = json!({ "name": "Lid", "mesh": 0, "translation": [0, hinge_height, -0.5], "scale": [1, 0.2, 1], "children": [2] });
+    let file = json!({
+    "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0, 1] }], "nodes": nodes,
+    "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "material": 0 }] }],
+    "materials": [{ "name": "Wood", "extensions": { "KHR_materials_unlit": {} } }],
+    "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 36, "type": "VEC3", "min": [-0.5, 0, 0], "max": [0.5, 1, 1] }],
+    "bufferViews": [{ "buffer": 0, "byteLength": 432 }], "buffers": [{ "uri": "chest.bin", "byteLength": 432 }],
+    });
+    sandbox.write("assets/chest.gltf", file.to_string());
+}

@@ -99,6 +99,8 @@ pub(crate) fn file_icon(path: &str) -> &'static str {
         FileKind::Tree => icons::TREE_STRUCTURE,
         FileKind::Policy => icons::BRAIN,
         FileKind::Effect => icons::SPARKLE,
+        FileKind::Material => icons::SWATCHES,
+        FileKind::Sequence => icons::FILM_SLATE,
         FileKind::Shader => icons::PAINT_BRUSH,
         FileKind::Panorama => icons::PANORAMA,
         FileKind::Other => icons::FILE,

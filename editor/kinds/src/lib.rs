@@ -33,6 +33,8 @@ pub enum FileKind {
     Tree,
     Policy,
     Effect,
+    Material,
+    Sequence,
     Shader,
     Panorama,
     Other,

@@ -3,12 +3,15 @@
 use std::sync::LazyLock;
 
 use riposte_ai::Brain;
-use riposte_assets::{DataFile, Model, Project, linked_files, sidecar_path, split_model_path};
+use riposte_assets::{
+    DataFile, MaterialFile, Model, Project, linked_files, sidecar_path, split_model_path,
+};
 use riposte_combat::WeaponSheet;
 use riposte_game::needs_no_file;
 use riposte_script::{Token, tokens};
+use riposte_sim::{Sequence, TrackKind};
 use riposte_world::{FieldKind, Registry, Result, json};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Reference {
@@ -65,6 +68,12 @@ fn in_components(components: &Value, found: &mut Vec<Reference>) {
                 Ok(FieldKind::Clip | FieldKind::Clips) => {
                     found.extend(strings.filter_map(file_of_clip))
                 }
+                Ok(FieldKind::Materials) => found.extend(
+                    strings_below(value, &["material"], false)
+                        .into_iter()
+                        .filter(|it| !it.is_empty())
+                        .map(file),
+                ),
                 Ok(FieldKind::Properties) => found.extend(strings.map(text)),
                 _ => {}
             }
@@ -98,6 +107,27 @@ pub(super) fn in_document(project: &Project, path: &str) -> Result<Vec<Reference
     );
     let notes = strings_below(&document["blackboard"], &[], true);
     found.extend(below("root", &["value"]).chain(notes).map(text));
+    Ok(found)
+}
+
+pub(super) fn in_material(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    Ok(project.read(path, MaterialFile::parse)?.files().into_iter().map(Reference::File).collect())
+}
+
+pub(super) fn in_sequence(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let mut found = Vec::new();
+    for track in project.read(path, Sequence::parse)?.tracks {
+        for key in &track.keys {
+            match (track.kind, track.field.split_once('.')) {
+                (TrackKind::Field, Some((component, field))) => {
+                    in_components(&json!({ component: { field: key.value } }), &mut found)
+                }
+                (TrackKind::Sound, _) if !key.text().is_empty() => found.push(file(key.text())),
+                (TrackKind::Clip, _) => found.extend(file_of_clip(key.text())),
+                _ => {}
+            }
+        }
+    }
     Ok(found)
 }
 

@@ -1,9 +1,10 @@
 use riposte_ai::{Policy, Tree};
 use riposte_animation::{Animation, Graph};
-use riposte_assets::{Image, ImportSettings, Model, Panorama, Renames, ShaderCode};
+use riposte_assets::{Image, ImportSettings, MaterialFile, Model, Panorama, Renames, ShaderCode};
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::Character;
 use riposte_game::Arena;
+use riposte_sim::Sequence;
 use riposte_world::Sound;
 
 use crate::{FileKind, Form, Kind, references, templates};
@@ -159,6 +160,30 @@ pub static KINDS: &[Kind] = &[
         check: |checker, path| checker.effect(path),
         references: references::in_document,
         template: Some(templates::effect),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Material,
+        name: "material",
+        extensions: &[MaterialFile::EXTENSION],
+        form: Form::Json,
+        folder: Some("assets/materials"),
+        is_only_for_show: true,
+        check: |checker, path| checker.material(path),
+        references: references::in_material,
+        template: Some(|_| templates::MATERIAL.into()),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Sequence,
+        name: "sequence",
+        extensions: &[Sequence::EXTENSION],
+        form: Form::Json,
+        folder: Some("assets/sequences"),
+        attaches_as: Some(["sequence", "file"]),
+        check: |checker, path| checker.sequence(path),
+        references: references::in_sequence,
+        template: Some(|_| templates::SEQUENCE.into()),
         ..OTHER
     },
     Kind {

@@ -15,7 +15,7 @@ mod system;
 pub use animator::Animator;
 pub use events::{ClipFinished, MarkerReached, StateChange, StateEvent, WindowEvent};
 pub use graph::{Graph, Parameter, condition_subject, state_paths};
-pub use playing::{Bookmark, JointPose, Playback, Question, RootMotion, Warp, WarpLeft};
+pub use playing::{Bookmark, ClipTime, JointPose, Playback, Question, RootMotion, Warp, WarpLeft};
 pub use rigging::{
     Aim, FootPlacement, Ground, LookAt, Ragdoll, Reach, Socket, Spring, facing_after_rising,
     humanoid_joints,

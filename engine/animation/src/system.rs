@@ -6,7 +6,7 @@ use std::{
 
 use glam::Affine3A;
 use rayon::prelude::*;
-use riposte_assets::{Assets, ModelFile, Pose, Visual};
+use riposte_assets::{Assets, ModelFile, ModelNode, Pose, Visual};
 use riposte_world::{
     ChangeCursor, Displayed, Entity, Error, Events, Result, System, World, fail, hecs::Or,
 };
@@ -319,7 +319,7 @@ impl Animation {
             |world: &World| drop(rigging::gather_goals(world, &|entity| world.displayed(entity)));
         world.present(amount);
         aim(world);
-        if world.ecs.query_mut::<&Socket>().into_iter().next().is_some() {
+        if world.ecs.query_mut::<Or<&Socket, &ModelNode>>().into_iter().next().is_some() {
             rigging::update_anchors(world, Moment::Picture(amount));
             world.present(amount);
         }
@@ -359,6 +359,6 @@ impl Animation {
             return playback.joint(joint, amount, place);
         }
         let visual = world.ecs.get::<&Visual>(entity).map_err(|_| Error::new("has no model"))?;
-        Ok(*place * visual.model().rest_pose.nodes[visual.model().node_named(joint)?])
+        Ok(*place * visual.rest_pose().nodes[visual.model().node_named(joint)?])
     }
 }

@@ -7,7 +7,7 @@ use std::{
 use riposte_world::{Error, Resources, Result};
 
 use crate::{
-    ImportSettings, Model, Project, Shape,
+    ImportSettings, Material, MaterialFile, Model, Project, Shape,
     data::{DataFile, DataFiles},
     decoding::{Progress, Source},
     split_model_path,
@@ -36,6 +36,10 @@ struct Cache {
     by_content: HashMap<u128, Weak<Model>>,
     shapes: HashMap<String, Weak<Model>>,
     data: DataFiles,
+    /// Dropped at any edit, since each depends on several files.
+    materials: HashMap<String, Arc<Material>>,
+    /// What stands in for some materials' files.
+    material_drafts: HashMap<String, Arc<MaterialFile>>,
     in_background: Vec<String>,
     decoding: BTreeMap<String, Arc<Progress>>,
     notices: Vec<Error>,
@@ -51,6 +55,7 @@ struct Cache {
 impl Cache {
     fn note_edit(&mut self, path: &str) {
         self.generation += 1;
+        self.materials.clear();
         self.versions.insert(path.to_owned(), self.generation);
     }
 }
@@ -208,6 +213,28 @@ impl Assets {
         self.data(path)?.ok_or_else(|| self.project.missing(path))
     }
 
+    /// A material's file, with its pictures and its shader.
+    pub fn material(&self, path: &str) -> Result<Arc<Material>> {
+        if let Some(known) = self.cache().materials.get(path) {
+            return Ok(known.clone());
+        }
+        let draft = self.cache().material_drafts.get(path).cloned();
+        let file = draft.map_or_else(|| self.required(path), Ok)?;
+        let material = file.load(self).map_err(|error| error.in_file(path))?;
+        Ok(self.cache().materials.entry(path.into()).or_insert(material.into()).clone())
+    }
+
+    /// Has materials that an editor has not saved stand in for their files. Others no longer do.
+    pub fn set_material_drafts(&self, drafts: HashMap<String, Arc<MaterialFile>>) {
+        let mut cache = self.cache();
+        let old = std::mem::replace(&mut cache.material_drafts, drafts.clone());
+        for path in
+            old.keys().chain(drafts.keys()).filter(|path| old.get(*path) != drafts.get(*path))
+        {
+            cache.note_edit(path);
+        }
+    }
+
     /// Reads again whatever has changed on disk: data files now, and models in the background.
     pub fn reload_changed(&self) {
         let outcomes = self.cache().data.reload_changed(&self.project);
@@ -263,6 +290,7 @@ impl Assets {
         for path in Vec::from_iter(unused.map(|(path, _)| path.clone())) {
             cache.by_path.remove(&path);
         }
+        cache.materials.clear();
         cache.data.evict_unused();
     }
 

@@ -11,13 +11,16 @@ mod fbx;
 mod gltf;
 mod import;
 mod import_settings;
+mod material_file;
 mod model;
+mod model_nodes;
 mod panorama;
 mod paths;
 mod project;
 mod renames;
 mod repaint;
 mod shader;
+mod shader_inputs;
 mod shapes;
 mod stamp;
 pub mod toml_text;
@@ -31,22 +34,25 @@ pub use disk_cache::DiskCache;
 pub use gltf::relink_gltf;
 pub use import::import_model;
 pub use import_settings::{ColliderFit, Facing, ImportSettings};
+pub use material_file::MaterialFile;
 pub use model::{
     AlphaMode, Clearcoat, Clip, DetailLevel, Filter, Image, Influences, Interpolation, LightKind,
     Material, Model, MorphTarget, Node, NodeCamera, NodeLight, Part, Pose, Primitive, Property,
-    Sampler, Skin, Texture, Topology, Track, Transmission, Wrap,
+    Sampler, Skin, Styling, Texture, Topology, Track, Transmission, Wrap,
 };
+pub use model_nodes::{ModelNode, hide_lost_nodes};
 pub use panorama::Panorama;
 pub use paths::{has_extension, relative_path, sidecar_path, split_model_path};
 pub use project::Project;
 pub use renames::{Rename, Renames};
 pub use repaint::Repaint;
 pub use shader::{Shader, ShaderCode};
+pub use shader_inputs::ShaderParameter;
 pub use shapes::{Shape, ShapeKind};
 pub use stamp::Stamp;
 pub use visual::{ModelFile, Visual, attach_visuals};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.add::<ModelFile>().add::<Shape>().add::<Shader>();
+    registry.add::<ModelFile>().add::<ModelNode>().add::<Shape>().add::<Shader>();
 }

@@ -102,6 +102,11 @@ impl Project {
         Ok(Self { root: canonical(folder.unwrap_or(Path::new(".")))?, settings, is_loose: false })
     }
 
+    /// Refuses the text of a settings file as [`open`](Self::open) would.
+    pub fn check_settings(text: &str) -> Result<()> {
+        parse_settings(text).map(drop)
+    }
+
     /// Writes the settings file of a new project, with an id of its own.
     pub fn create(folder: &Path, name: &str, start_scene: &str) -> Result<Self> {
         Self::write_new(folder, Settings::new(name, start_scene))

@@ -2,13 +2,16 @@ use riposte_world::{Color, Field, FieldKind, Result};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Material;
+use crate::{Material, MaterialFile};
 
 /// What one entity changes about a material of its model. The rest, textures too, stays as in the file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Repaint {
+    /// A material's file to use in its place. The other fields change that one.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub material: String,
     /// Multiplies the texture, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub color: Option<Color>,
@@ -25,8 +28,13 @@ pub struct Repaint {
 
 impl Repaint {
     /// Its fields, as a component's are described.
-    pub fn fields() -> [Field; 4] {
+    pub fn fields() -> [Field; 5] {
         [
+            Field::new(
+                "material",
+                "A material's file to use in its place.",
+                FieldKind::File(vec![MaterialFile::EXTENSION.into()]),
+            ),
             Field::new("color", "Multiplies the texture, if there is one.", FieldKind::Color),
             Field::new("roughness", "From 0, a mirror, to 1, matt.", FieldKind::Number(0.0..=1.0)),
             Field::new("metallic", "1 for bare metal, otherwise 0.", FieldKind::Number(0.0..=1.0)),
@@ -41,6 +49,7 @@ impl Repaint {
     /// The values that a material has by itself.
     pub fn of(material: &Material) -> Self {
         Self {
+            material: String::new(),
             color: Some(Color::from_linear(material.base_color.truncate())),
             roughness: Some(material.roughness),
             metallic: Some(material.metallic),

@@ -8,7 +8,7 @@ use riposte_world::{Color, Component, Error, Result, fail};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::DataFile;
+use crate::{DataFile, ShaderParameter, shader_inputs};
 
 const PRELUDE: &str = concat!(
     include_str!("../../../shaders/project.wgsl"),
@@ -17,6 +17,7 @@ const PRELUDE: &str = concat!(
 const LONGEST: usize = 256 << 10;
 /// naga recurses once for each operator of a statement and each `else`, and would run out of stack.
 const DEEPEST: usize = 250;
+const FOREIGN: &str = "cannot have bindings, overrides or entry points of its own";
 const SURFACE: &str = "fn surface(at: Point, given: Paint) -> Paint";
 const DISPLACE: &str = "fn displace(at: Point) -> vec3f";
 /// Calls a shader as the engine's own does, and under the same names.
@@ -28,7 +29,7 @@ const CALLER: &str = "
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Shader {
-    /// The WGSL file.
+    /// The WGSL file. With none, the other fields go to the shader that a material's file names.
     #[schemars(extend("extensions" = ["wgsl"]))]
     pub path: Arc<str>,
     /// The name of the material that it is for. Empty for all.
@@ -60,11 +61,33 @@ impl Default for Shader {
 pub struct ShaderCode {
     source: String,
     displaces: bool,
+    parameters: Vec<ShaderParameter>,
+    textures: Vec<String>,
 }
 
 impl ShaderCode {
     /// What the name of its file ends in.
     pub const EXTENSION: &str = ".wgsl";
+
+    /// How many parameters a material can set. Any more keep their own values.
+    pub const MOST_PARAMETERS: usize = 16;
+    /// How many textures it may declare.
+    pub const MOST_TEXTURES: usize = 4;
+
+    /// What a material can set.
+    pub fn parameters(&self) -> &[ShaderParameter] {
+        &self.parameters
+    }
+
+    /// The names of its textures, in the order of their bindings.
+    pub fn textures(&self) -> &[String] {
+        &self.textures
+    }
+
+    /// Gives its textures their bindings, in a module that its source is part of.
+    pub fn bind(module: &mut naga::Module) -> Result<()> {
+        shader_inputs::bind(module).map(drop)
+    }
 
     /// WGSL that defines `Point`, `Paint`, `surface` and `displace`.
     pub fn source(&self) -> &str {
@@ -107,7 +130,7 @@ fn check_depth(text: &str) -> Result<()> {
 }
 
 /// The file's own text comes first, so that lines are numbered as in the file.
-fn compile(text: &str, rest: &str) -> Result<naga::Module> {
+fn compile(text: &str, rest: &str) -> Result<(naga::Module, Vec<String>)> {
     let source = format!("{text}\n{rest}");
     let fault = |cause: String, place: Option<SourceLocation>| match place {
         Some(it) if it.offset as usize <= text.len() => {
@@ -118,11 +141,18 @@ fn compile(text: &str, rest: &str) -> Result<naga::Module> {
         }
         _ => Error::new(format!("{cause}; it may define `{SURFACE}` and `{DISPLACE}`")),
     };
-    let module = naga::front::wgsl::parse_str(&source).map_err(|error| {
+    let mut module = naga::front::wgsl::parse_str(&source).map_err(|error| {
         let places = error.labels().map(|(span, _)| span.location(&source));
         let own = places.into_iter().find(|it| it.offset as usize <= text.len());
         fault(error.message().into(), own)
     })?;
+    let is_foreign = |it: &naga::GlobalVariable| {
+        it.binding.is_some() || !matches!(it.space, AddressSpace::Private | AddressSpace::Handle)
+    };
+    if module.global_variables.iter().any(|(_, it)| is_foreign(it)) {
+        fail!("{FOREIGN}");
+    }
+    let textures = shader_inputs::bind(&mut module)?;
     let mut validator =
         valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
     validator.validate(&module).map_err(|error| {
@@ -131,7 +161,7 @@ fn compile(text: &str, rest: &str) -> Result<naga::Module> {
         let innermost = error.spans().last().map(|(span, _)| span.location(&source));
         fault(Vec::from_iter(causes).join(": "), innermost)
     })?;
-    Ok(module)
+    Ok((module, textures))
 }
 
 impl DataFile for ShaderCode {
@@ -140,12 +170,10 @@ impl DataFile for ShaderCode {
             fail!("is longer than the limit of 256 KiB");
         }
         check_depth(text)?;
-        let module = compile(text, PRELUDE)?;
-        let mut variables = module.global_variables.iter();
-        if variables.any(|(_, it)| it.space != AddressSpace::Private)
-            || !(module.entry_points.is_empty() && module.overrides.is_empty())
-        {
-            fail!("cannot have bindings, overrides or entry points of its own");
+        let (module, textures) = compile(text, PRELUDE)?;
+
+        if !(module.entry_points.is_empty() && module.overrides.is_empty()) {
+            fail!("{FOREIGN}");
         }
         let declared = (module.functions.iter().map(|it| &it.1.name))
             .chain(module.constants.iter().map(|it| &it.1.name))
@@ -158,7 +186,8 @@ impl DataFile for ShaderCode {
             fail!("cannot declare `{name}`, which WGSL or the engine has a use for");
         }
         let has = |name| module.functions.iter().any(|(_, it)| it.name.as_deref() == Some(name));
-        let mut rest = PRELUDE.to_owned();
+        let parameters = shader_inputs::parameters(&module);
+        let mut rest = PRELUDE.to_owned() + &shader_inputs::loader(&parameters);
         match (has("surface"), has("displace")) {
             (false, false) => fail!("defines neither `{SURFACE}` nor `{DISPLACE}`"),
             (false, true) => rest += &format!("{SURFACE} {{ return given; }}"),
@@ -166,6 +195,11 @@ impl DataFile for ShaderCode {
             (true, true) => {}
         }
         compile(text, &format!("{rest}{CALLER}"))?;
-        Ok(Self { source: format!("{text}\n{rest}"), displaces: has("displace") })
+        Ok(Self {
+            source: format!("{text}\n{rest}"),
+            displaces: has("displace"),
+            parameters,
+            textures,
+        })
     }
 }

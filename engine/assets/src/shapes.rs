@@ -1,11 +1,14 @@
-use std::f32::consts::{PI, TAU};
+use std::{
+    f32::consts::{PI, TAU},
+    sync::Arc,
+};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use riposte_world::{Bounds, Color, Component, Transform};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Material, Model, Node, Part, Primitive, decoding::add_flat_normals};
+use crate::{Material, MaterialFile, Model, Node, Part, Primitive, decoding::add_flat_normals};
 
 /// Which solid a [`Shape`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -34,16 +37,20 @@ pub enum ShapeKind {
 pub struct Shape {
     /// Which solid.
     pub kind: ShapeKind,
+    /// A material's file. With one, `color`, `roughness`, `metallic` and `glow` are not used.
+    #[schemars(extend("extensions" = [MaterialFile::EXTENSION]))]
+    pub material: Arc<str>,
     /// The colour of its surface.
+    #[schemars(extend("when" = {"material": [""]}))]
     pub color: Color,
     /// From 0, a mirror, to 1, matt.
-    #[schemars(range(min = 0.0, max = 1.0))]
+    #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"material": [""]}))]
     pub roughness: f32,
     /// 1 for bare metal, otherwise 0.
-    #[schemars(range(min = 0.0, max = 1.0))]
+    #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"material": [""]}))]
     pub metallic: f32,
     /// How brightly it glows in its own colour. The glow lights nothing else.
-    #[schemars(range(min = 0.0))]
+    #[schemars(range(min = 0.0), extend("when" = {"material": [""]}))]
     pub glow: f32,
     /// Whether it casts a shadow.
     pub cast_shadows: bool,
@@ -58,6 +65,7 @@ impl Default for Shape {
         let color = Color([0.75; 3]);
         Self {
             kind: ShapeKind::Box,
+            material: Arc::default(),
             color,
             roughness: 0.8,
             metallic: 0.0,
@@ -88,21 +96,27 @@ impl Shape {
                     block([-0.25, 0.25, -0.5], [0.25, 0.5, 0.5]),
                 ],
             ),
-            ShapeKind::Sphere => lathe((0..=RINGS).map(|ring| {
-                let (across, up) = libm::sincosf(ring as f32 / RINGS as f32 * PI);
-                ([across * 0.5, up * 0.5], [across, up])
-            })),
+            ShapeKind::Sphere => lathe(
+                false,
+                (0..=RINGS).map(|ring| {
+                    let (across, up) = libm::sincosf(ring as f32 / RINGS as f32 * PI);
+                    ([across * 0.5, up * 0.5], [across, up])
+                }),
+            ),
             ShapeKind::Cylinder => {
                 let (up, out, down) = ([0.0, 1.0], [1.0, 0.0], [0.0, -1.0]);
                 let (top, bottom) = ([0.5, 0.5], [0.5, -0.5]);
-                lathe([
-                    ([0.0, 0.5], up),
-                    (top, up),
-                    (top, out),
-                    (bottom, out),
-                    (bottom, down),
-                    ([0.0, -0.5], down),
-                ])
+                lathe(
+                    true,
+                    [
+                        ([0.0, 0.5], up),
+                        (top, up),
+                        (top, out),
+                        (bottom, out),
+                        (bottom, down),
+                        ([0.0, -0.5], down),
+                    ],
+                )
             }
         };
         primitive.measure();
@@ -162,29 +176,36 @@ fn flat(faces: &[&[u32]], boxes: impl IntoIterator<Item = Bounds>) -> Primitive 
         primitive.indices.extend(triangles.map(|corner| first + corner));
     }
     add_flat_normals(&mut primitive);
+    let uv = |(position, normal): (&Vec3, &Vec3)| {
+        // Upright on the sides, with -Z at the top on what faces up.
+        let right = Vec3::Y.cross(*normal).normalize_or(Vec3::X);
+        let down = if normal.y.abs() > 0.5 { Vec3::Z * normal.y.signum() } else { Vec3::NEG_Y };
+        Vec2::new(position.dot(right), position.dot(down)) + 0.5
+    };
+    primitive.uvs[0] = primitive.positions.iter().zip(&primitive.normals).map(uv).collect();
     primitive
 }
 
 /// Spins an outline around Y. Each point is a radius and a height, with a normal in the same form.
-fn lathe(outline: impl IntoIterator<Item = ([f32; 2], [f32; 2])>) -> Primitive {
+fn lathe(has_caps: bool, outline: impl IntoIterator<Item = ([f32; 2], [f32; 2])>) -> Primitive {
     let mut primitive = Primitive::default();
     for (ring, (point, normal)) in (0..).zip(outline) {
-        for segment in 0..SEGMENTS {
-            let (sin, cos) = libm::sincosf(segment as f32 / SEGMENTS as f32 * TAU);
+        // The first point comes again at the end, where a picture has its seam.
+        for segment in 0..=SEGMENTS {
+            let (sin, cos) = libm::sincosf((segment % SEGMENTS) as f32 / SEGMENTS as f32 * TAU);
             let spin = |[radius, height]: [f32; 2]| Vec3::new(radius * sin, height, radius * cos);
             primitive.positions.push(spin(point));
             primitive.normals.push(spin(normal));
-            if ring > 0 {
-                let (here, next) =
-                    (ring * SEGMENTS + segment, ring * SEGMENTS + (segment + 1) % SEGMENTS);
-                primitive.indices.extend([
-                    here - SEGMENTS,
-                    here,
-                    next,
-                    here - SEGMENTS,
-                    next,
-                    next - SEGMENTS,
-                ]);
+            let around = segment as f32 / SEGMENTS as f32;
+            primitive.uvs[0].push(match has_caps {
+                true if normal[0] == 0.0 => Vec2::new(sin, cos * normal[1]) * point[0] + 0.5,
+                true => Vec2::new(around, 0.5 - point[1]),
+                false => Vec2::new(around, ring as f32 / RINGS as f32),
+            });
+            if ring > 0 && segment < SEGMENTS {
+                let here = ring * (SEGMENTS + 1) + segment;
+                let (next, above) = (here + 1, here - SEGMENTS - 1);
+                primitive.indices.extend([above, here, next, above, next, above + 1]);
             }
         }
     }

@@ -4,7 +4,10 @@ use riposte_world::{ChangeCursor, Component, Entity, Error, Result, World, hecs:
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AlphaMode, Assets, Loading, Material, Model, Part, Repaint, Shader, Shape};
+use crate::{
+    AlphaMode, Assets, Loading, Material, MaterialFile, Model, Part, Pose, Repaint, Shader, Shape,
+    model_nodes::{self, Share},
+};
 
 /// Draws a model. Copies share their meshes, textures and clips.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,7 +26,10 @@ pub struct ModelFile {
     /// A factor on the lights in the file. 0 turns them off.
     #[schemars(range(min = 0.0))]
     pub light_factor: f32,
-    /// Changes to the file's materials, by their names: `color`, `roughness`, `metallic` and `glow`.
+    /// A material's file to use in place of all of the model's own.
+    #[schemars(extend("extensions" = [MaterialFile::EXTENSION]))]
+    pub material: Arc<str>,
+    /// Changes to the file's materials, by their names: `material`, `color`, `roughness`, `metallic` and `glow`.
     #[schemars(extend("kind" = "materials"))]
     pub materials: BTreeMap<String, Repaint>,
 }
@@ -47,6 +53,7 @@ impl ModelFile {
             cast_shadows: true,
             levels_of_detail: true,
             light_factor: 1.0,
+            material: Arc::default(),
             materials: BTreeMap::new(),
         }
     }
@@ -60,6 +67,8 @@ pub struct Visual {
     hidden: Vec<bool>,
     repainted: Vec<(usize, Material)>,
     cast_shadows: bool,
+    /// Set if entities with a [`ModelNode`](crate::ModelNode) share the model out.
+    pub(crate) share: Option<Arc<Share>>,
 }
 
 /// Equal visuals have the same geometry. Paint is left out, so that a new colour rebuilds no collider.
@@ -68,7 +77,7 @@ impl PartialEq for Visual {
         Arc::ptr_eq(&self.model, &other.model)
             // Not `==`, which calls the C library even for the usual two empty lists.
             && self.hidden.iter().eq(&other.hidden)
-            && self.cast_shadows == other.cast_shadows
+            && self.cast_shadows == other.cast_shadows && self.share == other.share
     }
 }
 
@@ -78,14 +87,32 @@ impl Visual {
         &self.model
     }
 
-    /// Whether a node is drawn.
+    /// Whether a node is drawn, by this entity or by another.
     pub fn shows(&self, node: usize) -> bool {
         self.hidden.get(node) != Some(&true)
     }
 
-    /// The parts that are drawn.
+    /// The parts that this entity draws.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
-        self.model.parts.iter().filter(|part| self.shows(part.node))
+        self.model.parts.iter().filter(|part| {
+            self.shows(part.node) && self.share.as_ref().is_none_or(|share| share.draws[part.node])
+        })
+    }
+
+    /// Whether it draws all of its model, in the model's own space.
+    pub fn is_whole(&self) -> bool {
+        self.hidden.is_empty() && self.share.is_none()
+    }
+
+    /// The node that this entity stands for, if it does not stand for the model.
+    pub fn origin(&self) -> Option<usize> {
+        Some(self.share.as_ref()?.origin.as_ref()?.0)
+    }
+
+    /// The model's pose when nothing plays, in this entity's space.
+    pub fn rest_pose(&self) -> &Pose {
+        let origin = self.share.as_ref().and_then(|share| share.origin.as_ref());
+        origin.map_or(&self.model.rest_pose, |(_, pose)| pose)
     }
 
     /// Whether it casts a shadow.
@@ -99,7 +126,12 @@ impl Visual {
     }
 
     /// A name that the model does not have is a problem, and the rest is still shown.
-    fn of_file(file: &ModelFile, model: Arc<Model>, problem: &mut Option<Error>) -> Self {
+    fn of_file(
+        file: &ModelFile,
+        model: Arc<Model>,
+        assets: &Assets,
+        problem: &mut Option<Error>,
+    ) -> Self {
         let (mut hidden, mut repainted) = (Vec::new(), Vec::new());
         *problem = file
             .hidden_nodes
@@ -108,14 +140,29 @@ impl Visual {
         if !file.hidden_nodes.is_empty() {
             hidden = model.at_or_below(&file.hidden_nodes);
         }
+        let for_all = material_at(assets, &file.material)
+            .map_err(|error| *problem = Some(error))
+            .ok()
+            .flatten();
+        if let Some(material) = &for_all {
+            let others = model
+                .materials
+                .iter()
+                .enumerate()
+                .filter(|(_, it)| !file.materials.contains_key(&it.name));
+            repainted.extend(others.map(|(index, _)| (index, Material::clone(material))));
+        }
         for (name, repaint) in &file.materials {
             let outcome = model.material_named(name).and_then(|_| {
+                let replacement = material_at(assets, &repaint.material)?.or(for_all.clone());
                 for (index, material) in
                     model.materials.iter().enumerate().filter(|(_, it)| it.name == *name)
                 {
                     repainted.push((
                         index,
-                        repaint.apply(material).map_err(|error| error.within(name))?,
+                        repaint
+                            .apply(replacement.as_deref().unwrap_or(material))
+                            .map_err(|error| error.within(name))?,
                     ));
                 }
                 Ok(())
@@ -123,21 +170,43 @@ impl Visual {
             *problem =
                 problem.take().or(outcome.err().map(|error| error.within("model.materials")));
         }
-        Self { model, hidden, repainted, cast_shadows: file.cast_shadows }
+        Self { model, hidden, repainted, cast_shadows: file.cast_shadows, share: None }
+    }
+
+    fn of_shape(shape: &Shape, assets: &Assets, problem: &mut Option<Error>) -> Self {
+        let material = material_at(assets, &shape.material).map_err(|error| *problem = Some(error));
+        let repainted = Vec::from_iter(material.ok().flatten().map(|it| (0, Material::clone(&it))));
+        Self {
+            model: assets.shape(shape),
+            hidden: Vec::new(),
+            repainted,
+            cast_shadows: shape.cast_shadows,
+            share: None,
+        }
     }
 
     fn add_shader(&mut self, shader: &Shader, assets: &Assets) -> Result<()> {
-        let code = assets.required(&shader.path)?;
+        let code = Some(&shader.path)
+            .filter(|path| !path.is_empty())
+            .map(|path| assets.required(path))
+            .transpose()?;
         if !shader.material.is_empty() {
             self.model
                 .material_named(&shader.material)
                 .map_err(|it| it.within("shader.material"))?;
         }
         for (index, plain) in self.model.materials.iter().enumerate() {
-            if shader.material.is_empty() || plain.name == shader.material {
+            let of_file = self
+                .repainted
+                .iter()
+                .find(|it| it.0 == index)
+                .and_then(|it| Some(it.1.shader.as_ref()?.0.clone()));
+            if let Some(code) = code.clone().or(of_file)
+                && (shader.material.is_empty() || plain.name == shader.material)
+            {
                 let repainted = self.repainted.extract_if(.., |it| it.0 == index).last();
                 let mut material = repainted.map_or_else(|| plain.clone(), |it| it.1);
-                material.shader = Some((Arc::clone(&code), shader.clone()));
+                material.shader = Some((code, shader.clone()));
                 if shader.transparent && !matches!(material.alpha, AlphaMode::Mask(_)) {
                     material.alpha = AlphaMode::Blend;
                 }
@@ -148,16 +217,20 @@ impl Visual {
     }
 }
 
+fn material_at(assets: &Assets, path: &str) -> Result<Option<Arc<Material>>> {
+    Some(path).filter(|path| !path.is_empty()).map(|path| assets.material(path)).transpose()
+}
+
 /// What an entity's [`Visual`], or its lack of one, was last made from.
 #[derive(Clone)]
-struct Resolved {
+pub(crate) struct Resolved {
     file: Option<ModelFile>,
     shape: Option<Shape>,
     // These are rare, and every entity that is drawn has room for them.
     shader: Option<Box<Shader>>,
     problem: Option<Box<Error>>,
-    /// Those of its model's file and of its shader's.
-    versions: [u64; 2],
+    /// Those of its model's file, of its shader's and, if it names a material, of all files.
+    versions: [u64; 3],
 }
 
 /// A resource: how far [`attach_visuals`] has come.
@@ -189,7 +262,12 @@ fn outdated(world: &mut World, assets: &Assets) -> Vec<(Entity, Resolved)> {
         let parts = world.ecs.query_one_mut::<(Wanted, Option<&Resolved>)>(entity);
         let Ok(((file, shape, shader), known)) = parts else { continue };
         let paths = [file.map(|it| &it.path), shader.map(|it| &it.path)];
-        let versions = paths.map(|path| path.map_or(0, |path| assets.version(path)));
+        let [of_model, of_shader] = paths.map(|path| path.map_or(0, |path| assets.version(path)));
+        let names_material = shape.is_some_and(|it| !it.material.is_empty())
+            || file.is_some_and(|it| {
+                !it.material.is_empty() || it.materials.values().any(|it| !it.material.is_empty())
+            });
+        let versions = [of_model, of_shader, if names_material { generation } else { 0 }];
         let is_current = known.map_or(file.is_none() && shape.is_none(), |known| {
             (known.file.as_ref(), known.shape.as_ref(), known.shader.as_deref(), known.versions)
                 == (file, shape, shader, versions)
@@ -212,27 +290,26 @@ fn outdated(world: &mut World, assets: &Assets) -> Vec<(Entity, Resolved)> {
 pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> Vec<Error> {
     // A renderer reads skies and decals' images through it.
     world.resources.get_or_insert_with(|| assets.clone());
-    let mut problems = Vec::new();
+    let (mut problems, mut renewed) = (Vec::new(), Vec::new());
     for (entity, mut resolved) in outdated(world, assets) {
         let mut flaw = None;
         let mut visual =
             match (resolved.file.as_ref().filter(|file| !file.path.is_empty()), &resolved.shape) {
                 (Some(file), _) => match assets.request_model(&file.path, loading) {
-                    Some(model) => model.map(|model| Some(Visual::of_file(file, model, &mut flaw))),
+                    Some(model) => {
+                        model.map(|model| Some(Visual::of_file(file, model, assets, &mut flaw)))
+                    }
                     None => {
                         world.resources.get_or_insert_with(Followed::default).waiting.push(entity);
                         continue;
                     }
                 },
-                (None, shape) => Ok(shape.as_ref().map(|shape| Visual {
-                    model: assets.shape(shape),
-                    hidden: Vec::new(),
-                    repainted: Vec::new(),
-                    cast_shadows: shape.cast_shadows,
-                })),
+                (None, shape) => {
+                    Ok(shape.as_ref().map(|shape| Visual::of_shape(shape, assets, &mut flaw)))
+                }
             };
-        let shader = resolved.shader.as_ref().filter(|it| !it.path.is_empty());
-        if let (Ok(Some(visual)), Some(shader)) = (&mut visual, shader) {
+
+        if let (Ok(Some(visual)), Some(shader)) = (&mut visual, &resolved.shader) {
             flaw = flaw.or(visual.add_shader(shader, assets).err());
         }
         let problem =
@@ -246,6 +323,8 @@ pub fn attach_visuals(world: &mut World, assets: &Assets, loading: Loading) -> V
             _ => drop(world.ecs.remove_one::<Visual>(entity)),
         }
         world.insert(entity, resolved);
+        renewed.push(entity);
     }
+    problems.extend(model_nodes::share_out(world, &renewed));
     problems
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use riposte_assets::{Assets, DataFile};
-use riposte_world::{Color, Component, ComponentType, Registry, Result, fail, json};
+use riposte_world::{Color, Component, ComponentType, Result, fail, json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -117,22 +117,9 @@ impl Default for Emitter {
 impl Emitter {
     /// Its fields and their defaults.
     pub fn description() -> &'static ComponentType {
-        static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-            let mut registry = Registry::default();
-            registry.register::<Emitter>();
-            registry
-        });
-        &REGISTRY.types()[REGISTRY.types().len() - 1]
-    }
-
-    fn read(given: &Map<String, Value>) -> Result<Self> {
-        let (description, mut whole) =
-            (Self::description(), Self::description().defaults().clone());
-        for (name, value) in given {
-            let accepted = description.field(name)?.kind.accept(value);
-            whole.insert(name.clone(), accepted.map_err(|error| error.within(name))?);
-        }
-        json::from_value(whole.into())
+        static DESCRIPTION: LazyLock<ComponentType> =
+            LazyLock::new(ComponentType::describing::<Emitter>);
+        &DESCRIPTION
     }
 }
 
@@ -158,7 +145,9 @@ impl DataFile for Effect {
             fail!("has more than the limit of {MOST_EMITTERS} emitters");
         }
         let read = |(index, given)| {
-            Emitter::read(given).map_err(|error| error.within(format_args!("emitters[{index}]")))
+            Emitter::description()
+                .build::<Emitter>(given)
+                .map_err(|error| error.within(format_args!("emitters[{index}]")))
         };
         Ok(Self { emitters: emitters.iter().enumerate().map(read).collect::<Result<_>>()? })
     }

@@ -151,6 +151,11 @@ impl Effects {
         self.wakes.clear();
     }
 
+    /// Removes the particles whose entities are gone or no longer emit, for a world in which no time passes.
+    pub fn clear_leftovers(&mut self) {
+        self.loose.retain(|source| source.started != f64::MIN);
+    }
+
     /// Whether anything that [`play`](Self::play) has started is still to be seen.
     pub fn is_playing(&self) -> bool {
         !self.loose.is_empty()

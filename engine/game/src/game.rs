@@ -9,8 +9,7 @@ use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
 use riposte_script::{Scripts, Watchdog};
-use riposte_sim::{Display, Message, Phase, Prompt, Simulation, Slots, StateHashes};
-
+use riposte_sim::{Display, Message, Phase, Prompt, Simulation, Slots, StateHashes, Wiring};
 use riposte_world::{
     Entity, Error, Event, Input, Mix, Registry, Result, Scene, WallTime, Widget, World,
 };
@@ -181,13 +180,23 @@ impl Game {
         }
 
         self.with_sim(Simulation::interact);
-        self.scripts.deliver_events();
+        self.deliver_events();
         self.notify_subscribers();
         self.with_sim(|sim| sim.end_tick(is_played));
         ended(Phase::Events);
 
         if is_played && !self.is_unseen {
             self.with_sim(Simulation::step_effects);
+        }
+    }
+
+    /// Wires hear each event before scripts do, since a script may despawn what it is about.
+    fn deliver_events(&mut self) {
+        let mut wiring = Wiring::default();
+        self.with_sim(|sim| wiring.run(sim));
+        self.scripts.deliver_events();
+        while self.with_sim(|sim| wiring.run(sim)) {
+            self.scripts.deliver_events();
         }
     }
 

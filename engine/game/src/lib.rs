@@ -48,8 +48,9 @@ pub use riposte_effects as effects;
 pub use riposte_physics as physics;
 pub use riposte_script::Script;
 pub use riposte_sim::{
-    Display, FollowCamera, Interactable, Interaction, Interactor, Message, Phase, Prompt,
-    Simulation, Slots, Speaker, StateHashes, Submitted, TrackCamera, WidgetEvent,
+    Display, FollowCamera, FollowPath, Interactable, Interaction, Interactor, Message, Opening,
+    Path, Phase, Prompt, SequencePlayer, Simulation, Slots, Speaker, StateHashes, Submitted,
+    TrackCamera, WidgetEvent, Wire,
 };
 pub use riposte_world as world;
 pub use rollback::{RollbackCheck, RollbackDifference};

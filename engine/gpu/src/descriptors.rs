@@ -123,7 +123,7 @@ pub(crate) struct DescriptorArena {
 
 impl DescriptorArena {
     const SETS_PER_POOL: usize = 256;
-    const MOST_OF_A_KIND_PER_SET: usize = 12;
+    const MOST_OF_A_KIND_PER_SET: usize = 16;
 
     /// The frame that used the sets must have finished.
     pub(crate) fn reset(&mut self, device: &Device) -> Result<()> {

@@ -43,8 +43,8 @@ fn mode(format: Format) -> RenderMode {
 }
 
 impl UiPainter {
-    /// The texture that stands for the picture given to [`paint`](Self::paint).
-    pub const PICTURE: TextureId = TextureId::User(u64::MAX);
+    /// The textures that stand for the pictures given to [`paint`](Self::paint).
+    pub const PICTURES: [TextureId; 2] = [TextureId::User(u64::MAX), TextureId::User(u64::MAX - 1)];
 
     /// Creates a painter for sRGB targets.
     pub fn new(device: &Device) -> Result<Self> {
@@ -111,14 +111,15 @@ impl UiPainter {
         &mut self,
         encoder: &mut Encoder,
         (extent, pixels_per_point): (vk::Extent2D, f32),
-        picture: Option<&Image>,
+        pictures: [Option<&Image>; 2],
         shapes: Vec<ClippedPrimitive>,
     ) -> Result<()> {
         let (mut lent, mut drawable) = (HashMap::new(), Vec::new());
         for mut shape in shapes {
             let Primitive::Mesh(mesh) = &mut shape.primitive else { continue };
             let id = mesh.texture_id;
-            let image = if id == Self::PICTURE { picture } else { self.textures.get(&id) };
+            let place = Self::PICTURES.iter().position(|it| *it == id);
+            let image = place.map_or(self.textures.get(&id), |place| pictures[place]);
             let Some(image) = image else { continue };
             mesh.texture_id = match lent.entry(id) {
                 Entry::Occupied(known) => *known.get(),
@@ -141,7 +142,7 @@ impl UiPainter {
         &mut self,
         frame: &mut Frame,
         target: Attachment,
-        picture: Option<&Image>,
+        pictures: [Option<&Image>; 2],
         pixels_per_point: f32,
         shapes: Vec<ClippedPrimitive>,
     ) -> Result<()> {
@@ -157,9 +158,10 @@ impl UiPainter {
         for (id, changes) in std::mem::take(&mut self.changes.set) {
             changes.iter().try_for_each(|change| self.upload(frame, id, change))?;
         }
-        let pass = Pass { name: "interface", writes: &[target], reads: picture.as_slice() };
+        let reads = Vec::from_iter(pictures.into_iter().flatten());
+        let pass = Pass { name: "interface", writes: &[target], reads: &reads };
         frame.pass(&pass, |encoder| {
-            self.draw(encoder, (image.extent(), pixels_per_point), picture, shapes)
+            self.draw(encoder, (image.extent(), pixels_per_point), pictures, shapes)
         })?;
         for id in self.changes.free.drain() {
             self.textures.remove(&id);

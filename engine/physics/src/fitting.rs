@@ -18,6 +18,7 @@ struct Key {
     model: usize,
     /// Of the parts that are drawn.
     nodes: Vec<usize>,
+    origin: Option<usize>,
     kind: u8,
     stretch: [u32; 9],
 }
@@ -47,6 +48,7 @@ pub(crate) fn fit(kind: ColliderShape, visual: Option<&Visual>, stretch: &Mat3) 
     let key = Key {
         model: Arc::as_ptr(visual.model()).addr(),
         nodes: visual.parts().map(|part| part.node).collect(),
+        origin: visual.origin(),
         kind: kind as u8,
         stretch: stretch.to_cols_array().map(f32::to_bits),
     };
@@ -71,7 +73,7 @@ fn unit_cube(stretch: &Mat3) -> Form {
 
 fn build(kind: ColliderShape, visual: &Visual, stretch: &Mat3) -> Form {
     let model = visual.model();
-    let (stored, triangles) = model.triangles(visual.parts(), &model.rest_pose);
+    let (stored, triangles) = model.triangles(visual.parts(), visual.rest_pose());
     // A mesh may hold points that no triangle uses, and those are not drawn.
     let mut points = Vec::from_iter(triangles.as_flattened().iter().map(|it| stored[*it as usize]));
     if points.is_empty() {

@@ -5,7 +5,7 @@ use std::{
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec3, Vec4};
-use riposte_assets::{self as assets, AlphaMode, Material, Texture};
+use riposte_assets::{self as assets, AlphaMode, Material, ShaderCode, Texture};
 use riposte_gpu::{
     BindGroup, BindingKind, Buffer, Device, Filter, Format, Frame, Image, Layout, Resource, Result,
     Sampler, SamplerInfo, Wrap,
@@ -37,6 +37,10 @@ struct Uniform {
     /// The shader's numbers, and last the thickness.
     own: [Vec4; 2],
     uv_rows: [[Vec4; 2]; MAPS],
+    tiling: Vec4,
+    /// The toon steps, and the width of a hull.
+    style: Vec4,
+    parameters: [Vec4; ShaderCode::MOST_PARAMETERS],
 }
 
 /// As [`Material::all_maps`] gives them.
@@ -150,20 +154,33 @@ pub(crate) struct GpuMaterial {
     pub(crate) serial: u32,
     pub(crate) bindings: BindGroup,
     pub(crate) traits: MaterialTraits,
+    /// What its outline is drawn with.
+    pub(crate) hull: Option<Rc<GpuMaterial>>,
 }
 
-/// The keys among [`Textures`] of each of a material's maps.
+/// The keys among [`Textures`] of each of a material's maps, and then of its shader's textures.
 pub(crate) fn texture_keys(material: &Material) -> impl Iterator<Item = Option<(usize, bool)>> {
-    material
+    let maps = material
         .all_maps()
         .enumerate()
-        .map(|(place, map)| Some((map?.image, Material::is_color_map(place))))
+        .map(|(place, map)| Some((map?.image, Material::is_color_map(place))));
+    let of_shader = (0..ShaderCode::MOST_TEXTURES).map(|place| {
+        let name = material.shader.as_ref()?.0.textures().get(place)?;
+        Some((material.styling.as_ref()?.textures.get(name)?.image, !name.ends_with("data")))
+    });
+    maps.chain(of_shader)
 }
 
 impl GpuMaterial {
     pub(crate) fn layout() -> Vec<BindingKind> {
         let maps = (0..MAPS).flat_map(|_| [BindingKind::Texture, BindingKind::Sampler]);
-        [BindingKind::Uniform].into_iter().chain(maps).collect()
+        let of_shader = [BindingKind::Texture; ShaderCode::MOST_TEXTURES];
+        [BindingKind::Uniform]
+            .into_iter()
+            .chain(maps)
+            .chain(of_shader)
+            .chain([BindingKind::Sampler])
+            .collect()
     }
 
     /// `textures` must have its maps.
@@ -173,19 +190,36 @@ impl GpuMaterial {
         textures: &Textures,
         shared: &mut SharedMaps,
     ) -> Result<Self> {
+        let mut own =
+            Self::bind(frame, (material, MaterialTraits::of(material)), textures, shared)?;
+        if let Some(hull) = MaterialTraits::hull_of(material) {
+            own.hull = Some(Self::bind(frame, (&hull.0, hull.1), textures, shared)?.into());
+        }
+        Ok(own)
+    }
+
+    fn bind(
+        frame: &mut Frame,
+        (material, traits): (&Material, MaterialTraits),
+        textures: &Textures,
+        shared: &mut SharedMaps,
+    ) -> Result<Self> {
         let mut resources =
             vec![Resource::Buffer(frame.upload_buffer("material", &[uniform(material)])?.into())];
-        for (map, key) in material.all_maps().zip(texture_keys(material)) {
+        let mut maps = material.all_maps();
+        for key in texture_keys(material) {
             let image =
                 key.map_or_else(|| shared.white(frame), |key| Ok(textures[&key].clone()))?;
-            let sampler = shared.sampler(frame, map.map(|map| map.sampler))?;
-            resources.extend([Resource::Texture(image), Resource::Sampler(sampler)]);
+            resources.push(Resource::Texture(image));
+            if let Some(map) = maps.next() {
+                resources
+                    .push(Resource::Sampler(shared.sampler(frame, map.map(|map| map.sampler))?));
+            }
         }
-        Ok(Self {
-            serial: shared.serial(),
-            bindings: BindGroup::new(frame.device(), &shared.layout, 0, resources)?,
-            traits: MaterialTraits::of(material),
-        })
+        let of_shader = material.styling.as_ref().map(|it| it.sampler);
+        resources.push(Resource::Sampler(shared.sampler(frame, of_shader)?));
+        let bindings = BindGroup::new(frame.device(), &shared.layout, 0, resources)?;
+        Ok(Self { serial: shared.serial(), bindings, traits, hull: None })
     }
 }
 
@@ -204,8 +238,21 @@ fn uniform(material: &Material) -> Uniform {
     };
     let (coat, glass, [first, second]) =
         (material.clearcoat, material.transmission, shader_numbers(material));
-    let mut maps = material.all_maps();
+    let (mut maps, styling) = (material.all_maps(), material.styling.as_deref());
+    let parameter = |place: usize| {
+        let declared = material.shader.as_ref()?.0.parameters().get(place)?;
+        Some(
+            styling
+                .and_then(|it| it.parameters.get(&declared.name))
+                .unwrap_or(&declared.default)
+                .extend(0.0),
+        )
+    };
     Uniform {
+        tiling: styling.map_or(Vec4::ZERO, |it| (it.tiling, it.offset).into()),
+        style: styling
+            .map_or(Vec4::ZERO, |it| Vec4::new(it.toon_steps, it.outline_width, 0.0, 0.0)),
+        parameters: std::array::from_fn(|place| parameter(place).unwrap_or_default()),
         base_color: material.base_color,
         emissive: material.emissive,
         normal_scale: material.normal_scale,

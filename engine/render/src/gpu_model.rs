@@ -1,11 +1,12 @@
 //! Models on the GPU. Each is uploaded once, however many entities show it, and a large one in steps.
 
 use std::{
+    collections::hash_map::Entry,
     rc::Rc,
     sync::{Arc, Weak},
 };
 
-use riposte_assets::{Material, Model, ShaderCode, Visual, compress_textures};
+use riposte_assets::{Image, Material, Model, ShaderCode, Styling, Visual, compress_textures};
 use riposte_gpu::{Device, Frame, Result};
 use rustc_hash::FxHashMap;
 
@@ -19,7 +20,8 @@ use crate::{
 const SMALL: usize = 4096;
 
 /// A model's address, one of its materials, and all that an entity can change about that.
-type Paint = (*const Model, usize, [[u32; 4]; 4], Option<(*const ShaderCode, bool)>);
+type Paint =
+    (*const Model, usize, [[u32; 4]; 4], Option<(*const ShaderCode, bool)>, Option<*const Styling>);
 
 fn paint(visual: &Visual, (index, it): &(usize, Material)) -> Paint {
     let [first, second] = shader_numbers(it);
@@ -27,7 +29,13 @@ fn paint(visual: &Visual, (index, it): &(usize, Material)) -> Paint {
         [it.base_color.with_w(it.roughness), it.emissive.extend(it.metallic), first, second];
     let shader =
         it.shader.as_ref().map(|(code, settings)| (Arc::as_ptr(code), settings.transparent));
-    (Arc::as_ptr(visual.model()), *index, bytemuck::cast(numbers), shader)
+    (
+        Arc::as_ptr(visual.model()),
+        *index,
+        bytemuck::cast(numbers),
+        shader,
+        it.styling.as_ref().map(Arc::as_ptr),
+    )
 }
 
 /// As much of a model as has been uploaded.
@@ -66,23 +74,63 @@ impl GpuModel {
     }
 }
 
+/// By address, which the `Weak` keeps from being reused, and by whether it is read as colour.
+#[derive(Default)]
+struct Pictures(FxHashMap<(*const Image, bool), Picture>);
+
+type Picture = (Weak<Image>, Rc<riposte_gpu::Image>);
+
+impl Pictures {
+    /// None for a material whose textures are its model's.
+    fn of(
+        &mut self,
+        frame: &mut Frame,
+        material: &Material,
+        shared: &SharedMaps,
+    ) -> Result<Option<Textures>> {
+        let (Some(styling), mut textures) = (&material.styling, Textures::new()) else {
+            return Ok(None);
+        };
+        for key @ (index, is_srgb) in texture_keys(material).flatten() {
+            let image = &styling.images[index];
+            let known = match self.0.entry((Arc::as_ptr(image), is_srgb)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert((
+                    Arc::downgrade(image),
+                    shared.upload(frame, image, is_srgb)?.0.into(),
+                )),
+            };
+            textures.insert(key, known.1.clone());
+        }
+        Ok(Some(textures))
+    }
+}
+
 pub(crate) struct GpuModels {
     /// By address, which the `Weak` keeps from being reused.
     by_model: FxHashMap<*const Model, GpuModel>,
     /// Each with whether the latest picture used it.
     repainted: FxHashMap<Paint, (Rc<GpuMaterial>, bool)>,
+    /// Those of materials' own files.
+    pictures: Pictures,
     shared: SharedMaps,
 }
 
 impl GpuModels {
     pub(crate) fn new(device: &Device, anisotropy: u8, blocks: Blocks) -> Result<Self> {
         let shared = SharedMaps::new(device, anisotropy, blocks)?;
-        Ok(Self { by_model: FxHashMap::default(), repainted: FxHashMap::default(), shared })
+        Ok(Self {
+            by_model: FxHashMap::default(),
+            repainted: FxHashMap::default(),
+            pictures: Pictures::default(),
+            shared,
+        })
     }
 
     /// Lets go of the models that nothing holds any more.
     pub(crate) fn prune(&mut self) {
         self.by_model.retain(|_, model| model.source.strong_count() > 0);
+        self.pictures.0.retain(|_, (image, _)| image.strong_count() > 0);
         self.repainted.retain(|paint, (material, is_used)| {
             (std::mem::take(is_used) || Rc::strong_count(material) > 1)
                 && self.by_model.contains_key(&paint.0)
@@ -142,8 +190,13 @@ impl GpuModels {
             if let Some((_, is_used)) = self.repainted.get_mut(&key) {
                 *is_used = true;
             } else {
-                let material =
-                    GpuMaterial::new(frame, &change.1, &uploaded.textures, &mut self.shared)?;
+                let own = self.pictures.of(frame, &change.1, &self.shared)?;
+                let material = GpuMaterial::new(
+                    frame,
+                    &change.1,
+                    own.as_ref().unwrap_or(&uploaded.textures),
+                    &mut self.shared,
+                )?;
                 self.repainted.insert(key, (material.into(), true));
                 is_new = true;
             }

@@ -133,7 +133,8 @@ impl GpuPrimitive {
     }
 }
 
-/// Merges the vertices that always end up in the same place. None if that saves less than a tenth.
+/// Merges the vertices that always end up in the same place. Their normals become the way out that
+/// moves each face by a unit, so that an outline has no gaps at corners. None if that saves less than a tenth.
 fn weld(vertices: &[Vertex], indices: &[u32]) -> Option<(Vec<Vertex>, Vec<u32>)> {
     let mut places = FxHashMap::with_capacity_and_hasher(vertices.len(), Default::default());
     let mut kept = Vec::new();
@@ -150,7 +151,11 @@ fn weld(vertices: &[Vertex], indices: &[u32]) -> Option<(Vec<Vertex>, Vec<u32>)>
     };
     let numbers = Vec::from_iter((0..).zip(vertices).map(renumber));
     (kept.len() * 10 < vertices.len() * 9).then(|| {
-        let fewer = kept.iter().map(|it| vertices[*it as usize]).collect();
+        let mut fewer = Vec::from_iter(kept.iter().map(|it| vertices[*it as usize]));
+        for (Vertex { normal, .. }, number) in vertices.iter().zip(&numbers) {
+            let outward = &mut fewer[*number as usize].normal;
+            *outward = (*outward + *normal * (1.0 - outward.dot(*normal))).clamp_length_max(2.0);
+        }
         (fewer, indices.iter().map(|it| numbers[*it as usize]).collect())
     })
 }

@@ -112,8 +112,10 @@ impl MeshPipelines {
                     encoder.bind_group(layout, group, wanted)?;
                 }
             }
-            let welded =
-                primitive.depth_only.as_ref().filter(|_| !variant.has_normals && !is_posed);
+            let welded = primitive
+                .depth_only
+                .as_ref()
+                .filter(|_| (!variant.has_normals || variant.is_hull) && !is_posed);
             let geometry = welded.unwrap_or(&primitive.shaded);
             let details = primitive.details.as_ref().unwrap_or(&geometry.vertices);
             let streams = [&*geometry.vertices, details, batch.kept.unwrap_or(&buffers.instances)];

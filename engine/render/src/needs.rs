@@ -29,11 +29,15 @@ impl Needs {
             (Role::Solid, !material.blends),
             // A camera may fade anything solid.
             (Role::Blended, !material.transmits || material.blends),
-            (Role::Shadow, is_solid && mesh.has_faces()),
+            (Role::Shadow, is_solid && mesh.has_faces() && !material.is_hull),
             (if material.is_opaque() { Role::Prepass } else { Role::Depth }, is_solid),
             (
                 Role::Decal,
-                is_solid && mesh.has_faces() && deform == Deform::Rigid && !material.displaces(),
+                is_solid
+                    && mesh.has_faces()
+                    && deform == Deform::Rigid
+                    && !material.displaces()
+                    && !material.is_hull,
             ),
         ];
         for (role, _) in roles.into_iter().filter(|it| it.1) {
@@ -67,6 +71,9 @@ impl Needs {
                 let deform = if part.skin.is_some() { Deform::Skinned } else { Deform::Rigid };
                 for material in own.map(|it| &it.1).into_iter().chain([plain]) {
                     self.add(mesh, &MaterialTraits::of(material), deform);
+                    if let Some((_, hull)) = MaterialTraits::hull_of(material) {
+                        self.add(mesh, &hull, deform);
+                    }
                 }
             }
         }

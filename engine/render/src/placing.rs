@@ -38,7 +38,7 @@ pub(crate) fn pose_of<'a>(
     own: Option<&'a Pose>,
     spare: &'a mut Pose,
 ) -> &'a Pose {
-    let rest = &visual.model().rest_pose;
+    let rest = visual.rest_pose();
     own.filter(|own| (own.nodes.len(), own.weights.len()) == (rest.nodes.len(), rest.weights.len()))
         .unwrap_or_else(|| {
             spare.set_placed(rest, &place.0);

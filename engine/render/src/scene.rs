@@ -47,6 +47,7 @@ impl Item<'_> {
             && self.primitive.traits.has_faces()
             && material.is_solid()
             && !material.displaces()
+            && !material.is_hull
     }
 }
 
@@ -92,28 +93,32 @@ impl<'a, 'w> Runs<'a, 'w> {
                     let repainted = models
                         .repainted(visual, visual.model().primitives[placed.primitive].material);
                     let material = repainted.unwrap_or(&primitive.material);
-                    let (margin, mut instance) =
-                        (f32::from(material.traits.displaces()), placed.instance);
+                    let mut instance = placed.instance;
                     instance.first_joint += first_joint;
                     instance.first_weight += first_weight;
-                    scene.items.push(Item {
-                        entity,
-                        primitive,
-                        material,
-                        instance,
-                        bounds: Bounds {
-                            min: placed.bounds.min - margin,
-                            max: placed.bounds.max + margin,
-                        },
-                        has_levels: primitive.levels.len() > 1
-                            && file.is_some_and(|it| it.levels_of_detail),
-                        level: 0,
-                        deform: if placed.skinned { Deform::Skinned } else { Deform::Rigid },
-                        mirrored: placed.mirrored,
-                        casts_shadow: visual.casts_shadows()
-                            && primitive.traits.has_faces()
-                            && material.traits.is_solid(),
-                    });
+                    let hull = material.hull.as_ref().filter(|_| primitive.traits.has_faces());
+                    for material in [material].into_iter().chain(hull) {
+                        let (traits, margin) = (&material.traits, material.traits.margin());
+                        scene.items.push(Item {
+                            entity,
+                            primitive,
+                            material,
+                            instance,
+                            bounds: Bounds {
+                                min: placed.bounds.min - margin,
+                                max: placed.bounds.max + margin,
+                            },
+                            has_levels: primitive.levels.len() > 1
+                                && file.is_some_and(|it| it.levels_of_detail),
+                            level: 0,
+                            deform: if placed.skinned { Deform::Skinned } else { Deform::Rigid },
+                            mirrored: placed.mirrored != traits.is_hull,
+                            casts_shadow: visual.casts_shadows()
+                                && primitive.traits.has_faces()
+                                && traits.is_solid()
+                                && !traits.is_hull,
+                        });
+                    }
                 }
             }
             first_joint += joint_count as u32;

@@ -18,7 +18,7 @@ macro_rules! modules {
 #[rustfmt::skip]
 pub(crate) const MODULES: &[(&str, &str)] = modules!(
     atlas, atmosphere, bloom, decal, deform, depth, depth_copy, grid, lighting, material, maths, noise,
-    occlusion, outline, prefilter, reflection, resolve, shadows, skinning, sky, sprite, surface,
+    occlusion, outline, prefilter, reflection, resolve, shadows, skinning, sky, sprite, styled, surface,
     surroundings, tone_map, transmission, upscale, varyings, view
 );
 
@@ -44,6 +44,7 @@ fn translate(shader: &str, features: &[&str], own: &str) -> Result<Vec<u32>, Box
     let source = format!("{own}\n{}", linker.compile(&format!("package::{shader}").parse()?)?);
     let mut module =
         naga::front::wgsl::parse_str(&source).map_err(|error| error.emit_to_string(&source))?;
+    ShaderCode::bind(&mut module)?;
     crate::discards::defer(&mut module);
     let mut validator =
         valid::Validator::new(valid::ValidationFlags::all(), valid::Capabilities::empty());
@@ -100,6 +101,19 @@ mod tests {
             ("surface", "SHADED", format!("{scene} {mesh} LAYERED TRANSMITS DEBUG")),
             ("surface", "SHADED CUSTOM", "SHADED TEXTURED CUSTOM SUN_SHADOWS".into()),
             ("depth", "", mesh.into()),
+            (
+                "surface",
+                "SHADED STYLED",
+                format!(
+                    "{scene} SHADED STYLED MAPS WORLD LAYERED TRANSMITS MASKED CUSTOM DISPLACED"
+                ),
+            ),
+            ("surface", "SHADED STYLED MAPS LAYERED", "SHADED HULL BLENDED".into()),
+            (
+                "depth",
+                "SHADED HULL POSED",
+                "SHADED STYLED MAPS WORLD MASKED CUSTOM DISPLACED".into(),
+            ),
             ("surface", "SHADED POSED", "SHADED POSED FULL CUSTOM DISPLACED".into()),
             ("skinning", "SHADED SKINNED", "SHADED SKINNED FULL EXTRA".into()),
             ("depth", "OVERDRAW", format!("{mesh} OVERDRAW")),

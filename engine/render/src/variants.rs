@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Affine2;
-use riposte_assets::{self as assets, AlphaMode, Material, Primitive, ShaderCode};
+use riposte_assets::{self as assets, AlphaMode, Material, Primitive, ShaderCode, Styling};
 use riposte_gpu::Topology;
 
 use crate::shaders::{Program, features};
@@ -65,6 +65,10 @@ pub(crate) struct MaterialTraits {
     pub(crate) transmits: bool,
     pub(crate) double_sided: bool,
     pub(crate) shader: Option<Arc<ShaderCode>>,
+    /// Holding it also keeps its address from being reused.
+    pub(crate) styling: Option<Arc<Styling>>,
+    /// Whether it is an outline: the mesh again, swollen and inside out.
+    pub(crate) is_hull: bool,
 }
 
 impl MaterialTraits {
@@ -85,7 +89,30 @@ impl MaterialTraits {
             transmits: material.transmission.amount > 0.0,
             double_sided: material.double_sided,
             shader: material.shader.as_ref().map(|it| it.0.clone()),
+            styling: material.styling.clone(),
+            is_hull: false,
         }
+    }
+
+    /// What a material's outline is drawn with. Through glass or holes, the inside of a hull would show.
+    pub(crate) fn hull_of(material: &Material) -> Option<(Material, Self)> {
+        let own = Self::of(material);
+        let styling = own
+            .styling
+            .as_ref()
+            .filter(|it| it.outline_width > 0.0 && own.is_solid() && !own.masked)?;
+        let mut hull = Material::default();
+        (hull.base_color, hull.unlit, hull.styling) =
+            (styling.outline_color.extend(1.0), true, Some(styling.clone()));
+        let traits = Self { is_hull: true, ..Self::of(&hull) };
+        Some((hull, traits))
+    }
+
+    /// How far it may lie outside its mesh, in metres.
+    pub(crate) fn margin(&self) -> f32 {
+        let width =
+            self.styling.as_ref().filter(|_| self.is_hull).map_or(0.0, |it| it.outline_width);
+        f32::from(self.displaces()) + 2.0 * width
     }
 
     pub(crate) fn displaces(&self) -> bool {
@@ -136,6 +163,10 @@ pub(crate) struct Variant {
     pub(crate) extra: bool,
     pub(crate) has_normals: bool,
     pub(crate) finish: Finish,
+    /// Whether it reads a material's own file, which needs no tangents or colours of the mesh.
+    pub(crate) is_styled: bool,
+    is_world_mapped: bool,
+    pub(crate) is_hull: bool,
     pub(crate) masked: bool,
     pub(crate) blends: bool,
     transmits: bool,
@@ -154,11 +185,19 @@ impl Variant {
         let shades = role.shades();
         let shader = material.shader.as_ref().filter(|it| shades || it.displaces());
         let masked = material.masked && role != Role::Decal;
+        let styling = material
+            .styling
+            .as_ref()
+            .filter(|_| !material.is_hull && (shades || masked || shader.is_some()));
         Self {
             deform,
             extra: mesh.extra && deform != Deform::Posed,
-            has_normals: role.is_lit() || shader.is_some(),
+            has_normals: role.is_lit() || shader.is_some() || styling.is_some() || material.is_hull,
+            is_styled: styling.is_some(),
+            is_world_mapped: styling.is_some_and(|it| it.is_world_mapped),
+            is_hull: material.is_hull,
             finish: match (shades, masked) {
+                (true, _) if material.styling.is_some() => material.finish,
                 (true, _) => mesh.finish,
                 (false, true) => Finish::Full,
                 (false, false) => Finish::Plain,
@@ -184,8 +223,12 @@ impl Variant {
             ("SKINNED", self.deform == Deform::Skinned),
             ("POSED", self.deform == Deform::Posed),
             ("EXTRA", self.extra),
-            ("TEXTURED", self.finish == Finish::Textured),
-            ("FULL", self.finish >= Finish::Full),
+            ("TEXTURED", self.finish == Finish::Textured && !self.is_styled),
+            ("FULL", self.finish >= Finish::Full && !self.is_styled),
+            ("STYLED", self.is_styled),
+            ("MAPS", self.finish >= Finish::Full && self.is_styled),
+            ("WORLD", self.is_world_mapped),
+            ("HULL", self.is_hull),
             ("LAYERED", self.finish == Finish::Layered),
             ("MASKED", self.masked),
             ("BLENDED", self.blends),

@@ -54,9 +54,10 @@ pub(crate) struct Instance {
 
 /// The vertex, detail and instance streams, with just the attributes that a variant reads.
 pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
-    let Variant { deform, extra, has_normals: shaded, finish, shader, blends, .. } = variant;
+    let Variant { deform, extra, has_normals: shaded, finish, shader, blends, is_styled, .. } =
+        variant;
     let (is_full, skinned, rigid) =
-        (finish >= Finish::Full, deform == Deform::Skinned, deform == Deform::Rigid);
+        (finish >= Finish::Full && !is_styled, deform == Deform::Skinned, deform == Deform::Rigid);
     let stream = |stride, per_instance, all: &[(bool, u32, Attribute, usize)]| {
         let read = all.iter().filter(|(is_read, ..)| *is_read);
         VertexStream {
@@ -69,7 +70,12 @@ pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
     let vertex = [
         (true, 0, Attribute::VEC3, offset_of!(Vertex, position)),
         (shaded, 1, Attribute::VEC3, offset_of!(Vertex, normal)),
-        (finish != Finish::Plain || shader.is_some(), 2, Attribute::VEC2, offset_of!(Vertex, uv)),
+        (
+            finish != Finish::Plain || shader.is_some() || is_styled,
+            2,
+            Attribute::VEC2,
+            offset_of!(Vertex, uv),
+        ),
         (skinned, 3, Attribute::U16X4, offset_of!(Vertex, joints)),
         (skinned, 4, Attribute::VEC4, offset_of!(Vertex, weights)),
     ];

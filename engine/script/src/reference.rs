@@ -12,6 +12,51 @@ fn sections() -> Result<Vec<Section>> {
     Vm::new(None, Default::default()).and_then(|vm| bindings::install(&vm.lua)).map_err(Error::new)
 }
 
+/// A name of the engine's, for an editor to complete.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "they are as the reference has them")]
+pub struct ApiName {
+    /// Its module or class. Empty for a global, which a module itself is.
+    pub owner: &'static str,
+    pub name: &'static str,
+    pub signature: &'static str,
+    pub doc: &'static str,
+    pub is_of_class: bool,
+    /// Whether it follows a colon.
+    pub is_method: bool,
+}
+
+/// Every module, function, method and field.
+pub fn names() -> Result<Vec<ApiName>> {
+    let mut names = Vec::new();
+    for Section { kind, name: owner, doc, entries } in sections()? {
+        let is_of_class = kind == SectionKind::Class;
+        if !is_of_class && !owner.is_empty() {
+            names.push(ApiName {
+                owner: "",
+                name: owner,
+                signature: owner,
+                doc,
+                is_of_class,
+                is_method: false,
+            });
+        }
+        for entry in entries.iter().filter(|it| {
+            !matches!(it.kind, EntryKind::Operator | EntryKind::Call) && !it.name().starts_with('[')
+        }) {
+            names.push(ApiName {
+                owner,
+                name: entry.name(),
+                signature: entry.signature,
+                doc: entry.doc,
+                is_of_class,
+                is_method: entry.kind == EntryKind::Method,
+            });
+        }
+    }
+    Ok(names)
+}
+
 fn alternatives<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     names.into_iter().map(|name| format!("\"{name}\"")).collect::<Vec<_>>().join("|")
 }
@@ -27,7 +72,7 @@ fn lua_type(kind: &FieldKind) -> String {
         FieldKind::Entity => "Entity|false".into(),
         FieldKind::Clips => "table<string, string>".into(),
         FieldKind::Morphs | FieldKind::Shares => "table<string, number>".into(),
-        FieldKind::Materials => "table<string, { color: number[]?, roughness: number?, metallic: number?, glow: number? }>".into(),
+        FieldKind::Materials => "table<string, { material: string?, color: number[]?, roughness: number?, metallic: number?, glow: number? }>".into(),
 FieldKind::Nodes | FieldKind::Texts => "string[]".into(),
         FieldKind::Properties => "table<string, any>".into(),
         FieldKind::Text | FieldKind::File(_) | FieldKind::Clip | FieldKind::Node => "string".into(),

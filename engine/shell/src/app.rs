@@ -15,6 +15,8 @@ pub enum Placement {
     /// Into [`PICTURE_TEXTURE`](crate::PICTURE_TEXTURE), at a size in pixels. The texture keeps the
     /// last picture until there is another.
     Texture([u32; 2]),
+    /// The same, into [`INSET_TEXTURE`](crate::INSET_TEXTURE).
+    Inset([u32; 2]),
 }
 
 /// A world to draw.

@@ -37,4 +37,6 @@ pub use speakers::read_sound;
 pub use window::{WindowSettings, open_window};
 
 /// The egui texture that shows an [`App`]'s picture, when that is [`Placement::Texture`].
-pub const PICTURE_TEXTURE: egui::TextureId = riposte_gpu::UiPainter::PICTURE;
+pub const PICTURE_TEXTURE: egui::TextureId = riposte_gpu::UiPainter::PICTURES[0];
+/// The same for a second, small one.
+pub const INSET_TEXTURE: egui::TextureId = riposte_gpu::UiPainter::PICTURES[1];

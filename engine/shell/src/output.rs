@@ -98,7 +98,7 @@ pub(crate) fn save_game_screenshot(
     painter.paint(
         &mut frame,
         Attachment::Keep(&target),
-        None,
+        [None; 2],
         1.0,
         context.tessellate(output.shapes, 1.0),
     )?;

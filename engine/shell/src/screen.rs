@@ -48,7 +48,8 @@ struct Pictures {
     renderer: Renderer,
     dynamic_scale: DynamicScale,
     scale: f32,
-    texture: Option<Image>,
+    /// The picture, and the inset.
+    textures: [Option<Image>; 2],
 }
 
 impl Pictures {
@@ -63,7 +64,7 @@ impl Pictures {
         if quality != self.renderer.quality() {
             self.renderer = Renderer::for_play(frame.device(), quality, &self.shaders)?;
         }
-        let Placement::Texture(size) = placement else {
+        let (Placement::Texture(size) | Placement::Inset(size)) = placement else {
             if let Some(left) = loading {
                 left.set(self.renderer.load(frame, world, &view, window)?);
                 if left.get() > 0 {
@@ -75,15 +76,12 @@ impl Pictures {
         };
         let step = if is_fleeting && frame.device().is_software() { 2 } else { 1 };
         let size = size.map(|side| side.div_ceil(step));
-        let target = match self.texture.take().filter(|texture| texture.size() == size) {
-            Some(fitting) => self.texture.insert(fitting),
-            None => self.texture.insert(Image::target(
-                frame.device(),
-                "the viewport",
-                size,
-                Format::SRGB,
-                1,
-            )?),
+        let kept = &mut self.textures[usize::from(matches!(placement, Placement::Inset(_)))];
+        let target = match kept.take().filter(|texture| texture.size() == size) {
+            Some(fitting) => kept.insert(fitting),
+            None => {
+                kept.insert(Image::target(frame.device(), "the viewport", size, Format::SRGB, 1)?)
+            }
         };
         self.renderer.draw_with(
             frame,
@@ -117,7 +115,7 @@ impl Screen {
                 renderer,
                 dynamic_scale,
                 scale: 1.0,
-                texture: None,
+                textures: [None, None],
             },
             painter: UiPainter::new(gpu.device())?,
             surface,
@@ -162,7 +160,13 @@ impl Screen {
             } else {
                 Attachment::Clear(window, [0.0, 0.0, 0.0, 1.0])
             };
-            painter.paint(frame, target, pictures.texture.as_ref(), pixels_per_point, shapes)
+            painter.paint(
+                frame,
+                target,
+                pictures.textures.each_ref().map(Option::as_ref),
+                pixels_per_point,
+                shapes,
+            )
         })
     }
 }

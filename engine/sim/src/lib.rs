@@ -24,6 +24,7 @@ mod prefabs;
 mod ragdolls;
 mod simulation;
 mod slots;
+mod staging;
 mod systems;
 mod talking;
 mod tick;
@@ -34,6 +35,10 @@ pub use menus::{Submitted, WidgetEvent};
 pub use messages::Message;
 pub use simulation::{Display, Request, Simulation, Transient};
 pub use slots::Slots;
+pub use staging::{
+    Curve, Ease, FollowPath, Key, KeyedField, Opening, Path, Route, Sequence, SequencePlayer,
+    Track, TrackKind, Wire, Wiring,
+};
 pub use systems::{SavedEntity, StateHashes};
 pub use talking::Speaker;
 pub use tick::Phase;
@@ -50,5 +55,6 @@ pub fn registry() -> riposte_world::Registry {
     riposte_effects::register(&mut registry);
     registry.add::<FollowCamera>().add::<TrackCamera>();
     registry.add::<Interactable>().add::<Interactor>().add::<Speaker>();
+    staging::register(&mut registry);
     registry
 }

@@ -15,7 +15,8 @@ use riposte_world::{
 };
 
 use crate::{
-    Message, Slots, cameras::Director, menus::Menus, messages::MOST_UNREAD, talking::TalkBox,
+    Message, Slots, cameras::Director, menus::Menus, messages::MOST_UNREAD, staging::Shown,
+    talking::TalkBox,
 };
 
 /// Marks what saved games leave out: the interface that scripts build again when they start.
@@ -140,6 +141,7 @@ pub struct Simulation {
     pub has_loaded: bool,
     pub(crate) director: Director,
     pub(crate) menus: Menus,
+    pub(crate) shown: Shown,
     pub(crate) talk_box: TalkBox,
     pub(crate) reported: HashSet<String>,
 }
@@ -182,6 +184,7 @@ impl Simulation {
             has_loaded: false,
             director: Director::default(),
             menus: Menus::default(),
+            shown: Shown::default(),
             talk_box: TalkBox::default(),
             reported: HashSet::new(),
         }

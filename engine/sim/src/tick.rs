@@ -2,12 +2,12 @@
 
 use riposte_ai::Ai;
 use riposte_animation::{Animation, Question};
-use riposte_assets::{ColliderFit, Visual};
+use riposte_assets::{ColliderFit, Loading, Visual, hide_lost_nodes};
 use riposte_combat::{Blow, Fighter};
 use riposte_physics::{Character, Collider};
 use riposte_world::{Input, hecs::Or};
 
-use crate::{Prompt, Simulation, cameras, interaction, locomotion, talking};
+use crate::{Prompt, Simulation, cameras, interaction, locomotion, staging, talking};
 
 /// What a stretch of a tick is spent on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,7 @@ impl Simulation {
         if let Some(now) = input.clock() {
             self.set_clock(now);
         }
+        staging::hold_player(self);
         self.menus.update(&mut self.world, &self.input, &mut self.actions);
         let is_delayed = talking::take_answer(self);
         let mut talk_box = std::mem::take(&mut self.talk_box);
@@ -53,8 +54,9 @@ impl Simulation {
         self.talk_box = talk_box;
     }
 
-    /// Starts the actions that have been asked for. Returns what graphs then ask of scripts.
+    /// Moves what is staged, and starts the actions that have been asked for. Returns what graphs then ask of scripts.
     pub fn start_actions(&mut self) -> Vec<Question> {
+        staging::advance(self);
         cameras::aim(self);
         self.combat.before_animation(&mut self.world, &mut self.physics);
         Animation::questions(&self.world)
@@ -102,15 +104,19 @@ impl Simulation {
             Or::Right(visual) => visual.model().settings.collider != ColliderFit::None,
             _ => true,
         });
+        if hide_lost_nodes(&mut self.world) {
+            self.follow_components(Loading::Wait);
+        }
         self.ticks += 1;
         self.played_ticks += u64::from(was_played);
     }
 
-    /// Has the talk's box and the cameras follow what has happened.
+    /// Has the talk's box, subtitles and the cameras follow what has happened.
     pub fn update_view(&mut self) {
         let mut talk_box = std::mem::take(&mut self.talk_box);
         talk_box.show(self, false);
         self.talk_box = talk_box;
+        self.show_sequences();
         cameras::update(self);
     }
 

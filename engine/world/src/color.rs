@@ -16,6 +16,22 @@ impl Color {
         Self(light.to_array().map(|channel| encode(channel).clamp(0.0, 1.0)))
     }
 
+    /// Reads `#ff8800` or `#f80`, with or without the `#`.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let digits = text.trim().trim_start_matches('#').chars().map(|digit| digit.to_digit(16));
+        let bytes = match digits.collect::<Option<Vec<_>>>()?[..] {
+            [red, green, blue] => [red, green, blue].map(|digit| digit * 17),
+            [a, b, c, d, e, f] => [a * 16 + b, c * 16 + d, e * 16 + f],
+            _ => return None,
+        };
+        Some(Self::from_bytes(bytes.map(|byte| byte as u8)))
+    }
+
+    /// Each channel has three decimals, which is enough to give its byte back.
+    pub fn from_bytes(bytes: [u8; 3]) -> Self {
+        Self(bytes.map(|byte| (f32::from(byte) / 0.255).round() / 1000.0))
+    }
+
     /// Full red, green and blue.
     pub const WHITE: Self = Self([1.0; 3]);
 

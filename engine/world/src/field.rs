@@ -1,7 +1,7 @@
 use glam::Vec4;
 use serde_json::{Map, Value};
 
-use crate::{FieldValue, Result, fail, json};
+use crate::{Color, FieldValue, Result, fail, json};
 
 /// Far above any real distance or factor, and small enough that products stay finite in `f32`.
 const LARGEST_NUMBER: f64 = 1e7;
@@ -32,6 +32,8 @@ pub enum FieldKind {
     Text,
     /// One of some names.
     Choice(Vec<String>),
+    /// Two numbers. One stands for both.
+    Pair,
     /// Three numbers.
     Vector,
     /// A unit quaternion.
@@ -133,6 +135,7 @@ impl FieldKind {
                 Self::Number(min..=schema["maximum"].as_f64().unwrap_or(LARGEST_NUMBER))
             }
             ("string", _) => Self::Text,
+            ("array", Some(2)) => Self::Pair,
             ("array", Some(3)) => Self::Vector,
             ("array", Some(4)) => Self::Rotation,
             ("color", _) => Self::Color,
@@ -184,6 +187,10 @@ impl FieldKind {
                     None => fail!("must be one of {}, not {value}", names.join(", ")),
                 }
             }
+            Self::Pair if value.is_number() => self.accept(&vec![value.clone(); 2].into()),
+            Self::Pair if numbers::<2>(value, -limit, limit).is_none() => {
+                fail!("must be one or two numbers within ±{limit}, not {value}")
+            }
             Self::Vector if numbers::<3>(value, -limit, limit).is_none() => {
                 fail!("must be three numbers within ±{limit}, not {value}")
             }
@@ -213,8 +220,11 @@ impl FieldKind {
             {
                 fail!("must be a list of texts, not {value}")
             }
+            Self::Color if let Some(color) = value.as_str().and_then(Color::from_hex) => {
+                Ok(json::to_value(&color))
+            }
             Self::Color if numbers::<3>(value, 0.0, 1.0).is_none() => {
-                fail!("must be three numbers from 0 to 1, not {value}")
+                fail!("must be three numbers from 0 to 1, or like \"#ff8800\", not {value}")
             }
             Self::Rotation => match numbers(value, -limit, limit).map(Vec4::from) {
                 Some(turn) if is_unit(turn) => Ok(value.clone()),

@@ -104,6 +104,17 @@ impl Input {
         self.actions.clear();
     }
 
+    /// Leaves of what the player does only some keys, as while a cutscene plays.
+    pub fn keep_only(&mut self, keys: &[Key]) {
+        let kept = Keys::from(keys.to_vec());
+        for bits in [&mut self.held, &mut self.pressed, &mut self.released] {
+            bits.0 &= kept.0;
+        }
+        self.tilts.clear();
+        self.actions.clear();
+        (self.mouse_motion, self.scroll) = (Vec2::ZERO, 0.0);
+    }
+
     /// Adds mouse motion, in pixels to the right and down.
     pub fn move_mouse(&mut self, pixels: Vec2) {
         self.mouse_motion += pixels;

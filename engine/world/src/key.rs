@@ -70,7 +70,8 @@ impl Key {
         name[..1].to_uppercase() + &name[1..].replace('_', " ")
     }
 
-    pub(crate) fn all() -> impl Iterator<Item = Self> {
+    /// Every key and button.
+    pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::NAMES.len() as u8).map(Self)
     }
 

@@ -79,6 +79,21 @@ impl ComponentType {
         }
     }
 
+    /// Describes a struct that is in no registry, such as the content of a file.
+    pub fn describing<T: Component>() -> Self {
+        Self::of::<T, ByFields>()
+    }
+
+    /// Makes the struct of some fields in their file form, with the rest at their defaults.
+    pub fn build<T: Component>(&self, given: &Map<String, Value>) -> Result<T> {
+        let mut whole = self.defaults.clone();
+        for (name, value) in given {
+            let accepted = self.field(name)?.kind.accept(value);
+            whole.insert(name.clone(), accepted.map_err(|error| error.within(name))?);
+        }
+        crate::json::from_value(whole.into())
+    }
+
     /// The name in files and in Lua.
     pub fn name(&self) -> &'static str {
         self.name

@@ -36,6 +36,10 @@ impl Default for Camera {
 impl Camera {
     /// The entity that the game is seen through.
     pub fn active(world: &World) -> Option<Entity> {
+        let cut = world.resources.get::<CameraCut>().and_then(|cut| cut.0);
+        if let Some(camera) = cut.filter(|it| world.ecs.satisfies::<&Self>(*it)) {
+            return Some(camera);
+        }
         let priority =
             |entity| world.ecs.get::<&Self>(entity).map_or(0.0, |camera| camera.priority);
         let newest_first = world.in_order::<&Self>().into_iter().rev();
@@ -73,6 +77,10 @@ impl Camera {
 /// camera that has this.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraBlend(pub [(Transform, f32); 2]);
+
+/// A resource: the camera that a sequence has cut to, whatever its priority.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CameraCut(pub Option<Entity>);
 
 /// A resource: the entities that the picture sees through, each with an opacity below 1. They still cast shadows.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use riposte_assets::{Assets, Loading, ModelFile, Project, attach_visuals};
+use riposte_assets::{Assets, Loading, ModelFile, Project, Shape, attach_visuals};
 use riposte_kinds::FileKind;
 use riposte_render::{ShaderBundle, Shaders};
 use riposte_world::{Error, Result, Scene, SceneEntity, World};
@@ -18,6 +18,11 @@ pub(super) fn bundle(project: &Project, used: &BTreeSet<String>) -> Result<Vec<u
             assets.required(path).unwrap_or_default()
         } else if kind == FileKind::Model {
             Scene::of(vec![SceneEntity::new("model", "Model").with(ModelFile::new(path))]).into()
+        } else if kind == FileKind::Material {
+            // A script may put it on anything.
+            let mut shape = Shape::default();
+            shape.material = path.as_str().into();
+            Scene::of(vec![SceneEntity::new("shape", "Shape").with(shape)]).into()
         } else {
             continue;
         };

@@ -11,6 +11,7 @@ use super::{
     layer::{LayerPlayer, Tick},
     machine::Machine,
     motion::Motion,
+    overlays::Overlay,
     root_motion::RootJoint,
 };
 use crate::{
@@ -36,6 +37,7 @@ pub struct Playback {
     pub(super) posed: Vec<PosedJoint>,
     pub(crate) flinches: Vec<Flinch>,
     pub(crate) limp: Option<Box<Limp>>,
+    pub(super) overlays: Vec<Overlay>,
     /// What played before the graph or its clips were swapped, while that fades out.
     pub(super) handover: Option<Box<Handover>>,
     /// Without a graph, the library, the name and the override of the clip that was last started.
@@ -77,6 +79,7 @@ impl Playback {
             posed: Vec::new(),
             flinches: Vec::new(),
             limp: None,
+            overlays: Vec::new(),
             handover: None,
             started: None,
             speed: settings.speed,

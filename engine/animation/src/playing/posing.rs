@@ -90,6 +90,15 @@ impl Playback {
         found
     }
 
+    /// The same in the model's own space, where IK has no goals.
+    pub(crate) fn with_pose_without_ik<R>(&self, amount: f32, look: impl FnOnce(&Pose) -> R) -> R {
+        let mut buffers = BUFFERS.take().unwrap_or_default();
+        self.animated_pose(amount, &Affine3A::IDENTITY, &mut buffers.0, &mut buffers.1);
+        let found = look(&buffers.1);
+        BUFFERS.set(Some(buffers));
+        found
+    }
+
     /// The pose as the clips have it, before IK.
     pub(crate) fn animated_pose(
         &self,
@@ -99,6 +108,9 @@ impl Playback {
         into: &mut Pose,
     ) {
         self.blend_layers(amount, scratch);
+        for overlay in &self.overlays {
+            overlay.apply(self.root.as_deref(), amount, &mut scratch.member, &mut scratch.result);
+        }
         for joint in &self.posed {
             joint.apply(&self.rig, amount, &mut scratch.result);
         }

@@ -1,7 +1,11 @@
+use std::sync::Arc;
+
 use glam::Affine3A;
 use rayon::prelude::*;
-use riposte_assets::{Pose, Visual};
-use riposte_world::{Anchor, Component, Displayed, Entity, Error, Result, Transform, World};
+use riposte_assets::{ModelNode, Pose, Visual};
+use riposte_world::{
+    Anchor, Component, Displayed, Entity, Error, Parent, Result, Transform, World, hecs::Or,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +36,7 @@ pub(super) fn unscaling(at_rest: &Affine3A) -> Affine3A {
 fn at_rest(world: &World, parent: Entity, joint: &str) -> Result<Affine3A> {
     // A parent whose model is missing or still loading is reported as that.
     let Ok(visual) = world.ecs.get::<&Visual>(parent) else { return Ok(Affine3A::IDENTITY) };
-    let joint = visual.model().rest_pose.nodes[visual.model().node_named(joint)?];
+    let joint = visual.rest_pose().nodes[visual.model().node_named(joint)?];
     Ok(joint * unscaling(&joint))
 }
 
@@ -121,12 +125,46 @@ pub(crate) fn missing_sockets(world: &World) -> Vec<Error> {
     world.in_order::<&Socket>().into_iter().filter_map(missing).collect()
 }
 
+/// Has the entities of an animated model's nodes go along with its clips.
+fn follow_animated_nodes(world: &mut World, moment: Moment) {
+    let amount = if let Moment::Picture(amount) = moment { amount } else { 1.0 };
+    let mut places = Vec::new();
+    for (entity, visual, parent) in
+        &mut world.ecs.query::<(Entity, &Visual, &Parent)>().with::<&ModelNode>()
+    {
+        let playback = ModelNode::owner(world, entity)
+            .and_then(|owner| world.ecs.get::<&Playback>(owner).ok());
+        let (Some(playback), Some(node)) = (playback, visual.origin()) else { continue };
+        let above = world.ecs.get::<&Visual>(parent.entity()).ok().and_then(|it| it.origin());
+        if Arc::ptr_eq(playback.rig.model(), visual.model()) {
+            places.push((
+                entity,
+                playback.with_pose_without_ik(amount, |pose| {
+                    above
+                        .map_or(Affine3A::IDENTITY, |above| ModelNode::frame(pose, above))
+                        .inverse()
+                        * ModelNode::frame(pose, node)
+                }),
+            ));
+        }
+    }
+    for (entity, place) in places.into_iter().filter(|it| it.1.is_finite()) {
+        match (world.ecs.query_one_mut::<&mut Anchor>(entity), moment) {
+            (Ok(anchor), Moment::Tick) => anchor.simulated = place,
+            (Ok(anchor), Moment::Picture(_)) => anchor.displayed = place,
+            (Err(_), _) => {}
+        }
+    }
+}
+
 /// Moves each socket's [`Anchor`] to its joint.
 pub(crate) fn update_anchors(world: &mut World, moment: Moment) -> Vec<Error> {
-    let loose = world.ecs.query_mut::<Entity>().with::<&Anchor>().without::<&Socket>();
+    let loose =
+        world.ecs.query_mut::<Entity>().with::<&Anchor>().without::<Or<&Socket, &ModelNode>>();
     for entity in loose.into_iter().collect::<Vec<_>>() {
         world.ecs.remove_one::<Anchor>(entity).ok();
     }
+    follow_animated_nodes(world, moment);
     let in_order = world.in_order::<&Socket>().into_iter();
     let mut sockets = Vec::from_iter(in_order.map(|it| (world.parent(it), it)));
     sockets.sort_by_key(|it| it.0);

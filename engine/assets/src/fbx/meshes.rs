@@ -113,7 +113,8 @@ fn add_vertices(
     primitive: &mut Primitive,
 ) -> Result<Vec<usize>> {
     let uv_sets = [0, 1].map(|slot| {
-        let is_used = material.all_maps().flatten().any(|map| map.uv_set == slot);
+        // A material's own file may come to need the first.
+        let is_used = slot == 0 || material.all_maps().flatten().any(|map| map.uv_set == slot);
         mesh.uv_sets
             .get(slot)
             .or(mesh.uv_sets.first())

@@ -124,6 +124,7 @@ fn read_material(
             thickness_map: map(reference!(volume.thickness_texture))?,
         },
         shader: None,
+        styling: None,
     };
     check_finite(&material.base_color.to_array())?;
     check_finite(&material.emissive.extend(material.normal_scale).to_array())?;

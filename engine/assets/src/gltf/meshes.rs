@@ -157,6 +157,8 @@ fn read_primitive(
     }
     let uvs = |slot: usize| match uv_sets[material].get(slot) {
         Some(set) => vertices.read::<Vec2, 2>(&format!("TEXCOORD_{set}")),
+        // A material's own file may come to need them. Damage to those must not refuse the model.
+        None if slot == 0 => Ok(vertices.read::<Vec2, 2>("TEXCOORD_0").unwrap_or_default()),
         None => Ok(Vec::new()),
     };
     let targets = raw.targets.as_deref().unwrap_or_default();

@@ -1,6 +1,9 @@
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
-use glam::{Affine2, Vec3, Vec4};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use crate::{compressing::Original, decoding::images};
 
@@ -46,6 +49,41 @@ pub struct Material {
     pub transmission: Transmission,
     /// The project's own shader, with the component that asks for it.
     pub shader: Option<(Arc<crate::ShaderCode>, crate::Shader)>,
+    /// Set if it comes from a material's own file, and not from a model's.
+    pub styling: Option<Arc<Styling>>,
+}
+
+/// What only a material's own file has.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Styling {
+    /// What its textures refer to, in place of the model's images.
+    pub images: Vec<Arc<Image>>,
+    /// For the project's shader, by name.
+    pub textures: BTreeMap<String, Texture>,
+    /// The same. A number is in x.
+    pub parameters: BTreeMap<String, Vec3>,
+    /// How all of its pictures are read.
+    pub sampler: Sampler,
+    /// Whether pictures lie along the world's axes.
+    pub is_world_mapped: bool,
+    /// A factor on texture coordinates.
+    pub tiling: Vec2,
+    /// What is then added to them.
+    pub offset: Vec2,
+    /// Into how many bands a light falls, or 0.
+    pub toon_steps: f32,
+    /// In metres.
+    pub outline_width: f32,
+    /// Linear.
+    pub outline_color: Vec3,
+}
+
+/// Each is loaded once, and its pictures are too large to compare.
+impl PartialEq for Styling {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 /// A clear layer over a material.
@@ -131,6 +169,7 @@ impl Default for Material {
             clearcoat: Clearcoat::default(),
             transmission: Transmission::default(),
             shader: None,
+            styling: None,
         }
     }
 }
@@ -150,7 +189,7 @@ pub enum AlphaMode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Texture {
-    /// The index in [`Model::images`](crate::Model::images).
+    /// The index in [`Model::images`](crate::Model::images), or in [`Styling::images`].
     pub image: usize,
     /// Filtering and wrapping.
     pub sampler: Sampler,

@@ -17,7 +17,7 @@ use crate::{
 };
 pub use clip::{Clip, Interpolation, Property, Track};
 pub use material::{
-    AlphaMode, Clearcoat, Filter, Image, Material, Sampler, Texture, Transmission, Wrap,
+    AlphaMode, Clearcoat, Filter, Image, Material, Sampler, Styling, Texture, Transmission, Wrap,
 };
 pub use pose::Pose;
 pub use primitive::{DetailLevel, Influences, MorphTarget, Primitive, Topology};

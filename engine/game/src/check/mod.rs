@@ -8,10 +8,10 @@ use std::{
 };
 
 use riposte_ai::Brain;
-use riposte_assets::{Assets, Project, split_model_path};
+use riposte_assets::{Assets, MaterialFile, Project, split_model_path};
 use riposte_effects::Effect;
 use riposte_script::{Script, Scripts, mentions, module_paths, module_properties};
-use riposte_sim::{Simulation, Slots};
+use riposte_sim::{Sequence, Simulation, Slots, TrackKind};
 use riposte_world::{Component, Entity, Error, FieldKind, Registry, Result, Scene, Widget, fail};
 use serde_json::Value;
 
@@ -127,6 +127,44 @@ impl<'a> Checker<'a> {
         self.problems.extend(Effect::of(self.assets, file).and_then(images_exist).err());
     }
 
+    /// Checks a sequence, the fields that it keys, and that its sounds exist.
+    pub fn sequence(&mut self, file: &str) {
+        let check = |sequence: Arc<Sequence>| {
+            for (index, track) in sequence.tracks.iter().enumerate() {
+                let blame = |error| Error::new(format!("tracks[{index}]: {error}")).in_file(file);
+                match track.kind {
+                    TrackKind::Field => track.field_in(&self.setup.registry).map(drop),
+                    TrackKind::Sound => track
+                        .keys
+                        .iter()
+                        .filter(|key| !key.text().is_empty())
+                        .try_for_each(|key| self.find(key.text())),
+                    _ => Ok(()),
+                }
+                .map_err(blame)?;
+            }
+            Ok(())
+        };
+        self.problems.extend(self.assets.required(file).and_then(check).err());
+    }
+
+    /// Checks a material, and the files that it names.
+    pub fn material(&mut self, file: &str) {
+        let exist = |material: Arc<MaterialFile>| {
+            material
+                .files()
+                .iter()
+                .try_for_each(|it| self.find(it).map_err(|error| Error::new(error).in_file(file)))
+        };
+        self.problems.extend(
+            self.assets
+                .material(file)
+                .and_then(|_| self.assets.required(file))
+                .and_then(exist)
+                .err(),
+        );
+    }
+
     /// Checks the syntax of a script, and that the files that it names exist.
     pub fn script(&mut self, file: &str) {
         let read = self
@@ -174,6 +212,9 @@ impl<'a> Checker<'a> {
                     }
                 }
                 self.problems.extend(check_action(sim, entity).err().map(blame));
+                // A missing file has been reported above.
+                let staging = sim.check_staging(entity).err().filter(|it| it.file().is_none());
+                self.problems.extend(staging.map(blame));
                 self.problems.extend(fighters::check(sim, entity).err().map(blame));
             }
         });

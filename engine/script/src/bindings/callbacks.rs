@@ -37,6 +37,7 @@ pub(super) fn describe(api: &mut Api) {
             ("on_window_opened?: fun(self: Script, event: MarkerEvent)", "A clip has entered a marked window."),
             ("on_window_closed?: fun(self: Script, event: MarkerEvent)", "A clip has left a marked window, or was cut off in it."),
             ("on_clip_finished?: fun(self: Script, event: ClipEvent)", "A clip that does not loop has reached its end, or its start if it plays backwards."),
+            ("on_sequence_finished?: fun(self: Script, event: Event)", "Its sequence has come to its end, or has been skipped."),
             ("on_striking?: fun(self: Script, blow: Blow): boolean?", "A blow of its own is about to land. It may change `blow.damage`, or return false to cancel it. It cannot wait."),
             ("on_struck?: fun(self: Script, blow: Blow): boolean?", "The same for a blow that is about to land on it, after the attacker's `on_striking`."),
         ].iter().chain(riposte_combat::Happening::CALLBACKS).chain(riposte_dialogue::DialogueEvent::CALLBACKS).copied().collect::<Vec<_>>(),

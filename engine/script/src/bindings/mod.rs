@@ -17,6 +17,7 @@ mod ledger;
 mod maths;
 mod physics;
 mod saves;
+mod sequences;
 mod settings;
 mod tasks;
 mod testing;
@@ -52,6 +53,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     ai::bind(&mut api)?;
     dialogue::bind(&mut api)?;
     effects::bind(&mut api)?;
+    sequences::bind(&mut api)?;
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;
     game::bind(&mut api)?;

@@ -58,7 +58,7 @@ fn crosses_mesh(world: &World, entity: Entity, line: Line) -> bool {
     let model = visual.model();
     visual.parts().any(|part| {
         let posed = pose.and_then(|pose| pose.nodes.get(part.node).copied());
-        let node = posed.unwrap_or_else(|| place.0 * model.rest_pose.nodes[part.node]);
+        let node = posed.unwrap_or_else(|| place.0 * visual.rest_pose().nodes[part.node]);
         part.copies.iter().any(|copy| {
             let back = (node * *copy).inverse();
             let line = line.map(|end| back.transform_point3(end));
@@ -98,7 +98,7 @@ impl Fader {
             let is_scenery = world.lineage(entity).all(|it| !world.ecs.satisfies::<&Character>(it));
             let bounds = drawn.get(entity).filter(|_| is_scenery).map(|(visual, place)| {
                 let (model, mut all) = (visual.model(), Bounds::EMPTY);
-                pose.set_placed(&model.rest_pose, &place.0);
+                pose.set_placed(visual.rest_pose(), &place.0);
                 for part in visual.parts().filter(|part| part.skin.is_none()) {
                     for (copy, index) in part
                         .copies
