@@ -72,6 +72,10 @@ pub(crate) const NEW: &[Action] = &[
         it.ask_name(Purpose::New(FileKind::Tree))
     }),
     action(icons::SPARKLE, "New effect…", |it| it.ask_name(Purpose::New(FileKind::Effect))),
+    action(icons::SWATCHES, "New material…", |it| it.ask_name(Purpose::New(FileKind::Material))),
+    action(icons::FILM_SLATE, "New sequence…", |it| {
+        it.ask_name(Purpose::New(FileKind::Sequence))
+    }),
     action(icons::PAINT_BRUSH, "New shader…", |it| it.ask_name(Purpose::New(FileKind::Shader))),
     action(icons::CHATS, "New character…", |it| it.ask_name(Purpose::New(FileKind::Card))),
 ];
@@ -86,7 +90,7 @@ const SAVING: &[Action] = &[
     action(icons::X, "Close tab", close_tab).keys(&[(CTRL, Key::W)]).when(|it| it.is_editing()),
 ];
 const LEAVING: &[Action] = &[
-    action(icons::GEAR, "Project settings", |it| it.open(riposte_assets::Project::FILE)),
+    action(icons::GEAR, "Project settings", |it| it.reveal = Some(Pane::PROJECT)),
     action(icons::SLIDERS, "Preferences…", |it| it.ask("preferences", dialogs::preferences)),
     action(icons::HOUSE, "Close project", |it| it.leave(Leaving::Editor(Exit::StartScreen))),
     action(icons::SIGN_OUT, "Quit", |it| it.leave(Leaving::Editor(Exit::Quit)))
@@ -110,6 +114,9 @@ pub(crate) const CLIPBOARD: &[Action] = &[
     action(icons::COPY_SIMPLE, "Duplicate", |it| it.duplicate())
         .keys(&[(CTRL, Key::D)])
         .on_selection(),
+    action(icons::REPEAT, "Duplicate again", |it| it.attempt(|it| it.duplicate_again()))
+        .keys(&[(Modifiers::SHIFT, Key::D)])
+        .on_selection(),
     action(icons::PENCIL_SIMPLE, "Rename", |it| send(it, Pane::HIERARCHY, Errand::Rename))
         .keys(&[(PLAIN, Key::F2)])
         .on_selection(),
@@ -125,6 +132,9 @@ pub(crate) const ARRANGING: &[Action] = &[
         .keys(&[(PLAIN, Key::End)])
         .on_selection(),
     action(icons::EYE, "Move to the view", Workspace::move_to_view).on_selection(),
+    action(icons::ALIGN_LEFT, "Align…", Workspace::ask_to_align).on_selection(),
+    action(icons::DOTS_NINE, "Array…", Workspace::ask_for_array).on_selection(),
+    action(icons::SWAP, "Replace with…", Workspace::ask_to_replace).on_selection(),
     action(icons::PACKAGE, "Make prefab…", |it| it.ask_name(Purpose::Prefab)).on_selection(),
 ];
 const SELECTING: &[Action] = &[
@@ -238,8 +248,9 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace, game_has
     }
     let is_typing = widgets::is_escaping_a_field(context) || context.text_edit_focused();
     // With a button down, letters fly the camera.
-    let is_free =
-        !is_typing && !context.any_popup_open() && !context.input(|input| input.pointer.any_down());
+    let is_free = !is_typing
+        && !widgets::has_popup(context)
+        && !context.input(|input| input.pointer.any_down());
     for event in context.input(|input| input.events.clone()) {
         // The window system's clipboard keys come as events of their own, besides their presses.
         let (held, pressed) = match &event {

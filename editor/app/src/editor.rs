@@ -145,6 +145,7 @@ impl App for Editor {
 
         let shown = workspace.revision();
         workspace.preview.posed = workspace.next_pose.take();
+        workspace.preview.scrub = workspace.next_scrub.take();
         workspace.catch_up();
         workspace.rehearse(&context);
         if workspace.revision() != shown {

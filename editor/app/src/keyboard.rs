@@ -3,7 +3,7 @@
 use egui::{Context, Event, FocusDirection, Key, Options};
 use riposte_documents::documents::UndoTarget;
 
-use crate::workspace::Workspace;
+use crate::{widgets, workspace::Workspace};
 
 pub(super) fn is_the_games(context: &Context, workspace: &Workspace) -> bool {
     let Some(session) = &workspace.play else { return false };
@@ -15,7 +15,7 @@ pub(super) fn is_the_games(context: &Context, workspace: &Workspace) -> bool {
     }
     // Files are edited and saved in these while the game runs.
     let is_on_a_file = workspace.focus_edits().is_some_and(|it| it != UndoTarget::Scene);
-    session.playing.holds_cursor() || !(is_on_a_file || context.any_popup_open())
+    session.playing.holds_cursor() || !(is_on_a_file || widgets::has_popup(context))
 }
 
 /// Turns egui's own keys for zooming and quitting on or off.

@@ -28,6 +28,14 @@ pub(crate) fn presets(ui: &mut Ui, workspace: &mut Workspace, place: Option<Vec3
     }
 }
 
+pub(crate) fn child_presets(ui: &mut Ui, workspace: &mut Workspace) {
+    for preset in presets::all() {
+        if widgets::button(ui, theme::preset_icon(preset.name), preset.name).clicked() {
+            workspace.add_child(&preset);
+        }
+    }
+}
+
 fn play_controls(ui: &mut Ui, workspace: &mut Workspace) {
     let (action, color) = if workspace.is_editing() {
         (actions::PLAY, theme::PLAYING)

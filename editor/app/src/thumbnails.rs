@@ -1,4 +1,4 @@
-//! Small pictures of models, prefabs and images, drawn on another thread with a device of its own.
+//! Small pictures of models, prefabs, materials and images, drawn on another thread with a device of its own.
 
 use std::{
     collections::HashMap,
@@ -9,8 +9,8 @@ use std::{
 use egui::{ColorImage, Context, TextureHandle, TextureId};
 use glam::{Quat, Vec3};
 use riposte_animation::Animation;
-use riposte_assets::{Assets, Loading, ModelFile, Project, Stamp};
-use riposte_documents::scene::picking;
+use riposte_assets::{Assets, Loading, ModelFile, Shape, ShapeKind, Stamp};
+use riposte_documents::{OpenProject, scene::picking};
 use riposte_gpu::{Gpu, Options};
 use riposte_kinds::FileKind;
 use riposte_render::{Renderer, View};
@@ -19,32 +19,51 @@ use riposte_tools::render::add_studio;
 use riposte_world::{Camera, Registry, Scene, SceneEntity, Transform, files};
 
 const SIDE: u32 = 144;
+/// Its pane shows it large.
+const MATERIAL_SIDE: u32 = 256;
+
+struct Known {
+    stamp: Stamp,
+    /// For a material, that of the assets when it was asked for.
+    generation: u64,
+    is_awaited: bool,
+    texture: Option<TextureHandle>,
+}
 
 struct Worker {
-    requests: mpsc::Sender<String>,
+    requests: mpsc::Sender<(String, Assets)>,
     results: mpsc::Receiver<(String, Option<ColorImage>)>,
     thread: JoinHandle<()>,
 }
 
 #[derive(Default)]
 pub(crate) struct Thumbnails {
-    known: HashMap<String, (Stamp, Option<TextureHandle>)>,
+    known: HashMap<String, Known>,
     worker: Option<Worker>,
 }
 
 type Studio = Option<(Renderer, Gpu)>;
 
 fn photograph(
-    project: &Project,
+    assets: Assets,
     registry: &Arc<Registry>,
     path: &str,
     studio: &mut Studio,
 ) -> anyhow::Result<ColorImage> {
+    let side = if FileKind::of(path) == FileKind::Material { MATERIAL_SIDE } else { SIDE };
     let subject = match FileKind::of(path) {
+        FileKind::Material => {
+            let mut ball = Shape::default();
+            (ball.kind, ball.material) = (ShapeKind::Sphere, path.into());
+            assets.material(path)?;
+            SceneEntity::new("subject", "")
+                .with(ball)
+                .with(Transform { scale: Vec3::splat(2.0), ..Transform::default() })
+        }
         FileKind::Model => SceneEntity::new("subject", "").with(ModelFile::new(path)),
         FileKind::Prefab => SceneEntity::placing("subject", path),
         _ => {
-            let bytes = files::read(&project.find(path)?)?;
+            let bytes = files::read(&assets.project().find(path)?)?;
             let image =
                 image::load_from_memory_with_format(&bytes, riposte_assets::image_format(&bytes))?
                     .thumbnail(SIDE, SIDE)
@@ -55,8 +74,7 @@ fn photograph(
             ));
         }
     };
-    // A cache of its own, so that no model stays in memory for the sake of its picture.
-    let mut sim = Simulation::new(Assets::new(project.clone()), registry.clone(), path);
+    let mut sim = Simulation::new(assets, registry.clone(), path);
     drop(sim.expand(&Scene::of(vec![subject])).0.spawn(&mut sim.world, registry));
     sim.follow_components(Loading::Wait);
     Animation::present(&mut sim.world, 1.0);
@@ -65,7 +83,7 @@ fn photograph(
 
     let (rotation, distance) = (
         Quat::from_rotation_y(0.55) * Quat::from_rotation_x(-0.35),
-        bounds.size().length() * 1.75 + 1e-3,
+        bounds.size().length() * if side == SIDE { 1.75 } else { 1.3 } + 1e-3,
     );
     let mut camera = Camera::default();
     (camera.field_of_view, camera.near) = (30.0, distance / 10.0);
@@ -83,19 +101,20 @@ fn photograph(
         }
     };
     Ok(ColorImage::from_rgba_unmultiplied(
-        [SIDE as usize; 2],
-        &renderer.capture(gpu, &sim.world, &view, [SIDE; 2])?,
+        [side as usize; 2],
+        &renderer.capture(gpu, &sim.world, &view, [side; 2])?,
     ))
 }
 
 impl Worker {
-    fn start(context: Context, project: Project, registry: Arc<Registry>) -> Self {
-        let ((requests, asked), (done, results)) = (mpsc::channel::<String>(), mpsc::channel());
+    fn start(context: Context, registry: Arc<Registry>) -> Self {
+        let ((requests, asked), (done, results)) =
+            (mpsc::channel::<(String, Assets)>(), mpsc::channel());
         let thread = thread::spawn(move || {
             let mut studio = None;
-            for path in asked {
+            for (path, assets) in asked {
                 // A broken file keeps its icon, and is reported where it is used.
-                let picture = photograph(&project, &registry, &path, &mut studio).ok();
+                let picture = photograph(assets, &registry, &path, &mut studio).ok();
                 if done.send((path, picture)).is_err() {
                     break;
                 }
@@ -111,25 +130,39 @@ impl Thumbnails {
     pub(crate) fn get(
         &mut self,
         context: &Context,
-        project: &Project,
-        registry: &Arc<Registry>,
+        OpenProject { assets, registry, .. }: &OpenProject,
         path: &str,
     ) -> Option<(TextureId, egui::Vec2)> {
-        if !matches!(FileKind::of(path), FileKind::Model | FileKind::Prefab | FileKind::Image) {
-            return None;
-        }
-        let worker = self.worker.get_or_insert_with(|| {
-            Worker::start(context.clone(), project.clone(), registry.clone())
-        });
+        let (assets, generation) = match FileKind::of(path) {
+            // These have its unsaved changes, and its pictures are loaded anyway.
+            FileKind::Material => (assets.clone(), assets.generation()),
+            // A cache of its own, so that no model stays in memory for the sake of its picture.
+            FileKind::Model | FileKind::Prefab | FileKind::Image => {
+                (Assets::new(assets.project().clone()), 0)
+            }
+            _ => return None,
+        };
+        let worker =
+            self.worker.get_or_insert_with(|| Worker::start(context.clone(), registry.clone()));
         for (path, picture) in worker.results.try_iter() {
-            let texture = picture.map(|it| context.load_texture(&path, it, Default::default()));
-            self.known.entry(path).and_modify(|known| known.1 = texture);
+            if let Some(known) = self.known.get_mut(&path) {
+                (known.texture, known.is_awaited) =
+                    (picture.map(|it| context.load_texture(&path, it, Default::default())), false);
+            }
         }
-        let (_, texture) = self.known.entry(path.into()).or_insert_with(|| {
-            worker.requests.send(path.into()).ok();
-            (Stamp::of(project.root().join(path)), None)
-        });
-        texture.as_ref().map(|it| (it.id(), it.size_vec2()))
+        if self
+            .known
+            .get(path)
+            .is_none_or(|known| known.generation != generation && !known.is_awaited)
+        {
+            let (stamp, texture) = (
+                Stamp::of(assets.project().root().join(path)),
+                self.known.remove(path).and_then(|it| it.texture),
+            );
+            self.known.insert(path.into(), Known { stamp, generation, is_awaited: true, texture });
+            worker.requests.send((path.into(), assets)).ok();
+        }
+        self.known[path].texture.as_ref().map(|it| (it.id(), it.size_vec2()))
     }
 
     /// Waits for those that have been asked for, since each asks for a frame when it is ready.
@@ -143,7 +176,7 @@ impl Thumbnails {
 
     /// Returns whether there was any.
     pub(crate) fn forget_stale(&mut self) -> bool {
-        self.known.extract_if(|_, (stamp, _)| stamp.is_stale()).count() > 0
+        self.known.extract_if(|_, known| known.stamp.is_stale()).count() > 0
     }
 }
 

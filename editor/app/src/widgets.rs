@@ -3,11 +3,14 @@
 mod number;
 
 use egui::{
-    Atom, Button, ComboBox, Context, Id, Key, Modifiers, PopupCloseBehavior, Response, RichText,
-    ScrollArea, TextEdit, Ui, WidgetInfo, WidgetType,
+    Align2, Atom, Button, Color32, ComboBox, Context, FontId, Id, Key, Modifiers, Painter, Popup,
+    PopupCloseBehavior, Pos2, Rect, Response, RichText, ScrollArea, TextEdit, TextureId, Ui,
+    WidgetInfo, WidgetType,
     text::{CCursor, CCursorRange},
 };
 use riposte_documents::Gesture;
+use riposte_world::{Color, json};
+use serde_json::Value;
 
 use crate::theme;
 
@@ -262,17 +265,53 @@ pub(crate) fn dropped<T: Send + Sync + 'static>(response: &Response) -> Option<s
     response.dnd_hover_payload::<T>().and_then(|_| response.dnd_release_payload())
 }
 
-/// A button that opens a picker. Returns the new colour in its file form, if it has changed.
-pub(crate) fn color(
-    ui: &mut Ui,
-    value: &serde_json::Value,
-    label: &str,
-) -> Option<serde_json::Value> {
-    let channel = |index: usize| (value[index].as_f64().unwrap_or_default() * 255.0).round() as u8;
-    let before = [0, 1, 2].map(channel);
+/// A button that opens a picker, and the colour in hex. Returns the new one in its file form, if it has changed.
+pub(crate) fn color(ui: &mut Ui, value: &Value, label: &str, width: f32) -> Option<Value> {
+    const HEX_WIDTH: f32 = 62.0;
+    let Color(channels) = value
+        .as_str()
+        .and_then(Color::from_hex)
+        .or(json::from_value(value.clone()).ok())
+        .unwrap_or(Color::WHITE);
+    let before = channels.map(|channel| (channel * 255.0).round() as u8);
     let mut bytes = before;
+    ui.spacing_mut().interact_size.x = (width - HEX_WIDTH - 14.0).max(20.0);
     label_of(ui.color_edit_button_srgb(&mut bytes), label);
+    let hex = format!("#{:02x}{:02x}{:02x}", before[0], before[1], before[2]);
+    let typed = committed_line(ui, &hex, &format!("{label} in hex"), HEX_WIDTH)
+        .and_then(|text| Color::from_hex(&text));
     // An open picker reports its own rounding as a change.
-    (bytes != before)
-        .then(|| bytes.iter().map(|&it| (f64::from(it) / 0.255).round() / 1000.0).collect())
+    typed
+        .or((bytes != before).then(|| Color::from_bytes(bytes)))
+        .map(|color| json::to_value(&color))
+}
+
+/// Whether a menu, a list or a picker is open. `any_popup_open` knows only of those drawn so far in this frame.
+pub(crate) fn has_popup(context: &Context) -> bool {
+    context.any_popup_open() || Popup::is_any_open(context)
+}
+
+/// Text on a dark ground, which can be read over any picture. Returns the room that it takes.
+pub(crate) fn caption(
+    painter: &Painter,
+    place: Pos2,
+    anchor: Align2,
+    text: String,
+    color: Color32,
+) -> Rect {
+    let text = painter.layout_no_wrap(text, FontId::proportional(11.5), color);
+    let area = anchor.anchor_size(place, text.size());
+    painter.rect_filled(area.expand(3.0), 3.0, Color32::from_black_alpha(170));
+    painter.galley(area.min, text, color);
+    area
+}
+
+/// The whole of a texture.
+pub(crate) fn paint_texture(painter: &Painter, texture: TextureId, area: Rect) {
+    painter.image(
+        texture,
+        area,
+        Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
+        Color32::WHITE,
+    );
 }

@@ -1,12 +1,13 @@
 use std::{rc::Rc, sync::Arc};
 
-use riposte_assets::{Assets, Project, Stamp};
+use riposte_assets::{Assets, DataFile, MaterialFile, Project, Stamp};
+use riposte_kinds::FileKind;
 use riposte_sim::{Message, Simulation};
-use riposte_world::Registry;
+use riposte_world::{EntityId, Registry};
 
 use crate::{
     declared::Declared,
-    documents::{Documents, Recovery, SceneContent, UndoTarget},
+    documents::{Documents, Open, Recovery, SceneContent, UndoTarget},
     files::{imports::Imports, moves::FileHistory},
     history::Link,
     log::Log,
@@ -36,6 +37,10 @@ pub struct OpenProject {
     /// A scene stands still while it is played. What a play could not survive turns this off.
     pub is_played: bool,
     pub is_baking: bool,
+    /// The latest duplicate's original, and its copy.
+    pub(crate) repeat: Option<(EntityId, EntityId)>,
+    /// The unsaved materials that the preview has been given, each with its state.
+    material_drafts: Vec<(String, u64)>,
     settings_stamp: Stamp,
 }
 
@@ -64,6 +69,8 @@ impl OpenProject {
             declared: Declared::default(),
             is_played: false,
             is_baking: false,
+            repeat: None,
+            material_drafts: Vec::new(),
         };
         open.list_files();
         open.reopen_tabs();
@@ -78,8 +85,25 @@ impl OpenProject {
         self.documents.scenes.current().map(|it| it.content())
     }
 
+    /// One that cannot be read shows as its file has it.
+    fn draft_materials(&mut self) {
+        let unsaved =
+            self.documents.data[FileKind::Material].open.iter().filter(|it| !it.is_saved());
+        let states = Vec::from_iter(unsaved.clone().map(|it| (it.path().to_owned(), it.state())));
+        if std::mem::replace(&mut self.material_drafts, states) != self.material_drafts {
+            let drafts = unsaved.filter_map(|it| {
+                Some((
+                    it.path().to_owned(),
+                    Arc::new(MaterialFile::parse(&it.content().to_string()).ok()?),
+                ))
+            });
+            self.assets.set_material_drafts(drafts.collect());
+        }
+    }
+
     /// Brings the preview up to date.
     pub fn follow_documents(&mut self) {
+        self.draft_materials();
         let before = self.preview.structure;
         // A probe that is being baked has no file yet.
         let is_early = |it: &Message| matches!(it, Message::Warning(it) if it.file().is_some_and(|it| it.starts_with("assets/probes")));
@@ -116,6 +140,7 @@ impl OpenProject {
             self.preview.revision + 1,
         );
         self.declared = Declared::default();
+        self.material_drafts.clear();
         self.list_files();
         self.follow_documents();
     }

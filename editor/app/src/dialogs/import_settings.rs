@@ -63,8 +63,10 @@ impl Workspace {
         settings: &ImportSettings,
     ) -> Result<()> {
         let text = json::to_text(&json::to_value(settings));
-        let edit =
-            FileEdit::Write(sidecar_path(model, ImportSettings::EXTENSION), Some(text.into()));
+        let edit = FileEdit::Write(vec![(
+            sidecar_path(model, ImportSettings::EXTENSION),
+            Some(text.into()),
+        )]);
         self.edit_files(format!("Set up {}", file_name(model)), edit)
     }
 }

@@ -77,17 +77,23 @@ fn unsaved(ui: &mut Ui, workspace: &mut Workspace, leaving: &Leaving) {
     }
 }
 
-fn delete(ui: &mut Ui, workspace: &mut Workspace, path: &str, users: &BTreeSet<String>) {
-    ui.heading(format!("Delete {}?", file_name(path)));
+fn delete(ui: &mut Ui, workspace: &mut Workspace, paths: &[String], users: &BTreeSet<String>) {
+    match paths {
+        [only] => _ = ui.heading(format!("Delete {}?", file_name(only))),
+        _ => {
+            ui.heading(format!("Delete {} files?", paths.len()));
+            ui.push_id("doomed", |ui| list(ui, paths.iter().map(String::as_str)));
+        }
+    }
     ui.label(if users.is_empty() {
-        "No other file names it."
+        "No other file names what is deleted."
     } else {
-        "These files name it, and would be left with a broken reference:"
+        "These files would be left with a broken reference:"
     });
     list(ui, users.iter().map(String::as_str));
     ui.weak("Undo brings it back.");
     if answers(ui, &["Delete", "Cancel"]) == Some(0) {
-        workspace.attempt(|it| it.delete_file(path));
+        workspace.attempt(|it| it.delete_files(paths));
     }
 }
 
@@ -125,10 +131,10 @@ impl Workspace {
         }
     }
 
-    pub(crate) fn ask_to_delete(&mut self, path: &str) {
-        let (users, path) = (self.users_of(path), path.to_owned());
+    pub(crate) fn ask_to_delete(&mut self, paths: Vec<String>) {
+        let users = self.users_of(&paths);
         if let Some(users) = self.log.check(users) {
-            self.ask("delete", move |ui, it| delete(ui, it, &path, &users));
+            self.ask("delete", move |ui, it| delete(ui, it, &paths, &users));
         }
     }
 

@@ -1,7 +1,9 @@
 //! The questions that the editor asks, one at a time.
 
+mod arranging;
 mod export;
 pub(crate) mod import_settings;
+mod linking;
 mod losses;
 mod naming;
 mod palette;

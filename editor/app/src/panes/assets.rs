@@ -3,10 +3,11 @@
 use std::{collections::BTreeSet, rc::Rc};
 
 use egui::{
-    Align2, Color32, FontId, Id, Key, Rect, Response, ScrollArea, Sense, Ui, pos2, text::LayoutJob,
+    Align2, FontId, Id, Key, Modifiers, Rect, Response, ScrollArea, Sense, Ui, text::LayoutJob,
     vec2,
 };
 use egui_phosphor::regular as icons;
+use indexmap::IndexSet;
 use riposte_assets::has_extension;
 use riposte_documents::files::{file_name, is_within, stem};
 use riposte_kinds::FileKind;
@@ -29,19 +30,22 @@ pub(crate) struct AssetsPane {
     /// Empty for all files.
     folder: String,
     query: String,
-    chosen: String,
+    /// The last is where a Shift-click counts from.
+    chosen: IndexSet<String>,
     /// The files, the folder and the query that the lists were made for.
     listed_for: (Rc<[String]>, String, String),
     folders: Vec<String>,
     shown: Rc<[String]>,
 }
 
-fn file_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
-    if widgets::button(ui, icons::PENCIL_SIMPLE, "Rename or move…").clicked() {
-        workspace.ask_name(Purpose::Move(path.into()));
+fn file_menu(ui: &mut Ui, workspace: &mut Workspace, paths: Vec<String>) {
+    if let [only] = &paths[..]
+        && widgets::button(ui, icons::PENCIL_SIMPLE, "Rename or move…").clicked()
+    {
+        workspace.ask_name(Purpose::Move(only.clone()));
     }
     if widgets::button(ui, icons::TRASH, "Delete…").clicked() {
-        workspace.ask_to_delete(path);
+        workspace.ask_to_delete(paths);
     }
 }
 
@@ -50,11 +54,18 @@ fn tile_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
     let placing = match kind {
         FileKind::Model | FileKind::Prefab | FileKind::Effect => Some("Place in the scene"),
         FileKind::Panorama => Some("Use as the sky"),
+        FileKind::Material | FileKind::Image => selected.as_ref().map(|_| "Apply to the selection"),
         _ if kind.is_attachable() => selected.as_ref().map(|_| "Attach to the selection"),
         _ => None,
     };
     if placing.is_some_and(|label| widgets::button(ui, icons::PLUS, label).clicked()) {
         workspace.use_file_in_view(path, selected.as_ref());
+    }
+    if matches!(kind, FileKind::Model | FileKind::Prefab)
+        && selected.is_some()
+        && widgets::button(ui, icons::SWAP, "Replace the selection").clicked()
+    {
+        workspace.attempt(|it| it.replace_selection(path));
     }
     if kind == FileKind::Model
         && widgets::button(ui, icons::SLIDERS_HORIZONTAL, "Import settings…").clicked()
@@ -73,7 +84,6 @@ fn tile_menu(ui: &mut Ui, workspace: &mut Workspace, path: &str) {
         ui.ctx().copy_text(path.into());
     }
     ui.separator();
-    file_menu(ui, workspace, path);
 }
 
 impl AssetsPane {
@@ -100,6 +110,9 @@ impl AssetsPane {
             .filter(|path| is_here(path) && matches(path) && !has_extension(path, "bin"))
             .cloned()
             .collect();
+        // What is out of sight must not be deleted along with the rest.
+        let shown = BTreeSet::from_iter(&*self.shown);
+        self.chosen.retain(|path| shown.contains(path));
         self.listed_for = (files.clone(), self.folder.clone(), self.query.clone());
     }
 
@@ -119,12 +132,15 @@ impl AssetsPane {
             if row.inner.clicked() {
                 (self.folder, self.query) = (folder.clone(), String::new());
             } else if let Some(file) = widgets::dropped::<DraggedFile>(&row.inner) {
-                workspace.attempt(|it| {
-                    it.move_file(&file.0, &format!("{folder}/{}", file_name(&file.0)))
-                });
+                let paths = if self.chosen.contains(&file.0) {
+                    self.chosen()
+                } else {
+                    vec![file.0.clone()]
+                };
+                workspace.attempt(|it| it.move_files(&paths, folder));
             }
             if folder.contains('/') {
-                row.inner.context_menu(|ui| file_menu(ui, workspace, folder));
+                row.inner.context_menu(|ui| file_menu(ui, workspace, vec![folder.clone()]));
             }
         }
     }
@@ -136,11 +152,11 @@ impl AssetsPane {
             file_name(path),
         );
         let (painter, kind) = (ui.painter_at(area), FileKind::of(path));
-        if self.chosen == path || tile.hovered() {
+        if self.chosen.contains(path) || tile.hovered() {
             painter.rect_filled(
                 area,
                 5.0,
-                if self.chosen == path { theme::CHOSEN } else { theme::RAISED },
+                if self.chosen.contains(path) { theme::CHOSEN } else { theme::RAISED },
             );
         }
         let frame = Rect::from_min_size(area.min + vec2(12.0, 4.0), vec2(72.0, 68.0));
@@ -151,21 +167,11 @@ impl AssetsPane {
             _ if kind.is_attachable() && kind != FileKind::Sound => theme::PLAYING,
             _ => theme::FAINT,
         };
-        match workspace.thumbnails.get(
-            ui.ctx(),
-            workspace.open.assets.project(),
-            &workspace.open.registry,
-            path,
-        ) {
+        match workspace.thumbnails.get(ui.ctx(), &workspace.open, path) {
             Some((texture, size)) => {
                 let fitted =
                     Rect::from_center_size(frame.center(), size * frame.height() / size.max_elem());
-                painter.image(
-                    texture,
-                    fitted,
-                    Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                    Color32::WHITE,
-                );
+                widgets::paint_texture(&painter, texture, fitted);
                 painter.text(
                     frame.right_bottom() - vec2(3.0, 2.0),
                     Align2::RIGHT_BOTTOM,
@@ -198,16 +204,69 @@ impl AssetsPane {
     fn show_tile(&mut self, ui: &mut Ui, workspace: &mut Workspace, path: &str) {
         let tile = self.paint_tile(ui, workspace, path);
         tile.dnd_set_drag_payload(DraggedFile(path.into()));
-        if tile.double_clicked() && self.chosen == path {
+        if tile.double_clicked() && self.chosen.contains(path) {
             if FileKind::of(path) == FileKind::Model {
                 workspace.use_file_in_view(path, None)
             } else {
                 workspace.open(path)
             }
-        } else if tile.clicked() || tile.secondary_clicked() || tile.drag_started() {
-            self.chosen = path.into();
+        } else if tile.clicked() {
+            self.choose(path, ui.input(|input| input.modifiers));
+            if matches!(FileKind::of(path), FileKind::Model | FileKind::Prefab) {
+                workspace.chosen_piece = Some(path.into());
+            }
+        } else if (tile.secondary_clicked() || tile.drag_started()) && !self.chosen.contains(path) {
+            self.choose(path, Modifiers::NONE);
         }
-        tile.context_menu(|ui| tile_menu(ui, workspace, path));
+        tile.context_menu(|ui| {
+            if self.chosen.len() == 1 {
+                tile_menu(ui, workspace, path);
+            }
+            if widgets::button(ui, icons::COPY_SIMPLE, "Duplicate").clicked() {
+                self.duplicate(workspace);
+            }
+            file_menu(ui, workspace, self.chosen());
+        });
+    }
+
+    fn chosen(&self) -> Vec<String> {
+        self.chosen.iter().cloned().collect()
+    }
+
+    fn choose(&mut self, path: &str, keys: Modifiers) {
+        let place = |path: &str| self.shown.iter().position(|it| it == path);
+        let anchor = self.chosen.last().filter(|_| keys.shift).and_then(|it| place(it));
+        if let Some((anchor, clicked)) = anchor.zip(place(path)) {
+            self.chosen =
+                self.shown[anchor.min(clicked)..=anchor.max(clicked)].iter().cloned().collect();
+            if anchor < clicked {
+                self.chosen.reverse();
+            }
+        } else if !keys.command {
+            self.chosen = [path.to_owned()].into();
+        } else if !self.chosen.shift_remove(path) {
+            self.chosen.insert(path.into());
+        }
+    }
+
+    fn duplicate(&mut self, workspace: &mut Workspace) {
+        let copies = workspace.duplicate_files(&self.chosen());
+        self.chosen = workspace.log.check(copies).unwrap_or(self.chosen()).into_iter().collect();
+    }
+
+    fn handle_keys(&mut self, ui: &Ui, workspace: &mut Workspace) {
+        let take_with_ctrl = |key| ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, key));
+        if take_with_ctrl(Key::A) {
+            self.chosen = self.shown.iter().cloned().collect();
+        }
+        let Some(last) = self.chosen.last().cloned() else { return };
+        if widgets::take_key(ui, Key::F2) {
+            workspace.ask_name(Purpose::Move(last));
+        } else if widgets::take_key(ui, Key::Delete) {
+            workspace.ask_to_delete(self.chosen());
+        } else if take_with_ctrl(Key::D) {
+            self.duplicate(workspace);
+        }
     }
 }
 
@@ -215,7 +274,7 @@ impl PaneUi for AssetsPane {
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let sought = workspace.errand.take_if(|it| matches!(it, Errand::ShowFile(_)));
         if let Some(Errand::ShowFile(path)) = &sought {
-            (self.chosen, self.query) = (path.clone(), String::new());
+            (self.chosen, self.query) = ([path.clone()].into(), String::new());
             self.folder.retain(|_| is_within(path, &self.listed_for.1));
         }
         ui.horizontal(|ui| {
@@ -237,12 +296,8 @@ impl PaneUi for AssetsPane {
             }
         });
         self.list(&workspace.files);
-        if workspace.has_keys(ui, Pane::ASSETS) && self.shown.contains(&self.chosen) {
-            if widgets::take_key(ui, Key::F2) {
-                workspace.ask_name(Purpose::Move(self.chosen.clone()));
-            } else if widgets::take_key(ui, Key::Delete) {
-                workspace.ask_to_delete(&self.chosen);
-            }
+        if workspace.has_keys(ui, Pane::ASSETS) {
+            self.handle_keys(ui, workspace);
         }
         egui::Panel::left("folders")
             .default_size(170.0)
@@ -255,7 +310,9 @@ impl PaneUi for AssetsPane {
         let (shown, step) = (self.shown.clone(), TILE + ui.spacing().item_spacing);
         let columns = ((ui.available_width() - 8.0) / step.x).max(1.0) as usize;
         let mut tiles = ScrollArea::vertical().id_salt("tiles").auto_shrink(false);
-        if let Some(place) = sought.and_then(|_| shown.iter().position(|it| *it == self.chosen)) {
+        if let Some(place) =
+            sought.and_then(|_| shown.iter().position(|it| self.chosen.contains(it)))
+        {
             tiles = tiles.vertical_scroll_offset((place / columns) as f32 * step.y);
         }
         tiles.show_rows(ui, TILE.y, shown.len().div_ceil(columns), |ui, rows| {

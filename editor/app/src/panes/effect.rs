@@ -8,7 +8,7 @@ use riposte_assets::DataFile;
 use riposte_documents::documents::{Open, UndoTarget};
 use riposte_effects::{Effect, Emitter};
 use riposte_kinds::FileKind;
-use riposte_world::{Field, FieldKind, Result};
+use riposte_world::{Field, Result};
 use serde_json::{Value, json};
 
 use super::fields;
@@ -27,29 +27,16 @@ pub(crate) struct EffectPane {
     parsed: Option<(Value, Result<Arc<Effect>>)>,
 }
 
-fn control(ui: &mut Ui, emitter: &mut Value, field: &Field, images: &[String]) {
-    let (key, width) = (&field.name, ui.available_width());
-    let (default, title) = (&Emitter::description().defaults()[key], widgets::readable(key));
-    match &field.kind {
-        FieldKind::Number(range) => {
-            let unit = field.unit().map(|it| format!(" {it}")).unwrap_or_default();
-            let range = *range.start() as f32..=*range.end() as f32;
-            ui.spacing_mut().interact_size.x = width;
-            fields::number(ui, emitter, key, default.as_f64().map(|it| it as f32), range, &unit);
-        }
-        FieldKind::Color => {
-            ui.spacing_mut().interact_size.x = width;
-            let color = widgets::color(ui, emitter.get(key).unwrap_or(default), &title);
-            color.into_iter().for_each(|it| fields::set(emitter, key, Some(it)));
-        }
-        FieldKind::File(_) => {
-            fields::name(ui, emitter, key, &title, &fields::or_nothing(images), width)
-        }
-        _ => fields::name(ui, emitter, key, &title, &[], width),
+fn control(ui: &mut Ui, emitter: &mut Value, field: &Field, files: &[String]) {
+    let default = &Emitter::description().defaults()[&field.name];
+    if let Some(new) =
+        fields::control(ui, field, emitter.get(&field.name).unwrap_or(default), files)
+    {
+        fields::set(emitter, &field.name, (new != *default).then_some(new));
     }
 }
 
-fn emitters(ui: &mut Ui, all: &mut Vec<Value>, images: &[String]) {
+fn emitters(ui: &mut Ui, all: &mut Vec<Value>, files: &[String]) {
     let (mut copied, mut removed) = (None, None);
     for (index, emitter) in all.iter_mut().enumerate().filter(|it| it.1.is_object()) {
         let name = emitter["name"].as_str().map_or(format!("Emitter {}", index + 1), Into::into);
@@ -58,7 +45,7 @@ fn emitters(ui: &mut Ui, all: &mut Vec<Value>, images: &[String]) {
             |ui| {
                 for field in Emitter::description().fields() {
                     let title = widgets::readable(&field.name);
-                    fields::row(ui, &title, &field.doc, |ui| control(ui, emitter, field, images));
+                    fields::row(ui, &title, &field.doc, |ui| control(ui, emitter, field, files));
                 }
                 ui.horizontal(|ui| {
                     if widgets::tool(ui, icons::COPY_SIMPLE, &format!("Duplicate {name}"), false)
@@ -99,9 +86,8 @@ impl PaneUi for EffectPane {
             }
             Err(error) => drop(widgets::problem(ui, error.cause())),
         }
-        let images = workspace.open.files.iter().filter(|it| FileKind::of(it) == FileKind::Image);
         if let Some(Value::Array(all)) = content.get_mut("emitters") {
-            emitters(ui, all, &Vec::from_iter(images.cloned()));
+            emitters(ui, all, &workspace.open.files);
         }
         if *document.content() != content {
             document.push("Edit the effect", content, widgets::gesture(ui.ctx()));

@@ -14,10 +14,15 @@ mod fields;
 mod graph;
 mod hierarchy;
 mod inspector;
+mod material;
 mod panning;
 mod profiler;
+mod project;
+mod sequence;
 mod test_runner;
+mod time_scale;
 mod timeline;
+mod toml_fields;
 mod tree;
 
 use egui::{Id, RichText, Ui, WidgetText};
@@ -43,10 +48,13 @@ pub(crate) const ALL: &[PaneKind] = &[
     inspector::PANE,
     balance::PANE,
     effect::PANE,
+    material::PANE,
+    project::PANE,
     assets::PANE,
     console::PANE,
     graph::PANE,
     timeline::PANE,
+    sequence::PANE,
     combat::PANE,
     tree::PANE,
     duel::PANE,

@@ -1,18 +1,18 @@
 //! Scrubs the selected model's clips, and edits their markers and windows.
 
 use egui::{
-    Align2, Color32, CursorIcon, FontId, Id, Key, Rangef, Rect, Response, Sense, Stroke, Ui, pos2,
-    vec2,
+    Align2, Color32, CursorIcon, FontId, Id, Key, Rangef, Rect, Sense, Stroke, Ui, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use riposte_animation::{Animation, Playback};
 use riposte_documents::{
     documents::{UndoTarget, json_path},
-    scene::Posed,
+    scene::{Posed, sequences::seconds},
 };
 use riposte_kinds::FileKind;
 use serde_json::{Value, json};
 
+use super::time_scale::Scale;
 use crate::{
     theme, widgets,
     workspace::{Pane, PaneKind, PaneUi, Region, Workspace},
@@ -35,29 +35,6 @@ pub(crate) struct Timeline {
     is_running: bool,
     /// A list of the clip's, and a place in it.
     chosen: Option<(&'static str, usize)>,
-}
-
-/// Converts between seconds and the screen.
-#[derive(Clone, Copy)]
-struct Scale {
-    span: Rangef,
-    duration: f32,
-}
-
-impl Scale {
-    fn x(self, time: &Value) -> f32 {
-        egui::lerp(self.span, (time.as_f64().unwrap_or(0.0) as f32 / self.duration).min(1.0))
-    }
-
-    /// The time under a pointer that drags or clicks.
-    fn pointed(self, response: &Response) -> Option<f32> {
-        let pointer = response.interact_pointer_pos()?;
-        Some(egui::remap_clamp(pointer.x, self.span, 0.0..=self.duration))
-    }
-}
-
-fn seconds(time: f32) -> Value {
-    json!((f64::from(time) * 1e3).round() / 1e3)
 }
 
 impl Timeline {
@@ -154,25 +131,14 @@ impl Timeline {
             Sense::CLICK | Sense::DRAG,
         );
         let (response, font) = (widgets::named(response, "Scrub"), FontId::proportional(11.5));
-        let (area, scale) =
-            (response.rect, Scale { span: response.rect.x_range().shrink(14.0), duration });
-        painter.rect_filled(area, 4.0, theme::WELL);
-        let least = duration * 60.0 / scale.span.span().max(60.0);
-        let step = [1.0, 2.0, 5.0, 10.0]
-            .map(|it| it * 10_f32.powf(least.log10().floor()))
-            .into_iter()
-            .find(|it| *it >= least)
-            .unwrap_or(least);
-        for time in (0..=(duration / step) as u32).map(|index| seconds(index as f32 * step)) {
-            painter.vline(scale.x(&time), area.y_range(), Stroke::new(1.0, theme::RAISED));
-            painter.text(
-                pos2(scale.x(&time) + 3.0, area.top() + 3.0),
-                Align2::LEFT_TOP,
-                time,
-                font.clone(),
-                theme::FAINT,
-            );
-        }
+        let (area, scale) = (
+            response.rect,
+            Scale {
+                span: response.rect.x_range().shrink(14.0),
+                seconds: Rangef::new(0.0, duration),
+            },
+        );
+        scale.paint_ruler(&painter, area);
         if let Some(time) = scale.pointed(&response) {
             (self.time, self.is_running) = (time, false);
         }
@@ -189,7 +155,7 @@ impl Timeline {
                 let color =
                     if self.chosen == Some((list, place)) { theme::ACCENT } else { theme::PREFAB };
                 let body = Rect::from_x_y_ranges(
-                    scale.x(&mark[edges[0]])..=scale.x(&mark[edges[edges.len() - 1]]),
+                    scale.x_of(&mark[edges[0]])..=scale.x_of(&mark[edges[edges.len() - 1]]),
                     top + 2.0..=top + LANE - 2.0,
                 );
                 painter.rect_filled(body, 3.0, color.gamma_multiply(0.3));
@@ -208,7 +174,7 @@ impl Timeline {
                 }
                 for key in edges {
                     let grip = Rect::from_center_size(
-                        pos2(scale.x(&mark[key]), body.center().y),
+                        pos2(scale.x_of(&mark[key]), body.center().y),
                         vec2(6.0, body.height()),
                     );
                     painter.rect_filled(grip, 2.0, color);
@@ -230,7 +196,7 @@ impl Timeline {
                 }
             }
         }
-        painter.vline(scale.x(&seconds(self.time)), area.y_range(), Stroke::new(1.5, theme::ERROR));
+        painter.vline(scale.x(self.time), area.y_range(), Stroke::new(1.5, theme::ERROR));
     }
 }
 

@@ -158,7 +158,12 @@ fn an_fbx_is_not_parted_from_its_texture() {
             .unwrap_err();
         assert!(error.to_string().contains("would no longer find assets/flag/arms.png"), "{error}");
     }
-    assert!(workspace.users_of("assets/flag/arms.png").unwrap().contains("assets/flag/flag.fbx"));
+    assert!(
+        workspace
+            .users_of(&["assets/flag/arms.png".into()])
+            .unwrap()
+            .contains("assets/flag/flag.fbx")
+    );
     workspace.move_file("assets/flag/flag.fbx", "assets/flag/banner.fbx").unwrap();
     workspace.move_file("assets/flag", "assets/props/flag").unwrap();
 }

@@ -36,6 +36,9 @@ use tempfile::TempDir;
 use crate::{editor::Editor, viewport::lens::Lens, window::Window, workspace::Workspace};
 
 const SCENE: &str = "assets/scenes/main.scene.json";
+const CHEST: &str = "assets/models/chest.obj";
+/// Two metres wide: a base and, above it, a lid.
+const CHEST_TEXT: &str = "o Base\nv -1 0 -0.5\nv 1 0 -0.5\nv 1 1 0.5\nv -1 1 0.5\nf 4 3 2 1\no Lid\nv -1 1.2 0\nv 1 1.2 0\nv 1 1.2 1\nv -1 1.2 1\nf 8 7 6 5\n";
 const CTRL: Modifiers = Modifiers::COMMAND;
 const PLAIN: Modifiers = Modifiers::NONE;
 

@@ -5,8 +5,10 @@ mod camera;
 mod fighters;
 mod gizmo;
 mod group;
+mod inset;
 mod knobs;
 pub(crate) mod lens;
+mod links;
 mod navigation;
 mod overlay;
 mod selecting;
@@ -15,8 +17,7 @@ mod tools;
 use std::cell::OnceCell;
 
 use egui::{
-    Align2, Color32, FontId, Painter, Rect, Response, Sense, Stroke, StrokeKind, Ui,
-    emath::GuiRounding, pos2, vec2,
+    Align2, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, emath::GuiRounding, vec2,
 };
 use egui_phosphor::regular as icons;
 use glam::Vec3;
@@ -69,6 +70,7 @@ struct Occasion {
 struct Dressing {
     aids: Aids,
     overlay: Overlay,
+    links: links::Links,
     group: Option<Group>,
     knobs: Vec<knobs::Knob>,
     /// Only the tool that needs them measures the selection.
@@ -100,7 +102,12 @@ impl Dressing {
         } else {
             Default::default()
         };
-        Self { aids, overlay, group, knobs, face_knobs: OnceCell::new() }
+        let links = if is_editing && preferences.shows_icons {
+            links::Links::new(&workspace.preview.sim.world, &aids)
+        } else {
+            links::Links::default()
+        };
+        Self { aids, overlay, links, group, knobs, face_knobs: OnceCell::new() }
     }
 }
 
@@ -116,6 +123,7 @@ struct Viewport {
     occasion: Option<Occasion>,
     dressing: Dressing,
     tools: tools::Toolbox,
+    inset: inset::Inset,
     selector: selecting::Selector,
     /// Where the context menu was opened.
     menu_place: Vec3,
@@ -163,9 +171,7 @@ impl Viewport {
         let is_taken = self.tools.show(&stage, workspace);
         let pointer = ui.input(|input| input.pointer.latest_pos()).unwrap_or(lens.area.center());
         if let Some(file) = widgets::dropped::<DraggedFile>(response) {
-            let target = workspace.pick(lens, icons, pointer).map(|id| workspace.whole(id));
-            let point = workspace.drop_point(lens.ray(pointer));
-            workspace.use_file(&file.0, point, target.as_ref());
+            drop_file(&file.0, lens, (icons, pointer), workspace);
             workspace.focus = Pane::VIEWPORT;
         } else if response.dnd_hover_payload::<DraggedFile>().is_some() {
             painter.circle_stroke(pointer, 9.0, Stroke::new(2.0, theme::ACCENT));
@@ -221,17 +227,13 @@ impl PaneUi for Viewport {
             ui.interact(area, ui.id().with("picture"), Sense::CLICK | Sense::DRAG),
             ui.painter_at(area),
         );
-        painter.image(
-            PICTURE_TEXTURE,
-            area,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
+        widgets::paint_texture(&painter, PICTURE_TEXTURE, area);
         if workspace.has_own_camera() && workspace.is_inspectable() {
             camera::steer(&mut workspace.view.camera, ui, &response);
         }
         self.dress(workspace);
         let lens = Lens::new(workspace.shown_view(), area);
+        self.dressing.links.paint(&painter, &lens);
         let icons = self.dressing.overlay.paint(&painter, &lens, &self.dressing.aids.outlined);
         if workspace.preferences.shows_navigation {
             self.navigation.paint(&painter, &lens, workspace);
@@ -244,6 +246,7 @@ impl PaneUi for Viewport {
         if workspace.is_inspectable() && !is_taken {
             self.selector.show(&painter, &response, &lens, &icons, workspace);
         }
+        self.inset.show(ui, &painter, area, workspace);
         paint_frame(&painter, area, self.tools.hint(), workspace);
     }
 
@@ -252,7 +255,10 @@ impl PaneUi for Viewport {
         let (occasion, view) = (self.dress(workspace), workspace.shown_view());
         let (quality, now) =
             (occasion.quality, (occasion, view, pixels, workspace.rehearsal.ticks));
-        if self.drawn.replace(now) != self.drawn || workspace.profile.times_passes() {
+        let is_stale = self.drawn.as_ref() != Some(&now) || workspace.profile.times_passes();
+        // A renderer draws one picture in a frame.
+        if !self.inset.draw(workspace, (quality, is_stale), draw) && is_stale {
+            self.drawn = Some(now);
             workspace.with_world(|world| {
                 draw(
                     Picture::new(world, view, Placement::Texture(pixels.0))
@@ -265,9 +271,30 @@ impl PaneUi for Viewport {
     }
 }
 
+fn drop_file(
+    path: &str,
+    lens: &Lens,
+    (icons, pointer): (&[Icon], Pos2),
+    workspace: &mut Workspace,
+) {
+    let (picked, ray, world) =
+        (workspace.pick(lens, icons, pointer), lens.ray(pointer), &workspace.preview.sim.world);
+    // A material is for the very surface, also within a prefab.
+    if let (FileKind::Material | FileKind::Image, Some(id)) = (FileKind::of(path), &picked) {
+        let slot = world.entity(id).and_then(|entity| picking::material_at(world, entity, ray));
+        return workspace.paint(path, id, slot.as_deref());
+    }
+    let (point, target) = (workspace.drop_point(ray), picked.map(|id| workspace.whole(id)));
+    workspace.use_file(path, point, target.as_ref());
+}
+
 /// The game's interface and border, and a hint about the controls.
 fn paint_frame(painter: &Painter, area: Rect, tool_hint: &str, workspace: &mut Workspace) {
     let hint = match &mut workspace.play {
+        None if workspace.open.preview.scrub.as_ref().is_some_and(|it| it.is_recording) => {
+            painter.rect_stroke(area, 0.0, Stroke::new(2.0, theme::ERROR), StrokeKind::Inside);
+            "Recording: what you move or set becomes a key of the sequence"
+        }
         None if !tool_hint.is_empty() => tool_hint,
         None if workspace.open.view.camera.is_flat => FLAT_HINT,
         None => EDIT_HINT,
@@ -284,8 +311,11 @@ fn paint_frame(painter: &Painter, area: Rect, tool_hint: &str, workspace: &mut W
             hint
         }
     };
-    let hint = painter.layout_no_wrap(hint.into(), FontId::proportional(11.5), theme::TEXT);
-    let place = Align2::LEFT_BOTTOM.anchor_size(area.left_bottom() + vec2(10.0, -8.0), hint.size());
-    painter.rect_filled(place.expand(3.0), 3.0, Color32::from_black_alpha(170));
-    painter.galley(place.min, hint, theme::TEXT);
+    widgets::caption(
+        painter,
+        area.left_bottom() + vec2(10.0, -8.0),
+        Align2::LEFT_BOTTOM,
+        hint.into(),
+        theme::TEXT,
+    );
 }

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use egui_phosphor::regular as icons;
-use glam::{Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3};
 use riposte_assets::{Pose, Visual};
 use riposte_effects::{Decal, Particles};
 use riposte_physics::{Character, Collider};
 use riposte_world::{
-    Camera, Displayed, Entity, Environment, PointLight, Probe, Sound, SpotLight, Sun, Transform,
-    Widget, World, hecs::Or,
+    Bounds, Camera, Displayed, Entity, Environment, PointLight, Probe, Sound, SpotLight, Sun,
+    Transform, Widget, World, hecs::Or,
 };
 
 use super::lens::Lens;
@@ -26,6 +26,7 @@ const MOST_LINES: usize = 8000;
 /// With more selected than this, only their silhouettes are drawn.
 const MOST_DETAILED: usize = 50;
 
+#[derive(Clone, Copy)]
 pub(super) struct Icon {
     pub(super) entity: Entity,
     pub(super) place: Pos2,
@@ -50,6 +51,8 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<riposte_navigation::NavLink>(), icons::LADDER_SIMPLE),
         (holder.has::<riposte_navigation::NavArea>(), icons::FOOTPRINTS),
         (holder.has::<Visual>(), icons::CUBE),
+        (holder.has::<riposte_sim::Wire>(), icons::LIGHTNING),
+        (holder.has::<riposte_sim::SequencePlayer>(), icons::FILM_SLATE),
         (holder.has::<Environment>(), icons::CLOUD),
         (holder.has::<Particles>(), icons::SPARKLE),
         (holder.has::<Decal>(), icons::STAMP),
@@ -164,7 +167,18 @@ impl Overlay {
     }
 }
 
-fn ring(corners: usize, point: impl Fn(Vec2) -> Vec3) -> impl Iterator<Item = [Vec3; 2]> {
+pub(super) fn box_edges(bounds: Bounds, place: Affine3A) -> impl Iterator<Item = [Vec3; 2]> {
+    let corners = bounds.corners().map(|corner| place.transform_point3(corner));
+    let edges = (0..8)
+        .flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis]))
+        .filter(|[a, b]| a != b);
+    edges.map(move |edge| edge.map(|corner| corners[corner]))
+}
+
+pub(super) fn ring(
+    corners: usize,
+    point: impl Fn(Vec2) -> Vec3,
+) -> impl Iterator<Item = [Vec3; 2]> {
     let angle = move |index: usize| (index as f32 + 0.5) / corners as f32 * std::f32::consts::TAU;
     (0..corners)
         .map(move |index| [index, index + 1].map(|index| point(Vec2::from_angle(angle(index)))))
@@ -225,13 +239,7 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         world.ecs.get::<&Decal>(entity).map(|it| it.size),
     ];
     for size in sizes.into_iter().flatten() {
-        let corners = riposte_world::Bounds::around([size / -2.0, size / 2.0])
-            .corners()
-            .map(|it| world.displayed(entity).transform_point3(it));
-        let edges = (0..8)
-            .flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis]))
-            .filter(|[a, b]| a != b);
-        lines.extend(edges.map(|edge| edge.map(|corner| corners[corner])));
+        lines.extend(box_edges(Bounds::around([size / -2.0, size / 2.0]), world.displayed(entity)));
     }
     if let Ok(light) = world.ecs.get::<&PointLight>(entity) {
         for (across, up) in [(Vec3::X, Vec3::Z), (Vec3::X, Vec3::Y), (Vec3::Z, Vec3::Y)] {
@@ -242,7 +250,10 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
 }
 
 fn bones(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
-    let Ok(visual) = world.ecs.get::<&Visual>(entity) else { return Vec::new() };
+    let Some(visual) = world.ecs.get::<&Visual>(entity).ok().filter(|it| it.origin().is_none())
+    else {
+        return Vec::new();
+    };
     let (model, posed, place) =
         (visual.model(), world.ecs.get::<&Pose>(entity), world.displayed(entity));
     let joints: HashSet<usize> =
@@ -250,7 +261,7 @@ fn bones(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     let at = |node: usize| {
         posed
             .as_ref()
-            .map_or_else(|_| place * model.rest_pose.nodes[node], |pose| pose.nodes[node])
+            .map_or_else(|_| place * visual.rest_pose().nodes[node], |pose| pose.nodes[node])
             .translation
             .into()
     };

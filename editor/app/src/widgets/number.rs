@@ -16,6 +16,16 @@ pub(crate) struct Number<'a> {
     is_mixed: bool,
 }
 
+/// A number, or a sum such as `3 * (1,5 + 2)`.
+fn evaluate(text: &str) -> Option<f64> {
+    // The parser recurses for each bracket.
+    const LONGEST: usize = 200;
+    let text = text.trim().replace(',', ".");
+    text.parse().ok().or_else(|| {
+        exmex::eval_str(Some(&text).filter(|it| it.len() <= LONGEST && it.is_ascii())?).ok()
+    })
+}
+
 pub(crate) fn number(value: &mut f32, step: f64) -> Number<'_> {
     let range = f64::from(f32::MIN)..=f64::from(f32::MAX);
     Number { value, step, range, suffix: String::new(), clamps_existing: false, is_mixed: false }
@@ -60,8 +70,7 @@ impl Widget for Number<'_> {
             if text == shown && !is_typed {
                 return None;
             }
-            let number = text.trim().replace(',', ".").parse().ok();
-            let number = number.filter(|it: &f64| (*it as f32).is_finite());
+            let number = evaluate(text).filter(|it: &f64| (*it as f32).is_finite());
             is_entered.set(is_typed && number.is_some());
             number
         };

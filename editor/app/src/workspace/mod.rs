@@ -19,7 +19,7 @@ use riposte_documents::{
     OpenProject,
     documents::Open,
     memory,
-    scene::{Posed, picking},
+    scene::{Posed, picking, sequences::Scrub},
 };
 use riposte_sim::Message;
 use riposte_tools::bake::bake;
@@ -77,6 +77,9 @@ pub(crate) struct Workspace {
     pub(crate) picture_area: Rect,
     /// What the preview is to hold after this frame.
     pub(crate) next_pose: Option<Posed>,
+    pub(crate) next_scrub: Option<Scrub>,
+    /// The model or prefab that has just been clicked in Assets, for a tool that paints with one.
+    pub(crate) chosen_piece: Option<String>,
     pub(crate) rehearsal: rehearsal::Rehearsal,
     pub(crate) debug_view: Option<riposte_render::DebugView>,
     pub(crate) play: Option<Session>,
@@ -127,6 +130,8 @@ impl Workspace {
             tool: None,
             picture_area: Rect::from_min_size(Pos2::ZERO, Vec2::splat(1.0)),
             next_pose: None,
+            next_scrub: None,
+            chosen_piece: None,
             rehearsal: Default::default(),
             debug_view: None,
             play: None,

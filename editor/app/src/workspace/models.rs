@@ -4,11 +4,19 @@ use std::sync::Arc;
 
 use riposte_animation::Animator;
 use riposte_assets::{Loading, Model, ModelFile, Visual, split_model_path};
+use riposte_kinds::FileKind;
 use riposte_world::EntityId;
 
 use super::Workspace;
 
 impl Workspace {
+    /// The project's models and prefabs.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = &String> {
+        self.files
+            .iter()
+            .filter(|path| matches!(FileKind::of(path), FileKind::Model | FileKind::Prefab))
+    }
+
     pub(crate) fn model_of(&self, id: &EntityId) -> Option<Arc<Model>> {
         self.with_world(|world| {
             Some(world.ecs.get::<&Visual>(world.entity(id)?).ok()?.model().clone())

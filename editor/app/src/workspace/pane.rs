@@ -6,6 +6,7 @@ use riposte_kinds::FileKind;
 use riposte_shell::Picture;
 
 use super::Workspace;
+use crate::widgets;
 
 /// A pane's name, which its tab shows and layouts store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +20,7 @@ impl Pane {
     pub(crate) const ASSETS: Self = Self("Assets");
     pub(crate) const CONSOLE: Self = Self("Console");
     pub(crate) const CODE: Self = Self("Code");
+    pub(crate) const PROJECT: Self = Self("Project");
     pub(crate) const TESTS: Self = Self("Tests");
 }
 
@@ -81,6 +83,6 @@ impl Workspace {
         self.focus == pane
             && !self.is_asking()
             && !ui.ctx().text_edit_focused()
-            && !ui.ctx().any_popup_open()
+            && !widgets::has_popup(ui.ctx())
     }
 }

@@ -5,6 +5,15 @@ use serde_json::{Map, Value};
 
 use super::{SceneContent, json_path, scene::Edit};
 
+/// A whole field of an entity's component, with its new value.
+#[derive(Clone)]
+pub(crate) struct FieldChange {
+    pub(crate) entity: EntityId,
+    /// As in `transform.position`.
+    pub(crate) field: String,
+    pub(crate) value: Value,
+}
+
 /// Gathers changes to a scene, which then become one edit.
 pub struct Draft<'a> {
     pub content: &'a SceneContent,
@@ -12,11 +21,19 @@ pub struct Draft<'a> {
     removed: BTreeSet<usize>,
     /// Each with the place of the record that it goes before.
     added: Vec<(usize, SceneEntity)>,
+    /// The fields that have been given values, unless anything else has been done.
+    fields: Option<Vec<FieldChange>>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(content: &'a SceneContent) -> Self {
-        Self { content, changed: BTreeMap::new(), removed: BTreeSet::new(), added: Vec::new() }
+        Self {
+            content,
+            changed: BTreeMap::new(),
+            removed: BTreeSet::new(),
+            added: Vec::new(),
+            fields: Some(Vec::new()),
+        }
     }
 
     fn at(&mut self, place: usize) -> &mut SceneEntity {
@@ -25,12 +42,21 @@ impl<'a> Draft<'a> {
 
     /// None for a prefab's member.
     pub fn record(&mut self, id: &EntityId) -> Option<&mut SceneEntity> {
+        self.fields = None;
         Some(self.at(*self.content.places.get(id)?))
     }
 
     /// Sets a component, a field or a part of one or, with none, leaves it to the prefab or the default.
     pub fn set(&mut self, id: &EntityId, path: &[impl AsRef<str>], value: Option<Value>) {
         let Some((place, inner)) = self.content.owner(id) else { return };
+        match (&mut self.fields, path, &value) {
+            (Some(fields), [component, field], Some(value)) => fields.push(FieldChange {
+                entity: id.clone(),
+                field: format!("{}.{}", component.as_ref(), field.as_ref()),
+                value: value.clone(),
+            }),
+            _ => self.fields = None,
+        }
         let record = self.at(place);
         let layer = match &inner {
             Some(inner) => record.overrides.entry(inner.clone()).or_default(),
@@ -73,6 +99,13 @@ impl<'a> Draft<'a> {
                 self.changed.insert(place, record);
             }
         }
+    }
+
+    /// What it does, if that is only to give fields values.
+    pub(crate) fn field_changes(&self) -> Option<&[FieldChange]> {
+        self.fields
+            .as_deref()
+            .filter(|it| !it.is_empty() && self.added.is_empty() && self.removed.is_empty())
     }
 
     /// None if nothing would change.

@@ -19,6 +19,7 @@ use riposte_world::Result;
 use serde_json::Value;
 
 pub use document::{Content, Document, Gesture, Open};
+pub(crate) use draft::FieldChange;
 pub use draft::{Draft, set_in_layer};
 pub use recovery::{Orphan, Recovery};
 pub use scene::SceneContent;

@@ -13,7 +13,7 @@ use riposte_world::{Error, Result, fail, files};
 use super::{
     file_name, is_within,
     references::{self, Mending, Moved},
-    renames,
+    renames, stem,
 };
 use crate::{OpenProject, documents::UndoTarget};
 
@@ -25,8 +25,8 @@ pub enum FileEdit {
     Delete(Vec<String>),
     /// From a folder of the trash.
     Restore(Vec<String>, PathBuf),
-    /// With no content, the file goes.
-    Write(String, Option<Vec<u8>>),
+    /// A file with no content goes.
+    Write(Vec<(String, Option<Vec<u8>>)>),
 }
 
 #[derive(Default)]
@@ -47,6 +47,13 @@ pub fn check_path(path: &str) -> Result<()> {
         fail!("Files belong under assets/ or scripts/.");
     }
     Ok(())
+}
+
+fn label(verb: &str, paths: &[String]) -> String {
+    match paths {
+        [only] => format!("{verb} {}", file_name(only)),
+        _ => format!("{verb} {} files", paths.len()),
+    }
 }
 
 fn blame(path: &str) -> impl Fn(std::io::Error) -> Error {
@@ -108,17 +115,87 @@ fn sidecars(path: &str) -> impl Iterator<Item = String> {
 }
 
 impl OpenProject {
-    /// A file with those that belong to it, or all that is in a folder.
-    fn files_at(&self, path: &str) -> Vec<String> {
+    /// Files with those that belong to them, and all that is in folders.
+    fn files_at(&self, paths: &[String]) -> Vec<String> {
         let mut all = self.assets.project().files();
         all.retain(|file| {
-            file == path || is_within(file, path) || sidecars(path).any(|it| it == *file)
+            paths.iter().any(|path| {
+                file == path || is_within(file, path) || sidecars(path).any(|it| it == *file)
+            })
         });
         all
     }
 
+    /// Copies files, each under a name that is free and with the files that belong to it. Returns their paths.
+    pub fn duplicate_files(&mut self, paths: &[String]) -> Result<Vec<String>> {
+        let project = self.assets.project();
+        let mut taken =
+            BTreeSet::from_iter(project.files().into_iter().map(|it| it.to_lowercase()));
+        let (mut copies, mut written) = (Vec::new(), Vec::new());
+        for path in paths {
+            // A test is known by how its name ends.
+            let start = path.len() - file_name(path).len();
+            let (name, ending) = path.split_at(start + stem(path).trim_end_matches("_test").len());
+            let name = name
+                .rsplit_once('_')
+                .filter(|(_, end)| end.parse::<u32>().is_ok())
+                .map_or(name, |it| it.0);
+            let mut names = (2..).map(|number| format!("{name}_{number}{ending}"));
+            let copy = names
+                .find(|it| {
+                    sidecars(it).all(|it| !taken.contains(&it.to_lowercase()))
+                        && taken.insert(it.to_lowercase())
+                })
+                .unwrap_or_default();
+            for (from, to) in [(path.clone(), copy.clone())]
+                .into_iter()
+                .chain(sidecars(path).zip(sidecars(&copy)))
+            {
+                if from == *path || project.resolve(&from)?.exists() {
+                    written.push((to, Some(self.current_bytes(&from)?)));
+                }
+            }
+            copies.push(copy);
+        }
+        self.edit_files(label("Duplicate", paths), FileEdit::Write(written)).map(|()| copies)
+    }
+
+    /// What is open counts as it is in the editor.
+    fn current_bytes(&self, path: &str) -> Result<Vec<u8>> {
+        match self.documents.unsaved().find(|it| it.path() == path) {
+            Some(document) => Ok(document.snapshot()().text.into_bytes()),
+            None => files::read(&self.assets.project().resolve(path)?),
+        }
+    }
+
     /// Moves or renames a file or a folder, and mends every reference to it.
     pub fn move_file(&mut self, from: &str, to: &str) -> Result<()> {
+        let moves = self.moves_for(from, to)?;
+        self.make_moves(label("Move", &[from.into()]), moves)
+    }
+
+    /// The same for some files that go into one folder.
+    pub fn move_files(&mut self, paths: &[String], folder: &str) -> Result<()> {
+        let mut moves = BTreeMap::new();
+        for path in paths {
+            moves.extend(self.moves_for(path, &format!("{folder}/{}", file_name(path)))?);
+        }
+        let mut targets = BTreeSet::new();
+        if let Some(twin) = moves.values().find(|to| !targets.insert(to.to_lowercase())) {
+            fail!("Two of these files would both become {twin}.");
+        }
+        self.make_moves(label("Move", paths), moves)
+    }
+
+    fn make_moves(&mut self, label: String, moves: BTreeMap<String, String>) -> Result<()> {
+        if moves.is_empty() {
+            Ok(())
+        } else {
+            self.edit_files(label, FileEdit::Move { moves, is_undo: false })
+        }
+    }
+
+    fn moves_for(&self, from: &str, to: &str) -> Result<BTreeMap<String, String>> {
         check_path(to)?;
         let format = |path: &str| {
             path.rsplit('.').next().filter(|_| Model::is_file(path)).map(str::to_lowercase)
@@ -131,24 +208,21 @@ impl OpenProject {
             let new = sidecar.map_or_else(|| file.replacen(from, to, 1), |(_, new)| new);
             (file, new)
         };
-        let moves: BTreeMap<_, _> =
-            self.files_at(from).into_iter().map(target).filter(|(old, new)| old != new).collect();
+        let moves: BTreeMap<_, _> = self
+            .files_at(&[from.into()])
+            .into_iter()
+            .map(target)
+            .filter(|(old, new)| old != new)
+            .collect();
         if let Some(fixed) = moves.keys().find_map(|path| Kind::of(path).only_path) {
             fail!("{fixed} must stay, since a game looks for it there.");
         }
-        if moves.is_empty() {
-            Ok(())
-        } else {
-            self.edit_files(
-                format!("Move {}", file_name(from)),
-                FileEdit::Move { moves, is_undo: false },
-            )
-        }
+        Ok(moves)
     }
 
     /// The files, saved or not, that would be left with a broken reference.
-    pub fn users_of(&self, path: &str) -> Result<BTreeSet<String>> {
-        let doomed = self.files_at(path);
+    pub fn users_of(&self, paths: &[String]) -> Result<BTreeSet<String>> {
+        let doomed = self.files_at(paths);
         let file = |path: &str| doomed.iter().any(|it| it == path).then(|| format!("{path}~"));
         let module_properties = &references::all_module_properties(self.assets.project());
         let moved = Moved { file: &file, module_properties };
@@ -167,11 +241,8 @@ impl OpenProject {
         Ok(users)
     }
 
-    pub fn delete_file(&mut self, path: &str) -> Result<()> {
-        self.edit_files(
-            format!("Delete {}", file_name(path)),
-            FileEdit::Delete(self.files_at(path)),
-        )
+    pub fn delete_files(&mut self, paths: &[String]) -> Result<()> {
+        self.edit_files(label("Delete", paths), FileEdit::Delete(self.files_at(paths)))
     }
 
     pub fn edit_files(&mut self, label: String, edit: FileEdit) -> Result<()> {
@@ -206,14 +277,23 @@ impl OpenProject {
             FileEdit::Delete(paths) => {
                 FileEdit::Restore(paths.clone(), self.put_in_trash(&project, paths)?)
             }
-            FileEdit::Write(path, content) => {
-                let file = project.resolve(path)?;
-                let old = file.exists().then(|| files::read(&file)).transpose()?;
-                match content {
-                    Some(bytes) => files::write(&file, bytes)?,
-                    None => fs::remove_file(file).map_err(blame(path))?,
+            FileEdit::Write(all) => {
+                let mut before = Vec::new();
+                for (path, content) in all {
+                    let file = project.resolve(path)?;
+                    before.push((
+                        path.clone(),
+                        file.exists().then(|| self.current_bytes(path)).transpose()?,
+                    ));
+                    match content {
+                        Some(bytes) => files::write(&file, bytes)?,
+                        None => {
+                            fs::remove_file(file).map_err(blame(path))?;
+                            self.change_tabs(|project| project.documents.close(path));
+                        }
+                    }
                 }
-                FileEdit::Write(path.clone(), old)
+                FileEdit::Write(before)
             }
             FileEdit::Restore(paths, trash) => {
                 paths.iter().try_for_each(|path| check_vacant(path, None))?;
@@ -248,20 +328,11 @@ impl OpenProject {
         });
     }
 
-    /// What is open goes in as it is in the editor.
     fn put_in_trash(&mut self, project: &Project, paths: &[String]) -> Result<PathBuf> {
         let trash =
             self.home.of_project(project).join("trash").join(format!("{:08x}", fastrand::u32(..)));
         for path in paths {
-            let unsaved = self
-                .documents
-                .unsaved()
-                .find(|it| it.path() == path)
-                .map(|it| it.snapshot()().text.into_bytes());
-            files::write(
-                &trash.join(path),
-                &unsaved.map_or_else(|| files::read(&project.resolve(path)?), Ok)?,
-            )?;
+            files::write(&trash.join(path), &self.current_bytes(path)?)?;
         }
         for path in paths {
             fs::remove_file(project.resolve(path)?).map_err(blame(path))?;

@@ -1,13 +1,23 @@
 //! What a user can do to a scene, each as one step of its history, and the world that shows it.
 
+pub mod arranging;
 mod clipboard;
+pub mod kit;
 mod lighting;
+mod materials;
+mod names;
+pub mod nodes;
 mod operations;
+mod paths;
 pub mod picking;
+pub mod pieces;
 pub mod prefabs;
 pub mod presets;
 mod preview;
+pub mod scatter;
 mod selection;
+pub mod sequences;
+pub mod wiring;
 
 use riposte_world::EntityId;
 

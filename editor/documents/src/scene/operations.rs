@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use riposte_assets::ModelFile;
 use riposte_kinds::FileKind;
-use riposte_world::{Bounds, Component, EntityId, Error, SceneEntity, Transform, json};
+use riposte_world::{Bounds, Component, Entity, EntityId, Error, SceneEntity, Transform, json};
 use serde_json::{Map, Value};
 
-use super::{new_id, picking};
+use super::{names::Names, new_id, picking};
 use crate::{
     Gesture, OpenProject,
-    documents::{Draft, Open, UndoTarget},
+    documents::{Draft, Open, UndoTarget, json_path, set_in_layer},
     files::{file_name, stem},
 };
 
@@ -29,6 +29,29 @@ pub fn tidy(vector: Vec3) -> Vec3 {
         let round = (number * 1e3).round() / 1e3 + 0.0;
         if (round - number).abs() < 2e-6 * number.abs().max(1.0) { round } else { number }
     })
+}
+
+/// Puts a new record somewhere, with none of what a transform has by default written out.
+pub(super) fn set_transform(record: &mut SceneEntity, new: Transform) {
+    let fields = [
+        (
+            "position",
+            json::to_value(&tidy((new.position * 1e4).round() / 1e4)),
+            new.position == Vec3::ZERO,
+        ),
+        ("rotation", json::to_value(&new.rotation.normalize()), new.rotation == Quat::IDENTITY),
+        ("scale", json::to_value(&tidy(new.scale)), new.scale == Vec3::ONE),
+    ];
+    for (field, value, is_default) in fields {
+        let path = [Transform::NAME, field];
+        // What a record leaves out, its prefab decides.
+        if !is_default
+            || record.prefab.is_some()
+            || json_path::get_in(&record.components, &path).is_some()
+        {
+            set_in_layer(&mut record.components, &path, Some(value));
+        }
+    }
 }
 
 impl Draft<'_> {
@@ -63,6 +86,21 @@ impl OpenProject {
         self.preview.placed(id).or_else(|| self.scene()?.entity(id))
     }
 
+    /// The same with the values that a sequence gives it, while that is scrubbed.
+    pub fn shown_record(&self, id: &EntityId) -> Option<&SceneEntity> {
+        self.preview.keyed(id).or_else(|| self.record(id))
+    }
+
+    /// The entity with an id in the preview.
+    pub(super) fn entity(&self, id: &EntityId) -> Option<Entity> {
+        self.preview.sim.world.entity(id)
+    }
+
+    /// Whether an entity has a component, of its own or from its prefab.
+    pub fn has(&self, id: &EntityId, component: &str) -> bool {
+        self.record(id).is_some_and(|it| it.components.contains_key(component))
+    }
+
     /// Whether an entity lies inside a placed prefab, where it has no record of its own.
     pub fn is_member(&self, id: &EntityId) -> bool {
         self.preview.placed(id).is_some() && self.scene().is_some_and(|it| it.entity(id).is_none())
@@ -79,6 +117,9 @@ impl OpenProject {
             return false;
         };
         change(&mut draft, self);
+        if let Some(keys) = self.as_keys(&draft) {
+            return self.set_keys(keys, gesture);
+        }
         let edit = draft.finish().zip(self.documents.scenes.current_mut());
         let Some(outcome) = edit.map(|(edit, document)| document.apply(label, edit, gesture))
         else {
@@ -115,28 +156,18 @@ impl OpenProject {
         )
     }
 
-    pub(super) fn unused_name(&self, wanted: &str, also_used: &mut HashSet<String>) -> String {
-        let stem = wanted
-            .rsplit_once(' ')
-            .filter(|(_, end)| end.parse::<u32>().is_ok())
-            .map_or(wanted, |(stem, _)| stem);
-        let mut names = [wanted.to_owned()]
-            .into_iter()
-            .chain((2 + also_used.len()..).map(|number| format!("{stem} {number}")));
-        names
-            .find(|name| {
-                self.preview.sim.world.find(name).is_none() && also_used.insert(name.clone())
-            })
-            .unwrap_or_default()
+    pub(super) fn unused_name(&self, wanted: &str) -> String {
+        Names::default().unused(&self.preview.sim.world, wanted)
     }
 
-    /// Adds an entity at a point in the world, under a name that no other has, and selects it.
+    /// Adds an entity at a point in the world, under a name that no other has, and selects it. One with no
+    /// parent goes to the top level.
     pub fn add(&mut self, mut record: SceneEntity, position: Vec3) {
         (record.name, record.parent) =
-            (self.unused_name(&record.name, &mut HashSet::new()), self.top_level());
+            (self.unused_name(&record.name), record.parent.or(self.top_level()));
         let local =
             self.local_below(record.parent.as_ref(), Transform::at(position).to_matrix()).position;
-        crate::documents::set_in_layer(
+        set_in_layer(
             &mut record.components,
             &[Transform::NAME, "position"],
             Some(json::to_value(&tidy(local))),
@@ -178,6 +209,15 @@ impl OpenProject {
                 record.components.insert("particles".into(), serde_json::json!({ "effect": path }));
                 self.add(record, position)
             }
+            (FileKind::Material | FileKind::Image, Some(id)) => self.paint(path, id, None),
+            (FileKind::Material | FileKind::Image, None) => {
+                self.log.say(format!("Drop {} onto a shape or a model.", file_name(path)))
+            }
+            (FileKind::Sequence, None) => {
+                record.prefab = None;
+                record.components.insert("sequence".into(), serde_json::json!({ "file": path }));
+                self.add(record, position)
+            }
             (FileKind::Panorama, _) => self.use_sky(path, position),
             (kind, Some(id)) if let Some(field) = kind.kind().attaches_as => {
                 self.attach(id, field, path)
@@ -213,6 +253,7 @@ impl OpenProject {
 
     /// The same without prefabs' members, in the scene's order. It says so if it left any out.
     pub(super) fn movable_roots(&mut self) -> Vec<EntityId> {
+        self.stop_scrubbing();
         let (members, mut own): (Vec<_>, Vec<_>) =
             self.selected_roots().into_iter().partition(|id| self.is_member(id));
         if let Some(member) = members.first().and_then(|id| self.record(id)) {
@@ -234,11 +275,15 @@ impl OpenProject {
     /// Removes the selection and all below it, and clears the references to them.
     pub fn delete(&mut self) {
         let roots = self.movable_roots();
-        let doomed = self.subtrees(&roots);
-        self.edit("Delete", None, |draft, project| {
-            draft.redirect(&project.registry, |id| (!doomed.contains(id)).then(|| id.clone()));
+        self.edit("Delete", None, |draft, project| project.remove_subtrees(draft, &roots));
+    }
+
+    pub(super) fn remove_subtrees(&self, draft: &mut Draft, roots: &[EntityId]) {
+        let doomed = self.subtrees(roots);
+        if !doomed.is_empty() {
+            draft.redirect(&self.registry, |id| (!doomed.contains(id)).then(|| id.clone()));
             doomed.iter().for_each(|id| drop(draft.remove(id)));
-        });
+        }
     }
 
     /// Moves the selection in the hierarchy, keeping its place in the world.
@@ -291,7 +336,7 @@ impl OpenProject {
             Transform::at(tidy((bounds.center().with_y(bounds.min.y) * 100.0).round() / 100.0))
                 .to_matrix();
         let parent = self.record(first).and_then(|it| it.parent.clone());
-        let mut group = SceneEntity::new(new_id(), &self.unused_name(name, &mut HashSet::new()))
+        let mut group = SceneEntity::new(new_id(), &self.unused_name(name))
             .with(self.local_below(parent.as_ref(), foot));
         group.parent = parent;
         let id = group.id.clone();
@@ -318,11 +363,11 @@ impl OpenProject {
         value: impl Fn(Option<&Value>) -> Value,
     ) {
         self.edit(label, gesture, |draft, project| {
-            for record in project.selection.ids().filter_map(|id| project.record(id)) {
+            for record in project.selection.ids().filter_map(|id| project.shown_record(id)) {
                 draft.set(
                     &record.id,
                     path,
-                    Some(value(crate::documents::json_path::get_in(&record.components, path))),
+                    Some(value(json_path::get_in(&record.components, path))),
                 );
             }
         });

@@ -6,7 +6,7 @@ use std::{
 };
 
 use glam::Vec3;
-use riposte_assets::{Model, Pose, Shape, ShapeKind, Visual};
+use riposte_assets::{Model, Pose, Shape, ShapeKind, Topology, Visual};
 use riposte_world::{Bounds, Displayed, Entity, EntityId, World};
 
 /// An origin and a direction.
@@ -50,10 +50,24 @@ impl Ruler {
             let mut pose = Pose::default();
             pose.set_placed(&posed, &world.displayed(entity).inverse());
             measure(&pose)
-        } else if visual.parts().count() < model.parts.len() {
-            measure(&model.rest_pose)
+        } else if !visual.is_whole() {
+            measure(visual.rest_pose())
         } else {
             *self.0.entry(Arc::as_ptr(model)).or_insert_with(|| measure(&model.rest_pose))
+        }
+    }
+
+    /// As [`extent`].
+    pub fn extent(&mut self, world: &World, roots: &[EntityId]) -> Bounds {
+        let all = subtrees(world, roots);
+        let drawn = all
+            .iter()
+            .map(|&entity| self.in_world(world, entity))
+            .fold(Bounds::EMPTY, Bounds::union);
+        if drawn.is_empty() {
+            Bounds::around(all.iter().map(|&entity| world.displayed(entity).translation.into()))
+        } else {
+            drawn
         }
     }
 
@@ -72,7 +86,7 @@ pub fn nearest_surface(world: &World, ray: Ray, counts: impl Fn(Entity) -> bool)
         // From behind, a plane is not drawn.
         let is_plane = world.ecs.get::<&Shape>(entity).is_ok_and(|it| it.kind == ShapeKind::Plane);
         (!is_plane || ray.1.dot(place.0.y_axis.into()) < 0.0).then_some(())?;
-        rest.set_placed(&visual.model().rest_pose, &place.0);
+        rest.set_placed(visual.rest_pose(), &place.0);
         let (points, triangles) = visual.model().triangles(visual.parts(), posed.unwrap_or(&rest));
         let hits = triangles
             .iter()
@@ -100,12 +114,43 @@ pub fn subtrees<'a>(
 
 /// The box around what some subtrees draw or, if they draw nothing, around their places.
 pub fn extent(world: &World, roots: &[EntityId]) -> Bounds {
-    let (all, mut ruler) = (subtrees(world, roots), Ruler::default());
-    let drawn =
-        all.iter().map(|&entity| ruler.in_world(world, entity)).fold(Bounds::EMPTY, Bounds::union);
-    if drawn.is_empty() {
-        Bounds::around(all.iter().map(|&entity| world.displayed(entity).translation.into()))
-    } else {
-        drawn
+    Ruler::default().extent(world, roots)
+}
+
+/// Visits each triangle that an entity draws, in the world, with the index of its material.
+pub fn visit_triangles(world: &World, entity: Entity, mut visit: impl FnMut(usize, [Vec3; 3])) {
+    let (Ok(visual), mut rest) = (world.ecs.get::<&Visual>(entity), Pose::default()) else {
+        return;
+    };
+    rest.set_placed(visual.rest_pose(), &world.displayed(entity));
+    let posed = world.ecs.get::<&Pose>(entity);
+    for part in visual.parts() {
+        visual.model().deform(part, posed.as_deref().unwrap_or(&rest), |primitive, points| {
+            for corners in primitive
+                .indices
+                .as_chunks::<3>()
+                .0
+                .iter()
+                .filter(|_| primitive.topology == Topology::Triangles)
+            {
+                visit(primitive.material, corners.map(|corner| points[corner as usize]));
+            }
+        });
     }
+}
+
+/// The name of the material that a ray meets on an entity whose model has several.
+pub fn material_at(world: &World, entity: Entity, ray: Ray) -> Option<String> {
+    let mut nearest = (f32::INFINITY, None);
+    visit_triangles(world, entity, |material, corners| {
+        if let Some((distance, _)) = hit_triangle(ray, corners).filter(|hit| hit.0 < nearest.0) {
+            nearest = (distance, Some(material));
+        }
+    });
+    let (model, material) = (world.ecs.get::<&Visual>(entity).ok()?.model().clone(), nearest.1?);
+    model
+        .primitives
+        .iter()
+        .any(|it| it.material != material)
+        .then(|| model.materials[material].name.clone())
 }

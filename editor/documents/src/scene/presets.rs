@@ -4,7 +4,7 @@ use glam::Vec3;
 use riposte_world::{SceneEntity, Transform, json};
 use serde_json::{Value, json};
 
-use super::new_id;
+use super::{new_id, tidy};
 use crate::OpenProject;
 
 pub struct Preset {
@@ -59,9 +59,34 @@ pub fn all() -> Vec<Preset> {
 
 impl OpenProject {
     pub fn add_preset(&mut self, preset: &Preset, surface: Vec3) {
-        let mut record = SceneEntity::new(new_id(), preset.name);
+        self.add(preset.record(), surface + Vec3::Y * preset.height);
+    }
+
+    /// Adds one below the entity that was selected last, where that is.
+    pub fn add_child(&mut self, preset: &Preset) {
+        let Some((id, parent)) =
+            self.selection.primary().and_then(|id| Some((id.clone(), self.entity(id)?)))
+        else {
+            return;
+        };
+        let (mut record, space) = (preset.record(), self.preview.sim.world.world_transform(parent));
+        record.parent = Some(id);
+        // It keeps its own size below a parent that is stretched.
+        let size: Vec3 =
+            json::from_value(record.components["transform"]["scale"].clone()).unwrap_or(Vec3::ONE);
+        let scale = size / Transform::from_matrix(&space).scale.abs();
+        if scale.is_finite() && scale != size {
+            record.components["transform"]["scale"] = json::to_value(&tidy(scale));
+        }
+        self.add(record, space.translation.into());
+    }
+}
+
+impl Preset {
+    fn record(&self) -> SceneEntity {
+        let mut record = SceneEntity::new(new_id(), self.name);
         record.components = [("transform".to_owned(), json!({}))].into_iter().collect();
-        record.components.extend(preset.components.as_object().cloned().unwrap_or_default());
-        self.add(record, surface + Vec3::Y * preset.height);
+        record.components.extend(self.components.as_object().cloned().unwrap_or_default());
+        record
     }
 }

@@ -6,13 +6,16 @@ use std::{
 
 use glam::Vec3;
 use riposte_animation::{Animation, Animator};
-use riposte_assets::Loading;
+use riposte_assets::{Loading, Shape, Visual};
 use riposte_effects::Effects;
 use riposte_kinds::FileKind;
-use riposte_sim::{Message, Simulation};
-use riposte_world::{EntityId, Error, Scene, SceneEntity, Sun, Transform, World};
+use riposte_sim::{FollowPath, KeyedField, Message, Path, Simulation};
+use riposte_world::{
+    ChangeCursor, Entity, EntityId, Error, Scene, SceneEntity, Sun, Transform, World,
+};
 
-use crate::documents::{Open, SceneContent, Shelf};
+use super::sequences::Scrub;
+use crate::documents::{Open, SceneContent, Shelf, set_in_layer};
 
 /// An entity that is held at a moment of a clip, for the timeline.
 #[derive(Clone, PartialEq)]
@@ -31,8 +34,17 @@ pub struct Preview {
     pub revision: u64,
     /// Grows whenever entities come, go or move in the hierarchy.
     pub structure: u64,
+    /// Grows whenever an entity has got another model.
+    pub visuals: u64,
+    visual_changes: ChangeCursor,
     pub posed: Option<Posed>,
     shown_pose: Option<Posed>,
+    pub scrub: Option<Scrub>,
+    shown_scrub: Option<Scrub>,
+    /// The entities that the scrubbed sequence has keyed, as they are on show.
+    keyed: HashMap<EntityId, SceneEntity>,
+    /// Those that it has given clips.
+    performers: Vec<Entity>,
     path: Option<String>,
     /// Each entity that comes from a prefab, with its overrides applied.
     placed: HashMap<EntityId, SceneEntity>,
@@ -50,8 +62,14 @@ impl Preview {
             sim,
             revision,
             structure: revision,
+            visuals: revision,
+            visual_changes: ChangeCursor::default(),
             posed,
             shown_pose,
+            scrub: None,
+            shown_scrub: None,
+            keyed: HashMap::new(),
+            performers: Vec::new(),
             path,
             placed,
             members,
@@ -63,6 +81,10 @@ impl Preview {
     /// An entity's record as it comes out, if it comes from a prefab.
     pub fn placed(&self, id: &EntityId) -> Option<&SceneEntity> {
         self.placed.get(id)
+    }
+
+    pub(super) fn keyed(&self, id: &EntityId) -> Option<&SceneEntity> {
+        self.keyed.get(id)
     }
 
     /// Prefabs that are open count as they are in the editor.
@@ -109,6 +131,7 @@ impl Preview {
         if changes.everything
             || !changes.entities.is_empty()
             || !reposed.is_empty()
+            || self.scrub != self.shown_scrub
             || generation != self.asset_generation
         {
             // The old world lives until the new one has taken up the same shapes.
@@ -119,16 +142,24 @@ impl Preview {
                     scenes,
                     if changes.everything { BTreeSet::new() } else { changes.entities },
                 );
+                self.unkey(content);
                 self.pose(content, &reposed);
+                self.key(content);
             }
+            self.sim.follow_components(Loading::InBackground);
+            self.overlay_clips();
             let sim = &mut self.sim;
-            sim.follow_components(Loading::InBackground);
             sim.animation.settle(&mut sim.world, &());
             Animation::present(&mut sim.world, 1.0);
             Effects::of(&mut sim.world).clear_trails();
             sim.step_effects();
+            Effects::of(&mut sim.world).clear_leftovers();
             sim.world.events.clear();
             (self.revision, self.asset_generation) = (self.revision + 1, generation);
+            let changed =
+                self.sim.world.ecs.changed_in_any_order::<&Visual>(&mut self.visual_changes);
+            let is_model = |it: &Entity| !self.sim.world.ecs.satisfies::<&Shape>(*it);
+            self.visuals += u64::from(changed.is_none_or(|all| all.iter().any(is_model)));
             self.structure += u64::from(changes.everything || changes.hierarchy);
         }
         self.sim.report([]);
@@ -138,6 +169,7 @@ impl Preview {
     fn rebuild(&mut self, scenes: &Shelf<SceneContent>) -> World {
         (self.placed, self.members, self.prefabs) = Default::default();
         self.path = scenes.current().map(|it| it.path().to_owned());
+        (self.keyed, self.performers) = Default::default();
         let old = std::mem::take(&mut self.sim.world);
         if let Some(document) = scenes.current() {
             let (expanded, mut problems) = self.expand(&document.content().scene, scenes);
@@ -201,8 +233,78 @@ impl Preview {
         }
         gone.iter()
             .for_each(|id| world.entity(id).into_iter().for_each(|entity| world.despawn(entity)));
+        // A point that comes back must take its old place along its path.
+        let parents = BTreeSet::from_iter(
+            expanded.entities.iter().filter_map(|it| world.entity(it.parent.as_ref()?)),
+        );
+        for path in parents {
+            let mut points =
+                if world.ecs.satisfies::<&Path>(path) { world.children(path) } else { Vec::new() };
+            points.sort_by_cached_key(|point| {
+                content.owner(&world.id(*point)?).map(|(place, _)| place)
+            });
+            points.into_iter().for_each(|point| drop(world.set_parent(point, Some(path))));
+        }
         self.sim.report(problems);
         self.note_members(content, expanded);
+    }
+
+    /// Gives the entities that were keyed the scene's own values again.
+    fn unkey(&mut self, content: &SceneContent) {
+        let Simulation { world, registry, .. } = &mut self.sim;
+        for (id, _) in self.keyed.drain() {
+            if let Some((record, entity)) =
+                self.placed.get(&id).or(content.entity(&id)).zip(world.entity(&id))
+            {
+                record.apply(world, entity, registry);
+            }
+        }
+    }
+
+    fn key(&mut self, content: &SceneContent) {
+        self.shown_scrub.clone_from(&self.scrub);
+        let Simulation { world, registry, .. } = &mut self.sim;
+        let Some((scrub, owner)) =
+            self.scrub.as_ref().and_then(|it| Some((it, world.entity(&it.owner)?)))
+        else {
+            return;
+        };
+        for KeyedField { entity, component, field, value } in
+            scrub.sequence.fields_at(world, registry, owner, scrub.time)
+        {
+            let Some(record) =
+                world.id(entity).and_then(|id| self.placed.get(&id).or(content.entity(&id)))
+            else {
+                continue;
+            };
+            let keyed = self.keyed.entry(record.id.clone()).or_insert_with(|| record.clone());
+            set_in_layer(&mut keyed.components, &[component.name(), field], Some(value));
+        }
+        // The sequence's pane says what is wrong with its tracks.
+        for (entity, record) in Vec::from_iter(
+            self.keyed.iter().filter_map(|(id, record)| Some((world.entity(id)?, record))),
+        ) {
+            record.apply(world, entity, registry);
+            FollowPath::place(world, entity).ok();
+        }
+    }
+
+    fn overlay_clips(&mut self) {
+        let Simulation { world, assets, .. } = &mut self.sim;
+        self.performers
+            .drain(..)
+            .for_each(|entity| drop(Animation::overlay(world, assets, entity, &[])));
+        if let Some((scrub, owner)) =
+            self.scrub.as_ref().and_then(|it| Some((it, world.entity(&it.owner)?)))
+        {
+            self.performers.extend(
+                scrub
+                    .sequence
+                    .overlay_clips(world, assets, owner, [scrub.time; 2])
+                    .into_iter()
+                    .map(|it| it.0),
+            );
+        }
     }
 
     fn pose(&mut self, content: &SceneContent, reposed: &[EntityId]) {

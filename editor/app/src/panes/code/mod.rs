@@ -1,5 +1,6 @@
 //! Scripts and other text, with highlighting and errors in place.
 
+mod completion;
 mod finder;
 mod highlight;
 mod typing;
@@ -7,8 +8,8 @@ mod typing;
 use std::sync::Arc;
 
 use egui::{
-    Align, Align2, Color32, Galley, Id, Layout, Rect, ScrollArea, TextBuffer, TextEdit, Ui, pos2,
-    text::CCursor, vec2,
+    Align, Align2, Color32, Galley, Id, Layout, Pos2, Rect, ScrollArea, TextBuffer, TextEdit, Ui,
+    pos2, text::CCursor, vec2,
 };
 use egui_phosphor::regular as icons;
 use riposte_assets::{Assets, DataFile, has_extension};
@@ -39,6 +40,7 @@ const GUTTER: f32 = 46.0;
 #[derive(Default)]
 pub(crate) struct CodePane {
     finder: finder::Finder,
+    completion: completion::Completion,
     /// The path and the text that were last on show, and what was wrong with that text.
     shown: (String, String),
     syntax_error: Option<Error>,
@@ -151,8 +153,14 @@ impl CodePane {
                 });
             }
         }
+        if FileKind::of(path) == FileKind::Script {
+            self.completion.take_keys(ui, id, &mut text);
+        }
         typing::assist(ui, id, &mut text);
-        self.edit(ui, id, &mut text, &errors, target.map(|it| it.start));
+        let cursor = self.edit(ui, id, &mut text, &errors, target.map(|it| it.start));
+        if FileKind::of(path) == FileKind::Script {
+            self.completion.show(ui, id, &mut text, cursor, &workspace.registry);
+        }
 
         let is_pressed =
             ui.input(|it| it.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect());
@@ -212,6 +220,7 @@ impl CodePane {
         bar.inner.inner
     }
 
+    /// Returns the foot of the cursor.
     fn edit(
         &mut self,
         ui: &mut Ui,
@@ -219,7 +228,7 @@ impl CodePane {
         text: &mut String,
         errors: &[Error],
         sought: Option<usize>,
-    ) {
+    ) -> Option<Pos2> {
         let (is_lua, room) =
             (FileKind::of(&self.shown.0) == FileKind::Script, ui.available_rect_before_wrap());
         let mut layout = |ui: &Ui, text: &dyn TextBuffer, _: f32| -> Arc<Galley> {
@@ -254,10 +263,12 @@ impl CodePane {
                 output
             });
         ui.ctx().accesskit_node_builder(id, |node| node.set_label("Code"));
-        if let Some(cursor) = output.inner.cursor_range {
-            self.line =
-                text.chars().take(cursor.primary.index.0).filter(|it| *it == '\n').count() + 1;
-        }
+        let cursor = output.inner.cursor_range?.primary;
+        self.line = text.chars().take(cursor.index.0).filter(|it| *it == '\n').count() + 1;
+        Some(
+            output.inner.galley.pos_from_cursor(cursor).left_bottom()
+                + output.inner.galley_pos.to_vec2(),
+        )
     }
 }
 

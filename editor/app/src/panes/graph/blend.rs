@@ -1,7 +1,7 @@
 //! A blend space: its clips as points on a line or a plane.
 
 use egui::{
-    Align, Align2, FontId, Layout, Pos2, Rect, Sense, Stroke, Ui, emath::RectTransform, pos2, vec2,
+    Align, FontId, Layout, Pos2, Rect, Sense, Stroke, Ui, Vec2, emath::RectTransform, pos2, vec2,
 };
 use egui_phosphor::regular as icons;
 use riposte_animation::Parameter;
@@ -29,10 +29,23 @@ fn point(member: &Value) -> Pos2 {
     ["x", "y"].map(|axis| member[axis].as_f64().unwrap_or(0.0) as f32).into()
 }
 
+/// The nearest place for a point's name that covers nothing else. With none, its tooltip has to do.
+fn free_place(point: Pos2, size: Vec2, within: Rect, taken: &[Rect]) -> Option<Rect> {
+    let places = [-13.0, 13.0, -26.0, 26.0].map(|down| {
+        let area = Rect::from_center_size(point + vec2(0.0, down), size);
+        area.translate(
+            (within.min - area.min).max(Vec2::ZERO) + (within.max - area.max).min(Vec2::ZERO),
+        )
+    });
+    places
+        .into_iter()
+        .find(|area| taken.iter().all(|other| !other.intersects(area.shrink2(vec2(-2.0, 0.5)))))
+}
+
 fn plot(ui: &mut Ui, space: &mut Value, player: &Player) {
     let is_plane = space["y"].is_string();
     let (response, painter) = ui.allocate_painter(
-        vec2(ui.available_width() - 8.0, if is_plane { 170.0 } else { 46.0 }),
+        vec2(ui.available_width() - 8.0, if is_plane { 170.0 } else { 70.0 }),
         Sense::hover(),
     );
     let points = json_path::items(&space["clips"])
@@ -69,6 +82,9 @@ fn plot(ui: &mut Ui, space: &mut Value, player: &Player) {
             _ => None,
         }
     });
+    let dots = json_path::items(&space["clips"])
+        .map(|it| Rect::from_center_size(to_screen * point(it), Vec2::splat(10.0)));
+    let mut taken = Vec::from_iter(dots);
     for (place, member) in space
         .get_mut("clips")
         .and_then(Value::as_array_mut)
@@ -92,14 +108,12 @@ fn plot(ui: &mut Ui, space: &mut Value, player: &Player) {
             5.0,
             if dot.hovered() || dot.dragged() { theme::ACCENT } else { theme::PREFAB },
         );
-        let side = if place % 2 == 0 { -13.0 } else { 13.0 };
-        painter.text(
-            at + vec2(0.0, side),
-            Align2::CENTER_CENTER,
-            name,
-            FontId::proportional(10.5),
-            theme::TEXT,
-        );
+        let text = painter.layout_no_wrap(name.clone(), FontId::proportional(10.5), theme::TEXT);
+        if let Some(area) = free_place(at, text.size(), response.rect, &taken) {
+            painter.galley(area.min, text, theme::TEXT);
+            taken.push(area);
+        }
+        let dot = dot.on_hover_text(name);
         if let Some(pointer) =
             dot.interact_pointer_pos().filter(|_| dot.dragged() || dot.drag_stopped())
         {
@@ -183,4 +197,18 @@ pub(super) fn show(ui: &mut Ui, space: &mut Value, numbers: &[String], player: &
         }
         fields::name(ui, space, "sync_marker", "Marker to keep in step", &[], f32::INFINITY);
     });
+}
+
+#[test]
+fn no_name_covers_another() {
+    let (within, mut taken) =
+        (Rect::from_min_size(Pos2::ZERO, vec2(200.0, 70.0)), Vec::<Rect>::new());
+    for x in [30.0, 40.0, 50.0, 60.0, 190.0] {
+        let area = free_place(pos2(x, 35.0), vec2(70.0, 12.0), within, &taken).unwrap();
+        assert!(
+            within.contains_rect(area) && taken.iter().all(|it| !it.intersects(area.shrink(0.5))),
+            "{x}"
+        );
+        taken.push(area);
+    }
 }

@@ -2,11 +2,21 @@
 
 mod row;
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    iter::successors,
+};
 
 use egui::{Key, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icons;
-use riposte_documents::{documents::UndoTarget, scene::Place};
+use riposte_assets::Visual;
+use riposte_documents::{
+    documents::UndoTarget,
+    scene::{
+        Place,
+        nodes::{FreeNode, free_nodes},
+    },
+};
 use riposte_world::{Entity, EntityId, World};
 
 use crate::{
@@ -28,12 +38,16 @@ struct Row {
     id: EntityId,
     depth: usize,
     has_children: bool,
+    /// For a node of the entity's model that has no entity of its own yet: its name.
+    node: Option<String>,
 }
 
 /// All that the rows depend on.
 #[derive(PartialEq)]
 struct Occasion {
     world: (u64, Option<u64>),
+    /// A model that arrives brings its nodes.
+    models: u64,
     query: String,
     expanded: BTreeSet<EntityId>,
 }
@@ -79,7 +93,7 @@ fn list(world: &World, workspace: &Workspace, query: &str) -> Vec<Row> {
         return all
             .into_iter()
             .filter(|it| matches(&words(it.1)))
-            .map(|(.., id)| Row { id, depth: 0, has_children: false })
+            .map(|(.., id)| Row { id, depth: 0, has_children: false, node: None })
             .collect();
     }
     let mut children: HashMap<Option<Entity>, Vec<(Entity, EntityId)>> = HashMap::new();
@@ -93,7 +107,27 @@ fn list(world: &World, workspace: &Workspace, query: &str) -> Vec<Row> {
     while let Some(((entity, id), depth)) = pending.pop() {
         let below = children.remove(&Some(entity));
         let is_open = workspace.view.expanded.contains(&id);
-        rows.push(Row { id, depth, has_children: below.is_some() });
+        let has_nodes = workspace.is_editing()
+            && world.ecs.get::<&Visual>(entity).is_ok_and(|it| {
+                let nodes = &it.model().nodes;
+                nodes.len() > 1 && nodes.iter().any(|node| node.parent == it.origin())
+            });
+        rows.push(Row {
+            id: id.clone(),
+            depth,
+            has_children: below.is_some() || has_nodes,
+            node: None,
+        });
+        for FreeNode { name, depth: within } in
+            if has_nodes && is_open { free_nodes(world, entity) } else { Vec::new() }
+        {
+            rows.push(Row {
+                id: id.clone(),
+                depth: depth + 1 + within,
+                has_children: false,
+                node: Some(name),
+            });
+        }
         pending.extend(below.filter(|_| is_open).into_iter().flatten().map(|it| (it, depth + 1)));
     }
     rows
@@ -120,6 +154,7 @@ impl Hierarchy {
         });
         let now = Some(Occasion {
             world: (edits, ticks),
+            models: workspace.preview.visuals,
             query: self.query.clone(),
             expanded: workspace.view.expanded.clone(),
         });
@@ -129,7 +164,7 @@ impl Hierarchy {
     }
 
     fn place_of(&self, id: Option<&EntityId>) -> Option<usize> {
-        id.and_then(|id| self.rows.iter().position(|row| row.id == *id))
+        id.and_then(|id| self.rows.iter().position(|row| row.id == *id && row.node.is_none()))
     }
 
     fn handle_keys(&mut self, ui: &Ui, workspace: &mut Workspace) {
@@ -143,9 +178,12 @@ impl Hierarchy {
         };
         for (key, step) in [(Key::ArrowDown, 1), (Key::ArrowUp, -1)] {
             if widgets::take_key(ui, key)
-                && let Some(row) = self
-                    .place_of(Some(&id))
-                    .and_then(|place| self.rows.get(place.checked_add_signed(step)?))
+                && let Some(row) = self.place_of(Some(&id)).and_then(|place| {
+                    successors(Some(place), |it| it.checked_add_signed(step))
+                        .skip(1)
+                        .map_while(|it| self.rows.get(it))
+                        .find(|it| it.node.is_none())
+                })
             {
                 workspace.selection.set([row.id.clone()]);
             }

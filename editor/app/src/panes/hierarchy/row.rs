@@ -63,6 +63,38 @@ fn take_drops(ui: &Ui, workspace: &mut Workspace, id: &EntityId, row: &Response)
     }
 }
 
+fn indented(row: Rect, depth: usize) -> f32 {
+    row.left() + (depth as f32 * INDENT).min(row.width() - 120.0).max(0.0)
+}
+
+/// A node of a model. A click gives it an entity.
+fn show_node(
+    ui: &Ui,
+    workspace: &mut Workspace,
+    (id, name): (&EntityId, &str),
+    area: Rect,
+    depth: usize,
+) {
+    let row = widgets::named(
+        ui.interact(area, Id::new(("node", id, name, area.top().to_bits())), Sense::CLICK),
+        &format!("Node {name}"),
+    );
+    if row.hovered() {
+        ui.painter().rect_filled(area, 3.0, theme::RAISED);
+    }
+    let start = area.left_center() + vec2(indented(area, depth) + 18.0 - area.left(), 0.0);
+    ui.painter_at(area).text(
+        start,
+        Align2::LEFT_CENTER,
+        format!("{}  {name}", icons::CIRCLE_DASHED),
+        FontId::proportional(13.0),
+        theme::FAINT,
+    );
+    if row.on_hover_text("A node of the model. Click to give it an entity of its own.").clicked() {
+        workspace.take_node(id, name);
+    }
+}
+
 impl Hierarchy {
     pub(super) fn start_renaming(&mut self, ui: &Ui, workspace: &Workspace) {
         let record = workspace.selection.primary().and_then(|id| workspace.scene()?.entity(id));
@@ -97,8 +129,11 @@ impl Hierarchy {
     }
 
     pub(super) fn show_row(&mut self, ui: &mut Ui, workspace: &mut Workspace, place: usize) {
-        let Row { id, depth, has_children } = &self.rows[place].clone();
+        let Row { id, depth, has_children, node } = &self.rows[place].clone();
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        if let Some(name) = node {
+            return show_node(ui, workspace, (id, name), area, *depth);
+        }
         let look = workspace.with_world(|world| {
             world.entity(id).and_then(|it| Some((world.name(it)?, viewport::symbol(world, it))))
         });
@@ -130,7 +165,7 @@ impl Hierarchy {
         });
         let color = if placer.is_some() { theme::PREFAB } else { theme::TEXT }
             .gamma_multiply(if is_hidden { 0.45 } else { 1.0 });
-        let left = area.left() + (*depth as f32 * INDENT).min(area.width() - 120.0).max(0.0);
+        let left = indented(area, *depth);
         let label = Rect::from_x_y_ranges(left + 18.0..=area.right() - 42.0, area.y_range());
         if self.renaming.as_ref().is_some_and(|it| it.0 == *id) {
             return self.rename(ui, workspace, label.with_max_x(area.right()));
@@ -168,6 +203,8 @@ impl Hierarchy {
             row.dnd_set_drag_payload(DraggedEntity(id.clone()));
             take_drops(ui, workspace, id, &row);
             row.context_menu(|ui| {
+                ui.menu_button("Add child", |ui| menu::child_presets(ui, workspace));
+                ui.separator();
                 menu::items(ui, workspace, &[actions::CLIPBOARD, actions::ARRANGING])
             });
         }

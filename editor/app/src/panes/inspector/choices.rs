@@ -6,7 +6,7 @@ use egui::{RichText, Ui};
 use egui_phosphor::regular as icons;
 use riposte_ai::{Brain, Tree};
 use riposte_animation::{Animator, Reach, Socket, Spring};
-use riposte_assets::{Model, ModelFile, has_extension, split_model_path};
+use riposte_assets::{Model, ModelFile, ModelNode, has_extension, split_model_path};
 use riposte_combat::WeaponSheet;
 use riposte_documents::files::file_name;
 use riposte_effects::Effect;
@@ -27,7 +27,7 @@ impl Control<'_> {
     pub(super) fn model(&self) -> Option<Arc<Model>> {
         let record = &self.subject.record;
         let holder = match self.path[0].as_str() {
-            Socket::NAME => record.parent.clone()?,
+            Socket::NAME | ModelNode::NAME => record.parent.clone()?,
             Spring::NAME if !record.components.contains_key(Animator::NAME) => {
                 record.parent.clone()?
             }
@@ -127,7 +127,10 @@ impl Control<'_> {
         let has_file = !path.is_empty() && !is_built_in;
         let is_missing = has_file && !files.iter().any(|it| it == file);
         let new = Kind::creatable(extensions)
-            .filter(|kind| kind.attaches_as.is_some() || kind.id == FileKind::Effect)
+            .filter(|kind| {
+                kind.attaches_as.is_some()
+                    || matches!(kind.id, FileKind::Effect | FileKind::Material)
+            })
             .filter(|_| !has_file && self.path.len() == 2)
             .map(|kind| Purpose::Attach { kind: kind.id, like: path.into() });
         let has_button = new.is_some() || !path.is_empty();
@@ -162,7 +165,11 @@ impl Control<'_> {
                     icons::PLUS,
                     &format!(
                         "Create a new {}",
-                        self.path[0].replace("animator", "graph").replace("particles", "effect")
+                        self.path[0]
+                            .replace("animator", "graph")
+                            .replace("particles", "effect")
+                            .replace("shape", "material")
+                            .replace("model", "material")
                     ),
                     false,
                 )

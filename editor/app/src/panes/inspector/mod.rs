@@ -59,6 +59,7 @@ impl PaneUi for Inspector {
             if workspace.is_editing() {
                 ui.add_space(8.0);
                 add_component(ui, workspace, &subject.record);
+                prefab::show_overrides(ui, workspace, &subject.record.id);
             }
         });
     }

@@ -85,7 +85,8 @@ pub(super) fn materials(ui: &mut Ui, form: &mut Form, path: &[String]) {
         .collect();
     for (name, material) in used.iter().filter(|(name, _)| !name.is_empty()) {
         egui::CollapsingHeader::new(format!("Material {name}")).show_unindented(ui, |ui| {
-            let own = json::to_value(&Repaint::of(material));
+            let mut own = json::to_value(&Repaint::of(material));
+            own["material"] = "".into();
             for field in Repaint::fields() {
                 form.row(
                     ui,

@@ -48,7 +48,7 @@ impl Subject {
     pub(super) fn new(workspace: &Workspace) -> Option<Self> {
         let (id, registry) = (workspace.selection.primary()?, &workspace.registry);
         let mut record = match workspace.is_editing() {
-            true => workspace.record(id)?.clone(),
+            true => workspace.shown_record(id)?.clone(),
             false => workspace
                 .with_world(|world| SceneEntity::capture(world, world.entity(id)?, registry))?,
         };

@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Checkbox, Response, Ui};
-use glam::{EulerRot, Quat, Vec4};
 use riposte_documents::documents::json_path;
 use riposte_world::{Field, FieldKind, json};
 use serde::de::DeserializeOwned;
@@ -11,6 +10,7 @@ use serde_json::Value;
 
 use super::subject::Subject;
 use crate::{
+    panes::fields::{angles_of, rotation_of},
     theme,
     widgets::{self, MIXED},
     workspace::Workspace,
@@ -23,16 +23,6 @@ pub(super) type Change = Box<dyn Fn(&Value) -> Value>;
 
 pub(super) fn read<T: DeserializeOwned + Default>(value: &Value) -> T {
     T::deserialize(value).unwrap_or_default()
-}
-
-fn angles_of(value: &Value) -> [f32; 3] {
-    let (y, x, z) = Quat::from_vec4(Vec4::from(read::<Quat>(value)).normalize_or(Vec4::W))
-        .to_euler(EulerRot::YXZ);
-    [x, y, z].map(|angle| (angle.to_degrees() * 100.0).round() / 100.0 + 0.0)
-}
-
-fn rotation_of([x, y, z]: [f32; 3]) -> Value {
-    json::to_value(&Quat::from_euler(EulerRot::YXZ, y.to_radians(), x.to_radians(), z.to_radians()))
 }
 
 fn with(mut numbers: [f32; 3], (axis, number): (usize, f32)) -> [f32; 3] {
@@ -122,9 +112,12 @@ impl Control<'_> {
                 list.filter(|list| !(is_mixed && list.is_empty())).map(Value::from)
             }
             FieldKind::Color => {
-                ui.spacing_mut().interact_size.x =
-                    if is_mixed { self.width - 24.0 } else { self.width };
-                let color = widgets::color(ui, value, self.title);
+                let color = widgets::color(
+                    ui,
+                    value,
+                    self.title,
+                    if is_mixed { self.width - 24.0 } else { self.width },
+                );
                 is_mixed.then(|| ui.label(MIXED));
                 color
             }
@@ -165,7 +158,7 @@ impl Control<'_> {
         change
     }
 
-    /// The only place with Euler angles. Those last typed are remembered, since many give one rotation.
+    /// The Euler angles last typed are remembered, since many give one rotation.
     fn rotation(&self, ui: &mut Ui, value: &Value) -> Option<Change> {
         let id = ui.id().with("angles");
         let typed = ui.data(|data| data.get_temp(id));

@@ -1,16 +1,37 @@
 //! What the pointer does in the viewport. A new tool is a file here, and a line in [`ALL`].
 
+mod kit;
+mod link;
+mod path;
+mod scatter;
+mod snap;
 mod transform;
 
-use std::any::TypeId;
+use std::{any::TypeId, ops::RangeInclusive};
 
-use egui::{Key, Modifiers, Painter, Response, Ui};
+use egui::{
+    DragAndDrop, Event, Key, Modifiers, Painter, PointerButton, Pos2, Response, Stroke, Ui,
+};
+use glam::Vec3;
 
 use super::{Dressing, lens::Lens, overlay::Icon};
-use crate::workspace::{Action, Workspace, action};
+use crate::{
+    widgets,
+    workspace::{Action, Workspace, action},
+};
 
 /// In the order of their buttons.
-const ALL: &[ToolKind] = &[transform::MOVE, transform::ROTATE, transform::SCALE, transform::RESIZE];
+const ALL: &[ToolKind] = &[
+    transform::MOVE,
+    transform::ROTATE,
+    transform::SCALE,
+    transform::RESIZE,
+    snap::TOOL,
+    kit::TOOL,
+    scatter::TOOL,
+    path::TOOL,
+    link::TOOL,
+];
 
 /// The picture, as a tool finds it in a frame.
 pub(super) struct Stage<'a> {
@@ -20,6 +41,63 @@ pub(super) struct Stage<'a> {
     pub(super) lens: &'a Lens,
     pub(super) icons: &'a [Icon],
     pub(super) dressing: &'a Dressing,
+}
+
+impl Stage<'_> {
+    /// The pointer, while it is over the picture or drags on it, and does not steer the camera.
+    fn pointer(&self) -> Option<Pos2> {
+        let (pointer, steers) = self.ui.input(|input| {
+            (
+                input.pointer.latest_pos(),
+                input.modifiers.alt
+                    || input.pointer.secondary_down()
+                    || input.pointer.middle_down(),
+            )
+        });
+        let is_ours =
+            self.response.hovered() || self.response.dragged() || self.response.drag_stopped();
+        pointer.filter(|_| is_ours && !steers && !DragAndDrop::has_any_payload(self.ui.ctx()))
+    }
+
+    /// Where the left button has gone down in this frame. The pointer may have moved on since.
+    fn pressed(&self) -> Option<Pos2> {
+        let press = |event: &Event| match *event {
+            Event::PointerButton { pos, button: PointerButton::Primary, pressed: true, .. } => {
+                Some(pos)
+            }
+            _ => None,
+        };
+        self.pointer()
+            .and(self.ui.input(|input| input.events.iter().find_map(press)))
+            .filter(|it| self.lens.area.contains(*it))
+    }
+
+    fn is_held(&self) -> bool {
+        self.ui.input(|input| input.pointer.primary_down())
+    }
+
+    fn is_erasing(&self) -> bool {
+        self.ui.input(|input| input.modifiers.shift)
+    }
+
+    fn draw(&self, lines: impl IntoIterator<Item = [Vec3; 2]>, stroke: Stroke) {
+        for ends in lines.into_iter().filter_map(|line| self.lens.line(line)) {
+            self.painter.line_segment(ends, stroke);
+        }
+    }
+}
+
+/// A number with its name before it, in a row of options.
+fn setting(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut f32,
+    range: RangeInclusive<f32>,
+    unit: &str,
+) -> bool {
+    ui.weak(name);
+    widgets::label_of(ui.add(widgets::number(value, 0.02).range(range).suffix(unit)), name)
+        .changed()
 }
 
 /// A tool's own state.
@@ -82,6 +160,7 @@ impl Toolbox {
         let wanted = ALL.iter().position(|kind| Some((kind.id)()) == workspace.tool).unwrap_or(0);
         if wanted != self.current {
             self.states[self.current].leave(workspace);
+            workspace.chosen_piece = None;
             self.current = wanted;
             ui.ctx().request_repaint();
         }
