@@ -113,9 +113,13 @@ fn cutscene() -> Sandbox {
 
 fn on_show(play: &Play) -> (String, Vec<String>) {
     let world = play.game.world();
+    let texts = world
+        .in_order::<&Widget>()
+        .into_iter()
+        .map(|it| world.ecs.get::<&Widget>(it).unwrap().text.clone());
     (
         world.name(Camera::active(&world).unwrap()).unwrap(),
-        world.ecs.query::<&Widget>().iter().map(|it| it.text.clone()).collect(),
+        texts.filter(|it| !it.is_empty()).collect(),
     )
 }
 
@@ -137,9 +141,12 @@ fn a_cutscene_cuts_speaks_and_acts_and_holds_across_a_save_and_a_rewind() {
     play.run(100).game.restore(&snapshot).unwrap();
     play.events("Stage");
     for play in [&mut play, &mut loaded] {
-        assert_eq!(on_show(play), ("Close".into(), vec!["Who goes there?".into()]));
+        assert_eq!(
+            on_show(play),
+            ("Close".into(), vec!["Enter: skip".into(), "Who goes there?".into()])
+        );
         assert_near(play.joint("Actor", "left_foot"), foot, 1e-5);
-        assert_eq!(on_show(play.run(60)), ("Game".into(), vec![]));
+        assert_eq!(on_show(play.run(60)), ("Game".into(), vec!["Enter: skip".into()]));
         assert_eq!(
             play.run(30).events("Stage"),
             ["halfway", "sound_played assets/a.wav", "ended", "sequence_finished"]

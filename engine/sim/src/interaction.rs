@@ -144,8 +144,9 @@ fn retarget(world: &mut World, user: Entity, target: Option<Entity>) {
 pub(crate) fn update(sim: &mut Simulation) {
     for user in sim.world.in_order::<riposte_world::hecs::Or<&Interactor, &Target>>() {
         let settings = sim.world.ecs.get::<&Interactor>(user).map(|it| Interactor::clone(&it)).ok();
-        let settings =
-            settings.filter(|_| !sim.is_paused && Widget::open_menu(&sim.world).is_none());
+        let settings = settings.filter(|_| {
+            !sim.is_paused && !sim.shown.is_cutscene() && Widget::open_menu(&sim.world).is_none()
+        });
         let target = settings.as_ref().and_then(|settings| choose(sim, user, settings));
         retarget(&mut sim.world, user, target);
         match (settings.map(|it| sim.actions.get(&it.action)), target) {

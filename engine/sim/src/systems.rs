@@ -10,7 +10,7 @@ use riposte_physics::Momentum;
 use riposte_world::{Entity, Origins, System, Transform, World};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::{Simulation, cameras::Director};
+use crate::{Simulation, cameras::Director, staging::Shown};
 
 /// A digest of each part of a game's state, with that part's name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -96,7 +96,7 @@ impl Simulation {
         self.animation.reset();
         self.combat.reset();
         self.ai.reset();
-        self.director = Director::default();
+        (self.director, self.shown) = (Director::default(), Shown::default());
         *Effects::of(&mut self.world) = Effects::default();
         (self.origins, self.is_paused) = (Origins::default(), false);
         self.scene_file = scene_file.into();

@@ -4,7 +4,7 @@ use egui::{Grid, Ui};
 use glam::{UVec3, Vec3};
 use riposte_documents::scene::arranging::Edge;
 
-use super::answers;
+use super::{answers, easy_answers};
 use crate::{widgets, workspace::Workspace};
 
 const AXES: [&str; 3] = ["X", "Y", "Z"];
@@ -53,7 +53,7 @@ fn array(ui: &mut Ui, workspace: &mut Workspace, counts: &mut Vec3, step: &mut V
         }
     });
     *counts = counts.round();
-    if answers(ui, &["Make copies", "Cancel"]) == Some(0) {
+    if easy_answers(ui, &["Make copies", "Cancel"]) == Some(0) {
         workspace.attempt(|it| it.make_array(counts.as_uvec3(), *step));
     }
 }

@@ -6,7 +6,7 @@ use riposte_kinds::FileKind;
 use riposte_world::EntityId;
 use serde_json::Value;
 
-use super::answers;
+use super::{answers, easy_answers};
 use crate::{widgets, workspace::Workspace};
 
 const WHENS: [(&str, &str); 6] = [
@@ -81,7 +81,7 @@ fn wire(ui: &mut Ui, workspace: &mut Workspace, link: &mut Link) {
     link.fields["once"] = once.into();
     if needed.is_some_and(|field| link.fields[field] == "") {
         answers(ui, &["Cancel"]);
-    } else if answers(ui, &["Wire them", "Cancel"]) == Some(0) {
+    } else if easy_answers(ui, &["Wire them", "Cancel"]) == Some(0) {
         workspace.connect(link);
     }
 }
@@ -95,7 +95,7 @@ fn along(ui: &mut Ui, workspace: &mut Workspace, [id, path]: &[EntityId; 2], spa
             "Spacing",
         );
     });
-    match answers(
+    match easy_answers(
         ui,
         &[
             if workspace.has(id, "brain") { "Patrol it" } else { "Ride along it" },

@@ -35,6 +35,17 @@ fn answers(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
     row.inner.inspect(|_| ui.close())
 }
 
+/// The same where the first can be undone, so that Enter may give it.
+fn easy_answers(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
+    // A field that Enter has just left counts as the one that had the key.
+    let id = ui.id().with("was typing");
+    let is_typing = ui.ctx().text_edit_focused();
+    let was_typing =
+        ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, true), is_typing));
+    let is_entered = !was_typing && !is_typing && widgets::take_key(ui, egui::Key::Enter);
+    answers(ui, labels).or_else(|| is_entered.then(|| ui.close()).map(|()| 0))
+}
+
 pub(crate) fn preferences(ui: &mut Ui, workspace: &mut Workspace) {
     ui.heading("Preferences");
     ui.label("Outside editor. Leave it empty for the system's choice.");

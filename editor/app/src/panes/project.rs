@@ -1,6 +1,6 @@
 //! The project's settings and its input actions, as a form over `riposte.toml`.
 
-use egui::Ui;
+use egui::{ScrollArea, Ui};
 use egui_phosphor::regular as icons;
 use riposte_assets::Project;
 use riposte_documents::documents::UndoTarget;
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub(super) const PANE: PaneKind =
-    PaneKind::of::<ProjectPane>(Pane::PROJECT, icons::GEAR, Region::Right)
+    PaneKind::of::<ProjectPane>(Pane::PROJECT, icons::GEAR, Region::Middle)
         .editing(UndoTarget::Text, &[]);
 
 #[derive(Default)]
@@ -115,6 +115,7 @@ fn actions(ui: &mut Ui, own: &mut DocumentMut) {
         let is_given = given.is_some();
         ui.horizontal_wrapped(|ui| {
             ui.weak(name);
+            ui.add_space((ui.min_rect().left() + 110.0 - ui.cursor().left()).max(0.0));
             if let Some(bound) = bound_keys(ui, name, bound) {
                 set(own, &["actions"], name, Some(Array::from_iter(bound).into()));
             }
@@ -132,6 +133,15 @@ fn actions(ui: &mut Ui, own: &mut DocumentMut) {
 
 impl PaneUi for ProjectPane {
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.set_max_width(640.0_f32.min(ui.available_width()));
+            self.form(ui, workspace);
+        });
+    }
+}
+
+impl ProjectPane {
+    fn form(&self, ui: &mut Ui, workspace: &mut Workspace) {
         let project = workspace.assets.project().clone();
         let text = match workspace.documents.texts.load(&project, Project::FILE, None) {
             Ok(document) => document.content().clone(),

@@ -6,16 +6,21 @@ mod brains;
 mod code;
 mod combat;
 mod dialogue;
+mod everyday;
 mod hierarchy;
 mod inspector;
 mod lighting;
+mod materials;
+mod placing;
 mod play;
 mod prefabs;
 mod random_edits;
 mod renames;
 mod saving;
+mod sequences;
 mod viewport;
 mod window;
+mod wiring;
 
 use std::{path::PathBuf, rc::Rc};
 
@@ -30,7 +35,7 @@ use riposte_documents::memory::Home;
 use riposte_shell::App;
 use riposte_tools::new::{Template, create};
 use riposte_world::Transform;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::{editor::Editor, viewport::lens::Lens, window::Window, workspace::Workspace};
@@ -92,6 +97,29 @@ impl Sandbox {
         let mut driver = Driver { ui, sandbox: self.clone(), held: PLAIN };
         driver.settle();
         driver
+    }
+
+    /// With a ground and a chest's model, and nothing else.
+    fn bare() -> Self {
+        let sandbox = Self::new();
+        let ground = json!({ "transform": { "position": [0, -0.5, 0], "scale": [60, 1, 60] }, "shape": {}, "collider": {} });
+        let scene = json!({ "version": 1, "entities": [{ "id": "ground", "name": "Ground", "components": ground }] });
+        sandbox.write(SCENE, scene.to_string()).write(CHEST, CHEST_TEXT);
+        sandbox
+    }
+
+    /// Adds boxes, each with its name, place and size.
+    fn with_boxes(self, boxes: &[(&str, [f32; 3], [f32; 3])]) -> Self {
+        let mut scene = self.json(SCENE);
+        for (name, position, scale) in boxes {
+            let components = json!({ "transform": { "position": position, "scale": scale }, "shape": {}, "collider": {} });
+            scene["entities"]
+                .as_array_mut()
+                .unwrap()
+                .push(json!({ "id": name, "name": name, "components": components }));
+        }
+        self.write(SCENE, scene.to_string());
+        self
     }
 
     fn open(&self) -> Driver {
@@ -269,6 +297,32 @@ impl Driver {
         Lens::new(self.workspace().shown_view(), self.workspace().picture_area)
             .point(point.into())
             .unwrap()
+    }
+
+    fn drag_in_world(&mut self, from: [f32; 3], to: [f32; 3]) -> &mut Self {
+        self.drag(self.on_screen(from), self.on_screen(to))
+    }
+
+    fn click_in_world(&mut self, point: [f32; 3]) -> &mut Self {
+        self.click_at(self.on_screen(point))
+    }
+
+    /// Where the entities are whose names start with a text, sorted.
+    fn places(&self, name: &str) -> Vec<[f32; 3]> {
+        let mut places = self.workspace().with_world(|world| {
+            let named = world
+                .in_order::<()>()
+                .into_iter()
+                .filter(|it| world.name(*it).unwrap().starts_with(name));
+            Vec::from_iter(named.map(|it| {
+                (Vec3::from(world.world_transform(it).translation) * 1e3)
+                    .round()
+                    .to_array()
+                    .map(|it| it / 1e3 + 0.0)
+            }))
+        });
+        places.sort_by(|a, b| a.partial_cmp(b).unwrap());
+        places
     }
 
     fn has(&self, name: &str) -> bool {

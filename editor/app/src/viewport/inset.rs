@@ -53,7 +53,7 @@ impl Inset {
             return;
         };
         let size = vec2(16.0, 9.0) * (within.width() / 54.0).clamp(4.0, 24.0).round();
-        let area = Align2::RIGHT_TOP.anchor_size(within.right_top() + vec2(-10.0, 10.0), size);
+        let area = Align2::RIGHT_TOP.anchor_size(within.right_top() + vec2(-10.0, 36.0), size);
         let view = View::new(Transform::from_matrix(&world.displayed(entity)), &lens);
         self.wanted = Some((
             view,

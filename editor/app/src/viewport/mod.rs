@@ -200,7 +200,7 @@ impl PaneUi for Viewport {
             );
         }
         bars::tools(ui, workspace, &self.tools);
-        self.tools.show_options(ui, workspace);
+
         if !workspace.is_editing() {
             egui::Panel::bottom("rewind")
                 .frame(
@@ -247,6 +247,7 @@ impl PaneUi for Viewport {
             self.selector.show(&painter, &response, &lens, &icons, workspace);
         }
         self.inset.show(ui, &painter, area, workspace);
+        self.tools.show_options(ui, area, workspace);
         paint_frame(&painter, area, self.tools.hint(), workspace);
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec3, Vec4};
 use riposte_assets::ModelFile;
 use riposte_kinds::FileKind;
 use riposte_world::{Bounds, Component, Entity, EntityId, Error, SceneEntity, Transform, json};
@@ -39,7 +39,14 @@ pub(super) fn set_transform(record: &mut SceneEntity, new: Transform) {
             json::to_value(&tidy((new.position * 1e4).round() / 1e4)),
             new.position == Vec3::ZERO,
         ),
-        ("rotation", json::to_value(&new.rotation.normalize()), new.rotation == Quat::IDENTITY),
+        (
+            "rotation",
+            json::to_value(
+                &Vec4::from(new.rotation.normalize())
+                    .map(|it| if it.abs() < 1e-7 { 0.0 } else { it }),
+            ),
+            new.rotation == Quat::IDENTITY,
+        ),
         ("scale", json::to_value(&tidy(new.scale)), new.scale == Vec3::ONE),
     ];
     for (field, value, is_default) in fields {

@@ -144,8 +144,14 @@ impl OpenProject {
         let (Link { source, target, fields, motion }, world) = (link, &self.preview.sim.world);
         let [Some(from), Some(to)] = [source, target].map(|id| self.record(id)) else { return };
         let mut wire = SceneEntity::placing(new_id(), "");
-        (wire.name, wire.prefab) =
-            (self.unused_name(&format!("{} to {}", from.label(), to.label())), None);
+        (wire.name, wire.prefab) = (
+            self.unused_name(&format!(
+                "{} to {}",
+                from.label(),
+                if source == target { "itself" } else { to.label() }
+            )),
+            None,
+        );
         // It must outlast a source that is despawned as it dies.
         wire.parent = if fields["when"] == "died" {
             from.parent.clone().or(self.top_level())
@@ -154,8 +160,10 @@ impl OpenProject {
         };
         let [start, end] =
             [source, target].map(|id| picking::extent(world, std::slice::from_ref(id)));
-        let middle = if source == target {
-            start.center().with_y(start.max.y + 0.4)
+        // Its icon must not cover a thing that is wired to a part of itself.
+        let is_own = self.subtrees(std::slice::from_ref(source)).contains(target);
+        let middle = if is_own {
+            start.center().with_y(start.max.y + 1.0)
         } else {
             start.center().midpoint(end.center())
         };

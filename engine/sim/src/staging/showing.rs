@@ -1,15 +1,26 @@
 //! The cuts, clips and subtitles of the sequences that are playing. They follow from each one's time alone.
 
 use riposte_animation::Animation;
-use riposte_world::{CameraCut, Entity, Widget, WidgetAnchor};
+use riposte_world::{CameraCut, Color, Entity, Widget, WidgetAnchor, WidgetKind};
 
 use crate::Simulation;
+
+/// Of the bars above and below a cutscene, which also cover most of a HUD.
+const BAR_HEIGHT: f32 = 90.0;
 
 /// What has been put on show, and is to be taken off again.
 #[derive(Clone, Default)]
 pub(crate) struct Shown {
     performers: Vec<Entity>,
-    subtitle: Option<Entity>,
+    /// The subtitles, and whether there are bars, with the widgets that show them.
+    captions: (String, bool),
+    widgets: Vec<Entity>,
+}
+
+impl Shown {
+    pub(crate) fn is_cutscene(&self) -> bool {
+        self.captions.1
+    }
 }
 
 impl Simulation {
@@ -18,9 +29,10 @@ impl Simulation {
             // It may have been despawned.
             Animation::overlay(&mut self.world, &self.assets, entity, &[]).ok();
         }
-        let (mut camera, mut lines) = (None, Vec::new());
+        let (mut camera, mut lines, mut is_cutscene) = (None, Vec::new(), false);
         for (owner, player, sequence) in self.playing_sequences() {
             camera = sequence.camera_at(&self.world, owner, player.time).or(camera);
+            is_cutscene |= sequence.cutscene;
             lines.extend(sequence.subtitles_at(player.time).map(str::to_owned));
             let before = player.time - if self.is_paused { 0.0 } else { player.step() };
             for (entity, outcome) in
@@ -33,27 +45,36 @@ impl Simulation {
             }
         }
         *self.world.resources.get_or_insert_with(CameraCut::default) = CameraCut(camera);
-        self.show_subtitle(lines.join("\n"));
+        self.show_captions((lines.join("\n"), is_cutscene));
     }
 
-    fn show_subtitle(&mut self, text: String) {
-        let shown = self
-            .shown
-            .subtitle
-            .and_then(|it| Some(self.world.ecs.get::<&Widget>(it).ok()?.text.clone()));
-        if shown.unwrap_or_default() == text {
+    fn show_captions(&mut self, captions: (String, bool)) {
+        if self.shown.captions == captions {
             return;
         }
-        if let Some(old) = self.shown.subtitle.take() {
-            self.world.despawn(old);
+        self.shown.widgets.drain(..).for_each(|old| self.world.despawn(old));
+        let ((text, is_cutscene), mut new) = (captions.clone(), Vec::new());
+        let widget = |anchor, text: String, text_size| {
+            let mut widget = Widget::default();
+            (widget.anchor, widget.text, widget.text_size) = (anchor, text, text_size);
+            widget
+        };
+        if is_cutscene {
+            for anchor in [WidgetAnchor::Top, WidgetAnchor::Bottom] {
+                let bar = new.push_mut(widget(anchor, String::new(), 20.0));
+                (bar.kind, bar.height, bar.color) =
+                    (WidgetKind::Panel, BAR_HEIGHT, Color([0.0; 3]));
+            }
+            let hint = format!("{}: skip", self.actions.label("menu_accept").unwrap_or_default());
+            let hint = new.push_mut(widget(WidgetAnchor::TopRight, hint, 16.0));
+            (hint.x, hint.y, hint.opacity) = (-24.0, 24.0, 0.6);
         }
         if !text.is_empty() {
-            let mut widget = Widget::default();
-            (widget.text, widget.text_size, widget.anchor, widget.y) =
-                (text, 26.0, WidgetAnchor::Bottom, -56.0);
+            let subtitle = new.push_mut(widget(WidgetAnchor::Bottom, text, 26.0));
             // A width wraps a long line.
-            widget.width = 1000.0;
-            self.shown.subtitle = Some(self.add_widget(widget, None));
+            (subtitle.y, subtitle.width) = (if is_cutscene { -28.0 } else { -BAR_HEIGHT }, 1000.0);
         }
+        self.shown.widgets = new.into_iter().map(|widget| self.add_widget(widget, None)).collect();
+        self.shown.captions = captions;
     }
 }

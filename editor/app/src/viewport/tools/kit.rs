@@ -2,12 +2,12 @@
 
 use egui::{Key, Stroke, Ui};
 use egui_phosphor::regular as icons;
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use riposte_documents::scene::{
     kit::{Kit, Role, Spot},
     pieces::Piece,
 };
-use riposte_world::EntityId;
+use riposte_world::{Bounds, EntityId};
 
 use super::{Stage, Tool, ToolKind, setting};
 use crate::{
@@ -24,7 +24,7 @@ pub(super) const TOOL: ToolKind = ToolKind::of::<KitTool>(
     "Click a piece in Assets, and drag.    Shift: erase    Space: turn    PageUp, PageDown: storey",
 );
 
-/// More outlines than this would only be a blur.
+/// More outlines than this would only be a blur, so one is drawn round them all.
 const MOST_SHOWN: usize = 600;
 /// How many cells of the grid are drawn each way from the pointer.
 const GRID_REACH: i8 = 4;
@@ -95,9 +95,14 @@ impl KitTool {
         });
         stage.draw(lines, Stroke::new(1.0, theme::TEXT.gamma_multiply(0.35)));
         let stroke = Stroke::new(1.5, if erases { theme::ERROR } else { theme::ACCENT });
-        for place in
-            spots.iter().take(MOST_SHOWN).map(|spot| self.kit.place(*spot, level).to_matrix())
-        {
+        let places = spots.iter().map(|spot| self.kit.place(*spot, level).to_matrix());
+        if spots.len() > MOST_SHOWN {
+            let whole = places
+                .map(|place| self.kit.extent().transformed(&place))
+                .fold(Bounds::EMPTY, Bounds::union);
+            return stage.draw(box_edges(whole, Affine3A::IDENTITY), stroke);
+        }
+        for place in places {
             stage.draw(box_edges(self.kit.extent(), place), stroke);
             if self.kit.role() == Role::Prop && !erases {
                 // Its front.

@@ -10,13 +10,14 @@ mod transform;
 use std::{any::TypeId, ops::RangeInclusive};
 
 use egui::{
-    DragAndDrop, Event, Key, Modifiers, Painter, PointerButton, Pos2, Response, Stroke, Ui,
+    DragAndDrop, Event, Key, Modifiers, Painter, PointerButton, Pos2, Rect, Response, Sense, Shape,
+    Stroke, Ui, UiBuilder,
 };
 use glam::Vec3;
 
 use super::{Dressing, lens::Lens, overlay::Icon};
 use crate::{
-    widgets,
+    theme, widgets,
     workspace::{Action, Workspace, action},
 };
 
@@ -105,7 +106,7 @@ trait Tool {
     /// Draws it and does its work. Returns whether the pointer is its own, and so selects nothing.
     fn show(&mut self, stage: &Stage, workspace: &mut Workspace) -> bool;
 
-    /// A row of its settings, under the toolbar.
+    /// A row of its settings.
     fn show_options(&mut self, _ui: &mut Ui, _workspace: &mut Workspace) {}
 
     /// Another tool has been taken up.
@@ -156,7 +157,8 @@ impl Toolbox {
         }
     }
 
-    pub(super) fn show_options(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+    /// They lie over the top of the picture, which so keeps its place from tool to tool.
+    pub(super) fn show_options(&mut self, ui: &mut Ui, area: Rect, workspace: &mut Workspace) {
         let wanted = ALL.iter().position(|kind| Some((kind.id)()) == workspace.tool).unwrap_or(0);
         if wanted != self.current {
             self.states[self.current].leave(workspace);
@@ -165,7 +167,20 @@ impl Toolbox {
             ui.ctx().request_repaint();
         }
         if workspace.is_editing() {
-            self.states[self.current].show_options(ui, workspace);
+            let ground = ui.painter().add(Shape::Noop);
+            let mut strip = ui.new_child(
+                UiBuilder::new()
+                    .id_salt("options")
+                    .max_rect(area.shrink(4.0))
+                    .sense(Sense::CLICK | Sense::DRAG),
+            );
+            self.states[self.current].show_options(&mut strip, workspace);
+            if strip.min_rect().height() > 0.0 {
+                ui.painter().set(
+                    ground,
+                    Shape::rect_filled(strip.min_rect().expand(4.0), 0.0, theme::PANEL),
+                );
+            }
         }
     }
 
