@@ -184,7 +184,8 @@ fn the_brains_page_lists_every_node_and_reading_and_its_coward_flees() {
 #[test]
 fn the_rendering_page_s_script_effect_and_shader_play() {
     let [lua, effect, shader] =
-        ["lua", "json", "wgsl"].map(|it| examples("rendering.md", it).remove(0));
+        [("rendering.md", "lua"), ("rendering.md", "json"), ("materials.md", "wgsl")]
+            .map(|(page, language)| examples(page, language).remove(0));
     let project = Sandbox::new();
     project.write("a.lua", lua).write("a.effect.json", effect).write("a.wgsl", shader).add(&[
         entity(
@@ -220,4 +221,57 @@ fn the_tutorial_s_hero_and_foe_fight_and_its_script_calls_the_win() {
     let world = play.run(2).game.world();
     let mut widgets = world.ecs.query::<&riposte_world::Widget>();
     assert!(widgets.iter().any(|it| &*it.text == "Victory"));
+}
+
+#[test]
+fn the_materials_page_s_files_load() {
+    let project = Sandbox::new();
+    let icon = fs::read(repository().join("assets/icon.png")).unwrap();
+    project.write("assets/images/bricks.png", &icon).write("assets/images/moss.png", &icon);
+    project.write("assets/shaders/mossy.wgsl", &examples("materials.md", "wgsl")[1]);
+    let [bricks, moss] = &examples("materials.md", "json")[..] else { panic!("two files") };
+    project.write("a.material.json", bricks).write("b.material.json", moss);
+    let mut play = project
+        .add(&["a", "b"].map(|name| {
+            entity(
+                name,
+                [0.0; 3],
+                json!({ "shape": { "material": format!("{name}.material.json") } }),
+            )
+        }))
+        .play();
+    let world = play.run(1).game.world();
+    let styling = |name| {
+        world
+            .ecs
+            .get::<&riposte_game::assets::Visual>(world.find(name).unwrap())
+            .unwrap()
+            .repainted()[0]
+            .1
+            .styling
+            .clone()
+            .unwrap()
+    };
+    assert!(styling("a").is_world_mapped);
+    assert_eq!((styling("b").parameters["cover"].x, styling("b").textures.len()), (0.8, 1));
+}
+
+#[test]
+fn the_sequences_page_s_script_plays_its_cutscene() {
+    let project = Sandbox::new();
+    project
+        .write("a.lua", &examples("sequences.md", "lua")[0])
+        .write("a.sequence.json", &examples("sequences.md", "json")[0]);
+    let mut play = project
+        .add(&[
+            entity("Gate camera", [0.0; 3], json!({ "camera": {} })),
+            entity(
+                "Intro",
+                [0.0; 3],
+                json!({ "script": { "path": "a.lua" }, "sequence": { "file": "a.sequence.json" } }),
+            ),
+        ])
+        .play();
+    assert_close(play.run(90).position("Gate camera").z, 6.5, 0.02);
+    assert_eq!(play.run(100).printed(), ["The guard is on his way"]);
 }

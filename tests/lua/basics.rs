@@ -72,9 +72,12 @@ fn every_component_can_be_added_read_and_written_back() {
         end"#,
         names.join(", ")
     ));
-    // A brain is of no use alone.
+    // A node and a brain are of no use alone.
     let errors = play.run_with_errors(2);
-    assert!(matches!(&errors[..], [only] if only.contains("needs a `fighter`")), "{errors:?}");
+    assert!(
+        matches!(&errors[..], [node, brain] if node.contains("needs a parent") && brain.contains("needs a `fighter`")),
+        "{errors:?}"
+    );
     assert_eq!(play.printed(), [vec!["true"; names.len()], vec!["B", "nil", "nil"]].concat());
 }
 

@@ -315,3 +315,9 @@ pub(crate) fn paint_texture(painter: &Painter, texture: TextureId, area: Rect) {
         Color32::WHITE,
     );
 }
+
+/// The button that gives a field its default again. Returns whether it was clicked.
+pub(crate) fn reset(ui: &mut Ui, name: &str) -> bool {
+    tool(ui, egui_phosphor::regular::ARROW_COUNTER_CLOCKWISE, &format!("Reset {name}"), false)
+        .clicked()
+}

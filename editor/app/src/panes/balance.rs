@@ -121,15 +121,7 @@ impl BalancePane {
                 if let Some(value) = control(ui, &name, usual, given.as_ref().unwrap_or(usual)) {
                     set(own, table, &key, Some(value));
                 }
-                if given.is_some()
-                    && widgets::tool(
-                        ui,
-                        icons::ARROW_COUNTER_CLOCKWISE,
-                        &format!("Reset {name}"),
-                        false,
-                    )
-                    .clicked()
-                {
+                if given.is_some() && widgets::reset(ui, &name) {
                     set(own, table, &key, None);
                 }
                 ui.end_row();

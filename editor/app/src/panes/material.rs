@@ -60,15 +60,7 @@ fn row(
             if let Some(new) = control.inner {
                 json_path::set(content, path, Some(new).filter(|it| *it != ""));
             }
-            if own.is_some()
-                && widgets::tool(
-                    ui,
-                    icons::ARROW_COUNTER_CLOCKWISE,
-                    &format!("Reset {title}"),
-                    false,
-                )
-                .clicked()
-            {
+            if own.is_some() && widgets::reset(ui, &title) {
                 json_path::set(content, path, None);
             }
         })

@@ -106,15 +106,7 @@ impl Form<'_> {
                     self.workspace
                         .set_field(&title, gesture, path, |old| change(old.unwrap_or(default)));
                 }
-                if can_reset
-                    && widgets::tool(
-                        ui,
-                        icons::ARROW_COUNTER_CLOCKWISE,
-                        &format!("Reset {title}"),
-                        false,
-                    )
-                    .clicked()
-                {
+                if can_reset && widgets::reset(ui, &title) {
                     self.reset(path);
                 }
             })
