@@ -20,6 +20,7 @@ struct Vertex {
     @if(!SKINNED && !POSED) @location(9) row_y: vec4f,
     @if(!SKINNED && !POSED) @location(10) row_z: vec4f,
     @if(SKINNED || POSED) @location(11) first_joint: u32,
+    @if(WORLD && !SKINNED && !POSED) @location(11) is_carried: u32,
     @if(EXTRA) @location(12) first_weight: u32,
     @if(BLENDED) @location(13) opacity: f32,
     @if(EXTRA || POSED) @builtin(vertex_index) index: u32,
@@ -127,8 +128,25 @@ fn place(vertex: Vertex) -> Placed {
 fn outward(vertex: Vertex, placed: Placed) -> vec3f {
     var way = placed.normal;
     @if(!SKINNED && !POSED) {
-        let axes = transpose(mat3x3f(vertex.row_x.xyz, vertex.row_y.xyz, vertex.row_z.xyz));
-        way = mat3x3f(unit(axes[0]), unit(axes[1]), unit(axes[2])) * vertex.normal;
+        way = own_axes(vertex) * vertex.normal;
     }
     return way;
+}
+
+@if(!SKINNED && !POSED)
+fn own_axes(vertex: Vertex) -> mat3x3f {
+    let axes = transpose(mat3x3f(vertex.row_x.xyz, vertex.row_y.xyz, vertex.row_z.xyz));
+    return mat3x3f(unit(axes[0]), unit(axes[1]), unit(axes[2]));
+}
+
+// The axes and the origin that world-mapped pictures keep to. For what can move, those are its own.
+fn mapping_frame(vertex: Vertex) -> mat4x3f {
+    var frame = mat4x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), vec3f());
+    @if(WORLD && !SKINNED && !POSED) {
+        if vertex.is_carried != 0u {
+            let axes = own_axes(vertex);
+            frame = mat4x3f(axes[0], axes[1], axes[2], vec3f(vertex.row_x.w, vertex.row_y.w, vertex.row_z.w));
+        }
+    }
+    return frame;
 }

@@ -1,8 +1,8 @@
 // Draws a mesh's depth. MASKED: alpha cuts holes. OVERDRAW: each fragment adds some colour instead.
 
-import package::deform::{Vertex, outward, place};
+import package::deform::{Vertex, mapping_frame, outward, place};
 import package::material::{material, mapped_base_color};
-import package::styled::{Site, styled_color};
+import package::styled::{Site, site_in, styled_color};
 import package::varyings::{Bare, displaced, lens};
 
 @vertex
@@ -11,13 +11,14 @@ fn vertex(in: Vertex) -> Bare {
     @if(HULL) {
         placed.position += outward(in, placed) * material.outline_width;
     }
-    @if(DISPLACED) { placed.position = displaced(placed.position, in.position, placed.normal, in.uv, lens.time); }
+    @if(DISPLACED) { placed.position = displaced(in, placed, lens.time); }
     var out: Bare;
     out.clip = lens.world_to_clip * vec4f(placed.position, 1.0);
     @if(MASKED && STYLED) {
         out.uvs = in.uv.xyxy;
-        out.position = placed.position;
-        out.normal = placed.normal;
+        let site = site_in(mapping_frame(in), placed.position, placed.normal, in.uv);
+        out.position = site.position;
+        out.normal = site.normal;
     }
     @if(MASKED && !STYLED) {
         out.uvs = vec4f(in.uv, in.second_uv);

@@ -16,6 +16,11 @@ struct Site {
     uv: vec2f,
 }
 
+// A point of a surface, as seen from a `mapping_frame`.
+fn site_in(frame: mat4x3f, position: vec3f, normal: vec3f, uv: vec2f) -> Site {
+    return Site(((position - frame[3]) * frame).xyz, unit((normal * frame).xyz), uv);
+}
+
 fn tiled(uv: vec2f) -> vec2f {
     return uv * material.tiling + material.offset;
 }

@@ -6,7 +6,7 @@
 // BLENDED: its instance has an opacity. CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
 
 import package::atmosphere::fog_before;
-import package::deform::{Vertex, outward, place};
+import package::deform::{Vertex, mapping_frame, outward, place};
 import package::lighting::{debug_color, screen_occlusion, shade};
 import package::material::{
     material, mapped_base_color, mapped_coat_normal, mapped_emissive, mapped_finish, mapped_layers,
@@ -14,7 +14,9 @@ import package::material::{
 };
 import package::maths::unit;
 import package::reflection::{plain_surface, respond};
-import package::styled::{Site, styled_coat_normal, styled_color, styled_emissive, styled_finish, styled_layers, styled_normal};
+import package::styled::{
+    site_in, site_uv, styled_coat_normal, styled_color, styled_emissive, styled_finish, styled_layers, styled_normal
+};
 import package::transmission::light_behind;
 import package::varyings::{Shaded, displaced, point_at};
 import package::view::{BRIGHTEST, to_eye_from, view};
@@ -28,7 +30,7 @@ fn vertex(in: Vertex) -> Shaded {
     @if(HULL) {
         placed.position += outward(in, placed) * material.outline_width;
     }
-    @if(DISPLACED) { placed.position = displaced(placed.position, in.position, placed.normal, in.uv, view.time); }
+    @if(DISPLACED) { placed.position = displaced(in, placed, view.time); }
     var out: Shaded;
     out.clip = view.world_to_clip * vec4f(placed.position, 1.0);
     out.position = placed.position;
@@ -38,6 +40,12 @@ fn vertex(in: Vertex) -> Shaded {
         out.uvs = vec4f(in.uv, in.second_uv);
         out.tangent = placed.tangent;
         out.color = in.color;
+    }
+    @if(WORLD) {
+        let rows = transpose(mapping_frame(in));
+        out.frame_x = rows[0];
+        out.frame_y = rows[1];
+        out.frame_z = rows[2];
     }
     @if(CUSTOM) { out.local = in.position; }
     @if(TRANSMITS) { out.scale = placed.scale; }
@@ -82,8 +90,12 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
         // Points and lines may come without normals.
         unlit = unlit || all(normal == vec3f());
     }
+    @if(CUSTOM) var uv = in.uvs.xy;
     @if(STYLED) {
-        let site = Site(in.position, normal, in.uvs.xy);
+        var frame = mat4x3f(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), vec3f());
+        @if(WORLD) { frame = transpose(mat3x4f(in.frame_x, in.frame_y, in.frame_z)); }
+        let site = site_in(frame, in.position, normal, in.uvs.xy);
+        @if(CUSTOM) { uv = site_uv(site); }
         color = styled_color(site);
         it.toon_steps = material.toon_steps;
         @if(MAPS) {
@@ -92,20 +104,20 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
             it.occlusion = finish.r;
             it.roughness *= finish.g;
             it.metallic *= finish.b;
-            it.normal = styled_normal(site) * side;
+            it.normal = unit(frame * vec4f(styled_normal(site), 0.0)) * side;
         }
         @if(LAYERED) {
             let layers = styled_layers(site);
             it.coat = material.coat * layers.x;
             it.coat_roughness = material.coat_roughness * layers.y;
-            it.coat_normal = styled_coat_normal(site) * side;
+            it.coat_normal = unit(frame * vec4f(styled_coat_normal(site), 0.0)) * side;
             it.transmission = material.transmission * layers.z;
             thickness *= layers.w;
         }
         unlit = unlit || all(normal == vec3f());
     }
     @if(CUSTOM) {
-        let at = point_at(in.position, in.local, it.plain_normal, to_eye, in.uvs.xy, view.time);
+        let at = point_at(in.position, in.local, it.plain_normal, to_eye, uv, view.time);
         let paint = surface(at, Paint(color.rgb, color.a, it.normal, it.metallic, it.roughness, emissive));
         color = saturate(vec4f(paint.color, paint.alpha));
         emissive = max(paint.emissive, vec3f());

@@ -2,7 +2,8 @@
 // nothing but their entry points, since other modules' names are mangled and so cannot clash with it.
 
 import package::material::material;
-import package::styled::{Site, site_uv};
+import package::deform::{Placed, Vertex, mapping_frame};
+import package::styled::{site_in, site_uv};
 
 // `clip` is invariant, since shading must come to the very depth that the prepass has left.
 struct Shaded {
@@ -15,6 +16,9 @@ struct Shaded {
     @if(CUSTOM) @location(5) local: vec3f,
     @if(TRANSMITS) @location(6) scale: f32,
     @if(BLENDED) @location(7) opacity: f32,
+    @if(WORLD) @location(8) @interpolate(flat) frame_x: vec4f,
+    @if(WORLD) @location(9) @interpolate(flat) frame_y: vec4f,
+    @if(WORLD) @location(10) @interpolate(flat) frame_z: vec4f,
 }
 
 struct Bare {
@@ -36,15 +40,16 @@ struct Lens {
 @if(CUSTOM)
 fn point_at(position: vec3f, local: vec3f, normal: vec3f, to_eye: vec3f, uv: vec2f, time: f32) -> Point {
     package_load(material.parameters);
-    var mapped = uv;
-    @if(STYLED) {
-        mapped = site_uv(Site(position, normal, uv));
-    }
-    return Point(position, local, normal, to_eye, mapped, time, material.color, material.amount, material.values);
+    return Point(position, local, normal, to_eye, uv, time, material.color, material.amount, material.values);
 }
 
 // Culling allows for a metre each way.
 @if(DISPLACED)
-fn displaced(position: vec3f, local: vec3f, normal: vec3f, uv: vec2f, time: f32) -> vec3f {
-    return position + clamp(displace(point_at(position, local, normal, vec3f(), uv, time)), vec3f(-1.0), vec3f(1.0));
+fn displaced(vertex: Vertex, placed: Placed, time: f32) -> vec3f {
+    var uv = vertex.uv;
+    @if(STYLED) {
+        uv = site_uv(site_in(mapping_frame(vertex), placed.position, placed.normal, uv));
+    }
+    let at = point_at(placed.position, vertex.position, placed.normal, vec3f(), uv, time);
+    return placed.position + clamp(displace(at), vec3f(-1.0), vec3f(1.0));
 }

@@ -56,6 +56,27 @@ fn a_picture_lies_upright_on_a_shape_and_tiles() {
 }
 
 #[test]
+fn what_can_move_carries_its_world_mapped_picture_along() {
+    let sandbox = room(
+        json!({ "color_map": "assets/q.png", "unlit": true, "mapping": "world", "tiling": 0.5 }),
+    );
+    let mut gate = shape("box", [0.0, -0.1, 0.0], [4.0, 0.2, 4.0]);
+    gate["parent"] = "Hinge".into();
+    let mut play = sandbox.add(&[entity("Hinge", [0.0; 3], json!({})), gate]).play();
+    play.run(1).set(
+        "Hinge",
+        "opening",
+        json!({ "open": true, "slide": [1, 0, 0], "turn": [0, 180, 0] }),
+    );
+    let seen = Picture::of(play.run(62), overhead(4.0));
+    for ([x, z], color) in
+        [[0.5, 0.5], [1.5, 0.5], [0.5, 1.5], [1.5, 1.5]].into_iter().zip(QUARTERS)
+    {
+        assert_near(seen.light_at([1.0 - x, 0.0, -z]), color, 0.02);
+    }
+}
+
+#[test]
 fn world_mapping_keeps_its_size_and_runs_on_from_shape_to_shape() {
     let sandbox = room(
         json!({ "color_map": "assets/q.png", "unlit": true, "mapping": "world", "tiling": 0.5 }),

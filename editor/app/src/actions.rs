@@ -269,6 +269,7 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace, game_has
                 !is_typing
                     || (workspace.focus, workspace.undo_target) == (Pane::CODE, UndoTarget::Text)
             }
+            Reach::View => is_free && workspace.focus != Pane::CODE,
             Reach::Scene => is_free && workspace.focus_edits() == Some(UndoTarget::Scene),
         };
         // They work with Shift down too, as it is while a character runs.

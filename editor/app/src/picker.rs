@@ -42,7 +42,7 @@ impl Picker {
     }
 
     pub(crate) fn for_files(folder: &Path) -> Self {
-        let hint = "A folder stands for every model and sound in it. Files can also be dropped on the window.";
+        let hint = "A folder stands for its models and sounds, and for its pictures if it has no models. Files can also be dropped on the window.";
         let mut picker = Self::new("Import", hint, folder);
         let (name, filter) =
             ("What Riposte reads", Filter::new(|path: &Path| folder_for(path).is_some()));

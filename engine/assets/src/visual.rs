@@ -67,6 +67,8 @@ pub struct Visual {
     hidden: Vec<bool>,
     repainted: Vec<(usize, Material)>,
     cast_shadows: bool,
+    /// Whether it can move, so that pictures which lie along the world's axes keep to its own.
+    pub is_carried: bool,
     /// Set if entities with a [`ModelNode`](crate::ModelNode) share the model out.
     pub(crate) share: Option<Arc<Share>>,
 }
@@ -125,6 +127,11 @@ impl Visual {
         &self.repainted
     }
 
+    /// Whether any of its materials lays pictures along the world's axes.
+    pub fn is_world_mapped(&self) -> bool {
+        self.repainted.iter().any(|it| it.1.styling.as_ref().is_some_and(|it| it.is_world_mapped))
+    }
+
     /// A name that the model does not have is a problem, and the rest is still shown.
     fn of_file(
         file: &ModelFile,
@@ -170,7 +177,14 @@ impl Visual {
             *problem =
                 problem.take().or(outcome.err().map(|error| error.within("model.materials")));
         }
-        Self { model, hidden, repainted, cast_shadows: file.cast_shadows, share: None }
+        Self {
+            model,
+            hidden,
+            repainted,
+            cast_shadows: file.cast_shadows,
+            is_carried: false,
+            share: None,
+        }
     }
 
     fn of_shape(shape: &Shape, assets: &Assets, problem: &mut Option<Error>) -> Self {
@@ -181,6 +195,7 @@ impl Visual {
             hidden: Vec::new(),
             repainted,
             cast_shadows: shape.cast_shadows,
+            is_carried: false,
             share: None,
         }
     }

@@ -94,7 +94,11 @@ impl<'a, 'w> Runs<'a, 'w> {
                         .repainted(visual, visual.model().primitives[placed.primitive].material);
                     let material = repainted.unwrap_or(&primitive.material);
                     let mut instance = placed.instance;
-                    instance.first_joint += first_joint;
+                    instance.first_joint = if placed.skinned {
+                        instance.first_joint + first_joint
+                    } else {
+                        visual.is_carried.into()
+                    };
                     instance.first_weight += first_weight;
                     let hull = material.hull.as_ref().filter(|_| primitive.traits.has_faces());
                     for material in [material].into_iter().chain(hull) {

@@ -165,7 +165,7 @@ pub(crate) struct Variant {
     pub(crate) finish: Finish,
     /// Whether it reads a material's own file, which needs no tangents or colours of the mesh.
     pub(crate) is_styled: bool,
-    is_world_mapped: bool,
+    pub(crate) is_world_mapped: bool,
     pub(crate) is_hull: bool,
     pub(crate) masked: bool,
     pub(crate) blends: bool,

@@ -45,7 +45,8 @@ pub(crate) fn from_rows(rows: &Rows) -> Affine3A {
 #[repr(C)]
 pub(crate) struct Instance {
     pub(crate) rows: Rows,
-    /// Or, once it has been posed, its first vertex among those that have.
+    /// Or, once it has been posed, its first vertex among those that have. With no joints, it is 1
+    /// if the instance carries its world-mapped pictures along.
     pub(crate) first_joint: u32,
     pub(crate) first_weight: u32,
     /// Only blended draws read it.
@@ -88,7 +89,7 @@ pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
         (rigid, 8, Attribute::VEC4, row(0)),
         (rigid, 9, Attribute::VEC4, row(1)),
         (rigid, 10, Attribute::VEC4, row(2)),
-        (!rigid, 11, Attribute::U32, offset_of!(Instance, first_joint)),
+        (!rigid || variant.is_world_mapped, 11, Attribute::U32, offset_of!(Instance, first_joint)),
         (extra, 12, Attribute::U32, offset_of!(Instance, first_weight)),
         (blends, 13, Attribute::F32, offset_of!(Instance, opacity)),
     ];

@@ -227,6 +227,7 @@ impl Simulation {
     pub fn follow_components(&mut self, loading: Loading) {
         let before = self.assets.models_read();
         let problems = attach_visuals(&mut self.world, &self.assets, loading);
+        crate::staging::mark_carried(&mut self.world);
         self.animation.sync(&mut self.world, &self.assets);
         self.combat.sync(&mut self.world, &self.assets);
         (self.has_new_models, self.has_loaded) = (false, self.assets.models_read() != before);

@@ -212,9 +212,8 @@ impl AssetsPane {
             }
         } else if tile.clicked() {
             self.choose(path, ui.input(|input| input.modifiers));
-            if matches!(FileKind::of(path), FileKind::Model | FileKind::Prefab) {
-                workspace.chosen_piece = Some(path.into());
-            }
+            let is_piece = matches!(FileKind::of(path), FileKind::Model | FileKind::Prefab);
+            workspace.chosen_piece = is_piece.then(|| path.into());
         } else if (tile.secondary_clicked() || tile.drag_started()) && !self.chosen.contains(path) {
             self.choose(path, Modifiers::NONE);
         }

@@ -37,13 +37,15 @@ fn a_model_is_imported_placed_equipped_saved_and_there_after_reopening() {
 
 #[test]
 fn files_and_folders_dropped_from_the_desktop_are_imported_and_overwrite_nothing() {
-    let sandbox = Sandbox::new();
+    let (sandbox, picture) = (Sandbox::new(), include_bytes!("../../../../assets/icon.png"));
     sandbox
         .write("../kit/props/statue.glb", &riposte_art::files()[0].1)
+        .write("../kit/skin.png", picture)
+        .write("../textures/bricks.png", picture)
         .write("../player.lua", "return {}")
         .write("../notes.docx", "");
     let (mut driver, player) = (sandbox.open(), sandbox.read("scripts/player.lua"));
-    for path in ["../kit", "../player.lua", "../notes.docx"] {
+    for path in ["../kit", "../textures", "../player.lua", "../notes.docx"] {
         driver
             .ui
             .input_mut()
@@ -51,6 +53,10 @@ fn files_and_folders_dropped_from_the_desktop_are_imported_and_overwrite_nothing
             .push(std::sync::Arc::new(FromDesktop(sandbox.file(path))));
     }
     driver.settle().sees("statue.glb").sees("player-2.lua");
+    assert!(
+        sandbox.file("assets/images/bricks.png").exists()
+            && !sandbox.file("assets/images/skin.png").exists()
+    );
     assert_eq!(sandbox.read("scripts/player.lua"), player);
     assert!(driver.errors().contains("notes.docx: is no model"));
     assert!(!driver.fill("Search files", "stat").words().contains("adventurer.glb"));

@@ -44,8 +44,8 @@ fn a_room_takes_four_steps_and_is_erased_painted_over_and_built_upon() {
 fn a_model_is_painted_by_strokes_turned_and_centred_on_its_cells() {
     let mut driver = plan(Sandbox::bare());
     driver
-        .press(PLAIN, Key::B)
         .click("chest.obj")
+        .press(PLAIN, Key::B)
         .press(PLAIN, Key::Space)
         .click("Stroke")
         .drag_in_world([-4.0, 0.0, 1.0], [2.0, 0.0, 1.0]);

@@ -18,6 +18,8 @@ pub(crate) enum Reach {
     Documents,
     /// In the viewport, the hierarchy and the inspector, unless text is being typed.
     Scene,
+    /// In any pane but the code's, unless text is being typed. A tool is often taken up straight after a click in Assets.
+    View,
 }
 
 #[derive(Clone, Copy)]
@@ -60,7 +62,7 @@ impl Action {
     }
 
     pub(crate) const fn on_camera(self) -> Self {
-        self.reaching(Reach::Scene).when(|it| it.play.as_ref().is_none_or(|it| it.is_paused))
+        self.reaching(Reach::View).when(|it| it.play.as_ref().is_none_or(|it| it.is_paused))
     }
 
     pub(crate) fn shortcut(&self, context: &Context) -> String {

@@ -50,27 +50,38 @@ fn import(assets: &Assets, file: &Path) -> Result<String> {
 }
 
 impl Imports {
-    /// A folder stands for the models and sounds in it. Its images are most likely those models' own.
+    /// A folder stands for the models and sounds in it. Its pictures count only if it has no models, whose own they would be.
     pub fn add(&mut self, path: PathBuf) -> Result<()> {
         let (mut found, mut pending, mut seen) = (Vec::new(), vec![path.clone()], 0);
+        let too_many = || {
+            Error::new(format!("{}: an import is limited to {MOST_FILES} files", path.display()))
+        };
         while let Some(next) = pending.pop() {
             let kind = FileKind::of(&next.to_string_lossy());
             match next.read_dir() {
                 Ok(entries) if next == path || !next.is_symlink() => {
                     pending.extend(entries.flatten().map(|it| it.path()))
                 }
-                _ if next == path || matches!(kind, FileKind::Model | FileKind::Sound) => {
+                _ if next == path
+                    || matches!(kind, FileKind::Model | FileKind::Sound | FileKind::Image) =>
+                {
                     found.push(next)
                 }
                 _ => {}
             }
             seen += 1;
-            if seen + pending.len() > 20 * MOST_FILES || found.len() > MOST_FILES {
-                fail!("{}: an import is limited to {MOST_FILES} files", path.display());
+            if seen + pending.len() > 20 * MOST_FILES {
+                return Err(too_many());
             }
         }
-        if found.is_empty() {
-            fail!("{}: has no models or sounds in it", path.display());
+        let kind_of = |file: &PathBuf| FileKind::of(&file.to_string_lossy());
+        if found.iter().any(|file| kind_of(file) == FileKind::Model) {
+            found.retain(|file| kind_of(file) != FileKind::Image);
+        }
+        if found.len() > MOST_FILES {
+            return Err(too_many());
+        } else if found.is_empty() {
+            fail!("{}: has no models, sounds or pictures in it", path.display());
         }
         found.sort();
         self.waiting.extend(found);

@@ -2,6 +2,7 @@
 //!
 //! All of their state is in their components' fields, so saves and snapshots hold it as they hold any other.
 
+mod carrying;
 mod curve;
 mod opening;
 mod path;
@@ -12,6 +13,7 @@ mod wire;
 
 use riposte_world::{Entity, Registry, Result};
 
+pub(crate) use carrying::mark_carried;
 pub use curve::{Curve, Ease};
 pub use opening::Opening;
 pub use path::{FollowPath, Path, Route};

@@ -18,7 +18,7 @@ use glam::Vec3;
 use super::{Dressing, lens::Lens, overlay::Icon};
 use crate::{
     theme, widgets,
-    workspace::{Action, Workspace, action},
+    workspace::{Action, Reach, Workspace, action},
 };
 
 /// In the order of their buttons.
@@ -128,8 +128,10 @@ impl ToolKind {
         keys: &'static [(Modifiers, Key)],
         hint: &'static str,
     ) -> Self {
-        let action =
-            action(icon, name, |it| it.tool = Some(TypeId::of::<T>())).keys(keys).on_scene();
+        let action = action(icon, name, |it| it.tool = Some(TypeId::of::<T>()))
+            .keys(keys)
+            .on_scene()
+            .reaching(Reach::View);
         Self { action, id: TypeId::of::<T>, new: || Box::<T>::default(), hint }
     }
 }
@@ -162,7 +164,6 @@ impl Toolbox {
         let wanted = ALL.iter().position(|kind| Some((kind.id)()) == workspace.tool).unwrap_or(0);
         if wanted != self.current {
             self.states[self.current].leave(workspace);
-            workspace.chosen_piece = None;
             self.current = wanted;
             ui.ctx().request_repaint();
         }
