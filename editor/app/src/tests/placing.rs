@@ -118,6 +118,16 @@ fn a_scatter_keeps_its_spacing_lies_on_the_surface_and_is_one_step() {
     let mut driver =
         plan(Sandbox::bare().with_boxes(&[("Table", [0.0, 0.25, 0.0], [30.0, 0.5, 30.0])]));
     driver.press(PLAIN, Key::N).click("chest.obj").drag_in_world([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]);
+    let roomy = Vec::from_iter(driver.places("chest").into_iter().map(Vec3::from));
+    assert!(
+        roomy.len() > 1 && roomy.windows(2).all(|pair| pair[0].distance(pair[1]) > 2.0),
+        "{roomy:?}"
+    );
+    driver
+        .undo()
+        .fill("Spacing", "1")
+        .fill("Radius", "2")
+        .drag_in_world([-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]);
     let places = Vec::from_iter(driver.places("chest").into_iter().map(Vec3::from));
     assert!(
         places.len() >= 8 && places.iter().all(|it| it.y == 0.5 && it.z.abs() <= 2.01),

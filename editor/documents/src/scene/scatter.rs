@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Quat, Vec2, Vec3};
-use riposte_world::{EntityId, Result, Transform};
+use riposte_world::{Bounds, EntityId, Result, Transform};
 
 use super::{names::Names, operations::set_transform, picking, pieces::Piece};
 use crate::{Gesture, OpenProject};
@@ -36,6 +36,18 @@ impl Default for Brush {
             leans: false,
             is_solid: false,
         }
+    }
+}
+
+impl Brush {
+    /// Takes up a model or a prefab, with room enough that its copies do not overlap.
+    pub fn take_up(&mut self, path: String, bounds: Bounds) {
+        let width = bounds.size().x.max(bounds.size().z);
+        if path != self.path && width > 0.0 {
+            self.spacing = (width * (1.0 + self.size_spread) * 10.0).ceil() / 10.0;
+            self.radius = self.spacing.max(Self::default().radius);
+        }
+        self.path = path;
     }
 }
 

@@ -45,7 +45,10 @@ impl Tool for Scatter {
             };
             let shown = if brush.path.is_empty() { "Choose a piece" } else { stem(&brush.path) };
             if let Some(path) = widgets::drop_down(ui, "Piece", shown, 140.0, list).1.or(clicked) {
-                brush.path = path;
+                let bounds = workspace.measure(&path);
+                if let Some(bounds) = workspace.log.check(bounds) {
+                    brush.take_up(path, bounds);
+                }
             }
             setting(ui, "Radius", &mut brush.radius, 0.05..=200.0, " m");
             setting(ui, "Spacing", &mut brush.spacing, 0.02..=200.0, " m");
