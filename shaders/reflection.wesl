@@ -87,8 +87,7 @@ fn reflected(surface: Surface, response: Response, to_light: vec3f) -> vec3f {
     let tint = fresnel(response.head_on, dot(to_eye, halfway)) * response.gain;
     var lit = saturate(dot(surface.normal, to_light));
     var gloss = lobe(surface.normal, surface.roughness, to_eye, to_light, halfway);
-    @if(STYLED)
-    if surface.toon_steps > 0.0 {
+    @if(TOON) {
         // Bands of light, and a highlight with a hard edge where the lobe outshines white paint.
         lit = ceil(lit * surface.toon_steps - 0.02) / surface.toon_steps;
         gloss = step(4.0, gloss) * 8.0;

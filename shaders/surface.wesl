@@ -2,7 +2,7 @@
 //
 // TEXTURED: the material has a base colour map and nothing else. FULL: it may have any of the usual five.
 // MASKED: alpha cuts holes, whose edges COVERAGE smooths. LAYERED: it has a clear coat, or it TRANSMITS.
-// STYLED: the material has a file of its own, with MAPS besides its colour's. HULL: it is an outline.
+// STYLED: the material has a file of its own, with MAPS besides its colour's. HULL: it is an outline. TOON: light falls in bands.
 // BLENDED: its instance has an opacity. CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
 
 import package::atmosphere::fog_before;
@@ -66,6 +66,7 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
     let bend = (material.refraction - 1.0) / (material.refraction + 1.0);
     it.reflectance = bend * bend;
     it.metallic = material.metallic;
+    it.toon_steps = material.toon_steps;
 
     @if(TEXTURED) { color *= textureSample(base_color_map, base_color_sampler, in.uvs.xy); }
     @if(FULL) {
@@ -97,7 +98,6 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
         let site = site_in(frame, in.position, normal, in.uvs.xy);
         @if(CUSTOM) { uv = site_uv(site); }
         color = styled_color(site);
-        it.toon_steps = material.toon_steps;
         @if(MAPS) {
             emissive = styled_emissive(site);
             let finish = styled_finish(site);

@@ -20,6 +20,7 @@ mod golden;
 mod graphs;
 mod import_settings;
 mod importing;
+mod interface;
 mod joints;
 mod loading;
 mod lua;

@@ -1,11 +1,9 @@
 //! Lists the files that templates build into the program: the repository's own project, which is the
-//! `demo`, and the folder of the `action-rpg`.
+//! `demo`, the folder of the `action-rpg`, and the screens that templates share.
 
 use std::{env, fs, io, path::Path};
 
 const FOLDERS: [&str; 2] = ["assets", "scripts"];
-
-const ACTION_RPG: &str = "../templates/action-rpg";
 
 fn list(root: &Path, folder: &str, found: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(root.join(folder))? {
@@ -31,14 +29,19 @@ fn main() -> io::Result<()> {
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
     fs::write(Path::new(&out).join("demo.rs"), format!("vec![{entries}]"))?;
 
-    let (root, mut files) =
-        (Path::new(ACTION_RPG).canonicalize()?, vec!["riposte.toml".to_owned()]);
-    println!("cargo::rerun-if-changed={ACTION_RPG}");
+    list_template("screens", &[], Path::new(&out))?;
+    list_template("action-rpg", &["riposte.toml"], Path::new(&out))
+}
+
+fn list_template(name: &str, loose: &[&str], out: &Path) -> io::Result<()> {
+    let root = Path::new("../templates").join(name).canonicalize()?;
+    let mut files = Vec::from_iter(loose.iter().map(|it| (*it).to_owned()));
+    println!("cargo::rerun-if-changed=../templates/{name}");
     FOLDERS.iter().try_for_each(|folder| list(&root, folder, &mut files))?;
     files.sort();
     let entry = |path: &String| format!("({path:?}, &include_bytes!({:?})[..]),", root.join(path));
     fs::write(
-        Path::new(&out).join("action_rpg.rs"),
+        out.join(format!("{name}.rs")),
         format!("[{}]", String::from_iter(files.iter().map(entry))),
     )
 }

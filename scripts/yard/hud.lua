@@ -1,18 +1,23 @@
 -- The player's bars, the foes' health, the mark of a lock, and a word for each outcome.
 
 local BARS = {
-  { stat = "health", of = "max_health", color = { 0.85, 0.22, 0.2 }, width = 300, height = 20 },
-  { stat = "stamina", of = "max_stamina", color = { 0.35, 0.78, 0.35 }, width = 300, height = 20 },
-  { stat = "hunger", color = { 0.9, 0.62, 0.2 }, width = 160, height = 18 },
-  { stat = "thirst", color = { 0.3, 0.6, 0.95 }, width = 160, height = 18 },
+  { bind = "health", text = "Health {health}", color = { 0.85, 0.22, 0.2 }, width = 300, height = 22 },
+  { bind = "stamina", text = "Stamina {stamina}", color = { 0.3, 0.68, 0.32 }, width = 300, height = 22 },
+  { bind = "hunger", text = "Hunger {hunger}", color = { 0.9, 0.62, 0.2 }, width = 160, height = 20, is_need = true },
+  { bind = "thirst", text = "Thirst {thirst}", color = { 0.3, 0.6, 0.95 }, width = 160, height = 20, is_need = true },
 }
 local KEYS = {
-  { "attack", "attack" }, { "heavy_attack", "heavy" }, { "guard", "guard" }, { "parry", "parry" },
-  { "roll", "roll" }, { "kick", "kick" }, { "lock_on", "lock on" }, { "run", "sprint" },
-  { "cast", "fire" }, { "bash", "bash" }, { "drink", "drink" }, { "swap_weapon", "next weapon" }, { "climb", "climb" },
+  { "attack", ui.text("Attack") }, { "heavy_attack", ui.text("Heavy attack") }, { "guard", ui.text("Guard") },
+  { "parry", ui.text("Parry") }, { "roll", ui.text("Roll") }, { "kick", ui.text("Kick") },
+  { "lock_on", ui.text("Lock on") }, { "run", ui.text("Sprint") }, { "cast", ui.text("Fire") },
+  { "bash", ui.text("Bash") }, { "drink", ui.text("Drink") }, { "swap_weapon", ui.text("Next weapon") },
+  { "climb", ui.text("Climb") }, { "bag", ui.text("Bag") },
 }
-local LOOK_EVERY = 15 -- ticks, for new foes and rebound keys
-local WORDS = { blocked = "Blocked", parried = "Parried!", dodged = "Dodged", guard_broken = "Guard broken" }
+local LOOK_EVERY = 15 -- ticks, for new foes
+local WORDS = {
+  blocked = ui.text("Blocked"), parried = ui.text("Parried!"), dodged = ui.text("Dodged"),
+  guard_broken = ui.text("Guard broken"),
+}
 
 ---@class Hud: Script
 ---@field player Entity
@@ -59,12 +64,13 @@ function Hud:start()
   end
   for index, bar in ipairs(BARS) do
     self.bars[index] = ui.add({
-      kind = "bar", anchor = "top_left", x = 24, y = index * 26 - 6,
-      width = bar.width, height = bar.height, color = bar.color, text_size = 15,
+      kind = "bar", anchor = "top_left", x = 24, y = index * 26 - 6, bind = bar.bind, source = self.player,
+      text = bar.text, rich = true, width = bar.width, height = bar.height, color = bar.color, text_size = 14,
     })
   end
   self.mark = ui.add({ kind = "panel", anchor = "world", width = 9, height = 9, visible = false })
-  self.hint = ui.add({ anchor = "bottom", y = -48, text_size = 17, opacity = 0.9 })
+  self.hint = ui.add({ anchor = "bottom", y = -24, text_size = 16, opacity = 0.9, rich = true })
+  self.keys = self:describe_keys()
   for name, word in pairs(WORDS) do
     events.on(name, function(event)
       call_out(event.entity, word, name == "guard_broken" and 0.7 or 0.3)
@@ -89,13 +95,14 @@ end
 
 ---@return string
 function Hud:describe_keys()
-  local keys = {}
+  local keys, args = {}, {}
   for _, key in ipairs(KEYS) do
     if self.actions[key[1]] then
       local gap = #keys == 0 and "" or #keys % 8 == 0 and "\n" or "    "
-      keys[#keys + 1] = gap .. input.label(key[1]) .. ": " .. key[2]
+      keys[#keys + 1], args[key[1]] = ("%s[key=%s] {@%s}"):format(gap, key[1], key[1]), key[2]
     end
   end
+  self.hint:set("widget", { args = args })
   return table.concat(keys)
 end
 
@@ -123,7 +130,6 @@ end
 
 function Hud:update()
   if self.age % LOOK_EVERY == 0 then
-    self.keys = self:describe_keys()
     for _, fighter in ipairs(world.with("fighter")) do
       self:add_foe(fighter)
     end
@@ -138,18 +144,14 @@ end
 function Hud:show_player()
   local status = combat.status(self.player)
   for index, bar in ipairs(BARS) do
-    local level = status[bar.stat]
-    -- In steps that are finer than a pixel.
-    local value = math.ceil(level / (bar.of and status[bar.of] or 100) * 500) / 500
-    local matters = bar.of ~= nil or self.player:has("needs")
-    self:show(self.bars[index], { value = value, text = bar.stat .. " " .. math.ceil(level), visible = matters })
+    self:show(self.bars[index], { visible = not bar.is_need or self.player:has("needs") })
   end
   local target = is_fighter(status.target) and status.target or nil
   self:show(self.mark, { visible = target ~= nil })
   if target then
     self.mark.position = target.world_position + vec3(0, height_of(target) * 2 / 3, 0)
   end
-  local text = status.is_safe and "Hunger and thirst rest here" or self.keys
+  local text = status.is_safe and ui.text("Hunger and thirst rest here") or self.keys
   self:show(self.hint, { text = text, visible = ui.menu() == nil })
 end
 

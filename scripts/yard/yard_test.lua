@@ -59,7 +59,7 @@ end)
 test("the HUD follows stamina", function()
   enter()
   test.tap("roll")
-  test.equal(assert(world.find("HUD")):script().bars[2]:get("widget").text, "stamina 90")
+  test.near(assert(world.find("HUD")):script().bars[2]:get("widget").value, 0.9, 0.002)
 end)
 
 test("those who are down in a saved game get up after it is loaded", function()

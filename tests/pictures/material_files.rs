@@ -56,6 +56,17 @@ fn a_picture_lies_upright_on_a_shape_and_tiles() {
 }
 
 #[test]
+fn toon_shading_and_an_outline_alone_keep_a_things_own_colour() {
+    let sandbox = room(json!({ "toon_steps": 2, "outline_width": 0.05 }));
+    let mut red = shape("box", [0.0, -0.1, 0.0], [2.0, 0.2, 2.0]);
+    red["components"]["shape"]["color"] = json!([1, 0, 0]);
+    let lamp = entity("Lamp", [0.0, 2.0, 0.0], json!({ "point_light": { "intensity": 3 } }));
+    let seen =
+        Picture::of(&mut sandbox.add(&[red, lamp]).play(), overhead(4.0)).light_at([0.8, 0.0, 0.8]);
+    assert!(seen.x > 0.0 && seen.y < seen.x / 4.0, "{seen}");
+}
+
+#[test]
 fn what_can_move_carries_its_world_mapped_picture_along() {
     let sandbox = room(
         json!({ "color_map": "assets/q.png", "unlit": true, "mapping": "world", "tiling": 0.5 }),

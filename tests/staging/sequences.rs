@@ -225,3 +225,32 @@ fn what_is_wrong_with_a_sequence_is_named_and_an_export_has_its_sounds() {
         "assets/a.wav",
     );
 }
+
+#[test]
+fn a_cutscene_that_starts_with_its_scene_only_borrows_the_view_and_lies_over_the_hud() {
+    let sandbox = Sandbox::new();
+    sandbox.data("a.sequence.json", json!({ "cutscene": true, "length": 1, "tracks": [{ "kind": "camera", "keys": [{ "time": 0, "value": "." }] }] }));
+    sandbox.write(
+        "a.lua",
+        "return { start = function() print(world.camera().name) ui.add({ text = 'HUD' }) end }",
+    );
+    let mut play = sandbox
+        .add(&[
+            entity(
+                "Own",
+                [0.0; 3],
+                json!({ "camera": { "priority": 1 }, "script": { "path": "a.lua" } }),
+            ),
+            entity(
+                "Cut",
+                [0.0; 3],
+                json!({ "camera": {}, "sequence": { "file": "a.sequence.json", "playing": true } }),
+            ),
+        ])
+        .play();
+    assert_eq!(play.run(3).printed(), ["Own"]);
+    let world = play.game.world();
+    let lowest = world.in_order::<&riposte_world::Widget>()[0];
+    assert_eq!(riposte_world::Camera::active(&world), world.find("Cut"));
+    assert_eq!(world.ecs.get::<&riposte_world::Widget>(lowest).unwrap().text, "HUD");
+}

@@ -114,3 +114,13 @@ fn check_names_a_wire_that_can_do_nothing() {
         .command(&["check"])
         .assert_refused(&["entity `Wire`: wire.target: `Rock` needs an `opening`"]);
 }
+
+#[test]
+fn a_load_inside_a_trigger_does_not_set_it_off_again() {
+    let sandbox = Sandbox::new();
+    let trigger = json!({ "collider": { "shape": "box", "size": [4, 4, 4], "sensor": true }, "wire": { "when": "entered", "action": "toggle" }, "opening": {} });
+    let mut play =
+        sandbox.add(&[floor(), player([0.0; 3]), entity("Trap", [0.0; 3], trigger)]).play_saving();
+    assert_eq!(field(play.run(5), "Trap", "opening", "open"), true);
+    assert_eq!(field(reloaded(&mut play).run(5), "Trap", "opening", "open"), true);
+}

@@ -72,6 +72,8 @@ pub(crate) const NEW: &[Action] = &[
         it.ask_name(Purpose::New(FileKind::Tree))
     }),
     action(icons::SPARKLE, "New effect…", |it| it.ask_name(Purpose::New(FileKind::Effect))),
+    action(icons::PALETTE, "New theme…", |it| it.ask_name(Purpose::New(FileKind::Theme))),
+    action(icons::BOOK_OPEN, "New story…", |it| it.ask_name(Purpose::New(FileKind::Story))),
     action(icons::SWATCHES, "New material…", |it| it.ask_name(Purpose::New(FileKind::Material))),
     action(icons::FILM_SLATE, "New sequence…", |it| {
         it.ask_name(Purpose::New(FileKind::Sequence))
@@ -175,9 +177,11 @@ const HIDING: &[Action] = &[
     })
     .keys(&[(PLAIN, Key::H)])
     .on_selection(),
+    action(icons::LAYOUT, "Hide or show widgets", |it| it.screen.is_hidden ^= true),
     action(icons::EYE, "Show all", |it| it.view.hidden.clear())
         .keys(&[(Modifiers::SHIFT, Key::H)])
-        .on_scene(),
+        .on_scene()
+        .reaching(Reach::View),
 ];
 pub(crate) const PALETTE: Action = action(icons::COMMAND, "Command palette", |it| {
     let (mut palette, actions) = (Palette::default(), all(it));

@@ -6,6 +6,7 @@
 mod references;
 mod table;
 mod templates;
+mod texts;
 
 use riposte_assets::{Project, has_extension};
 use riposte_game::Checker;
@@ -16,6 +17,7 @@ use table::OTHER;
 pub use references::{Reference, in_scene};
 pub use table::KINDS;
 pub use templates::{EMPTY_SCENE, Seed, readable};
+pub use texts::gather_texts;
 
 /// For code that treats one kind in its own way, as its pane does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +39,10 @@ pub enum FileKind {
     Sequence,
     Shader,
     Panorama,
+    Theme,
+    Font,
+    Story,
+    Catalog,
     Other,
 }
 
@@ -67,7 +73,7 @@ pub struct Kind {
     pub attaches_as: Option<[&'static str; 2]>,
     /// Whether a game plays the same without it.
     pub is_only_for_show: bool,
-    /// Parses it as a game would, and reports what is wrong. Sounds and images are left to `riposte check`.
+    /// Parses it as a game would, and reports what is wrong. Sounds, images and fonts are left to `riposte check`.
     pub check: fn(&mut Checker, &str),
     /// What it names.
     pub references: fn(&Project, &str) -> Result<Vec<Reference>>,

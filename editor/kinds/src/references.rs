@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use riposte_ai::Brain;
 use riposte_assets::{
-    DataFile, MaterialFile, Model, Project, linked_files, sidecar_path, split_model_path,
+    Assets, DataFile, MaterialFile, Model, Project, linked_files, sidecar_path, split_model_path,
 };
 use riposte_combat::WeaponSheet;
+use riposte_dialogue::{Character, InkSource, ItemSheet};
 use riposte_game::needs_no_file;
 use riposte_script::{Token, tokens};
 use riposte_sim::{Sequence, TrackKind};
@@ -52,6 +53,11 @@ fn text(text: &str) -> Reference {
     Reference::Text(text.into())
 }
 
+/// Those that a rich text shows.
+fn pictures_in(rich: &str) -> impl Iterator<Item = Reference> {
+    rich.split("[img=").skip(1).filter_map(|rest| Some(text(rest.split_once(']')?.0)))
+}
+
 fn file_of_clip(clip: &str) -> Option<Reference> {
     (Model::is_file(clip) || split_model_path(clip).is_some()).then(|| file(clip))
 }
@@ -74,6 +80,9 @@ fn in_components(components: &Value, found: &mut Vec<Reference>) {
                         .filter(|it| !it.is_empty())
                         .map(file),
                 ),
+                Ok(FieldKind::Text) if component == "widget" && name == "text" => {
+                    found.extend(strings.flat_map(pictures_in))
+                }
                 Ok(FieldKind::Properties) => found.extend(strings.map(text)),
                 _ => {}
             }
@@ -144,6 +153,7 @@ fn in_lua(source: &str) -> Vec<Reference> {
         }
         if token == Token::Text {
             let inside = text.trim_matches(['"', '\'', '[', ']', '=']).replace("\\'", "'");
+            found.extend(pictures_in(&inside));
             found.push(if is_required {
                 Reference::Module(inside)
             } else {
@@ -167,4 +177,30 @@ pub(super) fn in_weapon_sheet(project: &Project, path: &str) -> Result<Vec<Refer
 pub(super) fn in_model(project: &Project, path: &str) -> Result<Vec<Reference>> {
     let sidecars = Model::SIDECARS.map(|extension| sidecar_path(path, extension));
     Ok(linked_files(project, path)?.into_iter().chain(sidecars).map(Reference::File).collect())
+}
+
+pub(super) fn in_item_sheet(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let sheet = project.read(path, ItemSheet::parse)?;
+    let own = sheet
+        .all()
+        .flat_map(|item| [&item.icon, &item.prefab])
+        .filter(|it| !it.is_empty())
+        .map(|it| file(it));
+    Ok(own.chain(sheet.all().flat_map(|item| item.extra.values()).map(|cell| text(cell))).collect())
+}
+
+/// A card that cannot be read is reported by its check.
+pub(super) fn in_card(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let character = project
+        .read(path, |source| Character::from_text(&Assets::new(project.clone()), path, source));
+    Ok(character.iter().flat_map(|it| it.recordings()).map(|it| file(it)).collect())
+}
+
+pub(super) fn in_story(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let source = project.read(path, InkSource::parse)?;
+    let included = source.includes().into_iter().map(|name| InkSource::beside(path, &name));
+    let named = included.chain(
+        [source.tagged("voice"), source.tagged("talk")].into_iter().flatten().map(|it| it.1),
+    );
+    Ok(named.map(Reference::File).chain(source.quoted().into_iter().map(Reference::Text)).collect())
 }

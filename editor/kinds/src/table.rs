@@ -1,13 +1,16 @@
 use riposte_ai::{Policy, Tree};
 use riposte_animation::{Animation, Graph};
-use riposte_assets::{Image, ImportSettings, MaterialFile, Model, Panorama, Renames, ShaderCode};
+use riposte_assets::{
+    DataFile, Image, ImportSettings, MaterialFile, Model, Panorama, Renames, ShaderCode,
+};
 use riposte_combat::{Balance, WeaponSheet};
-use riposte_dialogue::Character;
+use riposte_dialogue::{Character, Ink, ItemSheet, LootSheet, QuestBook, ShopSheet, check_goods};
 use riposte_game::Arena;
 use riposte_sim::Sequence;
+use riposte_ui::{Catalog, FONT_EXTENSIONS, Theme};
 use riposte_world::Sound;
 
-use crate::{FileKind, Form, Kind, references, templates};
+use crate::{FileKind, Form, Kind, Reference, references, templates};
 
 /// Any file that no row fits, and the defaults of all rows.
 pub(super) const OTHER: Kind = Kind {
@@ -121,7 +124,12 @@ pub static KINDS: &[Kind] = &[
         extensions: &["character.toml"],
         folder: Some("assets/characters"),
         attaches_as: Some(["speaker", "card"]),
-        check: |checker, path| checker.parse(|assets| Character::of(assets, path)),
+        check: |checker, path| {
+            checker.named(path, |assets| {
+                Ok(Character::of(assets, path)?.recordings().cloned().collect())
+            })
+        },
+        references: references::in_card,
         template: Some(templates::card),
         ..OTHER
     },
@@ -171,7 +179,7 @@ pub static KINDS: &[Kind] = &[
         is_only_for_show: true,
         check: |checker, path| checker.material(path),
         references: references::in_material,
-        template: Some(|_| templates::MATERIAL.into()),
+        template: Some(|_| templates::ONLY_A_VERSION.into()),
         ..OTHER
     },
     Kind {
@@ -205,6 +213,80 @@ pub static KINDS: &[Kind] = &[
         folder: Some("assets/skies"),
         is_only_for_show: true,
         check: |checker, path| checker.parse(|assets| assets.binary::<Panorama>(path)),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Theme,
+        name: "theme",
+        extensions: &[Theme::EXTENSION],
+        form: Form::Json,
+        folder: Some("assets"),
+        attaches_as: Some(["widget", "theme"]),
+        check: |checker, path| {
+            checker.named(path, |assets| Ok(assets.required::<Theme>(path)?.files()))
+        },
+        references: |project, path| {
+            Ok(project.read(path, Theme::parse)?.files().into_iter().map(Reference::File).collect())
+        },
+        template: Some(|_| templates::ONLY_A_VERSION.into()),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Font,
+        name: "font",
+        extensions: &FONT_EXTENSIONS,
+        form: Form::Binary,
+        folder: Some("assets/fonts"),
+        is_only_for_show: true,
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Story,
+        name: "story",
+        extensions: &[Ink::EXTENSION],
+        folder: Some("assets/stories"),
+        attaches_as: Some(["speaker", "card"]),
+        check: |checker, path| checker.story(path),
+        references: references::in_story,
+        template: Some(|_| include_str!("../../templates/new.ink").into()),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Catalog,
+        name: "translation",
+        extensions: &["po"],
+        folder: Some("assets/languages"),
+        is_only_for_show: true,
+        check: |checker, path| checker.parse(|assets| assets.required::<Catalog>(path)),
+        ..OTHER
+    },
+    Kind {
+        only_path: Some(ItemSheet::FILE),
+        check: |checker, path| {
+            checker.named(path, |assets| {
+                Ok(assets
+                    .required::<ItemSheet>(path)?
+                    .all()
+                    .flat_map(|it| [it.icon.clone(), it.prefab.clone()])
+                    .collect())
+            })
+        },
+        references: references::in_item_sheet,
+        ..OTHER
+    },
+    Kind {
+        only_path: Some(LootSheet::FILE),
+        check: |checker, path| checker.parse(|assets| check_goods(assets, path)),
+        ..OTHER
+    },
+    Kind {
+        only_path: Some(ShopSheet::FILE),
+        check: |checker, path| checker.parse(|assets| check_goods(assets, path)),
+        ..OTHER
+    },
+    Kind {
+        only_path: Some(QuestBook::FILE),
+        check: |checker, path| checker.parse(|assets| assets.required::<QuestBook>(path)),
         ..OTHER
     },
     Kind {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 pub const EMPTY_SCENE: &str = include_str!("../../templates/empty.scene.json");
 
-pub(super) const MATERIAL: &str = "{\n  \"version\": 1\n}\n";
+pub(super) const ONLY_A_VERSION: &str = "{\n  \"version\": 1\n}\n";
 pub(super) const SEQUENCE: &str = "{\n  \"version\": 1,\n  \"tracks\": []\n}\n";
 
 /// What is known of a file that is about to be made.

@@ -29,19 +29,26 @@ pub(crate) fn problems(assets: &Assets) -> Vec<Error> {
             // Their decoders are the window's.
             Kind { id: FileKind::Sound, .. } => checker.parse(|_| read_sound(project, file)),
             Kind { id: FileKind::Image, .. } => checker.parse(|_| read_image(project, file)),
+            Kind { id: FileKind::Font, .. } => {
+                checker.parse(|assets| assets.binary::<riposte_shell::Font>(file))
+            }
             kind => (kind.check)(&mut checker, file),
         }
     }
     checker.finish()
 }
 
-/// What a project's models had to do without, such as a texture. A game still plays.
-pub(super) fn print_warnings(assets: &Assets) {
+/// What a project has to do without, such as a texture or a translation. A game still plays.
+pub(super) fn print_warnings(assets: &Assets) -> Vec<Error> {
+    let mut warnings = Vec::new();
     for path in assets.project().files().iter().filter(|path| Model::is_file(path)) {
         for warning in assets.model(path).iter().flat_map(|model| &model.warnings) {
-            print_note(format_args!("warning: {path}: {warning}"));
+            warnings.push(Error::new(warning).in_file(path));
         }
     }
+    warnings.extend(crate::strings::warnings(assets));
+    warnings.iter().for_each(|warning| print_note(format_args!("warning: {warning}")));
+    warnings
 }
 
 fn load_saves(project: &Path, folder: &Path) -> Result<Vec<SaveReport>> {
@@ -104,7 +111,7 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let assets = Project::open(&args.project).map(Assets::new);
     let mut problems = assets.as_ref().map_or_else(|error| vec![error.clone()], problems);
     let mut saves = Vec::new();
-    assets.iter().for_each(print_warnings);
+    let warnings = Vec::from_iter(assets.iter().flat_map(print_warnings));
     match args.saves.as_ref().map(|folder| load_saves(&args.project, folder)) {
         Some(Ok(reports)) => saves = reports,
         Some(Err(error)) if !problems.contains(&error) => problems.push(error),
@@ -115,6 +122,9 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     if json {
         let mut result =
             json!({ "problems": Vec::from_iter(problems.iter().map(super::error_json)) });
+        if !warnings.is_empty() {
+            result["warnings"] = warnings.iter().map(super::error_json).collect();
+        }
         if args.saves.is_some() {
             result["saves"] = saves.iter().map(save_json).collect();
         }

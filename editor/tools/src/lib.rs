@@ -16,6 +16,7 @@ pub mod pack;
 mod posed_model;
 mod reference;
 pub mod render;
+pub mod strings;
 pub mod talk;
 mod test;
 mod train;
@@ -43,6 +44,8 @@ pub enum Command {
     /// Serve duels to the Python environments, over standard input and output
     #[command(hide = true)]
     Arenas(arenas::Args),
+    /// Gather a project's texts for translators, and bring its catalogs up to date
+    Strings(strings::Args),
     /// Talk to a character: each line of input is a choice's number, or free text
     Talk(talk::Args),
     /// Search a character's choices for dominant ones, loops that keep paying and unreachable secrets
@@ -71,6 +74,7 @@ impl Command {
             Self::Duel(args) => duel::run(args, json),
             Self::Train(args) => train::run(args, json),
             Self::Arenas(args) => arenas::run(args),
+            Self::Strings(args) => strings::run(args, json),
             Self::Talk(args) => talk::run(args, json),
             Self::Farm(args) => farm::run(args, json),
             Self::GetModel(args) => get_model::run(args, json),

@@ -50,6 +50,12 @@ fn fighting() -> Files {
     ]
 }
 
+/// Pause, settings, keys, saving and loading.
+fn screens() -> Files {
+    let own: Files = vec![own!("assets/sounds/click.wav")];
+    own.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/screens.rs"))).collect()
+}
+
 fn third_person() -> Files {
     vec![
         own!("assets/prefabs/fighter.prefab.json"),
@@ -75,15 +81,15 @@ fn action_rpg() -> Files {
         own!("assets/models/props/ladder.glb"),
         own!("assets/models/props/shield.glb"),
     ];
-    models.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/action_rpg.rs"))).collect()
+    models.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/action-rpg.rs"))).collect()
 }
 
 impl Template {
     fn files(self) -> Files {
         match self {
             Self::Empty => vec![own!(".luarc.json"), (START_SCENE, EMPTY_SCENE.as_bytes())],
-            Self::ThirdPerson => [fighting(), third_person()].concat(),
-            Self::ActionRpg => [fighting(), action_rpg()].concat(),
+            Self::ThirdPerson => [fighting(), screens(), third_person()].concat(),
+            Self::ActionRpg => [fighting(), screens(), action_rpg()].concat(),
             Self::Demo => include!(concat!(env!("OUT_DIR"), "/demo.rs")),
         }
     }

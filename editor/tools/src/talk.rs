@@ -4,12 +4,12 @@ use std::{
 };
 
 use riposte_assets::{Assets, Project};
-use riposte_dialogue::{Character, Dialogue, Turn};
+use riposte_dialogue::{Choice, Dialogue, Turn};
 use riposte_shell::{VoiceArgs, print_line, print_note};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The name of the character's card, such as harbourmaster
+    /// The name of a character's card or of a story, such as harbourmaster
     npc: String,
     /// The project's folder
     #[arg(long, value_name = "DIR", default_value = ".")]
@@ -55,11 +55,11 @@ fn show(name: &str, turn: &Turn) {
 }
 
 pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
-    let character = Character::of(&Assets::new(Project::open(&args.project)?), &args.npc)?;
+    let assets = Assets::new(Project::open(&args.project)?);
     let (mut dialogue, mut services) = (Dialogue::default(), args.voice.services());
     args.given.iter().try_for_each(|it| give(&mut dialogue, it))?;
     dialogue.seed = args.seed;
-    dialogue.start(character.clone(), args.choices.map(usize::from))?;
+    dialogue.start_named(&assets, &args.npc, args.choices.map(usize::from))?;
     let mut lines = io::stdin().lock().split(b'\n');
     loop {
         while dialogue.request().is_some() {
@@ -74,12 +74,37 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
             .for_each(|it| print_note(format_args!("warning: {it}")));
         match dialogue.turn() {
             Some(turn) if json => print_line(serde_json::to_string(turn)?),
-            turn => turn.into_iter().for_each(|turn| show(character.name(), turn)),
+            turn => turn.into_iter().for_each(|turn| {
+                show(
+                    dialogue
+                        .character()
+                        .map(|it| it.name())
+                        .or(turn.speaker.as_deref())
+                        .unwrap_or(&args.npc),
+                    turn,
+                )
+            }),
         }
         let Some(line) = dialogue.is_talking().then(|| lines.next()).flatten() else {
             return Ok(());
         };
         let line = String::from_utf8_lossy(&line?).trim().trim_start_matches('\u{feff}').to_owned();
+        if dialogue.is_scripted() {
+            let choices = dialogue.turn().map_or(&[][..], |it| &it.choices);
+            let is_meant = |(choice, number): &(&Choice, usize)| {
+                choice.only_goes_on()
+                    || line.trim_end_matches(['.', ')']) == number.to_string()
+                    || line.to_lowercase() == choice.text.to_lowercase()
+            };
+            match choices.iter().zip(1..).find(is_meant).map(|it| it.1) {
+                Some(number) => dialogue.choose(number)?,
+                None => print_note(format_args!(
+                    "warning: a story takes only its choices, from 1 to {}",
+                    choices.len()
+                )),
+            }
+            continue;
+        }
         // A number that is no choice is unclear, so that each line of input has one turn.
         match line.trim_end_matches(['.', ')']).parse().map(|number| dialogue.choose(number)) {
             Ok(Ok(())) => {}

@@ -22,6 +22,7 @@ mod repaint;
 mod shader;
 mod shader_inputs;
 mod shapes;
+pub mod sheet;
 mod stamp;
 pub mod toml_text;
 mod visual;

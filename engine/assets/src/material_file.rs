@@ -319,7 +319,11 @@ impl MaterialFile {
             shader: code.clone().map(|code| (code, Shader::default())),
             styling: None,
         };
+        let Self { toon_steps, outline_width, outline_color, .. } = *self;
+        let is_overlay = (toon_steps > 0.0 || outline_width > 0.0)
+            && *self == Self { toon_steps, outline_width, outline_color, ..Self::default() };
         let styling = Styling {
+            is_overlay,
             images,
             textures,
             parameters: self.read_parameters(code.as_deref())?,

@@ -157,7 +157,7 @@ impl Visual {
                 .iter()
                 .enumerate()
                 .filter(|(_, it)| !file.materials.contains_key(&it.name));
-            repainted.extend(others.map(|(index, _)| (index, Material::clone(material))));
+            repainted.extend(others.map(|(index, own)| (index, laid_over(material, own))));
         }
         for (name, repaint) in &file.materials {
             let outcome = model.material_named(name).and_then(|_| {
@@ -168,7 +168,11 @@ impl Visual {
                     repainted.push((
                         index,
                         repaint
-                            .apply(replacement.as_deref().unwrap_or(material))
+                            .apply(
+                                &replacement
+                                    .as_ref()
+                                    .map_or_else(|| material.clone(), |it| laid_over(it, material)),
+                            )
                             .map_err(|error| error.within(name))?,
                     ));
                 }
@@ -189,9 +193,12 @@ impl Visual {
 
     fn of_shape(shape: &Shape, assets: &Assets, problem: &mut Option<Error>) -> Self {
         let material = material_at(assets, &shape.material).map_err(|error| *problem = Some(error));
-        let repainted = Vec::from_iter(material.ok().flatten().map(|it| (0, Material::clone(&it))));
+        let model = assets.shape(shape);
+        let repainted = Vec::from_iter(
+            material.ok().flatten().map(|it| (0, laid_over(&it, &model.materials[0]))),
+        );
         Self {
-            model: assets.shape(shape),
+            model,
             hidden: Vec::new(),
             repainted,
             cast_shadows: shape.cast_shadows,
@@ -229,6 +236,16 @@ impl Visual {
             }
         }
         Ok(())
+    }
+}
+
+/// What a material's file makes of a model's own material.
+fn laid_over(file: &Material, own: &Material) -> Material {
+    match &file.styling {
+        Some(styling) if styling.is_overlay => {
+            Material { styling: Some(styling.clone()), ..own.clone() }
+        }
+        _ => file.clone(),
     }
 }
 

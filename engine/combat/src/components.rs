@@ -153,3 +153,7 @@ impl Default for SafeZone {
         Self { size: Vec3::splat(4.0) }
     }
 }
+
+/// The weight of the items that a fighter carries, in kilograms. It adds to its load.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Burden(pub f64);

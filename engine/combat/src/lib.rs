@@ -31,7 +31,7 @@ pub use areas::Hazard;
 pub use balance::{Balance, Conditions, Stat, Yields};
 pub use blow::{Blow, Outcome};
 pub use bodies::Hurtbox;
-pub use components::{Fighter, Hand, Needs, SafeZone, Weapon};
+pub use components::{Burden, Fighter, Hand, Needs, SafeZone, Weapon};
 pub use events::{CombatEvent, Happening};
 pub use fighting::{Answer, Climber, EffectStatus, Gate, Percept, SavedFighter, Skill, Status};
 pub use launching::{Launcher, Shot};

@@ -1,6 +1,6 @@
 use std::{collections::HashSet, hash::Hasher, sync::Arc};
 
-use riposte_assets::Assets;
+use riposte_assets::{Assets, sheet::plain};
 use riposte_physics::Physics;
 use riposte_world::{ChangeCursor, Entity, Error, Result, System, World, hecs::Or};
 
@@ -11,7 +11,6 @@ use crate::{
     fighting::{FighterParts, FighterState, hash_text},
     roster::{Arms, Roster},
     view::LazyGrid,
-    weapons::plain,
 };
 
 type Arming<'a> = Or<&'a Weapon, Or<&'a Projectile, &'a Hazard>>;

@@ -74,6 +74,11 @@ impl Character {
             card::check(&rules, &card).map_err(|error| error.in_file(Self::RULES_FILE))?;
         }
         card.cover_with(own);
+        card.recordings = own
+            .recordings
+            .iter()
+            .map(|(line, file)| (line.trim().to_lowercase(), file.clone()))
+            .collect();
         let checked = card::check(own, &card).and_then(|()| hearing::check_size(&card));
         checked.map_err(|error| error.in_file(path))?;
         if !is_rules && own.name.as_ref().is_none_or(|it| it.trim().is_empty()) {
@@ -95,6 +100,27 @@ impl Character {
     /// The model that the project gives it, if any.
     pub fn voice(&self) -> &Voice {
         &self.card.voice
+    }
+
+    /// The files of its recorded lines.
+    pub fn recordings(&self) -> impl Iterator<Item = &String> {
+        self.card.recordings.values()
+    }
+
+    /// All that a player may read in a talk with it, unless a model words that.
+    pub fn texts(&self) -> Vec<String> {
+        let Card { taboos, secrets, exchanges, choices, lines, axes, .. } = &self.card;
+        let said = lines
+            .iter()
+            .map(|it| &it.text)
+            .chain(taboos.values().map(|it| &it.line))
+            .chain(secrets.values().map(|it| &it.line));
+        let all = said
+            .chain(exchanges.values().flat_map(|it| [&it.choice, &it.line]))
+            .chain(choices.iter().map(|it| &it.text));
+        let names =
+            [self.name().to_owned()].into_iter().chain(axes.keys().map(|it| it.replace('_', " ")));
+        names.chain(all.flat_map(|it| it.0.clone())).collect()
     }
 
     /// The highest that one of its axes goes.

@@ -19,6 +19,8 @@ pub enum DialogueEvent {
     SecretTold { character: String, name: String },
     /// A taboo has been broken.
     TabooBroken { character: String, name: String },
+    /// A story's line has an `event` tag.
+    Cue { character: String, name: String },
     /// A fact, a quest or an item has changed.
     StoryChanged { kind: String, name: String, value: u32 },
 }
@@ -29,7 +31,7 @@ impl DialogueEvent {
     pub const CALLBACKS: &[(&str, &str)] = &[
         ("on_talk_started?: fun(self: Script, event: TalkEvent)", "The entity has become the speaker of a talk with a `character`."),
         ("on_talk_turn?: fun(self: Script, event: TalkEvent)", "The `character` says a `line` in a `mood`. `dialogue.turn()` has the rest."),
-        ("on_talk_ended?: fun(self: Script, event: TalkEvent)", "The talk is over. Its `cause` is `left`, `taboo`, `exchange` or `stopped`."),
+        ("on_talk_ended?: fun(self: Script, event: TalkEvent)", "The talk is over. Its `cause` is `left`, `taboo`, `exchange`, `end` or `stopped`."),
         ("on_relationship_changed?: fun(self: Script, event: TalkEvent)", "An `axis` has moved by an `amount` to a `value`, for a `cause`."),
         ("on_secret_told?: fun(self: Script, event: TalkEvent)", "The `character` has told the secret with a `name`."),
         ("on_taboo_broken?: fun(self: Script, event: TalkEvent)", "The player has broken the taboo with a `name`."),
@@ -47,6 +49,7 @@ impl Event for DialogueEvent {
             Self::SecretTold { .. } => "secret_told",
             Self::TabooBroken { .. } => "taboo_broken",
             Self::StoryChanged { .. } => "story_changed",
+            Self::Cue { name, .. } => name,
         }
     }
 
@@ -54,7 +57,7 @@ impl Event for DialogueEvent {
         let text = |key, text: &String| (key, EventValue::Text(text.clone()));
         let (who, number) = (|it| text("character", it), |key, it| (key, EventValue::Integer(it)));
         match self {
-            Self::Started { character } => vec![who(character)],
+            Self::Started { character } | Self::Cue { character, .. } => vec![who(character)],
             Self::Spoke { character, line, mood } => {
                 vec![who(character), text("line", line), text("mood", mood)]
             }

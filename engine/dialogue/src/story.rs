@@ -17,6 +17,11 @@ pub struct Story {
     #[serde(flatten)]
     pub(crate) plot: Plot,
     pub(crate) bonds: BTreeMap<String, Bond>,
+    /// Where each written story has come to, by its id.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) bookmarks: BTreeMap<String, crate::written::Bookmark>,
+    #[serde(skip_serializing_if = "riposte_world::json::is_default")]
+    pub(crate) belongings: crate::goods::Belongings,
     /// Changes that have not been announced.
     #[serde(skip)]
     pub(crate) news: Vec<DialogueEvent>,

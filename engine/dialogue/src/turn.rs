@@ -30,7 +30,7 @@ pub struct Choice {
     /// What it counts as.
     #[serde(flatten)]
     pub tags: Tags,
-    /// `empathise`, `explore`, `confront` or `leave`.
+    /// `empathise`, `explore`, `confront` or `leave`. In a story it is `story`, or `continue`.
     pub role: String,
     /// The story beat that it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -84,8 +84,17 @@ pub struct Turn {
     pub secret: Option<String>,
     /// The taboo that was broken.
     pub taboo: Option<String>,
-    /// Why the talk is over: `left`, `taboo` or `exchange`.
+    /// Why the talk is over: `left`, `taboo`, `exchange`, or a story's `end`.
     pub ended: Option<String>,
     /// Whether the writer has fixed the line, so that no model words it.
     pub fixed: bool,
+    /// Who says a story's line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub speaker: Option<String>,
+    /// The file of the line's recording.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sound: Option<String>,
+    /// The tags of a story's line.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }

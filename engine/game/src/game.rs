@@ -289,6 +289,11 @@ impl Game {
         std::cell::Ref::map(self.sim.borrow(), |sim| &sim.world)
     }
 
+    /// All of its state but for Lua's.
+    pub fn simulation(&self) -> impl Deref<Target = Simulation> + '_ {
+        self.sim.borrow()
+    }
+
     /// The entities, to change between ticks.
     pub fn world_mut(&mut self) -> impl DerefMut<Target = World> + '_ {
         std::cell::RefMut::map(self.sim.borrow_mut(), |sim| &mut sim.world)

@@ -52,6 +52,7 @@ pub use riposte_sim::{
     Path, Phase, Prompt, SequencePlayer, Simulation, Slots, Speaker, StateHashes, Submitted,
     TrackCamera, WidgetEvent, Wire,
 };
+pub use riposte_ui as ui;
 pub use riposte_world as world;
 pub use rollback::{RollbackCheck, RollbackDifference};
 pub use saves::{SaveReport, check_saves};

@@ -88,7 +88,9 @@ impl Pictures {
         material: &Material,
         shared: &SharedMaps,
     ) -> Result<Option<Textures>> {
-        let (Some(styling), mut textures) = (&material.styling, Textures::new()) else {
+        let (Some(styling), mut textures) =
+            (material.styling.as_ref().filter(|it| !it.is_overlay), Textures::new())
+        else {
             return Ok(None);
         };
         for key @ (index, is_srgb) in texture_keys(material).flatten() {

@@ -108,7 +108,7 @@ mod tests {
                     "{scene} SHADED STYLED MAPS WORLD LAYERED TRANSMITS MASKED CUSTOM DISPLACED"
                 ),
             ),
-            ("surface", "SHADED STYLED MAPS LAYERED", "SHADED HULL BLENDED".into()),
+            ("surface", "SHADED STYLED MAPS LAYERED TOON", "SHADED HULL BLENDED".into()),
             (
                 "depth",
                 "SHADED HULL POSED",

@@ -166,6 +166,7 @@ pub(crate) struct Variant {
     /// Whether it reads a material's own file, which needs no tangents or colours of the mesh.
     pub(crate) is_styled: bool,
     pub(crate) is_world_mapped: bool,
+    is_toon: bool,
     pub(crate) is_hull: bool,
     pub(crate) masked: bool,
     pub(crate) blends: bool,
@@ -185,10 +186,9 @@ impl Variant {
         let shades = role.shades();
         let shader = material.shader.as_ref().filter(|it| shades || it.displaces());
         let masked = material.masked && role != Role::Decal;
-        let styling = material
-            .styling
-            .as_ref()
-            .filter(|_| !material.is_hull && (shades || masked || shader.is_some()));
+        let replacing = material.styling.as_ref().filter(|it| !it.is_overlay);
+        let styling =
+            replacing.filter(|_| !material.is_hull && (shades || masked || shader.is_some()));
         Self {
             deform,
             extra: mesh.extra && deform != Deform::Posed,
@@ -196,8 +196,11 @@ impl Variant {
             is_styled: styling.is_some(),
             is_world_mapped: styling.is_some_and(|it| it.is_world_mapped),
             is_hull: material.is_hull,
+            is_toon: shades
+                && !material.is_hull
+                && material.styling.as_ref().is_some_and(|it| it.toon_steps > 0.0),
             finish: match (shades, masked) {
-                (true, _) if material.styling.is_some() => material.finish,
+                (true, _) if replacing.is_some() => material.finish,
                 (true, _) => mesh.finish,
                 (false, true) => Finish::Full,
                 (false, false) => Finish::Plain,
@@ -229,6 +232,7 @@ impl Variant {
             ("MAPS", self.finish >= Finish::Full && self.is_styled),
             ("WORLD", self.is_world_mapped),
             ("HULL", self.is_hull),
+            ("TOON", self.is_toon),
             ("LAYERED", self.finish == Finish::Layered),
             ("MASKED", self.masked),
             ("BLENDED", self.blends),

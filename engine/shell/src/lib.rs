@@ -24,7 +24,7 @@ mod window_place;
 
 pub use app::{App, Picture, Placement};
 pub use export::{EXPORT_FOLDER, EXPORT_MAC_FOLDER, EXPORT_MARK, EXPORT_SHADERS};
-pub use hud::read_image;
+pub use hud::{Coverage, Font, Hud, Placed, Showing, read_image};
 pub use icon::{ICON_FILE, USUAL_ICON, show_icon};
 pub use loading::LOADING_FILE;
 pub use log::attach_console;

@@ -12,7 +12,7 @@ use riposte_gpu::{Attachment, Format, Gpu, Image, Options, UiPainter};
 use riposte_render::{Quality, Renderer, View};
 use riposte_world::{World, files};
 
-use crate::{Playing, fonts, hud::Hud};
+use crate::{Playing, hud::Hud};
 
 /// Prints a result to standard output. A reader that has gone, such as `head`, is no error.
 pub fn print_line(line: impl Display) {
@@ -82,7 +82,6 @@ pub(crate) fn save_game_screenshot(
         egui::Context::default(),
         egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|it| it as f32).into()),
     );
-    fonts::add_hangul(&context);
     playing.game.present(1.0);
     // A window's textures belong to the window.
     playing.hud = Hud::default();

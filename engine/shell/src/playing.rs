@@ -2,10 +2,17 @@ use std::time::{Duration, Instant};
 
 use riposte_game::{Clock, Game, Message, Preload, Replay, RollbackCheck, RollbackDifference};
 use riposte_language::{Services, Settings};
+use riposte_render::View;
 use riposte_world::{Error, Input, WallTime};
 
 use crate::{
-    controls, cursor::Cursor, hud::Hud, keyboard::Keyboard, pads::Pads, screen, speakers::Speakers,
+    controls,
+    cursor::Cursor,
+    hud::{Hud, Showing},
+    keyboard::Keyboard,
+    pads::Pads,
+    screen,
+    speakers::Speakers,
 };
 
 /// A game too slow for the clock slows down, and the window goes on answering.
@@ -191,7 +198,9 @@ impl Playing {
         self.hud.typing.is_live = self.replay.is_none();
         let now = context.input(|state| {
             controls::gather(state, area, keyboard, is_captured, &mut self.input);
-            self.input.point_at(self.hud.pointed(&state.pointer).filter(|_| !is_captured));
+            self.input.point_at(
+                self.hud.pointed(&state.pointer, &self.game.world()).filter(|_| !is_captured),
+            );
             state.time
         });
         let is_focused = context.input(|state| state.focused);
@@ -231,12 +240,17 @@ impl Playing {
 
     /// Draws the game's interface over its picture.
     pub fn paint(&mut self, painter: &egui::Painter, area: egui::Rect) {
-        self.hud.paint(painter, area, &self.game);
+        let (sim, prompts) = (&*self.game.simulation(), &self.game.prompts());
+        let world_to_clip = View::of(&sim.world).world_to_clip(area.aspect_ratio());
+        self.hud.paint(
+            painter,
+            &Showing { sim, area, world_to_clip, prompts, forced: &[], language: None },
+        );
     }
 
     /// The game's messages, and what is wrong with its sounds and images.
     pub fn take_messages(&mut self) -> Vec<Message> {
-        let problems = self.speakers.problems.drain(..).chain(self.hud.images.problems.drain(..));
+        let problems = self.speakers.problems.drain(..).chain(self.hud.take_problems());
         let notices =
             self.services.take_notices().into_iter().map(|it| Message::Warning(Error::new(it)));
         self.game

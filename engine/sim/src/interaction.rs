@@ -93,6 +93,8 @@ pub struct Prompt {
     pub position: Vec3,
     /// What to press.
     pub key: String,
+    /// The action that that is bound to.
+    pub action: String,
     /// What that does.
     pub text: String,
 }
@@ -167,8 +169,20 @@ pub(crate) fn prompts(Simulation { world, actions, .. }: &Simulation) -> Vec<Pro
         Some(Prompt {
             position,
             key: actions.label(&user.action).ok()?,
+            action: user.action.to_string(),
             text: thing.prompt.clone(),
         })
     };
     world.ecs.query::<(&Interactor, &Target)>().iter().filter_map(prompt).collect()
+}
+
+/// The oldest entity that can use things, or else the one that a camera follows.
+pub(crate) fn player(world: &World) -> Option<Entity> {
+    let followed =
+        |camera| world.entity(world.ecs.get::<&crate::FollowCamera>(camera).ok()?.target.as_ref()?);
+    world
+        .in_order::<&Interactor>()
+        .first()
+        .copied()
+        .or_else(|| world.in_order::<&crate::FollowCamera>().into_iter().find_map(followed))
 }

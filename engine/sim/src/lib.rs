@@ -17,6 +17,7 @@
 
 mod cameras;
 mod interaction;
+mod inventory;
 mod locomotion;
 mod menus;
 mod messages;
@@ -28,9 +29,11 @@ mod staging;
 mod systems;
 mod talking;
 mod tick;
+pub mod words;
 
 pub use cameras::{Fader, FollowCamera, TrackCamera};
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
+pub use inventory::Loot;
 pub use menus::{Submitted, WidgetEvent};
 pub use messages::Message;
 pub use simulation::{Display, Request, Simulation, Transient};
@@ -54,7 +57,7 @@ pub fn registry() -> riposte_world::Registry {
     riposte_navigation::register(&mut registry);
     riposte_effects::register(&mut registry);
     registry.add::<FollowCamera>().add::<TrackCamera>();
-    registry.add::<Interactable>().add::<Interactor>().add::<Speaker>();
+    registry.add::<Interactable>().add::<Interactor>().add::<Speaker>().add::<Loot>();
     staging::register(&mut registry);
     registry
 }

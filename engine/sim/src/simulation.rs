@@ -15,8 +15,12 @@ use riposte_world::{
 };
 
 use crate::{
-    Message, Slots, cameras::Director, menus::Menus, messages::MOST_UNREAD, staging::Shown,
-    talking::TalkBox,
+    Message, Slots,
+    cameras::Director,
+    menus::{Bindings, Menus},
+    messages::MOST_UNREAD,
+    staging::Shown,
+    talking::{TalkBox, TalkStage},
 };
 
 /// Marks what saved games leave out: the interface that scripts build again when they start.
@@ -135,14 +139,18 @@ pub struct Simulation {
     pub messages: Vec<Message>,
     /// The running scene, which is blamed for an entity's problem when no other file is.
     pub scene_file: String,
+    /// Whether a save has been loaded since the world last moved. Sensors then report again what is in them.
+    pub is_fresh_from_a_save: bool,
     /// Whether a script has changed a model or an animator since they were last followed.
     pub has_new_models: bool,
     /// Whether time has gone into reading files, which a script is not to blame for.
     pub has_loaded: bool,
     pub(crate) director: Director,
     pub(crate) menus: Menus,
+    pub(crate) bindings: Bindings,
     pub(crate) shown: Shown,
     pub(crate) talk_box: TalkBox,
+    pub(crate) talk_stage: TalkStage,
     pub(crate) reported: HashSet<String>,
 }
 
@@ -180,12 +188,15 @@ impl Simulation {
             requests: Vec::new(),
             messages: Vec::new(),
             scene_file: scene_file.into(),
+            is_fresh_from_a_save: false,
             has_new_models: false,
             has_loaded: false,
             director: Director::default(),
             menus: Menus::default(),
+            bindings: Bindings::default(),
             shown: Shown::default(),
             talk_box: TalkBox::default(),
+            talk_stage: TalkStage::default(),
             reported: HashSet::new(),
         }
     }
@@ -271,8 +282,12 @@ impl Simulation {
     pub fn with_dialogue<R>(&mut self, act: impl FnOnce(&mut Dialogue) -> R) -> R {
         let is_open = |it: &Dialogue| it.is_talking() || it.request().is_some();
         let (was_open, outcome) = (is_open(&self.dialogue), act(&mut self.dialogue));
-        let speaker = self.speaker.filter(|_| was_open || is_open(&self.dialogue));
-        for event in self.dialogue.take_events() {
+        let events = self.dialogue.take_events();
+        // A story of one line starts and ends at once.
+        let has_started =
+            events.iter().any(|it| matches!(it, riposte_dialogue::DialogueEvent::Started { .. }));
+        let speaker = self.speaker.filter(|_| was_open || has_started || is_open(&self.dialogue));
+        for event in events {
             self.world.events.send(speaker.unwrap_or(Entity::DANGLING), event);
         }
         let room = MOST_UNREAD.saturating_sub(self.messages.len());
@@ -281,7 +296,7 @@ impl Simulation {
         outcome
     }
 
-    /// Begins a talk in the built-in box. `character` is a card's name or path.
+    /// Begins a talk in the built-in box. `character` is the name or the path of a card or a story.
     pub fn start_talk(
         &mut self,
         character: &str,
@@ -289,10 +304,16 @@ impl Simulation {
         choice_count: Option<usize>,
     ) -> riposte_world::Result<()> {
         self.has_loaded = true;
-        let character = riposte_dialogue::Character::of(&self.assets, character)?;
+        let assets = self.assets.clone();
+        // A name that is wrong must leave the talk that is under way as it is.
+        if riposte_dialogue::Ink::find(&assets, character)?.is_none()
+            && !character.ends_with(".ink")
+        {
+            riposte_dialogue::Character::of(&assets, character)?;
+        }
         self.with_dialogue(Dialogue::stop);
         (self.speaker, self.shows_talk) = (speaker, true);
-        self.with_dialogue(|it| it.start(character, choice_count))
+        self.with_dialogue(|it| it.start_named(&assets, character, choice_count))
     }
 
     /// Spawns a widget that saved games leave out.

@@ -46,7 +46,9 @@ impl Simulation {
             self.set_clock(now);
         }
         staging::hold_player(self);
-        self.menus.update(&mut self.world, &self.input, &mut self.actions);
+        let mut menus = std::mem::take(&mut self.menus);
+        menus.update(self);
+        self.menus = menus;
         let is_delayed = talking::take_answer(self);
         let mut talk_box = std::mem::take(&mut self.talk_box);
         talk_box.show(self, is_delayed);
@@ -92,10 +94,11 @@ impl Simulation {
         ended(Phase::Brains);
     }
 
-    /// Has the player use what is in reach.
+    /// Has the player use what is in reach, and get what has been earned.
     pub fn interact(&mut self) {
         interaction::update(self);
         talking::start_with_speakers(self);
+        self.reward();
     }
 
     /// Counts the tick, once its events have been delivered.
@@ -107,6 +110,7 @@ impl Simulation {
         if hide_lost_nodes(&mut self.world) {
             self.follow_components(Loading::Wait);
         }
+        self.is_fresh_from_a_save &= !was_played;
         self.ticks += 1;
         self.played_ticks += u64::from(was_played);
     }
@@ -115,8 +119,14 @@ impl Simulation {
     pub fn update_view(&mut self) {
         let mut talk_box = std::mem::take(&mut self.talk_box);
         talk_box.show(self, false);
+        talk_box.type_on(&mut self.world);
         self.talk_box = talk_box;
+        let mut stage = std::mem::take(&mut self.talk_stage);
+        stage.update(self);
+        self.talk_stage = stage;
+        self.follow_items();
         self.show_sequences();
+        self.follow_bindings();
         cameras::update(self);
     }
 

@@ -36,6 +36,10 @@ const BUILT_IN: &[(&str, &[&str])] = &[
     ("menu_right", &["right", "d", "pad_right", "pad_left_stick_right"]),
     ("menu_accept", &["enter", "space", "pad_south"]),
     ("menu_back", &["escape", "pad_east"]),
+    // Their names do not start with `menu_`, so an open menu leaves their keys to other actions too.
+    ("previous_tab", &["page_up", "pad_left_bumper"]),
+    ("next_tab", &["page_down", "pad_right_bumper"]),
+    ("carry", &["x", "pad_west"]),
 ];
 
 /// What the player does with one action in this tick.
@@ -69,6 +73,8 @@ pub struct Actions {
     rebound: Bindings,
     states: BTreeMap<String, Action>,
     labels: Labels,
+    /// Those that a press turns on and off, each with whether it is on and whether its key was down.
+    toggles: BTreeMap<String, (bool, bool)>,
     uses_pad: bool,
     /// The keys whose press was meant for a menu.
     swallowed: u128,
@@ -82,6 +88,7 @@ impl Actions {
         let usual: Bindings = built_in.chain(project.clone()).collect();
         let states = usual.keys().map(|name| (name.clone(), Action::default())).collect();
         Self {
+            toggles: BTreeMap::new(),
             usual,
             rebound: Bindings::new(),
             states,
@@ -93,8 +100,9 @@ impl Actions {
 
     /// Starts a tick. In a menu, the keys of the `menu_` actions do nothing else until they are let go.
     pub fn update(&mut self, input: &Input, is_in_menu: bool) {
-        let is_at_rest =
-            self.swallowed == 0 && self.states.values().all(|it| *it == Action::default());
+        let is_at_rest = self.swallowed == 0
+            && self.toggles.values().all(|it| !it.1)
+            && self.states.values().all(|it| *it == Action::default());
         if is_at_rest && !is_in_menu && *input == Input::default() {
             return;
         }
@@ -120,7 +128,8 @@ impl Actions {
             let keys =
                 keys.iter().filter(|&&it| it != Key::MOUSE_LEFT || input.pointed().is_none());
             let keys = keys.filter(|key| swallowed & key.bit() == 0 || is_for_menus(name));
-            let (direct, was_down) = (input.action(name), state.is_down());
+            let (direct, was_down, held_before) =
+                (input.action(name), state.is_down(), state.held_ticks);
             let is_down = direct > 0.5 || keys.clone().any(|&key| input.is_down(key));
             let is_held_on = direct > 0.5
                 || keys.clone().any(|&key| input.is_down(key) && !input.was_pressed(key));
@@ -133,6 +142,13 @@ impl Actions {
                 },
                 released: was_down && !is_down,
             };
+            if let Some((is_on, was_held)) = self.toggles.get_mut(name) {
+                *is_on ^= is_down && (!*was_held || !is_held_on);
+                *was_held = is_down;
+                let held_ticks = if *is_on { held_before.saturating_add(1) } else { 0 };
+                *state =
+                    Action { amount: f32::from(*is_on), held_ticks, released: was_down && !*is_on };
+            }
         }
     }
 
@@ -166,11 +182,27 @@ impl Actions {
 
     /// What to tell the player to press for an action, on the device that was used last.
     pub fn label(&self, name: &str) -> Result<String> {
-        let keys = self.keys(name)?;
-        let key = keys.iter().find(|key| key.is_on_pad() == self.uses_pad).or(keys.first());
-        Ok(key
-            .map(|key| self.labels.get(key).cloned().unwrap_or_else(|| key.label()))
+        self.keys(name)?;
+        Ok(self
+            .shown_key(name)
+            .map(|key| self.labels.get(&key).cloned().unwrap_or_else(|| key.label()))
             .unwrap_or_default())
+    }
+
+    /// The key of an action that is on the device which was used last, or else its first.
+    pub fn shown_key(&self, name: &str) -> Option<Key> {
+        let keys = self.keys(name).ok()?;
+        keys.iter().find(|key| key.is_on_pad() == self.uses_pad).or(keys.first()).copied()
+    }
+
+    /// Has one press turn an action on and the next turn it off, or has it last only while it is held.
+    pub fn set_toggle(&mut self, name: &str, toggles: bool) -> Result<()> {
+        self.keys(name)?;
+        match toggles {
+            true => _ = self.toggles.entry(name.into()).or_default(),
+            false => _ = self.toggles.remove(name),
+        }
+        Ok(())
     }
 
     /// As an [`Input`] has last given them.

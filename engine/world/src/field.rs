@@ -58,6 +58,8 @@ pub enum FieldKind {
     Shares,
     /// For each of some materials of the entity's model, what differs from the file.
     Materials,
+    /// A text or a number for each of any names.
+    Values,
     /// A list of any texts.
     Texts,
     /// Values for the properties that the entity's script declares. An entity is `{"entity": ID}`.
@@ -146,6 +148,7 @@ impl FieldKind {
             ("nodes", _) => Self::Nodes,
             ("morphs", _) => Self::Morphs,
             ("shares", _) => Self::Shares,
+            ("values", _) => Self::Values,
             ("materials", _) => Self::Materials,
             ("properties", _) => Self::Properties,
             ("array", None) if schema["items"]["type"] == "string" => Self::Texts,
@@ -195,7 +198,12 @@ impl FieldKind {
                 fail!("must be three numbers within ±{limit}, not {value}")
             }
             // Lua cannot tell an empty list from an empty object.
-            Self::Morphs | Self::Shares | Self::Clips | Self::Materials | Self::Properties
+            Self::Morphs
+            | Self::Shares
+            | Self::Values
+            | Self::Clips
+            | Self::Materials
+            | Self::Properties
                 if value.as_array().is_some_and(Vec::is_empty) =>
             {
                 Ok(Map::new().into())

@@ -40,6 +40,11 @@ impl Camera {
         if let Some(camera) = cut.filter(|it| world.ecs.satisfies::<&Self>(*it)) {
             return Some(camera);
         }
+        Self::of_game(world)
+    }
+
+    /// The first of the highest priority, whatever a sequence or a talk has cut to.
+    pub fn of_game(world: &World) -> Option<Entity> {
         let priority =
             |entity| world.ecs.get::<&Self>(entity).map_or(0.0, |camera| camera.priority);
         let newest_first = world.in_order::<&Self>().into_iter().rev();
@@ -78,7 +83,7 @@ impl Camera {
 #[derive(Clone, Copy, Debug)]
 pub struct CameraBlend(pub [(Transform, f32); 2]);
 
-/// A resource: the camera that a sequence has cut to, whatever its priority.
+/// A resource: the camera that a sequence or a talk has cut to, whatever its priority.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CameraCut(pub Option<Entity>);
 

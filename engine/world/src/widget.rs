@@ -1,15 +1,15 @@
 //! The game's interface. It lives in the world, so that it works with no window.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use hecs::Entity;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Color, Component, World};
+use crate::{Color, Component, EntityId, World};
 
 /// What a [`Widget`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum WidgetKind {
@@ -29,6 +29,35 @@ pub enum WidgetKind {
     Panel,
     /// A line for the player to type in.
     Field,
+    /// A switch.
+    Toggle,
+    /// One of some options, from a list that unfolds.
+    Dropdown,
+    /// A row of titles, over the one of the widgets below it that is selected.
+    Tabs,
+    /// The widgets below it, from left to right.
+    Row,
+    /// The widgets below it, from top to bottom.
+    Column,
+    /// The widgets below it, in columns of one width.
+    Grid,
+    /// A column that scrolls.
+    List,
+}
+
+impl WidgetKind {
+    /// Whether it places the widgets below it, which otherwise go by their anchors.
+    pub fn arranges(self) -> bool {
+        matches!(self, Self::Menu | Self::Tabs | Self::Row | Self::Column | Self::Grid | Self::List)
+    }
+
+    /// Whether the player works it.
+    pub fn is_control(self) -> bool {
+        matches!(
+            self,
+            Self::Button | Self::Slider | Self::Field | Self::Toggle | Self::Dropdown | Self::Tabs
+        )
+    }
 }
 
 /// Where a [`Widget`] sits.
@@ -53,7 +82,7 @@ pub enum WidgetAnchor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Widget {
-    /// A `menu` stacks the widgets below it, under its `text`. A `slider` is a bar that the player sets. A `field`, in a menu, is typed in, and shows its `text` while it is empty.
+    /// A `menu` stacks the widgets below it, under its `text`. A `slider` is a bar that the player sets. A `field`, in a menu, is typed in, and shows its `text` while it is empty. A `row`, a `column`, a `grid` and a scrolling `list` arrange the widgets below them, and `tabs` shows one of them.
     pub kind: WidgetKind,
     /// Whether it, and all below it, is shown.
     pub visible: bool,
@@ -63,13 +92,22 @@ pub struct Widget {
     #[schemars(range(min = 1.0, max = 300.0))]
     pub text_size: f32,
     /// The picture. `save:SLOT` is that of a saved game.
-    #[schemars(extend("extensions" = ["png", "jpg", "jpeg", "webp"], "when" = {"kind": ["image"]}))]
+    #[schemars(extend("extensions" = ["png", "jpg", "jpeg", "webp"], "when" = {"kind": ["image", "button"]}))]
     pub image: Arc<str>,
     /// How full it is. What lies outside 0 to 1 shows as empty or full.
     #[schemars(extend("when" = {"kind": ["bar", "slider"]}))]
     pub value: f32,
+    /// Whether it is on.
+    #[schemars(extend("when" = {"kind": ["toggle"]}))]
+    pub checked: bool,
+    /// What there is to choose from, or the title of each tab.
+    #[schemars(extend("when" = {"kind": ["dropdown", "tabs"]}))]
+    pub options: Vec<String>,
+    /// Which of those is chosen, counted from 1.
+    #[schemars(range(min = 1.0, max = 10000.0), extend("when" = {"kind": ["dropdown", "tabs"]}))]
+    pub selected: f32,
     /// Whether it can be chosen.
-    #[schemars(extend("when" = {"kind": ["button", "slider", "field"]}))]
+    #[schemars(extend("when" = {"kind": ["button", "slider", "field", "toggle", "dropdown", "tabs"]}))]
     pub enabled: bool,
     /// The colour of its text, of a bar's filling, of a panel, or of an image's tint.
     pub color: Color,
@@ -88,6 +126,50 @@ pub struct Widget {
     /// 0 fits the content, or fills the space for a panel.
     #[schemars(range(min = 0.0, max = 10000.0))]
     pub height: f32,
+    /// Whether it takes the room that is left in its row or column.
+    pub grow: bool,
+    /// Room inside its edges, across and down, besides what its style gives it.
+    pub padding: [f32; 2],
+    /// The room between the widgets below it.
+    #[schemars(range(min = 0.0, max = 10000.0), extend("when" = {"kind": ["menu", "tabs", "row", "column", "grid", "list"]}))]
+    pub gap: f32,
+    /// How many widgets each of its rows has.
+    #[schemars(range(min = 1.0, max = 100.0), extend("when" = {"kind": ["grid"]}))]
+    pub columns: f32,
+    /// Whether it waits at the window's edge, with an arrow, while its place is out of view.
+    #[schemars(extend("when" = {"anchor": ["world"]}))]
+    pub stays_on_screen: bool,
+    /// The theme for it and all below it. With none, that is the project's `assets/main.theme.json`.
+    #[schemars(extend("extensions" = ["theme.json"]))]
+    pub theme: Arc<str>,
+    /// The name of one of the theme's styles, such as `card` or `heading`.
+    pub style: String,
+    /// What is shown when the pointer or the focus rests on it.
+    pub tooltip: String,
+    /// Whether its text may have tags such as `[b]` and `[key=jump]`, and values such as `{health}`.
+    pub rich: bool,
+    /// The values that its text names in braces, which are never read as tags. With any, its text is rich.
+    #[schemars(extend("kind" = "values"))]
+    pub args: BTreeMap<String, serde_json::Value>,
+    /// Its text for when the first number that this names in braces is not 1.
+    pub plural: String,
+    /// Whether its texts are looked up in the player's language. Turn it off for what a player has written.
+    pub translate: bool,
+    /// How much of its text has been typed out, from 0 to 1.
+    #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"kind": ["text"]}))]
+    pub revealed: f32,
+    /// What its `value` follows, such as `health`, `stamina` or `opening.progress`.
+    #[schemars(extend("when" = {"kind": ["bar", "slider"]}))]
+    pub bind: String,
+    /// What its `visible` follows, such as `item.key` or `not fact.saved_town`.
+    pub show_if: String,
+    /// Whose values it and all below it follow. With none, that is an entity above it, or else the player.
+    #[schemars(extend("kind" = "entity"))]
+    pub source: Option<EntityId>,
+    /// Whether the player can pick it up.
+    pub draggable: bool,
+    /// Whether the player can put down on it what has been picked up.
+    pub accepts_drops: bool,
 }
 
 impl Component for Widget {
@@ -111,55 +193,138 @@ impl Default for Widget {
             y: 0.0,
             width: 0.0,
             height: 0.0,
+            checked: false,
+            options: Vec::new(),
+            selected: 1.0,
+            grow: false,
+            padding: [0.0; 2],
+            gap: 10.0,
+            columns: 4.0,
+            stays_on_screen: false,
+            theme: Arc::default(),
+            style: String::new(),
+            tooltip: String::new(),
+            rich: false,
+            args: BTreeMap::new(),
+            plural: String::new(),
+            translate: true,
+            revealed: 1.0,
+            bind: String::new(),
+            show_if: String::new(),
+            source: None,
+            draggable: false,
+            accepts_drops: false,
         }
     }
 }
 
-/// Marks the button, slider or field that keys and the gamepad act on.
+/// Marks the widget that keys and the gamepad act on.
 #[derive(Clone)]
 struct Focused;
 
 impl Widget {
+    /// One of a kind, with a text.
+    pub fn new(kind: WidgetKind, text: &str) -> Self {
+        Self { kind, text: text.into(), ..Self::default() }
+    }
+
     /// Whether the player can choose it, if it is shown.
     pub fn is_choice(&self) -> bool {
-        self.enabled
-            && matches!(self.kind, WidgetKind::Button | WidgetKind::Slider | WidgetKind::Field)
+        self.enabled && (self.kind.is_control() || self.draggable || self.accepts_drops)
+    }
+
+    /// Whether its text has tags and values.
+    pub fn is_rich(&self) -> bool {
+        self.rich || !self.args.is_empty() || !self.plural.is_empty()
+    }
+
+    /// The place of the selected option or tab, from 0.
+    pub fn selected_index(&self) -> usize {
+        (self.selected.round() as usize).saturating_sub(1)
+    }
+
+    /// The kind of an entity's widget.
+    pub fn kind_of(world: &World, entity: Entity) -> Option<WidgetKind> {
+        world.ecs.get::<&Self>(entity).ok().map(|widget| widget.kind)
     }
 
     /// The field that has the focus, and so takes what is typed.
     pub fn focused_field(world: &World) -> Option<Entity> {
-        let is_field =
-            |it: &Entity| world.ecs.get::<&Self>(*it).is_ok_and(|it| it.kind == WidgetKind::Field);
-        Self::focused(world).filter(is_field)
+        Self::focused(world).filter(|it| Self::kind_of(world, *it) == Some(WidgetKind::Field))
+    }
+
+    /// Whether an entity has a widget that lies in the window or in the world, and not in another widget.
+    pub fn is_root(world: &World, entity: Entity) -> bool {
+        let is_in_widget =
+            || world.parent(entity).is_some_and(|it| world.ecs.satisfies::<&Self>(it));
+        world
+            .ecs
+            .get::<&Self>(entity)
+            .is_ok_and(|it| it.anchor == WidgetAnchor::World || !is_in_widget())
+    }
+
+    /// The widgets that lie in one, in their order.
+    pub fn inside(world: &World, entity: Entity) -> Vec<Entity> {
+        let mut children = world.children(entity);
+        children.retain(|it| {
+            world.ecs.get::<&Self>(*it).is_ok_and(|it| it.anchor != WidgetAnchor::World)
+        });
+        children
+    }
+
+    fn is_hidden(world: &World, entity: Entity) -> bool {
+        let is_another_tab = |above: Entity| {
+            let tabs = world.ecs.get::<&Self>(above).ok().filter(|it| it.kind == WidgetKind::Tabs);
+            tabs.is_some_and(|tabs| {
+                Self::inside(world, above).get(tabs.selected_index()) != Some(&entity)
+            })
+        };
+        world.ecs.get::<&Self>(entity).is_ok_and(|it| !it.visible)
+            || world.parent(entity).is_some_and(is_another_tab)
     }
 
     /// Whether an entity has a widget, and none on it or above it is hidden.
     pub fn is_shown(world: &World, entity: Entity) -> bool {
-        let visible = |entity| world.ecs.get::<&Self>(entity).ok().map(|widget| widget.visible);
-        visible(entity).is_some()
+        world.ecs.satisfies::<&Self>(entity)
             && world.is_alive(entity)
-            && world.lineage(entity).all(|it| visible(it) != Some(false))
+            && !world.lineage(entity).any(|it| Self::is_hidden(world, it))
+    }
+
+    /// Those of one kind that are shown, oldest first.
+    pub fn shown_of(world: &World, kind: WidgetKind) -> Vec<Entity> {
+        let mut found = Vec::from_iter(
+            world
+                .ecs
+                .query::<(Entity, &Self)>()
+                .iter()
+                .filter(|it| it.1.kind == kind)
+                .map(|it| it.0),
+        );
+        found.retain(|entity| Self::is_shown(world, *entity));
+        world.ecs.sort_by_age(&mut found);
+        found
     }
 
     /// The menu that takes the keys: the newest that is shown.
     pub fn open_menu(world: &World) -> Option<Entity> {
-        let is_menu =
-            |entity| world.ecs.get::<&Self>(entity).is_ok_and(|it| it.kind == WidgetKind::Menu);
-        world.in_order::<&Self>().into_iter().rfind(|&it| is_menu(it) && Self::is_shown(world, it))
+        Self::shown_of(world, WidgetKind::Menu).pop()
+    }
+
+    /// Whether the player can choose an entity while some menu, or none, is open.
+    pub fn is_choice_in(world: &World, entity: Entity, menu: Option<Entity>) -> bool {
+        world.ecs.get::<&Self>(entity).is_ok_and(|widget| widget.is_choice())
+            && Self::is_shown(world, entity)
+            && menu.is_none_or(|menu| world.lineage(entity).any(|above| above == menu))
     }
 
     /// What the player can choose, oldest first: in the open menu or, with none, anywhere.
     pub fn choices(world: &World) -> Vec<Entity> {
         let (menu, mut all) = (Self::open_menu(world), world.in_order::<&Self>());
-        all.retain(|&entity| {
-            world.ecs.get::<&Self>(entity).is_ok_and(|widget| widget.is_choice())
-                && Self::is_shown(world, entity)
-                && menu.is_none_or(|menu| world.lineage(entity).any(|above| above == menu))
-        });
+        all.retain(|&entity| Self::is_choice_in(world, entity, menu));
         all
     }
 
-    /// The button, slider or field that keys and the gamepad act on.
+    /// The widget that keys and the gamepad act on.
     pub fn focused(world: &World) -> Option<Entity> {
         world.ecs.query::<Entity>().with::<&Focused>().iter().next()
     }

@@ -8,7 +8,7 @@ use riposte_kinds::FileKind;
 use riposte_world::{Field, FieldKind, json};
 use serde_json::Value;
 
-use super::fields;
+use super::json_form::row;
 use crate::{
     tab_bar, theme, widgets,
     workspace::{Pane, PaneKind, PaneUi, Region, Workspace},
@@ -32,40 +32,6 @@ const PREVIEW_SIDE: f32 = 150.0;
 
 #[derive(Default)]
 struct MaterialPane;
-
-/// A field at a path in the file, which has `usual` while the file leaves it out.
-fn row(
-    ui: &mut Ui,
-    content: &mut Value,
-    path: &[&str],
-    (field, usual): (&Field, &Value),
-    files: &[String],
-) {
-    let (title, own) = (widgets::readable(&field.name), json_path::get(content, path).cloned());
-    ui.push_id(path, |ui| {
-        ui.horizontal(|ui| {
-            let label = egui::Label::new(egui::RichText::new(&title).weak()).truncate();
-            ui.allocate_ui_with_layout(
-                vec2(104.0, 20.0),
-                egui::Layout::left_to_right(egui::Align::Center),
-                |ui| {
-                    ui.set_min_width(104.0);
-                    ui.add(label).on_hover_text(&field.doc)
-                },
-            );
-            let width = (ui.available_width() - 32.0).max(30.0);
-            let control = ui.allocate_ui(vec2(width, 20.0), |ui| {
-                fields::control(ui, field, own.as_ref().unwrap_or(usual), files)
-            });
-            if let Some(new) = control.inner {
-                json_path::set(content, path, Some(new).filter(|it| *it != ""));
-            }
-            if own.is_some() && widgets::reset(ui, &title) {
-                json_path::set(content, path, None);
-            }
-        })
-    });
-}
 
 /// The textures and the parameters that the shader declares, and any others that the file has.
 fn shader_inputs(ui: &mut Ui, content: &mut Value, workspace: &Workspace) {
@@ -127,7 +93,11 @@ impl PaneUi for MaterialPane {
         // Some defaults depend on the other fields.
         let (parsed, all) =
             (MaterialFile::parse(&content.to_string()), MaterialFile::description().fields());
-        let usual = json::to_value(&parsed.clone().unwrap_or_default());
+        let (usual, shader) =
+            (json::to_value(&parsed.clone().unwrap_or_default()), content["shader"].clone());
+        if let Err(error) = parsed.and_then(|_| workspace.assets.material(&path)) {
+            widgets::problem(ui, error.cause());
+        }
         let matters = |field: &&Field| {
             field.kind != FieldKind::Other && usual.as_object().is_some_and(|it| field.matters(it))
         };
@@ -149,8 +119,11 @@ impl PaneUi for MaterialPane {
                 }
             });
         }
-        if let Err(error) = parsed.and_then(|_| workspace.assets.material(&path)) {
-            widgets::problem(ui, error.cause());
+        // What one shader has declared means nothing to another.
+        if content["shader"] != shader {
+            ["textures", "parameters"]
+                .into_iter()
+                .for_each(|list| json_path::set(&mut content, &[list], None));
         }
         if let Some(document) = workspace.documents.data[FileKind::Material]
             .current_mut()

@@ -14,12 +14,14 @@ mod fields;
 mod graph;
 mod hierarchy;
 mod inspector;
+mod json_form;
 mod material;
 mod panning;
 mod profiler;
 mod project;
 mod sequence;
 mod test_runner;
+mod themes;
 mod time_scale;
 mod timeline;
 mod toml_fields;
@@ -55,6 +57,7 @@ pub(crate) const ALL: &[PaneKind] = &[
     graph::PANE,
     timeline::PANE,
     sequence::PANE,
+    themes::PANE,
     combat::PANE,
     tree::PANE,
     duel::PANE,

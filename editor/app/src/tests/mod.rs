@@ -9,6 +9,7 @@ mod dialogue;
 mod everyday;
 mod hierarchy;
 mod inspector;
+mod interface;
 mod lighting;
 mod materials;
 mod placing;

@@ -26,6 +26,17 @@ fn a_room_takes_four_steps_and_is_erased_painted_over_and_built_upon() {
     assert_eq!((driver.place_of("Plain wall").rotation * Vec3::X).z.round(), 0.0);
     assert_eq!(driver.drag_in_world(from, to).places("Plain wall"), walls);
 
+    driver
+        .press(PLAIN, Key::K)
+        .click_in_world([1.5, 3.0, 3.0])
+        .press(PLAIN, Key::Enter)
+        .press(PLAIN, Key::B);
+    assert!(
+        driver.drag_in_world(from, to).text().contains("opening")
+            && driver.places("Plain wall").len() == 9
+    );
+    driver.undo().undo();
+
     driver.holding(Modifiers::SHIFT).click_in_world([1.5, 0.0, 2.8]);
     assert_eq!((driver.places("Plain wall").len(), driver.places("Plain floor").len()), (7, 4));
     assert_eq!(driver.undo().places("Plain wall"), walls);
@@ -109,7 +120,7 @@ fn things_are_aligned_spread_snapped_and_replaced() {
     driver.click("C").command("replace with").click(CHEST);
     assert_eq!(
         driver.components("chest"),
-        json!({ "transform": { "position": [3.0, 1.0, 0.0], "scale": [1.0, 1.0, 1.0] }, "collider": {}, "model": { "path": CHEST } })
+        json!({ "transform": { "position": [3.0, 0.0, 0.0], "scale": [1.0, 1.0, 1.0] }, "collider": {}, "model": { "path": CHEST } })
     );
 }
 

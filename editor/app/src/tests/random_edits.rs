@@ -57,7 +57,18 @@ fn random_placing(
     );
     let path = workspace.path_of(&other).unwrap_or(other.clone());
     // A refusal changes nothing, which the test sees too.
-    match random.u8(..18) {
+    match random.u8(..20) {
+        18 => {
+            let (name, fields) =
+                random.choice(riposte_documents::scene::widgets::presets()).unwrap();
+            workspace.add_widget(name, fields);
+        }
+        19 => workspace.place_widget(
+            &other,
+            &[("x", point.x)],
+            Some(riposte_world::WidgetAnchor::Top),
+            None,
+        ),
         0 => drop(workspace.paint_kit(&kit, &spots)),
         1 => workspace.erase_kit(&kit, &spots),
         2 => drop(workspace.make_array([2, 1, 2].into(), point)),

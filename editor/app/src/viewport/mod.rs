@@ -6,6 +6,7 @@ mod fighters;
 mod gizmo;
 mod group;
 mod inset;
+mod interface;
 mod knobs;
 pub(crate) mod lens;
 mod links;
@@ -124,6 +125,7 @@ struct Viewport {
     dressing: Dressing,
     tools: tools::Toolbox,
     inset: inset::Inset,
+    interface: interface::Interface,
     selector: selecting::Selector,
     /// Where the context menu was opened.
     menu_place: Vec3,
@@ -167,7 +169,15 @@ impl Viewport {
         icons: &[Icon],
         workspace: &mut Workspace,
     ) -> bool {
-        let stage = tools::Stage { ui, painter, response, lens, icons, dressing: &self.dressing };
+        let stage = tools::Stage {
+            ui,
+            painter,
+            response,
+            lens,
+            icons,
+            dressing: &self.dressing,
+            interface: &self.interface,
+        };
         let is_taken = self.tools.show(&stage, workspace);
         let pointer = ui.input(|input| input.pointer.latest_pos()).unwrap_or(lens.area.center());
         if let Some(file) = widgets::dropped::<DraggedFile>(response) {
@@ -241,6 +251,7 @@ impl PaneUi for Viewport {
         if workspace.preferences.shows_blades {
             fighters::paint(&painter, &lens, workspace);
         }
+        self.interface.paint(&painter, &lens, workspace);
         let is_taken =
             workspace.is_editing() && self.edit(ui, &painter, &response, &lens, &icons, workspace);
         if workspace.is_inspectable() && !is_taken {

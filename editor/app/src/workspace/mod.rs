@@ -65,6 +65,15 @@ pub(crate) struct Dialog {
 
 type ShowDialog = dyn FnMut(&mut Ui, &mut Workspace);
 
+/// How the scene's widgets are shown while it is edited.
+pub(crate) struct Screen {
+    /// Its width over its height.
+    pub(crate) shape: f32,
+    /// A catalog's code, or empty for the texts as they are written.
+    pub(crate) language: String,
+    pub(crate) is_hidden: bool,
+}
+
 /// All that the panes share: the open project, and the state of the interface around it.
 pub(crate) struct Workspace {
     pub(crate) open: OpenProject,
@@ -80,6 +89,7 @@ pub(crate) struct Workspace {
     pub(crate) next_scrub: Option<Scrub>,
     /// The model or prefab that has just been clicked in Assets, for a tool that paints with one.
     pub(crate) chosen_piece: Option<String>,
+    pub(crate) screen: Screen,
     pub(crate) rehearsal: rehearsal::Rehearsal,
     pub(crate) debug_view: Option<riposte_render::DebugView>,
     pub(crate) play: Option<Session>,
@@ -132,6 +142,7 @@ impl Workspace {
             next_pose: None,
             next_scrub: None,
             chosen_piece: None,
+            screen: Screen { shape: 16.0 / 9.0, language: String::new(), is_hidden: false },
             rehearsal: Default::default(),
             debug_view: None,
             play: None,

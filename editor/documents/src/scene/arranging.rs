@@ -4,7 +4,13 @@ use glam::{Affine3A, Quat, UVec3, Vec3};
 use riposte_sim::Route;
 use riposte_world::{Bounds, Entity, EntityId, Result, Transform, World, fail};
 
-use super::{clipboard::Copies, names::Names, operations::set_transform, picking, pieces::Piece};
+use super::{
+    clipboard::Copies,
+    names::Names,
+    operations::set_transform,
+    picking::{self, Ruler},
+    pieces::Piece,
+};
 use crate::{Gesture, OpenProject};
 
 /// How many entities one step may add.
@@ -198,7 +204,7 @@ impl OpenProject {
     pub fn replace_selection(&mut self, path: &str) -> Result<()> {
         let (new, roots) =
             (self.record_for(&Piece::File(path.into()), false)?, self.movable_roots());
-        let mut names = Names::default();
+        let (mut names, foot) = (Names::default(), self.measure(path)?.min.y);
         self.edit("Replace", None, |draft, project| {
             let world = &project.preview.sim.world;
             // The members of a prefab go with it. What was below one moves up to its root.
@@ -217,6 +223,11 @@ impl OpenProject {
                 let mut place = world.transform(entity);
                 // A shape's scale is its size, which means nothing for a model.
                 if record.components.shift_remove("shape").is_some() {
+                    // Its origin is its middle, and a model's is usually at its foot.
+                    let bottom = Ruler::default().own(world, entity).min.y * place.scale.y;
+                    place.position += place.rotation
+                        * Vec3::Y
+                        * Some(bottom - foot).filter(|it| it.is_finite()).unwrap_or(0.0);
                     place.scale = Vec3::ONE;
                 }
                 if record.prefab.is_some() || new.prefab.is_some() {

@@ -228,7 +228,7 @@ impl OpenProject {
     }
 
     /// Those of the kit's role that stand on some spots of its storey.
-    fn pieces_at(&self, kit: &Kit, spots: &[Spot]) -> Vec<EntityId> {
+    fn pieces_at(&self, kit: &Kit, spots: &[Spot]) -> Vec<(EntityId, IVec2)> {
         let (world, mut ruler) = (&self.preview.sim.world, Ruler::default());
         let spots = HashSet::<_>::from_iter(spots.iter().map(|spot| spot.at));
         let storey = self.tagged_child(None, &storey_tag(kit.storey));
@@ -236,13 +236,13 @@ impl OpenProject {
         let groups = groups.filter(|id| {
             self.record(id).is_some_and(|it| it.tags.iter().any(|tag| tag.starts_with("kit ")))
         });
-        let mut pieces = Vec::from_iter(groups.flat_map(|id| self.children_of(&id)));
-        pieces.retain(|id| {
-            let bounds = ruler.extent(world, std::slice::from_ref(id));
+        let pieces = groups.flat_map(|id| self.children_of(&id)).filter_map(|id| {
+            let bounds = ruler.extent(world, std::slice::from_ref(&id));
             let spot = (bounds.center().xz() / kit.cell * 2.0).round().as_ivec2();
-            spots.contains(&spot) && Role::of(bounds.size()) == kit.role() && !self.is_member(id)
+            (spots.contains(&spot) && Role::of(bounds.size()) == kit.role() && !self.is_member(&id))
+                .then_some((id, spot))
         });
-        pieces
+        pieces.collect()
     }
 
     /// Puts the kit's piece on some spots, in place of any of its role that are there.
@@ -255,6 +255,24 @@ impl OpenProject {
             self.record_for(&kit.piece, true)?,
             self.storey_level(kit),
             self.pieces_at(kit, spots),
+        );
+        // A stroke that passes over a gate must not undo the work that has gone into it.
+        let does_something = |id: &EntityId| {
+            ["opening", "interactable", "follow_path", "sequence", "script"]
+                .iter()
+                .any(|it| self.has(id, it))
+        };
+        let (kept, replaced): (Vec<_>, Vec<_>) =
+            replaced.into_iter().partition(|it| does_something(&it.0));
+        let replaced = Vec::from_iter(replaced.into_iter().map(|it| it.0));
+        if let Some(record) = kept.first().and_then(|it| self.record(&it.0)) {
+            self.log.say(format!(
+                "{} does something, so it stays. Erase it, or use Replace with.",
+                record.label()
+            ));
+        }
+        let spots = Vec::from_iter(
+            spots.iter().copied().filter(|spot| kept.iter().all(|it| it.1 != spot.at)),
         );
         self.edit(&format!("Paint {}", kit.piece.name()), None, |draft, project| {
             if spots.is_empty() {
@@ -307,7 +325,7 @@ impl OpenProject {
     /// Takes away the pieces of the kit's role on some spots.
     pub fn erase_kit(&mut self, kit: &Kit, spots: &[Spot]) {
         self.stop_scrubbing();
-        let doomed = self.pieces_at(kit, spots);
+        let doomed = Vec::from_iter(self.pieces_at(kit, spots).into_iter().map(|it| it.0));
         self.edit("Erase", None, |draft, project| project.remove_subtrees(draft, &doomed));
     }
 }

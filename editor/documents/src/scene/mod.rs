@@ -17,6 +17,7 @@ mod preview;
 pub mod scatter;
 mod selection;
 pub mod sequences;
+pub mod widgets;
 pub mod wiring;
 
 use riposte_world::EntityId;

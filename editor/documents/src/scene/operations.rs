@@ -99,7 +99,7 @@ impl OpenProject {
     }
 
     /// The entity with an id in the preview.
-    pub(super) fn entity(&self, id: &EntityId) -> Option<Entity> {
+    pub fn entity(&self, id: &EntityId) -> Option<Entity> {
         self.preview.sim.world.entity(id)
     }
 

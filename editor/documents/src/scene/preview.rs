@@ -147,6 +147,7 @@ impl Preview {
                 self.key(content);
             }
             self.sim.follow_components(Loading::InBackground);
+            self.sim.follow_bindings();
             self.overlay_clips();
             let sim = &mut self.sim;
             sim.animation.settle(&mut sim.world, &());

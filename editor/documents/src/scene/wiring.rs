@@ -54,7 +54,9 @@ impl OpenProject {
             "used"
         };
         let plays = ["sequence", "sound", "particles"].iter().any(|it| self.has(&target, it))
-            && !self.has(&target, "opening");
+            && !self.has(&target, "opening")
+            // A chest that is used again should shut, and not jump back to its start.
+            && !(when == "used" && self.has(&target, "sequence") && self.subtrees(std::slice::from_ref(&source)).contains(&target));
         let action = if plays {
             "play"
         } else if when == "used" {

@@ -1,15 +1,13 @@
-local NEXT = {
-  sword = "assets/prefabs/hammer.prefab.json",
-  hammer = "assets/prefabs/bow.prefab.json",
-  bow = "assets/prefabs/sword.prefab.json",
-}
+local NEXT = { sword = "hammer", hammer = "bow", bow = "sword" }
 ---@class Weapons: Script
 local Weapons = {}
-function Weapons:update()
-  if not input.pressed("swap_weapon") then return end
-  local hand = assert(self.entity.parent:find("Hand"))
-  local held = hand:children()[1]
-  world.instantiate(NEXT[held:get("weapon").kind]).parent = hand
-  held:despawn()
+function Weapons.start()
+  if dialogue.item("sword") > 0 then return end
+  for weapon in pairs(NEXT) do dialogue.give(weapon) end
+  dialogue.give("coin", 10)
+  items.equip("sword")
+end
+function Weapons.update()
+  if input.pressed("swap_weapon") then items.equip(NEXT[items.equipment().hand] or "sword") end
 end
 return Weapons

@@ -15,6 +15,7 @@ mod scripts;
 mod snapshots;
 mod start;
 mod table;
+mod widgets;
 
 use std::{num::NonZeroUsize, time::Instant};
 
@@ -55,10 +56,13 @@ pub enum Benchmark {
     Piles,
     /// Start an exported game in a window, again and again. Prints one line of JSON
     Start(start::Args),
+    /// Show widgets that do not change, and time a frame of them. Prints one line of JSON
+    Widgets(widgets::Args),
 }
 
 pub fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
+        Benchmark::Widgets(args) => widgets::run(args),
         Benchmark::Battle(args) => battle::run(args),
         Benchmark::Ragdolls(args) => ragdolls::run(args),
         Benchmark::Costs(args) => costs::run(args),

@@ -33,7 +33,7 @@ impl Source {
 }
 
 /// `LICENSE-MIT`, `COPYING.LESSER` and `Credits.md` are, but not `license.key` or `notice.sh`.
-fn is_a_licence(name: &str) -> bool {
+pub(super) fn is_a_licence(name: &str) -> bool {
     const STARTS: [&str; 5] = ["license", "licence", "copying", "notice", "credits"];
     const DOCUMENTS: [&str; 9] =
         ["txt", "md", "markdown", "rst", "adoc", "htm", "html", "pdf", "rtf"];

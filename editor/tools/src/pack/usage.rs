@@ -7,16 +7,26 @@ use std::collections::BTreeSet;
 
 use riposte_assets::{Project, Renames, has_extension, split_model_path};
 use riposte_combat::{Balance, WeaponSheet};
-use riposte_dialogue::Character;
+use riposte_dialogue::{Character, ItemSheet, LootSheet, QuestBook, ShopSheet};
 use riposte_kinds as kinds;
 use riposte_kinds::{FileKind, Kind, Reference, stem};
 use riposte_script::module_paths;
 use riposte_shell::{ICON_FILE, LOADING_FILE};
+use riposte_ui::{FONTS_FOLDER, Language, Theme, is_fallback_font};
 use riposte_world::{Result, json};
 use serde_json::Value;
 
 /// What the engine looks for by itself in any scene.
-const RULES: [&str; 3] = [Balance::FILE, WeaponSheet::FILE, Character::RULES_FILE];
+const RULES: [&str; 8] = [
+    Balance::FILE,
+    WeaponSheet::FILE,
+    Character::RULES_FILE,
+    ItemSheet::FILE,
+    LootSheet::FILE,
+    ShopSheet::FILE,
+    QuestBook::FILE,
+    Theme::MAIN_FILE,
+];
 
 #[derive(Default)]
 pub(crate) struct Usage {
@@ -65,7 +75,10 @@ impl Search<'_> {
 
     fn card_named(&self, name: &str) -> impl Iterator<Item = String> {
         let name = name.trim().to_lowercase();
-        let cards = self.listed.iter().filter(|file| Character::is_card(file));
+        let cards = self
+            .listed
+            .iter()
+            .filter(|file| matches!(FileKind::of(file), FileKind::Card | FileKind::Story));
         cards.filter(move |card| stem(card).to_lowercase() == name).cloned()
     }
 
@@ -159,7 +172,20 @@ pub(crate) fn of_game(project: &Project, takes_all: bool) -> Result<Usage> {
         Vec::from([Project::FILE, ICON_FILE, LOADING_FILE, Renames::FILE].map(String::from));
     paths.push(project.start_scene().into());
     paths.extend(project.save_migration().map(String::from));
-    paths.extend(project.files().into_iter().filter(|it| takes_all && !is_for_development(it)));
+    let files = project.files();
+    paths.extend(Language::all(&files).into_iter().map(|it| it.path));
+    // A font's licence usually asks to go along with it.
+    let goes_with_fonts = |it: &str| {
+        is_fallback_font(it)
+            || (it.starts_with(FONTS_FOLDER)
+                && (super::contents::is_a_licence(kinds::file_name(it))
+                    || stem(it).eq_ignore_ascii_case("ofl")))
+    };
+    paths.extend(
+        files
+            .into_iter()
+            .filter(|it| goes_with_fonts(it) || (takes_all && !is_for_development(it))),
+    );
     search(project, paths.into_iter().map(Reference::File).collect())
 }
 

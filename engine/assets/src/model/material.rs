@@ -57,6 +57,8 @@ pub struct Material {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Styling {
+    /// Whether it only adds toon shading and an outline to the material that it is put on.
+    pub is_overlay: bool,
     /// What its textures refer to, in place of the model's images.
     pub images: Vec<Arc<Image>>,
     /// For the project's shader, by name.

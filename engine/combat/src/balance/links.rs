@@ -5,7 +5,7 @@ use std::sync::Arc;
 use riposte_world::{Error, Result, fail};
 
 use super::{Action, Balance, Kind};
-use crate::weapons::plain;
+use riposte_assets::sheet::plain;
 
 /// The action at fault, its field, and the cause.
 pub(super) type BadLink = (Arc<str>, &'static str, Error);

@@ -166,7 +166,9 @@ impl Gate<'_> {
         Conditions {
             weapon_cost: self.weapon().map_or(0.0, |(_, kind)| kind.cost),
             has_pack: self.settings.pack,
-            load: self.settings.load + self.arms.weight,
+            load: self.settings.load
+                + self.arms.weight
+                + self.view.world().ecs.get::<&crate::Burden>(self.entity).map_or(0.0, |it| it.0),
             is_moving: self.view.physics().velocity(self.entity).with_y(0.0).length() > STANDING,
             capacity_modifier: self.modifier(Stat::Capacity),
             hunger,

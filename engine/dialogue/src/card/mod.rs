@@ -50,6 +50,8 @@ pub(crate) struct Card {
     pub(crate) lines: Vec<Line>,
     pub(crate) examples: Vec<Examples>,
     pub(crate) voice: Voice,
+    /// The file of each line's recording, by the line in lower case.
+    pub(crate) recordings: IndexMap<String, String>,
     /// Its text, for finding the line of a fault.
     #[serde(skip)]
     source: String,

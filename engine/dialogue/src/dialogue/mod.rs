@@ -2,6 +2,7 @@
 
 mod outside;
 mod saving;
+mod tales;
 
 use std::sync::Arc;
 
@@ -40,6 +41,8 @@ pub struct Dialogue {
     /// Decides which choices and variations come up in the talks that start from now on.
     pub seed: u64,
     talk: Option<(Arc<Character>, Talk)>,
+    /// The written story that it follows. A `talk` within it is one that it has handed over to.
+    tale: Option<tales::Tale>,
     request: Option<Arc<Request>>,
     /// For text that nobody outside classifies.
     lexical: Option<Arc<Hearing>>,
@@ -52,14 +55,18 @@ impl Dialogue {
 
     /// Begins a talk, with 3 or 4 choices a turn, or as many as the card says. Any other is stopped.
     pub fn start(&mut self, character: Arc<Character>, choice_count: Option<usize>) -> Result<()> {
-        let choice_count = choice_count.or(character.card.choice_count).unwrap_or(3);
-        if !(3..=4).contains(&choice_count) {
-            fail!("a talk has 3 or 4 choices, not {choice_count}");
+        if let Some(count) = choice_count.filter(|it| !(3..=4).contains(it)) {
+            fail!("a talk has 3 or 4 choices, not {count}");
         }
         self.stop();
+        self.story.news.push(DialogueEvent::Started { character: character.id().into() });
+        self.greet(character, choice_count)
+    }
+
+    fn greet(&mut self, character: Arc<Character>, choice_count: Option<usize>) -> Result<()> {
+        let choice_count = choice_count.or(character.card.choice_count).unwrap_or(3);
         let (id, progress) =
             (character.id().to_owned(), Progress { seed: self.seed, choice_count, turn: 0 });
-        self.story.news.push(DialogueEvent::Started { character: id.clone() });
         let turn = rules::greet(&character, &mut self.story, progress);
         let talk = Talk { character: id, progress, turn, is_spoken: false, unheard: None };
         self.talk = Some((character, talk));
@@ -70,7 +77,11 @@ impl Dialogue {
     /// Drops the talk, with no farewell.
     pub fn stop(&mut self) {
         self.skip();
-        if let Some((_, Talk { character, turn: Turn { ended: None, .. }, .. })) = self.talk.take()
+        let (is_talking, talk, tale) = (self.is_talking(), self.talk.take(), self.tale.take());
+        if let Some(character) = tale
+            .map(|it| it.progress.story)
+            .or(talk.map(|it| it.1.character))
+            .filter(|_| is_talking)
         {
             self.story.news.push(DialogueEvent::Ended { character, cause: "stopped".into() });
         }
@@ -83,7 +94,7 @@ impl Dialogue {
 
     /// The latest turn. Its numbers are final; its words are authored until the [`Request`] is answered.
     pub fn turn(&self) -> Option<&Turn> {
-        self.talk.as_ref().map(|it| &it.1.turn)
+        self.talk.as_ref().map(|it| &it.1.turn).or(self.tale.as_ref().map(|it| &it.progress.turn))
     }
 
     /// Whether the player can say something.
@@ -92,6 +103,9 @@ impl Dialogue {
     }
 
     fn situation(&self) -> Result<Situation<'_>> {
+        if self.is_scripted() && self.is_talking() {
+            fail!("a story is being told, so only its choices can be said");
+        }
         match self.talk.as_ref().filter(|_| self.is_talking()) {
             Some((character, talk)) => Ok(Situation::new(character, &self.story, talk.progress)),
             None => fail!("no talk is under way"),
@@ -100,6 +114,9 @@ impl Dialogue {
 
     /// Says one of the turn's choices, counted from 1.
     pub fn choose(&mut self, number: usize) -> Result<()> {
+        if self.is_scripted() && self.is_talking() {
+            return self.choose_scripted(number);
+        }
         let (now, choices) = (self.situation()?, self.turn().map_or(&[][..], |it| &it.choices));
         let Some(choice) = number.checked_sub(1).and_then(|it| choices.get(it)) else {
             fail!("there is no choice {number}; they go from 1 to {}", choices.len());
@@ -122,6 +139,10 @@ impl Dialogue {
 
     /// Takes leave, whether or not that is among the choices.
     pub fn leave(&mut self) -> Result<()> {
+        if self.is_scripted() {
+            self.stop();
+            return Ok(());
+        }
         let farewell = self.situation()?.candidates("leave").pop();
         let words = farewell.map_or("", |it| it.texts.variation(0)).to_owned();
         self.play(words, Some(Tags::new("withdraw", "daily", 0).into()));
@@ -130,11 +151,11 @@ impl Dialogue {
 
     /// Says free text. Unless it is a choice's own, its turn comes when the [`Request`] is answered.
     pub fn say(&mut self, text: &str) -> Result<()> {
-        self.situation()?;
         let (text, mut choices) = (text.trim(), self.turn().into_iter().flat_map(|it| &it.choices));
         if let Some(index) = choices.position(|it| it.text.to_lowercase() == text.to_lowercase()) {
             return self.choose(index + 1);
         }
+        self.situation()?;
         let kept = String::from_iter(text.chars().take(Self::LONGEST_TEXT));
         if kept.len() < text.len() {
             self.notices.push(Error::new(format!(
@@ -236,6 +257,11 @@ impl Dialogue {
             return;
         };
         talk.is_spoken = true;
+        talk.turn.sound = character.card.recordings.get(&talk.turn.line.to_lowercase()).cloned();
+        // The story that has handed over takes the talk back.
+        if self.tale.is_some() && talk.turn.ended.take().is_some() {
+            talk.turn.choices = vec![crate::Choice::go_on()];
+        }
         let Turn { line, mood, said, heard, ended, .. } = talk.turn.clone();
         if heard.as_deref() != Some("unclear") {
             let memory = &mut self.story.bond_mut(character).memory;

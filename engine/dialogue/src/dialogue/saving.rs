@@ -15,6 +15,8 @@ pub struct SavedDialogue {
     story: Story,
     #[serde(skip_serializing_if = "Option::is_none")]
     talk: Option<Talk>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tale: Option<super::tales::Progress>,
 }
 
 fn lacking<'a, T>(
@@ -25,8 +27,18 @@ fn lacking<'a, T>(
 }
 
 impl SavedDialogue {
-    /// Follows a card to another path, and so its character to another name.
+    /// Follows a card or a story to another path, and so its character to another name.
     pub fn follow_move(&mut self, from: &str, to: &str) {
+        let [old, new] = [from, to].map(crate::written::id_of);
+        if riposte_assets::has_extension(from, crate::Ink::EXTENSION)
+            && let Some(bookmark) = self.story.bookmarks.remove(&old)
+        {
+            self.tale
+                .iter_mut()
+                .filter(|it| it.story == old)
+                .for_each(|it| it.story.clone_from(&new));
+            self.story.bookmarks.entry(new).or_insert(bookmark);
+        }
         let (old, new) = (id_of(from), id_of(to));
         if !Character::is_card(from) || self.story.bonds.contains_key(&new) {
             return;
@@ -44,12 +56,16 @@ impl Dialogue {
     /// The story and the talk, even in the middle of a turn.
     pub fn save(&self) -> SavedDialogue {
         let story = Story { news: Vec::new(), ..self.story.clone() };
-        SavedDialogue { story, talk: self.talk.as_ref().map(|it| it.1.clone()) }
+        SavedDialogue {
+            story,
+            tale: self.tale.as_ref().map(|it| it.progress.clone()),
+            talk: self.talk.as_ref().map(|it| it.1.clone()),
+        }
     }
 
     /// Goes back to what was saved, and lists what the cards have no place for. The story keeps that too.
     pub fn restore(&mut self, saved: SavedDialogue, assets: &Assets) -> Vec<Error> {
-        (self.story, self.talk, self.request) = (saved.story, None, None);
+        (self.story, self.talk, self.tale, self.request) = (saved.story, None, None, None);
         let mut unrestored = Vec::new();
         for (id, bond) in &self.story.bonds {
             let lost = |cause: String| Error::new(format!("the relationship with `{id}`: {cause}"));
@@ -84,6 +100,11 @@ impl Dialogue {
                 Err(_) if talk.turn.ended.is_some() => {}
                 Err(error) => unrestored.push(Error::new(format!("the talk has ended: {error}"))),
             }
+        }
+        if let Some(Err(error)) =
+            saved.tale.filter(|it| it.turn.ended.is_none()).map(|it| self.restore_tale(assets, it))
+        {
+            unrestored.push(Error::new(format!("the talk has ended: {error}")));
         }
         unrestored
     }

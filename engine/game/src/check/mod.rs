@@ -8,7 +8,8 @@ use std::{
 };
 
 use riposte_ai::Brain;
-use riposte_assets::{Assets, MaterialFile, Project, split_model_path};
+use riposte_assets::{Assets, MaterialFile, Project, has_extension, split_model_path};
+use riposte_dialogue::{Character, Ink, InkSource};
 use riposte_effects::Effect;
 use riposte_script::{Script, Scripts, mentions, module_paths, module_properties};
 use riposte_sim::{Sequence, Simulation, Slots, TrackKind};
@@ -117,6 +118,48 @@ impl<'a> Checker<'a> {
         project.find(path).map(drop)
     }
 
+    /// Checks a file, and that the files exist which reading it lists.
+    pub fn named(&mut self, file: &str, read: impl FnOnce(&Assets) -> Result<Vec<String>>) {
+        let named =
+            read(self.assets).map_err(|error| self.problems.push(error)).unwrap_or_default();
+        let missing = Vec::from_iter(
+            named.iter().filter(|it| !it.is_empty()).filter_map(|it| self.find(it).err()),
+        );
+        self.problems.extend(missing.into_iter().map(|error| Error::new(error).in_file(file)));
+    }
+
+    /// Compiles a story, unless it is part of another, and checks the recordings and the cards that its tags name.
+    pub fn story(&mut self, file: &str) {
+        let source = |path: &str| self.assets.required::<InkSource>(path);
+        let includes = |other: &String| {
+            source(other).is_ok_and(|it| {
+                it.includes().iter().any(|name| InkSource::beside(other, name) == file)
+            })
+        };
+        let is_part = self
+            .files
+            .iter()
+            .filter(|it| *it != file && has_extension(it, Ink::EXTENSION))
+            .any(includes);
+        let mut problems = Vec::from_iter(if is_part {
+            source(file).err()
+        } else {
+            Ink::at(self.assets, file).and_then(|_| Ink::find(self.assets, file)).err()
+        });
+        if let Ok(source) = source(file) {
+            let voices =
+                source.tagged("voice").into_iter().map(|(line, path)| (line, self.find(&path)));
+            let cards = source
+                .tagged("talk")
+                .into_iter()
+                .map(|(line, card)| (line, Character::of(self.assets, &card).map(drop)));
+            problems.extend(voices.chain(cards).filter_map(|(line, found)| {
+                Some(Error::new(found.err()?).in_file(file).at_line(line))
+            }));
+        }
+        self.problems.extend(problems);
+    }
+
     /// Checks an effect, and that its images exist.
     pub fn effect(&mut self, file: &str) {
         let images_exist = |effect: Arc<Effect>| {
@@ -215,6 +258,9 @@ impl<'a> Checker<'a> {
                 // A missing file has been reported above.
                 let staging = sim.check_staging(entity).err().filter(|it| it.file().is_none());
                 self.problems.extend(staging.map(blame));
+                self.problems.extend(
+                    sim.check_loot(entity).err().filter(|it| it.file().is_none()).map(blame),
+                );
                 self.problems.extend(fighters::check(sim, entity).err().map(blame));
             }
         });

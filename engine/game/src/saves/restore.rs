@@ -82,7 +82,7 @@ impl<'a> Restoring<'a> {
             self.unrestored.push(error.within("the music"));
         }
         sim.speaker = save.dialogue.speaker.as_ref().and_then(|id| sim.world.entity(id));
-        sim.shows_talk = save.dialogue.is_shown;
+        (sim.shows_talk, sim.is_fresh_from_a_save) = (save.dialogue.is_shown, true);
         self.unrestored.extend(sim.dialogue.restore(save.dialogue.state.clone(), &sim.assets));
         self.restore_fighters(sim);
         for &(entity, record) in &self.entities {

@@ -22,8 +22,16 @@ pub(super) fn describe(api: &mut Api) {
 ("on_phase_changed?: fun(self: Script, event: PhaseEvent)", "The entity's `phases` have moved on."),
 ("on_link_entered?: fun(self: Script, event: LinkEvent)", "The entity's brain has begun to cross a link, or another has begun to cross its `nav_link` or `ladder`."),
 ("on_link_left?: fun(self: Script, event: LinkEvent)", "That walker is across, or has given up."),
+("on_looted?: fun(self: Script, event: LootEvent)", "The entity's `loot` has given the player something."),
 ("on_clicked?: fun(self: Script, event: Event)", "The entity's button has been chosen."),
-("on_changed?: fun(self: Script, event: ValueEvent)", "The player has moved the entity's slider."),
+("on_changed?: fun(self: Script, event: ValueEvent)", "The player has set the entity's slider, toggle, drop-down or tabs."),
+("on_right_clicked?: fun(self: Script, event: Event)", "The entity's widget has been clicked with the right button."),
+("on_pointer_entered?: fun(self: Script, event: Event)", "The cursor has come onto the entity's widget, which the player can choose."),
+("on_pointer_left?: fun(self: Script, event: Event)", "The cursor has left it."),
+("on_focus_gained?: fun(self: Script, event: Event)", "The entity's widget has got the focus."),
+("on_focus_lost?: fun(self: Script, event: Event)", "It has lost it."),
+("on_drag_started?: fun(self: Script, event: Event)", "The player has picked up the entity's `draggable` widget."),
+("on_drag_dropped?: fun(self: Script, event: DropEvent)", "The player has put a widget down on the entity's, which `accepts_drops`."),
 ("on_submitted?: fun(self: Script, event: TextEvent)", "The player has typed in the entity's field, and pressed Enter."),
 ("on_cancelled?: fun(self: Script, event: Event)", "The player has pressed `menu_back` in the entity's menu."),
 ("on_collision_began?: fun(self: Script, event: ContactEvent)", "Something solid has touched the entity."),
@@ -64,7 +72,12 @@ pub(super) fn describe(api: &mut Api) {
         "A use of an `interactable`.",
         &[("by: Entity", "The `interactor`.")],
     );
-    api.record("ValueEvent", "A slider's move.", &[("value: number", "From 0 to 1.")]);
+    api.record("ValueEvent", "What a control has been set to.", &[("value: number", "A slider's is from 0 to 1, and a toggle's is 0 or 1. That of a drop-down or of tabs is the option, counted from 1.")]);
+    api.record(
+        "DropEvent",
+        "A widget that has been put down.",
+        &[("dragged: Entity", "What had been picked up.")],
+    );
     api.record(
         "TextEvent",
         "What was typed in a field.",

@@ -45,7 +45,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "start(character: string, options?: TalkOptions)",
-        "Begins a talk, and stops any other.",
+        "Begins a talk with a card or a story, and stops any other.",
         |lua, (Name(name), options): (_, Option<Table>)| {
             Meter::spend(lua, WORK)?;
             let options = Options::new(options, &["speaker", "choices", "box"])?;
@@ -70,6 +70,10 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
                     (turn["character"], turn["name"]) =
                         (character.id().into(), character.name().into());
                     turn["is_waiting"] = dialogue.request().is_some().into();
+                } else if let Some((ink, told)) = dialogue.ink().zip(dialogue.turn()) {
+                    (turn["character"], turn["name"]) =
+                        (ink.id().into(), told.speaker.as_deref().unwrap_or_default().into());
+                    turn["is_waiting"] = false.into();
                 }
                 Ok(turn)
             });

@@ -88,6 +88,11 @@ fn bind_rebinding(module: &mut Module) -> mlua::Result<()> {
         |sim, Name(name)| sim.actions.label(&name),
     )?;
     module.function(
+        "set_toggle(action: string, toggles: boolean)",
+        "Has one press turn an action on and the next turn it off, for players who would rather not hold a key.",
+        |sim, (Name(name), toggles)| sim.actions.set_toggle(&name, toggles),
+    )?;
+    module.function(
         "bind(action: string, keys: Key[]?)",
         "Binds an action to other keys or, with nil, to its usual ones. The choice is kept for the next run.",
         |sim, (Name(name), keys): (_, Option<Vec<Name>>)| {

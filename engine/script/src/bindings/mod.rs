@@ -13,6 +13,7 @@ mod entity;
 mod events;
 mod game;
 mod input;
+mod items;
 mod ledger;
 mod maths;
 mod physics;
@@ -52,6 +53,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     combat::bind(&mut api)?;
     ai::bind(&mut api)?;
     dialogue::bind(&mut api)?;
+    items::bind(&mut api)?;
     effects::bind(&mut api)?;
     sequences::bind(&mut api)?;
     audio::bind(&mut api)?;

@@ -1,12 +1,15 @@
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 use mlua::{Lua, Table};
 use riposte_sim::Transient;
+use riposte_ui::{Language, Preferences};
 use riposte_world::{Component, Widget, fail};
 
 use super::{components, on_entity, world::spawn};
 use crate::{
     api::{Api, with_host, with_sim},
-    convert::Handle,
+    convert::{Handle, Name},
 };
 
 fn add(lua: &Lua, (fields, parent): (Table, Option<Handle>)) -> mlua::Result<Handle> {
@@ -29,6 +32,13 @@ fn add(lua: &Lua, (fields, parent): (Table, Option<Handle>)) -> mlua::Result<Han
     Ok(widget)
 }
 
+fn within(number: f32, range: RangeInclusive<f32>) -> riposte_world::Result<f32> {
+    if !range.contains(&number) {
+        fail!("expected a number from {} to {}, not {number}", range.start(), range.end());
+    }
+    Ok(number)
+}
+
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module("ui", "The game's interface: entities with a `widget`. Change one with `set`, and remove it with `despawn`.")?;
     module.raw(
@@ -43,8 +53,54 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "focused(): Entity?",
-        "The button, slider or field that keys and the gamepad act on.",
+        "The widget that keys and the gamepad act on.",
         |sim, ()| Ok(Widget::focused(&sim.world).map(Handle)),
+    )?;
+    module.raw(
+        "text(text: string): string",
+        "Returns the text as it is, and marks it for `riposte strings`. A widget translates it as it is drawn.",
+        |_, text: mlua::LuaString| Ok(text),
+    )?;
+    module.raw(
+        "languages(): { code: string, name: string }[]",
+        "Those that the project has a catalog for, each with its own name for itself.",
+        |lua, ()| {
+            let all = with_sim(lua, |sim| {
+                sim.has_loaded = true;
+                Ok(Language::all(&sim.assets.project().files()))
+            })?;
+            let rows = all
+                .iter()
+                .map(|it| lua.create_table_from([("code", &*it.code), ("name", it.name())]));
+            lua.create_sequence_from(rows.collect::<mlua::Result<Vec<_>>>()?)
+        },
+    )?;
+    module.function(
+        "set_language(code: string|nil)",
+        "Shows the interface in a language, such as `ko`, or with nil in the system's. One with no catalog shows the texts as they are written.",
+        |sim, code: Option<Name>| {
+            Preferences::of(&mut sim.world).language = code.map(|it| it.0);
+            Ok(())
+        },
+    )?;
+    module.function(
+        "set_text_scale(factor: number)",
+        "Makes all text larger or smaller, by a factor from 0.5 to 3.",
+        |sim, factor| {
+            within(factor, 0.5..=3.0)
+                .map(|factor| Preferences::of(&mut sim.world).text_scale = factor)
+        },
+    )?;
+    module.function("set_safe_margin(share: number)", "Keeps widgets clear of each edge by a share of the window, from 0 to 0.2, for a television that crops its picture.", |sim, share| {
+        within(share, 0.0..=0.2).map(|share| Preferences::of(&mut sim.world).safe_margin = share)
+    })?;
+    module.function(
+        "set_subtitles(shown: boolean)",
+        "Shows or hides sequences' subtitles, and any widget in the style `subtitle`.",
+        |sim, shown| {
+            Preferences::of(&mut sim.world).subtitles = shown;
+            Ok(())
+        },
     )?;
     module.function(
         "focus(widget: Entity)",
@@ -52,7 +108,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         |sim, handle| {
             on_entity(sim, handle, |sim, entity| {
                 if !sim.world.ecs.get::<&Widget>(entity).is_ok_and(|widget| widget.is_choice()) {
-                    fail!("is not an enabled button or slider, nor a field");
+                    fail!("is not an enabled button or other control, and cannot be dragged or dropped on");
                 }
                 Widget::focus(&mut sim.world, Some(entity));
                 Ok(())

@@ -121,8 +121,8 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn bind_cameras(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "camera(): Entity?",
-        "The camera that the game is seen through, or on its way to.",
-        |sim, ()| Ok(Camera::active(&sim.world).map(Handle)),
+        "The camera that the game is seen through, or on its way to. A sequence or a talk only borrows the view, and does not change this.",
+        |sim, ()| Ok(Camera::of_game(&sim.world).map(Handle)),
     )?;
     module.function(
         "set_camera(camera: Entity, blend?: number)",

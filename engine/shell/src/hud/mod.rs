@@ -1,216 +1,265 @@
 //! Draws a game's widgets and prompts, and finds the widget under the cursor.
 
+mod atlas;
+mod canvas;
+mod fonts;
+mod frame;
 mod images;
-mod layout;
+mod overlays;
+mod painting;
+mod trees;
+mod typesetting;
 mod typing;
+mod wording;
 
-use std::sync::Arc;
+use egui::{Painter, Pos2, Rect, Vec2};
+use glam::Mat4;
+use riposte_game::{Prompt, Simulation};
+use riposte_ui::{Carried, Catalog, Language, Preferences, REFERENCE_SIZE};
+use riposte_world::{Entity, EntityId, Error, Widget, WidgetKind, World};
 
-use egui::{
-    Align, Align2, Color32, Galley, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2,
-};
-use glam::{Mat4, Vec3};
-use riposte_game::{Game, Prompt};
-use riposte_render::View;
-use riposte_world::{Entity, EntityId, Widget, WidgetAnchor, WidgetKind, World};
-
+use atlas::Atlas;
+use canvas::Drawing;
+pub use fonts::{Coverage, Font};
+use frame::Frame;
 pub(crate) use images::Images;
 pub use images::read_image;
-use layout::{Layout, Node};
+use painting::Moods;
+pub use painting::Placed;
+use trees::Trees;
+use typesetting::Texts;
 
-/// Widgets' lengths are in the pixels of a window of this size.
-const REFERENCE_SIZE: Vec2 = vec2(1280.0, 720.0);
-const BACKDROP: Color32 = Color32::from_rgba_premultiplied(14, 16, 21, 236);
-const CONTROL: Color32 = Color32::from_rgb(47, 52, 63);
-const ACCENT: Color32 = Color32::from_rgb(240, 185, 80);
-const SLIDER_FILLING: Color32 = Color32::from_rgb(128, 98, 44);
+/// What a picture of the interface is to show.
+pub struct Showing<'a> {
+    /// It must have been presented.
+    pub sim: &'a Simulation,
+    /// Where it goes.
+    pub area: Rect,
+    /// For what floats in the world.
+    pub world_to_clip: Mat4,
+    /// Over the things that the player can use.
+    pub prompts: &'a [Prompt],
+    /// These are shown even if they are hidden, as for an editor.
+    pub forced: &'a [Entity],
+    /// A language in place of the one that the game has asked for.
+    pub language: Option<&'a str>,
+}
 
+/// All that every widget's picture depends on.
+#[derive(PartialEq)]
+struct Conditions {
+    area: Rect,
+    pixels_per_point: f32,
+    preferences: Preferences,
+    generation: u64,
+    slots_revision: u64,
+    /// What each action's key is called.
+    labels: Vec<String>,
+    forced: Vec<Entity>,
+}
+
+/// A game's interface, as it was last drawn.
 #[derive(Default)]
-pub(crate) struct Hud {
-    pub(crate) images: Images,
+pub struct Hud {
     pub(crate) typing: typing::Typing,
-    /// What takes the mouse, as last drawn, from the bottom up.
-    targets: Vec<(EntityId, Rect)>,
-    sliders: Vec<EntityId>,
+    images: Images,
+    atlas: Atlas,
+    /// With the project's languages. None until there is anything to write.
+    texts: Option<(Texts, Vec<Language>)>,
+    conditions: Option<Conditions>,
+    trees: Trees,
+    moods: Moods,
+    /// All the trees that lie in the window, as one.
+    joined: Drawing,
+    /// From the bottom up: those in the world, and those in the window.
+    placed: [Vec<Placed>; 2],
     /// The slider that the mouse button went down on.
-    dragged: Option<EntityId>,
+    dragged: Option<Entity>,
+    /// What a tooltip may be shown for, and since when.
+    rested_on: Option<(Entity, f64)>,
+    problems: Vec<Error>,
 }
 
-fn project(world_to_clip: &Mat4, area: Rect, point: Vec3) -> Option<Pos2> {
-    let clip = *world_to_clip * point.extend(1.0);
-    (clip.w > 0.0).then(|| area.center() + vec2(clip.x, clip.y) / clip.w * area.size() / 2.0)
-}
-
-/// With a shadow, so that it reads on any background.
-fn write(painter: &Painter, area: Rect, text: &Arc<Galley>, color: Color32, scale: f32) {
-    let place = Align2([text.job.halign, Align::Center]).align_size_within_rect(text.size(), area);
-    let origin = place.min - text.rect.min.to_vec2();
-    painter.galley(
-        origin + Vec2::splat(scale.max(1.0)),
-        text.clone(),
-        Color32::from_black_alpha(200),
-    );
-    painter.galley(origin, text.clone(), color);
+fn system_language() -> Option<String> {
+    std::env::var("RIPOSTE_LANGUAGE")
+        .ok()
+        .filter(|it| !it.is_empty())
+        .or_else(sys_locale::get_locale)
 }
 
 impl Hud {
+    /// Where each widget was last drawn, from the bottom up.
+    pub fn placed(&self) -> impl DoubleEndedIterator<Item = &Placed> {
+        self.placed.iter().flatten()
+    }
+
+    fn under(&self, point: Pos2, counts: impl Fn(&Placed) -> bool) -> Option<&Placed> {
+        self.placed().rfind(|it| counts(it) && it.target.contains(point) && it.clip.contains(point))
+    }
+
     /// The widget under the cursor, and how far across it that is. A slider keeps a drag that leaves it.
-    pub(crate) fn pointed(&mut self, pointer: &egui::PointerState) -> Option<(EntityId, f32)> {
-        let at = pointer.latest_pos()?;
-        let dragged = self.dragged.take().filter(|_| pointer.primary_down());
-        let is_hit = |(id, rect): &&(EntityId, Rect)| {
-            dragged.as_ref().map_or(rect.contains(at), |it| it == id)
+    pub(crate) fn pointed(
+        &mut self,
+        pointer: &egui::PointerState,
+        world: &World,
+    ) -> Option<(EntityId, f32)> {
+        let (at, dragged) =
+            (pointer.latest_pos()?, self.dragged.take().filter(|_| pointer.primary_down()));
+        let Placed { entity, target, .. } = match dragged {
+            Some(dragged) => *self.placed().find(|it| it.entity == dragged)?,
+            None => *self.under(at, |it| it.takes_mouse)?,
         };
-        let (id, rect) = self.targets.iter().rfind(is_hit)?;
-        self.dragged = dragged.or_else(|| {
-            (pointer.primary_pressed() && self.sliders.contains(id)).then(|| id.clone())
-        });
-        Some((id.clone(), ((at.x - rect.left()) / rect.width().max(1.0)).clamp(0.0, 1.0)))
+        let is_grabbed =
+            pointer.primary_pressed() && Widget::kind_of(world, entity) == Some(WidgetKind::Slider);
+        self.dragged = dragged.or(is_grabbed.then_some(entity));
+        Some((
+            world.id(entity)?,
+            ((at.x - target.left()) / target.width().max(1.0)).clamp(0.0, 1.0),
+        ))
     }
 
-    /// The game must have been presented.
-    pub(crate) fn paint(&mut self, painter: &Painter, area: Rect, game: &Game) {
-        let (world, assets, scale) =
-            (&*game.world(), game.assets(), (area.size() / REFERENCE_SIZE).min_elem());
-        let world_to_clip = View::of(world).world_to_clip(area.aspect_ratio());
-        self.images.follow_slots(painter.ctx(), world, &game.slots());
-        let mut layout =
-            Layout { world, project: assets.project(), painter, images: &mut self.images, scale };
-        for prompt in game.prompts() {
-            // What is within reach may well be out of view.
-            let place =
-                project(&world_to_clip, area, prompt.position).unwrap_or(area.center_bottom());
-            paint_prompt(&layout, area.shrink2(vec2(130.0, 70.0) * scale).clamp(place), prompt);
-        }
-
-        let has_widget = |entity| world.ecs.satisfies::<&Widget>(entity);
-        let is_in_world = |entity| {
-            world.ecs.get::<&Widget>(entity).is_ok_and(|it| it.anchor == WidgetAnchor::World)
-        };
-        let mut roots = world.in_order::<&Widget>();
-        roots.retain(|&it| {
-            (is_in_world(it) || !world.parent(it).is_some_and(has_widget))
-                && Widget::is_shown(world, it)
-        });
-        roots.sort_by_key(|&it| !is_in_world(it));
-        let place = |entity: Entity| {
-            let point =
-                || project(&world_to_clip, area, world.displayed(entity).translation.into());
-            let shift = if is_in_world(entity) { point()? - area.center() } else { Vec2::ZERO };
-            Some((layout.node(entity, area.size())?, area.min + shift))
-        };
-        let nodes: Vec<_> = roots.into_iter().filter_map(place).collect();
-        if Widget::choices(world).is_empty() {
-            self.typing.clear();
-        }
-        self.targets.clear();
-        self.sliders.clear();
-        let canvas = Canvas { world, area, scale, focused: Widget::focused(world) };
-        nodes
-            .iter()
-            .for_each(|(node, origin)| self.paint_node(painter.clone(), &canvas, node, *origin));
-    }
-
-    fn paint_node(&mut self, mut painter: Painter, canvas: &Canvas, node: &Node, origin: Pos2) {
-        let Node { entity, widget, .. } = node;
-        let (rect, scale) =
-            (canvas.scrolled(node, node.rect.translate(origin.to_vec2())), canvas.scale);
-        let takes_mouse = matches!(
-            widget.kind,
-            WidgetKind::Button | WidgetKind::Slider | WidgetKind::Field | WidgetKind::Menu
+    /// What is wrong with the themes, fonts, catalogs and pictures that it has needed.
+    pub fn take_problems(&mut self) -> Vec<Error> {
+        let of_fonts = self.texts.iter_mut().flat_map(|it| it.0.fonts.problems.drain(..));
+        let mut all = Vec::from_iter(
+            self.problems.drain(..).chain(self.images.problems.drain(..)).chain(of_fonts),
         );
-        painter.multiply_opacity(
-            widget.opacity * if widget.enabled || !takes_mouse { 1.0 } else { 0.4 },
-        );
-        let [red, green, blue] = widget.color.0.map(|channel| (channel * 255.0).round() as u8);
-        let (color, round) = (Color32::from_rgb(red, green, blue), 6.0 * scale);
-        let fill = |rect: Rect, round: f32, color| {
-            painter.rect_filled(rect, round, color);
+        all.dedup_by_key(|it| it.to_string());
+        all
+    }
+
+    fn follow_conditions(
+        &mut self,
+        context: &egui::Context,
+        Showing { sim, area, forced, language, .. }: &Showing,
+    ) {
+        let mut preferences = sim.world.resources.get::<Preferences>().cloned().unwrap_or_default();
+        preferences.language = language.map(Into::into).or(preferences.language);
+        let now = Conditions {
+            area: *area,
+            pixels_per_point: context.pixels_per_point(),
+            preferences,
+            generation: sim.assets.generation(),
+            slots_revision: sim.slots.revision(),
+            labels: sim.actions.names().filter_map(|name| sim.actions.label(name).ok()).collect(),
+            forced: forced.to_vec(),
         };
-        let share =
-            |rect: Rect| rect.with_max_x(rect.left() + rect.width() * widget.value.clamp(0.0, 1.0));
-        let mut ink = color;
-        match (widget.kind, node.image) {
-            (WidgetKind::Menu, _) => fill(rect, 2.0 * round, BACKDROP),
-            (WidgetKind::Button, _) => fill(rect, round, CONTROL),
-            (WidgetKind::Field, _) => {
-                fill(rect, round, Color32::BLACK);
-                ink = color.gamma_multiply(0.6);
-            }
-            (WidgetKind::Slider, _) => {
-                fill(rect, round, CONTROL);
-                fill(share(rect), round, SLIDER_FILLING);
-            }
-            (WidgetKind::Bar, _) => {
-                fill(rect, round / 2.0, BACKDROP);
-                fill(share(rect.shrink(2.0 * scale)), round / 3.0, color);
-                ink = Color32::WHITE;
-            }
-            (WidgetKind::Panel, _) => {
-                fill(rect, 0.0, color);
-                ink = Color32::WHITE;
-            }
-            (_, Some(texture)) => {
-                painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), color);
-            }
-            _ => {}
+        if self.conditions.as_ref() == Some(&now) && !self.atlas.is_full() {
+            return;
         }
-        if canvas.focused == Some(*entity) {
-            painter.rect_stroke(rect, round, Stroke::new(2.5 * scale, ACCENT), StrokeKind::Inside);
+        if self.conditions.as_ref().is_some_and(|it| it.generation != now.generation)
+            || self.atlas.is_full()
+        {
+            (self.texts, self.images, self.atlas) = Default::default();
         }
-        let text_area = node.text_area.translate(rect.min.to_vec2());
-        let is_typed_in = widget.kind == WidgetKind::Field && canvas.focused == Some(*entity);
-        if is_typed_in {
-            self.typing.show(
-                painter.ctx(),
-                text_area,
-                (widget.text_size * scale).clamp(1.0, 200.0),
-            );
-        }
-        if !is_typed_in || self.typing.is_empty() {
-            write(&painter, text_area, &node.text, ink, scale);
-        }
-        if let Some(id) = canvas.world.id(*entity).filter(|_| takes_mouse) {
-            self.sliders.extend((widget.kind == WidgetKind::Slider).then(|| id.clone()));
-            self.targets.push((id, rect.intersect(canvas.area)));
-        }
-        node.children
-            .iter()
-            .for_each(|child| self.paint_node(painter.clone(), canvas, child, rect.min));
+        let (texts, languages) = self.texts.get_or_insert_with(|| {
+            let files = sim.assets.project().files();
+            (Texts::new(fonts::Fonts::new(&sim.assets, &files, context)), Language::all(&files))
+        });
+        let wanted = now.preferences.language.clone().or_else(system_language);
+        let language = wanted.and_then(|code| Language::nearest(languages, &code));
+        let catalog = language.and_then(|it| {
+            sim.assets.required::<Catalog>(&it.path).map_err(|error| self.problems.push(error)).ok()
+        });
+        texts.speak(language.map(|it| it.code.clone()), catalog.unwrap_or_default());
+        self.trees.outdate();
+        self.conditions = Some(now);
     }
-}
 
-struct Canvas<'a> {
-    world: &'a World,
-    area: Rect,
-    scale: f32,
-    focused: Option<Entity>,
-}
-
-impl Canvas<'_> {
-    /// A menu that is taller than the window moves so that its focused item shows.
-    fn scrolled(&self, node: &Node, rect: Rect) -> Rect {
-        let excess = rect.height() - self.area.height();
-        match node.children.iter().find(|item| Some(item.entity) == self.focused) {
-            Some(item) if excess > 0.0 => {
-                let top = self.area.top() - excess * item.rect.center().y / rect.height();
-                rect.translate(vec2(0.0, top - rect.top()))
-            }
-            _ => rect,
+    /// Takes up the focus, the mouse and its wheel.
+    fn follow_moods(&mut self, context: &egui::Context, world: &World, scale: f32) {
+        let (pointer, is_down, wheel) = context.input(|it| {
+            (it.pointer.hover_pos(), it.pointer.primary_down(), it.smooth_scroll_delta.y)
+        });
+        let pointed =
+            pointer.and_then(|at| self.under(at, |it| it.takes_mouse)).map(|it| it.entity);
+        let now = [
+            Widget::focused(world),
+            pointed.filter(|_| is_down),
+            world.ecs.query::<Entity>().with::<&Carried>().iter().next(),
+            Widget::focused_field(world).filter(|_| !self.typing.is_empty()),
+        ];
+        let Moods { focused, pressed, carried, typed_in, follows_focus, .. } = &mut self.moods;
+        // A list must not slide away from under the cursor.
+        *follows_focus = *focused != now[0] && now[0] != pointed;
+        for (old, new) in [focused, pressed, carried, typed_in]
+            .into_iter()
+            .zip(now)
+            .filter(|(old, new)| **old != *new)
+        {
+            std::mem::replace(old, new)
+                .into_iter()
+                .chain(new)
+                .for_each(|it| self.trees.repaint(it));
+        }
+        if let Some(list) = pointer
+            .filter(|_| wheel != 0.0)
+            .and_then(|at| self.under(at, |it| it.scrolls))
+            .map(|it| it.entity)
+        {
+            *self.moods.scrolls.entry(list).or_default() -= wheel / scale;
+            self.trees.repaint(list);
         }
     }
-}
 
-fn paint_prompt(layout: &Layout, place: Pos2, Prompt { key, text, .. }: Prompt) {
-    let (painter, scale) = (layout.painter, layout.scale);
-    let [key, text] =
-        [key, text].map(|text| layout.text(&text, 20.0, 400.0 * scale, Align::Center));
-    let cap = (key.size() + vec2(14.0, 6.0) * scale).max(Vec2::splat(28.0 * scale));
-    let size = vec2(cap.x + text.size().x + 28.0 * scale, cap.y.max(text.size().y) + 12.0 * scale);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(place - vec2(0.0, 14.0 * scale), size);
-    let cap = Align2::LEFT_CENTER.align_size_within_rect(cap, rect.shrink(6.0 * scale));
-    painter.rect_filled(rect, 8.0 * scale, BACKDROP);
-    painter.rect_stroke(cap, 5.0 * scale, Stroke::new(1.5 * scale, ACCENT), StrokeKind::Inside);
-    write(painter, cap, &key, ACCENT, scale);
-    write(painter, rect.with_min_x(cap.right()), &text, Color32::WHITE, scale);
+    /// Draws the widgets and the prompts.
+    pub fn paint(&mut self, painter: &Painter, showing: &Showing) {
+        let (context, world) = (painter.ctx(), &showing.sim.world);
+        let scale = (showing.area.size() / REFERENCE_SIZE).min_elem();
+        let is_empty = showing.prompts.is_empty()
+            && self.trees.all.is_empty()
+            && world.ecs.query::<&Widget>().iter().len() == 0;
+        if is_empty || scale <= 0.0 {
+            return;
+        }
+        // What is there from the start does not fade in.
+        self.moods.now =
+            if self.conditions.is_some() { context.input(|it| it.time) } else { f64::NEG_INFINITY };
+        self.follow_conditions(context, showing);
+        self.images.follow_slots(context, world, &showing.sim.slots);
+        self.trees.follow(world, &mut self.moods, showing.forced);
+        self.moods.now = context.input(|it| it.time);
+        self.follow_moods(context, world, scale);
+        let tooltip = self.tooltip_owner(context);
+        if let Some(frame) = Frame::new(self, context, showing, scale) {
+            frame.paint(&painter.with_clip_rect(showing.area), tooltip);
+        }
+        self.atlas.upload();
+        self.show_field(context, world, scale);
+    }
+
+    /// What the cursor has rested on for a while or, if that is on nothing, the focus.
+    fn tooltip_owner(&mut self, context: &egui::Context) -> Option<Entity> {
+        const SECONDS: f64 = 0.5;
+        let (pointer, now) = (context.input(|it| it.pointer.hover_pos()), self.moods.now);
+        let pointed = pointer.and_then(|at| self.under(at, |it| it.has_tooltip || it.takes_mouse));
+        let pointed = pointed
+            .filter(|it| it.has_tooltip && (!it.takes_mouse || self.moods.focused.is_none()));
+        let candidate = pointed
+            .map(|it| it.entity)
+            .or(self.moods.focused)
+            .filter(|_| self.moods.carried.is_none());
+        self.rested_on =
+            self.rested_on.filter(|it| Some(it.0) == candidate).or(candidate.map(|it| (it, now)));
+        let (entity, _) = self.rested_on.filter(|it| now - it.1 > SECONDS)?;
+        self.placed().any(|it| it.entity == entity && it.has_tooltip).then_some(entity)
+    }
+
+    fn show_field(&mut self, context: &egui::Context, world: &World, scale: f32) {
+        let field = Widget::focused_field(world).and_then(|it| {
+            Some((self.trees.node(it)?, self.placed().find(|placed| placed.entity == it)?))
+        });
+        match field {
+            Some((node, placed)) => {
+                let area = placed.rect.shrink2(node.padding() * Vec2::splat(scale));
+                let size = node.widget.text_size
+                    * self.conditions.as_ref().map_or(1.0, |it| it.preferences.text_scale);
+                self.typing.show(context, area, (size * scale).clamp(1.0, 200.0));
+            }
+            None if !self.typing.is_empty() && Widget::choices(world).is_empty() => {
+                self.typing.clear()
+            }
+            None => {}
+        }
+    }
 }

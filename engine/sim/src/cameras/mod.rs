@@ -30,7 +30,7 @@ pub(crate) fn update(sim: &mut crate::Simulation) {
 }
 
 /// The radius of an entity's body and its height: its `character`'s, or else a person's.
-fn size_of(world: &World, entity: Entity) -> (f32, f32) {
+pub(crate) fn size_of(world: &World, entity: Entity) -> (f32, f32) {
     world.ecs.get::<&Character>(entity).map_or((0.4, 1.8), |it| (it.radius, it.height))
 }
 
@@ -55,7 +55,7 @@ fn shortest(angle: f32) -> f32 {
 }
 
 /// How far a camera can go towards a point before it meets a wall, if it does.
-fn room(physics: &Physics, from: Vec3, to: Vec3, ignore: Option<Entity>) -> Option<f32> {
+pub(crate) fn room(physics: &Physics, from: Vec3, to: Vec3, ignore: Option<Entity>) -> Option<f32> {
     let mut filter = Filter::default();
     (filter.ignore, filter.ignore_characters, filter.ignore_dynamic) = (ignore, true, true);
     filter.own_layers = Some(physics.layers(&["camera".into()]));

@@ -168,10 +168,10 @@ impl Sequence {
     /// What the name of its file ends in.
     pub const EXTENSION: &str = "sequence.json";
 
-    /// What a name means to the entity that plays a sequence. With no name, that is the entity itself.
+    /// What a name means to the entity that plays a sequence. With no name or `.`, that is the entity itself.
     /// Otherwise it is the one below it with that name, or else the one with that id or name anywhere.
     pub fn find(world: &World, owner: Entity, name: &str) -> Result<Entity> {
-        if name.is_empty() {
+        if name.is_empty() || name == "." {
             return Ok(owner);
         }
         let below = world.named(name).find(|it| world.lineage(*it).any(|above| above == owner));

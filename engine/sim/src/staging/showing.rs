@@ -29,7 +29,8 @@ impl Simulation {
             // It may have been despawned.
             Animation::overlay(&mut self.world, &self.assets, entity, &[]).ok();
         }
-        let (mut camera, mut lines, mut is_cutscene) = (None, Vec::new(), false);
+        let (mut camera, mut lines, mut is_cutscene) =
+            (self.talk_stage.camera(), Vec::new(), false);
         for (owner, player, sequence) in self.playing_sequences() {
             camera = sequence.camera_at(&self.world, owner, player.time).or(camera);
             is_cutscene |= sequence.cutscene;
@@ -49,7 +50,20 @@ impl Simulation {
     }
 
     fn show_captions(&mut self, captions: (String, bool)) {
-        if self.shown.captions == captions {
+        // A HUD that has been made since would lie over the bars.
+        let world = &self.world;
+        let is_over = |bar: Entity| {
+            let newer = world.in_order::<&Widget>().into_iter().rev().take_while(|it| *it != bar);
+            let is_hud =
+                |it: &Widget| it.kind != WidgetKind::Menu && it.anchor != WidgetAnchor::World;
+            newer
+                .filter(|it| Widget::is_root(world, *it))
+                .any(|it| world.ecs.get::<&Widget>(it).is_ok_and(|it| is_hud(&it)))
+        };
+        let is_covered = captions.1
+            && !self.is_paused
+            && self.shown.widgets.last().is_some_and(|it| is_over(*it));
+        if self.shown.captions == captions && !is_covered {
             return;
         }
         self.shown.widgets.drain(..).for_each(|old| self.world.despawn(old));
@@ -65,12 +79,17 @@ impl Simulation {
                 (bar.kind, bar.height, bar.color) =
                     (WidgetKind::Panel, BAR_HEIGHT, Color([0.0; 3]));
             }
-            let hint = format!("{}: skip", self.actions.label("menu_accept").unwrap_or_default());
-            let hint = new.push_mut(widget(WidgetAnchor::TopRight, hint, 16.0));
+            let hint = new.push_mut(widget(
+                WidgetAnchor::TopRight,
+                crate::words::SKIP_CUTSCENE.into(),
+                16.0,
+            ));
+            hint.rich = true;
             (hint.x, hint.y, hint.opacity) = (-24.0, 24.0, 0.6);
         }
         if !text.is_empty() {
             let subtitle = new.push_mut(widget(WidgetAnchor::Bottom, text, 26.0));
+            subtitle.style = "subtitle".into();
             // A width wraps a long line.
             (subtitle.y, subtitle.width) = (if is_cutscene { -28.0 } else { -BAR_HEIGHT }, 1000.0);
         }

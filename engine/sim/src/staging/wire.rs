@@ -158,16 +158,20 @@ impl Wire {
     fn check_target(&self, world: &World, target: Entity) -> Result<()> {
         let holder = world.ecs.entity(target).map_err(Error::new)?;
         let runs = holder.has::<SequencePlayer>() || holder.has::<FollowPath>();
-        let name = world.name(target).unwrap_or_default();
+        let name = if self.target.is_some() {
+            format!("`{}`", world.name(target).unwrap_or_default())
+        } else {
+            "is empty, so the wire's own entity".into()
+        };
         match self.action {
             Action::Open | Action::Close | Action::Toggle if !runs && !holder.has::<Opening>() => {
-                fail!("wire.target: `{name}` needs an `opening`, a `sequence` or a `follow_path`")
+                fail!("wire.target: {name} needs an `opening`, a `sequence` or a `follow_path`")
             }
             Action::Play | Action::Stop
                 if !runs && !holder.has::<Sound>() && !holder.has::<Particles>() =>
             {
                 fail!(
-                    "wire.target: `{name}` needs a `sequence`, a `follow_path`, a `sound` or `particles`"
+                    "wire.target: {name} needs a `sequence`, a `follow_path`, a `sound` or `particles`"
                 )
             }
             Action::Spawn if self.prefab.is_empty() => fail!("wire.prefab: name what it spawns"),
@@ -300,11 +304,19 @@ impl Wiring {
     }
 
     /// Those that some new events set off, in the events' order.
-    fn listen(&mut self, world: &mut World, from: usize) -> Vec<Entity> {
+    fn listen(
+        &mut self,
+        world: &mut World,
+        from: usize,
+        is_fresh_from_a_save: bool,
+    ) -> Vec<Entity> {
         // By id, since a source may have been despawned after its event was sent.
         let mut by_source = HashMap::<Option<EntityId>, Vec<Entity>>::new();
         for entity in world.in_order::<&Wire>() {
             let Ok(wire) = world.ecs.get::<&Wire>(entity) else { continue };
+            if is_fresh_from_a_save && wire.fired && wire.when == When::Entered {
+                continue;
+            }
             by_source.entry(wire.source.clone().or(world.id(entity))).or_default().push(entity);
             if wire.when == When::Event {
                 by_source.entry(None).or_default().push(entity);
@@ -342,7 +354,7 @@ impl Wiring {
         };
         let from = self.heard.replace(sim.world.events.count()).unwrap_or(0);
         if from < sim.world.events.count() {
-            due.extend(self.listen(&mut sim.world, from));
+            due.extend(self.listen(&mut sim.world, from, sim.is_fresh_from_a_save));
         }
         // One may remove another.
         let due = Vec::from_iter(

@@ -1,5 +1,6 @@
 //! A talk's place in the tick.
 
+mod stage;
 mod talk_box;
 
 use std::sync::Arc;
@@ -9,17 +10,29 @@ use riposte_world::{Component, json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use stage::TalkStage;
 pub(crate) use talk_box::TalkBox;
 
 use crate::{Interaction, Simulation};
 
 /// Starts a talk in the built-in box when the entity's `interactable` is used.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Speaker {
-    /// The character's card.
-    #[schemars(extend("extensions" = ["character.toml"]))]
+    /// The character's card, or a story.
+    #[schemars(extend("extensions" = ["character.toml", "ink"]))]
     pub card: Arc<str>,
+    /// What is heard with each line that has no recording.
+    #[schemars(extend("extensions" = riposte_world::Sound::EXTENSIONS))]
+    pub sound: Arc<str>,
+    /// Whether a follow camera gives way to a shot of both, and their heads turn to each other.
+    pub frames: bool,
+}
+
+impl Default for Speaker {
+    fn default() -> Self {
+        Self { card: Arc::default(), sound: Arc::default(), frames: true }
+    }
 }
 
 impl Component for Speaker {
@@ -55,8 +68,14 @@ pub(crate) fn start_with_speakers(sim: &mut Simulation) {
     }
 }
 
-/// Takes up an edit of the card in mid-talk. A broken one leaves the last that worked.
+/// Takes up an edit of the card or the story in mid-talk. A broken one leaves the last that worked.
 pub(crate) fn follow_card(sim: &mut Simulation) {
+    if let Some(edited) =
+        sim.dialogue.ink().map(|it| riposte_dialogue::Ink::at(&sim.assets, it.path()))
+    {
+        let outcome = edited.and_then(|edited| sim.with_dialogue(|it| it.follow_ink(edited)));
+        sim.report(outcome.err());
+    }
     let id = sim.dialogue.character().filter(|_| sim.dialogue.is_talking()).map(|it| it.id());
     match id.map(|id| Character::of(&sim.assets, id)) {
         Some(Ok(edited)) => sim.dialogue.follow_card(edited),

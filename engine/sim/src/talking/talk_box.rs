@@ -1,17 +1,22 @@
 //! The built-in dialogue box: a menu that shows the turn, and says what the player picks.
 
-use riposte_dialogue::{Character, Dialogue, Request, Turn};
-use riposte_world::{Color, Entity, Key, Result, Widget, WidgetAnchor, WidgetKind};
+use riposte_dialogue::{Choice, Dialogue, Request, Turn};
+use riposte_world::{
+    Entity, Key, Result, Sound, TICK_SECONDS, Widget, WidgetAnchor, WidgetKind, World,
+};
 
-use crate::{Simulation, Submitted, WidgetEvent};
+use super::Speaker;
+use crate::{Simulation, Submitted, WidgetEvent, words};
 
-const WIDTH: f32 = 900.0;
-const NAME: Color = Color([0.94, 0.73, 0.31]);
-const FAINT: Color = Color([0.68, 0.71, 0.76]);
+/// It is low and wide, with the choices beside the line, so that it leaves the speakers' faces free.
+const WIDTH: f32 = 1180.0;
+const CHOICES_WIDTH: f32 = 480.0;
+const LETTERS_A_SECOND: f32 = 50.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Item {
     Choice(usize),
+    GoOn,
     Field,
     Leave,
     Skip,
@@ -26,22 +31,46 @@ pub(crate) struct TalkBox {
     shown: Option<(Turn, bool)>,
     /// Whether the player's last words were typed, so that the next can be.
     prefers_typing: bool,
+    /// The latest line, and its widget for as long as it is being typed out.
+    line: String,
+    typing: Option<Entity>,
 }
 
-fn widget(kind: WidgetKind, text: String, text_size: f32, color: Color) -> Widget {
-    let mut widget = Widget::default();
-    (widget.kind, widget.text, widget.text_size, widget.color) = (kind, text, text_size, color);
-    widget.anchor = WidgetAnchor::Left;
+fn widget(kind: WidgetKind, text: &str, text_size: f32, style: &str) -> Widget {
+    let mut widget = Widget::new(kind, text);
+    (widget.text_size, widget.style, widget.anchor) = (text_size, style.into(), WidgetAnchor::Left);
     widget
 }
 
-fn heading(character: &Character, turn: &Turn) -> String {
-    let changes = turn.changes.iter().filter(|it| it.amount != 0);
-    let sum = |axis: &String| {
-        let amount: i32 = changes.clone().filter(|it| it.axis == *axis).map(|it| it.amount).sum();
-        (amount != 0).then(|| format!("     {} {amount:+}", axis.replace('_', " ")))
-    };
-    character.name().to_owned() + &String::from_iter(turn.relationship.keys().filter_map(sum))
+/// Words are given as values, so that none are read as tags.
+fn with_values(mut widget: Widget, values: impl IntoIterator<Item = (String, String)>) -> Widget {
+    widget.args.extend(values.into_iter().map(|(name, value)| (name, value.into())));
+    widget
+}
+
+/// The speaker's name, and how each axis has moved.
+fn heading(name: &str, turn: Option<&Turn>) -> Widget {
+    let (mut text, mut values) = ("{@name}".to_owned(), vec![("name".to_owned(), name.to_owned())]);
+    for (index, axis) in turn.iter().flat_map(|it| it.relationship.keys()).enumerate() {
+        let amount: i32 = turn
+            .iter()
+            .flat_map(|it| &it.changes)
+            .filter(|it| it.axis == *axis)
+            .map(|it| it.amount)
+            .sum();
+        if amount != 0 {
+            text += &format!("     {{@axis{index}}} {amount:+}");
+            values.push((format!("axis{index}"), axis.replace('_', " ")));
+        }
+    }
+    with_values(widget(WidgetKind::Text, &text, 19.0, "heading"), values)
+}
+
+fn numbered(kind: WidgetKind, number: usize, words: &str) -> Widget {
+    with_values(
+        widget(kind, &format!("{number}.  {{@words}}"), 18.0, "choice"),
+        [("words".into(), words.into())],
+    )
 }
 
 impl TalkBox {
@@ -49,7 +78,8 @@ impl TalkBox {
         let root = self.root.filter(|&it| Widget::open_menu(world) == Some(it))?;
         let events = Vec::from_iter(world.events.of::<WidgetEvent>());
         if events.contains(&(root, &WidgetEvent::Cancelled)) {
-            return self.items.last().copied();
+            // A story's last choice need not be a way out.
+            return self.items.last().copied().filter(|it| !matches!(it.1, Item::Choice(_)));
         }
         let is_picked = |&(&(entity, item), number): &(&(Entity, Item), usize)| {
             let key = Key::named(&number.to_string())
@@ -78,6 +108,18 @@ impl TalkBox {
                 self.prefers_typing = false;
                 sim.with_dialogue(|it| it.choose(number))
             }
+            // The first press only shows the rest of the line.
+            (_, Some((_, Item::GoOn))) => match self
+                .typing
+                .take()
+                .and_then(|it| sim.world.ecs.query_one_mut::<&mut Widget>(it).ok())
+            {
+                Some(line) => {
+                    line.revealed = 1.0;
+                    Ok(())
+                }
+                None => sim.with_dialogue(|it| it.choose(1)),
+            },
             (_, Some((_, Item::Leave))) => sim.with_dialogue(Dialogue::leave),
             (_, Some((field, Item::Field))) => {
                 return Widget::focus(&mut sim.world, Some(field));
@@ -105,52 +147,100 @@ impl TalkBox {
         }
     }
 
-    fn build(&mut self, sim: &mut Simulation) {
-        let (Some((turn, is_waiting)), Some(character)) = (&self.shown, sim.dialogue.character())
-        else {
-            return;
-        };
-        let text = |text: String, size, color| (widget(WidgetKind::Text, text, size, color), None);
-        let control = |kind, text, item| (widget(kind, text, 19.0, Color::WHITE), Some(item));
-        let button = |text: &str, item| control(WidgetKind::Button, text.into(), item);
-        let (said, heading) = match sim.dialogue.request().map(|it| &**it) {
-            Some(Request::Hear { text, .. }) => (Some(text), character.name().into()),
-            _ => (turn.said.as_ref().filter(|it| !it.is_empty()), heading(character, turn)),
-        };
-        let mut rows = Vec::from_iter(said.map(|it| text(format!("You: {it}"), 16.0, FAINT)));
-        rows.push(text(heading, 18.0, NAME));
-        rows.push(text(
-            if *is_waiting { "…".into() } else { turn.line.clone() },
-            23.0,
-            Color::WHITE,
-        ));
-        if *is_waiting {
-            rows.push(button("Skip", Item::Skip));
+    /// Types the line on by a tick's letters.
+    pub(crate) fn type_on(&mut self, world: &mut World) {
+        if let Some(line) =
+            self.typing.and_then(|it| world.ecs.query_one_mut::<&mut Widget>(it).ok())
+        {
+            line.revealed = (line.revealed
+                + LETTERS_A_SECOND * TICK_SECONDS / line.text.chars().count().max(1) as f32)
+                .min(1.0);
+            self.typing.take_if(|_| line.revealed == 1.0);
+        }
+    }
+
+    fn controls(turn: &Turn, is_waiting: bool, is_scripted: bool) -> Vec<(Widget, Item)> {
+        let button = |text, item| (widget(WidgetKind::Button, text, 18.0, "choice"), item);
+        if is_waiting {
+            return vec![button(words::SKIP, Item::Skip)];
         } else if turn.ended.is_some() {
-            rows.push(button("Close", Item::Close));
-        } else {
-            let choices = turn.choices.iter().zip(1..);
-            rows.extend(choices.map(|(it, number)| {
-                button(&format!("{number}.  {}", it.text), Item::Choice(number))
-            }));
-            let hint = format!("{}.  Say something else…", turn.choices.len() + 1);
-            rows.extend([
-                control(WidgetKind::Field, hint, Item::Field),
-                button("Leave", Item::Leave),
+            return vec![button(words::CLOSE, Item::Close)];
+        } else if turn.choices.iter().any(Choice::only_goes_on) {
+            return vec![button(Choice::GO_ON, Item::GoOn)];
+        }
+        let choices = turn.choices.iter().zip(1..);
+        let mut all = Vec::from_iter(choices.map(|(it, number)| {
+            (numbered(WidgetKind::Button, number, &it.text), Item::Choice(number))
+        }));
+        if !is_scripted {
+            all.extend([
+                (numbered(WidgetKind::Field, all.len() + 1, words::SAY_SOMETHING), Item::Field),
+                button(words::LEAVE, Item::Leave),
             ]);
         }
+        all
+    }
+
+    fn build(&mut self, sim: &mut Simulation) {
+        let Some((turn, is_waiting)) = self.shown.clone() else { return };
+        let name = sim
+            .dialogue
+            .character()
+            .map(|it| it.name())
+            .or(turn.speaker.as_deref())
+            .map(str::to_owned);
+        let name = name.or_else(|| sim.world.name(sim.speaker?)).unwrap_or_default();
+        let (said, heading) = match sim.dialogue.request().map(|it| &**it) {
+            Some(Request::Hear { text, .. }) => (Some(text.clone()), heading(&name, None)),
+            _ => (turn.said.clone().filter(|it| !it.is_empty()), heading(&name, Some(&turn))),
+        };
+        let said = said.map(|it| {
+            with_values(
+                widget(WidgetKind::Text, words::YOU_SAID, 16.0, "faint"),
+                [("words".into(), it)],
+            )
+        });
+        let mut line =
+            widget(WidgetKind::Text, if is_waiting { "…" } else { &turn.line }, 23.0, "");
+        // A line that stays while its choices change is neither typed nor heard again.
+        let is_new = !is_waiting && (self.line != turn.line || !sim.dialogue.is_scripted());
+        line.revealed = f32::from(!is_new);
 
         // The menu itself stays, so that it does not come out over one that was opened since.
         let root = *self.root.get_or_insert_with(|| {
-            let mut menu = widget(WidgetKind::Menu, String::new(), 20.0, Color::WHITE);
-            (menu.anchor, menu.y, menu.width) = (WidgetAnchor::Bottom, -16.0, WIDTH);
+            let mut menu = widget(WidgetKind::Menu, "", 20.0, "talk");
+            (menu.anchor, menu.y, menu.width) = (WidgetAnchor::Bottom, -14.0, WIDTH);
             sim.add_widget(menu, None)
         });
         sim.world.children(root).into_iter().for_each(|it| sim.world.despawn(it));
-        let add = |(widget, item): (Widget, Option<Item>)| {
-            Some(sim.add_widget(widget, Some(root))).zip(item)
-        };
-        self.items = rows.into_iter().filter_map(add).collect();
+        let [mut row, mut left, mut right] =
+            [WidgetKind::Row, WidgetKind::Column, WidgetKind::Column]
+                .map(|kind| Widget::new(kind, ""));
+        (row.gap, left.grow, left.gap, right.width, right.gap) =
+            (28.0, true, 6.0, CHOICES_WIDTH, 5.0);
+        let row = sim.add_widget(row, Some(root));
+        let [left, right] = [left, right].map(|it| sim.add_widget(it, Some(row)));
+        said.into_iter().chain([heading]).for_each(|it| _ = sim.add_widget(it, Some(left)));
+        let line = sim.add_widget(line, Some(left));
+        self.typing = is_new.then_some(line);
+        if is_new {
+            let usual = sim
+                .speaker
+                .and_then(|it| Some(sim.world.ecs.get::<&Speaker>(it).ok()?.sound.clone()));
+            let mut sound = Sound::default();
+            (sound.path, sound.looping, sound.positional) =
+                (turn.sound.as_deref().map(Into::into).or(usual).unwrap_or_default(), false, false);
+            // On the line's own entity, so that the next line cuts it short.
+            if !sound.path.is_empty() {
+                sim.world.insert(line, sound);
+            }
+            self.line.clone_from(&turn.line);
+        }
+        let controls = Self::controls(&turn, is_waiting, sim.dialogue.is_scripted());
+        self.items = controls
+            .into_iter()
+            .map(|(widget, item)| (sim.add_widget(widget, Some(right)), item))
+            .collect();
         if Widget::open_menu(&sim.world) == Some(root) {
             let field = self.items.iter().find(|it| it.1 == Item::Field && self.prefers_typing);
             Widget::focus(&mut sim.world, field.or(self.items.first()).map(|it| it.0));

@@ -57,6 +57,10 @@ fn check(assets: &Assets, path: &str, text: &str) -> Option<Error> {
                 .filter(|it| it.file() == Some(path.as_ref()))
         }
         FileKind::Script => Scripts::check_syntax(path, text).err(),
+        FileKind::Story => riposte_dialogue::Ink::compile(assets, path, text)
+            .err()
+            .filter(|it| it.file() == Some(path.as_ref())),
+        FileKind::Catalog => riposte_ui::Catalog::parse(text).err(),
         _ if path == Balance::FILE => Balance::parse(text).err(),
         _ if path == WeaponSheet::FILE => WeaponSheet::parse(text).err(),
         _ => has_extension(path, "json").then(|| json::parse::<serde_json::Value>(text).err())?,

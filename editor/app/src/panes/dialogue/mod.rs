@@ -1,6 +1,7 @@
 //! A character's card, beside a talk with it, its prompt and the farming finder.
 
 mod finder;
+mod form;
 mod trial;
 
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub(super) const PANE: PaneKind =
 enum Page {
     #[default]
     Talk,
+    Form,
     Prompt,
     Farming,
 }
@@ -53,6 +55,21 @@ impl DialoguePane {
         let path = current.and_then(find).or(find(&self.path)).or(cards.first());
         if let Some(path) = path.filter(|it| **it != self.path) {
             (self.path, self.built, self.finder) = (path.clone(), None, Default::default());
+        }
+    }
+
+    fn show_form(&self, ui: &mut Ui, workspace: &mut Workspace) {
+        let text = workspace
+            .documents
+            .texts
+            .get(&self.path)
+            .map(|it| it.content().clone())
+            .unwrap_or_default();
+        if let Some(new) = ui.push_id("form", |ui| form::show(ui, &text)).inner {
+            workspace.attempt(|it| it.show_file(&self.path, true));
+            if let Some(document) = workspace.documents.texts.current_mut() {
+                document.push("Edit the card", new, widgets::gesture(ui.ctx()));
+            }
         }
     }
 
@@ -89,18 +106,26 @@ impl PaneUi for DialoguePane {
             egui::Panel::right("talk").resizable(true).default_size(ui.available_width() * 0.5);
         side.min_size(280.0).show(ui, |ui| {
             ui.horizontal(|ui| {
-                for page in [Page::Talk, Page::Prompt, Page::Farming] {
+                for page in [Page::Talk, Page::Form, Page::Prompt, Page::Farming] {
                     ui.selectable_value(&mut self.page, page, format!("{page:?}"));
                 }
             });
             ui.separator();
+            // The form stays while what is typed into it is not yet right.
+            if self.page == Page::Form {
+                let note = ui.allocate_ui(egui::vec2(ui.available_width(), 0.0), |ui| {
+                    character.as_ref().err().map(|error| widgets::problem(ui, error))
+                });
+                ui.add_space((18.0 - note.response.rect.height()).max(0.0));
+                return self.show_form(ui, workspace);
+            }
             let character = match &character {
                 Ok(character) => character,
                 Err(error) => return drop(widgets::problem(ui, error)),
             };
             self.trial.follow(ui.ctx(), character);
             match self.page {
-                Page::Talk => self.trial.show(ui, character),
+                Page::Talk | Page::Form => self.trial.show(ui, character),
                 Page::Prompt => self.trial.show_prompt(ui),
                 Page::Farming => self.finder.show(ui, character),
             }

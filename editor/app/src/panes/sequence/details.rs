@@ -151,9 +151,11 @@ impl SequencePane {
         match track.kind {
             TrackKind::Field => show_curve(ui, &mut key),
             TrackKind::Subtitle | TrackKind::Clip => {
-                let hint = "At 0, a subtitle stays for 3 seconds and a clip plays once.";
+                let hint = "How long a subtitle stays, or a clip loops. At 0, a clip plays once.";
+                let (usual, least) =
+                    if track.kind == TrackKind::Subtitle { (3.0, 0.1) } else { (0.0, 0.0) };
                 fields::row(ui, "Seconds", hint, |ui| {
-                    fields::number(ui, &mut key, "seconds", Some(0.0), 0.0..=3600.0, " s")
+                    fields::number(ui, &mut key, "seconds", Some(usual), least..=3600.0, " s")
                 });
             }
             _ => {}

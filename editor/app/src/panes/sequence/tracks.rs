@@ -54,7 +54,7 @@ impl Editing<'_> {
                 self.label(id.as_str()),
                 Some(self.workspace.track_target(self.owner, &id))
                     .filter(|it| !it.is_empty())
-                    .unwrap_or(id.to_string()),
+                    .unwrap_or(".".into()),
             )
         })
         .collect()

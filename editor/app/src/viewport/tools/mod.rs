@@ -1,6 +1,7 @@
 //! What the pointer does in the viewport. A new tool is a file here, and a line in [`ALL`].
 
 mod kit;
+mod layout;
 mod link;
 mod path;
 mod scatter;
@@ -32,6 +33,7 @@ const ALL: &[ToolKind] = &[
     scatter::TOOL,
     path::TOOL,
     link::TOOL,
+    layout::TOOL,
 ];
 
 /// The picture, as a tool finds it in a frame.
@@ -42,6 +44,7 @@ pub(super) struct Stage<'a> {
     pub(super) lens: &'a Lens,
     pub(super) icons: &'a [Icon],
     pub(super) dressing: &'a Dressing,
+    pub(super) interface: &'a super::interface::Interface,
 }
 
 impl Stage<'_> {
@@ -119,6 +122,8 @@ struct ToolKind {
     new: fn() -> Box<dyn Tool>,
     /// How it is used. Empty for how the camera is.
     hint: &'static str,
+    /// Whether the selection is something that only this tool can work on.
+    claims: fn(&Workspace) -> bool,
 }
 
 impl ToolKind {
@@ -132,7 +137,7 @@ impl ToolKind {
             .keys(keys)
             .on_scene()
             .reaching(Reach::View);
-        Self { action, id: TypeId::of::<T>, new: || Box::<T>::default(), hint }
+        Self { action, id: TypeId::of::<T>, new: || Box::<T>::default(), hint, claims: |_| false }
     }
 }
 
@@ -144,11 +149,13 @@ pub(super) struct Toolbox {
     /// In the order of [`ALL`].
     states: Vec<Box<dyn Tool>>,
     current: usize,
+    /// The selection's revision, and the tool that has claimed it.
+    claim: (u64, Option<usize>),
 }
 
 impl Default for Toolbox {
     fn default() -> Self {
-        Self { states: ALL.iter().map(|kind| (kind.new)()).collect(), current: 0 }
+        Self { states: ALL.iter().map(|kind| (kind.new)()).collect(), current: 0, claim: (0, None) }
     }
 }
 
@@ -161,6 +168,13 @@ impl Toolbox {
 
     /// They lie over the top of the picture, which so keeps its place from tool to tool.
     pub(super) fn show_options(&mut self, ui: &mut Ui, area: Rect, workspace: &mut Workspace) {
+        if self.claim.0 != workspace.selection.revision && workspace.selection.primary().is_some() {
+            let claimant = ALL.iter().position(|kind| (kind.claims)(workspace));
+            if claimant.is_some() || self.claim.1 == Some(self.current) {
+                workspace.tool = claimant.map(|it| (ALL[it].id)());
+            }
+            self.claim = (workspace.selection.revision, claimant);
+        }
         let wanted = ALL.iter().position(|kind| Some((kind.id)()) == workspace.tool).unwrap_or(0);
         if wanted != self.current {
             self.states[self.current].leave(workspace);

@@ -1,0 +1,50 @@
+-- The menu that the `pause` action opens, and word of what has been saved and loaded.
+
+local keys = require("screens.keys")
+local settings = require("screens.settings")
+local slots = require("screens.slots")
+local stack = require("screens.stack")
+
+local NOTES = {
+  saved = ui.text("Saved"),
+  loaded = ui.text("Loaded"),
+  save_failed = ui.text("The game could not be saved"),
+  load_failed = ui.text("That game could not be loaded"),
+}
+
+---@class Pause: Script
+---@field had_menu boolean Whether a menu was open in the tick before, so that the key that has closed it opens none.
+local Pause = { runs_while_paused = true }
+
+local function open()
+  stack.open("assets/prefabs/screens/pause.prefab.json", stack.close)
+  stack.widget("Resume"):on("clicked", stack.close)
+  stack.widget("Quit"):on("clicked", game.quit)
+  for name, screen in pairs({ Save = slots.save, Load = slots.load, Settings = settings.open, Keys = keys.open }) do
+    stack.widget(name):on("clicked", function()
+      screen(open)
+    end)
+  end
+end
+
+function Pause:start()
+  settings.apply()
+  for name, text in pairs(NOTES) do
+    events.on(name, function()
+      local note = ui.add({ text = text, anchor = "bottom_right", x = -24, y = -20, text_size = 18, style = "card" })
+      wait(2)
+      note:despawn()
+    end)
+  end
+end
+
+function Pause:update()
+  if input.pressed("pause") and not self.had_menu then
+    open()
+  elseif input.pressed("pause") and not input.pressed("menu_back") and stack.is_open() and not keys.is_asking then
+    stack.close()
+  end
+  self.had_menu = ui.menu() ~= nil
+end
+
+return Pause

@@ -1,0 +1,56 @@
+local function start()
+  world.instantiate("assets/prefabs/screens.prefab.json")
+  test.step(2)
+  test.tap_key("escape")
+end
+
+local function title()
+  return ui.menu() and ui.menu():get("widget").text
+end
+
+test("one key pauses the game, and goes back through its screens", function()
+  start()
+  test.click("Settings")
+  test.tap_key("escape")
+  test.equal({ title(), game.is_paused() }, { "Paused", true })
+  test.tap_key("escape")
+  test.equal({ title() == nil, game.is_paused() }, { true, false })
+end)
+
+test("sprinting can be set to toggle, with a pad alone", function()
+  start()
+  test.click("Settings")
+  test.step()
+  while ui.focused().name ~= "run_mode" do
+    test.tap_key("pad_down")
+  end
+  test.tap_key("pad_right")
+  test.tap_key("pad_start")
+  test.tap("run")
+  test.equal({ game.setting("run_mode"), input.down("run") }, { "toggle", true })
+  test.tap("run")
+  test.equal(input.down("run"), false)
+end)
+
+test("a key that is taken is swapped", function()
+  start()
+  test.click("Keys")
+  test.click("Parry")
+  test.tap_key("r")
+  test.step(2)
+  test.equal({ input.label("parry"), input.label("heavy_attack"), title() }, { "R", "Q", "Keys" })
+end)
+
+test("a game is saved without its menus, and loaded", function()
+  test.load_scene("assets/scenes/main.scene.json")
+  test.tap("pause")
+  test.click("Save")
+  test.click(world.find("Slot 2"))
+  test.await("saved")
+  test.tap("pause")
+  test.click("Load")
+  test.equal(world.find("Slot 1"):get("widget").enabled, false)
+  test.click(world.find("Slot 2"))
+  test.await("loaded")
+  test.equal({ title() == nil, game.is_paused() }, { true, false })
+end)
