@@ -70,9 +70,9 @@ fn the_first_door_passes_its_test_in_under_30_lines() {
 }
 
 #[test]
-fn the_systems_page_s_menu_closes() {
+fn the_interface_page_s_menu_closes() {
     let project = Sandbox::new();
-    project.write("title.lua", &examples("systems.md", "lua")[0]);
+    project.write("title.lua", &examples("interface.md", "lua")[0]);
     let mut play = project.add(&[crate::lua::scripted("Title", "title.lua")]).play();
     assert_eq!(play.run(1).game.world().ecs.len(), 3);
     assert_eq!(play.hold(&["enter"]).run(1).game.world().ecs.len(), 1);
@@ -274,4 +274,19 @@ fn the_sequences_page_s_script_plays_its_cutscene() {
         .play();
     assert_close(play.run(90).position("Gate camera").z, 6.5, 0.02);
     assert_eq!(play.run(100).printed(), ["The guard is on his way"]);
+}
+
+#[test]
+fn the_pages_story_sheets_and_quest_work_together() {
+    let project = Sandbox::from_template("action-rpg");
+    for (name, text) in ["items", "loot", "shops"].into_iter().zip(examples("items.md", "csv")) {
+        project.write(&format!("assets/{name}.csv"), text);
+    }
+    project
+        .write("assets/quests.toml", &examples("items.md", "toml")[0])
+        .write("assets/smith.ink", &examples("stories.md", "ink")[0]);
+    let mut play = project.play_scene("a", &[]);
+    play.game.evaluate("dialogue.set_fact('met_miller') dialogue.give('coin', 8) items.buy('pedlar', 'bread') items.buy('pedlar', 'bread')");
+    play.run(3).game.evaluate("dialogue.start('smith') print(dialogue.turn().line, dialogue.turn().choices[1].text, dialogue.item('coin'))");
+    assert_eq!(play.run(1).printed(), ["A new face!\tGoodbye.\t5"]);
 }

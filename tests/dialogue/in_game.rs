@@ -27,7 +27,13 @@ fn press<'a>(play: &'a mut Play, key: &str) -> &'a mut Play {
 }
 
 fn on_screen(play: &Play) -> String {
-    play.game.world().ecs.query::<&Widget>().iter().map(|it| format!("{}|", it.text)).collect()
+    play.game
+        .world()
+        .ecs
+        .query::<&Widget>()
+        .iter()
+        .map(|it| format!("{}|", riposte_ui::plain_text(it)))
+        .collect()
 }
 
 #[test]

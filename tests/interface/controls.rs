@@ -57,7 +57,7 @@ fn the_mouse_drags_one_widget_onto_another_and_that_is_no_click() {
         play.events("A"),
         ["pointer_entered", "focus_gained", "pointer_left", "drag_started", "focus_lost"]
     );
-    assert_eq!(play.events("B"), ["pointer_entered", "focus_gained", "drag_dropped"]);
+    assert_eq!(play.events("B"), ["pointer_entered", "focus_gained", "drag_dropped A"]);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn widgets_follow_a_fighter_and_the_story_with_no_script() {
     let hero = json!({ "character": {}, "fighter": { "max_health": 80 }, "interactor": {} });
     let mut play =
         sandbox.add(&[entity("Hero", [0.0; 3], hero), entity("Bar", [0.0; 3], bar)]).play();
-    lua(&mut play, "combat.strike({ target = world.find('Hero'), damage = 20 })");
+    lua(&mut play, "combat.strike(world.find('Hero'), { damage = 20 })");
     let bound = play
         .game
         .world()

@@ -48,7 +48,7 @@ fn texts_are_gathered_from_everywhere_and_translations_outlast_that() {
         json!({ "widget": { "text": "Scene", "options": ["Option"] } }),
     )]);
     sandbox.write("scripts/a.lua", "ui.add({ text = '{n} key', plural = '{n} keys' }) print('Log', ui.text(\"It's \\\"on\\\"\")) -- text = 'No',");
-    sandbox.write("assets/a.ink", "VAR n = 1\n* {n > 0} Go [on]ahead. # mood: x\n- I owe {n} to {n > 1: the king|you}. // No\n-> END");
+    sandbox.write("assets/a.ink", "VAR n = 1\n* {n > 0} Go [on]ahead. # mood: x\n- I owe {n} to {n > 1: the king|you}. // No\n{ n:\n- 1: Branch.\n}\n-> END");
     sandbox
         .write("assets/a.character.toml", "version = 1\nname = 'Miller'")
         .write("assets/languages/ru.po", RUSSIAN);
@@ -65,7 +65,7 @@ fn texts_are_gathered_from_everywhere_and_translations_outlast_that() {
         "{n} keys",
         "It's \\\"on\\\"",
         "Go on",
-        "Go ahead.",
+        "Branch.",
         "I owe {1} to {2}.",
         "the king",
         "you",

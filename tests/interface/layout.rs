@@ -4,7 +4,7 @@ const USUAL: [f32; 2] = [1280.0, 720.0];
 
 #[test]
 fn rows_grids_and_the_safe_area_place_widgets_at_any_size() {
-    let mut play = Sandbox::new().play();
+    let mut play = Sandbox::new().add(&[]).play();
     lua(&mut play, &format!("{ADD}
         local row = add('Row', {{ kind = 'row', anchor = 'top_left', width = 600, padding = 20 }})
         add('Fixed', {{ kind = 'panel', width = 100, height = 50 }}, row)
@@ -35,7 +35,7 @@ fn rows_grids_and_the_safe_area_place_widgets_at_any_size() {
 
 #[test]
 fn a_long_list_fits_its_menu_and_scrolls_to_the_focus() {
-    let mut play = Sandbox::new().play();
+    let mut play = Sandbox::new().add(&[]).play();
     lua(
         &mut play,
         &format!(
@@ -61,7 +61,7 @@ fn a_long_list_fits_its_menu_and_scrolls_to_the_focus() {
 
 #[test]
 fn a_picture_that_is_kept_is_the_one_that_would_be_drawn_anew() {
-    let mut play = Sandbox::new().play();
+    let mut play = Sandbox::new().add(&[]).play();
     let mut kept = Screen::default();
     for change in [
         &format!(
@@ -89,6 +89,7 @@ fn a_picture_that_is_kept_is_the_one_that_would_be_drawn_anew() {
 #[test]
 fn a_theme_lies_over_the_built_in_one_and_a_mistake_in_it_is_named() {
     let sandbox = Sandbox::new();
+    sandbox.add(&[]);
     sandbox.write("assets/frame.png", include_bytes!("../../assets/icon.png"));
     let styles = json!({ "button": { "padding": [5, 5] }, "framed": { "picture": "assets/frame.png", "slice": 12, "tint": "#f00" } });
     let mut play = sandbox.data("assets/main.theme.json", json!({ "styles": styles })).play();

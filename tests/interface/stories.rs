@@ -20,6 +20,7 @@ Visit {visits}, trust {relationship("miller", "trust")}.
 
 fn smithy() -> Sandbox {
     let sandbox = Sandbox::new();
+    sandbox.add(&[]);
     sandbox
         .write("assets/smith.ink", SMITH)
         .write("assets/miller.character.toml", "version = 1\nname = 'Miller'");
@@ -124,4 +125,39 @@ fn a_talk_frames_both_faces_above_its_box_and_gives_the_view_back() {
     let looks = "print(world.find('Pedlar'):has('look_at'), world.find('Talk camera') ~= nil)";
     assert_eq!(lua(&mut play, &format!("{looks} dialogue.stop()")), ["true\ttrue"]);
     assert_eq!(lua(play.run(30), looks), ["false\tfalse"]);
+}
+
+#[test]
+fn taken_choices_and_rewards_hold_when_a_story_is_patched() {
+    const HUB: &str = "-> hub\n== hub\n~ give(\"coin\", 1)\nHi.\n* [Job] -> aside -> hub\n* Show me[ your tools.] what you have.\n  Here. -> END\n+ [Bye] -> END\n== aside\nPsst.\n->->\n";
+    let sandbox = smithy();
+    let mut play = sandbox.write("assets/a.ink", HUB).play_saving();
+    lua(&mut play, "dialogue.start('a') dialogue.choose(1) dialogue.choose(1)");
+    play.game.save("slot").unwrap();
+    let listed = "for _, it in ipairs(dialogue.turn().choices) do print(it.text) end print(dialogue.item('coin'))";
+    for (patched, start, expected) in [
+        (
+            HUB.replace("* [Job]", "* [New] -> END\n* [Job]"),
+            "",
+            &["New", "Show me your tools.", "Bye", "2"][..],
+        ),
+        (HUB.replace("* [Job] -> aside -> hub\n", ""), "", &["Show me your tools.", "Bye", "2"]),
+        (HUB.replace("hub", "square"), "dialogue.start('a')", &["Show me your tools.", "Bye", "3"]),
+    ] {
+        let mut play = sandbox.write("assets/a.ink", patched).play_saving();
+        play.game.load("slot").unwrap();
+        assert_eq!(lua(&mut play, &format!("{start} {listed}")), expected);
+        assert_eq!(
+            lua(&mut play, "dialogue.say('Show me your tools.') print(dialogue.turn().line)"),
+            ["Here."]
+        );
+    }
+    for (faulty, name) in
+        [("~ giv(1)", "giv"), ("~ glod = 2", "glod"), ("* {glod > 0} [x]", "glod")]
+    {
+        sandbox
+            .write("assets/a.ink", format!("Hi.\n{faulty}\n-> END"))
+            .command(&["check"])
+            .assert_refused(&["assets/a.ink:2", name]);
+    }
 }

@@ -143,10 +143,10 @@ fn a_cutscene_cuts_speaks_and_acts_and_holds_across_a_save_and_a_rewind() {
     for play in [&mut play, &mut loaded] {
         assert_eq!(
             on_show(play),
-            ("Close".into(), vec!["Enter: skip".into(), "Who goes there?".into()])
+            ("Close".into(), vec!["[key=menu_accept] Skip".into(), "Who goes there?".into()])
         );
         assert_near(play.joint("Actor", "left_foot"), foot, 1e-5);
-        assert_eq!(on_show(play.run(60)), ("Game".into(), vec!["Enter: skip".into()]));
+        assert_eq!(on_show(play.run(60)), ("Game".into(), vec!["[key=menu_accept] Skip".into()]));
         assert_eq!(
             play.run(30).events("Stage"),
             ["halfway", "sound_played assets/a.wav", "ended", "sequence_finished"]

@@ -81,6 +81,7 @@ impl DataFile for WeaponSheet {
                 None => Ok(()),
             }
         })?;
+        all.0.sort_unstable_keys();
         Ok(all)
     }
 }

@@ -114,7 +114,7 @@ impl Simulation {
         match self.assets.data::<QuestBook>(QuestBook::FILE) {
             Ok(Some(book)) => self.with_dialogue(|it| book.advance(&mut it.story)),
             Ok(None) => {}
-            Err(error) => self.report_once(Entity::DANGLING, error),
+            Err(error) => self.report_sheet(error),
         }
     }
 
@@ -174,6 +174,13 @@ impl Simulation {
             Ok(())
         };
         if let Err(error) = follow(self) {
+            self.report_sheet(error);
+        }
+    }
+
+    /// A project whose folder is gone has no sheets, which is no fault of theirs.
+    fn report_sheet(&mut self, error: riposte_world::Error) {
+        if self.assets.project().root().exists() {
             self.report_once(Entity::DANGLING, error);
         }
     }

@@ -16,7 +16,7 @@ use riposte_world::{Entity, World};
 
 pub use languages::{Catalog, Language, Message};
 pub use layout::{Label, Layout, Measure, Node, REFERENCE_SIZE, SWITCH_SIZE, alignment};
-pub use markup::{Emphasis, Icon, RichText, placeholders};
+pub use markup::{Emphasis, Icon, RichText, placeholders, plain_text};
 pub use navigation::neighbour;
 pub use theme::{Look, State, Style, Theme, ThemeSounds};
 

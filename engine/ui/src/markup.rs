@@ -1,6 +1,6 @@
 //! Text with tags in brackets and values in braces. A value is put in after the tags have been read, so it stays text.
 
-use riposte_world::Color;
+use riposte_world::{Color, Widget};
 
 /// How a stretch of text stands out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -45,6 +45,17 @@ fn enclosed(text: &str, [open, close]: [char; 2]) -> Option<(&str, &str)> {
 pub fn placeholders(text: &str) -> impl Iterator<Item = &str> {
     let names = text.match_indices('{').filter_map(|(at, _)| enclosed(&text[at..], ['{', '}']));
     names.map(|(name, _)| name.trim_start_matches('@'))
+}
+
+/// What a widget says as it is written, with its `args` filled in and without its tags.
+pub fn plain_text(widget: &Widget) -> String {
+    let value = |name: &str| {
+        widget
+            .args
+            .get(name.trim_start_matches('@'))
+            .map(|it| it.as_str().map_or_else(|| it.to_string(), Into::into))
+    };
+    if widget.is_rich() { RichText::parse(&widget.text, &value).text } else { widget.text.clone() }
 }
 
 impl RichText {

@@ -21,7 +21,7 @@ fn several_assets_are_duplicated_moved_and_deleted_each_in_one_step() {
         .holding(Modifiers::SHIFT)
         .click("parry.wav")
         .press(PLAIN, Key::Delete)
-        .sees("Delete 3 files?")
+        .sees("Delete 4 files?")
         .click("Delete");
     assert!(!exists("assets/sounds/hit.wav") && exists("assets/sounds/step.wav"));
     driver.undo().undo().undo();

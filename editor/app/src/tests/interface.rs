@@ -34,12 +34,12 @@ fn widgets_are_added_into_the_selected_grid_and_a_theme_is_made_in_its_pane() {
         .with_world(|world| assert_eq!(world.children(world.find("Grid").unwrap()).len(), 2));
     driver
         .command("new theme")
-        .type_line("main")
+        .type_line("own")
         .click("Focused")
         .fill("Fill in hex", "#f00")
         .save();
     assert_eq!(
-        driver.sandbox.json("assets/main.theme.json")["styles"],
+        driver.sandbox.json("assets/own.theme.json")["styles"],
         json!({ "button": { "focused": { "fill": [1.0, 0.0, 0.0] } } })
     );
     assert_eq!(driver.errors(), "");

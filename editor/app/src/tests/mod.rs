@@ -56,6 +56,9 @@ impl Sandbox {
     fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap().into());
         create(&sandbox.file(""), Template::ThirdPerson).unwrap();
+        // Its pause menu would answer the Escape that frees the cursor.
+        let screens = r#"{ "id": "screens", "name": "Screens", "prefab": "assets/prefabs/screens.prefab.json", "components": {} }"#;
+        sandbox.replace(SCENE, &format!(",\n    {screens}"), "");
         sandbox
     }
 

@@ -181,7 +181,20 @@ impl Viewport {
         let is_taken = self.tools.show(&stage, workspace);
         let pointer = ui.input(|input| input.pointer.latest_pos()).unwrap_or(lens.area.center());
         if let Some(file) = widgets::dropped::<DraggedFile>(response) {
-            drop_file(&file.0, lens, (icons, pointer), workspace);
+            let widget = self
+                .interface
+                .rects()
+                .rfind(|it| it.1.contains(pointer))
+                .and_then(|it| workspace.preview.sim.world.id(it.0));
+            match widget.filter(|_| {
+                !matches!(
+                    FileKind::of(&file.0),
+                    FileKind::Model | FileKind::Prefab | FileKind::Material
+                )
+            }) {
+                Some(widget) => workspace.use_file(&file.0, Vec3::ZERO, Some(&widget)),
+                None => drop_file(&file.0, lens, (icons, pointer), workspace),
+            }
             workspace.focus = Pane::VIEWPORT;
         } else if response.dnd_hover_payload::<DraggedFile>().is_some() {
             painter.circle_stroke(pointer, 9.0, Stroke::new(2.0, theme::ACCENT));

@@ -147,7 +147,10 @@ impl Preview {
                 self.key(content);
             }
             self.sim.follow_components(Loading::InBackground);
+            // A name that is still being typed is no fault yet. Play and `check` report one that stays wrong.
+            let known = self.sim.messages.len();
             self.sim.follow_bindings();
+            self.sim.messages.truncate(known);
             self.overlay_clips();
             let sim = &mut self.sim;
             sim.animation.settle(&mut sim.world, &());

@@ -96,13 +96,29 @@ impl Dialogue {
     /// A story that fails is stopped.
     fn read_on(&mut self, step: Step, words: Option<String>) -> Result<()> {
         let Some(Tale { ink, assets, progress }) = &mut self.tale else { return Ok(()) };
-        let mut said = ink.run(&mut self.story, assets, self.seed, step);
+        let mut said = match step {
+            Step::Find => ink.find_again(&mut self.story, assets, self.seed, &progress.turn.line),
+            step => ink.run(&mut self.story, assets, self.seed, step),
+        };
         // Ink says a choice again as its next line, which is the player's and not the speaker's.
         if said
             .as_ref()
             .is_ok_and(|it| it.goes_on && it.tags.is_empty() && Some(&it.line) == words.as_ref())
         {
             said = ink.run(&mut self.story, assets, self.seed, Step::Next);
+        }
+        // Where only logic lies between a line and its choices or the end, those come with the line.
+        if let Ok(said) = said.as_mut()
+            && said.goes_on
+            && said.tags.iter().all(|it| value_of(it, "talk").is_none())
+        {
+            let mut ahead = self.story.clone();
+            if let Ok(next) = ink.run(&mut ahead, assets, self.seed, Step::Next)
+                && next.line.is_empty()
+                && next.tags.is_empty()
+            {
+                (self.story, said.choices, said.goes_on) = (ahead, next.choices, false);
+            }
         }
         let said = match said {
             Ok(said) => said,
@@ -177,7 +193,7 @@ impl Dialogue {
         }
     }
 
-    /// Goes on under an edited story. If the knot that it is in has been rewritten, that starts again.
+    /// Goes on under an edited story. If the knot that it is in has been rewritten, it finds its line there.
     pub fn follow_ink(&mut self, edited: Arc<Ink>) -> Result<()> {
         let Some(tale) = self.tale.as_mut().filter(|it| it.ink.id() == edited.id()) else {
             return Ok(());
@@ -185,7 +201,7 @@ impl Dialogue {
         let is_lost = self.story.bookmarks.get(edited.id()).is_none_or(|it| !edited.fits(it));
         tale.ink = edited;
         if is_lost && self.talk.is_none() && self.is_talking() {
-            self.read_on(Step::Next, None)
+            self.read_on(Step::Find, None)
         } else {
             Ok(())
         }

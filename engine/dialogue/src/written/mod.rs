@@ -1,5 +1,6 @@
 //! Conversations that are written out in ink, and compiled by bladeink.
 
+mod outline;
 mod running;
 mod source;
 
@@ -13,6 +14,7 @@ use riposte_assets::{Assets, DataFile, has_extension};
 use riposte_world::{Error, Result, fail};
 use serde_json::Value;
 
+use outline::Outline;
 pub(crate) use running::{Bookmark, Step, value_of};
 pub use source::InkSource;
 
@@ -22,8 +24,7 @@ pub struct Ink {
     id: String,
     path: String,
     json: String,
-    /// For each knot, a digest of all but its words. The top of the story has no name.
-    shapes: HashMap<String, u64>,
+    outline: Outline,
 }
 
 /// Each story by its path, as of a generation of the assets.
@@ -33,18 +34,6 @@ struct Compiled(Mutex<HashMap<String, (u64, Arc<Ink>)>>);
 pub(crate) fn id_of(path: &str) -> String {
     let file = path.rsplit(['/', '\\']).next().unwrap_or_default().trim().to_lowercase();
     file.strip_suffix(".ink").unwrap_or(&file).to_owned()
-}
-
-fn shape(value: &Value) -> u64 {
-    let digest = |text: String| xxhash_rust::xxh3::xxh3_64(text.as_bytes());
-    match value {
-        Value::String(words) if words.starts_with('^') => 0,
-        Value::Array(items) => digest(format!("{:?}", Vec::from_iter(items.iter().map(shape)))),
-        Value::Object(fields) => fields
-            .iter()
-            .fold(1, |sum, (name, it)| sum.wrapping_add(digest(format!("{name}{}", shape(it))))),
-        other => digest(other.to_string()),
-    }
 }
 
 impl Ink {
@@ -84,7 +73,7 @@ impl Ink {
         );
         let include = |name: &str| {
             let file = assets.required::<InkSource>(&InkSource::beside(path, name));
-            file.map(|it| it.0.clone())
+            file.map(|it| it.for_the_compiler().0)
                 .map_err(|error| CompilerError::invalid_source(error.to_string()))
         };
         let compiler = Compiler::with_options(CompilerOptions {
@@ -92,7 +81,10 @@ impl Ink {
             source_filename: Some(path.into()),
         });
         let compile = std::panic::AssertUnwindSafe(|| {
-            compiler.compile_with_file_handler(&(declarations.clone() + &source.0), include)
+            compiler.compile_with_file_handler(
+                &(declarations.clone() + &source.for_the_compiler().0),
+                include,
+            )
         });
         let json = match std::panic::catch_unwind(compile) {
             Ok(Ok(json)) => json,
@@ -103,28 +95,37 @@ impl Ink {
                 let file = file
                     .filter(|it| it != path)
                     .map_or(path.into(), |name| InkSource::beside(path, &name));
-                let added = if file == path { declarations.lines().count() } else { 0 };
-                let line = line
-                    .map(|it| it.saturating_sub(added).max(1))
-                    .or_else(|| assets.required::<InkSource>(&file).ok()?.line_for(&message))
-                    .unwrap_or(1);
+                let (own, added) = (
+                    assets.required::<InkSource>(&file).ok(),
+                    if file == path { declarations.lines().count() } else { 0 },
+                );
+                let faulty = own.as_deref().filter(|_| file != path).unwrap_or(&source);
+                let line = line.and_then(|it| {
+                    faulty.for_the_compiler().1.get(it.saturating_sub(added + 1)).copied()
+                });
+                let line = line.or_else(|| faulty.line_for(&message)).unwrap_or(1);
                 return Err(Error::new(message).in_file(file).at_line(line));
             }
             Err(_) => return Err(Error::new("is no ink that the compiler can read").in_file(path)),
         };
-        let Ok(Value::Array(root)) =
-            serde_json::from_str::<Value>(&json).map(|mut it| it["root"].take())
-        else {
+        let Ok(outline) = serde_json::from_str::<Value>(&json).map(|it| Outline::of(&it)) else {
             fail!("{path}: is nested too deeply");
         };
-        let knots = root
-            .last()
-            .and_then(Value::as_object)
-            .into_iter()
-            .flatten()
-            .map(|(name, it)| (name.clone(), shape(it)));
-        let shapes = knots.chain(root.first().map(|top| (String::new(), shape(top)))).collect();
-        Ok(Self { id: id_of(path), path: path.into(), json, shapes })
+        if let Some(name) = outline.unknown_name() {
+            let included = source.includes().into_iter().map(|name| InkSource::beside(path, &name));
+            let mut elsewhere = included.filter_map(|file| {
+                Some((assets.required::<InkSource>(&file).ok()?.line_with(name)?, file))
+            });
+            let (line, file) = source
+                .line_with(name)
+                .map(|line| (line, path.into()))
+                .or_else(|| elsewhere.next())
+                .unwrap_or((1, path.into()));
+            return Err(Error::new(format!("there is no variable or function called `{name}`"))
+                .in_file(file)
+                .at_line(line));
+        }
+        Ok(Self { id: id_of(path), path: path.into(), json, outline })
     }
 
     /// Its file's name in lower case, with no extension. Scripts and saved games know it by that.

@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeMap,
     rc::Rc,
     sync::Arc,
     time::Duration,
@@ -34,6 +35,8 @@ pub(super) const FUNCTIONS: [(&str, &str); 8] = [
 const READERS: usize = 4;
 /// How many instructions may pass with nothing said.
 const MOST_STEPS: u64 = 200_000;
+/// How many lines of a rewritten knot are read to find the place again.
+const MOST_REREAD: usize = 300;
 /// The parts of ink's state that do not point into the story.
 const MEMORY: [&str; 6] =
     ["variablesState", "visitCounts", "turnIndices", "turnIdx", "storySeed", "previousRandom"];
@@ -47,6 +50,8 @@ pub(crate) struct Bookmark {
     knot: String,
     /// That of the knot, in hexadecimal.
     shape: String,
+    /// What each choice that has been taken is known by, by its path.
+    marks: BTreeMap<String, [String; 2]>,
 }
 
 /// What has a story go on.
@@ -57,6 +62,8 @@ pub(crate) enum Step {
     Next,
     /// A choice, counted from 0.
     Choose(usize),
+    /// Back to the line that it was at, in a knot that has been rewritten.
+    Find,
 }
 
 /// What a step comes to.
@@ -90,7 +97,7 @@ fn call(
         Some(ValueType::Int(number)) => Ok(f64::from(*number)),
         Some(ValueType::Float(number)) => Ok(f64::from(*number)),
         Some(ValueType::Bool(flag)) => Ok(f64::from(*flag)),
-        _ => fail!("its argument {} must be a number", place + 1),
+        _ => fail!("its argument {} must be a number, or true or false", place + 1),
     };
     let count = |count: u32| Some(ValueType::Int(count.try_into().unwrap_or(i32::MAX)));
     match function {
@@ -118,17 +125,28 @@ fn call(
 }
 
 fn cause(error: bladeink::story::error::StoryError) -> Error {
-    Error::new(error)
+    let message = error.to_string();
+    Error::new(message.rsplit("The first issue was: ").next().unwrap_or_default())
 }
 
 impl Ink {
-    fn shape_of(&self, knot: &str) -> String {
-        self.shapes.get(knot).map(|it| format!("{it:x}")).unwrap_or_default()
+    /// A bookmark's state, with its counts of visits at the paths that their parts have now.
+    fn state_of(&self, bookmark: &Bookmark) -> Result<Value> {
+        let mut state: Value = serde_json::from_str(&bookmark.state).map_err(Error::new)?;
+        for name in ["visitCounts", "turnIndices"] {
+            if let Some(counts) = state.get_mut(name).and_then(Value::as_object_mut) {
+                let moved = |(path, count): (String, Value)| {
+                    Some((self.outline.find(&path, bookmark.marks.get(&path))?, count))
+                };
+                *counts = std::mem::take(counts).into_iter().filter_map(moved).collect();
+            }
+        }
+        Ok(state)
     }
 
     /// Whether a bookmark still points where it did. A change of words alone does not move it.
     pub(crate) fn fits(&self, bookmark: &Bookmark) -> bool {
-        self.shape_of(&bookmark.knot) == bookmark.shape
+        self.outline.shape_of(&bookmark.knot) == bookmark.shape
     }
 
     /// Goes to a bookmark. If its knot has been rewritten, or for a new talk, only the story's memory is taken from it.
@@ -136,18 +154,25 @@ impl Ink {
     fn open(&self, player: &mut Player, bookmark: &Bookmark, step: Step) -> Result<bool> {
         let mut fresh: Value =
             serde_json::from_str(&player.save_state().map_err(cause)?).map_err(Error::new)?;
-        if step != Step::Start && self.fits(bookmark) && player.load_state(&bookmark.state).is_ok()
+        let mut old = self.state_of(bookmark)?;
+        if step != Step::Start && self.fits(bookmark) && player.load_state(&old.to_string()).is_ok()
         {
             return Ok(true);
         }
-        let mut old: Value = serde_json::from_str(&bookmark.state).map_err(Error::new)?;
         for part in MEMORY {
             old.get_mut(part).into_iter().for_each(|it| fresh[part] = it.take());
         }
-        player.load_state(&fresh.to_string()).map_err(cause)?;
+        // A variable that holds a place or a list that is gone must not silence the story.
+        if player.load_state(&fresh.to_string()).is_err() {
+            fresh["variablesState"]
+                .as_object_mut()
+                .into_iter()
+                .for_each(|all| all.retain(|_, it| !it.is_object()));
+            player.load_state(&fresh.to_string()).map_err(cause)?;
+        }
         if step != Step::Start
             && !bookmark.knot.is_empty()
-            && self.shapes.contains_key(&bookmark.knot)
+            && self.outline.shapes.contains_key(&bookmark.knot)
         {
             player.choose_path_string(&bookmark.knot, true, None).map_err(cause)?;
         }
@@ -186,22 +211,54 @@ impl Ink {
             .filter(|_| !said.goes_on)
             .collect();
         let state = player.save_state().map_err(cause)?;
+        let parsed: Value = serde_json::from_str(&state).map_err(Error::new)?;
         let of_choice = || {
-            let state: Value = serde_json::from_str(&state).ok()?;
-            Some(state["flows"][state["currentFlowName"].as_str()?]["currentChoices"][0]["originalChoicePath"].as_str()?.to_owned())
+            Some(parsed["flows"][parsed["currentFlowName"].as_str()?]["currentChoices"][0]["originalChoicePath"].as_str()?.to_owned())
         };
         let path = player
             .get_current_path()
             .filter(|_| said.goes_on)
             .or_else(of_choice)
             .unwrap_or_default();
-        let knot = path
-            .split('.')
-            .next()
-            .filter(|it| self.shapes.contains_key(*it))
-            .unwrap_or_default()
-            .to_owned();
-        Ok((said, Bookmark { state: state.into(), shape: self.shape_of(&knot), knot }))
+        let (knot, visited) = (
+            self.outline.knot_of(&path).to_owned(),
+            parsed["visitCounts"].as_object().into_iter().flat_map(|it| it.keys()),
+        );
+        let marks =
+            visited.filter_map(|path| Some((path.clone(), self.outline.mark(path)?))).collect();
+        Ok((
+            said,
+            Bookmark { state: state.into(), shape: self.outline.shape_of(&knot), knot, marks },
+        ))
+    }
+
+    /// Reads a rewritten knot from its start up to a line, or else up to its choices. That has happened
+    /// once already, so it changes neither the game nor the story's variables.
+    pub(crate) fn find_again(
+        &self,
+        story: &mut Story,
+        assets: &Assets,
+        seed: u64,
+        line: &str,
+    ) -> Result<Said> {
+        let mut scratch = story.clone();
+        let mut said = self.run(&mut scratch, assets, seed, Step::Next)?;
+        for _ in 0..MOST_REREAD {
+            if said.line == line || !said.goes_on {
+                break;
+            }
+            said = self.run(&mut scratch, assets, seed, Step::Next)?;
+        }
+        if let Some((old, mut new)) =
+            story.bookmarks.get(&self.id).zip(scratch.bookmarks.remove(&self.id))
+        {
+            let mut state = self.state_of(&new)?;
+            state["variablesState"] = self.state_of(old)?["variablesState"].take();
+            new.state = state.to_string().into();
+            story.bookmarks.insert(self.id.clone(), new);
+        }
+        said.tags.retain(|tag| value_of(tag, "event").is_none());
+        Ok(said)
     }
 
     /// Runs up to the next line. After an error, the game's story is as it was.

@@ -83,7 +83,67 @@ fn add_line(text: &str, found: &mut Vec<String>) {
     inner.into_iter().for_each(|option| add_line(option, found));
 }
 
+/// A line without the marks, the label and the conditions that a choice or a gather starts with.
+fn words_of(line: &str) -> &str {
+    let mut text = line;
+    while let Some(rest) = text.strip_prefix(['*', '+', '-']).filter(|_| !text.starts_with("->")) {
+        text = rest.trim_start();
+    }
+    let labelled = text
+        .strip_prefix('(')
+        .and_then(|it| it.split_once(')'))
+        .filter(|_| text.len() < line.len());
+    text = labelled.map_or(text, |it| it.1.trim_start());
+    while line.starts_with(['*', '+'])
+        && let Some((_, rest)) = text.strip_prefix('{').and_then(|it| it.split_once('}'))
+    {
+        text = rest.trim_start();
+    }
+    text
+}
+
+/// A choice in a form that the compiler gets right, on two lines. It drops spaces inside brackets, and knows no tunnel
+/// on a choice's own line. What a choice says again of its own start is the player's words, and is left out.
+fn simplified(line: &str) -> Option<[String; 2]> {
+    let text = Some(words_of(line)).filter(|_| line.starts_with(['*', '+']))?;
+    let (marks, before) = (&line[..line.len() - text.len()], split_outside(text, "->")[0]);
+    let (said, divert) = (split_outside(before, "#")[0], &text[before.len()..]);
+    match said.split_once('[').and_then(|(start, rest)| Some((start, rest.split_once(']')?.0))) {
+        Some((start, offered)) if !start.trim().is_empty() => {
+            Some([format!("{marks}[{start}{offered}] {}", &before[said.len()..]), divert.into()])
+        }
+        _ => (divert.matches("->").count() > 1 && !before.trim().is_empty())
+            .then(|| [format!("{marks}{before}"), divert.into()]),
+    }
+}
+
 impl InkSource {
+    /// Its text with simpler choices, and for each line of that the line that it comes from.
+    pub(super) fn for_the_compiler(&self) -> (String, Vec<usize>) {
+        let (mut lines, mut origins) = (Vec::new(), Vec::new());
+        for (raw, (number, line)) in self.0.lines().zip(self.lines()) {
+            let has_block_comment = raw.contains("/*") || raw.contains("*/");
+            let indent = &raw[..raw.len() - raw.trim_start().len()];
+            match simplified(&line).filter(|_| !has_block_comment) {
+                Some([choice, divert]) => {
+                    lines.extend([format!("{indent}{choice}"), format!("{indent}    {divert}")])
+                }
+                None => lines.push(raw.into()),
+            }
+            origins.resize(lines.len(), number);
+        }
+        (lines.join("\n") + "\n", origins)
+    }
+
+    /// The first line that has a word.
+    pub(super) fn line_with(&self, word: &str) -> Option<usize> {
+        self.lines()
+            .find(|it| {
+                it.1.split(|it: char| !it.is_alphanumeric() && it != '_').any(|it| it == word)
+            })
+            .map(|it| it.0)
+    }
+
     /// The path of a file that a story at a path includes.
     pub fn beside(story: &str, name: &str) -> String {
         Project::plain_path(&format!(
@@ -161,36 +221,30 @@ impl InkSource {
     /// All that a player may read, each with its line.
     pub fn texts(&self) -> Vec<(usize, String)> {
         let mut all = [self.tagged("name"), self.tagged("speaker")].concat();
+        let mut open_blocks = 0;
         for (number, line) in
             self.lines().filter(|(_, line)| !LOGIC.iter().any(|it| line.starts_with(it)))
         {
+            let line = simplified(&line).map_or(line, |[choice, _]| choice);
             let (line, mut found) = (split_outside(&line, "#")[0], Vec::new());
-            let (is_choice, is_branch) =
-                (line.starts_with(['*', '+']), line.starts_with('-') && line.ends_with(':'));
-            let mut text = if line.starts_with("->") {
-                line
-            } else {
-                line.trim_start_matches(['*', '+', '-', ' ', '\t'])
-            };
-            let labelled = text
-                .strip_prefix('(')
-                .and_then(|it| it.split_once(')'))
-                .filter(|_| text.len() < line.len());
-            text = labelled.map_or(text, |it| it.1.trim_start());
-            while is_choice
-                && let Some((_, rest)) = text.strip_prefix('{').and_then(|it| it.split_once('}'))
+            let mut text = words_of(line);
+            // Within a block, a dash starts a branch, with its condition before a colon.
+            if open_blocks > 0
+                && line.starts_with('-')
+                && let [condition, _, ..] = split_outside(text, ":")[..]
             {
-                text = rest.trim_start();
+                text = &text[condition.len() + 1..];
             }
+            open_blocks +=
+                line.matches('{').count().cast_signed() - line.matches('}').count().cast_signed();
             match text
-                .split_once('[')
-                .and_then(|(start, rest)| Some((start, rest.split_once(']')?)))
-                .filter(|_| is_choice)
+                .strip_prefix('[')
+                .and_then(|it| it.split_once(']'))
+                .filter(|_| line.starts_with(['*', '+']))
             {
-                Some((start, (offered, said))) => [offered, said]
-                    .into_iter()
-                    .for_each(|end| add_line(&format!("{start}{end}"), &mut found)),
-                None if is_branch => {}
+                Some((offered, said)) => {
+                    [offered, said].into_iter().for_each(|it| add_line(it, &mut found))
+                }
                 None => add_line(text, &mut found),
             }
             all.extend(found.into_iter().map(|text| (number, text)));

@@ -40,7 +40,11 @@ fn clickable(world: &World, widget: Either<Handle, Name>) -> Result<Entity> {
         Either::Left(handle) if choices.any(|it| it == handle.0) => Ok(handle.0),
         Either::Left(_) => fail!("the player could not click that widget"),
         Either::Right(Name(text)) => choices
-            .find(|&it| world.ecs.get::<&Widget>(it).is_ok_and(|widget| widget.text == text))
+            .find(|&it| {
+                world.ecs.get::<&Widget>(it).is_ok_and(|widget| {
+                    widget.text == text || riposte_ui::plain_text(&widget) == text
+                })
+            })
             .ok_or_else(|| {
                 Error::new(format!("nothing that the player could click says `{text}`"))
             }),

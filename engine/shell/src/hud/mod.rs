@@ -75,6 +75,8 @@ pub struct Hud {
     placed: [Vec<Placed>; 2],
     /// The slider that the mouse button went down on.
     dragged: Option<Entity>,
+    /// The open menu, since when, and where the cursor has rested since then.
+    opened: (Option<Entity>, f64, Option<Pos2>),
     /// What a tooltip may be shown for, and since when.
     rested_on: Option<(Entity, f64)>,
     problems: Vec<Error>,
@@ -97,6 +99,26 @@ impl Hud {
         self.placed().rfind(|it| counts(it) && it.target.contains(point) && it.clip.contains(point))
     }
 
+    /// A menu that opens under the cursor must keep its own focus, or Enter would choose something by chance.
+    fn has_rested_since_the_menu_opened(
+        &mut self,
+        pointer: &egui::PointerState,
+        world: &World,
+    ) -> bool {
+        /// A cursor that has just been freed still jumps for about this many seconds.
+        const SETTLING: f64 = 0.2;
+        let (menu, now, at) = (Widget::open_menu(world), self.moods.now, pointer.latest_pos());
+        if self.opened.0 != menu {
+            self.opened = (menu, now, at);
+        }
+        let (_, since, rest) = &mut self.opened;
+        let is_still = (*rest == at || now < *since + SETTLING)
+            && !pointer.any_down()
+            && !pointer.any_released();
+        *rest = at.filter(|_| rest.is_some() && is_still);
+        rest.is_some() && menu.is_some()
+    }
+
     /// The widget under the cursor, and how far across it that is. A slider keeps a drag that leaves it.
     pub(crate) fn pointed(
         &mut self,
@@ -105,6 +127,9 @@ impl Hud {
     ) -> Option<(EntityId, f32)> {
         let (at, dragged) =
             (pointer.latest_pos()?, self.dragged.take().filter(|_| pointer.primary_down()));
+        if self.has_rested_since_the_menu_opened(pointer, world) {
+            return None;
+        }
         let Placed { entity, target, .. } = match dragged {
             Some(dragged) => *self.placed().find(|it| it.entity == dragged)?,
             None => *self.under(at, |it| it.takes_mouse)?,

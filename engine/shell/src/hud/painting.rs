@@ -76,7 +76,7 @@ fn text_alignment(node: &Node, is_stretched: bool) -> Alignment {
     let by_anchor = match alignment(node.widget.anchor).x() {
         Align::Min => Alignment::Start,
         Align::Center => Alignment::Center,
-        Align::Max => Alignment::End,
+        Align::Max => Alignment::Right,
     };
     match node.widget.kind {
         WidgetKind::Text => by_anchor,
@@ -177,10 +177,22 @@ impl Painting<'_, '_, '_> {
             |rect: Rect| rect.with_max_x(rect.left() + rect.width() * widget.value.clamp(0.0, 1.0));
         match widget.kind {
             WidgetKind::Bar => {
-                self.canvas.fill(share(rect.shrink(2.0 * scale)), look.radius / 2.0, ink, 0.3);
+                self.canvas.fill(
+                    share(rect.shrink(2.0 * scale)),
+                    look.radius / 2.0,
+                    ink,
+                    look.shade,
+                );
                 ink = Color32::WHITE;
             }
             WidgetKind::Panel => ink = Color32::WHITE,
+            // It may have been given more room than its lines need.
+            WidgetKind::Text if widget.height == 0.0 => {
+                let height =
+                    self.canvas.typesetter.text(node.label(), area.width() / scale).y * scale;
+                area = alignment(widget.anchor)
+                    .align_size_within_rect(vec2(area.width(), height), area);
+            }
             WidgetKind::Slider => {
                 self.canvas.fill(share(rect), look.radius, bytes(look.accent), 0.25)
             }

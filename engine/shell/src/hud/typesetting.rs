@@ -135,6 +135,15 @@ impl Typesetter<'_> {
             language.as_ref().and_then(|it| parley::Language::parse(&it.replace('_', "-")).ok()),
         ));
         builder.push_default(weight(false));
+        // Left to itself, a line takes the direction of its first letter, which may be that of a player's name.
+        let is_from_the_right = |letter: char| ('\u{590}'..='\u{8ff}').contains(&letter);
+        if language
+            .as_ref()
+            .is_some_and(|it| ["ar", "fa", "he", "ur"].iter().any(|code| it.starts_with(code)))
+            && text.contains(is_from_the_right)
+        {
+            builder.set_base_direction(parley::BaseDirection::Rtl);
+        }
         for (index, (start, emphasis)) in emphases.iter().enumerate() {
             let range = *start..emphases.get(index + 1).map_or(text.len(), |it| it.0);
             let slant = if emphasis.italic { FontStyle::Italic } else { FontStyle::Normal };

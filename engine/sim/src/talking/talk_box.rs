@@ -79,7 +79,11 @@ impl TalkBox {
         let events = Vec::from_iter(world.events.of::<WidgetEvent>());
         if events.contains(&(root, &WidgetEvent::Cancelled)) {
             // A story's last choice need not be a way out.
-            return self.items.last().copied().filter(|it| !matches!(it.1, Item::Choice(_)));
+            return self
+                .items
+                .last()
+                .copied()
+                .filter(|it| !matches!(it.1, Item::Choice(_) | Item::GoOn));
         }
         let is_picked = |&(&(entity, item), number): &(&(Entity, Item), usize)| {
             let key = Key::named(&number.to_string())

@@ -121,6 +121,7 @@ impl Control<'_> {
                 is_mixed.then(|| ui.label(MIXED));
                 color
             }
+            FieldKind::Pair => crate::panes::fields::control(ui, self.field, value, &[]),
             _ => self.choice(ui, value),
         }
     }

@@ -32,12 +32,13 @@ test("the pedlar gives a quest, pays for its loot, and trades", function()
     test.tap("interact")
     for _, number in ipairs({ ... }) do
       test.tap_key(number)
+      test.step(90)
     end
   end
   talk("2", "2")
   test.click("Close")
   test.equal({ quests.log()[1].objectives[2].marker, quests.log()[2].title }, { "Warlord", "A warm coat" })
-  combat.strike({ target = world.find("Wolf"), damage = 1000 })
+  combat.strike(assert(world.find("Wolf")), { damage = 1000 })
   test.await("looted")
   talk("2", "1")
   test.click("Close")

@@ -21,7 +21,10 @@ function Journal:show_objectives()
     local objective = not quest.is_done and quest.objectives[#quest.objectives]
     local place = objective and world.find(objective.marker)
     if objective then
-      table.insert(self.markers, ui.add({ text = objective.text, anchor = "right", style = "heading" }, list))
+      local row = ui.add({ kind = "row" }, list)
+      ui.add({ grow = true }, row)
+      ui.add({ text = objective.text, style = "card", text_size = 18, padding = { 0, -6 } }, row)
+      table.insert(self.markers, row)
     end
     if place then
       local marker = ui.add({

@@ -14,12 +14,15 @@ local NOTES = {
 
 ---@class Pause: Script
 ---@field had_menu boolean Whether a menu was open in the tick before, so that the key that has closed it opens none.
+---@field was_in_story boolean?
 local Pause = { runs_while_paused = true }
 
 local function open()
   stack.open("assets/prefabs/screens/pause.prefab.json", stack.close)
   stack.widget("Resume"):on("clicked", stack.close)
-  stack.widget("Quit"):on("clicked", game.quit)
+  stack.widget("Quit"):on("clicked", function()
+    stack.confirm(ui.text("Quit, and lose what is not saved?"), open, game.quit)
+  end)
   for name, screen in pairs({ Save = slots.save, Load = slots.load, Settings = settings.open, Keys = keys.open }) do
     stack.widget(name):on("clicked", function()
       screen(open)
@@ -39,12 +42,16 @@ function Pause:start()
 end
 
 function Pause:update()
-  if input.pressed("pause") and not self.had_menu then
+  -- A story's box has no use for the key that goes back, and keeps it from `pause`.
+  local leaves_a_story = self.was_in_story and (input.pressed("pause") or input.pressed("menu_back"))
+  if (input.pressed("pause") and not self.had_menu) or leaves_a_story then
     open()
   elseif input.pressed("pause") and not input.pressed("menu_back") and stack.is_open() and not keys.is_asking then
     stack.close()
   end
+  local choice = dialogue.is_talking() and assert(dialogue.turn()).choices[1]
   self.had_menu = ui.menu() ~= nil
+  self.was_in_story = choice and choice.topic == "story" and not stack.is_open()
 end
 
 return Pause

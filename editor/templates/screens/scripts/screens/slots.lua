@@ -21,10 +21,17 @@ local function open(title, back, act)
       stack.widget("Picture " .. number):set("widget", { image = info.picture })
     end
     button:set("widget", { enabled = info ~= nil or act == game.save })
-    button:on("clicked", function()
+    local function go_ahead()
       -- A screen that was open would be saved too.
       stack.close()
       act(slot)
+    end
+    button:on("clicked", function()
+      if info and act == game.save then
+        stack.confirm(ui.text("Save over this game?"), function() open(title, back, act) end, go_ahead)
+      else
+        go_ahead()
+      end
     end)
   end
 end

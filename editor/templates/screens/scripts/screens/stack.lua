@@ -43,4 +43,13 @@ function stack.widget(name)
   return assert(shown and shown:find(name), "the screen has nothing called " .. name)
 end
 
+---Asks before something that cannot be undone.
+---@param question string
+---@param back fun()
+---@param act fun()
+function stack.confirm(question, back, act)
+  stack.open("assets/prefabs/screens/question.prefab.json", back):set("widget", { text = question })
+  stack.widget("Yes"):on("clicked", act)
+end
+
 return stack
