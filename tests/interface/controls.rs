@@ -92,3 +92,20 @@ fn widgets_follow_a_fighter_and_the_story_with_no_script() {
     )]);
     sandbox.command(&["check"]).assert_refused(&["Odd", "widget.bind", "helth"]);
 }
+
+#[test]
+fn a_menu_makes_its_themes_sounds() {
+    let sandbox = Sandbox::new();
+    sandbox.data(
+        "assets/main.theme.json",
+        json!({ "sounds": { "focus": "f.wav", "accept": "a.wav", "back": "b.wav" } }),
+    );
+    passes(&sandbox, "
+        local menu = ui.add({ kind = 'menu' })
+        for _ = 1, 2 do ui.add({ kind = 'button', text = 'B' }, menu) end
+        test.step()
+        for action, path in pairs({ menu_down = 'f.wav', menu_accept = 'a.wav', menu_back = 'b.wav' }) do
+          test.tap(action)
+          test.equal(test.await('sound_played').path, path)
+        end");
+}

@@ -161,3 +161,34 @@ fn taken_choices_and_rewards_hold_when_a_story_is_patched() {
             .assert_refused(&["assets/a.ink:2", name]);
     }
 }
+
+#[test]
+fn a_line_is_heard_by_its_recording_or_its_speakers_sound_and_an_edit_reaches_a_running_talk() {
+    let sandbox = smithy();
+    sandbox.write("assets/a.ink", "One. # voice: one.wav\nTwo.\nThree.");
+    let card = "version = 1\nname = 'M'\nlines = [{ to = 'greeting', text = 'Good Day.' }]\n[recordings]\n'Good Day.' = 'day.wav'";
+    let speaker = entity("A", [0.0; 3], json!({ "speaker": { "sound": "blip.wav" } }));
+    let mut play = sandbox.write("assets/m.character.toml", card).add(&[speaker]).play();
+    let heard = |play: &mut Play, code: &str| {
+        lua(play, code);
+        Vec::from_iter(
+            play.run(1)
+                .game
+                .world()
+                .ecs
+                .query::<&riposte_world::Sound>()
+                .iter()
+                .map(|it| it.path.to_string()),
+        )
+    };
+    assert_eq!(heard(&mut play, "dialogue.start('m', { speaker = world.find('A') })"), ["day.wav"]);
+    assert_eq!(heard(&mut play, "dialogue.start('a', { speaker = world.find('A') })"), ["one.wav"]);
+    assert_eq!(heard(&mut play, "dialogue.choose(1)"), ["blip.wav"]);
+    let before = play.assets.generation();
+    sandbox.write("assets/a.ink", "One.\nTwo.\nAnd a half.\nThree.");
+    crate::support::wait_until("the reload", || {
+        play.assets.reload_changed();
+        play.assets.generation() != before
+    });
+    assert_eq!(lua(play.run(1), "dialogue.choose(1) print(dialogue.turn().line)"), ["And a half."]);
+}
