@@ -37,6 +37,12 @@ fn a_catalog_picks_plurals_fills_a_storys_gaps_and_leaves_guesses_out() {
         Catalog::parse(&RUSSIAN.replace("? 1 : 2", "? 1 : 3")).unwrap_err(),
         "Plural-Forms",
     );
+    for mistyped in ["\"король", "король", "“король”"] {
+        assert_eq!(
+            Catalog::parse(&RUSSIAN.replace("\"король\"", mistyped)).unwrap_err().line(),
+            Some(14)
+        );
+    }
 }
 
 #[test]

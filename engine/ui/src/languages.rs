@@ -102,6 +102,21 @@ fn read(text: &str) -> Result<PoFile> {
     if let Some(line) = text.lines().position(|line| line.starts_with("<<<<<<<")) {
         return Err(Error::new("has an unresolved merge conflict").at_line(line + 1));
     }
+    // The parser would take such a text for an empty one, and the next update would then drop it.
+    let is_unquoted = |line: &str| {
+        let text = line
+            .strip_prefix("msg")
+            .map_or(line, |rest| {
+                rest.trim_start_matches(|it: char| it.is_ascii_alphanumeric() || "_[]".contains(it))
+            })
+            .trim();
+        (line.starts_with("msg") || line.starts_with('"'))
+            && !(text.len() > 1 && text.starts_with('"') && text.ends_with('"'))
+    };
+    if let Some(line) = text.lines().position(|line| is_unquoted(line.trim())) {
+        return Err(Error::new("a text must stand between two straight quotes, on one line")
+            .at_line(line + 1));
+    }
     parse_po(text).map_err(|error| {
         let plain = Error::new(error.message());
         error.position().map_or(plain.clone(), |it| plain.at_line(it.line()))
