@@ -25,7 +25,7 @@ fn fog_before(point: vec3f) -> vec4f {
         let mean = exp(min(-lower, 30.0)) * (1.0 - exp(-climb)) / climb;
         let through = exp(-view.fog_density * mean * length(way));
         let sunward = pow(saturate(dot(way, view.to_sun) / max(length(way), 1e-6)), 8.0);
-        let light = view.fog_color * (view.sky_brightness + view.sunlight * sunward * 0.15);
+        let light = view.fog_color * (view.sky_brightness + view.sunlight * sunward * 0.15 * (1.0 - view.light_shafts));
         fog = vec4f(light * view.exposure * (1.0 - through), through);
     }
     return fog;

@@ -2,6 +2,7 @@
 
 import package::atmosphere::fog_before;
 import package::deform::{Vertex, place};
+import package::lens::{lens, to_clip};
 import package::lighting::{screen_occlusion, shade};
 import package::maths::unit;
 import package::noise::noise;
@@ -25,8 +26,11 @@ struct Decal {
 fn vertex(in: Vertex) -> Shaded {
     let placed = place(in);
     // A little nearer, since another shader need not round the same way.
-    let clip = view.world_to_clip * vec4f(placed.position, 1.0) * vec4f(1.0, 1.0, 1.0002, 1.0);
-    return Shaded(clip, placed.position, placed.normal);
+    var out: Shaded;
+    out.clip = to_clip(lens, placed.position) * vec4f(1.0, 1.0, 1.0002, 1.0);
+    out.position = placed.position;
+    out.normal = placed.normal;
+    return out;
 }
 
 @fragment

@@ -4,7 +4,9 @@
 // POSED: the skinning pass has placed it already.
 // EXTRA: it has morph targets, or more than four influences.
 // SHADED: it has a normal. FULL: it has a tangent, colours and two sets of coordinates.
+// TERRAIN: it slides on to a coarser grid with distance. PLANT: it sways, and shrinks away at its reach.
 
+import package::lens::lens;
 import package::maths::unit;
 
 struct Vertex {
@@ -23,6 +25,14 @@ struct Vertex {
     @if(WORLD && !SKINNED && !POSED) @location(11) is_carried: u32,
     @if(EXTRA) @location(12) first_weight: u32,
     @if(BLENDED) @location(13) opacity: f32,
+    // In the terrain's own space. Its Y is how far above all of that it is.
+    @if(TERRAIN) @location(12) eye: vec3f,
+    @if(TERRAIN) @location(14) coarse: vec3f,
+    // The distances between which it slides.
+    @if(TERRAIN) @location(15) slide: vec2f,
+    // How far it bends, how quickly, and from how far it is seen.
+    @if(PLANT) @location(14) habit: vec3f,
+    @if(PLANT) @location(15) tint: u32,
     @if(EXTRA || POSED) @builtin(vertex_index) index: u32,
 }
 
@@ -71,6 +81,17 @@ fn blend(joints: vec4u, weights: vec4f) -> mat3x4f {
     return sum;
 }
 
+@if(PLANT)
+fn grown(vertex: Vertex) -> vec3f {
+    let foot = vec3f(vertex.row_x.w, vertex.row_y.w, vertex.row_z.w);
+    let size = saturate((1.0 - distance(foot, lens.eye) / vertex.habit.z) * 5.0);
+    // Gusts run across the land, and each plant nods at its own pace in them.
+    let gust = sin(lens.time * 1.1 - dot(foot.xz, unit(vec3f(lens.wind, 0.0)).xy) * 0.16) * 0.35 + 0.55;
+    let nod = sin(lens.time * vertex.habit.y + (foot.x + foot.z) * 2.7 + vertex.position.x * 1.5) * 0.45;
+    let bend = lens.wind * vertex.habit.x * vertex.position.y * max(vertex.position.y, 0.0) * gust * (1.0 + nod);
+    return (vertex.position + vec3f(bend.x, 0.0, bend.y) * own_axes(vertex)) * size;
+}
+
 @if(POSED)
 fn place(vertex: Vertex) -> Placed {
     return posed[vertex.first_joint + vertex.index];
@@ -81,6 +102,14 @@ fn place(vertex: Vertex) -> Placed {
     var local = Placed(vertex.position, 1.0, vec3f(), vec4f());
     @if(SHADED) { local.normal = vertex.normal; }
     @if(FULL && SHADED) { local.tangent = vertex.tangent; }
+
+    @if(TERRAIN) {
+        let away = length(vec3f(vertex.position.xz - vertex.eye.xz, vertex.eye.y));
+        let share = saturate((away - vertex.slide.x) / (vertex.slide.y - vertex.slide.x));
+        // A coarser neighbour has the very same bits there, so no crack opens.
+        local.position = select(mix(vertex.position, vertex.coarse, share), vertex.coarse, share >= 1.0);
+    }
+    @if(PLANT) { local.position = grown(vertex); }
 
     var rows: mat3x4f;
     @if(SKINNED) { rows = blend(vertex.joints + vertex.first_joint, vertex.weights); }
@@ -149,4 +178,10 @@ fn mapping_frame(vertex: Vertex) -> mat4x3f {
         }
     }
     return frame;
+}
+
+// Where a terrain's vertex has come to lie in its own space, seen from above.
+@if(TERRAIN)
+fn spot_of(vertex: Vertex, placed: Placed) -> vec2f {
+    return ((placed.position - vec3f(vertex.row_x.w, vertex.row_y.w, vertex.row_z.w)) * own_axes(vertex)).xz;
 }

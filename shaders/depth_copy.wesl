@@ -1,8 +1,9 @@
-// Takes one sample of the picture's depth for each pixel or, at HALF size, for each four.
+// Takes one sample of the picture's depth for each pixel or, at HALF size, for each four. SINGLE: it has only one.
 
 import package::maths::{Screen, screen};
 
-@group(0) @binding(0) var depths: texture_depth_multisampled_2d;
+@if(!SINGLE) @group(0) @binding(0) var depths: texture_depth_multisampled_2d;
+@if(SINGLE) @group(0) @binding(0) var depths: texture_depth_2d;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Screen {

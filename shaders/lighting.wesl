@@ -27,8 +27,9 @@ struct Light {
 // Visibility, and the depth that it is for.
 @group(0) @binding(11) var occlusion_picture: texture_2d<f32>;
 
-fn punctual_light(surface: Surface, response: Response, light: Light) -> vec3f {
-    let offset = light.position.xyz - surface.position * light.position.w;
+// The direction from a point to a light, and the factor on its intensity there.
+fn arriving(light: Light, position: vec3f, normal: vec3f) -> vec4f {
+    let offset = light.position.xyz - position * light.position.w;
     let distance_squared = max(dot(offset, offset), 1e-4);
     let to_light = offset * inverseSqrt(distance_squared);
     // Inverse-square, brought to zero at the range as KHR_lights_punctual recommends.
@@ -38,9 +39,14 @@ fn punctual_light(surface: Surface, response: Response, light: Light) -> vec3f {
     @if(LAMP_SHADOWS)
     if light.half_width > 0.0 && share > 0.0 {
         let range = inverseSqrt(light.inverse_range_squared);
-        share *= lamp_visibility(-offset, surface.plain_normal, light.axis, light.first_tile, light.half_width, range);
+        share *= lamp_visibility(-offset, normal, light.axis, light.first_tile, light.half_width, range);
     }
-    return light.intensity * share * reflected(surface, response, to_light);
+    return vec4f(to_light, share);
+}
+
+fn punctual_light(surface: Surface, response: Response, light: Light) -> vec3f {
+    let way = arriving(light, surface.position, surface.plain_normal);
+    return light.intensity * way.w * reflected(surface, response, way.xyz);
 }
 
 // The start and the end of a list of lights.

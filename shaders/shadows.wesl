@@ -117,3 +117,12 @@ fn lamp_visibility(way: vec3f, normal: vec3f, axis: vec3f, first_tile: u32, half
     let slope = -stored * LAMP_NEAR * (normal * basis).xy / facing * 2.0 * half_width / view.lamp_tile;
     return narrow_filter(lamp_map, vec3f((corner + place) * view.lamp_tile, stored * (1.0 - LAMP_NEAR / depth)), slope);
 }
+
+// The same for a point in the air, with one tap.
+fn sun_visibility_in_air(position: vec3f) -> f32 {
+    let cascade = cascade_at(position);
+    let used = min(cascade, view.cascade_count - 1u);
+    let seen = vec4f(position, 1.0) * view.world_to_sun;
+    let texel = seen.xy * pick(view.cascade_scales, used) + vec2f(pick(view.cascade_xs, used), pick(view.cascade_ys, used));
+    return select(1.0, tap(sun_map, vec3f(texel, seen.z), vec2f(), vec2f()), cascade < view.cascade_count);
+}

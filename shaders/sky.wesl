@@ -1,8 +1,9 @@
-// Fills what no mesh has covered. PANORAMA: the sky is a picture. CLOUDS: it has some.
+// Fills what no mesh has covered. PANORAMA: the sky is a picture. CLOUDS: it has some. DAY: it follows the time of day.
 
+import package::atlas::to_octahedron;
 import package::atmosphere::{fog_before, panorama_uv, sky_color};
 import package::maths::screen_corner;
-import package::noise::noise;
+import package::noise::{hash, noise};
 import package::view::{BRIGHTEST, view};
 
 @group(0) @binding(1) var panorama: texture_2d<f32>;
@@ -39,6 +40,13 @@ fn behind_clouds(light: vec3f, direction: vec3f) -> vec3f {
     return mix(light, color, cover);
 }
 
+fn starlight(direction: vec3f) -> f32 {
+    let place = to_octahedron(direction) * 420.0;
+    let cell = vec2i(floor(place));
+    let offset = fract(place) - vec2f(hash(cell + 977), hash(cell - 313)) * 0.5 - 0.25;
+    return pow(hash(cell), 120.0) * smoothstep(0.0, 0.25, 0.25 - length(offset)) * smoothstep(0.0, 0.2, direction.y);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.direction);
@@ -54,6 +62,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         @if(!BAKING) { disc = smoothstep(0.9995, 0.9998, sunward) * 4.0; }
         let halo = pow(sunward, 96.0) * 0.12;
         light = sky_color(direction) * view.sky_brightness + view.sunlight * (disc + halo) * step(0.0, direction.y);
+    }
+    @if(DAY) {
+        let around = pow(dot(direction, view.to_sun) * 0.5 + 0.5, 5.0) * exp(-5.0 * abs(direction.y));
+        light += (view.glow * around + view.stars * starlight(direction)) * view.sky_brightness;
     }
     @if(CLOUDS) { light = behind_clouds(light, direction); }
     let fog = fog_before(view.eye.xyz + direction * SKY_DISTANCE);

@@ -2,6 +2,7 @@
 // FADES: the solid things' depth is known, and they fade out before they cut into those.
 
 import package::atmosphere::fog_before;
+import package::lens::to_clip;
 import package::lighting::{occlusion_picture, shade};
 import package::noise::noise;
 import package::reflection::{Response, filtering, plain_surface};
@@ -22,7 +23,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@location(0) position: vec3f, @location(1) shape: vec4f, @location(2) color: vec4f) -> Varyings {
-    return Varyings(view.world_to_clip * vec4f(position, 1.0), position, shape, color);
+    return Varyings(to_clip(view.camera, position), position, shape, color);
 }
 
 @fragment

@@ -3,10 +3,12 @@
 // TEXTURED: the material has a base colour map and nothing else. FULL: it may have any of the usual five.
 // MASKED: alpha cuts holes, whose edges COVERAGE smooths. LAYERED: it has a clear coat, or it TRANSMITS.
 // STYLED: the material has a file of its own, with MAPS besides its colour's. HULL: it is an outline. TOON: light falls in bands.
+// STAND_IN: it is a card in place of a far PLANT. TRACED: it mirrors what is on the screen.
 // BLENDED: its instance has an opacity. CUSTOM: the project's `surface` has a say. DISPLACED: so has its `displace`.
 
 import package::atmosphere::fog_before;
 import package::deform::{Vertex, mapping_frame, outward, place};
+import package::lens::{lens, to_clip};
 import package::lighting::{debug_color, screen_occlusion, shade};
 import package::material::{
     material, mapped_base_color, mapped_coat_normal, mapped_emissive, mapped_finish, mapped_layers,
@@ -14,6 +16,7 @@ import package::material::{
 };
 import package::maths::unit;
 import package::reflection::{plain_surface, respond};
+import package::stand_in::turned;
 import package::styled::{
     site_in, site_uv, styled_coat_normal, styled_color, styled_emissive, styled_finish, styled_layers, styled_normal
 };
@@ -25,14 +28,16 @@ import package::view::{BRIGHTEST, to_eye_from, view};
 @if(CUSTOM) var<private> package_is_discarded: bool;
 
 @vertex
-fn vertex(in: Vertex) -> Shaded {
+fn vertex(given: Vertex) -> Shaded {
+    var in = given;
+    @if(STAND_IN) { in = turned(in); }
     var placed = place(in);
     @if(HULL) {
         placed.position += outward(in, placed) * material.outline_width;
     }
-    @if(DISPLACED) { placed.position = displaced(in, placed, view.time); }
+    @if(DISPLACED) { placed.position = displaced(in, placed, lens.time); }
     var out: Shaded;
-    out.clip = view.world_to_clip * vec4f(placed.position, 1.0);
+    out.clip = to_clip(lens, placed.position);
     out.position = placed.position;
     out.normal = placed.normal;
     @if(TEXTURED || CUSTOM || STYLED) { out.uvs = in.uv.xyxy; }
@@ -50,6 +55,8 @@ fn vertex(in: Vertex) -> Shaded {
     @if(CUSTOM) { out.local = in.position; }
     @if(TRANSMITS) { out.scale = placed.scale; }
     @if(BLENDED) { out.opacity = in.opacity; }
+    @if(PLANT) { out.tint = unpack4x8unorm(in.tint).rgb * 2.0; }
+    @if(STAND_IN) { out.radius = in.second_uv.x * placed.scale; }
     return out;
 }
 
@@ -125,7 +132,10 @@ fn fragment(in: Shaded, @builtin(front_facing) is_front: bool) -> @location(0) v
         it.metallic = saturate(paint.metallic);
         it.roughness = saturate(paint.roughness);
     }
+    @if(PLANT) { color = vec4f(color.rgb * in.tint, color.a); }
     it.color = color.rgb;
+    // Its shadow is cast by another card, which crosses this one.
+    @if(STAND_IN) { it.position += view.to_sun * in.radius * 0.6; }
 
     @if(MULTISAMPLED) {
         // A highlight narrower than a pixel would flicker, so the lobe takes in how the normal turns across one.

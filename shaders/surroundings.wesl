@@ -1,9 +1,12 @@
-// Light from the sky. PROBES: and from the probes that a surface is in.
+// Light from the sky. PROBES: and from the probes that a surface is in. VOLUMES: and from light volumes.
+// TRACED: what is mirrored is looked for on the screen first.
 
 import package::atlas::{LEVEL_CURVE, ROUGHEST, ROW_HEIGHT, tile, to_octahedron};
 import package::maths::largest;
 import package::reflection::{Response, Surface, filtering};
+import package::tracing::trace;
 import package::view::{Probe, view};
+import package::volumes::volume_light;
 
 @group(0) @binding(8) var atlas: texture_2d<f32>;
 
@@ -30,14 +33,14 @@ fn mirrored_light(probe: Probe, position: vec3f, normal: vec3f, to_eye: vec3f, r
     return mix(read_tile(probe.row, sharper, uv), read_tile(probe.row, sharper + 1u, uv), level - f32(sharper));
 }
 
-fn light_of(probe: Probe, surface: Surface, response: Response) -> vec3f {
+// The light that arrives for each of a surface's lobes: the diffuse, the specular and the coat's.
+fn light_of(probe: Probe, surface: Surface, response: Response) -> mat3x3f {
     let to_eye = response.to_eye;
-    var sum = response.diffuse * read_tile(probe.row, ROUGHEST, to_octahedron(surface.normal));
-    sum += response.specular * mirrored_light(probe, surface.position, surface.normal, to_eye, surface.roughness);
-    @if(LAYERED) {
-        sum += response.coat * mirrored_light(probe, surface.position, surface.coat_normal, to_eye, surface.coat_roughness);
-    }
-    return sum * probe.intensity;
+    var lobes = mat3x3f();
+    lobes[0] = read_tile(probe.row, ROUGHEST, to_octahedron(surface.normal));
+    lobes[1] = mirrored_light(probe, surface.position, surface.normal, to_eye, surface.roughness);
+    @if(LAYERED) { lobes[2] = mirrored_light(probe, surface.position, surface.coat_normal, to_eye, surface.coat_roughness); }
+    return lobes * probe.intensity;
 }
 
 // Stepping along the normal puts a wall's inside in the box, and its outside beyond the fade.
@@ -47,7 +50,7 @@ fn weight_of(probe: Probe, surface: Surface) -> f32 {
 }
 
 fn surrounding_light(surface: Surface, response: Response) -> vec3f {
-    var sum = vec3f();
+    var sum = mat3x3f();
     @if(!PROBES) { sum = light_of(view.probes[0], surface, response); }
     @if(PROBES) {
         // Finding them first spares a software driver, which takes both sides of a branch, the others' textures.
@@ -67,5 +70,20 @@ fn surrounding_light(surface: Surface, response: Response) -> vec3f {
             }
         }
     }
-    return sum;
+    @if(VOLUMES) {
+        // A mirror image keeps its shapes, and takes on the brightness of the place.
+        let baked = volume_light(surface);
+        let diffuse = sum[0] * (1.0 - baked.a) + baked.rgb;
+        let factor = min(largest(diffuse) / max(largest(sum[0]), 1e-9), 16.0);
+        sum = mat3x3f(diffuse, mix(sum[1] * factor, diffuse, surface.roughness * baked.a), sum[2] * factor);
+    }
+    @if(TRACED) {
+        let has_coat = surface.coat > 0.0;
+        let normal = select(surface.normal, surface.coat_normal, has_coat);
+        let roughness = select(surface.roughness, surface.coat_roughness, has_coat);
+        let found = trace(surface.position, surface.plain_normal, reflect(-response.to_eye, normal), roughness);
+        sum[1] = mix(sum[1], found.rgb / view.exposure, found.a * f32(!has_coat));
+        sum[2] = mix(sum[2], found.rgb / view.exposure, found.a);
+    }
+    return response.diffuse * sum[0] + response.specular * sum[1] + response.coat * sum[2];
 }

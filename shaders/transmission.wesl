@@ -2,10 +2,8 @@
 
 import package::material::material;
 import package::reflection::{Surface, filtering};
+import package::tracing::backdrop;
 import package::view::view;
-
-// The picture so far, with mipmaps.
-@group(0) @binding(12) var backdrop: texture_2d<f32>;
 
 // It is already exposed. `thickness` is in metres.
 fn light_behind(surface: Surface, to_eye: vec3f, thickness: f32) -> vec3f {

@@ -19,6 +19,9 @@ struct Shaded {
     @if(WORLD) @location(8) @interpolate(flat) frame_x: vec4f,
     @if(WORLD) @location(9) @interpolate(flat) frame_y: vec4f,
     @if(WORLD) @location(10) @interpolate(flat) frame_z: vec4f,
+    @if(PLANT) @location(11) @interpolate(flat) tint: vec3f,
+    @if(STAND_IN) @location(12) @interpolate(flat) radius: f32,
+    @if(TERRAIN) @location(2) spot: vec2f,
 }
 
 struct Bare {
@@ -28,13 +31,6 @@ struct Bare {
     @if(MASKED && STYLED) @location(2) position: vec3f,
     @if(MASKED && STYLED) @location(3) normal: vec3f,
 }
-
-struct Lens {
-    world_to_clip: mat4x4f,
-    time: f32,
-}
-
-@group(0) @binding(0) var<uniform> lens: Lens;
 
 // It also gives the shader's parameters their values.
 @if(CUSTOM)

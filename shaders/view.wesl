@@ -1,5 +1,7 @@
 // What is the same for everything in one picture.
 
+import package::lens::Lens;
+
 struct Probe {
     // Rows, as columns: a point times this matrix is in the box's space.
     world_to_box: mat3x4f,
@@ -10,7 +12,19 @@ struct Probe {
     intensity: f32,
 }
 
+struct Volume {
+    // Rows, as columns: a point times this matrix has its probes at whole numbers.
+    world_to_grid: mat3x4f,
+    counts: vec3u,
+    // The place of its first probe in their atlas.
+    first: u32,
+    // From one probe to the next, in metres.
+    cell: vec3f,
+    intensity: f32,
+}
+
 struct View {
+    camera: Lens,
     world_to_clip: mat4x4f,
     clip_to_world: mat4x4f,
     // The eye as a point (w = 1) or, in an orthographic view, as the direction to it (w = 0).
@@ -35,6 +49,14 @@ struct View {
     horizon: vec3f,
     sky_brightness: f32,
     ground: vec3f,
+    stars: f32,
+    // What a low sun adds to the sky around it.
+    glow: vec3f,
+    light_shafts: f32,
+    fog_anisotropy: f32,
+    // How many lamps shine in fog.
+    shaft_lamps: u32,
+    volume_count: u32,
     fog_color: vec3f,
     fog_density: f32,
     fog_height: f32,
@@ -58,6 +80,8 @@ struct View {
     cascade_ys: vec4f,
     // The smallest first, and after them the sky.
     probes: array<Probe, 17>,
+    // The smallest first.
+    volumes: array<Volume, 8>,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -71,4 +95,9 @@ fn depth_of(point: vec3f) -> f32 {
 
 fn to_eye_from(point: vec3f) -> vec3f {
     return normalize(view.eye.xyz - point * view.eye.w);
+}
+
+// How far ahead of the eye a value of the depth buffer is.
+fn distance_at(depth: f32) -> f32 {
+    return select(mix(view.lens.w, view.lens.z, depth), view.lens.z / max(depth, 1e-7), view.eye.w > 0.5);
 }

@@ -137,6 +137,10 @@ pub(crate) const ARRANGING: &[Action] = &[
     action(icons::ALIGN_LEFT, "Align…", Workspace::ask_to_align).on_selection(),
     action(icons::DOTS_NINE, "Array…", Workspace::ask_for_array).on_selection(),
     action(icons::SWAP, "Replace with…", Workspace::ask_to_replace).on_selection(),
+    action(icons::MAP_TRIFOLD, "Make subscene", |it| it.attempt(|it| it.make_subscene()))
+        .on_selection(),
+    action(icons::MAP_TRIFOLD, "Unpack subscene", |it| it.attempt(|it| it.unpack_subscene()))
+        .on_selection(),
     action(icons::PACKAGE, "Make prefab…", |it| it.ask_name(Purpose::Prefab)).on_selection(),
 ];
 const SELECTING: &[Action] = &[

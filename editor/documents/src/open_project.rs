@@ -1,8 +1,9 @@
-use std::{rc::Rc, sync::Arc};
+use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
 use riposte_assets::{Assets, DataFile, MaterialFile, Project, Stamp};
 use riposte_kinds::FileKind;
 use riposte_sim::{Message, Simulation};
+use riposte_terrain::{Drafts, Tile, TileKey};
 use riposte_world::{EntityId, Registry};
 
 use crate::{
@@ -101,9 +102,16 @@ impl OpenProject {
         }
     }
 
+    /// The terrains' tiles that any open scene has changed.
+    pub fn unsaved_tiles(&self) -> BTreeMap<TileKey, Arc<Tile>> {
+        self.documents.scenes.open.iter().flat_map(|it| it.content().tiles.unsaved()).collect()
+    }
+
     /// Brings the preview up to date.
     pub fn follow_documents(&mut self) {
         self.draft_materials();
+        Drafts::set(&self.assets, self.unsaved_tiles());
+        self.preview.subscenes.look_from(self.view.camera.pivot);
         let before = self.preview.structure;
         // A probe that is being baked has no file yet.
         let is_early = |it: &Message| matches!(it, Message::Warning(it) if it.file().is_some_and(|it| it.starts_with("assets/probes")));
@@ -114,14 +122,14 @@ impl OpenProject {
         }
     }
 
-    /// Returns whether the list changed. Annotations are for the language server, and are left out.
+    /// Returns whether the list changed. Annotations are for the language server, and a terrain's tiles go with its file, so both are left out.
     pub fn list_files(&mut self) -> bool {
         let files = self
             .assets
             .project()
             .files()
             .into_iter()
-            .filter(|it| !it.starts_with("scripts/types/"));
+            .filter(|it| !it.starts_with("scripts/types/") && !it.contains(".terrain/"));
         let files: Rc<[String]> = files.collect();
         let has_changed = files != self.files;
         if has_changed {
@@ -152,6 +160,7 @@ impl OpenProject {
             self.reload_project();
         }
         self.assets.reload_changed();
+        self.preview.subscenes.look_at_disk();
         for document in self.documents.all_mut() {
             has_changed |=
                 self.log.check(document.follow_disk(self.assets.project())).unwrap_or(true);

@@ -43,6 +43,10 @@ pub enum FileKind {
     Font,
     Story,
     Catalog,
+    Terrain,
+    Heightmap,
+    Probes,
+    PostShader,
     Other,
 }
 

@@ -204,3 +204,14 @@ pub(super) fn in_story(project: &Project, path: &str) -> Result<Vec<Reference>> 
     );
     Ok(named.map(Reference::File).chain(source.quoted().into_iter().map(Reference::Text)).collect())
 }
+
+/// Its tiles.
+pub(super) fn in_terrain(project: &Project, path: &str) -> Result<Vec<Reference>> {
+    let folder = format!("{}/", riposte_terrain::EditsFile::folder(path));
+    Ok(project
+        .files()
+        .into_iter()
+        .filter(|it| it.starts_with(&folder))
+        .map(Reference::File)
+        .collect())
+}

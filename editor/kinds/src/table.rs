@@ -1,12 +1,14 @@
 use riposte_ai::{Policy, Tree};
 use riposte_animation::{Animation, Graph};
 use riposte_assets::{
-    DataFile, Image, ImportSettings, MaterialFile, Model, Panorama, Renames, ShaderCode,
+    DataFile, Image, ImportSettings, MaterialFile, Model, Panorama, PostCode, ProbeGrid, Renames,
+    ShaderCode,
 };
 use riposte_combat::{Balance, WeaponSheet};
 use riposte_dialogue::{Character, Ink, ItemSheet, LootSheet, QuestBook, ShopSheet, check_goods};
 use riposte_game::Arena;
 use riposte_sim::Sequence;
+use riposte_terrain::{EditsFile, Heightmap};
 use riposte_ui::{Catalog, FONT_EXTENSIONS, Theme};
 use riposte_world::Sound;
 
@@ -114,8 +116,8 @@ pub static KINDS: &[Kind] = &[
         name: "image",
         extensions: &Image::EXTENSIONS,
         form: Form::Binary,
+        // One may be a terrain's heights, so it is not only for show.
         folder: Some("assets/images"),
-        is_only_for_show: true,
         ..OTHER
     },
     Kind {
@@ -192,6 +194,45 @@ pub static KINDS: &[Kind] = &[
         check: |checker, path| checker.sequence(path),
         references: references::in_sequence,
         template: Some(|_| templates::SEQUENCE.into()),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Terrain,
+        name: "terrain's edits",
+        extensions: &[EditsFile::EXTENSION],
+        form: Form::Json,
+        check: |checker, path| checker.parse(|assets| EditsFile::check(assets, path)),
+        references: references::in_terrain,
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Heightmap,
+        name: "heightmap",
+        extensions: &["r16", "raw"],
+        form: Form::Binary,
+        folder: Some("assets/terrains"),
+        attaches_as: Some(["terrain", "heightmap"]),
+        check: |checker, path| checker.parse(|assets| Heightmap::load(assets, path)),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::Probes,
+        name: "baked light",
+        extensions: &[ProbeGrid::EXTENSION],
+        form: Form::Binary,
+        is_only_for_show: true,
+        check: |checker, path| checker.parse(|assets| assets.binary::<ProbeGrid>(path)),
+        ..OTHER
+    },
+    Kind {
+        id: FileKind::PostShader,
+        name: "post effect",
+        extensions: &[PostCode::EXTENSION],
+        folder: Some("assets/shaders"),
+        attaches_as: Some(["post_effect", "path"]),
+        is_only_for_show: true,
+        check: |checker, path| checker.parse(|assets| assets.binary::<PostCode>(path)),
+        template: Some(|_| include_str!("../../templates/new.post.wgsl").into()),
         ..OTHER
     },
     Kind {

@@ -1,12 +1,12 @@
 use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use riposte_animation::Animation;
-use riposte_assets::{Assets, Loading, Panorama, Project};
+use riposte_assets::{Assets, Loading, Panorama, ProbeGrid, Project, has_extension};
 use riposte_gpu::{Gpu, Options};
-use riposte_render::{Quality, Renderer};
+use riposte_render::{Quality, Renderer, bake_volumes};
 use riposte_shell::print_line;
 use riposte_sim::{Message, Simulation};
-use riposte_world::{Entity, Error, Probe, Result, Scene, fail, files};
+use riposte_world::{Entity, Error, LightVolume, Probe, Result, Scene, fail, files};
 
 /// What is wider was not baked, and may be someone's only copy of a sky.
 const WIDEST_BAKED: u32 = 256;
@@ -35,19 +35,42 @@ fn file_of(sim: &Simulation, entity: Entity, taken: &mut HashSet<Arc<str>>) -> R
     Ok(file)
 }
 
-/// Writes the file of each of a scene's probes, and returns their paths. No script runs.
+fn file_of_volume(
+    sim: &Simulation,
+    entity: Entity,
+    taken: &mut HashSet<Arc<str>>,
+) -> Result<Arc<str>> {
+    let file = sim.world.ecs.get::<&LightVolume>(entity).map_err(Error::new)?.file.clone();
+    if !has_extension(&file, ProbeGrid::EXTENSION) {
+        fail!(
+            "needs a `light_volume.file` that ends in .probes; the editor's Bake probes gives it one"
+        );
+    } else if !taken.insert(file.clone()) {
+        fail!("shares {file} with another light volume; give each its own");
+    }
+    Ok(file)
+}
+
+/// Writes the file of each of a scene's probes and light volumes, and returns their paths. No script runs.
 pub fn bake(assets: Assets, scene: &Scene, path: &str) -> Result<Vec<Arc<str>>> {
     let mut sim = Simulation::new(assets, Arc::new(riposte_game::registry()), path);
     let (scene, mut problems) = sim.expand(scene);
     problems.extend(scene.spawn(&mut sim.world, &sim.registry));
     let (probes, mut taken) = (sim.world.in_order::<&Probe>(), HashSet::new());
-    if probes.is_empty() {
+    let volumes = sim.world.in_order::<&LightVolume>();
+    if probes.is_empty() && volumes.is_empty() {
         return Ok(Vec::new());
     }
     let named = |it: &Entity| {
         file_of(&sim, *it, &mut taken).map_err(|error| sim.world.blame(*it, error).in_file(path))
     };
-    let paths = probes.iter().map(named).collect::<Result<Vec<_>>>()?;
+    let mut paths = probes.iter().map(named).collect::<Result<Vec<_>>>()?;
+    for &volume in &volumes {
+        paths.push(
+            file_of_volume(&sim, volume, &mut taken)
+                .map_err(|error| sim.world.blame(volume, error).in_file(path))?,
+        );
+    }
     sim.report(problems);
     sim.follow_components(Loading::Wait);
     sim.animation.settle(&mut sim.world, &());
@@ -56,6 +79,15 @@ pub fn bake(assets: Assets, scene: &Scene, path: &str) -> Result<Vec<Arc<str>>> 
         sim.messages.iter().find(|it| matches!(it, Message::Error(_)))
     {
         return Err(error.clone());
+    }
+    for (file, (_, grid)) in paths[probes.len()..]
+        .iter()
+        .zip(bake_volumes(&sim.world).map_err(|error| error.in_file(path))?)
+    {
+        files::write(&sim.assets.project().resolve(file)?, &grid.to_bytes())?;
+    }
+    if probes.is_empty() {
+        return Ok(paths);
     }
     let baked = Gpu::headless(&Options::from_env()).and_then(|mut gpu| {
         Renderer::with_quality(gpu.device(), Quality::Medium)?.bake(&mut gpu, &sim.world)

@@ -96,6 +96,15 @@ impl Ai {
 
     /// Has the navmeshes follow the world, and each walker find its own. Call it once a tick.
     pub(crate) fn follow_ground(&mut self, context: &mut AiContext) {
+        for (&entity, mind) in self.minds.iter().filter(|it| it.1.brain.enabled) {
+            if let Some(profile) =
+                mind.walker.profile.as_ref().filter(|it| self.navigation.is_open(it))
+            {
+                let position = context.world.world_transform(entity).translation.into();
+                self.navigation
+                    .keep_near(profile, [position].into_iter().chain(mind.walker.corners()));
+            }
+        }
         self.problems.extend(self.navigation.update(context.world, context.physics).err());
         self.prepare_navmeshes(context);
         self.claims = self.minds.values().filter_map(Mind::claim).collect();

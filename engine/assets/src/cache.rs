@@ -188,6 +188,11 @@ impl Assets {
         parsed?.ok_or_else(|| self.project.missing(path))
     }
 
+    /// What lies in a folder, which need not exist. A file that comes or goes there counts as an edit.
+    pub fn listing(&self, path: &str) -> Result<Arc<crate::Listing>> {
+        self.cache().data.listing(&self.project, path)
+    }
+
     /// For a file that only a picture needs. What is wrong with it becomes a notice, once.
     pub fn for_show<T: crate::BinaryFile>(&self, path: &str) -> Option<Arc<T>> {
         if path.is_empty() {
@@ -279,6 +284,14 @@ impl Assets {
 
     /// Drops the models and other binary files that nothing else holds. They are read again if needed.
     pub fn evict_unused(&self) {
+        self.evict_models(|_| true);
+        let mut cache = self.cache();
+        cache.materials.clear();
+        cache.data.evict_unused();
+    }
+
+    /// The same for the models at some paths.
+    pub fn evict_models(&self, counts: impl Fn(&str) -> bool) {
         let mut cache = self.cache();
         // Files with the same content share a model.
         let mut paths = HashMap::<_, usize>::new();
@@ -286,12 +299,13 @@ impl Assets {
             *paths.entry(Arc::as_ptr(model)).or_default() += 1;
         }
         let is_unused = |model: &Arc<Model>| Arc::strong_count(model) == paths[&Arc::as_ptr(model)];
-        let unused = cache.by_path.iter().filter(|(_, it)| it.model.as_ref().is_ok_and(is_unused));
+        let unused = cache
+            .by_path
+            .iter()
+            .filter(|(path, it)| counts(path) && it.model.as_ref().is_ok_and(is_unused));
         for path in Vec::from_iter(unused.map(|(path, _)| path.clone())) {
             cache.by_path.remove(&path);
         }
-        cache.materials.clear();
-        cache.data.evict_unused();
     }
 
     /// How many times a model has been read.

@@ -4,7 +4,7 @@ use std::{
     sync::Arc,
 };
 
-use riposte_world::{Result, Scene, files};
+use riposte_world::{Error, Result, Scene, files};
 
 use crate::{Project, stamp::Stamp};
 
@@ -16,6 +16,9 @@ pub trait DataFile: Any + Send + Sync + Sized {
 
 /// The same for a small file that is not text.
 pub trait BinaryFile: Any + Send + Sync + Sized {
+    /// A longer file is refused unread.
+    const MOST_BYTES: u64 = files::MAX_BINARY_BYTES;
+
     /// Parses and checks the file's bytes.
     fn parse(bytes: Vec<u8>) -> Result<Self>;
 }
@@ -42,12 +45,41 @@ fn read_text<T: DataFile>(project: &Project, path: &str, stamp: &Stamp) -> Parse
 }
 
 fn read_bytes<T: BinaryFile>(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
-    let bytes = || files::read(&project.find(path)?).map_err(|error| project.shorten(error));
+    let bytes = || {
+        files::read_at_most(&project.find(path)?, T::MOST_BYTES)
+            .map_err(|error| project.shorten(error))
+    };
     Ok(if stamp.exists() {
         Some(Arc::new(T::parse(bytes()?).map_err(|error| error.in_file(path))?))
     } else {
         None
     })
+}
+
+/// The names of what lies in a folder, sorted.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Those of its files.
+    pub files: Vec<String>,
+    /// Those of its folders.
+    pub folders: Vec<String>,
+}
+
+fn read_folder(project: &Project, path: &str, stamp: &Stamp) -> Parsed {
+    if !stamp.exists() {
+        return Ok(None);
+    }
+    let (unreadable, mut listing) =
+        (|error| Error::new(format!("cannot be read: {error}")).in_file(path), Listing::default());
+    for entry in project.resolve(path)?.read_dir().map_err(unreadable)? {
+        let entry = entry.map_err(unreadable)?;
+        let names = if entry.path().is_dir() { &mut listing.folders } else { &mut listing.files };
+        names.extend(entry.file_name().into_string().ok().filter(|it| !it.starts_with('.')));
+    }
+    listing.files.sort();
+    listing.folders.sort();
+    Ok(Some(Arc::new(listing)))
 }
 
 #[derive(Default)]
@@ -68,6 +100,10 @@ impl DataFiles {
         path: &str,
     ) -> Result<Option<Arc<T>>> {
         self.get(project, path, read_bytes::<T>, true)
+    }
+
+    pub(crate) fn listing(&mut self, project: &Project, path: &str) -> Result<Arc<Listing>> {
+        Ok(self.get(project, path, read_folder, false)?.unwrap_or_default())
     }
 
     /// Text files stay. They are small, and their edits must be noticed while nothing holds them.

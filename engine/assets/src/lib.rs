@@ -16,6 +16,8 @@ mod model;
 mod model_nodes;
 mod panorama;
 mod paths;
+mod post_effect;
+mod probe_grid;
 mod project;
 mod renames;
 mod repaint;
@@ -29,7 +31,7 @@ mod visual;
 
 pub use cache::{Assets, Loading};
 pub use compressing::compress_textures;
-pub use data::{BinaryFile, DataFile};
+pub use data::{BinaryFile, DataFile, Listing};
 pub use decoding::{images::image_format, linked_files};
 pub use disk_cache::DiskCache;
 pub use gltf::relink_gltf;
@@ -44,6 +46,8 @@ pub use model::{
 pub use model_nodes::{ModelNode, hide_lost_nodes};
 pub use panorama::Panorama;
 pub use paths::{has_extension, relative_path, sidecar_path, split_model_path};
+pub use post_effect::{PostCode, PostEffect};
+pub use probe_grid::{BakedProbe, ProbeGrid};
 pub use project::Project;
 pub use renames::{Rename, Renames};
 pub use repaint::Repaint;
@@ -55,5 +59,10 @@ pub use visual::{ModelFile, Visual, attach_visuals};
 
 /// Adds this crate's components to a registry.
 pub fn register(registry: &mut riposte_world::Registry) {
-    registry.add::<ModelFile>().add::<ModelNode>().add::<Shape>().add::<Shader>();
+    registry
+        .add::<ModelFile>()
+        .add::<ModelNode>()
+        .add::<Shape>()
+        .add::<Shader>()
+        .add::<PostEffect>();
 }

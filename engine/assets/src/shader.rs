@@ -65,6 +65,14 @@ pub struct ShaderCode {
     textures: Vec<String>,
 }
 
+impl Eq for ShaderCode {}
+
+impl std::hash::Hash for ShaderCode {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.source.hash(hasher);
+    }
+}
+
 impl ShaderCode {
     /// What the name of its file ends in.
     pub const EXTENSION: &str = ".wgsl";
@@ -130,16 +138,13 @@ fn check_depth(text: &str) -> Result<()> {
 }
 
 /// The file's own text comes first, so that lines are numbered as in the file.
-fn compile(text: &str, rest: &str) -> Result<(naga::Module, Vec<String>)> {
+fn compile(text: &str, rest: &str, hint: &str) -> Result<(naga::Module, Vec<String>)> {
     let source = format!("{text}\n{rest}");
     let fault = |cause: String, place: Option<SourceLocation>| match place {
         Some(it) if it.offset as usize <= text.len() => {
             Error::new(cause).at_line(it.line_number as usize)
         }
-        _ if rest == PRELUDE => {
-            Error::new(format!("{cause}; is a brace missing, or a built-in name declared again?"))
-        }
-        _ => Error::new(format!("{cause}; it may define `{SURFACE}` and `{DISPLACE}`")),
+        _ => Error::new(format!("{cause}; {hint}")),
     };
     let mut module = naga::front::wgsl::parse_str(&source).map_err(|error| {
         let places = error.labels().map(|(span, _)| span.location(&source));
@@ -164,27 +169,60 @@ fn compile(text: &str, rest: &str) -> Result<(naga::Module, Vec<String>)> {
     Ok((module, textures))
 }
 
+/// Compiles a project's own code after what the engine declares for it. Also returns the names of its textures.
+fn admit(text: &str, prelude: &str) -> Result<(naga::Module, Vec<String>)> {
+    if text.len() > LONGEST {
+        fail!("is longer than the limit of 256 KiB");
+    }
+    check_depth(text)?;
+    let (module, textures) =
+        compile(text, prelude, "is a brace missing, or a built-in name declared again?")?;
+
+    if !(module.entry_points.is_empty() && module.overrides.is_empty()) {
+        fail!("{FOREIGN}");
+    }
+    let declared = (module.functions.iter().map(|it| &it.1.name))
+        .chain(module.constants.iter().map(|it| &it.1.name))
+        .chain(module.global_variables.iter().map(|it| &it.1.name))
+        .chain(module.types.iter().map(|it| &it.1.name));
+    // The engine's own code, which this is joined to, would come to use them.
+    let is_taken =
+        |it: &&String| it.starts_with("package") || BUILTIN_IDENTIFIERS.contains(&it.as_str());
+    if let Some(name) = declared.flatten().find(is_taken) {
+        fail!("cannot declare `{name}`, which WGSL or the engine has a use for");
+    }
+    Ok((module, textures))
+}
+
+impl ShaderCode {
+    /// That of a `post_effect`.
+    pub(crate) fn parse_post(text: &str) -> Result<Self> {
+        const POST: &str = "fn post(at: Pixel) -> vec3f";
+        const PRELUDE: &str = concat!(
+            include_str!("../../../shaders/project_post.wgsl"),
+            include_str!("../../../shaders/noise.wesl")
+        );
+        // The engine's own shader has these.
+        const READERS: &str = "fn scene_color(uv: vec2f) -> vec3f { return vec3f(); } fn scene_depth(uv: vec2f) -> f32 { return 0.0; }";
+        const CALLER: &str = "@vertex fn vertex() -> @builtin(position) vec4f { return vec4f(); }
+@fragment fn fragment() -> @location(0) vec4f { let it: vec3f = post(Pixel()); return vec4f(it, 1.0); }";
+        let (_, textures) = admit(text, &format!("{PRELUDE}{READERS}"))?;
+        if !textures.is_empty() {
+            fail!("a post effect cannot have textures of its own");
+        }
+        compile(text, &format!("{PRELUDE}{READERS}{CALLER}"), &format!("it must define `{POST}`"))?;
+        Ok(Self {
+            source: format!("{text}\n{PRELUDE}"),
+            displaces: false,
+            parameters: Vec::new(),
+            textures,
+        })
+    }
+}
+
 impl DataFile for ShaderCode {
     fn parse(text: &str) -> Result<Self> {
-        if text.len() > LONGEST {
-            fail!("is longer than the limit of 256 KiB");
-        }
-        check_depth(text)?;
-        let (module, textures) = compile(text, PRELUDE)?;
-
-        if !(module.entry_points.is_empty() && module.overrides.is_empty()) {
-            fail!("{FOREIGN}");
-        }
-        let declared = (module.functions.iter().map(|it| &it.1.name))
-            .chain(module.constants.iter().map(|it| &it.1.name))
-            .chain(module.global_variables.iter().map(|it| &it.1.name))
-            .chain(module.types.iter().map(|it| &it.1.name));
-        // The engine's own code, which this is joined to, would come to use them.
-        let is_taken =
-            |it: &&String| it.starts_with("package") || BUILTIN_IDENTIFIERS.contains(&it.as_str());
-        if let Some(name) = declared.flatten().find(is_taken) {
-            fail!("cannot declare `{name}`, which WGSL or the engine has a use for");
-        }
+        let (module, textures) = admit(text, PRELUDE)?;
         let has = |name| module.functions.iter().any(|(_, it)| it.name.as_deref() == Some(name));
         let parameters = shader_inputs::parameters(&module);
         let mut rest = PRELUDE.to_owned() + &shader_inputs::loader(&parameters);
@@ -194,7 +232,11 @@ impl DataFile for ShaderCode {
             (true, false) => rest += &format!("{DISPLACE} {{ return vec3f(); }}"),
             (true, true) => {}
         }
-        compile(text, &format!("{rest}{CALLER}"))?;
+        compile(
+            text,
+            &format!("{rest}{CALLER}"),
+            &format!("it may define `{SURFACE}` and `{DISPLACE}`"),
+        )?;
         Ok(Self {
             source: format!("{text}\n{rest}"),
             displaces: has("displace"),

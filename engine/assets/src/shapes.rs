@@ -3,12 +3,12 @@ use std::{
     sync::Arc,
 };
 
-use glam::{Affine3A, Vec2, Vec3};
-use riposte_world::{Bounds, Color, Component, Transform};
+use glam::{Vec2, Vec3};
+use riposte_world::{Bounds, Color, Component};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Material, MaterialFile, Model, Node, Part, Primitive, decoding::add_flat_normals};
+use crate::{Material, MaterialFile, Model, Primitive, decoding::add_flat_normals};
 
 /// Which solid a [`Shape`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -77,7 +77,7 @@ impl Default for Shape {
 
 impl Shape {
     pub(crate) fn to_model(&self) -> Model {
-        let mut primitive = match self.kind {
+        let primitive = match self.kind {
             ShapeKind::Box => flat(&BOX, [block([-0.5; 3], [0.5; 3])]),
             ShapeKind::Plane => flat(&[&[2, 6, 7, 3]], [block([-0.5, 0.0, -0.5], [0.5, 0.0, 0.5])]),
             ShapeKind::Ramp => flat(&RAMP, [block([-0.5; 3], [0.5; 3])]),
@@ -119,7 +119,6 @@ impl Shape {
                 )
             }
         };
-        primitive.measure();
         let color = self.color.to_linear();
         let material = Material {
             base_color: color.extend(1.0),
@@ -128,26 +127,7 @@ impl Shape {
             emissive: color * self.glow,
             ..Material::default()
         };
-        let mut model = Model {
-            nodes: vec![Node {
-                name: String::new(),
-                index_in_file: 0,
-                parent: None,
-                rest: Transform::default(),
-                weights: 0..0,
-            }],
-            parts: vec![Part {
-                node: 0,
-                primitives: 0..1,
-                skin: None,
-                copies: vec![Affine3A::IDENTITY],
-            }],
-            primitives: vec![primitive],
-            materials: vec![material],
-            ..Model::default()
-        };
-        model.rest_pose.nodes.push(Affine3A::IDENTITY);
-        model
+        Model::of_meshes(vec![primitive], vec![material], Vec::new())
     }
 }
 

@@ -15,8 +15,9 @@ use riposte_world::{
 };
 
 use crate::{
-    saves::{Carried, Photographer},
+    saves::{Carried, Photographer, Subscenes},
     scenes::FirstScene,
+    streaming::{Fetches, Wishes},
 };
 
 /// What a game starts with, besides its scene.
@@ -59,6 +60,9 @@ pub struct Game {
     pub(crate) scripts: Scripts,
     pub(crate) first_scene: FirstScene,
     pub(crate) carried: Carried,
+    pub(crate) subscenes: Subscenes,
+    pub(crate) wishes: Wishes,
+    pub(crate) fetches: Fetches,
     pub(crate) photographer: Option<Photographer>,
 
     fader: riposte_sim::Fader,
@@ -123,6 +127,9 @@ impl Game {
             sim,
             first_scene,
             carried: Carried::default(),
+            subscenes: Subscenes::default(),
+            wishes: Wishes::default(),
+            fetches: Fetches::default(),
             photographer: None,
             fader: riposte_sim::Fader::default(),
             subscribers: Vec::new(),
@@ -133,6 +140,7 @@ impl Game {
         game.replace_entities(&scene, &setup.scene_file);
         game.scripts.sync();
         game.with_sim(Simulation::update_view);
+        game.stream();
         Ok(game)
     }
 
@@ -158,6 +166,7 @@ impl Game {
     pub fn end_step(&mut self) {
         self.serve_requests();
         self.with_sim(Simulation::update_view);
+        self.stream();
     }
 
     fn play_tick(&mut self, input: &Input, ended: &mut dyn FnMut(Phase)) {

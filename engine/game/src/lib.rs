@@ -30,6 +30,7 @@ mod rollback;
 mod saves;
 mod scenes;
 mod snapshot;
+mod streaming;
 mod testing;
 
 pub use check::{Checker, needs_no_file};
@@ -48,10 +49,11 @@ pub use riposte_effects as effects;
 pub use riposte_physics as physics;
 pub use riposte_script::Script;
 pub use riposte_sim::{
-    Display, FollowCamera, FollowPath, Interactable, Interaction, Interactor, Message, Opening,
-    Path, Phase, Prompt, SequencePlayer, Simulation, Slots, Speaker, StateHashes, Submitted,
-    TrackCamera, WidgetEvent, Wire,
+    Display, FollowCamera, FollowPath, Footstep, Interactable, Interaction, Interactor, Message,
+    Opening, Phase, Prompt, SequencePlayer, Simulation, Slots, Speaker, StateHashes, Submitted,
+    Subscene, TrackCamera, WidgetEvent, Wire,
 };
+pub use riposte_terrain as terrain;
 pub use riposte_ui as ui;
 pub use riposte_world as world;
 pub use rollback::{RollbackCheck, RollbackDifference};

@@ -12,7 +12,7 @@ use std::{
 
 use rayon::prelude::*;
 use riposte_animation::Animator;
-use riposte_assets::{Assets, ModelFile};
+use riposte_assets::{Assets, Model, ModelFile, split_model_path};
 use riposte_sim::Request;
 use riposte_world::{Registry, Scene, World, json};
 
@@ -31,10 +31,15 @@ fn models_of(scene: &Scene, assets: &Assets, registry: &Registry) -> BTreeSet<Ar
     let mut world = World::default();
     let (scene, _) = scene.expand(registry, &|path| assets.required(path));
     _ = scene.spawn(&mut world, registry);
+    models_in(&world)
+}
+
+pub(crate) fn models_in(world: &World) -> BTreeSet<Arc<str>> {
     let mut paths =
         BTreeSet::from_iter(world.ecs.query::<&ModelFile>().iter().map(|it| it.path.clone()));
     paths.extend(world.ecs.query::<&Animator>().iter().map(|it| it.library.clone()));
-    paths.retain(|path| !path.is_empty());
+    paths.extend(world.ecs.query::<&riposte_terrain::Foliage>().iter().map(|it| it.model.clone()));
+    paths.retain(|path| Model::is_file(path) || split_model_path(path).is_some());
     paths
 }
 

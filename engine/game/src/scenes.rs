@@ -64,7 +64,7 @@ impl Game {
     /// Leaves an empty world, in the name of another scene.
     pub(crate) fn clear_entities(&mut self, file: &str) {
         self.scripts.forget_carried();
-        self.carried = Default::default();
+        (self.carried, self.subscenes, self.wishes) = Default::default();
         self.with_sim(|sim| sim.reset(file));
     }
 

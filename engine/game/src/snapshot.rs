@@ -4,7 +4,11 @@ use riposte_script::ScriptsSnapshot;
 use riposte_sim::Simulation;
 use riposte_world::{PackedEcs, Result};
 
-use crate::{Game, saves::Carried};
+use crate::{
+    Game,
+    saves::{Carried, Subscenes},
+    streaming::Wishes,
+};
 
 /// A [`Game`] between two ticks, exactly: physics, animation, brains, dialogue and Lua.
 ///
@@ -33,6 +37,7 @@ pub struct Snapshot {
     entity_count: usize,
     scripts: ScriptsSnapshot,
     carried: Carried,
+    streamed: (Subscenes, Wishes),
     generation: u64,
 }
 
@@ -70,7 +75,15 @@ impl Game {
         }
         let (carried, generation) = (self.carried.clone(), self.generation);
         let scripts = self.scripts.snapshot();
-        Snapshot { sim, components, entity_count, scripts, carried, generation }
+        Snapshot {
+            sim,
+            components,
+            entity_count,
+            scripts,
+            carried,
+            streamed: (self.subscenes.clone(), self.wishes.clone()),
+            generation,
+        }
     }
 
     /// Goes back, or forth, to a snapshot of this game. Unread messages stay.
@@ -79,6 +92,7 @@ impl Game {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         self.scripts.restore(&snapshot.scripts)?;
         (self.carried, self.generation) = (snapshot.carried.clone(), snapshot.generation);
+        (self.subscenes, self.wishes) = snapshot.streamed.clone();
         let sim = &mut *self.sim.borrow_mut();
         let left = std::mem::replace(sim, snapshot.sim.clone());
         sim.world.ecs = snapshot.components.unpack();

@@ -31,6 +31,8 @@ pub struct Image {
     size: [u32; 2],
     format: Format,
     samples: u32,
+    /// How many pictures it has, if it is an array of them.
+    pub(crate) layer_count: Option<u32>,
     /// For each mipmap level.
     pub(crate) usages: Vec<Cell<Usage>>,
     /// Whether passes can draw to it. One that they cannot needs no declaring.
@@ -58,8 +60,26 @@ impl Image {
 
     /// An image with every mipmap level, to be filled by copying.
     pub fn mipmapped(device: &Device, name: &str, size: [u32; 2], format: Format) -> Result<Self> {
+        Self::mipmapped_layers(device, name, size, format, None)
+    }
+
+    pub(crate) fn mipmapped_layers(
+        device: &Device,
+        name: &str,
+        size: [u32; 2],
+        format: Format,
+        layer_count: Option<u32>,
+    ) -> Result<Self> {
         let usage = Flags::SAMPLED | Flags::TRANSFER_SRC | Flags::TRANSFER_DST;
-        Self::new(device, name, size, format, usage, size[0].max(size[1]).max(1).ilog2() + 1, 1)
+        Self::create(
+            device,
+            name,
+            size,
+            format,
+            usage,
+            (size[0].max(size[1]).max(1).ilog2() + 1, layer_count),
+            1,
+        )
     }
 
     pub(crate) fn new(
@@ -71,6 +91,23 @@ impl Image {
         levels: u32,
         samples: u32,
     ) -> Result<Self> {
+        Self::create(device, name, size, format, usage, (levels, None), samples)
+    }
+
+    fn create(
+        device: &Device,
+        name: &str,
+        size: [u32; 2],
+        format: Format,
+        usage: Flags,
+        (levels, layer_count): (u32, Option<u32>),
+        samples: u32,
+    ) -> Result<Self> {
+        if layer_count
+            .is_some_and(|count| !(1..=device.limits().max_image_array_layers).contains(&count))
+        {
+            return Err(unsupported(format!("{name} has too few or too many layers for this GPU")));
+        }
         let ([width, height], longest) = (size, device.limits().max_image_dimension2_d);
         if width.min(height) == 0 || width.max(height) > longest {
             return Err(unsupported(format!(
@@ -82,7 +119,7 @@ impl Image {
             .format(format.0)
             .extent(vk::Extent3D { width, height, depth: 1 })
             .mip_levels(levels)
-            .array_layers(1)
+            .array_layers(layer_count.unwrap_or(1))
             .samples(sample_count(samples)?)
             .usage(usage);
         // SAFETY: The size was checked, and Vulkan 1.3 devices support these formats for these uses.
@@ -94,6 +131,7 @@ impl Image {
             allocation.inspect_err(|_| device.raw().destroy_image(raw, None))?
         };
         let mut image = Self::borrowed(device, raw, size, format);
+        image.layer_count = layer_count;
         image.usages = vec![Cell::new(Usage::Undefined); levels as usize];
         (image.samples, image.is_target) =
             (samples, usage.intersects(Flags::COLOR_ATTACHMENT | Flags::DEPTH_STENCIL_ATTACHMENT));
@@ -117,6 +155,7 @@ impl Image {
             size,
             format,
             samples: 1,
+            layer_count: None,
             usages,
             is_target: true,
             allocation: None,
@@ -126,9 +165,13 @@ impl Image {
 
     pub(crate) fn with_view(mut self) -> Result<Self> {
         let all = self.range(0).level_count(self.usages.len() as u32);
-        let info = vk::ImageViewCreateInfo::default()
-            .image(self.raw)
-            .view_type(vk::ImageViewType::TYPE_2D);
+        let info = vk::ImageViewCreateInfo::default().image(self.raw).view_type(
+            if self.layer_count.is_some() {
+                vk::ImageViewType::TYPE_2D_ARRAY
+            } else {
+                vk::ImageViewType::TYPE_2D
+            },
+        );
         // SAFETY: The image has memory, and the view has its format and levels.
         self.view = unsafe {
             self.device
@@ -166,14 +209,14 @@ impl Image {
             .aspect_mask(self.format.aspect())
             .base_mip_level(level)
             .level_count(1)
-            .layer_count(1)
+            .layer_count(self.layer_count.unwrap_or(1))
     }
 
     pub(crate) fn layers(&self, level: u32) -> vk::ImageSubresourceLayers {
         vk::ImageSubresourceLayers::default()
             .aspect_mask(self.format.aspect())
             .mip_level(level)
-            .layer_count(1)
+            .layer_count(self.layer_count.unwrap_or(1))
     }
 }
 

@@ -20,7 +20,9 @@ fn bytes_in(image: &Image) -> Result<usize> {
             ));
         }
     };
-    Ok(image.size().iter().map(|&side| side as usize).product::<usize>() * each)
+    Ok(image.size().iter().map(|&side| side as usize).product::<usize>()
+        * each
+        * image.layer_count.unwrap_or(1) as usize)
 }
 
 fn whole(image: &Image, level: u32) -> [vk::BufferImageCopy; 1] {
@@ -103,7 +105,23 @@ impl Frame<'_> {
         format: Format,
         rgba: &[u8],
     ) -> Result<Image> {
-        let image = Image::mipmapped(self.device(), name, size, format)?;
+        self.fill_texture(name, Image::mipmapped(self.device(), name, size, format)?, rgba)
+    }
+
+    /// The same for an array of pictures, whose pixels follow each other.
+    pub fn upload_layers(
+        &mut self,
+        name: &str,
+        size: [u32; 2],
+        format: Format,
+        layers: &[Vec<u8>],
+    ) -> Result<Image> {
+        let image =
+            Image::mipmapped_layers(self.device(), name, size, format, Some(layers.len() as u32))?;
+        self.fill_texture(name, image, &layers.concat())
+    }
+
+    fn fill_texture(&mut self, name: &str, image: Image, rgba: &[u8]) -> Result<Image> {
         if rgba.len() != bytes_in(&image)? {
             return Err(unsupported(format!("{name} has the wrong number of bytes for its size")));
         }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Gives brains paths around the solid colliders that stand still, within a box around the entity.
-/// It is baked as the scene starts, and follows changes. A scene has one; with none, brains walk straight.
+/// It is baked as the scene starts, or around its walkers if it covers much terrain, and follows changes. A scene has one; with none, brains walk straight.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Navmesh {

@@ -2,29 +2,22 @@
 
 use std::{collections::BTreeMap, hash::Hasher, sync::Arc};
 
-use glam::{IVec2, Vec3};
-use indexmap::{IndexMap, IndexSet};
-use rayon::prelude::*;
-use riposte_physics::{Character, Fixture, Physics};
-use riposte_world::{Bounds, Entity, Error, Result, World, fail};
+use glam::Vec3;
+use riposte_physics::{Character, Physics};
+use riposte_terrain::Landscape;
+use riposte_world::{Entity, Error, Result, World, fail};
 
 use crate::{
-    Link, Navmesh, Paths, Profile,
-    baking::{self, Area, Recipe},
-    profile::{TILE, each_in},
+    Link, LinkKinds, Navmesh, Paths, Profile, Route,
+    baking::{Area, Recipe},
+    mesh::{Level, Mesh, open_country},
+    overland::tiles_along,
 };
 
 /// How many tiles are baked again in one tick. It is a count and not a time, so that replays agree.
 const TILES_A_TICK: usize = 2;
-/// With something solid in them.
-const MOST_TILES: usize = 50_000;
-
-#[derive(Clone)]
-struct Mesh {
-    paths: Arc<Paths>,
-    /// The tiles that are out of date, from the one that has been so longest.
-    stale: IndexSet<IVec2>,
-}
+/// In open country, how much of a walker's way is baked ahead of it, in metres.
+const LOOK_AHEAD: f32 = 20.0;
 
 #[derive(Clone)]
 struct Source {
@@ -42,86 +35,8 @@ pub struct Navigation {
     meshes: BTreeMap<Profile, Mesh>,
     areas: Vec<Area>,
     links: Vec<(Link, f32)>,
+    landscape: Option<Arc<Landscape>>,
     baked_tiles: usize,
-}
-
-/// The tiles of a mesh that something within a box can change, as their first and their last.
-fn tiles_near(recipe: &Recipe, bounds: Bounds, margin: f32) -> Option<[IVec2; 2]> {
-    let ([first, last], limits) =
-        (recipe.profile.tile_range(bounds, margin), recipe.profile.tile_range(recipe.bounds, 0.0));
-    let (first, last) = (first.max(limits[0]), last.min(limits[1]));
-    let is_level = bounds.max.y >= recipe.bounds.min.y - 0.01
-        && bounds.min.y <= recipe.bounds.max.y + 2.0 * recipe.profile.height();
-    (is_level && first.cmple(last).all()).then_some([first, last])
-}
-
-fn count_tiles([first, last]: [IVec2; 2]) -> i64 {
-    let size = last - first + 1;
-    i64::from(size.x) * i64::from(size.y)
-}
-
-impl Mesh {
-    fn mark(&mut self, bounds: Bounds, is_solid: bool) -> Result<()> {
-        let (Paths { recipe, tiles, .. }, stale) = (&*self.paths, &mut self.stale);
-        let under = tiles_near(recipe, bounds, recipe.profile.radius()).filter(|_| is_solid);
-        let count = under.map_or(0, count_tiles);
-        if count <= MOST_TILES as i64 {
-            stale.extend(under.into_iter().flat_map(each_in));
-        }
-        if count > MOST_TILES as i64 || stale.len() > MOST_TILES {
-            stale.clear();
-            let side = (MOST_TILES as f32).sqrt() * TILE as f32 * recipe.profile.cell();
-            fail!(
-                "at a radius of {} m, it can cover as much ground as a square of {side:.0} m; make its box smaller",
-                recipe.profile.radius()
-            );
-        }
-        // Those further off can only gain or lose a link.
-        if let Some([first, last]) =
-            tiles_near(recipe, bounds, recipe.margin()).filter(|_| !tiles.is_empty())
-        {
-            match count_tiles([first, last]) > tiles.len() as i64 {
-                true => stale.extend(tiles.keys().filter(|it| it.clamp(first, last) == **it)),
-                false => stale.extend(each_in([first, last]).filter(|it| tiles.contains_key(it))),
-            }
-        }
-        Ok(())
-    }
-
-    /// Returns how many tiles it has baked.
-    fn bake(
-        &mut self,
-        most: usize,
-        physics: &Physics,
-        areas: &[Area],
-        links: &[(Link, f32)],
-    ) -> usize {
-        let count = most.min(self.stale.len());
-        let mut jobs = IndexMap::<_, Vec<&Fixture>>::from_iter(
-            self.stale.drain(..count).map(|it| (it, Vec::new())),
-        );
-        let Some([low, high]) =
-            jobs.keys().map(|it| [*it; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-        else {
-            return 0;
-        };
-        let recipe = &self.paths.recipe;
-        for fixture in physics.fixtures().filter(|it| it.stops(recipe.profile.presence)) {
-            let Some([first, last]) = tiles_near(recipe, fixture.bounds, recipe.margin()) else {
-                continue;
-            };
-            for tile in each_in([first.max(low), last.min(high)]) {
-                jobs.get_mut(&tile).into_iter().for_each(|near| near.push(fixture));
-            }
-        }
-        let bake = |(tile, near): (IVec2, Vec<_>)| (tile, baking::tile(recipe, tile, &near, areas));
-        let baked = Vec::from_iter(jobs).into_par_iter().map(bake).collect();
-        let paths = Arc::make_mut(&mut self.paths);
-        paths.replace(baked);
-        paths.place_links(links);
-        paths.lowest_cost = areas.iter().filter_map(|area| area.cost).fold(1.0, f32::min);
-        count
-    }
 }
 
 impl Navigation {
@@ -158,9 +73,11 @@ impl Navigation {
         );
         self.source = Some(Source { entity, settings, middle, usual });
         (self.areas, self.links) = (Area::all(world), Link::placed(world));
-        if self.prepare(world, physics, usual)?.tiles.is_empty()
-            && physics.fixtures().next().is_some()
-        {
+        self.landscape = Landscape::of(world).cloned();
+        let has_solids = physics.fixtures().next().is_some()
+            || self.landscape.as_ref().is_some_and(|it| !it.grounds.is_empty());
+        let paths = self.prepare(world, physics, usual)?;
+        if paths.tiles.is_empty() && paths.country.is_none() && has_solids {
             return Err(self.blame(
                 world,
                 Error::new(
@@ -198,6 +115,22 @@ impl Navigation {
         let solids =
             physics.follow_scenery(budget == usize::MAX).into_iter().map(|bounds| (bounds, true));
         let mut changes = Vec::from_iter(solids);
+        let landscape = Landscape::of(world);
+        if landscape.map(Arc::as_ptr) != self.landscape.as_ref().map(Arc::as_ptr) {
+            changes.extend(
+                Landscape::solid_changes([landscape, self.landscape.as_ref()])
+                    .into_iter()
+                    .map(|it| (it, true)),
+            );
+            self.landscape = landscape.cloned();
+            // One of the other sort is made anew when it is next asked for.
+            self.meshes.retain(|_, mesh| {
+                let (was_open, paths) = (mesh.is_open(), Arc::make_mut(&mut mesh.paths));
+                paths.country = open_country(&paths.recipe, landscape);
+                mesh.is_open() == was_open
+            });
+        }
+        let level = Level { physics, landscape, areas: &areas, links: &links };
         if areas != self.areas {
             let differing = [(&areas, &self.areas), (&self.areas, &areas)].into_iter();
             let differing =
@@ -208,8 +141,12 @@ impl Navigation {
             outcome = outcome.and(
                 changes.iter().try_for_each(|&(bounds, is_solid)| mesh.mark(bounds, is_solid)),
             );
-            let baked = mesh.bake(budget, physics, &areas, &links);
-            (budget, self.baked_tiles) = (budget - baked, self.baked_tiles + baked);
+            if mesh.is_open() && budget < usize::MAX / 2 {
+                self.baked_tiles += mesh.tend(level);
+            } else {
+                let baked = mesh.bake(budget, level);
+                (budget, self.baked_tiles) = (budget - baked, self.baked_tiles + baked);
+            }
             if links != self.links {
                 Arc::make_mut(&mut mesh.paths).place_links(&links);
             }
@@ -244,13 +181,67 @@ impl Navigation {
     ) -> Result<&Arc<Paths>> {
         let Some(source) = &self.source else { fail!("the scene has no `navmesh`") };
         if !self.meshes.contains_key(&profile) {
-            let paths = Paths::new(Recipe::new(&source.settings, source.middle, profile)).into();
-            let mesh = self.meshes.entry(profile).or_insert(Mesh { paths, stale: IndexSet::new() });
-            let marked = physics.fixtures().try_for_each(|fixture| mesh.mark(fixture.bounds, true));
-            mesh.bake(usize::MAX, physics, &self.areas, &self.links);
+            let landscape = self.landscape.as_ref();
+            let mesh = self.meshes.entry(profile).or_insert(Mesh::new(
+                Recipe::new(&source.settings, source.middle, profile),
+                landscape,
+            ));
+            let mut solids = physics
+                .fixtures()
+                .map(|it| it.bounds)
+                .chain(Landscape::solid_changes([landscape, None]));
+            let marked = solids.try_for_each(|bounds| mesh.mark(bounds, true));
+            mesh.bake(
+                usize::MAX,
+                Level { physics, landscape, areas: &self.areas, links: &self.links },
+            );
             marked.map_err(|error| self.blame(world, error))?;
         }
         Ok(&self.meshes[&profile].paths)
+    }
+
+    /// Whether the navmesh for a profile is over open country, and so has tiles only where walkers are.
+    pub fn is_open(&self, profile: &Profile) -> bool {
+        self.meshes.get(profile).is_some_and(Mesh::is_open)
+    }
+
+    /// In open country, has the tiles baked that lie around a walker and along the start of its way. Call it for each in each tick.
+    pub fn keep_near(&mut self, profile: &Profile, way: impl Iterator<Item = Vec3>) {
+        if let Some(mesh) = self.meshes.get_mut(profile).filter(|it| it.is_open()) {
+            mesh.need(tiles_along(profile, way, LOOK_AHEAD));
+        }
+    }
+
+    /// As [`Paths::route`]. In open country, it first bakes what lies around both ends and along the start of the way.
+    pub fn route(
+        &mut self,
+        world: &World,
+        physics: &Physics,
+        profile: Profile,
+        [from, goal]: [Vec3; 2],
+        kinds: LinkKinds,
+    ) -> Result<Option<Route>> {
+        const ROUNDS: usize = 8;
+        let mut route = self.prepare(world, physics, profile)?.route(from, goal, kinds);
+        let level = Level {
+            physics,
+            landscape: self.landscape.as_ref(),
+            areas: &self.areas,
+            links: &self.links,
+        };
+        let Some(mesh) = self.meshes.get_mut(&profile).filter(|it| it.is_open()) else {
+            return Ok(route);
+        };
+        for _ in 0..ROUNDS {
+            let corners = route.iter().flat_map(|it| &it.corners).map(|it| it.position);
+            mesh.need(tiles_along(&profile, [from].into_iter().chain(corners), 3.0 * LOOK_AHEAD));
+            mesh.need(tiles_along(&profile, [goal].into_iter(), 0.0));
+            if !mesh.bake_missing(level) {
+                break;
+            }
+            route = mesh.paths.route(from, goal, kinds);
+        }
+        Ok(route)
     }
 
     /// The navmesh for a profile, if it has been [prepared](Self::prepare).

@@ -2,6 +2,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use indexmap::IndexMap;
+use riposte_terrain::Landscape;
 use riposte_world::Bounds;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -45,7 +46,8 @@ pub(crate) struct Joined {
 #[derive(Clone)]
 pub struct Paths {
     pub(crate) recipe: Recipe,
-    /// None is ever taken out, so that each keeps its place.
+    /// Set for a mesh that has tiles only where walkers are. The land stands in for the rest.
+    pub(crate) country: Option<Arc<Landscape>>,
     pub(crate) tiles: IndexMap<IVec2, Joined, FxBuildHasher>,
     /// Those of the links that have been placed by hand.
     pub(crate) placed: FxHashMap<Node, Vec<Edge>>,
@@ -58,6 +60,7 @@ impl Paths {
     pub(crate) fn new(recipe: Recipe) -> Self {
         Self {
             recipe,
+            country: None,
             tiles: IndexMap::default(),
             placed: FxHashMap::default(),
             lowest_cost: 1.0,

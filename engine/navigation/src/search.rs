@@ -78,7 +78,7 @@ struct Visit<'a> {
 }
 
 /// The point of a line by which the way between two others is shortest.
-fn best_crossing([a, b]: [Vec3; 2], from: Vec3, to: Vec3) -> Vec3 {
+pub(crate) fn best_crossing([a, b]: [Vec3; 2], from: Vec3, to: Vec3) -> Vec3 {
     let line = (b - a).xz();
     if line.length_squared() < 1e-8 {
         return a;
@@ -98,7 +98,10 @@ impl Paths {
 
     /// The cheapest way to a goal, or to where it is nearest. None if the start is not on the mesh.
     pub fn route(&self, from: Vec3, goal: Vec3, kinds: LinkKinds) -> Option<Route> {
-        let (start, end) = (self.locate(from).filter(|_| goal.is_finite())?, self.locate(goal));
+        let (start, end) = (self.locate(from).filter(|_| goal.is_finite()), self.locate(goal));
+        let Some(start) = start else {
+            return self.overland(self.country.as_ref()?, from, goal, kinds);
+        };
         if let Some(end) = end {
             let cheapest = 1.001 * self.lowest_cost * start.point.xz().distance(end.point.xz());
             if self.straight_cost(start, end.point).is_some_and(|cost| cost <= cheapest) {
@@ -108,6 +111,9 @@ impl Paths {
                 return Some(Route { corners: self.straighten(start, &edges, end), arrives: true });
             }
         }
+        if let Some(country) = &self.country {
+            return self.overland(country, from, goal, kinds);
+        }
         let nearest = self.nearest_reachable(start, goal, end, kinds);
         let edges = self.search(start, nearest, kinds, usize::MAX)?;
         let arrives = end.is_some_and(|end| end.node == nearest.node);
@@ -115,7 +121,13 @@ impl Paths {
     }
 
     /// The edges from one spot to another, if they are found among `most` polygons.
-    fn search(&self, start: Spot, end: Spot, kinds: LinkKinds, most: usize) -> Option<Vec<&Edge>> {
+    pub(crate) fn search(
+        &self,
+        start: Spot,
+        end: Spot,
+        kinds: LinkKinds,
+        most: usize,
+    ) -> Option<Vec<&Edge>> {
         let first = Visit {
             head: Head::at(start.point, 0.0),
             estimate: 0.0,

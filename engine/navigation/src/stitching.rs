@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// In the order of a tile's rims.
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 fn around(tile: IVec2) -> impl Iterator<Item = IVec2> {
     each_in([tile - 1, tile + 1])
@@ -36,6 +36,17 @@ impl Paths {
             joined.tile = tile;
             touched.extend(around(place));
         }
+        self.stitch(&touched);
+    }
+
+    /// The last tile takes its place in the list. [`place_links`](Self::place_links) must follow.
+    pub(crate) fn remove(&mut self, place: IVec2) {
+        let last = self.tiles.last().map(|it| *it.0);
+        self.tiles.swap_remove(&place);
+        self.stitch(&[place].into_iter().chain(last).flat_map(around).collect());
+    }
+
+    fn stitch(&mut self, touched: &IndexSet<IVec2>) {
         let touched = Vec::from_iter(touched.iter().filter_map(|it| self.tiles.get_index_of(it)));
         let edges: Vec<_> = touched.par_iter().map(|it| self.edges_of(*it)).collect();
         for (index, edges) in touched.into_iter().zip(edges) {

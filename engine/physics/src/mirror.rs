@@ -98,6 +98,7 @@ impl Physics {
 
     /// Follows every change to components and transforms. Queries see new colliders at once.
     pub fn sync(&mut self, world: &World) {
+        self.follow_landscape(world);
         let changed = self.changed_entities(world);
         let rebuilt = self.remove_outdated_bodies(world, &changed);
         let kept = self.bodies.len();
@@ -205,6 +206,7 @@ impl Physics {
         if self.rapier.bodies[handle].is_dynamic() {
             self.piles.arrivals.push(handle);
         }
+        self.land.arrivals.push(handle);
         self.bodies.insert(entity, Body { handle, role, pose, motion: Motion::default() });
     }
 
@@ -217,6 +219,9 @@ impl Physics {
         body.pose = pose;
         let simulated = &mut self.rapier.bodies[body.handle];
         let has_jumped = pose.translation.distance(simulated.translation()) > LONGEST_MOVE;
+        if has_jumped {
+            self.land.arrivals.push(body.handle);
+        }
         let kind = match &mut body.role {
             Role::Rigid(settings) => settings.kind,
             // Most of these are turns, which change nothing about its capsule.

@@ -112,9 +112,16 @@ impl Physics {
         distance: f32,
         filter: Filter,
     ) -> Option<Hit> {
+        let direction = direction.try_normalize()?;
+        let hit = self.cast_ray_at_colliders(Ray::new(from, direction), distance, filter);
+        self.cast_ray_at_land([from, direction], hit.map_or(distance, |it| it.distance), filter)
+            .or(hit)
+    }
+
+    fn cast_ray_at_colliders(&self, ray: Ray, distance: f32, filter: Filter) -> Option<Hit> {
         let stops = |_, collider: &Collider| self.stops(filter, collider);
-        let ray = Ray::new(from, direction.try_normalize()?);
-        if filter.ignore_characters && self.has_only_characters(from, ray.point_at(distance)) {
+        if filter.ignore_characters && self.has_only_characters(ray.origin, ray.point_at(distance))
+        {
             return None;
         }
         let (handle, hit) = self.rapier.cast_ray_and_get_normal(
@@ -143,15 +150,27 @@ impl Physics {
     ) -> Option<Hit> {
         let stops = |_, collider: &Collider| self.stops(filter, collider);
         let options = cast_options(distance);
-        let ((shape, start), filter) = (probe.at(from), QueryFilter::new().predicate(&stops));
-        let (handle, hit) =
-            self.rapier.cast_shape(&start, direction.try_normalize()?, &*shape, options, filter)?;
-        Some(Hit {
+        let ((shape, start), direction) = (probe.at(from), direction.try_normalize()?);
+        let hit = self.rapier.cast_shape(
+            &start,
+            direction,
+            &*shape,
+            options,
+            QueryFilter::new().predicate(&stops),
+        );
+        let hit = hit.map(|(handle, hit)| Hit {
             entity: self.owner(handle),
             distance: hit.time_of_impact,
             point: hit.witness1,
             normal: hit.normal1,
-        })
+        });
+        self.cast_shape_at_land(
+            (&*shape, &start),
+            direction,
+            hit.map_or(distance, |it| it.distance),
+            filter,
+        )
+        .or(hit)
     }
 
     /// The entities whose solid colliders a shape overlaps, in a fixed order.
@@ -161,6 +180,7 @@ impl Physics {
         let found =
             self.rapier.intersect_shape(pose, &*shape, QueryFilter::new().predicate(&stops));
         let mut found: Vec<_> = found.map(|(handle, _)| self.owner(handle)).collect();
+        found.extend(self.overlap_land((&*shape, &pose), filter));
         found.sort_unstable();
         found.dedup();
         found

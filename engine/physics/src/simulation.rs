@@ -11,6 +11,7 @@ use crate::{
     character::Walker,
     contacts::Touching,
     joints::Link,
+    land::Land,
     layers::LayerNames,
     mirror::{Body, Followed, Role},
     piles::Piles,
@@ -41,6 +42,7 @@ pub struct Physics {
     pub(crate) followed: Followed,
     pub(crate) sensors: Sensors,
     pub(crate) piles: Piles,
+    pub(crate) land: Land,
     /// None until a navmesh asks for it.
     pub(crate) scenery: Option<Scenery>,
     pub(crate) ticks: u64,
@@ -64,6 +66,7 @@ impl Default for Physics {
             slots: Slots::default(),
             sensors: Sensors::default(),
             piles: Piles::default(),
+            land: Land::default(),
             scenery: None,
             ticks: 0,
         }
@@ -75,6 +78,8 @@ impl Physics {
     /// transforms back, and sends [`Contact`](crate::Contact) events.
     pub fn step(&mut self, world: &mut World) {
         self.sync(world);
+        self.lay_ground();
+        self.float();
         self.announce_movers();
         self.walk_characters();
         self.piles.part(&mut self.rapier);

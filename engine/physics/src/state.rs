@@ -41,6 +41,7 @@ impl Clone for Physics {
             followed: self.followed.clone(),
             sensors: self.sensors.clone(),
             piles: self.piles.clone(),
+            land: self.land.clone(),
             scenery: self.scenery.clone(),
             ticks: self.ticks,
         }

@@ -12,6 +12,7 @@ use crate::{
 };
 
 /// One draw call.
+#[derive(Clone)]
 pub(crate) struct Batch<'a> {
     pub(crate) primitive: &'a GpuPrimitive,
     pub(crate) material: &'a GpuMaterial,

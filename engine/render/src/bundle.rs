@@ -2,9 +2,10 @@
 //!
 //! The file has a checksum of the rest, and then for each shader its key, its count of words, and those.
 
-use std::{collections::HashMap, path::Path};
+use std::{collections::HashMap, path::Path, sync::Arc};
 
 use rayon::prelude::*;
+use riposte_assets::ShaderCode;
 use riposte_gpu::Result;
 use riposte_world::World;
 use xxhash_rust::xxh3::xxh3_64;
@@ -14,12 +15,13 @@ use crate::{
     lighting::Lighting,
     needs::Needs,
     occluders::Sight,
-    passes::{skinning, transparent},
+    passes::{post, shafts, skinning, transparent, water},
     plan::lit_features,
     quality::Budget,
     scene::Drawable,
     shaders::{Features, Program},
     surroundings::Surroundings,
+    volumes::Volumes,
 };
 
 /// Each shader that covers its target, with some features, and with those that may be on or off.
@@ -29,7 +31,10 @@ const SCREENS: &[(&str, &[&str], &[&str])] = &[
     ("occlusion", &[], &["BLUR"]),
     ("prefilter", &[], &["PANORAMA"]),
     ("resolve", &[], &[]),
-    ("sky", &[], &["FOG", "CLOUDS"]),
+    ("shafts_blur", &[], &[]),
+    ("focus", &[], &[]),
+    ("depth_copy", &["SINGLE"], &[]),
+    ("sky", &[], &["FOG", "CLOUDS", "DAY"]),
     ("sky", &["PANORAMA"], &["FOG"]),
     ("tone_map", &[], &["GRADED", "BLOOM", "NEUTRAL"]),
     ("tone_map", &["FILMIC"], &["GRADED", "BLOOM"]),
@@ -42,12 +47,16 @@ pub struct ShaderBundle {
     needs: Needs,
     /// Those of the lit passes.
     scenes: HashMap<Features, Budget>,
+    effects: Vec<Arc<ShaderCode>>,
+    has_shafts: bool,
 }
 
 impl ShaderBundle {
     /// Adds a world's models, as things that any scene may spawn. They must have been attached.
     pub fn add_models(&mut self, world: &World) {
         self.needs.add_world(world);
+        self.effects
+            .extend(post::wanted(world, &Aids::default()).into_iter().map(|it| it.0.0.clone()));
     }
 
     /// Adds its lighting too.
@@ -64,12 +73,16 @@ impl ShaderBundle {
         );
         let surroundings =
             Surroundings::read(world, (&lighting.environment, view.eye.position), &aids, None);
+        let volumes = Volumes::read(world, view.eye.position, &aids);
+        self.has_shafts |= lighting.environment.light_shafts > 0.0;
         let steady =
             Quality::ALL.iter().map(|(quality, _)| Budget { is_steady: true, ..quality.budget() });
         // The last is a software driver's.
         for budget in steady.chain([Quality::Low.budget()]) {
-            self.scenes
-                .insert(lit_features(&lighting, &surroundings, &budget, (&view, None)), budget);
+            self.scenes.insert(
+                lit_features(&lighting, (&surroundings, &volumes), &budget, (&view, None)),
+                budget,
+            );
         }
     }
 
@@ -82,7 +95,14 @@ impl ShaderBundle {
                 programs.push(Program::new(shader, fixed.iter().chain(chosen).copied().collect()));
             }
         }
+        programs.extend(
+            self.effects
+                .iter()
+                .map(|it| Program { own: Some(it.clone()), ..Program::new("post", Vec::new()) }),
+        );
         for (scene, budget) in &self.scenes {
+            programs.extend(self.needs.has_water.then(|| water::pipeline(scene).0));
+            programs.extend(self.has_shafts.then(|| shafts::pipeline(scene).0));
             programs.extend(transparent::VARIANTS.map(|it| transparent::program(scene, it)));
             let meshes = self.needs.meshes(scene, budget).into_iter();
             programs.extend(

@@ -63,6 +63,8 @@ pub(crate) struct Acuity {
     pub(crate) eye: Vec3,
     /// How far a mesh may stray at the eye, in metres, and how much more for each metre from it.
     errors: [f32; 2],
+    /// The same in pixels.
+    pixels: f32,
 }
 
 impl Acuity {
@@ -73,7 +75,12 @@ impl Acuity {
     pub(crate) fn new(view: &View, height: u32, pixels: f32) -> Self {
         let [at_eye, ahead] =
             [0.0, 1.0].map(|it| 2.0 * view.half_extent(it, 1.0).y / height as f32 * pixels);
-        Self { eye: view.eye.position.round(), errors: [at_eye, ahead - at_eye] }
+        Self { eye: view.eye.position.round(), errors: [at_eye, ahead - at_eye], pixels }
+    }
+
+    /// How many pixels some metres span at a distance.
+    pub(crate) fn pixels(&self, metres: f32, distance: f32) -> f32 {
+        metres / (self.errors[0] + self.errors[1] * distance) * self.pixels
     }
 
     /// From 0 for all of its detail. The diagonal of its box tells how large it has been made, however

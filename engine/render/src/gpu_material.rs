@@ -198,6 +198,26 @@ impl GpuMaterial {
         Ok(own)
     }
 
+    /// One whose shader has its own uniform, and its own use for the first maps.
+    pub(crate) fn of_maps(
+        frame: &mut Frame,
+        uniform: Buffer,
+        maps: &[(Rc<Image>, assets::Sampler)],
+        traits: MaterialTraits,
+        shared: &mut SharedMaps,
+    ) -> Result<Self> {
+        let (mut resources, white) = (vec![Resource::Buffer(uniform.into())], shared.white(frame)?);
+        for place in 0..MAPS {
+            resources.push(Resource::Texture(maps.get(place).map_or(&white, |it| &it.0).clone()));
+            resources
+                .push(Resource::Sampler(shared.sampler(frame, maps.get(place).map(|it| it.1))?));
+        }
+        resources.extend((0..ShaderCode::MOST_TEXTURES).map(|_| Resource::Texture(white.clone())));
+        resources.push(Resource::Sampler(shared.sampler(frame, None)?));
+        let bindings = BindGroup::new(frame.device(), &shared.layout, 0, resources)?;
+        Ok(Self { serial: shared.serial(), bindings, traits, hull: None })
+    }
+
     fn bind(
         frame: &mut Frame,
         (material, traits): (&Material, MaterialTraits),

@@ -115,7 +115,7 @@ pub(crate) struct GpuModels {
     repainted: FxHashMap<Paint, (Rc<GpuMaterial>, bool)>,
     /// Those of materials' own files.
     pictures: Pictures,
-    shared: SharedMaps,
+    pub(crate) shared: SharedMaps,
 }
 
 impl GpuModels {
@@ -204,6 +204,19 @@ impl GpuModels {
             }
         }
         Ok(is_new)
+    }
+
+    /// Uploads all of a model that no entity has, and keeps nothing of it.
+    pub(crate) fn upload_apart(
+        &mut self,
+        frame: &mut Frame,
+        model: &Model,
+    ) -> Result<Vec<Rc<GpuPrimitive>>> {
+        let mut uploaded = GpuModel::default();
+        while !uploaded.is_whole {
+            uploaded.step(frame, model, &mut self.shared)?;
+        }
+        Ok(uploaded.primitives)
     }
 
     /// An entity's own version of one of its model's materials, if it has one.

@@ -18,7 +18,7 @@ use crate::{
 
 pub(crate) struct Geometry {
     pub(crate) vertices: Rc<Buffer>,
-    pub(crate) indices: Buffer,
+    pub(crate) indices: Rc<Buffer>,
 }
 
 pub(crate) struct GpuPrimitive {
@@ -84,7 +84,7 @@ impl GpuPrimitive {
         let mut geometry = |vertices: &[Vertex], indices: &[u32]| -> Result<Geometry> {
             Ok(Geometry {
                 vertices: frame.upload_buffer("vertices", vertices)?.into(),
-                indices: frame.upload_buffer("indices", indices)?,
+                indices: frame.upload_buffer("indices", indices)?.into(),
             })
         };
         let mut indices = primitive.indices.clone();
@@ -123,6 +123,32 @@ impl GpuPrimitive {
             traits,
             material,
         })
+    }
+
+    /// Triangles whose vertices are in a format of their own.
+    pub(crate) fn of_geometry(
+        shaded: Geometry,
+        index_count: u32,
+        material: Rc<GpuMaterial>,
+        serial: u32,
+    ) -> Self {
+        let (depth_only, details, extra, skinning, large_faces) = Default::default();
+        let traits = MeshTraits::PLAIN;
+        let levels = vec![(0..index_count, 0.0)];
+        Self {
+            serial,
+            vertex_count: 0,
+            shaded,
+            depth_only,
+            details,
+            extra,
+            skinning,
+            levels,
+            large_faces,
+            is_flat: false,
+            traits,
+            material,
+        }
     }
 
     /// About how many bytes it holds.

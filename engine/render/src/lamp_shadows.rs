@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3, Mat4, Vec3, camera::rh::proj::vulkan};
 use crate::{lighting::Light, quality::Budget, shadow_tiles::Tile};
 
 /// These two match `shaders/shadows.wesl`.
-const NEAR: f32 = 0.08;
+pub(crate) const NEAR: f32 = 0.08;
 pub(crate) const COLUMNS: u32 = 6;
 /// A tile covers this much more than it must, which leaves room for the filter.
 const MARGIN: f32 = 1.05;

@@ -3,8 +3,10 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3, Vec4};
 use riposte_assets::{LightKind, Pose};
+use riposte_terrain::Landscape;
 use riposte_world::{
-    Bounds, Displayed, Entity, Environment, PointLight, SpotLight, Sun, World, hecs::Component,
+    Bounds, DayCycle, Displayed, Entity, Environment, PointLight, SpotLight, Sun, World,
+    hecs::Component,
 };
 
 use crate::{Aids, culling::Frustum, placing::pose_of, scene::Drawable};
@@ -51,6 +53,16 @@ impl Light {
         }
     }
 
+    /// The way from a point to it, how far that is, and the illuminance that arrives, as `arriving` in `shaders/lighting.wesl` has it.
+    pub(crate) fn arriving(&self, position: Vec3) -> (Vec3, f32, Vec3) {
+        let (to_light, distance) =
+            (self.position.truncate() - position * self.position.w).normalize_and_length();
+        let far = distance * distance * self.inverse_range_squared;
+        let cone = (self.cone_offset - self.axis.dot(to_light) * self.cone_scale).clamp(0.0, 1.0);
+        let share = (1.0 - far * far).max(0.0) / (distance * distance).max(1e-4) * cone * cone;
+        (to_light, distance / self.position.w, self.intensity * share)
+    }
+
     /// It may be infinite.
     pub(crate) fn range(&self) -> f32 {
         self.inverse_range_squared.sqrt().recip()
@@ -69,6 +81,11 @@ pub(crate) struct Lighting {
     pub(crate) environment: Environment,
     pub(crate) to_sun: Vec3,
     pub(crate) sunlight: Vec3,
+    /// Whether the sky follows the time of day.
+    pub(crate) has_day: bool,
+    /// What that adds to it: around a low sun, and for each star.
+    pub(crate) glow: Vec3,
+    pub(crate) stars: f32,
     /// None if the sun casts no shadows.
     pub(crate) shadow_distance: Option<f32>,
     /// Those that shine on what is in view, the nearest first.
@@ -87,7 +104,7 @@ fn backwards(place: &Affine3A) -> Vec3 {
     Vec3::from(place.z_axis).normalize_or(Vec3::Y)
 }
 
-fn lamps(world: &World, loose: &[Drawable], aids: &Aids) -> Vec<Light> {
+pub(crate) fn lamps(world: &World, loose: &[Drawable], aids: &Aids) -> Vec<Light> {
     let (mut lights, is_shown) = (Vec::new(), |entity| !aids.hidden.contains(&entity));
     let mut points = world.ecs.query::<(Entity, &PointLight, &Displayed)>();
     lights.extend(points.iter().filter(|it| is_shown(it.0)).map(|(_, it, place)| {
@@ -130,7 +147,10 @@ impl Lighting {
         let distance = |it: &Light| it.position.truncate().distance_squared(eye) * it.position.w;
         lights.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         lights.truncate(MOST_LIGHTS);
-        Self {
+        let mut lighting = Self {
+            has_day: false,
+            glow: Vec3::ZERO,
+            stars: 0.0,
             environment: first(world, aids).map(|(environment, _)| environment).unwrap_or_default(),
             to_sun: sun.as_ref().map_or(Vec3::Y, |(_, place)| backwards(place)),
             sunlight: sun
@@ -140,6 +160,19 @@ impl Lighting {
             lights,
             has_lamps,
             has_lamp_shadows,
+        };
+        if let Some((cycle, _)) = first::<DayCycle>(world, aids) {
+            crate::daylight::apply(&cycle, &mut lighting);
         }
+        if let Some((pool, _)) = Landscape::of(world)
+            .and_then(|it| it.water_at(eye))
+            .filter(|it| !aids.hidden.contains(&it.0.entity))
+        {
+            // Seen from within, water is a thick fog.
+            let murk = &mut lighting.environment;
+            (murk.fog, murk.fog_color) = (0.25 / pool.settings.clarity, pool.settings.color);
+            (murk.fog_height, murk.fog_falloff) = (eye.y, 1e4);
+        }
+        lighting
     }
 }

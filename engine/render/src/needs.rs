@@ -4,9 +4,11 @@ use std::{collections::HashSet, sync::Arc};
 
 use riposte_assets::{AlphaMode, Material, ShaderCode, Visual};
 use riposte_gpu::Topology;
-use riposte_world::World;
+use riposte_terrain::Landscape;
+use riposte_world::{Environment, World};
 
 use crate::{
+    outdoors,
     quality::Budget,
     shaders::Features,
     variants::{Deform, Finish, MaterialTraits, MeshTraits, Role, Variant},
@@ -20,6 +22,9 @@ pub(crate) struct Needs {
     /// In the order in which they were met, so that the scene's own are compiled first.
     meshes: Vec<(Role, Variant, Option<Arc<ShaderCode>>)>,
     known: HashSet<(Role, Variant)>,
+    pub(crate) has_water: bool,
+    /// Whether smooth surfaces mirror the screen.
+    has_reflections: bool,
 }
 
 impl Needs {
@@ -28,14 +33,14 @@ impl Needs {
         let roles = [
             (Role::Solid, !material.blends),
             // A camera may fade anything solid.
-            (Role::Blended, !material.transmits || material.blends),
+            (Role::Blended, (!material.transmits || material.blends) && deform < Deform::Terrain),
             (Role::Shadow, is_solid && mesh.has_faces() && !material.is_hull),
             (if material.is_opaque() { Role::Prepass } else { Role::Depth }, is_solid),
             (
                 Role::Decal,
                 is_solid
                     && mesh.has_faces()
-                    && deform == Deform::Rigid
+                    && matches!(deform, Deform::Rigid | Deform::Terrain)
                     && !material.displaces()
                     && !material.is_hull,
             ),
@@ -52,10 +57,40 @@ impl Needs {
     }
 
     pub(crate) fn add_world(&mut self, world: &World) {
+        self.has_reflections |= world.ecs.query::<&Environment>().iter().any(|it| it.reflections);
+        if let Some(landscape) = Landscape::of(world) {
+            self.add_landscape(landscape);
+        }
         let mut seen = HashSet::new();
         for visual in &mut world.ecs.query::<&Visual>() {
             if seen.insert(Arc::as_ptr(visual.model())) || !visual.repainted().is_empty() {
                 self.add_visual(visual);
+            }
+        }
+    }
+
+    fn add_landscape(&mut self, landscape: &Landscape) {
+        self.has_water |= !landscape.pools.is_empty();
+        for ground in &landscape.grounds {
+            for has_holes in [false, true] {
+                self.add(MeshTraits::PLAIN, &outdoors::ground_traits(has_holes), Deform::Terrain);
+            }
+            for model in ground.plantings.iter().filter_map(|it| it.model.as_ref()) {
+                self.add(
+                    MeshTraits { finish: Finish::Full, ..MeshTraits::PLAIN },
+                    &outdoors::ground_traits(true),
+                    Deform::StandIn,
+                );
+                for primitive in &model.primitives {
+                    let material = MaterialTraits::of(&outdoors::as_solid(
+                        &model.materials[primitive.material],
+                    ));
+                    self.add(
+                        MeshTraits { extra: false, ..MeshTraits::of(primitive, &material) },
+                        &material,
+                        Deform::Plant,
+                    );
+                }
             }
         }
     }
@@ -108,6 +143,9 @@ impl Needs {
                 _ if variant.deform == Deform::Posed && !budget.skins_ahead => vec![],
                 Role::Depth if !is_faded && !scene.contains(&"OCCLUDED") => vec![],
                 Role::Decal => vec![scene.clone(), [&scene[..], &["IMAGE"]].concat()],
+                Role::Solid if self.has_reflections && variant.deform < Deform::Terrain => {
+                    vec![scene.clone(), [&scene[..], &["TRACED"]].concat()]
+                }
                 Role::Solid | Role::Blended => vec![scene.clone()],
                 _ => vec![Vec::new()],
             };

@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Mat4, Vec3};
 use riposte_effects::{Decal, Effects, Sprites};
+use riposte_terrain::{Landscape, Pool};
 use riposte_world::{Bounds, Fades, World};
 
 use crate::{
-    Aids, DebugView, Statistics, View,
+    Aids, DebugView, Projection, Statistics, View,
     batches::{Batch, Instances, sort_by_depth, sort_by_state},
     cascades::Cascades,
     clusters::Clusters,
@@ -13,6 +14,7 @@ use crate::{
     lamp_shadows,
     lighting::Lighting,
     occluders::Sight,
+    outdoors::Outdoors,
     passes::{shadow::KeptMaps, skinning::Jobs},
     quality::Budget,
     scene::{Drawable, Item, Scene},
@@ -20,7 +22,8 @@ use crate::{
     shadow_tiles::{Casters, ShadowMap},
     stills::Stills,
     surroundings::{Baked, Surroundings},
-    uniform::block,
+    uniform::Lens,
+    volumes::Volumes,
 };
 
 /// Of those in view, the latest are drawn.
@@ -61,7 +64,11 @@ pub(crate) struct Plan<'a> {
     pub(crate) skinning: Jobs<'a>,
     pub(crate) morph_weights: Vec<f32>,
     pub(crate) instances: Instances,
-    /// Each matches `Lens` in `shaders/varyings.wesl`.
+    pub(crate) volumes: Volumes,
+    /// Those in view.
+    pub(crate) pools: Vec<Pool>,
+    pub(crate) lens: Lens,
+    /// Each is a [`Lens`].
     pub(crate) lenses: Vec<[f32; 64]>,
     pub(crate) sun_map: ShadowMap<'a>,
     pub(crate) lamp_map: ShadowMap<'a>,
@@ -80,7 +87,7 @@ pub(crate) struct Plan<'a> {
 /// Those in view, in the order in which they are painted.
 fn place_decals<'a>(
     Request { world, view, aids, .. }: Request,
-    (visible, stills): (&[&Item<'a>], &'a Stills),
+    (visible, stills, outdoors): (&[&Item<'a>], &'a Stills, &'a Outdoors),
     (sight, acuity): (&Sight, &Acuity),
     instances: &mut Instances,
 ) -> Vec<PlacedDecal<'a>> {
@@ -99,6 +106,7 @@ fn place_decals<'a>(
                     (acuity, view.forward()),
                     &mut receivers,
                 );
+                outdoors.add_ground(&region, view.forward(), &mut receivers);
                 PlacedDecal { decal, box_to_world, receivers }
             },
         )
@@ -118,7 +126,7 @@ fn occlusion_step(lighting: &Lighting, budget: &Budget) -> Option<u32> {
 /// What the lit passes' shaders must allow for.
 pub(crate) fn lit_features(
     lighting: &Lighting,
-    surroundings: &Surroundings,
+    (surroundings, volumes): (&Surroundings, &Volumes),
     budget: &Budget,
     (view, debug): (&View, Option<DebugView>),
 ) -> Features {
@@ -130,6 +138,7 @@ pub(crate) fn lit_features(
         ("LAMP_SHADOWS", (is_steady || lighting.has_lamp_shadows) && budget.lamp_tiles > 0),
         ("OCCLUDED", occlusion_step(lighting, budget).is_some()),
         ("PROBES", surroundings.0.len() > 1),
+        ("VOLUMES", !volumes.0.is_empty()),
         ("FOG", is_steady || lighting.environment.fog > 0.0),
         ("MULTISAMPLED", budget.samples > 1),
         // It leaves the picture's alpha as it was, which a transparent background cannot have.
@@ -143,7 +152,7 @@ impl<'a> Plan<'a> {
     pub(crate) fn new(
         request: Request,
         (loose, mut scene): (&[Drawable], Scene<'a>),
-        stills: &'a Stills,
+        (stills, outdoors): (&'a Stills, &'a Outdoors),
         kept: &KeptMaps,
         budget: Budget,
     ) -> Self {
@@ -156,7 +165,7 @@ impl<'a> Plan<'a> {
             stills.add_occluders(&mut sight);
         }
         let acuity = Acuity::new(view, size[1], budget.mesh_error);
-        let (mut seen, mut all_casters) = (Vec::new(), stills.casters());
+        let (mut seen, mut all_casters) = (Vec::new(), stills.casters().union(outdoors.bounds()));
         let fades = world.resources.get::<Fades>().filter(|it| !it.0.is_empty() && baked.is_none());
         for (index, item) in scene.items.iter_mut().enumerate() {
             if let Some(&opacity) = fades.and_then(|fades| fades.0.get(&item.entity)) {
@@ -185,14 +194,16 @@ impl<'a> Plan<'a> {
         let cascades = lighting.shadow_distance.map_or_else(Cascades::default, |distance| {
             Cascades::new((lighting.to_sun, distance), (view, aspect), all_casters, &budget)
         });
-        let lens = |world_to_clip: Mat4| block(&[&world_to_clip.to_cols_array(), &[time]]);
+        let lens = Lens::of_eye(view, aspect, time, lighting.environment.wind);
         // The outlines' depth is halved, so that a shadow's bias never takes it to 1.
-        let halved = Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5)) * world_to_clip;
+        let mut halved = lens;
+        halved.offset_to_clip = Mat4::from_scale(Vec3::new(1.0, 1.0, 0.5)) * lens.offset_to_clip;
         let (mut lenses, mut instances) =
-            (vec![lens(world_to_clip), lens(halved)], Instances::default());
+            (vec![lens.block(), halved.block()], Instances::default());
         let casters = Casters {
             loose: scene.items.iter().filter(|it| it.casts_shadow).collect(),
             stills,
+            outdoors,
             acuity,
         };
         let [sun_map, lamp_map] = [
@@ -201,11 +212,14 @@ impl<'a> Plan<'a> {
         ]
         .map(|(tiles, side, before)| {
             let map = casters.plan(&tiles, (side, lenses.len()), before, &mut instances);
-            lenses.extend(tiles.iter().map(|it| lens(it.world_to_clip)));
+            lenses.extend(
+                tiles.iter().map(|it| Lens::of_light(it.world_to_clip, acuity.eye, time).block()),
+            );
             map
         });
 
-        let decals = place_decals(request, (&visible, stills), (&sight, &acuity), &mut instances);
+        let decals =
+            place_decals(request, (&visible, stills, outdoors), (&sight, &acuity), &mut instances);
         let mut sprites =
             Effects::sprites(world, &view.eye, |it| !aids.hidden.contains(&it) && baked.is_none());
         sprites.sort_by(|a, b| b.position.dot(forward).total_cmp(&a.position.dot(forward)));
@@ -215,6 +229,9 @@ impl<'a> Plan<'a> {
             visible.iter().partition(|it| it.material.traits.is_solid());
         let mut solid = instances.grouped(solid.into_iter(), forward);
         stills.add_batches((|_| true, |it| sight.overlap(it)), (&acuity, forward), &mut solid);
+        let region = |it| sight.overlap(it);
+        outdoors.add_ground(&region, forward, &mut solid);
+        outdoors.add_plants((false, &region), (&acuity, forward), &mut solid);
         sort_by_depth(&mut solid);
         if occlusion_step(&lighting, &budget).is_some() {
             sort_by_state(&mut solid);
@@ -231,6 +248,7 @@ impl<'a> Plan<'a> {
         let outlined = outlined
             .filter(|it| aids.outlined.contains(&it.entity) && it.primitive.traits.has_faces());
         let outlined = instances.grouped(outlined, forward);
+        let pools = Landscape::of(world).into_iter().flat_map(|it| &it.pools);
         Self {
             view: *view,
             size,
@@ -245,6 +263,19 @@ impl<'a> Plan<'a> {
             skinning,
             morph_weights: scene.morph_weights,
             instances,
+            volumes: if baked.is_some() {
+                Volumes::default()
+            } else {
+                Volumes::read(world, eye, aids)
+            },
+            pools: Vec::from_iter(
+                pools
+                    .filter(|it| {
+                        sight.frustum.touches(it.bounds) && !aids.hidden.contains(&it.entity)
+                    })
+                    .cloned(),
+            ),
+            lens,
             lenses,
             sun_map,
             lamp_map,
@@ -266,8 +297,19 @@ impl<'a> Plan<'a> {
         occlusion_step(&self.lighting, &self.budget)
     }
 
+    pub(crate) fn has_shafts(&self) -> bool {
+        let sky = &self.lighting.environment;
+        let is_perspective = matches!(self.view.projection, Projection::Perspective { .. });
+        sky.light_shafts > 0.0 && sky.fog > 0.0 && is_perspective && self.debug.is_none()
+    }
+
     pub(crate) fn features(&self) -> Features {
-        lit_features(&self.lighting, &self.surroundings, &self.budget, (&self.view, self.debug))
+        lit_features(
+            &self.lighting,
+            (&self.surroundings, &self.volumes),
+            &self.budget,
+            (&self.view, self.debug),
+        )
     }
 
     pub(crate) fn statistics(&self) -> Statistics {

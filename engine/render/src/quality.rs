@@ -31,6 +31,10 @@ pub(crate) struct Budget {
     pub(crate) skins_ahead: bool,
     /// How far a coarser mesh may stray, in pixels.
     pub(crate) mesh_error: f32,
+    /// Terrain gets finer within so many widths of a node.
+    pub(crate) terrain_detail: f32,
+    /// A plant that is fewer pixels high is drawn as a card.
+    pub(crate) stand_in_pixels: f32,
     /// Whether shaders allow for lamps, fog and grading that the scene lacks, since play may bring them.
     pub(crate) is_steady: bool,
 }
@@ -68,6 +72,8 @@ impl Quality {
             has_bloom: [false, true, true][at],
             skins_ahead: [false, true, true][at],
             mesh_error: [1.5, 1.0, 0.5][at],
+            terrain_detail: [2.0, 2.5, 3.0][at],
+            stand_in_pixels: [112.0, 88.0, 64.0][at],
             is_steady: false,
         }
     }

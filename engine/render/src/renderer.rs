@@ -9,6 +9,7 @@ use crate::{
     gpu_material::Blocks,
     gpu_model::GpuModels,
     needs::Needs,
+    outdoors::Outdoors,
     passes::{self, Lit, Recorder, Tools},
     plan::{Plan, Request},
     quality::Budget,
@@ -52,6 +53,7 @@ pub struct Renderer {
     scale: f32,
     models: GpuModels,
     stills: Stills,
+    outdoors: Outdoors,
     tools: Tools,
     statistics: Statistics,
     /// Whether it starts pipelines ahead of need.
@@ -107,6 +109,7 @@ impl Renderer {
             scale: 1.0,
             models: GpuModels::new(device, budget.anisotropy, blocks)?,
             stills: Stills::default(),
+            outdoors: Outdoors::default(),
             tools: Tools::new(&Compiler { device: device.clone(), shaders: shaders.clone() })?,
             statistics: Statistics::default(),
             prepares: is_for_play,
@@ -262,7 +265,10 @@ impl Renderer {
         let drawables = request.world.ecs.view();
         let mut loose = stills.loose(&drawables);
         let backlog = self.admit(frame, &loose, allowance)?;
-        let Self { models, stills, tools, .. } = self;
+        let Self { models, stills, outdoors, tools, .. } = self;
+        if outdoors.follow(frame, models, request, &self.budget)? {
+            stills.disturbed = None;
+        }
         if !request.aids.without_shortcuts {
             stills.settle(frame, models, &drawables, &mut loose)?;
         }
@@ -270,7 +276,8 @@ impl Renderer {
         let joints = frame.stream_with("joint matrices", runs.joint_count(), |room| {
             scene = runs.read(models, room)
         })?;
-        let mut plan = Plan::new(request, (&loose, scene), stills, &shadow_maps, self.budget);
+        let mut plan =
+            Plan::new(request, (&loose, scene), (stills, outdoors), &shadow_maps, self.budget);
         self.statistics = Statistics {
             models: models.count(),
             still: stills.count(),
@@ -292,7 +299,7 @@ impl Renderer {
                 .meshes(&features, &plan.budget)
                 .into_iter()
                 .for_each(|need| tools.meshes.prepare(need));
-            tools.prepare(&plan, &features, format)?;
+            tools.prepare(&plan, &features, format, needs.has_water)?;
         }
         if let Goal::Readiness(_) = goal {
             return Ok(None);
@@ -300,36 +307,49 @@ impl Renderer {
         tools.atlas.assign_rows(frame.device(), &mut plan.surroundings)?;
         let recorder = &mut Recorder::new(frame, tools, &plan, request, joints)?;
         passes::skinning::record(recorder)?;
-        let light = match plan.debug {
-            Some(DebugView::Overdraw) => passes::overdraw::record(recorder)?,
+        let (light, depth) = match plan.debug {
+            Some(DebugView::Overdraw) => (passes::overdraw::record(recorder)?, None),
             _ => draw_light(recorder)?,
         };
         if let Goal::Picture(target) = goal {
-            finish(recorder, &light, target)?;
+            finish(recorder, &light, depth, target)?;
         }
         Ok(Some(light))
     }
 }
 
-/// The order of the passes. Each does nothing in a picture that has no use for it.
-fn draw_light(recorder: &mut Recorder) -> Result<Rc<Image>> {
+/// The order of the passes. Each does nothing in a picture that has no use for it. Returns the light, and its depth.
+fn draw_light(recorder: &mut Recorder) -> Result<(Rc<Image>, Option<Rc<Image>>)> {
     let mut lit = Lit::new(recorder)?;
+    lit.probe_maps = recorder.tools.probe_maps.follow(recorder.frame, &recorder.plan.volumes)?;
     lit.atlas = passes::prefilter::record(recorder)?;
     [lit.sun_map, lit.lamp_map] = passes::shadow::record(recorder)?;
     if let Some(depth) = passes::prepass::record(recorder, &lit)? {
         lit.occlusion = Some(passes::occlusion::record(recorder, depth)?);
     }
     passes::opaque::record(recorder, &lit)?;
-    passes::decals::record(recorder, &lit)?;
     passes::sky::record(recorder, &lit)?;
+    passes::reflections::record(recorder, &mut lit)?;
+    passes::decals::record(recorder, &lit)?;
+    passes::water::record(recorder, &mut lit)?;
     passes::grid::record(recorder, &lit)?;
     passes::transmission::record(recorder, &mut lit)?;
+    passes::shafts::record(recorder, &mut lit)?;
     passes::transparent::record(recorder, &lit)?;
     passes::faded::record(recorder, &lit)?;
-    passes::resolve::record(recorder, &lit.color)
+    let light = passes::resolve::record(recorder, &lit.color)?;
+    Ok((passes::focus::record(recorder, light, &lit.depth)?, Some(lit.depth)))
 }
 
-fn finish(recorder: &mut Recorder, light: &Rc<Image>, target: &Image) -> Result<()> {
+fn finish(
+    recorder: &mut Recorder,
+    light: &Rc<Image>,
+    depth: Option<Rc<Image>>,
+    last: &Image,
+) -> Result<()> {
+    let effects =
+        depth.map(|depth| passes::post::Effects::of(recorder, depth, last)).transpose()?.flatten();
+    let target = effects.as_ref().map_or(last, |it| &it.first);
     let bloom = passes::bloom::record(recorder, light)?;
     if light.size() == target.size() {
         passes::tone_map::record(recorder, light, bloom.as_deref(), target)?;
@@ -338,5 +358,8 @@ fn finish(recorder: &mut Recorder, light: &Rc<Image>, target: &Image) -> Result<
         passes::tone_map::record(recorder, light, bloom.as_deref(), &small)?;
         passes::upscale::record(recorder, &small, target)?;
     }
-    passes::outline::record(recorder, target)
+    if let Some(effects) = &effects {
+        passes::post::record(recorder, effects, last)?;
+    }
+    passes::outline::record(recorder, last)
 }

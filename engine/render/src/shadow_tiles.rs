@@ -6,6 +6,7 @@ use riposte_world::Bounds;
 use crate::{
     batches::{Batch, Instances, sort_by_state},
     culling::{Acuity, Frustum},
+    outdoors::Outdoors,
     scene::Item,
     stills::Stills,
 };
@@ -109,6 +110,7 @@ pub(crate) struct ShadowMap<'a> {
 pub(crate) struct Casters<'i, 'a> {
     pub(crate) loose: Vec<&'i Item<'a>>,
     pub(crate) stills: &'a Stills,
+    pub(crate) outdoors: &'a Outdoors,
     pub(crate) acuity: Acuity,
 }
 
@@ -169,6 +171,9 @@ impl<'a> Casters<'_, 'a> {
             (&self.acuity, ahead),
             &mut batches,
         );
+        let region = |it| within.overlap(it);
+        self.outdoors.add_ground(&region, ahead, &mut batches);
+        self.outdoors.add_plants((true, &region), (&self.acuity, ahead), &mut batches);
         sort_by_state(&mut batches);
         batches
     }

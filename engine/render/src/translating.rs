@@ -17,9 +17,10 @@ macro_rules! modules {
 
 #[rustfmt::skip]
 pub(crate) const MODULES: &[(&str, &str)] = modules!(
-    atlas, atmosphere, bloom, decal, deform, depth, depth_copy, grid, lighting, material, maths, noise,
-    occlusion, outline, prefilter, reflection, resolve, shadows, skinning, sky, sprite, styled, surface,
-    surroundings, tone_map, transmission, upscale, varyings, view
+    atlas, atmosphere, bloom, decal, deform, depth, depth_copy, focus, grid, lens, lighting, material, maths, noise,
+    occlusion, outline, post, post_inputs, prefilter, reflection, resolve, shadows, shafts, shafts_blur, skinning, sky,
+    sprite, stand_in, styled, surface, surroundings, terrain, terrain_maps, tone_map, tracing, transmission, upscale,
+    varyings, view, volumes, water
 );
 
 pub(crate) fn compile(

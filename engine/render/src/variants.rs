@@ -8,6 +8,9 @@ use riposte_gpu::Topology;
 
 use crate::shaders::{Program, features};
 
+/// As in `shaders/tracing.wesl`.
+const ROUGHEST_MIRROR: f32 = 0.5;
+
 /// How much of a material a shader reads, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Finish {
@@ -25,6 +28,18 @@ pub(crate) enum Deform {
     Skinned,
     /// The skinning pass, once for all views.
     Posed,
+    /// Its distance, which slides it on to a coarser grid.
+    Terrain,
+    /// Its instance, and the wind.
+    Plant,
+    /// The same for a card that turns to the eye.
+    StandIn,
+}
+
+impl Deform {
+    pub(crate) fn is_plant(self) -> bool {
+        matches!(self, Self::Plant | Self::StandIn)
+    }
 }
 
 /// What meshes are drawn for.
@@ -63,6 +78,8 @@ pub(crate) struct MaterialTraits {
     pub(crate) blends: bool,
     pub(crate) masked: bool,
     pub(crate) transmits: bool,
+    /// Whether any of it may be smooth enough to mirror things.
+    pub(crate) is_glossy: bool,
     pub(crate) double_sided: bool,
     pub(crate) shader: Option<Arc<ShaderCode>>,
     /// Holding it also keeps its address from being reused.
@@ -87,6 +104,11 @@ impl MaterialTraits {
             blends: material.alpha == AlphaMode::Blend,
             masked: matches!(material.alpha, AlphaMode::Mask(_)),
             transmits: material.transmission.amount > 0.0,
+            is_glossy: !material.unlit
+                && (material.roughness < ROUGHEST_MIRROR
+                    || material.metallic_roughness_map.is_some()
+                    || material.clearcoat.amount > 0.0
+                    || material.shader.is_some()),
             double_sided: material.double_sided,
             shader: material.shader.as_ref().map(|it| it.0.clone()),
             styling: material.styling.clone(),
@@ -138,6 +160,9 @@ pub(crate) struct MeshTraits {
 }
 
 impl MeshTraits {
+    pub(crate) const PLAIN: Self =
+        Self { finish: Finish::Plain, extra: false, topology: Topology::Triangles };
+
     pub(crate) fn of(primitive: &Primitive, material: &MaterialTraits) -> Self {
         let topology = match primitive.topology {
             assets::Topology::Triangles => Topology::Triangles,
@@ -200,6 +225,7 @@ impl Variant {
                 && !material.is_hull
                 && material.styling.as_ref().is_some_and(|it| it.toon_steps > 0.0),
             finish: match (shades, masked) {
+                _ if deform == Deform::Terrain => Finish::Plain,
                 (true, _) if replacing.is_some() => material.finish,
                 (true, _) => mesh.finish,
                 (false, true) => Finish::Full,
@@ -225,6 +251,9 @@ impl Variant {
             ("SHADED", self.has_normals),
             ("SKINNED", self.deform == Deform::Skinned),
             ("POSED", self.deform == Deform::Posed),
+            ("TERRAIN", self.deform == Deform::Terrain),
+            ("PLANT", self.deform.is_plant()),
+            ("STAND_IN", self.deform == Deform::StandIn),
             ("EXTRA", self.extra),
             ("TEXTURED", self.finish == Finish::Textured && !self.is_styled),
             ("FULL", self.finish >= Finish::Full && !self.is_styled),
@@ -243,6 +272,7 @@ impl Variant {
             ("OVERDRAW", role == Role::Overdraw),
         ]);
         let shader = match role {
+            Role::Solid if self.deform == Deform::Terrain => "terrain",
             Role::Solid | Role::Blended => "surface",
             Role::Decal => "decal",
             Role::Shadow | Role::Prepass | Role::Depth | Role::Overdraw => "depth",

@@ -53,6 +53,35 @@ pub(crate) struct Instance {
     pub(crate) opacity: f32,
 }
 
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TerrainVertex {
+    pub(crate) position: Vec3,
+    pub(crate) normal: Vec3,
+    /// Where it lies in the next coarser grid.
+    pub(crate) coarse: Vec3,
+    /// The distances between which it slides there.
+    pub(crate) slide: Vec2,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct TerrainInstance {
+    pub(crate) rows: Rows,
+    /// In the terrain's own space. Its Y is how far above all of that it is.
+    pub(crate) eye: Vec3,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct PlantInstance {
+    pub(crate) rows: Rows,
+    /// How far it bends, how quickly, and from how far it is seen.
+    pub(crate) habit: Vec3,
+    /// Half of the factor on its colour.
+    pub(crate) tint: [u8; 4],
+}
+
 /// The vertex, detail and instance streams, with just the attributes that a variant reads.
 pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
     let Variant { deform, extra, has_normals: shaded, finish, shader, blends, is_styled, .. } =
@@ -93,9 +122,27 @@ pub(crate) fn streams(variant: Variant) -> Vec<VertexStream> {
         (extra, 12, Attribute::U32, offset_of!(Instance, first_weight)),
         (blends, 13, Attribute::F32, offset_of!(Instance, opacity)),
     ];
-    vec![
+    let mut all = vec![
         stream(size_of::<Vertex>(), false, &vertex),
         stream(size_of::<Detail>(), false, &detail),
         stream(size_of::<Instance>(), true, &instance),
-    ]
+    ];
+    // Every kind of instance begins with its rows.
+    let [x, y, z] = [0, 1, 2].map(|index| (true, 8 + index as u32, Attribute::VEC4, row(index)));
+    if deform == Deform::Terrain {
+        let vertex = [
+            (true, 0, Attribute::VEC3, offset_of!(TerrainVertex, position)),
+            (shaded, 1, Attribute::VEC3, offset_of!(TerrainVertex, normal)),
+            (true, 14, Attribute::VEC3, offset_of!(TerrainVertex, coarse)),
+            (true, 15, Attribute::VEC2, offset_of!(TerrainVertex, slide)),
+        ];
+        let eye = (true, 12, Attribute::VEC3, offset_of!(TerrainInstance, eye));
+        all[0] = stream(size_of::<TerrainVertex>(), false, &vertex);
+        all[2] = stream(size_of::<TerrainInstance>(), true, &[x, y, z, eye]);
+    } else if deform.is_plant() {
+        let habit = (true, 14, Attribute::VEC3, offset_of!(PlantInstance, habit));
+        let tint = (true, 15, Attribute::U32, offset_of!(PlantInstance, tint));
+        all[2] = stream(size_of::<PlantInstance>(), true, &[x, y, z, habit, tint]);
+    }
+    all
 }

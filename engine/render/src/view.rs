@@ -31,6 +31,8 @@ pub struct View {
     pub near: f32,
     /// Whether to leave the background at alpha 0.
     pub transparent: bool,
+    /// The width of its lens, and the distance that is sharp, in metres. With no width, all is.
+    pub focus: [f32; 2],
 }
 
 impl View {
@@ -38,7 +40,13 @@ impl View {
     pub fn new(eye: Transform, camera: &Camera) -> Self {
         let projection =
             Projection::Perspective { field_of_view: camera.field_of_view.to_radians() };
-        Self { eye, projection, near: camera.near, transparent: false }
+        Self {
+            eye,
+            projection,
+            near: camera.near,
+            transparent: false,
+            focus: [camera.aperture, camera.focus],
+        }
     }
 
     /// Through the world's active camera or, if it has none, looking at the origin.
@@ -59,15 +67,18 @@ impl View {
     /// From the world to Vulkan's clip space, in which y points down. Depth runs from 1 at the near
     /// plane towards 0, which spreads a float's precision evenly.
     pub fn world_to_clip(&self, aspect: f32) -> Mat4 {
-        let projection = match self.projection {
+        self.eye_to_clip(aspect) * Mat4::from(self.eye_to_world().inverse())
+    }
+
+    pub(crate) fn eye_to_clip(&self, aspect: f32) -> Mat4 {
+        match self.projection {
             Projection::Perspective { field_of_view } => {
                 vulkan::perspective_infinite_reverse(field_of_view, aspect, self.near)
             }
             Projection::Orthographic { half_height: up, far } => {
                 vulkan::orthographic(-up * aspect, up * aspect, -up, up, far, self.near)
             }
-        };
-        projection * Mat4::from(self.eye_to_world().inverse())
+        }
     }
 
     /// The point at a distance ahead of the eye that lands on a place in the picture, from (0, 0) at

@@ -218,6 +218,19 @@ impl Scripts {
         self.refilled().restore_values(data, tables, scripts)
     }
 
+    /// Keeps the saved fields of entities that are about to go away, each with its id.
+    pub fn park(
+        &mut self,
+        leaving: &rustc_hash::FxHashMap<Entity, riposte_world::EntityId>,
+    ) -> Result<()> {
+        self.refilled().meter.unmetered(|| self.host.park(leaving))
+    }
+
+    /// Loads the scripts of entities that have come back, and gives them those fields. Returns what found no place.
+    pub fn unpark(&mut self, scripts: &[SavedScript]) -> Result<Vec<Error>> {
+        self.refilled().unpark(scripts)
+    }
+
     /// Drops the unrestored fields of a scene that has been left.
     pub fn forget_carried(&mut self) {
         self.host.forget_carried();

@@ -16,6 +16,7 @@
 //! ```
 
 mod cameras;
+mod footsteps;
 mod interaction;
 mod inventory;
 mod locomotion;
@@ -26,12 +27,14 @@ mod ragdolls;
 mod simulation;
 mod slots;
 mod staging;
+mod subscene;
 mod systems;
 mod talking;
 mod tick;
 pub mod words;
 
 pub use cameras::{Fader, FollowCamera, TrackCamera};
+pub use footsteps::Footstep;
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
 pub use inventory::Loot;
 pub use menus::{Submitted, WidgetEvent};
@@ -39,9 +42,10 @@ pub use messages::Message;
 pub use simulation::{Display, Request, Simulation, Transient};
 pub use slots::Slots;
 pub use staging::{
-    Curve, Ease, FollowPath, Key, KeyedField, Opening, Path, Route, Sequence, SequencePlayer,
-    Track, TrackKind, Wire, Wiring,
+    Curve, Ease, FollowPath, Key, KeyedField, Opening, Sequence, SequencePlayer, Track, TrackKind,
+    Wire, Wiring,
 };
+pub use subscene::Subscene;
 pub use systems::{SavedEntity, StateHashes};
 pub use talking::Speaker;
 pub use tick::Phase;
@@ -51,6 +55,7 @@ pub fn registry() -> riposte_world::Registry {
     let mut registry = riposte_world::Registry::default();
     riposte_assets::register(&mut registry);
     riposte_animation::register(&mut registry);
+    riposte_terrain::register(&mut registry);
     riposte_physics::register(&mut registry);
     riposte_combat::register(&mut registry);
     riposte_ai::register(&mut registry);
@@ -58,6 +63,7 @@ pub fn registry() -> riposte_world::Registry {
     riposte_effects::register(&mut registry);
     registry.add::<FollowCamera>().add::<TrackCamera>();
     registry.add::<Interactable>().add::<Interactor>().add::<Speaker>().add::<Loot>();
+    registry.add::<Subscene>();
     staging::register(&mut registry);
     registry
 }

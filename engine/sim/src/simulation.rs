@@ -237,7 +237,8 @@ impl Simulation {
     /// Loads the models and starts the clips that components have come to ask for.
     pub fn follow_components(&mut self, loading: Loading) {
         let before = self.assets.models_read();
-        let problems = attach_visuals(&mut self.world, &self.assets, loading);
+        let mut problems = attach_visuals(&mut self.world, &self.assets, loading);
+        problems.extend(riposte_terrain::Landscape::follow(&mut self.world, &self.assets, loading));
         crate::staging::mark_carried(&mut self.world);
         self.animation.sync(&mut self.world, &self.assets);
         self.combat.sync(&mut self.world, &self.assets);

@@ -58,6 +58,7 @@ impl Simulation {
 
     /// Moves what is staged, and starts the actions that have been asked for. Returns what graphs then ask of scripts.
     pub fn start_actions(&mut self) -> Vec<Question> {
+        riposte_world::DayCycle::advance(&mut self.world);
         staging::advance(self);
         cameras::aim(self);
         self.combat.before_animation(&mut self.world, &mut self.physics);
@@ -76,6 +77,7 @@ impl Simulation {
         ended(Phase::Animation);
         self.physics.step(&mut self.world);
         ended(Phase::Physics);
+        self.send_footsteps();
         self.show_ragdolls();
         self.animation.settle(&mut self.world, &locomotion::Floor(&self.physics));
         ended(Phase::Animation);

@@ -35,6 +35,18 @@ impl Bounds {
         !self.min.cmple(self.max).all()
     }
 
+    /// Whether two boxes overlap, seen from above.
+    pub fn meets_from_above(self, other: Self) -> bool {
+        let gap = self.min.max(other.min) - self.max.min(other.max);
+        gap.x <= 0.0 && gap.z <= 0.0
+    }
+
+    /// This box, with some more on every side.
+    #[must_use]
+    pub fn grown(self, by: f32) -> Self {
+        Self { min: self.min - by, max: self.max + by }
+    }
+
     /// The middle of the box.
     pub fn center(self) -> Vec3 {
         (self.min + self.max) * 0.5

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use glam::Vec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -67,6 +68,17 @@ pub struct Environment {
     /// The climb over which it thins by half, in metres.
     #[schemars(range(min = 0.01))]
     pub fog_falloff: f32,
+    /// The share of the sun's and the lamps' light that fog scatters, with their shadows. Above 0, shafts of light show in it.
+    #[schemars(range(min = 0.0, max = 1.0))]
+    pub light_shafts: f32,
+    /// From 0, for fog that scatters that light evenly, towards 1, for fog that shines mostly when one looks at the light.
+    #[schemars(range(min = 0.0, max = 0.9))]
+    pub fog_anisotropy: f32,
+    /// Whether smooth surfaces mirror what is on the screen, besides the sky and probes. Water always does.
+    pub reflections: bool,
+    /// What `foliage` bends in, in metres a second along X and Z.
+    #[schemars(with = "[f32; 2]")]
+    pub wind: Vec2,
     /// In stops: each one doubles the brightness.
     #[schemars(range(min = -30.0, max = 30.0))]
     pub exposure: f32,
@@ -113,6 +125,10 @@ impl Default for Environment {
             fog_color: Color([0.82, 0.87, 0.92]),
             fog_height: 0.0,
             fog_falloff: 8.0,
+            light_shafts: 0.0,
+            fog_anisotropy: 0.4,
+            reflections: false,
+            wind: Vec2::new(3.0, 1.0),
             bloom: 0.2,
             contrast: 1.0,
             saturation: 1.0,

@@ -5,7 +5,8 @@ use std::{fs, io, io::Write, path::Path};
 use crate::{Error, Result};
 
 const MIB: u64 = 1 << 20;
-const MAX_BINARY_BYTES: u64 = 1024 * MIB;
+/// The most that any file may have.
+pub const MAX_BINARY_BYTES: u64 = 1024 * MIB;
 const MAX_TEXT_BYTES: u64 = 256 * MIB;
 
 /// Reads a file of at most 1 GiB.
@@ -27,7 +28,8 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
     }
 }
 
-fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
+/// Reads a file of at most some bytes.
+pub fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let blame = |cause: String| Error::new(cause).in_file(path);
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => blame("no such file".into()),

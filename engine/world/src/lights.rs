@@ -125,3 +125,37 @@ impl Default for Probe {
         Self { size: Vec3::new(6.0, 3.0, 6.0), file: Arc::default(), fade: 0.3, intensity: 1.0 }
     }
 }
+
+/// A box full of baked probes. All that is in it, moving or not, is lit by the light that bounces around where it is, in
+/// place of the sky's. Where boxes overlap, the smaller one counts. The nearest 8 are used.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LightVolume {
+    /// The lengths of its sides, in metres. Make it hold the insides of the walls.
+    #[schemars(with = "[f32; 3]")]
+    pub size: Vec3,
+    /// About how far apart its probes are, in metres. A room needs one in it, and a box can have 16,384.
+    #[schemars(range(min = 0.05, max = 1000.0))]
+    pub spacing: f32,
+    /// What was seen when it was baked. With none, it does nothing.
+    #[schemars(extend("extensions" = ["probes"]))]
+    pub file: Arc<str>,
+    /// A factor on its light.
+    #[schemars(range(min = 0.0))]
+    pub intensity: f32,
+}
+
+impl Component for LightVolume {
+    const NAME: &str = "light_volume";
+}
+
+impl Default for LightVolume {
+    fn default() -> Self {
+        Self {
+            size: Vec3::new(12.0, 4.0, 12.0),
+            spacing: 1.0,
+            file: Arc::default(),
+            intensity: 1.0,
+        }
+    }
+}

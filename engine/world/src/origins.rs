@@ -1,6 +1,6 @@
 //! What entities were like as authored. A saved game holds only what differs from that.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use hecs::Entity;
 use serde_json::{Map, Value};
@@ -78,6 +78,8 @@ pub struct PrefabCopy {
 pub struct Origins {
     /// The scene's own. None if the scene is gone, and a saved game has held all of it.
     pub scene: Option<Members>,
+    /// Those of the subscenes that are here, by the ids of the entities that hold them.
+    pub subscenes: BTreeMap<EntityId, Members>,
     copies: Vec<PrefabCopy>,
 }
 

@@ -4,8 +4,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Map, Value};
 
 use crate::{
-    Camera, Environment, Error, Field, FieldValue, FieldValues, PointLight, Probe, Result, Sound,
-    SpotLight, Sun, Transform, Widget, World,
+    Camera, DayCycle, Environment, Error, Field, FieldValue, FieldValues, LightVolume, Path,
+    PointLight, Probe, Result, Sound, SpotLight, Sun, Transform, Widget, World,
     ecs::{ByClone, Duplicate},
     fail, field,
     field_value::{build, values_of},
@@ -221,7 +221,7 @@ impl Default for Registry {
         let mut registry = Self { types: Vec::new() };
         registry.add::<Transform>().add::<Camera>().add::<Sun>();
         registry.add::<PointLight>().add::<SpotLight>().add::<Probe>();
-        registry.add::<Environment>();
+        registry.add::<LightVolume>().add::<Environment>().add::<DayCycle>().add::<Path>();
         registry.add::<Sound>().add::<Widget>();
         registry
     }

@@ -21,6 +21,12 @@ pub struct Camera {
     /// How long the view takes to travel here when this camera takes over, in seconds. 0 cuts.
     #[schemars(range(min = 0.0, max = 600.0))]
     pub blend: f32,
+    /// How wide its lens is, in metres. Above 0, what is nearer or farther than `focus` is blurred. A portrait lens has about 0.04.
+    #[schemars(range(min = 0.0, max = 10.0))]
+    pub aperture: f32,
+    /// The distance that is sharp, in metres.
+    #[schemars(range(min = 0.01))]
+    pub focus: f32,
 }
 
 impl Component for Camera {
@@ -29,7 +35,14 @@ impl Component for Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { field_of_view: 50.0, near: 0.1, priority: 0.0, blend: 0.0 }
+        Self {
+            field_of_view: 50.0,
+            near: 0.1,
+            priority: 0.0,
+            blend: 0.0,
+            aperture: 0.0,
+            focus: 4.0,
+        }
     }
 }
 

@@ -247,6 +247,11 @@ impl World {
         Some(self.ecs.get::<&Identity>(entity).ok()?.id.clone())
     }
 
+    /// Every entity's id, in no order.
+    pub fn ids(&self) -> impl Iterator<Item = &EntityId> {
+        self.by_id.keys()
+    }
+
     /// An entity's name.
     pub fn name(&self, entity: Entity) -> Option<String> {
         Some(self.ecs.get::<&Identity>(entity).ok()?.name.to_string())

@@ -65,7 +65,8 @@ pub(super) fn steer(camera: &mut EditorCamera, ui: &Ui, response: &Response) {
         turn(camera, drag);
         let held = FLYING_KEYS.iter().filter(|(key, _)| places.contains(key));
         let heading = camera.rotation * held.map(|(_, direction)| *direction).sum::<Vec3>();
-        let step = FLYING_SPEED
+        // From further off, as over a terrain, it is quicker.
+        let step = FLYING_SPEED.max(camera.distance / 2.0)
             * ui.input(|input| input.stable_dt.min(0.25))
             * if shift { 4.0 } else { 1.0 };
         camera.pivot += eye - camera.eye() + heading * step;

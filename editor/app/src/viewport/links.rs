@@ -5,8 +5,8 @@ use glam::Vec3;
 use riposte_ai::Brain;
 use riposte_documents::scene::picking::Ruler;
 use riposte_render::Aids;
-use riposte_sim::{Opening, Path, Route, Wire};
-use riposte_world::{Entity, World};
+use riposte_sim::{Opening, Wire};
+use riposte_world::{Entity, Path, Route, World};
 
 use super::lens::Lens;
 use crate::{theme, widgets};

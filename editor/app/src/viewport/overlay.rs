@@ -7,8 +7,10 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use egui_phosphor::regular as icons;
 use glam::{Affine3A, Vec2, Vec3};
 use riposte_assets::{Pose, Visual};
+use riposte_documents::scene::Borrowed;
 use riposte_effects::{Decal, Particles};
 use riposte_physics::{Character, Collider};
+use riposte_terrain::{Foliage, Terrain, TerrainLayer, Water};
 use riposte_world::{
     Bounds, Camera, Displayed, Entity, Environment, PointLight, Probe, Sound, SpotLight, Sun,
     Transform, Widget, World, hecs::Or,
@@ -42,6 +44,12 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<PointLight>(), icons::LIGHTBULB),
         (holder.has::<SpotLight>(), icons::FLASHLIGHT),
         (holder.has::<Probe>(), icons::GLOBE),
+        (holder.has::<riposte_world::LightVolume>(), icons::DOTS_NINE),
+        (holder.has::<Terrain>(), icons::MOUNTAINS),
+        (holder.has::<TerrainLayer>(), icons::STACK),
+        (holder.has::<Foliage>(), icons::TREE),
+        (holder.has::<Water>(), icons::WAVES),
+        (holder.has::<riposte_sim::Subscene>(), icons::MAP_TRIFOLD),
         (holder.has::<Character>(), icons::PERSON),
         (holder.has::<riposte_combat::SafeZone>(), icons::CAMPFIRE),
         (holder.has::<riposte_combat::Hazard>(), icons::WARNING),
@@ -82,8 +90,10 @@ impl Overlay {
     ) -> Self {
         let mut overlay = Self::default();
         if has_icons && preferences.shows_icons {
-            let mut unseen =
-                world.ecs.query::<(Entity, &Displayed)>().without::<&Visual>().without::<&Widget>();
+            let mut unseen = world
+                .ecs
+                .query::<(Entity, &Displayed)>()
+                .without::<Or<Or<&Visual, &Widget>, Or<Or<&TerrainLayer, &Foliage>, &Borrowed>>>();
             for (entity, place) in unseen.iter().filter(|(entity, _)| !hidden.contains(entity)) {
                 // An entity that only groups others is reached through them, in the hierarchy.
                 let symbol = symbol(world, entity).or_else(|| {
@@ -237,9 +247,13 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         world.ecs.get::<&riposte_combat::Hazard>(entity).map(|it| it.size),
         world.ecs.get::<&Probe>(entity).map(|it| it.size),
         world.ecs.get::<&Decal>(entity).map(|it| it.size),
+        world.ecs.get::<&riposte_world::LightVolume>(entity).map(|it| it.size),
     ];
     for size in sizes.into_iter().flatten() {
         lines.extend(box_edges(Bounds::around([size / -2.0, size / 2.0]), world.displayed(entity)));
+    }
+    if let Ok(subscene) = world.ecs.get::<&riposte_sim::Subscene>(entity) {
+        lines.extend(ring(96, |it| position + Vec3::new(it.x, 0.0, it.y) * subscene.distance));
     }
     if let Ok(light) = world.ecs.get::<&PointLight>(entity) {
         for (across, up) in [(Vec3::X, Vec3::Z), (Vec3::X, Vec3::Y), (Vec3::Z, Vec3::Y)] {

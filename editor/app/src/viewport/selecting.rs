@@ -3,7 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use egui::{Painter, PointerButton, Pos2, Rect, Response, Stroke, StrokeKind};
-use riposte_documents::scene::picking::{self, Ruler};
+use riposte_documents::scene::{
+    Borrowed,
+    picking::{self, Ruler},
+};
 use riposte_world::{Entity, EntityId, World};
 
 use super::{
@@ -47,7 +50,10 @@ impl Workspace {
                 picking::nearest_surface(world, lens.ray(pointer), |it| !ignored.contains(&it))
                     .map(|it| it.entity)
             };
-            world.id(icons.find(|it| !ignored.contains(it)).or_else(surface)?)
+            world.id(Borrowed::owner(
+                world,
+                icons.find(|it| !ignored.contains(it)).or_else(surface)?,
+            ))
         })
     }
 
@@ -57,7 +63,11 @@ impl Workspace {
             let (ignored, mut ruler) = (self.out_of_reach(world), Ruler::default());
             let icons: HashMap<_, _> = icons.iter().map(|it| (it.entity, it.place)).collect();
             let mut found = indexmap::IndexMap::new();
-            for entity in world.in_order::<()>().into_iter().filter(|it| !ignored.contains(it)) {
+            for entity in world
+                .in_order::<()>()
+                .into_iter()
+                .filter(|it| !ignored.contains(it) && !world.ecs.satisfies::<&Borrowed>(*it))
+            {
                 let (own, place) = (ruler.own(world, entity), world.displayed(entity));
                 let is_inside = match icons.get(&entity) {
                     Some(&icon) => area.contains(icon),

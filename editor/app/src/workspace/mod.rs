@@ -188,11 +188,12 @@ impl Workspace {
         self.name_probes(&path);
         let Some(content) = self.scene() else { return };
         let (scene, assets) = (content.scene.clone(), Assets::new(self.assets.project().clone()));
+        riposte_terrain::Drafts::set(&assets, self.unsaved_tiles());
         self.log.say("Baking…".to_owned());
         self.is_baking = true;
         self.jobs.push(std::thread::spawn(move || {
             bake(assets, &scene, &path).map(|written| match written.is_empty() {
-                true => "This scene has no probes. Add one to each room.".into(),
+                true => "This scene has nothing to bake. Add a light volume, or a probe.".into(),
                 false => format!("Baked {}", written.join(", ")),
             })
         }));

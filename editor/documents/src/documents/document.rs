@@ -10,7 +10,10 @@ use riposte_assets::{Project, Stamp};
 use riposte_world::{Error, Result, files};
 use rustc_hash::FxBuildHasher;
 
-use super::recovery::Unsaved;
+use super::{
+    recovery::Unsaved,
+    tiles::{TileDrafts, TileEdit},
+};
 use crate::files::references::{Moved, relink_text};
 
 /// A drag or a spell of typing. Its edits are undone together.
@@ -42,6 +45,20 @@ pub trait Content: Clone + Send + 'static {
     /// Whether one inverse makes a later one needless.
     fn covers(_earlier: &Self::Edit, _later: &Self::Edit) -> bool {
         true
+    }
+
+    /// The tiles that are saved with it.
+    fn tiles(&self) -> Option<&TileDrafts> {
+        None
+    }
+
+    fn tiles_mut(&mut self) -> Option<&mut TileDrafts> {
+        None
+    }
+
+    /// The edit that changes some of those.
+    fn tile_edit(_: Vec<TileEdit>) -> Option<Self::Edit> {
+        None
     }
 
     /// Refuses what the latest edit has made, if it could not be opened again.
@@ -113,13 +130,21 @@ impl<C: Content> Document<C> {
     }
 
     /// Unsaved, with `text` as one step after `base`.
-    pub(super) fn restored(project: &Project, path: &str, base: &str, text: &str) -> Result<Self> {
+    pub(super) fn restored(
+        project: &Project,
+        Unsaved { path, base, text, tiles, .. }: &Unsaved,
+    ) -> Result<Self> {
         let mut document = Self::new(path, base, Disk::Same)?;
         document.push(
             "Recover",
             C::parse(text).map_err(|error| error.in_file(path))?.replacement(),
-            None,
+            Some(Gesture::of("recovery")),
         );
+        let tiles = tiles.iter().map(|it| it.to_edit(project)).collect::<Result<Vec<_>>>()?;
+        if let Some(edit) = Some(tiles).filter(|it| !it.is_empty()).and_then(C::tile_edit) {
+            document.push("Recover", edit, document.gesture);
+        }
+        document.gesture = None;
         document.follow_disk(project).map(|_| document)
     }
 
@@ -219,9 +244,10 @@ impl<C: Content> Open for Document<C> {
     }
 
     fn is_saved(&self) -> bool {
-        self.saved_state.is_some_and(|saved| {
-            saved == self.state || (C::IS_TEXT && self.content.write(&self.base) == *self.base)
-        })
+        self.content.tiles().is_none_or(|it| it.unsaved().next().is_none())
+            && self.saved_state.is_some_and(|saved| {
+                saved == self.state || (C::IS_TEXT && self.content.write(&self.base) == *self.base)
+            })
     }
 
     fn steps(&self) -> [Option<(&str, u64)>; 2] {
@@ -244,7 +270,13 @@ impl<C: Content> Open for Document<C> {
 
     fn snapshot(&self) -> Box<dyn FnOnce() -> Unsaved + Send> {
         let (path, content, base) = (self.path.clone(), self.content.clone(), self.base.clone());
-        Box::new(move || Unsaved { path, is_text: C::IS_TEXT, text: content.write(&base), base })
+        Box::new(move || Unsaved {
+            path,
+            is_text: C::IS_TEXT,
+            text: content.write(&base),
+            base,
+            tiles: content.tiles().map(TileDrafts::autosave).unwrap_or_default(),
+        })
     }
 
     fn save(&mut self, project: &Project) -> Result<()> {
@@ -258,6 +290,8 @@ impl<C: Content> Open for Document<C> {
                 Error::new("was not saved, since it has changed on disk").in_file(&self.path)
             );
         }
+        // They go first, so that the scene never names what is not there.
+        self.content.tiles_mut().map_or(Ok(()), |it| it.save(project))?;
         let text = self.content.write(&self.base);
         if self.disk != Disk::Same || text != *self.base {
             files::write(&file, text.as_bytes()).map_err(|error| error.renamed(&self.path))?;
@@ -303,6 +337,7 @@ impl<C: Content> Open for Document<C> {
         let history = self.undo.iter_mut().chain(&mut self.redo).flat_map(|step| &mut step.edits);
         history.chain([&mut whole]).for_each(|edit| C::relink(edit, &self.path, moved));
         self.content.apply(whole);
+        self.content.tiles_mut().into_iter().for_each(|it| it.relink(moved));
         if let Ok(Some(base)) = relink_text(&self.path, &self.base, moved) {
             self.base = base.into();
         }

@@ -7,6 +7,7 @@ mod plain;
 mod recovery;
 mod scene;
 pub mod splice;
+mod tiles;
 
 use std::{
     collections::BTreeMap,
@@ -22,7 +23,9 @@ pub use document::{Content, Document, Gesture, Open};
 pub(crate) use draft::FieldChange;
 pub use draft::{Draft, set_in_layer};
 pub use recovery::{Orphan, Recovery};
+pub(crate) use scene::Edit;
 pub use scene::SceneContent;
+pub(crate) use tiles::TileEdit;
 
 /// What undo acts on: that which was last changed or clicked.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -91,7 +94,7 @@ impl<C: Content> Shelf<C> {
     }
 
     fn restore(&mut self, project: &Project, draft: &recovery::Unsaved) -> Result<()> {
-        let document = Document::restored(project, &draft.path, &draft.base, &draft.text)?;
+        let document = Document::restored(project, draft)?;
         self.close(&draft.path);
         self.current = self.open.len();
         self.open.push(document);

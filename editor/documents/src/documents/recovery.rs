@@ -21,6 +21,8 @@ pub struct Unsaved {
     /// The file as it was, which tells whether it has changed since.
     pub(super) base: Arc<str>,
     pub text: String,
+    #[serde(default)]
+    pub(super) tiles: Vec<super::tiles::UnsavedTile>,
 }
 
 #[derive(Serialize, Deserialize)]

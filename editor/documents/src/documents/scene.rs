@@ -10,11 +10,15 @@ use riposte_world::{EntityId, Result, Scene, SceneEntity};
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value, json, value::RawValue};
 
-use super::{Content, splice};
+use super::{
+    Content, splice,
+    tiles::{TileDrafts, TileEdit, relink_key},
+};
 use crate::files::references::{Moved, relink_value};
 
 pub enum Edit {
     Whole(Arc<Scene>),
+    Tiles(Vec<TileEdit>),
     /// In this order. No entity is both replaced and removed, and insertions name their final places.
     Parts {
         replace: Vec<SceneEntity>,
@@ -34,6 +38,7 @@ pub struct Changes {
 #[derive(Clone)]
 pub struct SceneContent {
     pub scene: Arc<Scene>,
+    pub(crate) tiles: TileDrafts,
     pub(super) places: HashMap<EntityId, usize>,
     changes: std::cell::RefCell<Changes>,
     /// The entities that may differ from any text that this was read from or written to; none if all may.
@@ -193,6 +198,7 @@ impl Content for SceneContent {
         let mut content = Self {
             scene: Scene::parse(text)?.into(),
             places: HashMap::new(),
+            tiles: TileDrafts::default(),
             changes,
             edited: Some(HashSet::new()),
             had_one_root: None,
@@ -208,6 +214,9 @@ impl Content for SceneContent {
     fn apply(&mut self, edit: Edit) -> Edit {
         match edit {
             Edit::Parts { replace, remove, insert } => self.apply_parts(replace, remove, insert),
+            Edit::Tiles(all) => {
+                Edit::Tiles(all.into_iter().map(|it| self.tiles.apply(it)).collect())
+            }
             Edit::Whole(mut scene) => {
                 std::mem::swap(&mut self.scene, &mut scene);
                 (self.changes.get_mut().everything, self.had_one_root, self.edited) =
@@ -229,6 +238,7 @@ impl Content for SceneContent {
             layers.flat_map(Map::values_mut).for_each(|fields| relink_value(fields, moved));
         };
         match edit {
+            Edit::Tiles(all) => all.iter_mut().for_each(|it| relink_key(&mut it.key, moved)),
             Edit::Whole(scene) => Arc::make_mut(scene).entities.iter_mut().for_each(mend),
             Edit::Parts { replace, insert, .. } => {
                 replace.iter_mut().chain(insert.iter_mut().map(|it| &mut it.1)).for_each(mend)
@@ -247,7 +257,22 @@ impl Content for SceneContent {
                 _ => None,
             }
         }
+        if let (Edit::Tiles(earlier), Edit::Tiles(later)) = (earlier, later) {
+            return later.iter().all(|it| earlier.iter().any(|other| other.key == it.key));
+        }
         replaced(earlier).is_some_and(|ids| Some(ids) == replaced(later))
+    }
+
+    fn tiles(&self) -> Option<&TileDrafts> {
+        Some(&self.tiles)
+    }
+
+    fn tiles_mut(&mut self) -> Option<&mut TileDrafts> {
+        Some(&mut self.tiles)
+    }
+
+    fn tile_edit(all: Vec<TileEdit>) -> Option<Edit> {
+        Some(Edit::Tiles(all))
     }
 
     fn check(&self, path: &str) -> Result<()> {

@@ -114,13 +114,21 @@ fn sidecars(path: &str) -> impl Iterator<Item = String> {
     extensions.map(|extension| sidecar_path(path, extension))
 }
 
+/// The folder of a terrain's tiles.
+fn tile_folder(path: &str) -> Option<&str> {
+    (FileKind::of(path) == FileKind::Terrain).then(|| riposte_terrain::EditsFile::folder(path))
+}
+
 impl OpenProject {
     /// Files with those that belong to them, and all that is in folders.
     fn files_at(&self, paths: &[String]) -> Vec<String> {
         let mut all = self.assets.project().files();
         all.retain(|file| {
             paths.iter().any(|path| {
-                file == path || is_within(file, path) || sidecars(path).any(|it| it == *file)
+                file == path
+                    || is_within(file, path)
+                    || tile_folder(path).is_some_and(|it| is_within(file, it))
+                    || sidecars(path).any(|it| it == *file)
             })
         });
         all
@@ -153,6 +161,11 @@ impl OpenProject {
             {
                 if from == *path || project.resolve(&from)?.exists() {
                     written.push((to, Some(self.current_bytes(&from)?)));
+                }
+            }
+            if let Some((from, to)) = tile_folder(path).zip(tile_folder(&copy)) {
+                for tile in self.files_at(&[from.into()]) {
+                    written.push((tile.replacen(from, to, 1), Some(self.current_bytes(&tile)?)));
                 }
             }
             copies.push(copy);
@@ -205,6 +218,10 @@ impl OpenProject {
         }
         let target = |file: String| {
             let sidecar = sidecars(from).zip(sidecars(to)).find(|(old, _)| *old == file);
+            let (from, to) = tile_folder(from)
+                .zip(tile_folder(to))
+                .filter(|_| file != from)
+                .unwrap_or((from, to));
             let new = sidecar.map_or_else(|| file.replacen(from, to, 1), |(_, new)| new);
             (file, new)
         };

@@ -1,8 +1,7 @@
 //! Aligning, repeating and replacing the selection.
 
 use glam::{Affine3A, Quat, UVec3, Vec3};
-use riposte_sim::Route;
-use riposte_world::{Bounds, Entity, EntityId, Result, Transform, World, fail};
+use riposte_world::{Bounds, Entity, EntityId, Result, Route, Transform, World, fail};
 
 use super::{
     clipboard::Copies,

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use glam::Vec3;
-use riposte_world::{Environment, Probe, SceneEntity};
+use riposte_world::{Environment, LightVolume, Probe, SceneEntity};
 
-use super::new_id;
+use super::{Borrowed, new_id};
 use crate::{OpenProject, files::stem};
 
 impl OpenProject {
@@ -23,24 +23,41 @@ impl OpenProject {
         }
     }
 
-    /// A probe with no file, or with that of an earlier one as a copy has, gets a new one.
+    /// A probe or a light volume with no file, or with that of an earlier one as a copy has, gets a new one.
     pub fn name_probes(&mut self, scene: &str) {
         let (world, mut taken, mut named) = (&self.preview.sim.world, HashSet::new(), Vec::new());
-        let probes = world.in_order::<&Probe>().into_iter();
-        let probes = Vec::from_iter(probes.filter_map(|it| {
-            Some((world.id(it)?, world.ecs.get::<&Probe>(it).ok()?.file.to_string()))
-        }));
-        let mut free = (1..)
-            .map(|number| format!("assets/probes/{}-{number}.hdr", stem(scene)))
-            .filter(|path| !self.files.contains(path) && probes.iter().all(|it| it.1 != *path));
-        for (id, file) in &probes {
+        let mut all = Vec::new();
+        for entity in
+            world.in_order::<()>().into_iter().filter(|it| Borrowed::owner(world, *it) == *it)
+        {
+            all.extend(
+                world
+                    .ecs
+                    .get::<&Probe>(entity)
+                    .map(|it| (entity, ["probe", "hdr"], it.file.clone())),
+            );
+            all.extend(
+                world
+                    .ecs
+                    .get::<&LightVolume>(entity)
+                    .map(|it| (entity, ["light_volume", "probes"], it.file.clone())),
+            );
+        }
+        let mut numbers = 1..;
+        for (entity, [component, extension], file) in &all {
             if file.is_empty() || !taken.insert(file) {
-                named.push((id.clone(), free.next().unwrap_or_default()));
+                let mut paths = numbers
+                    .by_ref()
+                    .map(|number| format!("assets/probes/{}-{number}.{extension}", stem(scene)));
+                let free = paths.find(|path| {
+                    !self.files.contains(path) && all.iter().all(|it| *it.2 != **path)
+                });
+                named.extend(world.id(*entity).zip(free).map(|(id, path)| (id, *component, path)));
             }
         }
         self.edit("Name the probes' files", None, |draft, _| {
-            for (id, path) in named {
-                draft.set(&id, &["probe", "file"], Some(path.into()));
+            for (id, component, path) in named {
+                draft.set(&id, &[component, "file"], Some(path.into()));
             }
         });
     }

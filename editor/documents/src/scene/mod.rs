@@ -17,6 +17,8 @@ mod preview;
 pub mod scatter;
 mod selection;
 pub mod sequences;
+mod subscenes;
+pub mod terrain;
 pub mod widgets;
 pub mod wiring;
 
@@ -25,6 +27,7 @@ use riposte_world::EntityId;
 pub use operations::{Place, tidy};
 pub use preview::{Posed, Preview};
 pub use selection::Selection;
+pub use subscenes::Borrowed;
 
 /// Random, so that two people adding to one scene do not collide.
 pub fn new_id() -> EntityId {

@@ -169,7 +169,17 @@ impl OpenProject {
 
     /// Adds an entity at a point in the world, under a name that no other has, and selects it. One with no
     /// parent goes to the top level.
-    pub fn add(&mut self, mut record: SceneEntity, position: Vec3) {
+    pub fn add(&mut self, record: SceneEntity, position: Vec3) {
+        self.add_with(record, Vec::new(), position);
+    }
+
+    pub(super) fn add_with(
+        &mut self,
+        mut record: SceneEntity,
+        mut children: Vec<SceneEntity>,
+        position: Vec3,
+    ) {
+        children.iter_mut().for_each(|child| child.parent = Some(record.id.clone()));
         (record.name, record.parent) =
             (self.unused_name(&record.name), record.parent.or(self.top_level()));
         let local =
@@ -180,7 +190,9 @@ impl OpenProject {
             Some(json::to_value(&tidy(local))),
         );
         let id = record.id.clone();
-        if self.edit(&format!("Add {}", record.name), None, |draft, _| draft.add(record, None)) {
+        if self.edit(&format!("Add {}", record.name), None, |draft, _| {
+            [record].into_iter().chain(children).for_each(|it| draft.add(it, None))
+        }) {
             self.selection.set([id]);
         }
     }

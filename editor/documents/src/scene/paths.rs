@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 use riposte_navigation::Navmesh;
-use riposte_sim::Route;
-use riposte_world::{EntityId, Result, SceneEntity, Transform, fail, json};
+use riposte_world::{EntityId, Result, Route, SceneEntity, Transform, fail, json};
 use serde_json::json;
 
 use super::{new_id, operations::set_transform, tidy};

@@ -7,7 +7,8 @@ use std::{
 
 use glam::Vec3;
 use riposte_assets::{Model, Pose, Shape, ShapeKind, Topology, Visual};
-use riposte_world::{Bounds, Displayed, Entity, EntityId, World};
+use riposte_terrain::Landscape;
+use riposte_world::{Bounds, Displayed, Entity, EntityId, World, hit_triangle};
 
 /// An origin and a direction.
 pub type Ray = (Vec3, Vec3);
@@ -17,18 +18,6 @@ pub struct Hit {
     pub point: Vec3,
     /// It faces the ray.
     pub normal: Vec3,
-}
-
-/// How far along a ray a triangle is, from either side, and its normal.
-fn hit_triangle((origin, direction): Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
-    let (along, across, from) = (b - a, c - a, origin - a);
-    let normal = along.cross(across);
-    let (facing, swept) = (-direction.dot(normal), from.cross(direction));
-    let (u, v, distance) =
-        (across.dot(swept) / facing, -along.dot(swept) / facing, from.dot(normal) / facing);
-    // The margin closes the seam between two triangles.
-    (u.min(v).min(1.0 - u - v) >= -1e-5 && distance > 0.0 && distance.is_finite())
-        .then(|| (distance, normal.normalize_or_zero() * facing.signum()))
 }
 
 fn may_hit((origin, direction): Ray, bounds: Bounds) -> bool {
@@ -72,6 +61,11 @@ impl Ruler {
     }
 
     pub fn in_world(&mut self, world: &World, entity: Entity) -> Bounds {
+        if let Some(ground) =
+            Landscape::of(world).and_then(|all| all.grounds.iter().find(|it| it.entity == entity))
+        {
+            return ground.bounds().transformed(&ground.grid.place());
+        }
         let own = self.own(world, entity);
         if own.is_empty() { own } else { own.transformed(&world.displayed(entity)) }
     }
@@ -93,7 +87,15 @@ pub fn nearest_surface(world: &World, ray: Ray, counts: impl Fn(Entity) -> bool)
             .filter_map(|corners| hit_triangle(ray, corners.map(|corner| points[corner as usize])));
         Some((entity, hits.min_by(|a, b| a.0.total_cmp(&b.0))?))
     });
-    let (entity, (distance, normal)) = hits.min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+    let grounds =
+        Landscape::of(world).into_iter().flat_map(|it| &it.grounds).filter(|it| counts(it.entity));
+    let (direction, length) = ray.1.normalize_and_length();
+    let on_ground = grounds.filter_map(|it| {
+        it.cast_ray(ray.0, direction, 1e6)
+            .map(|(distance, normal)| (it.entity, (distance / length, normal)))
+    });
+    let (entity, (distance, normal)) =
+        hits.chain(on_ground).min_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
     Some(Hit { entity, point: ray.0 + ray.1 * distance, normal })
 }
 

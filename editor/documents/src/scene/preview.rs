@@ -9,12 +9,12 @@ use riposte_animation::{Animation, Animator};
 use riposte_assets::{Loading, Shape, Visual};
 use riposte_effects::Effects;
 use riposte_kinds::FileKind;
-use riposte_sim::{FollowPath, KeyedField, Message, Path, Simulation};
+use riposte_sim::{FollowPath, KeyedField, Message, Simulation};
 use riposte_world::{
-    ChangeCursor, Entity, EntityId, Error, Scene, SceneEntity, Sun, Transform, World,
+    ChangeCursor, Entity, EntityId, Error, Path, Scene, SceneEntity, Sun, Transform, World,
 };
 
-use super::sequences::Scrub;
+use super::{sequences::Scrub, subscenes::ShownSubscenes};
 use crate::documents::{Open, SceneContent, Shelf, set_in_layer};
 
 /// An entity that is held at a moment of a clip, for the timeline.
@@ -53,6 +53,7 @@ pub struct Preview {
     /// The prefabs that those were made from.
     prefabs: RefCell<HashMap<String, Option<Arc<Scene>>>>,
     asset_generation: u64,
+    pub subscenes: ShownSubscenes,
 }
 
 impl Preview {
@@ -75,6 +76,7 @@ impl Preview {
             members,
             prefabs,
             asset_generation: 0,
+            subscenes: ShownSubscenes::default(),
         }
     }
 
@@ -118,7 +120,9 @@ impl Preview {
     /// Catches up with the documents and the assets, and returns what is wrong with the changes.
     pub fn follow(&mut self, scenes: &Shelf<SceneContent>) -> Vec<Message> {
         // A model that has arrived from the background is news too.
-        let generation = self.sim.assets.generation() + self.sim.assets.models_read();
+        let generation = self.sim.assets.generation()
+            + self.sim.assets.models_read()
+            + riposte_terrain::Drafts::revision(&self.sim.assets);
         let current = scenes.current();
         let mut changes = current.map(|it| it.content().take_changes()).unwrap_or_default();
         changes.everything |=
@@ -133,6 +137,7 @@ impl Preview {
             || !reposed.is_empty()
             || self.scrub != self.shown_scrub
             || generation != self.asset_generation
+            || self.subscenes.is_due()
         {
             // The old world lives until the new one has taken up the same shapes.
             let _old = changes.everything.then(|| self.rebuild(scenes));
@@ -146,6 +151,7 @@ impl Preview {
                 self.pose(content, &reposed);
                 self.key(content);
             }
+            self.subscenes.follow(&mut self.sim);
             self.sim.follow_components(Loading::InBackground);
             // A name that is still being typed is no fault yet. Play and `check` report one that stays wrong.
             let known = self.sim.messages.len();

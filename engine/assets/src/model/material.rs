@@ -148,6 +148,13 @@ impl Material {
     }
 }
 
+impl Texture {
+    /// One of a model's images, read in the usual way.
+    pub fn plain(image: usize) -> Self {
+        Self { image, sampler: Sampler::default(), uv_set: 0, transform: Affine2::IDENTITY }
+    }
+}
+
 impl Default for Material {
     /// glTF's default material.
     fn default() -> Self {
@@ -258,6 +265,37 @@ impl Default for Sampler {
 impl Image {
     /// What the names of images' files end in.
     pub const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "webp", "tga", "bmp"];
+
+    /// From four bytes a pixel, top row first.
+    pub fn from_rgba(size: [u32; 2], rgba: Vec<u8>) -> Self {
+        Self { size, pixels: rgba.into(), ..Self::default() }
+    }
+
+    /// The linear colour and the alpha of the sRGB pixel at some coordinates, which repeat.
+    pub fn color_at(&self, uv: Vec2) -> Vec4 {
+        let [x, y] = [0, 1].map(|axis| {
+            ((uv[axis].rem_euclid(1.0) * self.size[axis] as f32) as u32)
+                .min(self.size[axis].max(1) - 1)
+        });
+        let pixel = self.rgba().as_chunks::<4>().0.get((y * self.size[0] + x) as usize);
+        let [red, green, blue, alpha] = pixel.unwrap_or(&[255; 4]).map(|it| f32::from(it) / 255.0);
+        riposte_world::Color([red, green, blue]).to_linear().extend(alpha)
+    }
+
+    /// Its pixels at another size.
+    pub fn resized(&self, [width, height]: [u32; 2]) -> Vec<u8> {
+        let own = image::ImageBuffer::<image::Rgba<u8>, _>::from_raw(
+            self.size[0],
+            self.size[1],
+            self.rgba(),
+        );
+        match own.filter(|_| self.size != [width, height]) {
+            Some(own) => {
+                image::imageops::resize(&own, width, height, image::imageops::Triangle).into_raw()
+            }
+            None => self.rgba().into(),
+        }
+    }
 
     /// Four bytes a pixel, top row first.
     pub fn rgba(&self) -> &[u8] {

@@ -156,6 +156,56 @@ impl Model {
         Source::open(path, None)?.decode(&Progress::default())
     }
 
+    /// One with a single node. The indices in its parts must be in range.
+    pub fn of_meshes(
+        mut primitives: Vec<Primitive>,
+        materials: Vec<Material>,
+        images: Vec<Image>,
+    ) -> Self {
+        primitives.iter_mut().for_each(Primitive::measure);
+        let node = Node {
+            name: String::new(),
+            index_in_file: 0,
+            parent: None,
+            rest: Transform::default(),
+            weights: 0..0,
+        };
+        let part = Part {
+            node: 0,
+            primitives: 0..primitives.len(),
+            skin: None,
+            copies: vec![Affine3A::IDENTITY],
+        };
+        let mut model = Self {
+            nodes: vec![node],
+            parts: vec![part],
+            primitives,
+            materials,
+            images,
+            ..Self::default()
+        };
+        model.rest_pose.nodes.push(Affine3A::IDENTITY);
+        model
+    }
+
+    /// Its triangles as they are at rest, with a single node and no joints.
+    #[must_use]
+    pub fn flattened(&self) -> Self {
+        let mut primitives = Vec::new();
+        for part in &self.parts {
+            let mut copies =
+                part.copies.iter().flat_map(|copy| part.primitives.clone().map(move |_| copy));
+            self.deform(part, &self.rest_pose, |primitive, positions| {
+                let place =
+                    self.rest_pose.nodes[part.node] * *copies.next().unwrap_or(&Affine3A::IDENTITY);
+                if primitive.topology == Topology::Triangles {
+                    primitives.push(primitive.placed(positions, place.matrix3.into()));
+                }
+            });
+        }
+        Self::of_meshes(primitives, self.materials.clone(), self.images.clone())
+    }
+
     /// The first node with a name.
     pub fn node_named(&self, name: &str) -> Result<usize> {
         position_of("node", name, self.nodes.iter().map(|node| node.name.as_str()))

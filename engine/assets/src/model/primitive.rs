@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 use riposte_world::Bounds;
 
 /// What a primitive's indices describe. Strips, fans and loops are unrolled on import.
@@ -86,6 +86,33 @@ impl Primitive {
         let sets = self.influences.iter().map(move |set| set[vertex]);
         let all = sets.flat_map(|set| set.joints.map(usize::from).into_iter().zip(set.weights));
         all.filter(|&(_, weight)| weight > 0.0)
+    }
+
+    /// A rigid copy at other positions, which have been turned and scaled by a matrix.
+    pub(crate) fn placed(&self, positions: &[Vec3], turn: Mat3) -> Self {
+        let (for_normals, side) = (turn.inverse().transpose(), turn.determinant().signum());
+        let mut placed = Self {
+            positions: positions.into(),
+            normals: self
+                .normals
+                .iter()
+                .map(|it| (for_normals * *it).normalize_or(Vec3::Y))
+                .collect(),
+            tangents: self
+                .tangents
+                .iter()
+                .map(|it| (turn * it.truncate()).normalize_or_zero().extend(it.w * side))
+                .collect(),
+            influences: Vec::new(),
+            morph_targets: Vec::new(),
+            ..self.clone()
+        };
+        placed.detail_levels.iter_mut().for_each(|level| level.error *= turn.x_axis.length());
+        if side < 0.0 {
+            placed.indices.reverse();
+            placed.detail_levels.iter_mut().for_each(|level| level.indices.reverse());
+        }
+        placed
     }
 
     /// Works out the boxes that culling needs, once the vertices are final.

@@ -13,6 +13,7 @@ use riposte_dialogue::{Character, Ink, InkSource};
 use riposte_effects::Effect;
 use riposte_script::{Script, Scripts, mentions, module_paths, module_properties};
 use riposte_sim::{Sequence, Simulation, Slots, TrackKind};
+use riposte_terrain::{BUILT_IN_PLANTS, Foliage};
 use riposte_world::{Component, Entity, Error, FieldKind, Registry, Result, Scene, Widget, fail};
 use serde_json::Value;
 
@@ -49,6 +50,7 @@ pub fn needs_no_file(component: &str, field: &str, path: &str) -> bool {
     path.is_empty()
         || match (component, field) {
             (Brain::NAME, _) => Brain::built_in(path).is_some(),
+            (Foliage::NAME, _) => BUILT_IN_PLANTS.contains(&path),
             (_, "effect") => Effect::built_in().iter().any(|it| it.0 == path),
             (Widget::NAME, _) => path.starts_with(Slots::PICTURE_PREFIX),
             _ => false,

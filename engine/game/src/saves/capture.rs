@@ -1,7 +1,7 @@
 //! From a running game to a save.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, HashMap, HashSet},
     hash::Hasher,
 };
 
@@ -11,8 +11,8 @@ use riposte_physics::{Character, RigidBody};
 use riposte_script::{Script, Scripts};
 use riposte_sim::{SavedEntity, Simulation};
 use riposte_world::{
-    Baseline, Component, Entity, EntityId, PrefabCopy, Result, SceneEntity, Transform, World,
-    hecs::Or,
+    Baseline, Component, Entity, EntityId, Members, PrefabCopy, Result, SceneEntity, Transform,
+    World, hecs::Or,
 };
 use serde::Deserialize;
 use xxhash_rust::xxh3::Xxh3;
@@ -29,7 +29,7 @@ const SETTLED_RADIANS: f32 = 0.05;
 /// Anything that is within this, in each of its numbers, has only been put back where it was.
 const ROUNDING: f32 = 1e-5;
 
-fn saved_copies(sim: &Simulation) -> impl Iterator<Item = &PrefabCopy> {
+pub(super) fn saved_copies(sim: &Simulation) -> impl Iterator<Item = &PrefabCopy> {
     sim.origins.copies().iter().filter(|copy| copy.members.iter().any(|it| sim.is_saved(it.0)))
 }
 
@@ -37,7 +37,14 @@ fn saved_copies(sim: &Simulation) -> impl Iterator<Item = &PrefabCopy> {
 pub(super) fn digest(sim: &Simulation) -> String {
     let mut hasher = Xxh3::new();
     let copies = saved_copies(sim).map(|copy| &copy.members);
-    for (_, baseline) in sim.origins.scene.iter().chain(copies).flat_map(|members| &**members) {
+    for (_, baseline) in sim
+        .origins
+        .scene
+        .iter()
+        .chain(sim.origins.subscenes.values())
+        .chain(copies)
+        .flat_map(|members| &**members)
+    {
         baseline.hash_into(&mut hasher);
     }
     let mut files = sim.assets.project().files();
@@ -110,12 +117,18 @@ fn changes_of(sim: &Simulation, entity: Entity, baseline: Option<&Baseline>) -> 
     Ok(record)
 }
 
-fn records(sim: &Simulation) -> Result<BTreeMap<EntityId, Record>> {
-    let Simulation { world, origins, .. } = sim;
-    let copies = saved_copies(sim);
+/// Some of a world: its entities, oldest first, and what those have been made from.
+pub(super) struct Extent<'a> {
+    pub(super) entities: Vec<Entity>,
+    pub(super) authored: Vec<&'a Members>,
+    pub(super) copies: Vec<&'a PrefabCopy>,
+}
+
+fn records(sim: &Simulation, extent: &Extent) -> Result<BTreeMap<EntityId, Record>> {
+    let (world, copies) = (&sim.world, extent.copies.iter().copied());
     let mut records = BTreeMap::<EntityId, Record>::new();
     let mut baselines = HashMap::new();
-    let groups = origins.scene.iter().map(|members| (members, None));
+    let groups = extent.authored.iter().map(|members| (*members, None));
     for (members, copy) in groups.chain(copies.map(|copy| (&copy.members, Some(copy)))) {
         for (entity, baseline) in &**members {
             if sim.is_saved(*entity) {
@@ -129,7 +142,7 @@ fn records(sim: &Simulation) -> Result<BTreeMap<EntityId, Record>> {
 
     let mut spawns = BTreeMap::new();
     for (order, entity) in
-        world.in_order::<()>().into_iter().filter(|&it| sim.is_saved(it)).enumerate()
+        extent.entities.iter().copied().filter(|&it| sim.is_saved(it)).enumerate()
     {
         let (Some(id), origin) = (world.id(entity), baselines.get(&entity)) else { continue };
         match origin {
@@ -162,13 +175,13 @@ fn records(sim: &Simulation) -> Result<BTreeMap<EntityId, Record>> {
 }
 
 impl Game {
-    pub(super) fn capture(&self) -> Result<Save> {
-        let (values, started, tweens) =
-            (self.scripts.save_values()?, self.scripts.started(), self.scripts.save_tweens());
-        let sim = &*self.sim.borrow();
-        let (world, project) = (&sim.world, sim.assets.project());
-        let saved_id = |entity| sim.saved_id(entity);
-        let mut entities = records(sim)?;
+    /// With no script's fields.
+    pub(super) fn records(&self, extent: &Extent) -> Result<BTreeMap<EntityId, Record>> {
+        let (started, tweens) = (self.scripts.started(), self.scripts.save_tweens());
+        let (sim, within) = (&*self.sim.borrow(), HashSet::<_>::from_iter(&extent.entities));
+        let (world, saved_id) =
+            (&sim.world, |entity| sim.saved_id(entity).filter(|_| within.contains(&entity)));
+        let mut entities = records(sim, extent)?;
         for (entity, path) in started {
             if let Some(id) = saved_id(entity) {
                 entities.entry(id).or_default().script = Some(path.to_string());
@@ -181,6 +194,21 @@ impl Game {
                 record.space = space_of(world, entity).filter(|_| record.parent.is_none());
             }
         }
+        Ok(entities)
+    }
+
+    pub(super) fn capture(&self) -> Result<Save> {
+        let values = self.scripts.save_values()?;
+        let sim = &*self.sim.borrow();
+        let (world, project) = (&sim.world, sim.assets.project());
+        let saved_id = |entity| sim.saved_id(entity);
+        let authored = sim.origins.scene.iter().chain(sim.origins.subscenes.values()).collect();
+        let mut entities = self.records(&Extent {
+            entities: world.in_order::<()>(),
+            authored,
+            copies: saved_copies(sim).collect(),
+        })?;
+        let mut subscenes = self.subscenes.saved();
         for (id, (entity, left)) in &self.carried.0 {
             match entity.map(saved_id) {
                 // It is absent by a patch's doing, and not by play's.
@@ -192,7 +220,10 @@ impl Game {
             }
         }
         for (id, fields) in values.fields {
-            entities.entry(id).or_default().fields = fields;
+            let away = subscenes
+                .values_mut()
+                .find_map(|it| it.entities.get_mut(&id).filter(|_| world.entity(&id).is_none()));
+            away.unwrap_or_else(|| entities.entry(id).or_default()).fields = fields;
         }
         Ok(Save {
             version: VERSION,
@@ -215,6 +246,7 @@ impl Game {
                 is_shown: sim.shows_talk,
             },
             entities,
+            subscenes,
         })
     }
 }

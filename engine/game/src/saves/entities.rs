@@ -21,11 +21,17 @@ pub(super) struct Placed<'a> {
     pub(super) absent: BTreeMap<EntityId, Record>,
 }
 
-fn spawn_as_authored(sim: &mut Simulation, plan: &Plan) -> Vec<Error> {
+fn spawn_as_authored(sim: &mut Simulation, plan: &Plan, is_load: bool) -> Vec<Error> {
     let Simulation { world, registry, origins, .. } = sim;
     let problems = plan.scene.spawn(world, registry);
     let capture = |records: &[SceneEntity]| Origins::capture(records, world, registry);
-    origins.scene = (!plan.save.is_whole).then(|| capture(&plan.scene.entities[..plan.own_count]));
+    for (holder, members) in &plan.subscenes {
+        origins.subscenes.insert(holder.clone(), capture(&plan.scene.entities[members.clone()]));
+    }
+    if is_load {
+        origins.scene =
+            (!plan.save.is_whole).then(|| capture(&plan.scene.entities[..plan.own_count]));
+    }
     for (spawn, members) in &plan.copies {
         if let Some(prefab) = spawn.prefab.clone() {
             let members = capture(&plan.scene.entities[members.clone()]);
@@ -35,8 +41,10 @@ fn spawn_as_authored(sim: &mut Simulation, plan: &Plan) -> Vec<Error> {
             );
         }
     }
-    world.set_former_ids(plan.former_ids.clone());
-    world.count_on_from(plan.save.spawn_count);
+    if is_load {
+        world.set_former_ids(plan.former_ids.clone());
+        world.count_on_from(plan.save.spawn_count);
+    }
     problems
 }
 
@@ -104,12 +112,15 @@ fn follow_patch(world: &mut World, entity: Entity, record: &Record, authored: Tr
     is_moved || is_turned
 }
 
-fn clear_references_to_the_despawned(Simulation { world, registry, .. }: &mut Simulation) {
+fn clear_references_to_the_despawned(
+    Simulation { world, registry, .. }: &mut Simulation,
+    among: &[SceneEntity],
+) {
     let can_refer = |kind: &FieldKind| matches!(kind, FieldKind::Entity | FieldKind::Properties);
     let types =
         registry.types().iter().filter(|it| it.fields().iter().any(|it| can_refer(&it.kind)));
     let types = Vec::from_iter(types);
-    for entity in world.in_order::<()>() {
+    for entity in Vec::from_iter(among.iter().filter_map(|it| world.entity(&it.id))) {
         for component in &types {
             let Some(fields) = component.read(world, entity) else { continue };
             let (mut record, mut is_dangling) = (SceneEntity::placing("", ""), false);
@@ -125,9 +136,9 @@ fn clear_references_to_the_despawned(Simulation { world, registry, .. }: &mut Si
     }
 }
 
-/// The world must be empty. What goes wrong is reported.
-pub(super) fn place<'a>(sim: &mut Simulation, plan: &'a Plan) -> Placed<'a> {
-    let (mut problems, mut placed) = (spawn_as_authored(sim, plan), Placed::default());
+/// For a load, the world must be empty. Otherwise the plan is a subscene's. What goes wrong is reported.
+pub(super) fn place<'a>(sim: &mut Simulation, plan: &'a Plan, is_load: bool) -> Placed<'a> {
+    let (mut problems, mut placed) = (spawn_as_authored(sim, plan, is_load), Placed::default());
     let mut recorded = Vec::new();
     for SceneEntity { id, .. } in &plan.scene.entities {
         if let Some((entity, record)) = sim.world.entity(id).zip(plan.save.entities.get(id)) {
@@ -153,7 +164,9 @@ pub(super) fn place<'a>(sim: &mut Simulation, plan: &'a Plan) -> Placed<'a> {
             }
         }
     }
-    clear_references_to_the_despawned(sim);
+    if is_load || !plan.save.entities.is_empty() {
+        clear_references_to_the_despawned(sim, &plan.scene.entities);
+    }
     sim.report(problems);
     placed
 }

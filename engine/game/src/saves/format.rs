@@ -1,6 +1,6 @@
 //! The content of a `*.save.json` file: what play has changed in a scene.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Quat, Vec3};
 use riposte_ai::Memory;
@@ -18,7 +18,7 @@ pub(super) const VERSION: u64 = 2;
 /// A component's fields, or some of them.
 pub(super) type Fields = Map<String, Value>;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Save {
     pub(super) version: u64,
@@ -50,6 +50,23 @@ pub(super) struct Save {
     pub(super) tables: Vec<SavedTable>,
     #[serde(default)]
     pub(super) dialogue: Talking,
+    pub(super) entities: BTreeMap<EntityId, Record>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) subscenes: BTreeMap<EntityId, SavedSubscene>,
+}
+
+/// What play has done to a subscene, by the id of the entity that holds it.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SavedSubscene {
+    pub(super) scene: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) is_here: bool,
+    /// The entities that were not below the holder when it went. They are the world's own from then on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) departed: BTreeSet<EntityId>,
+    /// While it is here, only what has found no place.
+    #[serde(skip_serializing_if = "is_default")]
     pub(super) entities: BTreeMap<EntityId, Record>,
 }
 

@@ -12,6 +12,7 @@ mod reading;
 mod rehearsal;
 mod restore;
 mod sieve;
+mod subscenes;
 mod version_1;
 
 use std::{collections::BTreeMap, path::Path};
@@ -24,6 +25,7 @@ pub use check::{SaveReport, check_saves};
 use crate::Game;
 use format::{Record, Save};
 use restore::Restoring;
+pub(crate) use subscenes::Subscenes;
 
 /// What the latest load has found no place for, each with its entity if that is there.
 #[derive(Clone, Default)]

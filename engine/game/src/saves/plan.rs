@@ -24,6 +24,8 @@ pub(super) struct Plan {
     pub(super) own_count: usize,
     /// Where each copy of a prefab lies among those.
     pub(super) copies: Vec<(Spawn, Range<usize>)>,
+    /// The same for each subscene that is here, by its holder.
+    pub(super) subscenes: Vec<(EntityId, Range<usize>)>,
     pub(super) former_ids: HashMap<EntityId, EntityId>,
     /// Those that play has changed, as they are to be.
     pub(super) changed: Vec<SceneEntity>,
@@ -40,13 +42,13 @@ fn former_ids(
 ) -> HashMap<EntityId, EntityId> {
     let mut present = HashMap::<_, _>::from_iter(ids.iter().map(|id| (id.clone(), id.clone())));
     for (file, rename) in renames.within_files() {
-        let (is_in_scene, is_in_prefab) =
-            (file == scene_file, file.to_lowercase().ends_with(".prefab.json"));
+        // The ids of a prefab, and of a subscene, follow those of what places it.
+        let (is_in_scene, is_placed) = (file == scene_file, file != scene_file);
         let mut found = Vec::new();
         if is_in_scene && let Some(now) = present.get(&rename.to.as_str().into()) {
             found.push((rename.from.as_str().into(), now.clone()));
         }
-        for (id, now) in present.iter().filter(|_| is_in_prefab) {
+        for (id, now) in present.iter().filter(|_| is_placed) {
             if let Some(placer) =
                 id.as_str().strip_suffix(&rename.to).filter(|it| it.ends_with('/'))
             {
@@ -95,10 +97,30 @@ fn spawned(
 impl Game {
     /// `faults` are what a rehearsal has found. The entities that those name are tried more closely.
     pub(super) fn plan(&self, mut save: Save, faults: &[Error]) -> Result<Plan> {
-        let mut scene =
+        let scene =
             if save.is_whole { Scene::default() } else { self.authored_scene(&save.scene)? };
-        let sim = &*self.sim.borrow();
-        let mut ids = HashSet::from_iter(scene.entities.iter().map(|entity| entity.id.clone()));
+        let (subscenes, missing) = self.read_subscenes(&mut save);
+        let mut plan = self.plan_over(save, (scene, subscenes), HashSet::new(), faults)?;
+        plan.unrestored.extend(missing);
+        Ok(plan)
+    }
+
+    /// Lays a save over a scene and its subscenes, each of those with its holder. `ids` are those that the world has already.
+    pub(super) fn plan_over(
+        &self,
+        mut save: Save,
+        (mut scene, held): (Scene, Vec<(EntityId, Scene)>),
+        mut ids: HashSet<EntityId>,
+        faults: &[Error],
+    ) -> Result<Plan> {
+        let (sim, own_count, mut subscenes) =
+            (&*self.sim.borrow(), scene.entities.len(), Vec::new());
+        for (holder, members) in held {
+            let start = scene.entities.len();
+            scene.entities.extend(members.entities);
+            subscenes.push((holder, start..scene.entities.len()));
+        }
+        ids.extend(scene.entities.iter().map(|entity| entity.id.clone()));
         let mut causes = HashMap::new();
         let mut groups = spawned(&save, sim, &mut ids, &mut causes);
         let former_ids = former_ids(&*Renames::of(&sim.assets)?, &save.scene, &ids);
@@ -147,7 +169,7 @@ impl Game {
             }
         }
 
-        let (own_count, mut copies) = (scene.entities.len(), Vec::new());
+        let mut copies = Vec::new();
         for (spawn, members) in groups {
             let start = scene.entities.len();
             scene.entities.extend(members);
@@ -166,6 +188,16 @@ impl Game {
                 changed.push(sifted.entity);
             }
         }
-        Ok(Plan { save, scene, own_count, copies, former_ids, changed, left, unrestored })
+        Ok(Plan {
+            save,
+            scene,
+            own_count,
+            copies,
+            subscenes,
+            former_ids,
+            changed,
+            left,
+            unrestored,
+        })
     }
 }

@@ -74,8 +74,13 @@ impl Game {
 
     /// The steps run in a game of their own, so that one that fails has changed nothing.
     fn migrate(&self, mut save: Save, script: &str) -> Result<Save> {
-        let fields =
-            save.entities.iter_mut().map(|(id, it)| (id.clone(), std::mem::take(&mut it.fields)));
+        // A migration sees the scripts of subscenes that are away, too.
+        let away = save.subscenes.values_mut().flat_map(|it| &mut it.entities);
+        let fields = save
+            .entities
+            .iter_mut()
+            .chain(away)
+            .map(|(id, it)| (id.clone(), std::mem::take(&mut it.fields)));
         let values = SavedValues {
             fields: fields.collect(),
             data: save.data.take(),
@@ -91,7 +96,8 @@ impl Game {
         let blame = |error: Error| error.within("the save that it leaves").in_file(script);
         let mut save: Save = json::from_value(rest).map_err(blame)?;
         for (id, fields) in values.fields {
-            save.entities.entry(id).or_default().fields = fields;
+            let away = save.subscenes.values_mut().find_map(|it| it.entities.get_mut(&id));
+            away.unwrap_or_else(|| save.entities.entry(id).or_default()).fields = fields;
         }
         // A migration is a patch, whatever else is as it was.
         (save.data, save.tables, save.digest) = (values.data, values.tables, Some(String::new()));

@@ -9,6 +9,7 @@ use riposte_sim::Simulation;
 use riposte_world::{Entity, EntityId, Error, Result, World};
 
 use super::{
+    Subscenes,
     entities::{Placed, change_of_space, place},
     format::Record,
     plan::Plan,
@@ -29,11 +30,41 @@ pub(super) struct Restoring<'a> {
     unrestored: Vec<Error>,
 }
 
+fn saved_script<'a>((id, record): (&'a EntityId, &'a Record)) -> Option<SavedScript<'a>> {
+    let (path, fields) = (record.script.as_deref(), &record.fields);
+    (path.is_some() || !fields.is_empty()).then_some(SavedScript { id, path, fields })
+}
+
 impl<'a> Restoring<'a> {
     /// Replaces the entities, and loads what their components name.
     pub(super) fn place_entities(game: &'a mut Game, plan: &'a Plan) -> Self {
         game.clear_entities(&plan.save.scene);
-        let Placed { entities, moved, absent } = game.with_sim(|sim| place(sim, plan));
+        game.subscenes = Subscenes::from_saved(&plan.save.subscenes);
+        Self::place(game, plan, true)
+    }
+
+    /// Adds a subscene to a running game. Returns the records that have found no place, and why.
+    pub(super) fn add_subscene(
+        game: &'a mut Game,
+        plan: &'a Plan,
+    ) -> (BTreeMap<EntityId, Record>, Vec<Error>) {
+        let mut restoring = Self::place(game, plan, false);
+        let scripts = Vec::from_iter(plan.save.entities.iter().filter_map(saved_script));
+        restoring
+            .unrestored
+            .extend(restoring.game.scripts.unpark(&scripts).unwrap_or_else(|error| vec![error]));
+        if !plan.save.entities.is_empty() {
+            let sim = restoring.game.sim.clone();
+            restoring.resume_tweens();
+            restoring.restore_minds(&mut sim.borrow_mut());
+            restoring.game.scripts.start_new();
+            restoring.resume_motion(&mut sim.borrow_mut());
+        }
+        (restoring.left, restoring.unrestored)
+    }
+
+    fn place(game: &'a mut Game, plan: &'a Plan, is_load: bool) -> Self {
+        let Placed { entities, moved, absent } = game.with_sim(|sim| place(sim, plan, is_load));
         game.follow_entities();
         let (mut left, mut unrestored) = (plan.left.clone(), plan.unrestored.clone());
         for (id, _) in absent.iter().filter(|(_, record)| record.has_progress()) {
@@ -49,16 +80,37 @@ impl<'a> Restoring<'a> {
     pub(super) fn restore_state(&mut self) -> Result<()> {
         let save = &self.plan.save;
         let absent = self.plan.left.iter().filter(|(id, _)| !save.entities.contains_key(id));
-        let scripts = save.entities.iter().chain(absent).filter_map(|(id, record)| {
-            let (path, fields) = (record.script.as_deref(), &record.fields);
-            (path.is_some() || !fields.is_empty()).then_some(SavedScript { id, path, fields })
-        });
+        let away = save
+            .subscenes
+            .values()
+            .flat_map(|it| &it.entities)
+            .filter(|(id, _)| !save.entities.contains_key(id));
+        let scripts = save.entities.iter().chain(absent).chain(away).filter_map(saved_script);
         let unrestored =
             self.game.scripts.restore_values(&save.data, &save.tables, &Vec::from_iter(scripts));
         self.unrestored.extend(unrestored?);
         // They hold references to tables by places that the next save will not keep.
         self.left.values_mut().for_each(|record| record.fields.clear());
 
+        self.resume_tweens();
+        let sim = self.game.sim.clone();
+        let sim = &mut *sim.borrow_mut();
+        // It comes from a file, and must have room to count on.
+        sim.played_ticks = save.played_ticks.min(u64::MAX / 2);
+        sim.mix.music.clone_from(&save.music);
+        if let Some(Err(error)) = save.music.as_ref().map(|it| sim.assets.project().find(&it.path))
+        {
+            sim.mix.music = None;
+            self.unrestored.push(error.within("the music"));
+        }
+        sim.speaker = save.dialogue.speaker.as_ref().and_then(|id| sim.world.entity(id));
+        (sim.shows_talk, sim.is_fresh_from_a_save) = (save.dialogue.is_shown, true);
+        self.unrestored.extend(sim.dialogue.restore(save.dialogue.state.clone(), &sim.assets));
+        self.restore_minds(sim);
+        Ok(())
+    }
+
+    fn resume_tweens(&mut self) {
         let sim = self.game.sim.clone();
         for &(entity, record) in &self.entities {
             for mut tween in record.tweens.clone() {
@@ -72,18 +124,10 @@ impl<'a> Restoring<'a> {
                 self.unrestored.extend(errors.map(blame));
             }
         }
-        let sim = &mut *sim.borrow_mut();
-        // It comes from a file, and must have room to count on.
-        sim.played_ticks = save.played_ticks.min(u64::MAX / 2);
-        sim.mix.music.clone_from(&save.music);
-        if let Some(Err(error)) = save.music.as_ref().map(|it| sim.assets.project().find(&it.path))
-        {
-            sim.mix.music = None;
-            self.unrestored.push(error.within("the music"));
-        }
-        sim.speaker = save.dialogue.speaker.as_ref().and_then(|id| sim.world.entity(id));
-        (sim.shows_talk, sim.is_fresh_from_a_save) = (save.dialogue.is_shown, true);
-        self.unrestored.extend(sim.dialogue.restore(save.dialogue.state.clone(), &sim.assets));
+    }
+
+    /// Those of fighters and brains.
+    fn restore_minds(&mut self, sim: &mut Simulation) {
         self.restore_fighters(sim);
         for &(entity, record) in &self.entities {
             let Some(memory) = &record.brain else { continue };
@@ -95,7 +139,6 @@ impl<'a> Restoring<'a> {
                 left_of(&mut self.left, &sim.world, entity).brain = Some(memory.clone());
             }
         }
-        Ok(())
     }
 
     /// Returns why each action that is still waiting cannot go on.
@@ -119,8 +162,7 @@ impl<'a> Restoring<'a> {
         errors
     }
 
-    /// Starts the scripts, and restores what they may have set up first: fighters, actions, bodies
-    /// and graphs. Returns all that has found no place.
+    /// Starts the scripts, and restores the rest. Returns all that has found no place.
     pub(super) fn finish(mut self) -> Vec<Error> {
         self.game.scripts.start_new();
         let sim = self.game.sim.clone();
@@ -131,6 +173,19 @@ impl<'a> Restoring<'a> {
                 self.unrestored.extend(defined.err());
             }
         }
+        self.resume_motion(sim);
+        sim.random = self.plan.save.random;
+        let baked = sim.with_ai(|ai, scene| ai.navigation().bake(scene.world, scene.physics));
+        self.unrestored.extend(baked.err());
+        sim.report([]);
+        let carried =
+            self.left.into_iter().map(|(id, it)| (id.clone(), (sim.world.entity(&id), it)));
+        self.game.carried = super::Carried(carried.collect());
+        self.unrestored
+    }
+
+    /// Restores what scripts may have set up as they started: fighters, actions, bodies and graphs.
+    fn resume_motion(&mut self, sim: &mut Simulation) {
         let errors = self.restore_fighters(sim);
         self.unrestored.extend(errors);
         for &(entity, record) in &self.fighters {
@@ -142,7 +197,6 @@ impl<'a> Restoring<'a> {
                 left_of(&mut self.left, &sim.world, entity).fighter.clone_from(&record.fighter);
             }
         }
-        sim.random = self.plan.save.random;
         sim.follow_components(Loading::Wait);
         sim.physics.sync(&sim.world);
         for (entity, record) in std::mem::take(&mut self.entities) {
@@ -154,13 +208,6 @@ impl<'a> Restoring<'a> {
             self.resume_animation(sim, entity, record);
         }
         sim.follow_ragdolls();
-        let baked = sim.with_ai(|ai, scene| ai.navigation().bake(scene.world, scene.physics));
-        self.unrestored.extend(baked.err());
-        sim.report([]);
-        let carried =
-            self.left.into_iter().map(|(id, it)| (id.clone(), (sim.world.entity(&id), it)));
-        self.game.carried = super::Carried(carried.collect());
-        self.unrestored
     }
 
     fn resume_animation(&mut self, sim: &mut Simulation, entity: Entity, record: &Record) {

@@ -76,6 +76,7 @@ impl SaveV1 {
             entities.insert(id.clone(), Record { despawned: true, ..Record::default() });
         }
         Ok(Save {
+            subscenes: Default::default(),
             version: VERSION,
             save_version: 1,
             time: None,

@@ -16,10 +16,14 @@ mod terrain;
 mod threads;
 mod walker;
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{Affine3A, IVec2, Vec3, Vec3Swizzles};
-use riposte_physics::Fixture;
+use riposte_physics::{Fixture, Surface};
+use riposte_terrain::Ground;
 use riposte_world::{Bounds, World};
 
 use crate::{Link, NavArea, Navmesh, Profile, polygon::Polygon, profile::TILE};
@@ -125,27 +129,78 @@ pub(crate) struct Tile {
     pub(crate) links: Vec<Link>,
 }
 
-pub(crate) fn tile(
-    recipe: &Recipe,
-    tile: IVec2,
-    fixtures: &[&Fixture],
-    areas: &[Area],
-) -> Arc<Tile> {
-    let (within, mut facets) = (recipe.surroundings(tile), Vec::new());
-    let is_near =
-        |bounds: Bounds| bounds.min.cmple(within.max).all() && bounds.max.cmpge(within.min).all();
-    for (solid, fixture) in (0..).zip(fixtures) {
-        let (first, rounding) = (facets.len(), fixture.rounding());
-        fixture.triangles(within, |corners, surface| {
-            let facet = Facet { corners, solid, surface, rounding };
-            if is_near(facet.bounds()) {
-                facets.push(facet);
+/// All that a tile is baked from. Whichever thread first asks for the tile bakes it.
+pub(crate) struct Job {
+    recipe: Recipe,
+    pub(crate) place: IVec2,
+    facets: Vec<Facet>,
+    areas: Vec<Area>,
+    tile: OnceLock<Arc<Tile>>,
+}
+
+/// What is solid near a tile.
+#[derive(Clone, Copy)]
+pub(crate) struct Solids<'a> {
+    pub(crate) fixtures: &'a [&'a Fixture],
+    pub(crate) grounds: &'a [Arc<Ground>],
+}
+
+impl Job {
+    pub(crate) fn new(recipe: &Recipe, place: IVec2, solids: Solids, areas: &[Area]) -> Self {
+        let (within, mut facets) = (recipe.surroundings(place), Vec::new());
+        let is_near = |bounds: Bounds| {
+            bounds.min.cmple(within.max).all() && bounds.max.cmpge(within.min).all()
+        };
+        for (solid, fixture) in (0..).zip(solids.fixtures) {
+            let (first, rounding) = (facets.len(), fixture.rounding());
+            fixture.triangles(within, |corners, surface| {
+                let facet = Facet { corners, solid, surface, rounding };
+                if is_near(facet.bounds()) {
+                    facets.push(facet);
+                }
+            });
+            facets[first..].sort_by_key(|facet| facet.surface as u8);
+        }
+        let (level, mut solid) = (
+            Bounds { min: within.min.with_y(0.0), max: within.max.with_y(0.0) },
+            solids.fixtures.len() as u32,
+        );
+        for ground in solids.grounds {
+            let triangles = ground
+                .triangles(ground.grid.cells_under(level))
+                .map(|it| it.map(|it| ground.grid.to_world(it)));
+            facets.extend(triangles.map(|corners| Facet {
+                corners,
+                solid,
+                surface: Surface::Open,
+                rounding: 0.0,
+            }));
+            for trunk in ground.trunks_near(level) {
+                let [low, high] =
+                    [-1.0, 1.0].map(|side| trunk.middle + Vec3::Y * side * trunk.half_height);
+                solid += 1;
+                facets.push(Facet {
+                    corners: [low, high, high],
+                    solid,
+                    surface: Surface::Round,
+                    rounding: trunk.radius,
+                });
             }
-        });
-        facets[first..].sort_by_key(|facet| facet.surface as u8);
+            solid += 1;
+        }
+        let areas = areas.iter().filter(|area| is_near(area.bounds)).cloned().collect();
+        Self { recipe: recipe.clone(), place, facets, areas, tile: OnceLock::new() }
     }
-    let areas = Vec::from_iter(areas.iter().filter(|area| is_near(area.bounds)));
-    cache::get_or_bake(recipe, tile, &facets, &areas, || bake(recipe, tile, &facets, &areas))
+
+    pub(crate) fn tile(&self) -> Arc<Tile> {
+        let (Self { recipe, place, facets, .. }, areas) = (self, Vec::from_iter(&self.areas));
+        let get = || {
+            cache::get_or_bake(recipe, *place, facets, &areas, || {
+                bake(recipe, *place, facets, &areas)
+            })
+        };
+        self.tile.get_or_init(get).clone()
+    }
 }
 
 fn bake(recipe: &Recipe, tile: IVec2, facets: &[Facet], areas: &[&Area]) -> Tile {

@@ -12,9 +12,9 @@ use super::{
 use crate::{gpu_images::halves, shaders::Features};
 
 /// In the order of [`Lit::bindings`].
-pub(crate) const LIT_LAYOUT: [BindingKind; 13] = {
+pub(crate) const LIT_LAYOUT: [BindingKind; 15] = {
     use BindingKind::{Sampler as S, Storage as B, Texture as T, Uniform as U};
-    [U, B, B, B, B, T, T, S, T, S, T, T, T]
+    [U, B, B, B, B, T, T, S, T, S, T, T, T, T, T]
 };
 const TABLE_SIDE: u32 = 32;
 const TABLE_SAMPLES: u32 = 128;
@@ -28,6 +28,8 @@ pub(crate) struct Lit {
     pub(crate) lamp_map: Option<Rc<Image>>,
     pub(crate) occlusion: Option<Rc<Image>>,
     pub(crate) backdrop: Option<Rc<Image>>,
+    pub(crate) backdrop_depth: Option<Rc<Image>>,
+    pub(crate) probe_maps: Option<Rc<Image>>,
     /// It also stands in for any colour image that no shader reads, as `no_depth` does for depth.
     pub(crate) table: Rc<Image>,
     no_depth: Rc<Image>,
@@ -72,7 +74,8 @@ impl Lit {
             let texels = halves((0..TABLE_SIDE * TABLE_SIDE).map(texel));
             frame.upload_texture("albedos", [TABLE_SIDE; 2], Format::HDR, &texels)
         })?;
-        let (atlas, sun_map, lamp_map, occlusion, backdrop) = Default::default();
+        let (atlas, sun_map, lamp_map, occlusion, backdrop, backdrop_depth, probe_maps) =
+            Default::default();
         Ok(Self {
             color: color?,
             depth: depth?,
@@ -82,6 +85,8 @@ impl Lit {
             lamp_map,
             occlusion,
             backdrop,
+            backdrop_depth,
+            probe_maps,
             table,
             no_depth: recorder.target("no depth", [1, 1], Format::DEPTH)?,
             buffers: recorder.buffers.clone(),
@@ -100,10 +105,12 @@ impl Lit {
 
     pub(crate) fn bindings(&self) -> [Binding<'_>; LIT_LAYOUT.len()] {
         let Buffers { view, joints, morph_weights, lights, clusters, .. } = &*self.buffers;
-        let [sun_map, lamp_map] = [&self.sun_map, &self.lamp_map]
-            .map(|it| Binding::Texture(it.as_ref().unwrap_or(&self.no_depth)));
-        let [atlas, occlusion, backdrop] = [&self.atlas, &self.occlusion, &self.backdrop]
-            .map(|it| Binding::Texture(it.as_ref().unwrap_or(&self.table)));
+        let [sun_map, lamp_map, backdrop_depth] =
+            [&self.sun_map, &self.lamp_map, &self.backdrop_depth]
+                .map(|it| Binding::Texture(it.as_ref().unwrap_or(&self.no_depth)));
+        let [atlas, occlusion, backdrop, probe_maps] =
+            [&self.atlas, &self.occlusion, &self.backdrop, &self.probe_maps]
+                .map(|it| Binding::Texture(it.as_ref().unwrap_or(&self.table)));
         [
             Binding::Buffer(view),
             Binding::Buffer(joints),
@@ -118,6 +125,8 @@ impl Lit {
             Binding::Texture(&self.table),
             occlusion,
             backdrop,
+            backdrop_depth,
+            probe_maps,
         ]
     }
 }

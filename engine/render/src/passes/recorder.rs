@@ -7,6 +7,7 @@ use riposte_gpu::{
 };
 
 use super::{
+    lit_pipelines::LitPipelines,
     prefilter::Atlas,
     screens::Screens,
     shadow::KeptMaps,
@@ -22,6 +23,7 @@ use crate::{
     shaders::{Compiler, Features},
     uniform::ViewUniform,
     variants::Role,
+    volumes::ProbeMaps,
 };
 
 /// An image that no picture has used for this long is let go.
@@ -44,6 +46,8 @@ pub(crate) struct Tools {
     pub(crate) images: GpuImages,
     pub(crate) meshes: MeshPipelines,
     pub(crate) sprites: SpritePipelines,
+    pub(crate) lit: LitPipelines,
+    pub(crate) probe_maps: ProbeMaps,
     pub(crate) samplers: Rc<Samplers>,
     pub(crate) shadow_maps: KeptMaps,
     pub(super) skinning: Skinning,
@@ -64,6 +68,8 @@ impl Tools {
             images: GpuImages::default(),
             meshes: MeshPipelines::new(compiler)?,
             sprites: SpritePipelines::new(compiler)?,
+            lit: LitPipelines::new(compiler)?,
+            probe_maps: ProbeMaps::default(),
             samplers: samplers.into(),
             targets: Targets::default(),
             shadow_maps: KeptMaps::default(),
@@ -73,9 +79,21 @@ impl Tools {
     }
 
     /// Starts the pipelines, other than meshes', that play may come to need. `format` is the final image's.
-    pub(crate) fn prepare(&mut self, plan: &Plan, scene: &Features, format: Format) -> Result<()> {
+    pub(crate) fn prepare(
+        &mut self,
+        plan: &Plan,
+        scene: &Features,
+        format: Format,
+        has_water: bool,
+    ) -> Result<()> {
         for variant in transparent::VARIANTS {
             self.sprites.get(scene, variant);
+        }
+        if has_water {
+            self.lit.get(super::water::pipeline(scene));
+        }
+        if plan.has_shafts() {
+            self.lit.get(super::shafts::pipeline(scene));
         }
         if plan.budget.skins_ahead {
             self.skinning.prepare();
@@ -86,6 +104,7 @@ impl Tools {
     pub(crate) fn prune(&mut self) {
         self.images.prune();
         self.meshes.prune();
+        self.screens.prune();
         self.targets.0.retain(|_, (_, idle)| {
             *idle += 1;
             *idle < IDLE_PICTURES

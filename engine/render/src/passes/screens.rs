@@ -3,8 +3,10 @@
 use std::{
     collections::{HashMap, hash_map::Entry},
     rc::Rc,
+    sync::Arc,
 };
 
+use riposte_assets::ShaderCode;
 use riposte_gpu::{
     Attachment, Binding, BindingKind, Cull, Depth, Format, Image, Layout, Pass, Pipeline,
     PipelineInfo, Result,
@@ -19,6 +21,8 @@ pub(crate) struct Screen<'a> {
     pub(crate) name: &'static str,
     pub(crate) shader: &'static str,
     pub(crate) features: Features,
+    /// The project's code that is added to it.
+    pub(crate) own: Option<Arc<ShaderCode>>,
     /// A colour image, and any depth image to test against. Or else a depth image to fill.
     pub(crate) writes: &'a [Attachment<'a>],
     pub(crate) bindings: &'a [Binding<'a>],
@@ -31,6 +35,7 @@ pub(crate) struct Screen<'a> {
 pub(super) struct Key {
     pub(super) shader: &'static str,
     pub(super) features: Features,
+    pub(super) own: Option<Arc<ShaderCode>>,
     pub(super) format: Format,
     pub(super) samples: u32,
     pub(super) tests_depth: bool,
@@ -45,6 +50,11 @@ pub(super) struct Screens {
 impl Screens {
     pub(super) fn new(compiler: &Compiler) -> Self {
         Self { compiler: compiler.clone(), pipelines: HashMap::new() }
+    }
+
+    /// Lets go of those whose code has been edited.
+    pub(super) fn prune(&mut self) {
+        self.pipelines.retain(|key, _| key.own.as_ref().is_none_or(|it| Arc::strong_count(it) > 1));
     }
 
     pub(super) fn get(
@@ -63,21 +73,23 @@ impl Screens {
         };
         (info.blends, info.multisampled) = (key.blends, key.samples > 1);
         let layout = Rc::new(Layout::new(&self.compiler.device, &[&Vec::from_iter(bindings)])?);
-        let program = Program::new(key.shader, key.features.clone());
+        let program =
+            Program { shader: key.shader, features: key.features.clone(), own: key.own.clone() };
         Ok(new.insert(self.compiler.start(&layout, info, program)))
     }
 }
 
 impl Recorder<'_, '_> {
     pub(crate) fn screen(&mut self, screen: Screen) -> Result<()> {
-        let Screen { name, shader, features, writes, bindings, blends, area } = screen;
+        let Screen { name, shader, features, own, writes, bindings, blends, area } = screen;
         let (format, samples) = (writes[0].image().format(), writes[0].image().samples());
         let kinds = bindings.iter().map(|it| match it {
             Binding::Texture(_) => BindingKind::Texture,
             Binding::Sampler(_) => BindingKind::Sampler,
             _ => BindingKind::Uniform,
         });
-        let key = Key { shader, features, format, samples, tests_depth: writes.len() > 1, blends };
+        let key =
+            Key { shader, features, own, format, samples, tests_depth: writes.len() > 1, blends };
         let pipeline = self.tools.screens.get(key, kinds)?;
         self.frame.pass(&Pass { name, writes, reads: &textures(bindings) }, |encoder| {
             if let Some([corner, size]) = area {

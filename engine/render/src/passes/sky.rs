@@ -23,6 +23,7 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &Lit) -> Result<()> {
             ("CLOUDS", picture.is_none() && environment.clouds > 0.0),
             ("FOG", lit.features.contains(&"FOG")),
             ("BAKING", is_baking),
+            ("DAY", picture.is_none() && plan.lighting.has_day),
         ]),
         writes: &lit.writes(),
         bindings: &[

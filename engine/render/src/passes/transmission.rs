@@ -1,6 +1,6 @@
 //! Copies the picture so far, and draws the meshes that it is seen through.
 
-use riposte_gpu::{Format, Image, Pass, Result};
+use riposte_gpu::{Pass, Result};
 
 use super::{Lit, Recorder};
 use crate::variants::Role;
@@ -11,13 +11,8 @@ pub(crate) fn record(recorder: &mut Recorder, lit: &mut Lit) -> Result<()> {
     if !plan.transmitting.iter().chain(&plan.blended).any(|it| it.material.traits.transmits) {
         return Ok(());
     }
-    let so_far = super::resolve::record(recorder, &lit.color)?;
-    let backdrop = recorder.kept((name, 0), plan.size, |frame| {
-        Image::mipmapped(frame.device(), name, plan.size, Format::HDR)
-    })?;
+    lit.backdrop = Some(super::backdrop::color(recorder, name, lit)?);
     let Recorder { frame, tools, .. } = recorder;
-    frame.copy_with_mipmaps(name, &so_far, &backdrop)?;
-    lit.backdrop = Some(backdrop);
     frame.pass(&Pass { name, writes: &lit.writes(), reads: &lit.reads() }, |encoder| {
         tools.meshes.bind(encoder, Role::Solid, 0, &lit.bindings())?;
         tools.meshes.draw(encoder, (Role::Solid, &lit.features), &lit.buffers, &plan.transmitting)

@@ -12,6 +12,7 @@ const NAME: &str = "upscale";
 /// The scale may first fall in the middle of a fight.
 pub(super) fn prepare(screens: &mut Screens, format: Format) -> Result<()> {
     let key = Key {
+        own: None,
         shader: NAME,
         features: Vec::new(),
         format,

@@ -98,8 +98,8 @@ fn path(
         let profile = navigation
             .profile(world, physics, walker)
             .ok_or_else(|| Error::new("the scene has no `navmesh`"))?;
-        *has_loaded |= navigation.paths(&profile).is_none();
-        Ok(navigation.prepare(world, physics, profile)?.route(from.0, to.0, kinds))
+        *has_loaded |= navigation.paths(&profile).is_none() || navigation.is_open(&profile);
+        navigation.route(world, physics, profile, [from.0, to.0], kinds)
     })?;
     let Some(Route { corners, .. }) = route.filter(|route| route.arrives || nearest) else {
         return Value::Nil.into_lua_multi(lua);

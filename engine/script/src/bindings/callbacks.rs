@@ -42,6 +42,9 @@ pub(super) fn describe(api: &mut Api) {
             ("on_state_entered?: fun(self: Script, event: StateEvent)", "A state, or a nested machine, has begun."),
             ("on_state_left?: fun(self: Script, event: StateEvent)", "A state, or a nested machine, has ended."),
             ("on_marker?: fun(self: Script, event: MarkerEvent)", "A clip has passed a marker."),
+            ("on_footstep?: fun(self: Script, event: FootstepEvent)", "Its clip has passed a `footfall` marker while it stands on something."),
+            ("on_scene_added?: fun(self: Script, event: SubsceneEvent)", "The entities of its `subscene` have come."),
+            ("on_scene_removed?: fun(self: Script, event: SubsceneEvent)", "They have gone."),
             ("on_window_opened?: fun(self: Script, event: MarkerEvent)", "A clip has entered a marked window."),
             ("on_window_closed?: fun(self: Script, event: MarkerEvent)", "A clip has left a marked window, or was cut off in it."),
             ("on_clip_finished?: fun(self: Script, event: ClipEvent)", "A clip that does not loop has reached its end, or its start if it plays backwards."),
@@ -113,5 +116,14 @@ pub(super) fn describe(api: &mut Api) {
         "A marker or a window.",
         &[("name: string", "Its name."), ("clip: string", "Its clip's name.")],
     );
+    api.record(
+        "FootstepEvent",
+        "A foot has been put down.",
+        &[
+            ("ground: Entity", "A `water`, a `terrain_layer`, or anything else that is solid."),
+            ("surface: string", "That entity's name."),
+        ],
+    );
+    api.record("SubsceneEvent", "A subscene has come or gone.", &[("scene: string", "Its path.")]);
     api.record("ClipEvent", "The end of a clip.", &[("clip: string", "The clip's name.")]);
 }

@@ -143,7 +143,7 @@ fn change(
     Meter::spend(lua, WORK_PER_COPY)?;
     with_sim(lua, |sim| {
         let registry = sim.registry.clone();
-        sim.has_new_models |= matches!(name, "model" | "shape" | "animator");
+        sim.has_new_models |= matches!(name, "model" | "shape" | "animator" | "terrain" | "water");
         on_entity(sim, this, |sim, entity| act(sim, entity, registry.get(name)?))
     })?;
     if name == Script::NAME {

@@ -51,6 +51,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.function("scene(): string", "The running scene's path.", |sim, ()| {
         Ok(sim.scene_file.clone())
     })?;
+    super::subscenes::bind(&mut module)?;
     super::saves::bind(&mut module)?;
     super::settings::bind(&mut module)?;
     module.function(

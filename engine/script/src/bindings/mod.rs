@@ -20,7 +20,9 @@ mod physics;
 mod saves;
 mod sequences;
 mod settings;
+mod subscenes;
 mod tasks;
+mod terrain;
 mod testing;
 mod tween;
 mod ui;
@@ -50,6 +52,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     input::bind(&mut api)?;
     animator::bind(&mut api)?;
     physics::bind(&mut api)?;
+    terrain::bind(&mut api)?;
     combat::bind(&mut api)?;
     ai::bind(&mut api)?;
     dialogue::bind(&mut api)?;

@@ -7,6 +7,7 @@ mod jobs;
 mod migration;
 mod modules;
 mod owner;
+mod parking;
 mod prompt;
 mod properties;
 mod reload;

@@ -18,14 +18,14 @@ use crate::{
 #[derive(Clone, Default)]
 pub(super) struct Carried {
     /// With the entity, if it was there. They end with it, as its other fields do.
-    fields: BTreeMap<EntityId, (Option<Entity>, BTreeMap<String, Value>)>,
+    pub(super) fields: BTreeMap<EntityId, (Option<Entity>, BTreeMap<String, Value>)>,
     /// The dead handles that stand for entities that the scene lacks.
-    handles: BTreeMap<EntityId, Entity>,
-    ids: FxHashMap<Entity, EntityId>,
+    pub(super) handles: BTreeMap<EntityId, Entity>,
+    pub(super) ids: FxHashMap<Entity, EntityId>,
     /// The empty tables that stand for metatables that no file makes.
     stand_ins: Vec<(ObjectName, Table)>,
     /// What has turned out to be missing in the load that is under way.
-    unrestored: Vec<Error>,
+    pub(super) unrestored: Vec<Error>,
 }
 
 /// One entity's script in a saved game.
@@ -67,7 +67,7 @@ impl Host {
             return known;
         }
         // One that play has spawned is reported with the reason for its absence.
-        if !id.is_spawned() {
+        if !id.is_spawned() && !riposte_sim::Subscene::may_hold(world, &id) {
             let cause = format!("a saved value names the entity `{id}`, which the scene lacks");
             carried.unrestored.push(Error::new(cause));
         }
@@ -198,7 +198,7 @@ impl Host {
         Ok(std::mem::take(&mut self.carried.borrow_mut().unrestored))
     }
 
-    fn restore_script(
+    pub(super) fn restore_script(
         &self,
         saved: &SavedScript,
         mut fields: BTreeMap<String, Value>,

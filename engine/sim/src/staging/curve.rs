@@ -1,9 +1,7 @@
 //! The value of a field between its keys.
 
-use std::ops::{Add, Mul};
-
 use glam::{Quat, Vec4};
-use riposte_world::{FieldKind, json};
+use riposte_world::{FieldKind, hermite, json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -38,15 +36,6 @@ impl Default for Curve {
     fn default() -> Self {
         Self::Named(Ease::Smooth)
     }
-}
-
-pub(super) fn hermite<T: Add<Output = T> + Mul<f32, Output = T> + Copy>(
-    [from, to]: [T; 2],
-    [leaving, arriving]: [T; 2],
-    at: f32,
-) -> T {
-    let (rest, eased) = (1.0 - at, at * at * (3.0 - 2.0 * at));
-    from * (1.0 - eased) + to * eased + leaving * (at * rest * rest) + arriving * (-at * at * rest)
 }
 
 impl Curve {

@@ -16,7 +16,7 @@ use riposte_world::{Entity, Registry, Result};
 pub(crate) use carrying::mark_carried;
 pub use curve::{Curve, Ease};
 pub use opening::Opening;
-pub use path::{FollowPath, Path, Route};
+pub use path::FollowPath;
 pub use playing::SequencePlayer;
 pub(crate) use playing::hold_player;
 pub use sequence::{Key, KeyedField, Sequence, Track, TrackKind};
@@ -26,12 +26,7 @@ pub use wire::{Wire, Wiring};
 use crate::Simulation;
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry
-        .add::<Opening>()
-        .add::<Path>()
-        .add::<FollowPath>()
-        .add::<SequencePlayer>()
-        .add::<Wire>();
+    registry.add::<Opening>().add::<FollowPath>().add::<SequencePlayer>().add::<Wire>();
 }
 
 /// Sequences come first, since they may key the fields of the others.

@@ -69,7 +69,7 @@ fn list(world: &World, workspace: &Workspace, query: &str) -> Vec<Row> {
     let place =
         |id: &EntityId| workspace.scene().and_then(|it| it.owner(id)).map(|(place, _)| place);
     let all = world
-        .in_order::<()>()
+        .in_order::<riposte_world::hecs::Without<(), &riposte_documents::scene::Borrowed>>()
         .into_iter()
         .filter_map(|entity| world.id(entity).map(|id| (place(&id), entity, id)));
     // What has no record while editing is the editor's own, such as the lamp over a prefab.

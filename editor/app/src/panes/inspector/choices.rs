@@ -11,6 +11,7 @@ use riposte_combat::WeaponSheet;
 use riposte_documents::files::file_name;
 use riposte_effects::Effect;
 use riposte_kinds::{FileKind, Kind};
+use riposte_terrain::BUILT_IN_PLANTS;
 use riposte_world::{Component, EntityId, FieldKind};
 use serde_json::{Value, json};
 
@@ -122,6 +123,10 @@ impl Control<'_> {
         let (file, files) =
             (split_model_path(path).map_or(path, |(file, _)| file), &self.workspace.files);
         let effects = Effect::built_in().iter().map(|it| it.0).filter(|_| fits(Effect::EXTENSION));
+        let plants = BUILT_IN_PLANTS
+            .into_iter()
+            .filter(|_| self.path.first().is_some_and(|it| it == "foliage"));
+        let effects = effects.chain(plants);
         let is_built_in = effects.clone().any(|it| it == path)
             || (fits(Tree::EXTENSION) && Brain::built_in(path).is_some());
         let has_file = !path.is_empty() && !is_built_in;

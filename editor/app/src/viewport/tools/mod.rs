@@ -6,6 +6,7 @@ mod link;
 mod path;
 mod scatter;
 mod snap;
+mod terrain;
 mod transform;
 
 use std::{any::TypeId, ops::RangeInclusive};
@@ -31,6 +32,7 @@ const ALL: &[ToolKind] = &[
     snap::TOOL,
     kit::TOOL,
     scatter::TOOL,
+    terrain::TOOL,
     path::TOOL,
     link::TOOL,
     layout::TOOL,

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Key, Stroke, Ui};
 use egui_phosphor::regular as icons;
+use riposte_documents::scene::terrain::Course;
 use riposte_world::EntityId;
 
 use super::{Stage, Tool, ToolKind};
@@ -43,6 +44,14 @@ impl Tool for PathTool {
                     workspace.record(&path).is_some_and(|it| it.components["path"][field] == true);
                 if ui.checkbox(&mut is_on, label).changed() {
                     set_flag(workspace, &path, field, is_on);
+                }
+            }
+            for (course, label) in [(Course::Road, "Road"), (Course::River, "River")] {
+                let mut is_on = workspace.course_of(&path) == course;
+                if (is_on || workspace.current_ground().is_some())
+                    && ui.checkbox(&mut is_on, label).changed()
+                {
+                    workspace.set_course(&path, if is_on { course } else { Course::Plain });
                 }
             }
         });
