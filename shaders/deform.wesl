@@ -81,6 +81,18 @@ fn blend(joints: vec4u, weights: vec4f) -> mat3x4f {
     return sum;
 }
 
+// How far a bough gives way to the first metres of the line of sight, so that a camera in a wood still sees its hero.
+@if(PLANT)
+fn yielding(foot: vec3f, offset: vec3f) -> vec2f {
+    let sight = transpose(lens.offset_to_clip)[3].xyz * 6.0;
+    let nearest = lens.eye + sight * saturate(dot(foot.xz - lens.eye.xz, sight.xz) / (dot(sight.xz, sight.xz) + 1e-4));
+    let gap = length(nearest.xz - foot.xz) + 1e-4;
+    let way = (nearest.xz - foot.xz) / gap;
+    let excess = max(dot(offset.xz, way) - max(gap - 1.2, 0.45), 0.0);
+    let is_eye = all(lens.viewer == vec4f(lens.eye, 1.0));
+    return -way * excess * f32(is_eye) * (1.0 - smoothstep(2.0, 4.0, abs(foot.y + offset.y - nearest.y)));
+}
+
 @if(PLANT)
 fn grown(vertex: Vertex) -> vec3f {
     let foot = vec3f(vertex.row_x.w, vertex.row_y.w, vertex.row_z.w);
@@ -88,7 +100,9 @@ fn grown(vertex: Vertex) -> vec3f {
     // Gusts run across the land, and each plant nods at its own pace in them.
     let gust = sin(lens.time * 1.1 - dot(foot.xz, unit(vec3f(lens.wind, 0.0)).xy) * 0.16) * 0.35 + 0.55;
     let nod = sin(lens.time * vertex.habit.y + (foot.x + foot.z) * 2.7 + vertex.position.x * 1.5) * 0.45;
-    let bend = lens.wind * vertex.habit.x * vertex.position.y * max(vertex.position.y, 0.0) * gust * (1.0 + nod);
+    var bend = lens.wind * vertex.habit.x * vertex.position.y * max(vertex.position.y, 0.0) * gust * (1.0 + nod);
+    let offset = vec4f(vertex.position, 0.0) * mat3x4f(vertex.row_x, vertex.row_y, vertex.row_z);
+    bend += yielding(foot, offset) * f32(vertex.habit.x > 0.0) / length(vertex.row_x.xyz);
     return (vertex.position + vec3f(bend.x, 0.0, bend.y) * own_axes(vertex)) * size;
 }
 

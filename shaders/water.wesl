@@ -81,7 +81,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let sounding = select(1e3, straight * max(abs(to_eye.y), 0.02), is_front);
 
     // The colours that it lacks fade first.
-    let hue = water.color / max(largest(water.color), 1e-6);
+    let hue = (water.color + 1e-5) / (largest(water.color) + 1e-5);
     let through = exp2(-way / water.clarity * (1.8 - 0.8 * hue));
     let shallowness = 1.0 - sounding / max(water.foam, 1e-6);
     let foam = smoothstep(0.0, 0.35, shallowness - look.z * 0.9) * 0.8;

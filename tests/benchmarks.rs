@@ -163,3 +163,31 @@ fn the_gpu_s_benchmark_needs_no_file_and_finds_the_demo_s_pictures_right() {
     }
     assert!(result["demo"]["triangles"].as_u64() > Some(30_000), "{result}");
 }
+
+#[test]
+fn the_world_is_walked_and_crossed_and_the_forest_is_drawn() {
+    let project = Sandbox::new();
+    let world = project
+        .command(&[
+            "bench",
+            "world",
+            "--blocks",
+            "2",
+            "--frames",
+            "10",
+            "--quality",
+            "low",
+            "--size",
+            "64x36",
+        ])
+        .json();
+    assert!(
+        world["plants"].as_u64() > Some(2000) && world["walk"]["walked_m"].as_f64() > Some(165.0),
+        "{world}"
+    );
+    assert!(world["run"]["most_entities"].as_u64() > world["props"].as_u64(), "{world}");
+    let forest = project
+        .command(&["bench", "forest", "--count", "400", "--frames", "1", "--size", "64x36"])
+        .json();
+    assert!(forest["trees"] == 400 && forest["triangles"].as_u64() > Some(0), "{forest}");
+}

@@ -26,6 +26,7 @@ mod loading;
 mod lua;
 mod manual;
 mod model_formats;
+mod outdoors;
 mod overrides;
 mod physics;
 mod pictures;

@@ -5,15 +5,18 @@ mod effects;
 mod fading;
 mod hitches;
 mod lamps;
+mod landscapes;
 mod lighting;
 mod looks;
 mod material_files;
 mod materials;
+mod optics;
 mod resources;
 mod scaling;
 mod shadows;
 mod shortcuts;
 mod surroundings;
+mod volumes;
 
 use glam::Vec3;
 use riposte_art::Gltf;

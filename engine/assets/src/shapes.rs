@@ -49,7 +49,7 @@ pub struct Shape {
     /// 1 for bare metal, otherwise 0.
     #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"material": [""]}))]
     pub metallic: f32,
-    /// How brightly it glows in its own colour. The glow lights nothing else.
+    /// How brightly it glows in its own colour. The glow lights other things only through a baked `light_volume` or `probe`.
     #[schemars(range(min = 0.0), extend("when" = {"material": [""]}))]
     pub glow: f32,
     /// Whether it casts a shadow.

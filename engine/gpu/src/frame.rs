@@ -133,7 +133,7 @@ impl Gpu {
             raw.reset_command_pool(slot.pool.raw, Default::default())?;
             raw.begin_command_buffer(slot.commands, &once)?;
         }
-        Ok(Frame { device, slot, signal: None, submitted: false })
+        Ok(Frame { device, slot, signal: None, is_dry: false, submitted: false })
     }
 }
 
@@ -144,6 +144,7 @@ pub struct Frame<'a> {
     pub(crate) slot: &'a mut Slot,
     /// If it draws to a swapchain's image, the semaphore that presentation waits for.
     pub(crate) signal: Option<vk::Semaphore>,
+    pub(crate) is_dry: bool,
     submitted: bool,
 }
 
@@ -151,6 +152,11 @@ impl<'a> Frame<'a> {
     /// The device, for creating resources.
     pub fn device(&self) -> &'a Device {
         self.device
+    }
+
+    /// From now on it records the same commands, and they draw nothing. That times the engine's own part quickly on a slow driver.
+    pub fn run_dry(&mut self) {
+        self.is_dry = true;
     }
 
     pub(crate) fn commands(&self) -> vk::CommandBuffer {

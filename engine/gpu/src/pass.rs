@@ -78,6 +78,8 @@ pub struct Encoder<'a> {
     pass: &'a Pass<'a>,
     /// What [`set_pipeline`](Self::set_pipeline) has set last.
     state: Option<(vk::Pipeline, Cull, bool)>,
+    /// 0 in a dry run, and otherwise 1.
+    copies: u32,
 }
 
 impl Frame<'_> {
@@ -105,6 +107,7 @@ impl Frame<'_> {
         let reads = pass.reads.iter().map(|&image| (image, 0, Usage::Sampled));
         self.prepare(reads.chain(pass.writes.iter().map(|it| (it.image(), 0, it.usage()))));
 
+        let extent = if self.is_dry { vk::Extent2D { width: 1, height: 1 } } else { extent };
         let mut info = vk::RenderingInfo::default()
             .render_area(extent.into())
             .layer_count(1)
@@ -121,6 +124,7 @@ impl Frame<'_> {
             descriptors: &mut self.slot.descriptors,
             pass,
             state: None,
+            copies: u32::from(!self.is_dry),
         };
         encoder.set_viewport([0; 2], [extent.width, extent.height]);
         let outcome = record(&mut encoder);
@@ -246,7 +250,7 @@ impl<'a> Encoder<'a> {
             device.cmd_draw_indexed(
                 self.commands,
                 end - first,
-                instances.len() as u32,
+                instances.len() as u32 * self.copies,
                 first,
                 0,
                 instances.start,
@@ -259,13 +263,19 @@ impl<'a> Encoder<'a> {
         // SAFETY: A pass is being recorded, and vertex reads are robust.
         unsafe {
             self.device.raw().cmd_bind_vertex_buffers(self.commands, 0, &[vertices.bind()], &[0]);
-            self.device.raw().cmd_draw(self.commands, range.len() as u32, 1, range.start, 0);
+            self.device.raw().cmd_draw(
+                self.commands,
+                range.len() as u32,
+                self.copies,
+                range.start,
+                0,
+            );
         }
     }
 
     /// Draws one triangle with no vertex buffer, for a shader that spreads it over the target.
     pub fn draw_triangle(&mut self) {
         // SAFETY: A pass is being recorded, and no buffer is read.
-        unsafe { self.device.raw().cmd_draw(self.commands, 3, 1, 0, 0) };
+        unsafe { self.device.raw().cmd_draw(self.commands, 3, self.copies, 0, 0) };
     }
 }

@@ -47,6 +47,12 @@ fn displaced(body: &RigidBody, colliders: &ColliderSet, landscape: &Landscape) -
 
 impl Physics {
     pub(crate) fn float(&mut self) {
+        // A force acts all through a step, as gravity does, and stays until it is taken off.
+        let lifted = self.rapier.bodies.iter().filter(|it| it.1.user_force() != Vec3::ZERO);
+        for handle in Vec::from_iter(lifted.map(|it| it.0)) {
+            self.rapier.bodies[handle].reset_forces(false);
+            self.rapier.bodies[handle].reset_torques(false);
+        }
         let Some(landscape) = self.land.landscape.as_ref().filter(|it| !it.pools.is_empty()) else {
             return;
         };
@@ -72,12 +78,8 @@ impl Physics {
             let (flow, kept) = (water.flow / water.mass, 1.0 / (1.0 + DRAG * share * TICK_SECONDS));
             body.set_linvel(flow + (body.linvel() - flow) * kept, flow != Vec3::ZERO);
             body.set_angvel(body.angvel() * kept, false);
-            let lift = -rapier.gravity * body.gravity_scale() * body.mass() * share * TICK_SECONDS;
-            body.apply_impulse_at_point(
-                lift,
-                body.center_of_mass() + water.offset / water.mass,
-                false,
-            );
+            let lift = -rapier.gravity * body.gravity_scale() * body.mass() * share;
+            body.add_force_at_point(lift, body.center_of_mass() + water.offset / water.mass, false);
         }
     }
 }

@@ -75,7 +75,7 @@ impl Acuity {
     pub(crate) fn new(view: &View, height: u32, pixels: f32) -> Self {
         let [at_eye, ahead] =
             [0.0, 1.0].map(|it| 2.0 * view.half_extent(it, 1.0).y / height as f32 * pixels);
-        Self { eye: view.eye.position.round(), errors: [at_eye, ahead - at_eye], pixels }
+        Self { eye: view.vantage().round(), errors: [at_eye, ahead - at_eye], pixels }
     }
 
     /// How many pixels some metres span at a distance.

@@ -207,11 +207,17 @@ impl GpuMaterial {
         shared: &mut SharedMaps,
     ) -> Result<Self> {
         let (mut resources, white) = (vec![Resource::Buffer(uniform.into())], shared.white(frame)?);
+        // Lavapipe takes seconds a frame over anisotropic samples in a loop.
+        let anisotropy = shared.anisotropy;
+        if frame.device().is_software() {
+            shared.anisotropy = 1;
+        }
         for place in 0..MAPS {
             resources.push(Resource::Texture(maps.get(place).map_or(&white, |it| &it.0).clone()));
             resources
                 .push(Resource::Sampler(shared.sampler(frame, maps.get(place).map(|it| it.1))?));
         }
+        shared.anisotropy = anisotropy;
         resources.extend((0..ShaderCode::MOST_TEXTURES).map(|_| Resource::Texture(white.clone())));
         resources.push(Resource::Sampler(shared.sampler(frame, None)?));
         let bindings = BindGroup::new(frame.device(), &shared.layout, 0, resources)?;

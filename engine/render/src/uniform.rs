@@ -32,7 +32,7 @@ impl Lens {
             offset_to_clip,
             origin,
             time,
-            eye: origin.extend(1.0),
+            eye: view.vantage().extend(1.0),
             viewer: viewer_of(view),
             wind,
         }

@@ -29,6 +29,8 @@ pub struct View {
     pub projection: Projection,
     /// The distance to the nearest thing drawn, in metres.
     pub near: f32,
+    /// How far an orthographic view's eye lies behind the place that detail is chosen for, in metres.
+    pub set_back: f32,
     /// Whether to leave the background at alpha 0.
     pub transparent: bool,
     /// The width of its lens, and the distance that is sharp, in metres. With no width, all is.
@@ -43,6 +45,7 @@ impl View {
         Self {
             eye,
             projection,
+            set_back: 0.0,
             near: camera.near,
             transparent: false,
             focus: [camera.aperture, camera.focus],
@@ -100,5 +103,10 @@ impl View {
 
     pub(crate) fn forward(&self) -> Vec3 {
         self.eye.rotation * Vec3::NEG_Z
+    }
+
+    /// The place whose distance decides the detail of things.
+    pub(crate) fn vantage(&self) -> Vec3 {
+        self.eye.position + self.forward() * self.set_back
     }
 }

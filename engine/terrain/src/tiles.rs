@@ -65,6 +65,13 @@ impl Tile {
         Self::new((0..POINTS).map(sum).collect())
     }
 
+    /// With the later one's values wherever two tiles differ.
+    #[must_use]
+    pub fn overlaid(&self, [from, to]: [&Self; 2]) -> Self {
+        let pick = |at: usize| if from.values[at] == to.values[at] { self } else { to }.values[at];
+        Self::new((0..POINTS).map(pick).collect())
+    }
+
     /// The bytes of its file: a grey PNG of 16 bits.
     pub fn to_png(&self) -> Result<Vec<u8>> {
         let greys = Vec::from_iter(self.values.iter().map(|it| it.cast_unsigned() ^ MIDDLE));

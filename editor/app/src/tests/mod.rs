@@ -19,6 +19,7 @@ mod random_edits;
 mod renames;
 mod saving;
 mod sequences;
+mod terrain;
 mod viewport;
 mod window;
 mod wiring;

@@ -9,9 +9,10 @@ use riposte_documents::{
     history::Way,
     scene::{
         Place, Preview, arranging::Edge, kit::Kit, nodes::free_nodes, pieces::Piece, presets,
-        scatter::Brush, sequences::Scrub,
+        scatter::Brush, sequences::Scrub, terrain::Course,
     },
 };
+use riposte_terrain::Stroke;
 use riposte_world::{EntityId, Scene, SceneEntity, World};
 use serde_json::json;
 
@@ -57,7 +58,31 @@ fn random_placing(
     );
     let path = workspace.path_of(&other).unwrap_or(other.clone());
     // A refusal changes nothing, which the test sees too.
-    match random.u8(..20) {
+    match random.u8(..23) {
+        20 => {
+            let stroke = random
+                .choice([
+                    Stroke::Raise,
+                    Stroke::Erode,
+                    Stroke::Hole,
+                    Stroke::Layer(2),
+                    Stroke::Foliage(3),
+                ])
+                .unwrap();
+            let brush = riposte_terrain::Brush {
+                stroke,
+                spot: point.xz(),
+                radius: 3.0,
+                strength: 1.0,
+                is_reversed: random.bool(),
+            };
+            workspace.dab(&brush, gesture.unwrap_or(Gesture::of(point.x.to_bits()))).unwrap();
+        }
+        21 => workspace.set_course(
+            &path,
+            random.choice([Course::Plain, Course::Road, Course::River]).unwrap(),
+        ),
+        22 => workspace.add_to_terrain("New", random.choice(["terrain_layer", "foliage"]).unwrap()),
         18 => {
             let (name, fields) =
                 random.choice(riposte_documents::scene::widgets::presets()).unwrap();
@@ -212,6 +237,10 @@ fn random_edits_are_undone_to_the_same_bytes_and_redone() {
             while workspace.step_label(way).is_some() {
                 workspace.travel(way);
             }
+            assert!(
+                way == Way::Forth || workspace.documents.all().all(|it| it.is_saved()),
+                "seed {seed}"
+            );
             texts(&workspace)
                 .iter()
                 .for_each(|(path, text)| assert_eq!(*text, expected[path], "seed {seed}"));

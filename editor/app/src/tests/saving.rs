@@ -133,7 +133,7 @@ fn a_folder_that_cannot_be_written_gives_a_message_and_keeps_the_work() {
 /// The folder of a sandbox, for a test that runs itself in another process.
 const CHILD: &str = "RIPOSTE_TEST_SANDBOX";
 
-fn child_s_workspace() -> Option<Workspace> {
+pub(super) fn child_s_workspace() -> Option<Workspace> {
     let folder = PathBuf::from(std::env::var_os(CHILD)?);
     Some(
         Editor::new(Project::open(&folder.join("game")).unwrap(), Home(folder.join("home")))
@@ -141,7 +141,7 @@ fn child_s_workspace() -> Option<Workspace> {
     )
 }
 
-fn run_this_test_again(sandbox: &Sandbox, preparation: &str) -> std::process::Child {
+pub(super) fn run_this_test_again(sandbox: &Sandbox, preparation: &str) -> std::process::Child {
     let mut shell = Command::new("sh");
     shell
         .args(["-c", &format!("{preparation} exec \"$0\" \"$@\"")])

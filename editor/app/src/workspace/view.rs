@@ -35,6 +35,7 @@ fn view_of(own: &EditorCamera) -> View {
     if own.is_flat {
         let half_height = own.distance * (camera.field_of_view.to_radians() / 2.0).tan();
         view.eye.position += own.rotation * Vec3::Z * FLAT_DEPTH;
+        view.set_back = FLAT_DEPTH + 0.75 * own.distance;
         view.projection =
             Projection::Orthographic { half_height, far: 4.0 * (own.distance + FLAT_DEPTH) };
     }

@@ -54,7 +54,7 @@ impl UnsavedTile {
     /// A save that was cut short may have written its strokes already, so they are not added to the file.
     pub(super) fn to_edit(&self, project: &Project) -> Result<TileEdit> {
         let ([base, tile], on_disk) = (self.1.clone().map(Tile::parse), read(project, &self.0)?);
-        let tile = on_disk.with_change([&base?, &tile?]).into();
+        let tile = on_disk.overlaid([&base?, &tile?]).into();
         Ok(TileEdit { key: self.0.clone(), tile, shown: Some(on_disk) })
     }
 }

@@ -5,9 +5,11 @@ mod costs;
 mod crowd;
 mod crowd_scene;
 mod duels;
+mod forest;
 mod gpu;
 mod levels;
 mod lights;
+mod open_world;
 pub mod process;
 mod props;
 mod ragdolls;
@@ -16,6 +18,7 @@ mod snapshots;
 mod start;
 mod table;
 mod widgets;
+mod world;
 
 use std::{num::NonZeroUsize, time::Instant};
 
@@ -58,11 +61,17 @@ pub enum Benchmark {
     Start(start::Args),
     /// Show widgets that do not change, and time a frame of them. Prints one line of JSON
     Widgets(widgets::Args),
+    /// Have a foe walk a kilometre of a generated world, and run across all of it. Prints one line of JSON
+    World(world::Args),
+    /// Draw a forest, and time whole frames. Prints one line of JSON
+    Forest(forest::Args),
 }
 
 pub fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Widgets(args) => widgets::run(args),
+        Benchmark::World(args) => world::run(args),
+        Benchmark::Forest(args) => forest::run(args),
         Benchmark::Battle(args) => battle::run(args),
         Benchmark::Ragdolls(args) => ragdolls::run(args),
         Benchmark::Costs(args) => costs::run(args),

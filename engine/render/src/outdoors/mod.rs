@@ -1,5 +1,6 @@
 //! Keeps on the GPU the terrain and the foliage that lie around the eye.
 
+mod ahead;
 mod grain;
 mod nodes;
 mod pages;

@@ -1,7 +1,7 @@
 //! Terrain as a tree of squares, each with as many cells, and finer towards the eye. Before a square gives way to a
 //! coarser one, its vertices slide on to that one's, so detail changes with no jump and leaves no crack.
 
-use std::rc::Rc;
+use std::{rc::Rc, sync::Arc};
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -132,7 +132,7 @@ impl Nodes {
         &mut self,
         frame: &mut Frame,
         shared: &mut SharedMaps,
-        ground: &Ground,
+        ground: &Arc<Ground>,
         (eye, detail): (Vec3, f32),
     ) -> Result<()> {
         if self.pages.follow_layers(frame, ground)? {
@@ -154,16 +154,20 @@ impl Nodes {
             Vec::from_iter(self.drawn.iter().copied().filter(|it| !self.all.contains_key(it)));
         let (mut kept, mut spare) =
             (FxHashSet::default(), if missing.is_empty() { AHEAD } else { 0 });
+        let mut is_settled = true;
         select(ground, (eye, detail * FORESIGHT), |square, _| {
             kept.extend([square, super::pages::owner(square)]);
-            if spare > 0 && !self.all.contains_key(&square) {
-                spare -= 1;
-                missing.push(square);
+            if !self.all.contains_key(&square) {
+                is_settled = false;
+                if self.pages.prepare(ground, square) && spare > 0 {
+                    spare -= 1;
+                    missing.push(square);
+                }
             }
         });
         self.all.retain(|square, _| kept.contains(square));
         self.pages.retain(|square| kept.contains(&square));
-        self.settled_at = missing.is_empty().then_some(eye);
+        self.settled_at = is_settled.then_some(eye);
         self.make(frame, shared, ground, (&missing, detail))
     }
 
@@ -171,7 +175,7 @@ impl Nodes {
         &mut self,
         frame: &mut Frame,
         shared: &mut SharedMaps,
-        ground: &Ground,
+        ground: &Arc<Ground>,
         (squares, detail): (&[Square], f32),
     ) -> Result<()> {
         let indices = match &self.indices {

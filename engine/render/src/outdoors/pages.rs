@@ -1,7 +1,10 @@
 //! The pictures that terrain is drawn with. A page has the normals and the layers' weights of one square, four times
 //! as finely as its mesh has them, down to the terrain's own points.
 
-use std::{rc::Rc, sync::Arc};
+use std::{
+    rc::Rc,
+    sync::{Arc, LazyLock},
+};
 
 use glam::{IVec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
@@ -11,6 +14,7 @@ use riposte_terrain::{Area, Ground, Layer, MOST_LAYERS, noise::bumps};
 use rustc_hash::FxHashMap;
 
 use super::{
+    ahead::Ahead,
     grain,
     nodes::{CELLS, Square},
 };
@@ -138,6 +142,7 @@ struct Page {
 #[derive(Default)]
 pub(super) struct Pages {
     all: FxHashMap<Square, Page>,
+    ahead: Ahead<Square, (Vec<Vec<u8>>, bool)>,
     looks: Vec<Look>,
     /// The colours and the finishes of all layers.
     pictures: Vec<Rc<Image>>,
@@ -150,6 +155,13 @@ impl Pages {
 
     pub(super) fn retain(&mut self, stays: impl Fn(Square) -> bool) {
         self.all.retain(|square, _| stays(*square));
+        self.ahead.retain(|square| stays(*square));
+    }
+
+    /// Starts on a square's page. Returns whether making that would now be quick.
+    pub(super) fn prepare(&mut self, ground: &Arc<Ground>, square: Square) -> bool {
+        let (square, ground) = (owner(square), ground.clone());
+        self.has(square) || self.ahead.ask(square, move || paint(&ground, square))
     }
 
     /// Returns whether its materials have been dropped, since a layer looks different.
@@ -188,16 +200,21 @@ impl Pages {
     pub(super) fn make(
         &mut self,
         frame: &mut Frame,
-        ground: &Ground,
+        ground: &Arc<Ground>,
         squares: &[Square],
     ) -> Result<()> {
         let lacking = rustc_hash::FxHashSet::from_iter(
             squares.iter().filter(|it| !self.has(**it)).map(|it| owner(*it)),
         );
-        let painted: Vec<_> = lacking.into_par_iter().map(|it| (it, paint(ground, it))).collect();
-        for (square, (maps, has_holes)) in painted {
+        let painted = Vec::from_iter(lacking.into_iter().map(|square| {
+            let ground = ground.clone();
+            (square, self.ahead.take(&square, move || paint(&ground, square)))
+        }));
+        painted.par_iter().for_each(|it| _ = LazyLock::force(&it.1));
+        for (square, work) in painted {
+            let (maps, has_holes) = (&work.0, work.1);
             let maps = frame
-                .upload_layers("a terrain's page", [SIDE as u32; 2], Format::LINEAR, &maps)?
+                .upload_layers("a terrain's page", [SIDE as u32; 2], Format::LINEAR, maps)?
                 .into();
             self.all.insert(square, Page { maps, has_holes, material: None });
         }

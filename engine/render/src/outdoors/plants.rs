@@ -4,7 +4,7 @@
 use std::{
     ops::Range,
     rc::Rc,
-    sync::{Arc, Weak},
+    sync::{Arc, LazyLock, Weak},
 };
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -15,7 +15,7 @@ use riposte_terrain::{Area, Ground, Planting};
 use riposte_world::Bounds;
 use rustc_hash::FxHashMap;
 
-use super::{Region, stand_in};
+use super::{Region, ahead::Ahead, stand_in};
 use crate::{
     batches::{Batch, far_side},
     culling::{Acuity, Overlap, distance_to},
@@ -32,6 +32,11 @@ const SIDE: i32 = 32;
 const FEWEST_TRIANGLES: usize = 64;
 /// So many triangles cost less to draw than to sort out.
 const LUMP: usize = 2048;
+/// Chunks are started so many metres before they are needed.
+const FORESIGHT: f32 = 12.0;
+
+/// A chunk's plants, its `starts` and its `span`.
+type Grown = (Vec<PlantInstance>, Vec<u16>, [f32; 2]);
 
 /// Plants are not sorted, so what would blend is cut out.
 pub(crate) fn as_solid(material: &Material) -> Material {
@@ -110,6 +115,7 @@ pub(super) struct Plantation {
     kind: Rc<Kind>,
     /// None for one with no plants.
     chunks: FxHashMap<IVec2, Option<Chunk>>,
+    ahead: Ahead<IVec2, Grown>,
     /// Those that have plants, in a fixed order.
     order: Vec<IVec2>,
     /// The eye that they were last chosen for.
@@ -126,12 +132,13 @@ struct Run {
 
 impl Plantation {
     pub(super) fn new(index: usize, planting: &Planting, kind: Rc<Kind>, budget: &Budget) -> Self {
-        let (chunks, order, settled_at) = Default::default();
+        let (chunks, ahead, order, settled_at) = Default::default();
         Self {
             index,
             planting: planting.clone(),
             kind,
             chunks,
+            ahead,
             order,
             settled_at,
             stand_in_pixels: budget.stand_in_pixels,
@@ -152,6 +159,7 @@ impl Plantation {
             .plots_between(ground.grid.spot(changed.min), ground.grid.spot(changed.max))
             .in_squares(SIDE);
         self.chunks.retain(|place, _| Area::at(*place).within(chunks).is_empty());
+        self.ahead.retain(|place| Area::at(*place).within(chunks).is_empty());
         self.settled_at = None;
     }
 
@@ -160,12 +168,8 @@ impl Plantation {
         [first, first + side].map(|it| it.as_vec2() * self.planting.settings.spacing)
     }
 
-    /// `eye` is in the terrain's own space.
-    pub(super) fn follow(&mut self, frame: &mut Frame, ground: &Ground, eye: Vec3) -> Result<()> {
-        if self.settled_at.replace(eye) == Some(eye) {
-            return Ok(());
-        }
-        let (reach, all) = (self.planting.reach() + 1.0, ground.bounds());
+    fn chunks_within(&self, ground: &Ground, eye: Vec3, reach: f32) -> Vec<IVec2> {
+        let all = ground.bounds();
         let around = self
             .planting
             .plots_between((eye - reach).max(all.min).xz(), (eye + reach).min(all.max).xz());
@@ -174,19 +178,39 @@ impl Plantation {
             (eye.xz().clamp(min, max) - eye.xz()).extend((eye.y - all.max.y).max(0.0)).length()
                 < reach
         };
-        let near = Vec::from_iter(around.in_squares(SIDE).points().filter(is_near));
+        around.in_squares(SIDE).points().filter(is_near).collect()
+    }
+
+    /// `eye` is in the terrain's own space.
+    pub(super) fn follow(
+        &mut self,
+        frame: &mut Frame,
+        ground: &Arc<Ground>,
+        eye: Vec3,
+    ) -> Result<()> {
+        if self.settled_at.replace(eye) == Some(eye) {
+            return Ok(());
+        }
+        let reach = self.planting.reach() + 1.0;
+        let [near, soon] = [reach, reach + FORESIGHT].map(|it| self.chunks_within(ground, eye, it));
         let mut known = std::mem::take(&mut self.chunks);
-        self.chunks.extend(near.iter().filter_map(|place| known.remove_entry(place)));
-        let (missing, index) = (
-            Vec::from_iter(near.iter().copied().filter(|it| !self.chunks.contains_key(it))),
-            self.index,
-        );
-        let grown: Vec<_> = missing.par_iter().map(|place| grow(ground, index, *place)).collect();
-        for (place, (plants, starts, span)) in missing.into_iter().zip(grown) {
-            let instances = (!plants.is_empty())
-                .then(|| frame.upload_buffer("foliage", &plants))
-                .transpose()?;
+        self.chunks.extend(soon.iter().filter_map(|place| known.remove_entry(place)));
+        let growing = |place: IVec2| {
+            let (ground, index) = (ground.clone(), self.index);
+            move || grow(&ground, index, place)
+        };
+        let missing = near.iter().filter(|it| !self.chunks.contains_key(it));
+        let grown = Vec::from_iter(missing.map(|it| (*it, self.ahead.take(it, growing(*it)))));
+        grown.par_iter().for_each(|it| _ = LazyLock::force(&it.1));
+        for (place, work) in grown {
+            let (plants, starts, span) = (&work.0, work.1.clone(), work.2);
+            let instances =
+                (!plants.is_empty()).then(|| frame.upload_buffer("foliage", plants)).transpose()?;
             self.chunks.insert(place, instances.map(|instances| Chunk { instances, starts, span }));
+        }
+        self.ahead.retain(|place| soon.contains(place));
+        for &place in soon.iter().filter(|it| !self.chunks.contains_key(it)) {
+            self.ahead.ask(place, growing(place));
         }
         self.order = near.into_iter().filter(|it| self.chunks[it].is_some()).collect();
         Ok(())
@@ -293,8 +317,7 @@ impl Plantation {
     }
 }
 
-/// A chunk's plants, its `starts` and its `span`.
-fn grow(ground: &Ground, index: usize, place: IVec2) -> (Vec<PlantInstance>, Vec<u16>, [f32; 2]) {
+fn grow(ground: &Ground, index: usize, place: IVec2) -> Grown {
     let (planting, to_world) = (&ground.plantings[index], ground.grid.place());
     let (settings, height) = (&planting.settings, planting.bounds.max.y.max(0.01));
     // What is taller bends by less of its height, and more slowly.

@@ -182,7 +182,8 @@ impl Tool for TerrainTool {
         if let Some(point) = self.aim(stage, &ground) {
             for (key, factor) in [(Key::OpenBracket, 0.8), (Key::CloseBracket, 1.25)] {
                 if widgets::take_key(stage.ui, key) {
-                    self.radius = (self.radius * factor).clamp(*RADII.start(), *RADII.end());
+                    self.radius = ((self.radius * factor * 20.0).round() / 20.0)
+                        .clamp(*RADII.start(), *RADII.end());
                 }
             }
             let on_ground = |way: Vec2| {
