@@ -60,6 +60,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // A probe would otherwise light things with the sun a second time.
         var disc = 0.0;
         @if(!BAKING) { disc = smoothstep(0.9995, 0.9998, sunward) * 4.0; }
+        // A low sun is dim, and its disc is still far brighter than the sky.
+        @if(DAY) { disc *= 12.0; }
         let halo = pow(sunward, 96.0) * 0.12;
         light = sky_color(direction) * view.sky_brightness + view.sunlight * (disc + halo) * step(0.0, direction.y);
     }

@@ -12,6 +12,8 @@ import package::view::{depth_of, distance_at, view};
 const FARTHEST = 10000.0;
 // A rougher surface mirrors nothing that could be told.
 const ROUGHEST_MIRROR = 0.5;
+// As a share of the picture's width.
+const BEYOND = 0.3;
 
 fn solid_depth(uv: vec2f) -> f32 {
     return textureLoad(backdrop_depth, clamp(vec2i(uv * view.size), vec2i(), vec2i(view.size) - 1), 0);
@@ -33,7 +35,8 @@ fn trace(position: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> ve
     let nearing = max(-dot(direction, view.forward), 1e-6);
     let start = on_screen(origin);
     let whole = on_screen(origin + direction * min(FARTHEST, (depth_of(origin) - 1.1 * view.lens.z) / nearing)) - start;
-    let to_edges = abs(step(vec2f(), whole.xy) - start.xy) / max(abs(whole.xy), vec2f(1e-6));
+    // The picture's side edges stand in for what is just beyond them.
+    let to_edges = abs(mix(vec2f(-BEYOND, 0.0), vec2f(1.0 + BEYOND, 1.0), step(vec2f(), whole.xy)) - start.xy) / max(abs(whole.xy), vec2f(1e-6));
     let way = whole * min(min(to_edges.x, to_edges.y), 1.0);
     var steps = 20.0;
     @if(SOFT) { steps = 48.0; }
@@ -44,6 +47,8 @@ fn trace(position: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> ve
     var trust = f32(solid_depth(end.xy) <= 0.0);
     var last = shortest;
     var was_hidden = false;
+    // How far ahead it was when it was last seen.
+    var seen_at = 0.0;
     var step_count = select(steps, 0.0, roughness < ROUGHEST_MIRROR);
     while step_count < steps {
         step_count += 1.0;
@@ -56,19 +61,21 @@ fn trace(position: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> ve
         }
         let point = start + way * span.y;
         let solid = distance_at(solid_depth(point.xy));
-        // Otherwise it has only passed behind something.
-        if hides && !was_hidden && distance_at(point.z) - solid < 0.15 + 0.04 * solid {
+        // It may only pass behind something, and may meet there what shows again beyond that.
+        let meets = select(distance_at(point.z) - solid < 0.15 + 0.04 * solid, solid > seen_at, was_hidden);
+        if hides && meets {
             end = point;
             trust = 1.0;
             break;
         }
+        seen_at = select(distance_at(point.z), seen_at, was_hidden);
         last = share;
         was_hidden = hides;
     }
     let margin = min(end.xy, 1.0 - end.xy);
-    trust *= smoothstep(0.0, 0.06, min(margin.x, margin.y)) * smoothstep(0.0, 0.2, ROUGHEST_MIRROR - roughness);
+    trust *= smoothstep(-BEYOND, 0.0, margin.x) * smoothstep(0.0, 0.06, margin.y) * smoothstep(0.0, 0.2, ROUGHEST_MIRROR - roughness);
     let blur = roughness * roughness * length((end.xy - start.xy) * view.size) * 2.0;
-    let light = textureSampleLevel(backdrop, filtering, end.xy, log2(max(blur, 1.0))).rgb;
+    let light = textureSampleLevel(backdrop, filtering, (floor(saturate(end.xy) * (view.size - 0.01)) + 0.5) / view.size, log2(max(blur, 1.0))).rgb;
     // The sun's disc is mirrored as a highlight already.
     return vec4f(select(light, min(light, vec3f(1.5)), solid_depth(end.xy) <= 0.0), trust);
 }

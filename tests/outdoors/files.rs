@@ -41,7 +41,10 @@ fn damaged_and_oversized_heightmaps_are_refused_by_name() {
     image::GrayImage::new(9000, 2)
         .write_to(&mut std::io::Cursor::new(&mut huge), image::ImageFormat::Png)
         .unwrap();
+    let colours =
+        crate::support::models::encode_image(8, image::ImageFormat::Png, |_, _| [9, 200, 9, 255]);
     for (file, bytes, cause) in [
+        ("map.png", &colours[..], "has colours"),
         ("cut.png", &whole[..whole.len() / 2], "is not a readable PNG"),
         ("empty.png", &[], "is not a readable PNG"),
         ("huge.png", &huge, "is 9000×2 pixels"),

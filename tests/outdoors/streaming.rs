@@ -172,3 +172,15 @@ fn a_broken_subscene_is_named_once_and_one_that_holds_itself_ends() {
         play.set("Player", "transform", json!({ "position": [300, 0, 0] })).run_with_errors(900);
     assert_contains(errors.join("\n"), "hold itself");
 }
+
+#[test]
+fn a_subscene_stays_while_one_of_its_characters_is_near() {
+    let mut play = project().play();
+    assert!(go(&mut play, 290.0, 3));
+    play.set("Tent", "character", json!({})).set(
+        "Tent",
+        "transform",
+        json!({ "position": [-200, 0, 0] }),
+    );
+    assert!(go(&mut play, 90.0, 30) && !go(&mut play, 50.0, 2));
+}

@@ -37,6 +37,35 @@ fn a_mirror_shows_what_is_on_screen_where_geometry_puts_it() {
     }
 }
 
+#[test]
+fn a_mirror_has_no_band_at_the_picture_s_sides_and_no_gap_behind_a_thing() {
+    let mirror = solid(
+        "Mirror",
+        [0.0; 3],
+        [40.0; 3],
+        json!({ "kind": "plane", "metallic": 1, "roughness": 0 }),
+    );
+    let wall = solid(
+        "Wall",
+        [0.0, 10.0, -4.0],
+        [40.0, 20.0, 0.1],
+        json!({ "color": [0, 1, 0], "glow": 0.5 }),
+    );
+    let ball = solid(
+        "Ball",
+        [0.0, 1.5, 2.0],
+        [0.5; 3],
+        json!({ "kind": "sphere", "color": [0, 1, 0], "glow": 0.5 }),
+    );
+    let mut play = dark_room().add(&[mirror, wall, ball]).play();
+    let picture = Picture::of(
+        play.set("Room", "environment", json!({ "reflections": true })),
+        looking([0.0, 1.5, 7.0], [0.0, 1.5, 0.0]),
+    );
+    let dark = picture.rgba.chunks(4).take(200 * 160).filter(|it| it[1] < 160).count();
+    assert!(dark < 250, "{dark} pixels");
+}
+
 /// Even black fog, which scatters all lamplight evenly.
 fn foggy(density: f32) -> Sandbox {
     let sandbox = Sandbox::new();

@@ -81,3 +81,26 @@ fn a_damaged_or_oversized_volume_is_refused_by_name() {
         .command(&["bake"])
         .assert_refused(&["Vast", "spacing"]);
 }
+
+#[test]
+fn a_subscene_s_volume_is_baked_once_in_the_light_of_the_scene_that_holds_it() {
+    let (sandbox, part) = (furnace(0.4), "assets/part.scene.json");
+    let volume = entity(
+        "Volume",
+        [0.0; 3],
+        json!({ "light_volume": { "size": [4, 4, 4], "file": "assets/a.probes" } }),
+    );
+    sandbox.data(part, json!({ "entities": [volume] }));
+    let holders = [0.0, 50.0]
+        .map(|x| entity(&x.to_string(), [x, 0.0, 0.0], json!({ "subscene": { "scene": part } })));
+    assert_eq!(
+        sandbox.add(&holders).command(&["bake", "--json"]).json()["baked"],
+        json!(["assets/a.probes"])
+    );
+    let mut play = sandbox.add(&[solid("Box", [0.0; 3], [1.0; 3], json!({}))]).play();
+    assert_close(
+        Picture::of(play.run(1), looking([0.0, 0.0, 3.0], [0.0; 3])).light_at([0.0, 0.0, 0.5]).x,
+        0.4,
+        0.02,
+    );
+}

@@ -117,6 +117,7 @@ impl OpenProject {
         let is_early = |it: &Message| matches!(it, Message::Warning(it) if it.file().is_some_and(|it| it.starts_with("assets/probes")));
         let messages = self.preview.follow(&self.documents.scenes).into_iter();
         messages.filter(|it| !self.is_baking || !is_early(it)).for_each(|it| self.log.add(it));
+        self.unbury_camera();
         if self.preview.structure != before && self.is_editing() {
             self.selection.retain(|id| self.preview.sim.world.entity(id).is_some());
         }

@@ -5,7 +5,7 @@ use riposte_assets::{Assets, Loading, Panorama, ProbeGrid, Project, has_extensio
 use riposte_gpu::{Gpu, Options};
 use riposte_render::{Quality, Renderer, bake_volumes};
 use riposte_shell::print_line;
-use riposte_sim::{Message, Simulation};
+use riposte_sim::{Message, Simulation, Subscene};
 use riposte_world::{Entity, Error, LightVolume, Probe, Result, Scene, fail, files};
 
 /// What is wider was not baked, and may be someone's only copy of a sky.
@@ -51,11 +51,35 @@ fn file_of_volume(
     Ok(file)
 }
 
+/// They are lit by the scene that holds them. Of several copies, the first is baked.
+fn add_subscenes(sim: &mut Simulation) -> Result<()> {
+    let (mut done, mut scenes) = (HashSet::new(), HashSet::new());
+    let mut pending = sim.world.in_order::<&Subscene>();
+    while !pending.is_empty() {
+        for holder in pending {
+            done.insert(holder);
+            let path = sim.world.ecs.get::<&Subscene>(holder).map_err(Error::new)?.scene.clone();
+            let is_new = !path.is_empty() && scenes.insert(path.clone());
+            let Some(id) = sim.world.id(holder).filter(|_| is_new) else { continue };
+            let scene = Subscene::read(&sim.assets, &sim.registry, &path, &id)?;
+            scene
+                .spawn(&mut sim.world, &sim.registry)
+                .into_iter()
+                .next()
+                .map_or(Ok(()), |it| Err(it.in_file(&*path)))?;
+        }
+        pending = sim.world.in_order::<&Subscene>();
+        pending.retain(|it| !done.contains(it));
+    }
+    Ok(())
+}
+
 /// Writes the file of each of a scene's probes and light volumes, and returns their paths. No script runs.
 pub fn bake(assets: Assets, scene: &Scene, path: &str) -> Result<Vec<Arc<str>>> {
     let mut sim = Simulation::new(assets, Arc::new(riposte_game::registry()), path);
     let (scene, mut problems) = sim.expand(scene);
     problems.extend(scene.spawn(&mut sim.world, &sim.registry));
+    add_subscenes(&mut sim)?;
     let (probes, mut taken) = (sim.world.in_order::<&Probe>(), HashSet::new());
     let volumes = sim.world.in_order::<&LightVolume>();
     if probes.is_empty() && volumes.is_empty() {
@@ -102,6 +126,14 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     let assets = Assets::new(Project::open(&args.project)?);
     let mut scenes = assets.project().files();
     scenes.retain(|it| it.to_lowercase().ends_with(".scene.json"));
+    let held = |path: &String| -> Vec<String> {
+        let scene = assets.project().read(path, Scene::parse).unwrap_or_default();
+        let named =
+            scene.entities.iter().filter_map(|it| it.components.get("subscene")?["scene"].as_str());
+        named.map(str::to_owned).collect()
+    };
+    let subscenes = HashSet::<_>::from_iter(scenes.iter().flat_map(held));
+    scenes.retain(|it| !subscenes.contains(it));
     let mut written = Vec::new();
     for path in args.scene.clone().map_or(scenes, |it| vec![it]) {
         written.extend(bake(assets.clone(), &*assets.required(&path)?, &path)?);

@@ -8,8 +8,12 @@ use std::{
 
 use glam::{Vec2, Vec3Swizzles};
 use riposte_assets::Model;
+use riposte_physics::Character;
 use riposte_sim::{Simulation, Subscene};
-use riposte_world::{Camera, Entity, EntityId, Event, EventValue, Result, Scene, World};
+use riposte_world::{
+    Camera, Entity, EntityId, Event, EventValue, Parent, Result, Scene, Transform, World,
+};
+use rustc_hash::FxHashMap;
 
 use crate::{Game, preload::models_in};
 
@@ -21,6 +25,8 @@ const SLACK: f32 = 1.15;
 const URGENT: f32 = 0.5;
 /// The tag of the entities that subscenes keep around, besides the camera.
 const WATCHER: &str = "player";
+/// A subscene stays while one of its characters is so near, in metres, so that no foe vanishes in a chase.
+const COMPANY: f32 = 30.0;
 
 #[derive(Debug)]
 struct SubsceneEvent {
@@ -104,12 +110,24 @@ fn candidates(world: &World) -> Vec<Candidate> {
     if watchers.is_empty() {
         watchers.push(Vec2::ZERO);
     }
+    let away = |own: Vec2| watchers.iter().map(|it| it.distance(own)).fold(f32::MAX, f32::min);
+    let mut company = FxHashMap::<Entity, f32>::default();
+    if world.ecs.query::<&Subscene>().iter().next().is_some() {
+        for (character, _) in &mut world.ecs.query::<(Entity, &Character)>() {
+            let distance = away(spot(character));
+            for holder in world.lineage(character).filter(|_| distance < COMPANY) {
+                company.entry(holder).and_modify(|it| *it = it.min(distance)).or_insert(distance);
+            }
+        }
+    }
     let mut all = Vec::new();
-    for (entity, subscene) in &mut world.ecs.query::<(Entity, &Subscene)>() {
-        let (own, distance) = (spot(entity), subscene.distance);
-        let remoteness = (distance > 0.0).then(|| {
-            watchers.iter().map(|it| it.distance(own) / distance).fold(f32::MAX, f32::min)
-        });
+    for (entity, subscene, place, parent) in
+        &mut world.ecs.query::<(Entity, &Subscene, &Transform, Option<&Parent>)>()
+    {
+        // A large world has a thousand of them, mostly at its top level.
+        let own = if parent.is_some() { spot(entity) } else { place.position.xz() };
+        let nearest = || away(own).min(company.get(&entity).copied().unwrap_or(f32::MAX));
+        let remoteness = (subscene.distance > 0.0).then(|| nearest() / subscene.distance);
         if subscene.enabled && !subscene.scene.is_empty() && remoteness.is_none_or(|it| it <= SLACK)
         {
             all.extend(world.id(entity).map(|id| Candidate {
@@ -153,7 +171,10 @@ impl Game {
             }
             Err(error) => {
                 self.wishes.all.insert(id.clone(), Wish { scene: path.clone(), due: None });
-                self.with_sim(|sim| sim.report([error]));
+                self.with_sim(|sim| {
+                    let holder = sim.world.entity(id).unwrap_or(Entity::DANGLING);
+                    sim.report([sim.world.blame(holder, error)])
+                });
             }
         }
     }

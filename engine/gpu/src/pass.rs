@@ -78,6 +78,9 @@ pub struct Encoder<'a> {
     pass: &'a Pass<'a>,
     /// What [`set_pipeline`](Self::set_pipeline) has set last.
     state: Option<(vk::Pipeline, Cull, bool)>,
+    /// The vertex buffers and the index buffer that are bound.
+    streams: [vk::Buffer; 4],
+    indices: vk::Buffer,
     /// 0 in a dry run, and otherwise 1.
     copies: u32,
 }
@@ -124,6 +127,8 @@ impl Frame<'_> {
             descriptors: &mut self.slot.descriptors,
             pass,
             state: None,
+            streams: Default::default(),
+            indices: vk::Buffer::null(),
             copies: u32::from(!self.is_dry),
         };
         encoder.set_viewport([0; 2], [extent.width, extent.height]);
@@ -243,10 +248,22 @@ impl<'a> Encoder<'a> {
         let (device, end) =
             (self.device.raw(), range.end.min((indices.length / size_of::<u32>()) as u32));
         let first = range.start.min(end);
+        let (streams, indices) = (streams.map(Buffer::bind), indices.bind());
+        let bound = streams.iter().zip(&self.streams).take_while(|(new, old)| new == old).count();
+        self.streams.iter_mut().zip(streams).for_each(|(old, new)| *old = new);
         // SAFETY: The range is held within the index buffer, and vertex reads are robust.
         unsafe {
-            device.cmd_bind_vertex_buffers(self.commands, 0, &streams.map(Buffer::bind), &[0; N]);
-            device.cmd_bind_index_buffer(self.commands, indices.bind(), 0, vk::IndexType::UINT32);
+            if bound < N {
+                device.cmd_bind_vertex_buffers(
+                    self.commands,
+                    bound as u32,
+                    &streams[bound..],
+                    &[0; N][bound..],
+                );
+            }
+            if std::mem::replace(&mut self.indices, indices) != indices {
+                device.cmd_bind_index_buffer(self.commands, indices, 0, vk::IndexType::UINT32);
+            }
             device.cmd_draw_indexed(
                 self.commands,
                 end - first,
@@ -260,6 +277,7 @@ impl<'a> Encoder<'a> {
 
     /// Draws some vertices, in their order.
     pub fn draw(&mut self, vertices: &Buffer, range: Range<u32>) {
+        self.streams = Default::default();
         // SAFETY: A pass is being recorded, and vertex reads are robust.
         unsafe {
             self.device.raw().cmd_bind_vertex_buffers(self.commands, 0, &[vertices.bind()], &[0]);

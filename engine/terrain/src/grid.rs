@@ -138,6 +138,7 @@ impl Grid {
 }
 
 /// The value between four points, given how to read one.
+#[inline]
 pub(crate) fn bilinear(first: IVec2, share: Vec2, read: impl Fn(IVec2) -> f32) -> f32 {
     let row = |start: IVec2| match share.x {
         0.0 => read(start),

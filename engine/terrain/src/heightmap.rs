@@ -28,7 +28,13 @@ pub(crate) fn decode_png(
     let decoder = PngDecoder::new(Cursor::new(bytes)).map_err(damaged)?;
     let size = decoder.dimensions().into();
     admit(size)?;
-    Ok((size, DynamicImage::from_decoder(decoder).map_err(damaged)?.into_luma16().into_raw()))
+    let picture = DynamicImage::from_decoder(decoder).map_err(damaged)?;
+    let is_coloured =
+        |it: &image::Rgb<u16>| it[0].abs_diff(it[1]).max(it[1].abs_diff(it[2])) > 0x400;
+    if picture.color().has_color() && picture.to_rgb16().pixels().any(is_coloured) {
+        fail!("has colours, and only greys can be heights");
+    }
+    Ok((size, picture.into_luma16().into_raw()))
 }
 
 fn admit([width, height]: [u32; 2]) -> Result<()> {
@@ -88,14 +94,19 @@ impl Heightmap {
     /// From 0 to 1, at a point of a grid that it is spread over.
     #[inline]
     pub(crate) fn at(&self, point: IVec2, cells: IVec2) -> f32 {
-        let pixel = |it: IVec2| f32::from(self.values[(it.y * self.size.x + it.x) as usize]);
-        let value = if cells == self.size - 1 {
-            pixel(point)
-        } else {
-            let scaled = point * (self.size - 1);
-            let share: Vec2 = (scaled % cells).as_vec2() / cells.as_vec2();
-            bilinear(scaled / cells, share, pixel)
-        };
+        let value =
+            if cells == self.size - 1 { self.pixel(point) } else { self.between(point, cells) };
         value / f32::from(u16::MAX)
+    }
+
+    #[inline]
+    fn pixel(&self, at: IVec2) -> f32 {
+        f32::from(self.values[(at.y * self.size.x + at.x) as usize])
+    }
+
+    fn between(&self, point: IVec2, cells: IVec2) -> f32 {
+        let scaled = point * (self.size - 1);
+        let share: Vec2 = (scaled % cells).as_vec2() / cells.as_vec2();
+        bilinear(scaled / cells, share, |it| self.pixel(it))
     }
 }

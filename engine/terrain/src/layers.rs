@@ -31,6 +31,11 @@ pub(crate) struct Rule {
 /// 1 within a range, and fading over a width at each end. The ends come in any order.
 fn band(range: Vec2, fade: f32, value: f32) -> f32 {
     let (low, high) = (range.min_element(), range.max_element());
+    if value <= low - fade || value >= high + fade {
+        return 0.0;
+    } else if value >= low + fade && value <= high - fade {
+        return 1.0;
+    }
     smoothstep(low - fade, low + fade, value) * smoothstep(high + fade, high - fade, value)
 }
 

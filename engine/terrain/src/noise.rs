@@ -3,12 +3,14 @@
 use glam::{IVec2, Vec2};
 
 /// From 0 at `from` to 1 at `to`, with no corner at either.
+#[inline]
 pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }
 
 /// From 0 to just under 1.
+#[inline]
 pub fn random(cell: IVec2, seed: u32) -> f32 {
     let mut bits = cell.x.cast_unsigned().wrapping_mul(0x9e37_79b1)
         ^ cell.y.cast_unsigned().wrapping_mul(0x85eb_ca77).rotate_left(13)
@@ -19,14 +21,18 @@ pub fn random(cell: IVec2, seed: u32) -> f32 {
 }
 
 /// Runs smoothly between the values that a function gives to whole places.
+#[inline]
 pub fn smooth(place: Vec2, at: impl Fn(IVec2) -> f32) -> f32 {
     // `floor` is a call on processors without SSE4.
     let cell = place.as_ivec2() - IVec2::from(place.cmplt(Vec2::ZERO));
     let share = place - cell.as_vec2();
-    crate::grid::bilinear(cell, share * share * (3.0 - 2.0 * share), at)
+    let share = share * share * (3.0 - 2.0 * share);
+    let row = |first: IVec2| at(first) * (1.0 - share.x) + at(first + IVec2::X) * share.x;
+    row(cell) * (1.0 - share.y) + row(cell + IVec2::Y) * share.y
 }
 
 /// From 0 to 1, with bumps about one unit apart.
+#[inline]
 pub fn bumps(place: Vec2, seed: u32) -> f32 {
     smooth(place, |cell| random(cell, seed))
 }

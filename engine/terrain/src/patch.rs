@@ -43,6 +43,7 @@ pub(crate) struct Relief {
     blocks: Vec<Span>,
 }
 
+#[inline]
 pub(crate) fn plain_height(heightmap: Option<&Heightmap>, grid: &Grid, point: IVec2) -> f32 {
     heightmap.map_or(0.0, |it| it.at(point, grid.cells) * grid.rise)
 }

@@ -192,3 +192,14 @@ fn a_selection_becomes_a_subscene_and_is_unpacked_where_it_was() {
     assert!(!driver.text().contains("subscene"));
     assert_eq!(driver.undo().undo().text(), original);
 }
+
+#[test]
+fn a_first_view_is_not_under_the_ground() {
+    let sandbox = with_terrain();
+    let mut workspace = sandbox.workspace();
+    dab(&mut workspace, Stroke::Flatten(40.0), 0.0, 60);
+    assert!(workspace.save_where(|_| true));
+    drop(workspace);
+
+    assert!(sandbox.open().workspace().view.camera.eye().y > 10.0);
+}

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
 use riposte_terrain::{Brush, EditsFile, Ground, Landscape, Stroke, TileKey};
 use riposte_world::{Entity, EntityId, Result, files};
 use serde_json::{Value, json};
@@ -49,6 +50,16 @@ impl OpenProject {
             selected.is_some_and(|entity| world.lineage(entity).any(|above| above == it.entity))
         };
         own.clone().find(is_selected).or(own.clone().next()).cloned()
+    }
+
+    /// A camera that has never been moved looks at the origin, which may lie deep under a terrain.
+    pub(crate) fn unbury_camera(&mut self) {
+        let (camera, landscape) = (&mut self.view.camera, Landscape::of(&self.preview.sim.world));
+        let ground =
+            landscape.filter(|_| camera.pivot == Vec3::ZERO).and_then(|it| it.footing(Vec3::ZERO));
+        if let Some(ground) = ground.filter(|it| it.position.y > camera.eye().y) {
+            camera.pivot = ground.position;
+        }
     }
 
     /// The fields that must be set before a stroke: the terrain's `edits`, and a `paint` that nothing else has.

@@ -31,7 +31,7 @@ const SIDE: i32 = 32;
 /// A model with fewer triangles costs no more than its card would.
 const FEWEST_TRIANGLES: usize = 64;
 /// So many triangles cost less to draw than to sort out.
-const LUMP: usize = 2048;
+const LUMP: usize = 4096;
 /// Chunks are started so many metres before they are needed.
 const FORESIGHT: f32 = 12.0;
 
@@ -105,6 +105,8 @@ struct Chunk {
     starts: Vec<u16>,
     /// The lowest and the highest of its plants' feet.
     span: [f32; 2],
+    /// Around its plants, in the world.
+    bounds: Bounds,
 }
 
 /// One kind of foliage on one terrain.
@@ -168,6 +170,18 @@ impl Plantation {
         [first, first + side].map(|it| it.as_vec2() * self.planting.settings.spacing)
     }
 
+    /// A box around where the plants of a square of plots stand.
+    fn feet(&self, first: IVec2, side: i32, [low, high]: [f32; 2]) -> Bounds {
+        let [min, max] = self.corners(first, side);
+        Bounds { min: min.extend(low).xzy(), max: max.extend(high).xzy() }
+    }
+
+    /// How far a plant can reach from its foot.
+    fn radius(&self) -> f32 {
+        self.planting.bounds.min.abs().max(self.planting.bounds.max).length()
+            * self.planting.largest()
+    }
+
     fn chunks_within(&self, ground: &Ground, eye: Vec3, reach: f32) -> Vec<IVec2> {
         let all = ground.bounds();
         let around = self
@@ -204,9 +218,16 @@ impl Plantation {
         grown.par_iter().for_each(|it| _ = LazyLock::force(&it.1));
         for (place, work) in grown {
             let (plants, starts, span) = (&work.0, work.1.clone(), work.2);
+            let bounds = self
+                .feet(place * SIDE, SIDE, span)
+                .grown(self.radius())
+                .transformed(&ground.grid.place());
             let instances =
                 (!plants.is_empty()).then(|| frame.upload_buffer("foliage", plants)).transpose()?;
-            self.chunks.insert(place, instances.map(|instances| Chunk { instances, starts, span }));
+            self.chunks.insert(
+                place,
+                instances.map(|instances| Chunk { instances, starts, span, bounds }),
+            );
         }
         self.ahead.retain(|place| soon.contains(place));
         for &place in soon.iter().filter(|it| !self.chunks.contains_key(it)) {
@@ -240,18 +261,13 @@ impl Plantation {
     ) -> Vec<Run> {
         let (eye, reach, to_world) =
             (ground.grid.from_world(acuity.eye), self.planting.reach() + 1.0, ground.grid.place());
-        let size = self.planting.bounds.min.abs().max(self.planting.bounds.max).length()
-            * self.planting.largest();
+        let size = self.radius();
         let (mut runs, mut pending) = (Vec::<Run>::new(), vec![(0, SIDE, Overlap::Part, None)]);
         while let Some((first, side, overlap, detail)) = pending.pop() {
             let count = (side * side) as usize;
             let instances = u32::from(chunk.starts[first])..u32::from(chunk.starts[first + count]);
-            let [min, max] = self.corners(place * SIDE + plot_at(first), side);
-            let feet = Bounds {
-                min: min.extend(chunk.span[0]).xzy(),
-                max: max.extend(chunk.span[1]).xzy(),
-            };
-            let (near, width) = (distance_to(feet, eye), min.distance(max));
+            let feet = self.feet(place * SIDE + plot_at(first), side, chunk.span);
+            let (near, width) = (distance_to(feet, eye), feet.size().xz().length());
             if instances.is_empty() || near > reach {
                 continue;
             }
@@ -293,6 +309,9 @@ impl Plantation {
         for (place, chunk) in
             self.order.iter().filter_map(|it| Some((*it, self.chunks.get(it)?.as_ref()?)))
         {
+            if region(chunk.bounds) == Overlap::Nothing {
+                continue;
+            }
             for Run { instances, detail, bounds } in
                 self.runs(ground, place, chunk, (region, acuity))
             {

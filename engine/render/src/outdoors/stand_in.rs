@@ -89,6 +89,22 @@ fn draw(model: &Model, view: IVec2, middle: Vec3, size: Vec2) -> Vec<Option<Texe
     texels
 }
 
+/// The bytes of each texel's colour and normal. Mipmaps mix in what lies around the model, so that is given its mean.
+fn encode(texels: &[Option<Texel>]) -> Vec<[[u8; 4]; 2]> {
+    let bytes = |color: Vec3, normal: Vec3, alpha: f32| {
+        let Color([red, green, blue]) = Color::from_linear(color);
+        // The card's normal is the model's Y, and its tangent the model's X.
+        let normal = [normal.x, -normal.z, normal.y, 1.0].map(|it| (it * 127.5 + 128.0) as u8);
+        [[red, green, blue, alpha].map(|it| (it * 255.0 + 0.5) as u8), normal]
+    };
+    let (color, normal, count) =
+        texels.iter().flatten().fold((Vec3::ZERO, Vec3::ZERO, 1e-6), |sum, it| {
+            (sum.0 + it.color, sum.1 + it.normal, sum.2 + 1.0)
+        });
+    let mean = bytes(color / count, normal.normalize_or(Vec3::Y), 0.0);
+    texels.iter().map(|it| it.map_or(mean, |it| bytes(it.color, it.normal, 1.0))).collect()
+}
+
 /// The card of a model that has been [flattened](Model::flattened).
 pub(super) fn of(model: &Model) -> Model {
     let points = || model.primitives.iter().flat_map(|it| &it.positions).copied();
@@ -99,25 +115,14 @@ pub(super) fn of(model: &Model) -> Model {
         Vec2::new(radius, bounds.size().y / 2.0).max(Vec2::splat(0.01)) * MARGIN,
     );
     let views = Vec::from_iter(Area { min: IVec2::ZERO, max: VIEWS - 1 }.points());
-    let drawn: Vec<_> = views.par_iter().map(|it| draw(model, *it, middle, size)).collect();
-
-    // Mipmaps mix in what lies around it, so that is given its view's mean.
-    let means = Vec::from_iter(drawn.iter().map(|texels| {
-        let (color, normal, count) =
-            texels.iter().flatten().fold((Vec3::ZERO, Vec3::ZERO, 1e-6), |sum, it| {
-                (sum.0 + it.color, sum.1 + it.normal, sum.2 + 1.0)
-            });
-        Texel { nearness: 0.0, color: color / count, normal: normal.normalize_or(Vec3::Y) }
-    }));
+    let drawn: Vec<_> =
+        views.par_iter().map(|it| encode(&draw(model, *it, middle, size))).collect();
     let (mut colors, mut normals) = (Vec::new(), Vec::new());
     for point in (Area { min: IVec2::ZERO, max: VIEWS * SIDE - 1 }).points() {
         let view = (point.y / SIDE * VIEWS.x + point.x / SIDE) as usize;
-        let own = drawn[view][(point.y % SIDE * SIDE + point.x % SIDE) as usize];
-        let Texel { color, normal, .. } = own.unwrap_or(means[view]);
-        let Color([red, green, blue]) = Color::from_linear(color);
-        colors.extend([red, green, blue, own.is_some().into()].map(|it| (it * 255.0 + 0.5) as u8));
-        // The card's normal is the model's Y, and its tangent the model's X.
-        normals.extend([normal.x, -normal.z, normal.y, 1.0].map(|it| (it * 127.5 + 128.0) as u8));
+        let [color, normal] = drawn[view][(point.y % SIDE * SIDE + point.x % SIDE) as usize];
+        colors.extend(color);
+        normals.extend(normal);
     }
 
     let (mut card, mut material) = (Primitive::default(), Material::default());
