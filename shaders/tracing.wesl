@@ -62,7 +62,7 @@ fn trace(position: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> ve
         let point = start + way * span.y;
         let solid = distance_at(solid_depth(point.xy));
         // It may only pass behind something, and may meet there what shows again beyond that.
-        let meets = select(distance_at(point.z) - solid < 0.15 + 0.04 * solid, solid > seen_at, was_hidden);
+        let meets = select((distance_at(point.z) - solid < 0.15 + 0.04 * solid), (solid > seen_at), was_hidden);
         if hides && meets {
             end = point;
             trust = 1.0;
