@@ -47,8 +47,8 @@ fn trace(position: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> ve
     var trust = f32(solid_depth(end.xy) <= 0.0);
     var last = shortest;
     var was_hidden = false;
-    // How far ahead it was when it was last seen.
-    var seen_at = 0.0;
+    // Halfway from what has hidden it to where it was then.
+    var behind = 0.0;
     var step_count = select(steps, 0.0, roughness < ROUGHEST_MIRROR);
     while step_count < steps {
         step_count += 1.0;
@@ -62,13 +62,13 @@ fn trace(position: vec3f, normal: vec3f, direction: vec3f, roughness: f32) -> ve
         let point = start + way * span.y;
         let solid = distance_at(solid_depth(point.xy));
         // It may only pass behind something, and may meet there what shows again beyond that.
-        let meets = select((distance_at(point.z) - solid < 0.15 + 0.04 * solid), (solid > seen_at), was_hidden);
+        let meets = select((distance_at(point.z) - solid < 0.15 + 0.04 * solid), (solid > behind), was_hidden);
         if hides && meets {
             end = point;
             trust = 1.0;
             break;
         }
-        seen_at = select(distance_at(point.z), seen_at, was_hidden);
+        behind = select((distance_at(point.z) + solid) / 2.0, behind, was_hidden);
         last = share;
         was_hidden = hides;
     }

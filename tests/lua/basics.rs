@@ -72,10 +72,18 @@ fn every_component_can_be_added_read_and_written_back() {
         end"#,
         names.join(", ")
     ));
-    // A node and a brain are of no use alone.
+    // These are of no use alone.
     let errors = play.run_with_errors(2);
+    let causes = [
+        "needs a parent",
+        "must be a child",
+        "needs a `path`",
+        "must be a child",
+        "needs a `fighter`",
+    ];
     assert!(
-        matches!(&errors[..], [node, brain] if node.contains("needs a parent") && brain.contains("needs a `fighter`")),
+        errors.len() == causes.len()
+            && errors.iter().zip(causes).all(|(it, cause)| it.contains(cause)),
         "{errors:?}"
     );
     assert_eq!(play.printed(), [vec!["true"; names.len()], vec!["B", "nil", "nil"]].concat());

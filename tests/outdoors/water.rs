@@ -28,6 +28,10 @@ fn a_body_displaces_its_own_weight_and_a_heavier_one_sinks() {
         assert_close(play.position(&density.to_string()).y, expected, 0.015);
     }
     assert_close(ask(&mut play, "terrain.water_depth(vec3(0, 3, 0))").parse().unwrap(), 2.0, 1e-4);
+    let snapshot = play.game.snapshot();
+    let hash = play.run(5).game.state_hash();
+    play.game.restore(&snapshot).unwrap();
+    assert_eq!(play.run(5).game.state_hash(), hash);
     play.set("Lake", "transform", json!({ "position": [0, 3, 0] })).run(600);
     assert_close(play.position("500").y, 3.0, 0.015);
 }

@@ -81,7 +81,7 @@ fn a_pass_is_timed_when_it_has_work_and_is_not_run_otherwise() {
         .write("m.glb", models::ADVENTURER)
         .add(&[white_floor(), sun([1.0, -1.0, 0.0], 1.0), entity("Busy", [0.0; 3], busy), hero])
         .play();
-    let all = "skinning, sun's shadows, lamps' shadows, depth, occlusion, opaque, decals, sky, transparent, resolve, bloom, tone map";
+    let all = "skinning, sun's shadows, lamps' shadows, depth, occlusion, opaque, sky, decals, transparent, resolve, bloom, tone map";
     assert_eq!(passes(play.run(1)), all);
 }
 

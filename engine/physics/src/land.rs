@@ -90,9 +90,18 @@ impl Physics {
         self.layer_names.groups("default", &[]);
         let changes = Landscape::solid_changes([new, self.land.landscape.as_ref()]);
         self.drop_chunks(|chunk| changes.iter().any(|it| it.meets_from_above(chunk.bounds)));
+        let [now, before] = [new, self.land.landscape.as_ref()].map(|it| {
+            Vec::from_iter(
+                it.iter().flat_map(|it| &it.pools).map(|it| (it.bounds, it.settings.clone())),
+            )
+        });
         self.land.landscape = new.cloned();
+        // It is also made anew after a rewind, which must wake nothing.
+        if changes.is_empty() && now == before {
+            return;
+        }
         for body in self.bodies.values() {
-            self.rapier.bodies[body.handle].wake_up(false);
+            self.rapier.bodies[body.handle].wake_up(true);
             if !changes.is_empty() {
                 self.land.arrivals.push(body.handle);
             }
