@@ -13,7 +13,10 @@ use riposte_physics::{Filter, Hit};
 use riposte_terrain::{Ground, Landscape};
 use serde_json::{Value, json};
 
-use crate::support::{Play, Sandbox, entity};
+use crate::{
+    saves::ask,
+    support::{Play, Sandbox, entity},
+};
 
 const HEIGHTMAP: &str = "assets/land.png";
 /// From black to white, in metres.
@@ -62,12 +65,6 @@ fn ground(play: &Play) -> Arc<Ground> {
 
 fn ray(play: &Play, from: impl Into<Vec3>, direction: impl Into<Vec3>) -> Option<Hit> {
     play.game.simulation().physics.cast_ray(from.into(), direction.into(), 1e4, Filter::default())
-}
-
-/// What some Lua comes to, as the console shows it.
-fn ask(play: &mut Play, code: &str) -> String {
-    play.game.evaluate(code);
-    Vec::from_iter(play.game.take_messages().iter().map(ToString::to_string)).join("\n")
 }
 
 /// A character that tries to go at a velocity.

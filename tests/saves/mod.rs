@@ -42,7 +42,7 @@ fn load_patched(project: &Sandbox) -> (Play, String) {
 }
 
 /// What some Lua comes to, as the console shows it.
-fn ask(play: &mut Play, code: &str) -> String {
+pub(crate) fn ask(play: &mut Play, code: &str) -> String {
     play.game.evaluate(code);
     Vec::from_iter(play.game.take_messages().iter().map(ToString::to_string)).join("\n")
 }
