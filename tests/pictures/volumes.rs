@@ -104,3 +104,20 @@ fn a_subscene_s_volume_is_baked_once_in_the_light_of_the_scene_that_holds_it() {
         0.02,
     );
 }
+
+#[test]
+fn every_copy_of_a_subscene_lights_a_volume() {
+    let (sandbox, part) = (super::dark_room(), "assets/part.scene.json");
+    sandbox.data(part, json!({ "entities": [solid("Wall", [0.0, 0.0, 5.0], [200.0, 200.0, 0.1], json!({ "glow": 0.5 }))] }));
+    let holders = [9000.0, 0.0]
+        .map(|x| entity(&x.to_string(), [x, 0.0, 0.0], json!({ "subscene": { "scene": part } })));
+    let volume = json!({ "light_volume": { "size": [4, 4, 4], "file": "assets/a.probes" } });
+    sandbox
+        .add(&holders)
+        .add(&[entity("Volume", [0.0; 3], volume)])
+        .command(&["bake", "--json"])
+        .json();
+    let mut play = sandbox.add(&[solid("Box", [0.0; 3], [1.0; 3], json!({}))]).play();
+    let picture = Picture::of(play.run(1), looking([0.0, 0.0, 3.0], [0.0; 3]));
+    assert_close(picture.light_at([0.0, 0.0, 0.5]).x, 0.5, 0.08);
+}

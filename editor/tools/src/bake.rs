@@ -51,7 +51,7 @@ fn file_of_volume(
     Ok(file)
 }
 
-/// They are lit by the scene that holds them. Of several copies, the first is baked.
+/// They are lit by the scene that holds them. Every copy shades and bounces light, and the first one's files are baked.
 fn add_subscenes(sim: &mut Simulation) -> Result<()> {
     let (mut done, mut scenes) = (HashSet::new(), HashSet::new());
     let mut pending = sim.world.in_order::<&Subscene>();
@@ -59,9 +59,18 @@ fn add_subscenes(sim: &mut Simulation) -> Result<()> {
         for holder in pending {
             done.insert(holder);
             let path = sim.world.ecs.get::<&Subscene>(holder).map_err(Error::new)?.scene.clone();
-            let is_new = !path.is_empty() && scenes.insert(path.clone());
-            let Some(id) = sim.world.id(holder).filter(|_| is_new) else { continue };
-            let scene = Subscene::read(&sim.assets, &sim.registry, &path, &id)?;
+            let is_first = scenes.insert(path.clone());
+            let is_copy =
+                |it: Entity| sim.world.ecs.get::<&Subscene>(it).is_ok_and(|it| it.scene == path);
+            let holds_itself = sim.world.lineage(holder).filter(|it| is_copy(*it)).count() > 1;
+            let Some(id) = sim.world.id(holder).filter(|_| !path.is_empty() && !holds_itself)
+            else {
+                continue;
+            };
+            let mut scene = Subscene::read(&sim.assets, &sim.registry, &path, &id)?;
+            for record in scene.entities.iter_mut().filter(|_| !is_first) {
+                record.components.retain(|name, _| name != "probe" && name != "light_volume");
+            }
             scene
                 .spawn(&mut sim.world, &sim.registry)
                 .into_iter()
