@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use riposte_assets::{Assets, Project};
-use riposte_game::{Game, Setup, run_tests};
+use riposte_game::{Game, Setup, TestOptions, run_tests};
 use riposte_physics::Character;
 use riposte_sim::FollowCamera;
 use riposte_world::{Camera, Entity, Fades, World, nearest_on_segment};
@@ -124,7 +124,8 @@ fn the_shoulder_and_aiming_move_the_camera_aside() {
 fn on_the_demo_s_main_route_the_camera_is_never_in_a_head_that_is_drawn() {
     let (assets, mut setup, mut inputs) =
         (Assets::new(Project::open(repository()).unwrap()), Setup::default(), Vec::new());
-    run_tests(&assets, &setup, "a kept promise", None, |outcome| inputs = outcome.inputs);
+    let options = TestOptions { filter: "a kept promise".into(), ..TestOptions::default() };
+    run_tests(&assets, &setup, &options, |outcome| inputs = outcome.inputs);
     setup.scene_file = assets.project().start_scene().into();
     let mut game =
         Game::start(assets.clone(), &assets.required(&setup.scene_file).unwrap(), setup).unwrap();

@@ -10,6 +10,7 @@ mod clips;
 mod combat;
 mod commands;
 mod damaged_models;
+mod debugger;
 mod desktops;
 mod dialogue;
 mod exports;

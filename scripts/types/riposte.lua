@@ -2039,6 +2039,59 @@ function effects.shake(degrees, seconds) end
 ---@field glow? number 0 if left out.
 ---@field lifetime? number It fades in the last of these seconds. 20 if left out.
 
+---Draws over the picture, to show what a script is doing. It changes nothing in the game, and an exported game shows none of it. The latest 10,000 figures are kept.
+---@class riposte.draw
+draw = {}
+
+---Draws a straight line.
+---@param from Vec3
+---@param to Vec3
+---@param options? DrawOptions
+function draw.line(from, to, options) end
+
+---Draws a line with a head.
+---@param from Vec3
+---@param to Vec3
+---@param options? DrawOptions
+function draw.arrow(from, to, options) end
+
+---Draws a box's edges.
+---@param middle Vec3
+---@param size Vec3
+---@param options? DrawOptions
+function draw.box(middle, size, options) end
+
+---Draws a level circle.
+---@param middle Vec3
+---@param radius number
+---@param options? DrawOptions
+function draw.circle(middle, radius, options) end
+
+---Draws a ball, as three circles.
+---@param middle Vec3
+---@param radius number
+---@param options? DrawOptions
+function draw.sphere(middle, radius, options) end
+
+---Draws what a ball covers on its way between two points.
+---@param from Vec3
+---@param to Vec3
+---@param radius number
+---@param options? DrawOptions
+function draw.capsule(from, to, radius, options) end
+
+---Writes a value at a place in the world or, with none, in a list in the screen's corner.
+---@param value any
+---@param at? Vec3
+---@param options? DrawOptions
+function draw.text(value, at, options) end
+
+---How to draw a figure.
+---@class DrawOptions
+---@field color? Vec3|string Red, green and blue from 0 to 1, or a text such as `#ff8800`. Yellow if left out.
+---@field seconds? number How long it stays. Until the next tick if left out.
+---@field rotation? Quat How a box is turned.
+
 ---Plays the sequence that an entity's `sequence` component names. That component has its time and its speed.
 ---@class riposte.sequence
 sequence = {}

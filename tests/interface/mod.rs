@@ -16,7 +16,8 @@ use crate::support::{Play, Sandbox, assert_contains, entity};
 fn passes(sandbox: &Sandbox, body: &str) {
     sandbox.write("scripts/a_test.lua", format!("test('a', function() {body}\nend)"));
     let mut outcomes = Vec::new();
-    riposte_game::run_tests(&sandbox.assets(), &Default::default(), "", Some(3), |it| {
+    let options = riposte_game::TestOptions { rollback: Some(3), ..Default::default() };
+    riposte_game::run_tests(&sandbox.assets(), &Default::default(), &options, |it| {
         outcomes.push(it.failure)
     });
     assert_eq!(outcomes, [None]);

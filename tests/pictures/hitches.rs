@@ -62,9 +62,7 @@ fn replay_a_fight(quality: Quality) {
         (Game::start(assets, &scene, setup).unwrap(), Screen::new(quality));
     let mut counts = Vec::new();
     while game.ticks() < replay.ticks() {
-        for code in replay.commands(game.ticks()) {
-            game.evaluate(code);
-        }
+        replay.run_commands(&mut game);
         game.step(&replay.input(game.ticks() + 1));
         if game.ticks() % 24 == 1 {
             counts.push(screen.show(&mut game));

@@ -3,10 +3,12 @@
 use egui::{Context, Event, Key, Modifiers};
 use egui_phosphor::regular as icons;
 use riposte_documents::{documents::UndoTarget, history::Way, scene::Place};
+use riposte_game::Motion;
 use riposte_kinds::FileKind;
 
 use crate::{
     dialogs::{self, Leaving, Palette, Purpose},
+    play::Session,
     widgets,
     workspace::{
         Action, CTRL, CTRL_SHIFT, Errand, Exit, PLAIN, Pane, Reach, Side, Workspace, action,
@@ -50,10 +52,19 @@ fn select_all(workspace: &mut Workspace) {
 }
 
 fn step(workspace: &mut Workspace, ticks: i64) {
-    workspace
-        .play
-        .iter_mut()
-        .for_each(|it| it.seek(it.target().unwrap_or(it.tick()).saturating_add_signed(ticks)));
+    workspace.play.iter_mut().for_each(|it| {
+        // From within a tick, a step back goes to its start.
+        let ticks = if it.debugger.stop().is_some() { ticks.max(0) } else { ticks };
+        it.seek(it.target().unwrap_or(it.tick()).saturating_add_signed(ticks))
+    });
+}
+
+fn go(workspace: &mut Workspace, motion: Motion) {
+    workspace.play.iter_mut().for_each(|it| it.go(motion));
+}
+
+fn is_held(workspace: &Workspace) -> bool {
+    workspace.play.as_ref().is_some_and(|it| it.is_paused && !it.is_busy())
 }
 
 const fn is_playing(workspace: &Workspace) -> bool {
@@ -202,7 +213,7 @@ pub(crate) const PLAY: Action =
 pub(crate) const STOP: Action =
     action(icons::STOP, "Stop", Workspace::stop).keys(&[(PLAIN, Key::F5)]).when(is_playing);
 pub(crate) const PAUSE: Action =
-    action(icons::PAUSE, "Pause", |it| it.play.iter_mut().for_each(|it| it.is_paused ^= true))
+    action(icons::PAUSE, "Pause", |it| it.play.iter_mut().for_each(Session::toggle_pause))
         .keys(&[(PLAIN, Key::F6)])
         .when(is_playing);
 pub(crate) const STEPS: &[Action] = &[
@@ -213,6 +224,35 @@ pub(crate) const STEPS: &[Action] = &[
         .keys(&[(PLAIN, Key::F8)])
         .when(is_playing),
 ];
+pub(crate) const MOTIONS: &[Action] = &[
+    action(icons::REWIND, "Run back to a breakpoint", |it| go(it, Motion::ContinueBack))
+        .keys(&[(Modifiers::SHIFT, Key::F4)])
+        .when(is_held),
+    action(icons::ARROW_BEND_DOWN_LEFT, "Step back into a call", |it| go(it, Motion::BackInto))
+        .keys(&[(CTRL, Key::F11)])
+        .when(is_held),
+    action(icons::ARROW_ARC_LEFT, "Step back a line", |it| go(it, Motion::Back))
+        .keys(&[(Modifiers::SHIFT, Key::F10)])
+        .when(is_held),
+    action(icons::ARROW_ARC_RIGHT, "Step over a line", |it| go(it, Motion::Over))
+        .keys(&[(PLAIN, Key::F10)])
+        .when(is_held),
+    action(icons::ARROW_LINE_DOWN, "Step into a call", |it| go(it, Motion::Into))
+        .keys(&[(PLAIN, Key::F11)])
+        .when(is_held),
+    action(icons::ARROW_LINE_UP, "Step out of the call", |it| go(it, Motion::Out))
+        .keys(&[(Modifiers::SHIFT, Key::F11)])
+        .when(is_held),
+    action(icons::FAST_FORWARD, "Run on to a breakpoint", |it| go(it, Motion::Continue))
+        .keys(&[(PLAIN, Key::F4)])
+        .when(is_held),
+];
+pub(crate) const LOOP: Action =
+    action(icons::REPEAT, "Loop", |it| it.play.iter_mut().for_each(Session::toggle_loop))
+        .keys(&[(PLAIN, Key::F3)])
+        .when(is_playing);
+const OPEN_REPLAY: Action =
+    action(icons::BUG, "Open a replay or a bug report…", Workspace::ask_for_replay);
 pub(crate) const REPLAYING: &[Action] = &[
     action(icons::ARROW_COUNTER_CLOCKWISE, "Save, and play the same input again", Workspace::rerun)
         .keys(&[(PLAIN, Key::F9)])
@@ -236,7 +276,17 @@ pub(crate) const MENUS: [(&str, &[&[Action]]); 4] = [
     ("File", &[NEW, SAVING, LEAVING]),
     ("Edit", &[&[UNDO, REDO], CLIPBOARD, ARRANGING, SELECTING]),
     ("View", &[VIEWS, HIDING, &[LOCAL_AXES, SNAP], &[PALETTE, RESET_LAYOUT]]),
-    ("Game", &[&[PLAY, STOP, PAUSE], STEPS, REPLAYING, &[RUN_TESTS, BAKE, EXPORT]]),
+    (
+        "Game",
+        &[
+            &[PLAY, STOP, PAUSE],
+            STEPS,
+            MOTIONS,
+            REPLAYING,
+            &[LOOP, OPEN_REPLAY],
+            &[RUN_TESTS, BAKE, EXPORT],
+        ],
+    ),
 ];
 
 fn all(workspace: &Workspace) -> Vec<Action> {
@@ -285,13 +335,19 @@ pub(crate) fn handle_keys(context: &Context, workspace: &mut Workspace, game_has
         if game_has_keyboard && (!is_function_key || is_bound_in_the_game(workspace, pressed)) {
             continue;
         }
-        let is_bound = |action: &Action| {
-            action.keys.iter().any(|&(modifiers, key)| {
-                key == pressed && (held.matches_exact(modifiers) || is_function_key)
-            })
+        let bound_with = |held: Modifiers| {
+            let is_bound = |action: &Action| {
+                action
+                    .keys
+                    .iter()
+                    .any(|&(modifiers, key)| key == pressed && held.matches_exact(modifiers))
+            };
+            Vec::from_iter(all(workspace).into_iter().filter(|it| is_bound(it) && reaches(it)))
         };
-        let bound: Vec<_> =
-            all(workspace).into_iter().filter(|it| is_bound(it) && reaches(it)).collect();
+        let mut bound = bound_with(held);
+        if bound.is_empty() && is_function_key {
+            bound = bound_with(PLAIN);
+        }
         // A key that does nothing now is the game's, but a text field must not undo by itself.
         if bound.iter().any(|it| it.reach == Reach::Documents || (it.is_possible)(workspace)) {
             context.input_mut(|input| input.events.retain(|it| *it != event));

@@ -67,7 +67,11 @@ impl Editor {
             workspace.leave(Leaving::Editor(Exit::Quit));
         }
         for file in context.input(|input| input.raw.dropped_files.clone()) {
-            workspace.attempt(|it| it.imports.add(file.path().to_owned()));
+            if riposte_assets::has_extension(&file.path().to_string_lossy(), "replay.json") {
+                workspace.open_replay(file.path());
+            } else {
+                workspace.attempt(|it| it.imports.add(file.path().to_owned()));
+            }
         }
     }
 

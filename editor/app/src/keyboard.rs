@@ -7,7 +7,7 @@ use crate::{widgets, workspace::Workspace};
 
 pub(super) fn is_the_games(context: &Context, workspace: &Workspace) -> bool {
     let Some(session) = &workspace.play else { return false };
-    if session.is_paused || session.target().is_some() || workspace.is_asking() {
+    if !session.is_live() || workspace.is_asking() {
         return false;
     }
     if context.egui_wants_keyboard_input() {

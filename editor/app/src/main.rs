@@ -37,6 +37,9 @@ use clap::{Parser, Subcommand};
 struct Arguments {
     /// The folder of the project to edit [default: the current one]
     project: Option<PathBuf>,
+    /// A replay to play in the editor, or a bug report to open at its failure
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
     /// Print the result as JSON, and nothing else to standard output
@@ -67,9 +70,12 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    let Arguments { project, command, json } = Arguments::parse();
+    let Arguments { project, replay, command, json } = Arguments::parse();
     riposte_shell::exit_status(match (command, project) {
-        (None, project) => window::open(project.as_deref()),
+        (None, project) => window::open(project.as_deref(), replay.as_deref()),
+        (Some(_), _) if replay.is_some() => {
+            riposte_tools::wrong_usage("`--replay` goes after the command")
+        }
         (Some(_), Some(_)) => {
             riposte_tools::wrong_usage("a project's folder goes after the command")
         }

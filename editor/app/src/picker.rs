@@ -51,6 +51,13 @@ impl Picker {
         picker
     }
 
+    pub(crate) fn for_replay(folder: &Path) -> Self {
+        let hint = "A bug report opens at its failure. The file can also be dropped on the window.";
+        let mut picker = Self::new("Open a replay or a bug report", hint, folder);
+        picker.dialog.pick_file();
+        picker
+    }
+
     pub(crate) fn for_project(folder: &Path) -> Self {
         let mut picker =
             Self::new("Open a project", "A project is a folder with a riposte.toml in it.", folder);

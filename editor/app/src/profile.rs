@@ -1,8 +1,8 @@
 //! Where the time of the latest frames went.
 
-use std::{collections::VecDeque, time::Instant};
+use std::{cell::RefCell, collections::VecDeque, rc::Rc, time::Instant};
 
-use riposte_game::{Game, Phase};
+use riposte_game::{Debugger, Game, Phase, Profiler};
 use riposte_world::Input;
 
 pub(crate) const MOST_FRAMES: usize = 300;
@@ -37,6 +37,8 @@ pub(crate) struct Profile {
     pub(crate) frames_due: u8,
     /// The milliseconds that the GPU took over each pass of a recent frame.
     pub(crate) passes: Vec<(String, f32)>,
+    /// While each call of Lua is timed, which slows scripts down.
+    pub(crate) scripts: Option<Rc<RefCell<Profiler>>>,
     current: Frame,
 }
 
@@ -49,10 +51,11 @@ impl Profile {
         self.current.milliseconds[part] += since.elapsed().as_secs_f32() * 1e3;
     }
 
-    pub(crate) fn step(&mut self, game: &mut Game, input: &Input) {
-        let mut since = Instant::now();
+    pub(crate) fn step(&mut self, game: &mut Game, debugger: &mut Debugger, input: &Input) {
+        let (mut since, scripts) =
+            (Instant::now(), self.scripts.clone().filter(|_| !self.is_frozen));
         self.current.ticks += 1;
-        game.step_observed(input, &mut |phase| {
+        let mut ended = |phase| {
             let known = [
                 Phase::Scripts,
                 Phase::Animation,
@@ -63,7 +66,12 @@ impl Profile {
             ];
             let part = known.iter().position(|it| *it == phase).unwrap_or(known.len());
             self.add(part, std::mem::replace(&mut since, Instant::now()));
-        });
+        };
+        let mut step = |game: &mut Game| debugger.step(game, input, &mut ended);
+        match scripts {
+            Some(profiler) => Profiler::measure(&profiler, game, step),
+            None => step(game),
+        }
     }
 
     pub(crate) fn add_editor(&mut self, since: Instant) {

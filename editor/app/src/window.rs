@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use anyhow::Context;
 use egui::{Ui, ViewportCommand};
 use riposte_assets::Project;
 use riposte_documents::memory::Home;
@@ -65,9 +66,15 @@ impl App for Window {
 }
 
 /// Edits a project, by default the current folder's, until the window is closed.
-pub(crate) fn open(folder: Option<&Path>) -> anyhow::Result<()> {
+pub(crate) fn open(folder: Option<&Path>, replay: Option<&Path>) -> anyhow::Result<()> {
     let folder = folder.or(Path::new(Project::FILE).exists().then_some(Path::new(".")));
     let mut window = Window::new(folder.map(Project::open).transpose()?, Home::usual());
+    if let Some(file) = replay {
+        let editor =
+            window.editor.as_mut().context("a replay needs its project: give that folder too")?;
+        let replay = riposte_game::Replay::load(file)?;
+        editor.workspace.attempt(|it| it.play_replay(replay));
+    }
     let outcome =
         riposte_shell::open_window(&WindowSettings::new("Riposte", WINDOW_SIZE), &mut window);
     // The window has gone without the user's word, as after a graphics error.

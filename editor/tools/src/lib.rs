@@ -7,6 +7,7 @@ pub mod bake;
 pub mod balance;
 pub mod bench;
 mod check;
+mod debug;
 pub mod duel;
 mod farm;
 mod get_model;
@@ -33,6 +34,8 @@ pub enum Command {
     Check(check::Args),
     /// Run a project's Lua tests, with no window
     Test(test::Args),
+    /// Serve the Debug Adapter Protocol, for VS Code, Neovim and other editors
+    Debug(debug::Args),
     /// Export a game, as a folder and an archive
     Pack(pack::Args),
     /// Show what the rules of stamina and needs yield
@@ -69,6 +72,7 @@ impl Command {
             Self::Run(args) => riposte_shell::run(args, json),
             Self::Check(args) => check::run(args, json),
             Self::Test(args) => test::run(args, json),
+            Self::Debug(args) => debug::run(args),
             Self::Pack(args) => pack::run(args, json),
             Self::Balance(args) => balance::run(args, json),
             Self::Duel(args) => duel::run(args, json),
@@ -93,7 +97,12 @@ pub fn wrong_usage(cause: &str) -> ! {
 
 fn error_json(error: &riposte_world::Error) -> serde_json::Value {
     let file = error.file().map(|file| file.to_string_lossy());
-    serde_json::json!({ "file": file, "line": error.line(), "message": error.to_string() })
+    let frame = |frame: &riposte_world::StackFrame| {
+        let (file, line) = frame.place.clone().unzip();
+        serde_json::json!({ "file": file, "line": line, "name": frame.name })
+    };
+    let trace = Vec::from_iter(error.trace().iter().map(frame));
+    serde_json::json!({ "file": file, "line": error.line(), "message": error.to_string(), "trace": trace })
 }
 
 pub fn rounded(number: f64) -> f64 {

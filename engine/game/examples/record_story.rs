@@ -5,7 +5,7 @@
 use std::{cell::Cell, rc::Rc};
 
 use riposte_game::{
-    Game, Replay, Setup,
+    Game, Replay, Setup, TestOptions,
     assets::{Assets, Project},
     run_tests,
     world::{Result, fail},
@@ -18,7 +18,8 @@ fn main() -> Result<()> {
     let Some(file) = std::env::args_os().nth(1) else { fail!("usage: record_story FILE") };
     let (assets, mut setup, mut inputs) =
         (Assets::new(Project::open(".".as_ref())?), Setup::default(), Vec::new());
-    run_tests(&assets, &setup, TEST, None, |outcome| inputs = outcome.inputs);
+    let options = TestOptions { filter: TEST.into(), ..TestOptions::default() };
+    run_tests(&assets, &setup, &options, |outcome| inputs = outcome.inputs);
 
     setup.scene_file = assets.project().start_scene().into();
     let mut replay = Replay::new(&setup.scene_file, setup.seed, &setup.slots);

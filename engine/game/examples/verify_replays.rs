@@ -31,9 +31,7 @@ fn verify(file: &Path) -> Result<u64> {
     }
     let mut game = start(file, &replay)?;
     for tick in 1..=replay.ticks() {
-        for code in replay.commands(tick - 1) {
-            game.evaluate(code);
-        }
+        replay.run_commands(&mut game);
         game.step(&replay.input(tick));
         for message in game.take_messages() {
             if let Message::Error(error) = message {

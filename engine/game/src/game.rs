@@ -1,52 +1,27 @@
 use std::{
-    cell::RefCell,
+    borrow::Cow,
+    cell::{Cell, RefCell},
     ops::{Deref, DerefMut},
     rc::Rc,
-    sync::Arc,
 };
 
 use riposte_ai::Ai;
 use riposte_animation::Animation;
 use riposte_assets::{Assets, Loading};
-use riposte_script::{Scripts, Watchdog};
+use riposte_script::{Observer, Scripts, Variable, VariablePath, Watchdog};
 use riposte_sim::{Display, Message, Phase, Prompt, Simulation, Slots, StateHashes, Wiring};
-use riposte_world::{
-    Entity, Error, Event, Input, Mix, Registry, Result, Scene, WallTime, Widget, World,
-};
+use riposte_world::{Entity, Error, Event, Input, Mix, Result, Scene, WallTime, Widget, World};
 
 use crate::{
+    Setup, TestName,
     saves::{Carried, Photographer, Subscenes},
     scenes::FirstScene,
     streaming::{Fetches, Wishes},
 };
 
-/// What a game starts with, besides its scene.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Setup {
-    /// Decides every random number.
-    pub seed: u64,
-    /// The name that errors and saved games give the scene.
-    pub scene_file: String,
-    /// The kinds of component that the scene and scripts may use.
-    pub registry: Arc<Registry>,
-    /// Where saved games, rebound keys and settings are kept. By default, that is in memory.
-    pub slots: Slots,
-    /// For a replay: where its recording [stopped scripts by the clock](Game::timeouts).
-    pub timeouts: Option<Vec<u64>>,
-}
-
-impl Default for Setup {
-    fn default() -> Self {
-        Self {
-            seed: 0,
-            scene_file: "scene".into(),
-            registry: Arc::new(crate::registry()),
-            slots: Slots::default(),
-            timeouts: None,
-        }
-    }
-}
+/// The first rule that a tick announces, and the last before its saves and loads.
+pub(crate) const BETWEEN_TICKS: &str = "tuning and the prompt";
+pub(crate) const AFTER_EVENTS: &str = "wires and events";
 
 /// Is given the world and the index of one of its events.
 type Subscriber = Box<dyn FnMut(&mut World, usize)>;
@@ -75,19 +50,18 @@ pub struct Game {
     pub(crate) files_on_disk: RefCell<Option<(u64, Slots)>>,
     /// Whether it will never be drawn, and so needs no effects.
     pub(crate) is_unseen: bool,
+    /// How many [commands](crate::Command) have been run since the latest tick.
+    pub(crate) commands_done: usize,
+    /// Whether a debugger is playing ticks that have been played before.
+    pub(crate) is_repeating: Rc<Cell<bool>>,
 }
 
 impl Game {
     /// Builds a scene and loads its models and scripts. Fails if any of them is missing or damaged.
     pub fn start(assets: Assets, scene: &Scene, setup: Setup) -> Result<Self> {
-        let watchdog = Rc::new(Watchdog::default());
-        watchdog.replay(setup.timeouts.clone());
-        let game = Self::assemble(assets, scene, setup, watchdog)?;
-        let first_error = game.sim.borrow().messages.iter().find_map(|message| match message {
-            Message::Error(error) => Some(error.clone()),
-            _ => None,
-        });
-        first_error.map_or(Ok(game), Err)
+        let test = setup.test.clone();
+        let (mut game, scene) = Self::prepare(assets, scene, setup)?;
+        game.open(&scene, test.as_ref()).map(|()| game)
     }
 
     /// Leaves what is wrong with the scene among the messages.
@@ -97,6 +71,28 @@ impl Game {
         setup: Setup,
         watchdog: Rc<Watchdog>,
     ) -> Result<Self> {
+        let (mut game, scene) = Self::prepare_with(assets, scene, setup, watchdog)?;
+        game.spawn_first_scene(&scene);
+        Ok(game)
+    }
+
+    /// A game in which no Lua has run yet, and the scene to [open](Self::open) it with.
+    pub(crate) fn prepare(
+        assets: Assets,
+        scene: &Scene,
+        setup: Setup,
+    ) -> Result<(Self, Cow<'_, Scene>)> {
+        let watchdog = Rc::new(Watchdog::default());
+        watchdog.replay(setup.timeouts.clone());
+        Self::prepare_with(assets, scene, setup, watchdog)
+    }
+
+    fn prepare_with(
+        assets: Assets,
+        scene: &Scene,
+        setup: Setup,
+        watchdog: Rc<Watchdog>,
+    ) -> Result<(Self, Cow<'_, Scene>)> {
         let generation = assets.generation();
         let first_scene = FirstScene::new(scene, &setup.scene_file, assets.project());
         let mut sim = Simulation::new(assets, setup.registry, &setup.scene_file);
@@ -119,8 +115,7 @@ impl Game {
         sim.report(problems);
 
         let sim = Rc::new(RefCell::new(sim));
-
-        let mut game = Self {
+        let game = Self {
             scripts: Scripts::new(sim.clone(), watchdog.clone())?,
             watchdog,
             files_on_disk: RefCell::default(),
@@ -136,12 +131,29 @@ impl Game {
             systems: Vec::new(),
             generation,
             is_unseen: false,
+            commands_done: 0,
+            is_repeating: Rc::default(),
         };
-        game.replace_entities(&scene, &setup.scene_file);
-        game.scripts.sync();
-        game.with_sim(Simulation::update_view);
-        game.stream();
-        Ok(game)
+        Ok((game, scene))
+    }
+
+    fn spawn_first_scene(&mut self, scene: &Scene) {
+        let file = self.sim.borrow().scene_file.clone();
+        self.replace_entities(scene, &file);
+        self.scripts.sync();
+        self.with_sim(Simulation::update_view);
+        self.stream();
+    }
+
+    /// Spawns the scene, loads its scripts and starts a test. An error in the test's own body is left among the messages.
+    pub(crate) fn open(&mut self, scene: &Scene, test: Option<&TestName>) -> Result<()> {
+        self.spawn_first_scene(scene);
+        let first_error = self.sim.borrow().messages.iter().find_map(|message| match message {
+            Message::Error(error) => Some(error.clone()),
+            _ => None,
+        });
+        first_error.map_or(Ok(()), Err)?;
+        test.map_or(Ok(()), |test| self.start_test(test))
     }
 
     /// Runs one tick.
@@ -165,34 +177,60 @@ impl Game {
     /// Runs what [`begin_step`](Self::begin_step) has left.
     pub fn end_step(&mut self) {
         self.serve_requests();
+        self.scripts.announce("loads and changes of scene");
         self.with_sim(Simulation::update_view);
+        self.scripts.announce("cameras and widgets");
         self.stream();
+        self.scripts.announce("subscenes");
+        if self.scripts.has_test() {
+            self.scripts.advance_test();
+            self.scripts.announce("the test");
+        }
     }
 
     fn play_tick(&mut self, input: &Input, ended: &mut dyn FnMut(Phase)) {
+        // A debugger gives a rule's name as the writer of what has changed in it.
+        let mut end = |game: &Self, phase, rule| {
+            game.scripts.announce(rule);
+            ended(phase);
+        };
+        self.scripts.announce(BETWEEN_TICKS);
         self.begin_tick(input);
+        end(self, Phase::Other, "input, menus and talks");
         self.scripts.update();
         self.run_systems();
-        ended(Phase::Scripts);
+        end(self, Phase::Scripts, "updates and timers");
         self.with_sim(|sim| sim.follow_components(Loading::Wait));
-        ended(Phase::Other);
+        end(self, Phase::Other, "changed components");
         let is_played = !self.is_paused();
         if is_played {
             self.scripts.think();
-            ended(Phase::Brains);
+            end(self, Phase::Brains, "brains");
             let questions = self.with_sim(Simulation::start_actions);
-            ended(Phase::Combat);
+            end(self, Phase::Combat, "actions, sequences, paths and openings");
             let answers = self.scripts.answer(questions);
-            let mut blows = self.with_sim(|sim| sim.advance(answers, ended));
+            self.with_sim(|sim| sim.animate(answers));
+            end(self, Phase::Animation, "animation");
+            self.with_sim(|sim| sim.physics.step(&mut sim.world));
+            end(self, Phase::Physics, "physics");
+            self.with_sim(Simulation::settle_poses);
+            end(self, Phase::Animation, "sockets and poses");
+            let mut blows = self.with_sim(Simulation::find_blows);
             self.scripts.review(&mut blows);
-            self.with_sim(|sim| sim.land_blows(blows, ended));
+            self.with_sim(|sim| sim.combat.end_tick(&mut sim.world, &mut sim.physics, blows));
+            end(self, Phase::Combat, "combat");
+            self.with_sim(Simulation::follow_ragdolls);
+            end(self, Phase::Physics, "ragdolls");
+            self.with_sim(|sim| sim.with_ai(Ai::sense));
+            end(self, Phase::Brains, "senses");
         }
 
         self.with_sim(Simulation::interact);
+        self.scripts.announce("interactions and rewards");
         self.deliver_events();
         self.notify_subscribers();
         self.with_sim(|sim| sim.end_tick(is_played));
-        ended(Phase::Events);
+        end(self, Phase::Events, AFTER_EVENTS);
 
         if is_played && !self.is_unseen {
             self.with_sim(Simulation::step_effects);
@@ -215,9 +253,21 @@ impl Game {
         self.with_sim(|sim| sim.follow_components(Loading::Wait));
     }
 
-    /// The fields of the `self` of an entity's script, as text, sorted. No script runs for this.
-    pub fn script_fields(&self, entity: Entity) -> Vec<(String, String)> {
-        self.scripts.fields(entity)
+    /// Lists variables between ticks. That leaves the game as it is, unless the path is an expression's.
+    pub fn variables(&self, path: &VariablePath) -> Result<Vec<Variable>> {
+        self.scripts.look(|stack| stack.variables(path))
+    }
+
+    /// Has an observer told of all that scripts and rules do during a function.
+    pub fn observed_by<R>(
+        &mut self,
+        observer: Rc<RefCell<dyn Observer>>,
+        act: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        self.scripts.add_observer(observer);
+        let outcome = act(self);
+        self.scripts.remove_observer();
+        outcome
     }
 
     fn begin_tick(&mut self, input: &Input) {
@@ -227,7 +277,9 @@ impl Game {
             self.scripts.reload();
             self.with_sim(Simulation::follow_edits);
         }
-        self.with_sim(|sim| sim.begin_tick(input));
+        self.commands_done = 0;
+        let pretended = self.scripts.has_test().then(|| self.scripts.test_input());
+        self.with_sim(|sim| sim.begin_tick(pretended.as_ref().unwrap_or(input)));
     }
 
     pub(crate) fn with_sim<R>(&self, act: impl FnOnce(&mut Simulation) -> R) -> R {
@@ -275,6 +327,16 @@ impl Game {
                 world.end_recalls();
             }
         }));
+    }
+
+    /// As [`subscribe`](Self::subscribe), for what only shows or plays an event. A tick that a debugger plays again is not heard twice.
+    pub fn listen<T: Event + Clone>(&mut self, mut hear: impl FnMut(Entity, &T) + 'static) {
+        let is_repeating = self.is_repeating.clone();
+        self.subscribe(move |_, entity, event| {
+            if !is_repeating.get() {
+                hear(entity, event);
+            }
+        });
     }
 
     /// Works out transforms and poses for a picture, from 0 at the tick before to 1 at the latest.

@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use crate::{Game, Snapshot};
 
 /// A second of play.
@@ -6,7 +8,7 @@ const FIRST_INTERVAL: u64 = 60;
 /// Snapshots of a play, evenly spread, for rewinding. When they outgrow their budget, every other one goes.
 pub struct History {
     /// In the order of their ticks. The first always stays.
-    snapshots: Vec<Snapshot>,
+    snapshots: Vec<Rc<Snapshot>>,
     /// In ticks.
     interval: u64,
     budget: usize,
@@ -18,7 +20,7 @@ impl History {
 
     /// Starts with the game as it is. The budget is in bytes.
     pub fn new(game: &Game, budget: usize) -> Self {
-        Self { snapshots: vec![game.snapshot()], interval: FIRST_INTERVAL, budget }
+        Self { snapshots: vec![game.snapshot().into()], interval: FIRST_INTERVAL, budget }
     }
 
     /// Call it after each tick.
@@ -27,7 +29,7 @@ impl History {
         if !is_new || !game.ticks().is_multiple_of(self.interval) {
             return;
         }
-        self.snapshots.push(game.snapshot());
+        self.snapshots.push(game.snapshot().into());
         while self.snapshots.len() > 1 && self.bytes() > self.budget {
             self.interval *= 2;
             let first = self.snapshots[0].ticks();
@@ -37,7 +39,7 @@ impl History {
     }
 
     /// The latest snapshot that is not after a tick, or else the first.
-    pub fn before(&self, tick: u64) -> &Snapshot {
+    pub fn before(&self, tick: u64) -> &Rc<Snapshot> {
         &self.snapshots[self.count_up_to(tick) - 1]
     }
 
@@ -52,6 +54,6 @@ impl History {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        self.snapshots.iter().map(Snapshot::bytes).sum()
+        self.snapshots.iter().map(|it| it.bytes()).sum()
     }
 }

@@ -21,25 +21,34 @@
 
 mod check;
 mod clock;
+mod command;
+mod coverage;
+mod debugger;
 mod duel;
 mod game;
 mod history;
 mod preload;
+mod profiler;
 mod replay;
 mod rollback;
 mod saves;
 mod scenes;
+mod setup;
 mod snapshot;
 mod streaming;
 mod testing;
 
 pub use check::{Checker, needs_no_file};
 pub use clock::Clock;
+pub use command::{Command, Tweak};
+pub use coverage::Coverage;
+pub use debugger::{Breakpoint, Debugger, Motion, Reason, Stop, Timeline};
 pub use duel::{Arena, Episode, Record, Tally, Verdict};
-pub use game::{Game, Setup};
+pub use game::Game;
 pub use history::History;
 pub use preload::Preload;
-pub use replay::Replay;
+pub use profiler::{FunctionCost, Profiler};
+pub use replay::{BugReport, Replay};
 pub use riposte_ai as ai;
 pub use riposte_animation as animation;
 pub use riposte_assets as assets;
@@ -47,19 +56,20 @@ pub use riposte_combat as combat;
 pub use riposte_dialogue as dialogue;
 pub use riposte_effects as effects;
 pub use riposte_physics as physics;
-pub use riposte_script::Script;
+pub use riposte_script::{Scope, Script, Variable, VariablePath};
 pub use riposte_sim::{
-    Display, FollowCamera, FollowPath, Footstep, Interactable, Interaction, Interactor, Message,
-    Opening, Phase, Prompt, SequencePlayer, Simulation, Slots, Speaker, StateHashes, Submitted,
-    Subscene, TrackCamera, WidgetEvent, Wire,
+    Display, Figure, FollowCamera, FollowPath, Footstep, Interactable, Interaction, Interactor,
+    Message, Opening, Phase, Prompt, SequencePlayer, Simulation, Slots, Speaker, StateHashes,
+    Submitted, Subscene, TrackCamera, WidgetEvent, Wire,
 };
 pub use riposte_terrain as terrain;
 pub use riposte_ui as ui;
 pub use riposte_world as world;
 pub use rollback::{RollbackCheck, RollbackDifference};
 pub use saves::{SaveReport, check_saves};
+pub use setup::Setup;
 pub use snapshot::Snapshot;
-pub use testing::{TestOutcome, run_tests};
+pub use testing::{TestName, TestOptions, TestOutcome, find_tests, run_tests};
 
 /// A registry with every component of the engine.
 pub fn registry() -> world::Registry {

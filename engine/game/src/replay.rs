@@ -4,7 +4,7 @@ use riposte_sim::Slots;
 use riposte_world::{Error, Input, Result, fail, files, json};
 use serde::{Deserialize, Serialize};
 
-use crate::Game;
+use crate::{Command, Game, Setup, TestName};
 
 const VERSION: u64 = 2;
 /// Goes up with each release in which the same input can come to another state, or another hash.
@@ -28,6 +28,12 @@ pub struct Replay {
     version: u64,
     #[serde(default = "first_simulation")]
     simulation: u64,
+    /// What went wrong, if it was written for that reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub report: Option<BugReport>,
+    /// The Lua test that the run is of, which takes the place of the scene and the input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<TestName>,
     /// The scene that the run started in.
     pub scene: String,
     /// The run's seed.
@@ -35,9 +41,9 @@ pub struct Replay {
     /// The player's files as they were at the start.
     pub slots: Slots,
     inputs: Vec<Change>,
-    /// Lua from the editor's prompt, each with the number of ticks before it.
+    /// Each with the number of ticks before it, and in that order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    commands: Vec<(u64, String)>,
+    commands: Vec<(u64, Command)>,
     /// Where scripts were [stopped by the clock](Game::timeouts).
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     timeouts: Vec<u64>,
@@ -46,6 +52,16 @@ pub struct Replay {
     /// While it is recorded: how many more hashes leave scripts out.
     #[serde(skip)]
     ticks_without_scripts: usize,
+}
+
+/// Why a replay has been kept. The failure is in its last tick.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BugReport {
+    /// The error, or else words for what happened.
+    pub reason: String,
+    /// The latest lines that the game had printed.
+    pub log: Vec<String>,
 }
 
 /// The input from a tick on. Ticks count from 1.
@@ -70,6 +86,8 @@ impl Replay {
         Self {
             version: VERSION,
             simulation: SIMULATION,
+            report: None,
+            test: None,
             scene: scene.into(),
             seed,
             slots: slots.detached(),
@@ -81,10 +99,29 @@ impl Replay {
         }
     }
 
+    /// The same for a game that starts from a setup.
+    pub fn of(setup: &Setup) -> Self {
+        Self { test: setup.test.clone(), ..Self::new(&setup.scene_file, setup.seed, &setup.slots) }
+    }
+
+    /// What its game starts with.
+    pub fn setup(&self) -> Setup {
+        let (scene_file, slots) = (self.scene.clone(), self.slots.clone());
+        Setup {
+            seed: self.seed,
+            scene_file,
+            slots,
+            timeouts: self.timeouts(),
+            test: self.test.clone(),
+            ..Setup::default()
+        }
+    }
+
     /// Reads a replay's file.
     pub fn load(path: &Path) -> Result<Self> {
         let parse = |text: String| {
-            let replay: Self = json::parse_versioned(&text, VERSION)?;
+            let mut replay: Self = json::parse_versioned(&text, VERSION)?;
+            replay.commands.sort_by_key(|(ticks, _)| *ticks);
             if !replay.inputs.is_sorted_by(|a, b| a.tick < b.tick) {
                 fail!("`inputs` must be in the order of their ticks");
             }
@@ -138,7 +175,10 @@ impl Replay {
 
     /// Ends a recording, with the game as its last tick has left it. That tick's hash is always whole.
     pub fn finish(&mut self, game: &Game) {
-        if let Some(last) = self.hashes.last_mut().filter(|last| last.ends_with(WITHOUT_SCRIPTS)) {
+        self.timeouts = game.timeouts();
+        if let Some(last) =
+            self.hashes.last_mut().filter(|it| it.is_empty() || it.ends_with(WITHOUT_SCRIPTS))
+        {
             *last = whole_hash(game);
         }
     }
@@ -148,14 +188,27 @@ impl Replay {
         self.can_be_verified().then(|| self.timeouts.clone())
     }
 
-    /// Adds Lua that is [evaluated](Game::evaluate) once a number of ticks have been completed.
-    pub fn record_command(&mut self, ticks: u64, code: &str) {
-        self.commands.push((ticks, code.into()));
+    /// Adds a command that is run once a number of ticks have been completed, after any others there.
+    pub fn record_command(&mut self, ticks: u64, command: Command) {
+        self.commands.insert(self.commands.partition_point(|it| it.0 <= ticks), (ticks, command));
     }
 
-    /// The Lua to evaluate once a number of ticks have been completed.
-    pub fn commands(&self, ticks: u64) -> impl Iterator<Item = &str> {
-        self.commands.iter().filter(move |it| it.0 == ticks).map(|it| it.1.as_str())
+    /// The commands to run once a number of ticks have been completed.
+    pub fn commands(&self, ticks: u64) -> impl Iterator<Item = &Command> {
+        let later = &self.commands[self.commands.partition_point(|it| it.0 < ticks)..];
+        later.iter().take_while(move |it| it.0 == ticks).map(|it| &it.1)
+    }
+
+    /// All of them, in order.
+    pub fn all_commands(&self) -> impl Iterator<Item = &Command> {
+        self.commands.iter().map(|it| &it.1)
+    }
+
+    /// Runs those that are due in a game, and that it has not run yet.
+    pub fn run_commands(&self, game: &mut Game) {
+        for command in self.commands(game.ticks()).skip(game.commands_done) {
+            game.run_command(command);
+        }
     }
 
     /// The input for a tick, counted from 1. Past the end there is none.

@@ -39,6 +39,7 @@ pub struct Snapshot {
     carried: Carried,
     streamed: (Subscenes, Wishes),
     generation: u64,
+    commands_done: usize,
 }
 
 impl Snapshot {
@@ -83,6 +84,7 @@ impl Game {
             carried,
             streamed: (self.subscenes.clone(), self.wishes.clone()),
             generation,
+            commands_done: self.commands_done,
         }
     }
 
@@ -93,6 +95,7 @@ impl Game {
         self.scripts.restore(&snapshot.scripts)?;
         (self.carried, self.generation) = (snapshot.carried.clone(), snapshot.generation);
         (self.subscenes, self.wishes) = snapshot.streamed.clone();
+        self.commands_done = snapshot.commands_done;
         let sim = &mut *self.sim.borrow_mut();
         let left = std::mem::replace(sim, snapshot.sim.clone());
         sim.world.ecs = snapshot.components.unpack();

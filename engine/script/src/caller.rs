@@ -2,56 +2,80 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use mlua::{Function, IntoLuaMulti, Lua, Table, Thread, Value};
+use mlua::{Function, IntoLuaMulti, Lua, MultiValue, Table, Thread, Value, WeakLua};
+use riposte_assets::Assets;
 use riposte_world::{Error, Result};
 
-use crate::vm::{Failures, Meter, Vm, callback, failures};
+use crate::{
+    trace::{Cause, Tracebacks},
+    vm::{Failures, Meter, Moment, Stack, Tracer, Vm, callback, failures},
+};
 
 const LONGEST_MESSAGE: usize = 2000;
-const DEEPEST_SEARCH: usize = 32;
 pub(crate) const OUT_OF_MEMORY: &str = "not enough memory";
 
 /// Holds Lua's own functions, from before any were replaced.
 pub(crate) struct Caller {
+    lua: WeakLua,
     xpcall: Function,
     resume: Function,
-    getinfo: Function,
     /// A message handler, which leaves what it finds in `located`.
     handler: Function,
     located: Rc<RefCell<Option<Error>>>,
+    pub(crate) tracebacks: Rc<Tracebacks>,
     meter: Rc<Meter>,
     failures: Rc<Failures>,
+    tracer: Rc<Tracer>,
 }
 
 impl Caller {
-    pub(crate) fn new(vm: &Vm) -> mlua::Result<Self> {
-        let (globals, getinfo) = (vm.lua.globals(), vm.debug.get::<Function>("getinfo")?);
-        let located = Rc::new(RefCell::new(None));
-        let (found, frames) = (located.clone(), getinfo.clone());
+    pub(crate) fn new(vm: &Vm, assets: Assets) -> mlua::Result<Self> {
+        let (located, tracebacks) = (Rc::new(RefCell::new(None)), Rc::new(Tracebacks::new(assets)));
+        let (found, traces) = (located.clone(), tracebacks.clone());
         let handler = callback(&vm.lua, move |lua, thrown: Value| {
-            found.replace(Some(locate(
-                &frames,
-                &lua.current_thread(),
-                describe(&thrown, &failures(lua)),
-            )));
+            let error = describe(&thrown, &failures(lua));
+            found.replace(Some(Stack::with_current(lua, |stack| traces.locate(stack, error))));
             Ok(thrown)
         })?;
-        let (xpcall, resume) =
-            (globals.get("xpcall")?, globals.get::<Table>("coroutine")?.get("resume")?);
+        let globals = vm.lua.globals();
         Ok(Self {
-            xpcall,
-            resume,
-            getinfo,
+            lua: vm.lua.weak(),
+            xpcall: globals.get("xpcall")?,
+            resume: globals.get::<Table>("coroutine")?.get("resume")?,
             handler,
             located,
+            tracebacks,
             meter: vm.meter().clone(),
             failures: failures(&vm.lua),
+            tracer: vm.tracer().clone(),
         })
+    }
+
+    /// `fun(thread, thrown)`, for the standard library to call when a script's own coroutine has failed.
+    pub(crate) fn failure_noter(&self, lua: &Lua) -> mlua::Result<Function> {
+        let tracebacks = self.tracebacks.clone();
+        callback(lua, move |lua, (thread, thrown): (Thread, Value)| {
+            // Any other value could have a `__tostring` to run.
+            if thrown.is_string() {
+                let error = describe(&thrown, &failures(lua));
+                Stack::with_thread(lua, &thread, |stack| tracebacks.note_caught(stack, error));
+            }
+            Ok(())
+        })
+    }
+
+    /// Does something for a reason that traces are to name.
+    pub(crate) fn because<R>(&self, cause: Option<Rc<Cause>>, act: impl FnOnce() -> R) -> R {
+        let outer = self.tracebacks.cause.replace(cause);
+        let outcome = act();
+        self.tracebacks.cause.replace(outer);
+        outcome
     }
 
     /// Calls a function, which cannot wait, and returns its first result.
     pub(crate) fn call(&self, function: &Function, arguments: impl IntoLuaMulti) -> Result<Value> {
         let outcome = self.xpcall.call::<(bool, Value)>((function, &self.handler, arguments));
+        self.leave(None);
         match (outcome, self.located.take()) {
             (Ok((true, returned)), _) => Ok(returned),
             // Lua skips the handler when it runs out of memory.
@@ -64,22 +88,59 @@ impl Caller {
 
     /// Runs a coroutine until it yields or ends.
     pub(crate) fn resume(&self, thread: &Thread, arguments: impl IntoLuaMulti) -> Result<()> {
-        match self.resume.call::<(bool, Value)>((thread, arguments)) {
+        if self.tracer.is_active() {
+            Stack::with_thread(&self.lua.upgrade(), thread, |stack| {
+                stack.tell(Moment::Resume { is_first: !stack.has_begun() });
+            });
+        }
+        let outcome = match self.resume.call::<(bool, Value)>((thread, arguments)) {
             Ok((true, _)) => Ok(()),
             Ok((false, thrown)) => {
-                Err(self.explain(locate(&self.getinfo, thread, describe(&thrown, &self.failures))))
+                let error = describe(&thrown, &self.failures);
+                let locate = |stack: &Stack| self.tracebacks.locate(stack, error);
+                Err(self.explain(Stack::with_thread(&self.lua.upgrade(), thread, locate)))
             }
             Err(error) => Err(self.explain(root_cause(&error))),
+        };
+        self.leave(Some(thread));
+        outcome
+    }
+
+    /// Runs a debugger's coroutine to its end, and returns its results.
+    pub(crate) fn evaluate(&self, thread: &Thread, arguments: MultiValue) -> Result<MultiValue> {
+        let outcome = self.resume.call::<(bool, MultiValue)>((thread, arguments));
+        match outcome.map_err(|error| root_cause(&error))? {
+            (true, _) if thread.is_resumable() => Err(Error::new("cannot wait in the debugger")),
+            (true, results) => Ok(results),
+            (false, thrown) => Err(describe(thrown.front().unwrap_or(&Value::Nil), &self.failures)),
+        }
+    }
+
+    /// Tells observers that one of the engine's rules has done its part of a tick.
+    #[inline]
+    pub(crate) fn announce(&self, rule: &'static str) {
+        if self.tracer.is_active() {
+            Stack::with_current(&self.lua.upgrade(), |stack| stack.tell(Moment::Rule(rule)));
+        }
+    }
+
+    #[inline]
+    fn leave(&self, thread: Option<&Thread>) {
+        self.tracebacks.forget_caught();
+        if self.tracer.is_active() {
+            let lua = self.lua.upgrade();
+            let has_ended = thread.is_none_or(|thread| !thread.is_resumable());
+            let thread = thread.map(|thread| Stack::with_thread(&lua, thread, |it| it.thread()));
+            Stack::with_current(&lua, |stack| stack.tell(Moment::Leave { thread, has_ended }));
         }
     }
 
     fn explain(&self, error: Error) -> Error {
-        match error.cause() {
-            OUT_OF_MEMORY => {
-                error.because(format_args!("{OUT_OF_MEMORY}: {}", self.meter.refusal()))
-            }
-            _ => error,
+        if error.cause() != OUT_OF_MEMORY {
+            return error;
         }
+        let error = error.because(format_args!("{OUT_OF_MEMORY}: {}", self.meter.refusal()));
+        self.tracebacks.place(&self.failures.take_exhaustion(), error)
     }
 }
 
@@ -104,7 +165,7 @@ pub(crate) fn inheriting(lua: &Lua, parent: Table) -> mlua::Result<Table> {
 }
 
 /// Splits Lua's `file:line: cause`.
-fn split_position(message: &str) -> Option<(usize, &str)> {
+pub(crate) fn split_position(message: &str) -> Option<(usize, &str)> {
     let (place, cause) = message.split_once(": ")?;
     Some((place.rsplit_once(':')?.1.parse().ok()?, cause))
 }
@@ -152,31 +213,5 @@ fn describe(thrown: &Value, failures: &Failures) -> Error {
         other => shortened(
             &other.to_string().unwrap_or_else(|_| format!("threw a {}", other.type_name())),
         ),
-    }
-}
-
-/// Needs the stack as it was when the error was thrown. Lua's own prefix is not enough: it shortens
-/// long paths, and errors from the engine have none.
-fn locate(getinfo: &Function, thread: &Thread, error: Error) -> Error {
-    if error.file().is_some() {
-        return error;
-    }
-    let frames =
-        (0..DEEPEST_SEARCH).map_while(|level| getinfo.call::<Table>((thread, level, "Sl")).ok());
-    let in_script = |frame: Table| {
-        let file = frame.raw_get::<String>("source").ok()?.strip_prefix('@')?.to_owned();
-        let line: usize = frame.raw_get("currentline").ok()?;
-        Some((
-            file,
-            line,
-            format!("{}:{line}: ", frame.raw_get::<mlua::LuaString>("short_src").ok()?.display()),
-        ))
-    };
-    let (frames, message): (Vec<_>, _) = (frames.filter_map(in_script).collect(), error.cause());
-    match frames.iter().find(|(.., prefix)| message.starts_with(prefix)).or(frames.first()) {
-        Some((file, line, prefix)) => {
-            Error::new(message.strip_prefix(prefix).unwrap_or(message)).in_file(file).at_line(*line)
-        }
-        None => error,
     }
 }

@@ -1,4 +1,6 @@
-use std::{cell::RefCell, hash::Hasher, ops::RangeInclusive, rc::Rc, sync::Arc};
+use std::{
+    cell::RefCell, collections::BTreeSet, hash::Hasher, ops::RangeInclusive, rc::Rc, sync::Arc,
+};
 
 use mlua::{Function, Table};
 use riposte_ai::{Ai, Outcome};
@@ -12,7 +14,7 @@ use crate::{
     Property, SavedScript, SavedTable, SavedTween, SavedValues, bindings,
     caller::{compile, inheriting},
     host::{Host, HostSnapshot, JobId, Owner, Pace, Source, Work, from_lua},
-    vm::{Vm, VmSnapshot, Watchdog},
+    vm::{Observer, Stack, Vm, VmSnapshot, Watchdog, lines_with_code},
 };
 
 /// The Lua state of one game, and each entity's script in it.
@@ -102,6 +104,12 @@ impl Scripts {
         compile(&vm.lua, path, source, vm.lua.globals()).map(drop)
     }
 
+    /// The lines of a script that have code, so that a game can stop at them.
+    pub fn lines_with_code(path: &str, source: &str) -> Result<BTreeSet<usize>> {
+        let vm = Vm::new(None, Rc::default()).map_err(from_lua)?;
+        compile(&vm.lua, path, source, vm.lua.globals()).map(|chunk| lines_with_code(&chunk))
+    }
+
     /// Loads the scripts of new entities, and drops those of entities that are gone.
     pub fn sync(&mut self) {
         self.refilled().follow_all();
@@ -125,6 +133,7 @@ impl Scripts {
     /// Moves tweens, wakes timers and coroutines, starts new scripts, and updates every script.
     pub fn update(&mut self) {
         self.refilled().follow_all();
+        self.announce("scripts' properties");
         self.host.advance_jobs(false);
         self.host.start_new();
         self.host.update_all();
@@ -176,9 +185,25 @@ impl Scripts {
         self.refilled().evaluate(code);
     }
 
-    /// The fields of an entity's `self`, as text.
-    pub fn fields(&self, entity: Entity) -> Vec<(String, String)> {
-        self.host.fields(entity)
+    /// Has an observer told of what scripts do, until it is [removed](Self::remove_observer).
+    pub fn add_observer(&mut self, observer: Rc<RefCell<dyn Observer>>) {
+        self.vm.change_observers(|all| all.push(observer));
+    }
+
+    /// Removes the observer that was added last.
+    pub fn remove_observer(&mut self) {
+        self.vm.change_observers(|all| drop(all.pop()));
+    }
+
+    /// Tells the observers that one of the engine's rules has done its part of a tick.
+    #[inline]
+    pub fn announce(&self, rule: &'static str) {
+        self.host.caller.announce(rule);
+    }
+
+    /// Looks at the game between calls into Lua, when the stack is empty.
+    pub fn look<R>(&self, look: impl FnOnce(&Stack) -> R) -> R {
+        Stack::with_current(&self.vm.lua, look)
     }
 
     /// Feeds a hasher all that scripts hold, and returns how many values that is.
@@ -291,6 +316,11 @@ impl Scripts {
             Some(self.host.schedule(owner.clone(), Work::Routine(thread.clone()), None, None)?);
         self.refilled().resume(owner, &thread, ());
         Ok(())
+    }
+
+    /// Whether a test has been started, which then gives the game its input.
+    pub fn has_test(&self) -> bool {
+        self.running_test.is_some()
     }
 
     /// Whether the running test has yet to end.

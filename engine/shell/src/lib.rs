@@ -3,17 +3,21 @@
 mod app;
 mod controls;
 mod cursor;
+mod drawing;
 mod export;
 mod fonts;
 mod hud;
 mod icon;
 mod keyboard;
+mod lens;
 mod loading;
 mod log;
 mod output;
 mod pads;
 mod player;
 mod playing;
+mod profile;
+mod reports;
 mod run;
 mod screen;
 mod speakers;
@@ -26,12 +30,14 @@ pub use app::{App, Picture, Placement};
 pub use export::{EXPORT_FOLDER, EXPORT_MAC_FOLDER, EXPORT_MARK, EXPORT_SHADERS};
 pub use hud::{Coverage, Font, Hud, Placed, Showing, read_image};
 pub use icon::{ICON_FILE, USUAL_ICON, show_icon};
+pub use lens::Lens;
 pub use loading::LOADING_FILE;
 pub use log::attach_console;
 pub use output::{exit_status, print_line, print_note, save_png, save_screenshot};
 pub use playing::Playing;
 pub use run::{
-    RunArgs, VoiceArgs, fresh_seed, parse_rollback, parse_size, run, run_with, usual_slots,
+    RunArgs, VoiceArgs, fresh_seed, parse_rollback, parse_size, run, run_with, usual_reports,
+    usual_slots,
 };
 pub use speakers::read_sound;
 pub use window::{WindowSettings, open_window};

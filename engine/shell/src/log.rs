@@ -5,13 +5,19 @@ use std::{
     fs::{self, File},
     io::{Seek, Write},
     path::PathBuf,
-    sync::OnceLock,
+    sync::{Mutex, OnceLock},
 };
 
 /// A game that prints in every tick must not fill a disk. In bytes.
 const LARGEST: u64 = 4 << 20;
 
 static LOG: OnceLock<(PathBuf, File)> = OnceLock::new();
+
+static LATEST_PANIC: Mutex<String> = Mutex::new(String::new());
+
+pub(crate) fn latest_panic() -> String {
+    LATEST_PANIC.lock().map(|text| text.clone()).unwrap_or_default()
+}
 
 fn program_name() -> String {
     let program = std::env::current_exe().unwrap_or_default();
@@ -35,6 +41,9 @@ pub(crate) fn open() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         usual(panic);
+        if let Ok(mut text) = LATEST_PANIC.lock() {
+            *text = panic.to_string();
+        }
         if std::thread::current().name() == Some("main") { fatal(panic) } else { note(panic) }
     }));
 }

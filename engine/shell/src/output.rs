@@ -30,7 +30,10 @@ pub fn exit_status(outcome: anyhow::Result<()>) -> ExitCode {
     match outcome {
         Ok(()) if !riposte_gpu::validation_failed() => return ExitCode::SUCCESS,
         Ok(()) => print_note("error: Vulkan validation reported a problem"),
-        Err(error) => drop(writeln!(io::stderr(), "error: {error:#}")),
+        Err(error) => {
+            let trace = error.downcast_ref().map(riposte_world::Error::trace_text);
+            writeln!(io::stderr(), "error: {error:#}{}", trace.unwrap_or_default()).ok();
+        }
     }
     ExitCode::FAILURE
 }

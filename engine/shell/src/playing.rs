@@ -1,16 +1,24 @@
-use std::time::{Duration, Instant};
+use std::{
+    cell::RefCell,
+    rc::Rc,
+    time::{Duration, Instant},
+};
 
-use riposte_game::{Clock, Game, Message, Preload, Replay, RollbackCheck, RollbackDifference};
+use riposte_game::{
+    Clock, Game, Message, Preload, Profiler, Replay, RollbackCheck, RollbackDifference,
+};
 use riposte_language::{Services, Settings};
 use riposte_render::View;
 use riposte_world::{Error, Input, WallTime};
 
 use crate::{
-    controls,
+    EXPORT_MARK, Lens, controls,
     cursor::Cursor,
+    drawing,
     hud::{Hud, Showing},
     keyboard::Keyboard,
     pads::Pads,
+    reports::Reporter,
     screen,
     speakers::Speakers,
 };
@@ -22,7 +30,14 @@ const LONGEST_FRAME: Duration = Duration::from_millis(200);
 pub struct Playing {
     /// The game.
     pub game: Game,
+    /// Whether the caller plays recorded input for now, so that the player's has no say.
+    pub follows_a_tape: bool,
     pub(crate) hud: Hud,
+    pub(crate) reporter: Option<Reporter>,
+    pub(crate) profiler: Option<Rc<RefCell<Profiler>>>,
+    /// Those that the reporter has seen.
+    messages: Vec<Message>,
+    is_exported: bool,
     pub(crate) recording: Option<Replay>,
     /// Takes the place of the player.
     pub(crate) replay: Option<Replay>,
@@ -48,7 +63,12 @@ impl Playing {
         let speakers = Speakers::new(&mut game);
         game.photograph_saves(screen::photograph);
         Self {
+            is_exported: game.assets().project().root().join(EXPORT_MARK).is_file(),
             game,
+            follows_a_tape: false,
+            reporter: None,
+            profiler: None,
+            messages: Vec::new(),
             hud,
             recording,
             replay,
@@ -82,37 +102,55 @@ impl Playing {
         }
     }
 
-    /// With no window there is no frame to hold up, and a run should not depend on the clock.
-    pub(crate) fn step_headless(&mut self) {
-        if self.replay.is_none() {
+    fn is_live(&self) -> bool {
+        self.replay.is_none() && !self.follows_a_tape
+    }
+
+    /// The next tick's input when there is no window: only a model's reply, which it waits for.
+    /// There is no frame to hold up, and a run should not depend on the clock.
+    pub fn headless_input(&mut self) -> Input {
+        if self.is_live() {
             self.input.set_answer(&self.services.wait(self.game.dialogue().request()));
         }
+        let input = self.input.clone();
+        self.input.end_tick();
+        input
+    }
+
+    pub(crate) fn step_headless(&mut self) {
+        self.input = self.headless_input();
         self.begin_step();
         self.end_step();
+    }
+
+    /// Otherwise a tick can wait for the next scene's files.
+    fn plays_whole_ticks(&self) -> bool {
+        self.rollback.is_some() || self.profiler.is_some()
     }
 
     fn begin_step(&mut self) {
         let replayed = self.replay.as_ref().map(|replay| replay.input(self.game.ticks() + 1));
         let input = replayed.unwrap_or_else(|| self.input.clone());
         let commands = self.replay.iter().flat_map(|replay| replay.commands(self.game.ticks()));
-        let commands = Vec::from_iter(commands.map(str::to_owned));
+        let commands = Vec::from_iter(commands.cloned());
         if let Some(recording) = &mut self.recording {
-            commands.iter().for_each(|code| recording.record_command(recording.ticks(), code));
+            commands.iter().for_each(|it| recording.record_command(recording.ticks(), it.clone()));
         }
-        let given = input.clone();
+        if let Some(reporter) = &mut self.reporter {
+            reporter.begin_tick(&input);
+        }
+        let (given, is_whole) = (input.clone(), self.plays_whole_ticks());
         let play = move |game: &mut Game| {
-            commands.iter().for_each(|code| game.evaluate(code));
+            commands.iter().for_each(|command| game.run_command(command));
             game.begin_step(&given);
-        };
-        match &mut self.rollback {
-            Some(check) => {
-                let step = move |game: &mut Game| {
-                    play(game);
-                    game.end_step();
-                };
-                self.rollback_difference = check.step(&mut self.game, step).err();
+            if is_whole {
+                game.end_step();
             }
-            None => play(&mut self.game),
+        };
+        match (&mut self.rollback, &self.profiler) {
+            (Some(check), _) => self.rollback_difference = check.step(&mut self.game, play).err(),
+            (None, Some(profiler)) => Profiler::measure(profiler, &mut self.game, play),
+            (None, None) => play(&mut self.game),
         }
         self.unfinished = Some(input);
         self.input.end_tick();
@@ -121,8 +159,13 @@ impl Playing {
     /// Ends the tick that has been begun, if there is one.
     pub(crate) fn end_step(&mut self) {
         let Some(input) = self.unfinished.take() else { return };
-        if self.rollback.is_none() {
+        if !self.plays_whole_ticks() {
             self.game.end_step();
+        }
+        if let Some(reporter) = &mut self.reporter {
+            let messages = self.game.take_messages();
+            reporter.end_tick(&self.game, &input, &messages);
+            self.messages.extend(messages);
         }
         if let Some(recording) = &mut self.recording {
             recording.record(&self.game, &input);
@@ -195,7 +238,7 @@ impl Playing {
             (self.hud.typing.has_keyboard(context), self.cursor.is_held());
         let keyboard = [!context.egui_wants_keyboard_input(), is_in_field];
         self.hud.typing.submitted.take().into_iter().for_each(|text| self.input.submit(text));
-        self.hud.typing.is_live = self.replay.is_none();
+        self.hud.typing.is_live = self.is_live();
         let now = context.input(|state| {
             controls::gather(state, area, keyboard, is_captured, &mut self.input);
             self.input.point_at(
@@ -220,17 +263,17 @@ impl Playing {
             if started.elapsed() > LONGEST_FRAME {
                 break;
             }
-            if self.replay.is_none() {
+            if self.is_live() {
                 self.input.set_answer(&self.services.poll(self.game.dialogue().request()));
             }
             step(self);
         }
         self.game.present(self.clock.between_ticks());
-        if self.replay.is_none() {
+        if self.is_live() {
             self.game.show_mouse_look(&self.input);
         }
         self.speakers.update(&self.game);
-        self.cursor.update(context, area, self.game.captures_cursor() && self.replay.is_none());
+        self.cursor.update(context, area, self.game.captures_cursor() && self.is_live());
     }
 
     /// Whether the mouse belongs to the game alone.
@@ -246,6 +289,24 @@ impl Playing {
             painter,
             &Showing { sim, area, world_to_clip, prompts, forced: &[], language: None },
         );
+        self.paint_drawing(painter, &Lens::new(View::of(&sim.world), area));
+        if let Some(notice) = self.reporter.as_ref().and_then(Reporter::notice) {
+            let place = area.center_top() + egui::vec2(0.0, 12.0);
+            drawing::paint_label(
+                painter,
+                place,
+                egui::Align2::CENTER_TOP,
+                notice,
+                egui::Color32::WHITE,
+            );
+        }
+    }
+
+    /// Draws only what scripts have drawn, unless the game is an export.
+    pub fn paint_drawing(&self, painter: &egui::Painter, lens: &Lens) {
+        if !self.is_exported {
+            drawing::paint(painter, lens, &self.game.simulation());
+        }
     }
 
     /// The game's messages, and what is wrong with its sounds and images.
@@ -253,11 +314,11 @@ impl Playing {
         let problems = self.speakers.problems.drain(..).chain(self.hud.take_problems());
         let notices =
             self.services.take_notices().into_iter().map(|it| Message::Warning(Error::new(it)));
-        self.game
-            .take_messages()
-            .into_iter()
-            .chain(problems.map(Message::Error))
-            .chain(notices)
-            .collect()
+        let own = self.game.take_messages().into_iter();
+        let latest = Vec::from_iter(own.chain(problems.map(Message::Error)).chain(notices));
+        if let Some(reporter) = &mut self.reporter {
+            reporter.log(&self.game, &latest);
+        }
+        self.messages.drain(..).chain(latest).collect()
     }
 }

@@ -1,9 +1,6 @@
 //! Playing a project: `riposte run`, and all of `riposte-player`.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{path::PathBuf, sync::Arc};
 
 use anyhow::bail;
 use riposte_game::{
@@ -20,12 +17,14 @@ use crate::{
     log, open_window,
     output::save_game_screenshot,
     player::{Player, Run},
-    print_line, print_note,
+    print_line, print_note, profile,
+    reports::Reporter,
 };
 
 const USUAL_SIZE: [u32; 2] = [1280, 720];
 const HEADLESS_TICKS: u64 = 600;
 const LONGEST_SIDE: u32 = 8192;
+const REPORTS: &str = "reports";
 
 /// How to play a project.
 #[derive(Clone, Debug, clap::Args)]
@@ -54,6 +53,12 @@ pub struct RunArgs {
     /// Where saved games, rebound keys and settings are kept [default: the user's data folder, or memory if headless]
     #[arg(long, value_name = "DIR", conflicts_with = "replay")]
     saves: Option<PathBuf>,
+    /// Where bug reports are written [default: `reports` beside the saved games, or nowhere if headless]
+    #[arg(long, value_name = "DIR", conflicts_with = "replay")]
+    reports: Option<PathBuf>,
+    /// Time every Lua function, print the dearest, and write a trace that Perfetto opens
+    #[arg(long, value_name = "JSON", conflicts_with = "check_rollback")]
+    profile: Option<PathBuf>,
     /// After every tick, go back this many ticks and play them again, and fail if anything differs. It implies --headless, and writes no saves
     #[arg(long, value_name = "N", value_parser = parse_rollback)]
     check_rollback: Option<u16>,
@@ -109,10 +114,18 @@ pub fn parse_rollback(text: &str) -> Result<u16, String> {
     depth.ok_or_else(|| format!("expected a number of ticks from 1 to {}", RollbackCheck::DEEPEST))
 }
 
+fn usual_folder(project: &Project) -> Option<PathBuf> {
+    dirs::data_dir().map(|data| data.join("riposte").join(project.save_folder()))
+}
+
 /// The player's files for a project, in the user's data folder.
 pub fn usual_slots(project: &Project) -> Slots {
-    let folder = dirs::data_dir().map(|data| data.join("riposte").join(project.save_folder()));
-    folder.map(Slots::in_folder).unwrap_or_default()
+    usual_folder(project).map(Slots::in_folder).unwrap_or_default()
+}
+
+/// Where a project's game writes its bug reports, unless it is told otherwise.
+pub fn usual_reports(project: &Project) -> Option<PathBuf> {
+    usual_folder(project).map(|folder| folder.join(REPORTS))
 }
 
 /// For a run that a person plays. It is short enough to type, and for any reader of JSON.
@@ -131,11 +144,11 @@ struct Start {
 impl Start {
     fn read(args: &RunArgs, project: Project, registry: Registry) -> riposte_world::Result<Self> {
         let replay = args.replay.as_deref().map(Replay::load).transpose()?;
-        let mut setup = Setup::default();
+        let mut setup = replay.as_ref().map(Replay::setup).unwrap_or_default();
         setup.registry = registry.into();
         let seed = args.seed.or(replay.as_ref().map(|it| it.seed));
         setup.seed = seed.unwrap_or_else(|| if args.headless { 0 } else { fresh_seed() });
-        setup.timeouts = replay.as_ref().and_then(Replay::timeouts);
+
         if let Some((file, _)) =
             args.replay.as_ref().zip(replay.as_ref()).filter(|it| !it.1.can_be_verified())
         {
@@ -146,16 +159,8 @@ impl Start {
         }
         let given = args.scene.as_ref().map(|path| path.to_string_lossy().into_owned());
         let given = given.or(replay.as_ref().map(|it| it.scene.clone()));
-        setup.scene_file = given.clone().unwrap_or(project.start_scene().into());
-        let scene = match given.as_deref().map(Path::new) {
-            // A path that is not in the project is taken from the current folder.
-            Some(path)
-                if path.is_absolute() || (path.exists() && !project.root().join(path).exists()) =>
-            {
-                Scene::load(path)?
-            }
-            _ => project.read(&setup.scene_file, Scene::parse)?,
-        };
+        setup.scene_file = given.unwrap_or(project.start_scene().into());
+        let scene = setup.read_scene(&project)?;
         setup.slots = match (&replay, &args.saves) {
             (Some(replay), _) => replay.slots.clone(),
             (_, Some(folder)) => Slots::in_folder(folder.clone()),
@@ -167,14 +172,29 @@ impl Start {
 
     fn run(self, args: &RunArgs, prepare: impl FnOnce(&mut Game)) -> riposte_world::Result<Run> {
         let Self { assets, scene, setup, replay } = self;
-        let recording =
-            args.record.as_ref().map(|_| Replay::new(&setup.scene_file, setup.seed, &setup.slots));
+        let recording = args.record.as_ref().map(|_| Replay::of(&setup));
+        let usual = || {
+            args.saves
+                .as_ref()
+                .map(|it| it.join(REPORTS))
+                .or_else(|| usual_reports(assets.project()))
+        };
+        let reports =
+            args.reports.clone().or_else(|| usual().filter(|_| !args.headless && replay.is_none()));
+        let reporter = reports.and_then(|folder| {
+            let refuse = |error| {
+                print_note(format_args!("warning: this run can leave no bug report: {error}"))
+            };
+            Reporter::new(&folder, assets.project(), &setup).map_err(refuse).ok()
+        });
         let last_tick = args.ticks.or(replay.as_ref().map(Replay::ticks));
         let last_tick = last_tick.unwrap_or(if args.headless { HEADLESS_TICKS } else { u64::MAX });
         let mut playing = Playing::new(Game::start(assets, &scene, setup)?);
         (playing.recording, playing.replay, playing.services) =
             (recording, replay, args.voice.services());
         playing.rollback = args.check_rollback.map(RollbackCheck::new);
+        (playing.reporter, playing.profiler) =
+            (reporter, args.profile.as_ref().map(|_| Default::default()));
         prepare(&mut playing.game);
         let mut run = Run { playing, last_tick, errors: 0, quality: args.quality };
         run.show_messages();
@@ -209,6 +229,11 @@ impl Start {
         let shown = if player.has_failed() { Ok(()) } else { open_window(&settings, &mut player) };
         let mut run = player.finish()?;
         run.show_messages();
+        if let (Err(error), Some(reporter)) = (&shown, &mut run.playing.reporter)
+            && run.playing.game.ticks() > 0
+        {
+            reporter.report(&format!("{error:#}"), Some(&run.playing.game));
+        }
         // A run that ends in a lost display is the one most worth having.
         if shown.is_ok() || run.playing.game.ticks() > 0 {
             save_recording(args, &mut run)?;
@@ -274,6 +299,12 @@ pub fn run_with(
         run.show_messages();
     }
 
+    let profiler = run.playing.profiler.take().map(|it| it.take());
+    if let Some((path, profiler)) = args.profile.as_ref().zip(profiler.as_ref()) {
+        riposte_world::files::write(path, &profiler.trace())?;
+        print_note(profile::table(profiler));
+    }
+
     let Playing { game, divergence, replay, rollback, rollback_difference, .. } = &run.playing;
     let (ticks, state_hash) = (game.ticks(), format!("{:016x}", game.state_hash()));
     let diverged_at = divergence.as_ref().map(|_| ticks);
@@ -289,6 +320,7 @@ pub fn run_with(
             "rollbacks": rollbacks,
             "rollback_difference": difference,
             "shaders_translated": shaders.translated(),
+            "profile": profiler.as_ref().map(profile::to_json),
         })),
         false if rollback.is_some() => print_line(format_args!(
             "{ticks} ticks, {rollbacks} rollbacks, state hash {state_hash}"

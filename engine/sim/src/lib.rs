@@ -16,6 +16,7 @@
 //! ```
 
 mod cameras;
+mod drawing;
 mod footsteps;
 mod interaction;
 mod inventory;
@@ -34,6 +35,7 @@ mod tick;
 pub mod words;
 
 pub use cameras::{Fader, FollowCamera, TrackCamera};
+pub use drawing::{Drawing, Figure};
 pub use footsteps::Footstep;
 pub use interaction::{Interactable, Interaction, Interactor, Prompt};
 pub use inventory::Loot;

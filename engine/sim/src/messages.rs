@@ -24,7 +24,7 @@ impl fmt::Display for Message {
         match self {
             Self::Print(text) => out.write_str(text),
             Self::Warning(warning) => write!(out, "warning: {warning}"),
-            Self::Error(error) => write!(out, "error: {error}"),
+            Self::Error(error) => write!(out, "error: {error}{}", error.trace_text()),
         }
     }
 }

@@ -109,6 +109,8 @@ pub struct Simulation {
     pub actions: Actions,
     /// The music and the buses.
     pub mix: Mix,
+    /// What scripts have drawn.
+    pub drawing: crate::Drawing,
     /// The player's files.
     pub slots: Slots,
     /// The player's settings.
@@ -173,6 +175,7 @@ impl Simulation {
             shows_talk: false,
             input,
             mix,
+            drawing: crate::Drawing::default(),
             slots,
             settings: BTreeMap::new(),
             display: Display::default(),

@@ -72,6 +72,11 @@ impl Slots {
         }
     }
 
+    /// Whether it holds the same files as a copy that is in memory.
+    pub fn has_files_of(&self, copy: &Self) -> bool {
+        self.detached().in_memory == copy.in_memory
+    }
+
     /// Whether the files are in a folder, and not in memory.
     pub fn is_on_disk(&self) -> bool {
         self.folder.is_some()

@@ -98,6 +98,7 @@ impl Simulation {
         self.ai.reset();
         (self.director, self.shown) = (Director::default(), Shown::default());
         *Effects::of(&mut self.world) = Effects::default();
+        self.drawing = crate::Drawing::default();
         (self.origins, self.is_paused) = (Origins::default(), false);
         self.scene_file = scene_file.into();
     }

@@ -1,6 +1,5 @@
 //! The stretches of a tick in which no Lua runs, in their order. A game runs scripts between them.
 
-use riposte_ai::Ai;
 use riposte_animation::{Animation, Question};
 use riposte_assets::{ColliderFit, Loading, Visual, hide_lost_nodes};
 use riposte_combat::{Blow, Fighter};
@@ -41,6 +40,7 @@ impl Simulation {
     /// Turns a tick's input into actions, the events of menus, and the turns of a talk.
     pub fn begin_tick(&mut self, input: &Input) {
         self.world.begin_tick();
+        self.drawing.age();
         self.input.clone_from(input);
         if let Some(now) = input.clock() {
             self.set_clock(now);
@@ -65,35 +65,25 @@ impl Simulation {
         Animation::questions(&self.world)
     }
 
-    /// Plays clips and moves bodies. Returns the blows that came of it, which scripts may change.
-    pub fn advance(
-        &mut self,
-        answers: Vec<(Question, bool)>,
-        ended: &mut dyn FnMut(Phase),
-    ) -> Vec<Blow> {
+    /// Plays clips, with scripts' answers to what their graphs have asked.
+    pub fn animate(&mut self, answers: Vec<(Question, bool)>) {
         locomotion::warp(self);
         let root_motion = Animation::advance(&mut self.world, answers);
         locomotion::apply_root_motion(self, &root_motion);
-        ended(Phase::Animation);
-        self.physics.step(&mut self.world);
-        ended(Phase::Physics);
+    }
+
+    /// Has poses and sockets follow the bodies that have moved.
+    pub fn settle_poses(&mut self) {
         self.send_footsteps();
         self.show_ragdolls();
         self.animation.settle(&mut self.world, &locomotion::Floor(&self.physics));
-        ended(Phase::Animation);
+    }
+
+    /// The blows that have come of this tick's movement, which scripts may change before they land.
+    pub fn find_blows(&mut self) -> Vec<Blow> {
         let blows = self.combat.find_blows(&mut self.world, &mut self.physics);
         self.launch_shots();
         blows
-    }
-
-    /// Lands blows, and has brains take in the tick.
-    pub fn land_blows(&mut self, blows: Vec<Blow>, ended: &mut dyn FnMut(Phase)) {
-        self.combat.end_tick(&mut self.world, &mut self.physics, blows);
-        ended(Phase::Combat);
-        self.follow_ragdolls();
-        ended(Phase::Physics);
-        self.with_ai(Ai::sense);
-        ended(Phase::Brains);
     }
 
     /// Has the player use what is in reach, and get what has been earned.

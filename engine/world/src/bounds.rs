@@ -64,6 +64,13 @@ impl Bounds {
         })
     }
 
+    /// The twelve edges, once they have been transformed.
+    pub fn edges(self, place: Affine3A) -> impl Iterator<Item = [Vec3; 2]> {
+        let corners = self.corners().map(|corner| place.transform_point3(corner));
+        let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis]));
+        edges.filter(|[a, b]| a != b).map(move |edge| edge.map(|corner| corners[corner]))
+    }
+
     /// The smallest box around this one after it has been transformed.
     #[must_use]
     pub fn transformed(self, by: &Affine3A) -> Self {

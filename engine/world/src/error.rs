@@ -1,6 +1,7 @@
 use std::{
     fmt::{self, Display},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 /// A result whose error is meant to be shown to the user.
@@ -12,12 +13,33 @@ pub struct Error {
     file: Option<PathBuf>,
     line: Option<usize>,
     cause: String,
+    trace: Option<Arc<Vec<StackFrame>>>,
+}
+
+/// A line of a stack trace: a call of a script's function, or what led to the outermost call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StackFrame {
+    /// A script, and a line of it.
+    pub place: Option<(Arc<str>, usize)>,
+    /// The function's name, or else words such as "set the timer".
+    pub name: String,
+    /// Whether it is a call.
+    pub is_call: bool,
+}
+
+impl Display for StackFrame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((file, line)) = &self.place {
+            write!(out, "{file}:{line}: ")?;
+        }
+        write!(out, "{}{}", if self.is_call { "in " } else { "" }, self.name)
+    }
 }
 
 impl Error {
     /// An error that does not know its file yet.
     pub fn new(cause: impl Display) -> Self {
-        Self { file: None, line: None, cause: cause.to_string() }
+        Self { file: None, line: None, cause: cause.to_string(), trace: None }
     }
 
     /// Names the file at fault, unless a more specific one is already named.
@@ -56,6 +78,23 @@ impl Error {
     #[must_use]
     pub fn because(self, cause: impl Display) -> Self {
         Self { cause: cause.to_string(), ..self }
+    }
+
+    /// Gives it the calls that it was thrown in, innermost first.
+    #[must_use]
+    pub fn with_trace(self, trace: Vec<StackFrame>) -> Self {
+        Self { trace: Some(trace.into()), ..self }
+    }
+
+    /// Those calls. Only an error in Lua has any.
+    pub fn trace(&self) -> &[StackFrame] {
+        self.trace.as_deref().map_or(&[], Vec::as_slice)
+    }
+
+    /// The trace as indented lines that follow the error's own, unless it would only repeat the error's place.
+    pub fn trace_text(&self) -> String {
+        let frames = self.trace().iter().filter(|_| self.trace().len() > 1);
+        frames.map(|frame| format!("\n    {frame}")).collect()
     }
 
     /// What is wrong, without the file and line.

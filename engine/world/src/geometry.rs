@@ -8,6 +8,21 @@ pub fn nearest_on_segment([start, end]: [Vec3; 2], point: Vec3) -> Vec3 {
     start.lerp(end, share.clamp(0.0, 1.0))
 }
 
+/// The sides of a regular polygon around an axis, whose length must be 1.
+pub fn circle(
+    middle: Vec3,
+    axis: Vec3,
+    radius: f32,
+    sides: usize,
+) -> impl Iterator<Item = [Vec3; 2]> {
+    let (across, up) = axis.any_orthonormal_pair();
+    let corner = move |index: usize| {
+        let (sine, cosine) = libm::sincosf(index as f32 / sides as f32 * std::f32::consts::TAU);
+        middle + (across * cosine + up * sine) * radius
+    };
+    (0..sides).map(move |index| [corner(index), corner(index + 1)])
+}
+
 /// The cubic between two values that leaves and arrives with given slopes, at a share of the way.
 pub fn hermite<T: Add<Output = T> + Mul<f32, Output = T> + Copy>(
     [from, to]: [T; 2],

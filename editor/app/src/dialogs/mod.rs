@@ -71,6 +71,18 @@ pub(crate) fn preferences(ui: &mut Ui, workspace: &mut Workspace) {
 }
 
 impl Workspace {
+    pub(crate) fn ask_for_replay(&mut self) {
+        let project = self.assets.project();
+        let reports = riposte_shell::usual_reports(project).filter(|folder| folder.is_dir());
+        let mut picker = Picker::for_replay(reports.as_deref().unwrap_or(project.root()));
+        let show = move |ui: &mut Ui, workspace: &mut Self| {
+            for path in picker.show(ui.ctx()).inspect(|_| ui.close()).into_iter().flatten() {
+                workspace.open_replay(&workspace.assets.project().root().join(path));
+            }
+        };
+        self.dialog = Some(Dialog { id: Id::new("replay"), show: Box::new(show), is_window: true });
+    }
+
     pub(crate) fn ask_to_import(&mut self) {
         let mut picker = Picker::for_files(&self.preferences.import_folder);
         let show = move |ui: &mut Ui, workspace: &mut Self| {

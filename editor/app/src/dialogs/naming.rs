@@ -28,6 +28,7 @@ pub(crate) enum Purpose {
     Prefab,
     Replay,
     Journal,
+    Trace,
     Move(String),
 }
 
@@ -53,6 +54,7 @@ impl Purpose {
                 ["Save a replay up to this tick", "replays/", ".replay.json"].map(Into::into)
             }
             Self::Journal => ["Export the combat timeline", "exports/", ".csv"].map(Into::into),
+            Self::Trace => ["Save a trace for Perfetto", "exports/", ".trace.json"].map(Into::into),
             Self::Move(_) => ["Rename or move", "", ""].map(Into::into),
         }
     }
@@ -149,6 +151,7 @@ impl Naming {
             Purpose::Prefab => return workspace.make_prefab(&path),
             Purpose::Replay => return workspace.save_replay(&path),
             Purpose::Journal => return workspace.export_journal(&path),
+            Purpose::Trace => return workspace.export_trace(&path),
             Purpose::New(kind) => workspace.template(*kind, &path, ""),
             Purpose::Attach { kind, like } => workspace.template(*kind, &path, like),
             Purpose::SceneCopy => workspace

@@ -3,6 +3,7 @@
 use egui::{CursorIcon, Key, Label, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icons;
 use riposte_sim::Message;
+use riposte_world::Error;
 
 use crate::{
     theme, widgets,
@@ -34,11 +35,29 @@ pub(crate) fn styled(message: &Message, text: String) -> RichText {
     })
 }
 
+/// Lists an error's callers, each as a link. Returns the place of one that has been clicked.
+pub(super) fn trace_links(ui: &mut Ui, error: &Error) -> Option<Error> {
+    let mut clicked = None;
+    for frame in error.trace().iter().filter(|_| error.trace().len() > 1) {
+        let text = RichText::new(format!("    {frame}")).monospace();
+        match &frame.place {
+            Some((file, line)) if ui.link(text.clone()).clicked() => {
+                clicked = Some(Error::new("").in_file(&**file).at_line(*line))
+            }
+            Some(_) => {}
+            None => drop(ui.label(text.weak())),
+        }
+    }
+    clicked
+}
+
 impl Console {
     fn prompt(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         ui.style_mut().override_text_style = Some(egui::TextStyle::Monospace);
         let hint = if workspace.is_editing() {
             "Lua, on a copy of the scene"
+        } else if workspace.stop_of_game().is_some() {
+            "Lua, where the game has stopped"
         } else {
             "Lua, in the running game"
         };
@@ -102,6 +121,11 @@ impl PaneUi for Console {
             self.earlier_pages +=
                 usize::from(lines.len() == most && ui.button("Show earlier messages").clicked());
             for (message, text, count) in lines.into_iter().rev() {
+                let text = if let Message::Error(error) = message {
+                    format!("error: {error}")
+                } else {
+                    text
+                };
                 let text = if count > 1 { format!("{text} (×{count})") } else { text };
                 let label = Label::new(styled(message, text).monospace());
                 match message {
@@ -114,6 +138,7 @@ impl PaneUi for Console {
                             .clicked()
                             .then(|| error.clone())
                             .or(clicked.take());
+                        clicked = trace_links(ui, error).or(clicked.take());
                     }
                     _ => drop(ui.add(label.selectable(true))),
                 }

@@ -2,8 +2,10 @@
 
 use egui::{Align2, Color32, FontId, Grid, Rect, Sense, Stroke, Ui, pos2};
 use egui_phosphor::regular as icons;
+use riposte_game::FunctionCost;
 
 use crate::{
+    dialogs::Purpose,
     profile::{Frame, MOST_FRAMES, PARTS},
     theme, widgets,
     workspace::{Pane, PaneKind, PaneUi, Region, Workspace},
@@ -105,6 +107,55 @@ fn passes(ui: &mut Ui, times: &[(String, f32)]) {
     });
 }
 
+/// Each file, and below it each of its functions, with the dearest first.
+fn scripts(ui: &mut Ui, workspace: &mut Workspace) {
+    let Some(shared) = workspace.profile.scripts.clone() else { return };
+    let (profiler, mut is_reset) = (shared.borrow(), false);
+    ui.horizontal(|ui| {
+        is_reset = widgets::button(ui, icons::BROOM, "Start afresh").clicked();
+        if widgets::button(ui, icons::EXPORT, "Save trace…").clicked() {
+            workspace.ask_name(Purpose::Trace);
+        }
+        ui.weak(format!(
+            "Means of {} ticks. Lua holds {} KiB.",
+            profiler.ticks(),
+            profiler.held_bytes() >> 10
+        ));
+    });
+    let ticks = profiler.ticks().max(1) as f64;
+    let figures = |ui: &mut Ui, cost: &FunctionCost| {
+        ui.monospace(format!("{:8.3}", cost.own_ms / ticks));
+        ui.monospace(if cost.name.is_empty() {
+            String::new()
+        } else {
+            format!("{:8.3}", cost.total_ms / ticks)
+        });
+        ui.monospace(format!("{:8.1}", cost.calls as f64 / ticks));
+        ui.monospace(format!("{:8.0}", cost.allocated_bytes as f64 / ticks));
+        ui.end_row();
+    };
+    let (files, functions) = (profiler.files(), profiler.functions());
+    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        Grid::new("scripts").min_row_height(14.0).spacing([10.0, 2.0]).show(ui, |ui| {
+            for title in ["In a tick", "Own ms", "With calls", "Calls", "Bytes made"] {
+                ui.weak(title);
+            }
+            ui.end_row();
+            for file in &files {
+                ui.strong(&file.file);
+                figures(ui, file);
+                for function in functions.iter().filter(|it| it.file == file.file) {
+                    if ui.link(format!("    {}", function.name)).clicked() {
+                        workspace.open_line(&function.file, function.line.max(1));
+                    }
+                    figures(ui, function);
+                }
+            }
+        });
+    });
+    workspace.profile.scripts = Some(if is_reset { Default::default() } else { shared.clone() });
+}
+
 #[derive(Default)]
 pub(crate) struct Profiler;
 
@@ -132,12 +183,19 @@ impl PaneUi for Profiler {
                 egui::ScrollArea::vertical().show(ui, |ui| {
                     ui.horizontal(|ui| {
                         widgets::toggle(ui, icons::SNOWFLAKE, "Freeze", &mut profile.is_frozen);
+                        let is_on = profile.scripts.is_some();
+                        if widgets::tool(ui, icons::CODE, "Time each Lua function", is_on).clicked()
+                        {
+                            profile.scripts = (!is_on).then(Default::default);
+                        }
                         ui.weak(format!("The latest {} frames", frames.len()));
                     });
                     table(ui, &frames);
                 });
             });
-        if let Some(frame) = chart(ui, &frames) {
+        if profile.scripts.is_some() {
+            scripts(ui, workspace);
+        } else if let Some(frame) = chart(ui, &frames) {
             egui::Tooltip::always_open(
                 ui.ctx().clone(),
                 ui.layer_id(),

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use egui::{Context, CursorIcon, RichText, ScrollArea, Sense, Ui};
 use egui_phosphor::regular as icons;
 use riposte_assets::Assets;
-use riposte_game::{Setup, TestOutcome, run_tests};
+use riposte_game::{Setup, TestOptions, TestOutcome, run_tests};
 
 use crate::{
     dialogs::Purpose,
@@ -34,10 +34,15 @@ impl TestRunner {
         let assets = Assets::new(workspace.assets.project().clone());
         (self.outcomes, self.running) = (Some(Vec::new()), Some(receiver));
         std::thread::spawn(move || {
-            run_tests(&assets, &Setup::default(), &filter, None, |outcome| {
-                sender.send(outcome).ok();
-                context.request_repaint();
-            });
+            run_tests(
+                &assets,
+                &Setup::default(),
+                &TestOptions { filter, ..TestOptions::default() },
+                |outcome| {
+                    sender.send(outcome).ok();
+                    context.request_repaint();
+                },
+            );
             drop(sender);
             context.request_repaint();
         });
@@ -85,7 +90,8 @@ impl PaneUi for TestRunner {
         }
         outcomes.sort_by_key(|it| it.failure.is_none());
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for TestOutcome { file, name, failure, output, .. } in outcomes {
+            for TestOutcome { test, failure, output, replay, .. } in outcomes {
+                let (file, name) = (&test.file, &test.name);
                 ui.horizontal(|ui| {
                     if failure.is_some() {
                         ui.colored_label(theme::ERROR, icons::X_CIRCLE)
@@ -96,9 +102,19 @@ impl PaneUi for TestRunner {
                     if ui.link(RichText::new(file).weak()).clicked() {
                         workspace.open(file);
                     }
+                    if !name.is_empty()
+                        && widgets::tool(ui, icons::BUG, &format!("Debug {name}"), false).clicked()
+                    {
+                        workspace.attempt(|it| it.debug_test(test));
+                    }
+                    if let Some(replay) = replay
+                        && ui.link("Go to the failure").clicked()
+                    {
+                        workspace.attempt(|it| it.play_replay(replay.clone()));
+                    }
                 });
                 let Some(error) = failure else { continue };
-                ui.indent((file, name), |ui| {
+                ui.indent((file, name, test.repeat), |ui| {
                     output.iter().for_each(|line| drop(ui.monospace(line)));
                     if widgets::problem(ui, error)
                         .interact(Sense::click())
@@ -106,6 +122,9 @@ impl PaneUi for TestRunner {
                         .clicked()
                     {
                         workspace.open_place_of(error);
+                    }
+                    if let Some(place) = super::console::trace_links(ui, error) {
+                        workspace.open_place_of(&place);
                     }
                 });
             }

@@ -5,6 +5,7 @@ mod assets;
 mod brains;
 mod code;
 mod combat;
+mod debugger;
 mod dialogue;
 mod everyday;
 mod hierarchy;
@@ -20,6 +21,7 @@ mod renames;
 mod saving;
 mod sequences;
 mod terrain;
+mod tuning;
 mod viewport;
 mod window;
 mod wiring;
@@ -40,7 +42,7 @@ use riposte_world::Transform;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{editor::Editor, viewport::lens::Lens, window::Window, workspace::Workspace};
+use crate::{editor::Editor, viewport::Lens, window::Window, workspace::Workspace};
 
 const SCENE: &str = "assets/scenes/main.scene.json";
 const CHEST: &str = "assets/models/chest.obj";
@@ -155,7 +157,7 @@ impl Driver {
     /// Runs frames until nothing is loading or seeking.
     fn settle(&mut self) -> &mut Self {
         let is_busy = |Editor { workspace, .. }: &Editor| {
-            let seeks = workspace.play.as_ref().is_some_and(|it| it.target().is_some());
+            let seeks = workspace.play.as_ref().is_some_and(|it| it.is_busy());
             seeks
                 || workspace.imports.remaining()
                     + workspace.jobs.len()

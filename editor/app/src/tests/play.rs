@@ -8,19 +8,19 @@ impl Driver {
         &self.workspace().play.as_ref().unwrap().playing.game
     }
 
-    fn hold(&mut self, key: Key, frames: usize) -> &mut Self {
+    pub(super) fn hold(&mut self, key: Key, frames: usize) -> &mut Self {
         self.ui.key_down(key);
         self.ui.run_steps(frames);
         self.ui.key_up(key);
         self.settle()
     }
 
-    fn pause(&mut self) -> (u64, u64) {
+    pub(super) fn pause(&mut self) -> (u64, u64) {
         let game = self.press(PLAIN, Key::F6).game();
         (game.ticks(), game.state_hash())
     }
 
-    fn go_to(&mut self, tick: u64) -> (u64, u64) {
+    pub(super) fn go_to(&mut self, tick: u64) -> (u64, u64) {
         let game = self.fill("Tick", &tick.to_string()).game();
         (game.ticks(), game.state_hash())
     }

@@ -76,13 +76,40 @@ pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace, toolbox: &Toolbox) {
     });
 }
 
+/// From right to left.
+fn looping(ui: &mut Ui, workspace: &mut Workspace) {
+    let stretch =
+        workspace.play.as_ref().and_then(|it| it.looping.as_ref()).map(|it| [it.from, it.to]);
+    if let Some(([mut from, mut to], session)) = stretch.zip(workspace.play.as_mut()) {
+        if widgets::tool(ui, icons::GHOST, "Make this course the ghost", false).clicked() {
+            session.renew_ghost();
+        }
+        let ranges = [from + 1..=session.length(), 0..=to - 1];
+        for ((tick, name), range) in [(&mut to, "To"), (&mut from, "From")].into_iter().zip(ranges)
+        {
+            let number = egui::DragValue::new(tick)
+                .range(range)
+                .update_while_editing(false)
+                .prefix(format!("{name} "));
+            widgets::label_of(ui.add(number), name);
+        }
+        if Some([from, to]) != stretch {
+            session.set_loop(from, to);
+        }
+    }
+    actions::LOOP.tool(ui, workspace, stretch.is_some());
+}
+
 pub(super) fn rewind(ui: &mut Ui, workspace: &mut Workspace) {
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions::REPLAYING.iter().rev().for_each(|action| action.tool(ui, workspace, false));
+            looping(ui, workspace);
             let Some(session) = &mut workspace.play else { return };
-            let mut tick = session.target().unwrap_or(session.tick());
-            let time = if session.target().is_some() {
+            let stop =
+                session.debugger.stop().map(|stop| stop.tick).or(session.debugger.searched_tick());
+            let mut tick = session.target().or(stop).unwrap_or(session.tick());
+            let time = if session.is_busy() {
                 "seeking…".into()
             } else {
                 format!("{:.2} s", tick as f32 * TICK_SECONDS)
@@ -99,7 +126,9 @@ pub(super) fn rewind(ui: &mut Ui, workspace: &mut Workspace) {
                 } else {
                     (icons::PAUSE, "Pause here")
                 };
-                session.is_paused ^= widgets::tool(ui, icon, label, false).clicked();
+                if widgets::tool(ui, icon, label, false).clicked() {
+                    session.toggle_pause();
+                }
                 ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(20.0);
                 let slider = Slider::new(&mut tick, 0..=session.length())
                     .show_value(false)

@@ -5,7 +5,7 @@ use glam::Vec3;
 use riposte_animation::Playback;
 use riposte_combat::{Fighter, Weapon, WeaponSheet};
 
-use super::lens::Lens;
+use super::Lens;
 use crate::{theme, workspace::Workspace};
 
 const MOST_SHOWN: usize = 100;

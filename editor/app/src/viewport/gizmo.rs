@@ -9,7 +9,7 @@ use transform_gizmo::{
     math, mint,
 };
 
-use super::{group::Group, lens::Lens, snaps, tools::Stage};
+use super::{Lens, group::Group, snaps, tools::Stage};
 use crate::{theme, workspace::Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -16,12 +16,11 @@ pub(super) struct Group {
 
 impl Group {
     pub(super) fn of_selection(workspace: &Workspace) -> Option<Self> {
-        let (world, ids) = (&workspace.preview.sim.world, workspace.selected_roots());
-        let places: Vec<_> = ids
-            .iter()
-            .filter_map(|id| world.entity(id))
-            .map(|it| (world.transform(it), world.parent_space(it)))
-            .collect();
+        let (ids, places): (Vec<_>, Vec<_>) = workspace.with_world(|world| {
+            let roots = workspace.selection.roots(world).into_iter();
+            let placed = roots.filter_map(|id| Some((world.entity(&id)?, id)));
+            placed.map(|(it, id)| (id, (world.transform(it), world.parent_space(it)))).unzip()
+        });
         let (last, space) = places.last()?;
         let position =
             places.iter().map(|(own, space)| space.transform_point3(own.position)).sum::<Vec3>()
@@ -43,24 +42,26 @@ impl Group {
         let change = pivot.to_matrix() * self.pivot.to_matrix().inverse();
         let turn = Some(pivot.rotation * self.pivot.rotation.inverse())
             .filter(|it| !it.abs_diff_eq(Quat::IDENTITY, 1e-6));
+        let settle = |old: Vec3, new: Vec3| {
+            Vec3::select((new - old).abs().cmplt(Vec3::splat(1e-4)), old, (new * 1e4).round() / 1e4)
+        };
+        let moved = self.ids.iter().zip(&self.places).map(|(id, (own, space))| {
+            let outer = Transform::from_matrix(space).rotation;
+            let position = (space.inverse() * change * *space).transform_point3(own.position);
+            let new = Transform {
+                position: settle(own.position, position),
+                rotation: turn
+                    .map_or(own.rotation, |turn| outer.inverse() * turn * outer * own.rotation),
+                scale: settle(own.scale, own.scale * pivot.scale),
+            };
+            (id, *own, new)
+        });
+        if !workspace.is_editing() {
+            return moved.for_each(|(id, old, new)| workspace.tune_transform(id, old, new));
+        }
         workspace.edit(label, Some(Gesture::of(gesture)), |draft, workspace| {
             let world = &workspace.preview.sim.world;
-            for (id, (own, space)) in self.ids.iter().zip(&self.places) {
-                let outer = Transform::from_matrix(space).rotation;
-                let moved = (space.inverse() * change * *space).transform_point3(own.position);
-                let settle = |old: Vec3, new: Vec3| {
-                    Vec3::select(
-                        (new - old).abs().cmplt(Vec3::splat(1e-4)),
-                        old,
-                        (new * 1e4).round() / 1e4,
-                    )
-                };
-                let new = Transform {
-                    position: settle(own.position, moved),
-                    rotation: turn
-                        .map_or(own.rotation, |turn| outer.inverse() * turn * outer * own.rotation),
-                    scale: settle(own.scale, own.scale * pivot.scale),
-                };
+            for (id, _, new) in moved {
                 world
                     .entity(id)
                     .into_iter()

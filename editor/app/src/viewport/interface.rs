@@ -5,7 +5,7 @@ use riposte_shell::{Hud, Showing};
 use riposte_ui::REFERENCE_SIZE;
 use riposte_world::{Entity, Widget};
 
-use super::lens::Lens;
+use super::Lens;
 use crate::{theme, workspace::Workspace};
 
 /// Room for the tools' options above the screen, in points.

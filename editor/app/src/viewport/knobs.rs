@@ -15,7 +15,7 @@ use riposte_documents::{
 use riposte_physics::{Collider, ColliderShape};
 use riposte_world::{Bounds, Camera, Entity, EntityId, PointLight, Transform, World, json};
 
-use super::{group::Group, lens::Lens, overlay::FRUSTUM_LENGTH, snaps};
+use super::{Lens, group::Group, overlay::FRUSTUM_LENGTH, snaps};
 use crate::{theme, widgets, workspace::Workspace};
 
 const RADIUS: f32 = 5.5;

@@ -8,7 +8,7 @@ use riposte_render::Aids;
 use riposte_sim::{Opening, Wire};
 use riposte_world::{Entity, Path, Route, World};
 
-use super::lens::Lens;
+use super::Lens;
 use crate::{theme, widgets};
 
 const MOST_SHOWN: usize = 200;
@@ -70,9 +70,7 @@ impl Links {
             let open = world.parent_space(entity)
                 * opening.transform_at(1.0, world.transform(entity)).to_matrix();
             if !bounds.is_empty() {
-                links.lines.extend(
-                    super::overlay::box_edges(bounds, open).map(|edge| (edge, theme::PLAYING)),
-                );
+                links.lines.extend(bounds.edges(open).map(|edge| (edge, theme::PLAYING)));
             }
         }
         links

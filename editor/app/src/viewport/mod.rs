@@ -8,7 +8,6 @@ mod group;
 mod inset;
 mod interface;
 mod knobs;
-pub(crate) mod lens;
 mod links;
 mod navigation;
 mod overlay;
@@ -18,7 +17,7 @@ mod tools;
 use std::cell::OnceCell;
 
 use egui::{
-    Align2, Painter, Pos2, Rect, Response, Sense, Stroke, StrokeKind, Ui, emath::GuiRounding, vec2,
+    Align2, Painter, Pos2, Response, Sense, Stroke, StrokeKind, Ui, emath::GuiRounding, vec2,
 };
 use egui_phosphor::regular as icons;
 use glam::Vec3;
@@ -31,24 +30,26 @@ use crate::{
     actions,
     dragging::DraggedFile,
     menu, tab_bar, theme, widgets,
-    workspace::{Pane, PaneKind, PaneUi, Region, Workspace},
+    workspace::{Pane, PaneKind, PaneUi, Region, Workspace, describe_stop},
 };
 use group::Group;
-use lens::Lens;
 use overlay::{Icon, Overlay};
+pub(crate) use riposte_shell::Lens;
 
 pub(crate) const PANE: PaneKind =
     PaneKind::of::<Viewport>(Pane::VIEWPORT, icons::CUBE, Region::Middle)
         .editing(UndoTarget::Scene, &[FileKind::Scene, FileKind::Prefab]);
 
-pub(crate) use overlay::symbol;
+pub(crate) use overlay::{bones, symbol};
 pub(crate) use tools::actions as tool_actions;
 
 const EDIT_HINT: &str =
     "Right-drag + WASD: fly    Middle- or Alt-drag: orbit, with Shift: pan    F: focus";
 const FLAT_HINT: &str = "Right-drag: pan    Middle- or Alt-drag: back to perspective    F: focus";
 const PLAY_HINT: &str = "Esc: free the cursor    F6: pause    F5: stop";
-const PAUSE_HINT: &str = "Paused. Click an entity to inspect it, or drag the bar below to rewind.";
+const PAUSE_HINT: &str = "Paused. Click an entity to tune it, or drag the bar below to rewind.";
+const LOOP_HINT: &str =
+    "Looping. Tune an entity, or save a file, and compare with the ghost.    F3: end the loop";
 
 fn snaps(ui: &Ui, workspace: &Workspace) -> bool {
     workspace.preferences.snaps != ui.input(|input| input.modifiers.command)
@@ -98,11 +99,8 @@ impl Dressing {
                 workspace.is_inspectable(),
             )
         });
-        let (group, knobs) = if is_editing {
-            (Group::of_selection(workspace), knobs::of_selection(workspace))
-        } else {
-            Default::default()
-        };
+        let group = workspace.is_inspectable().then(|| Group::of_selection(workspace)).flatten();
+        let knobs = if is_editing { knobs::of_selection(workspace) } else { Vec::new() };
         let links = if is_editing && preferences.shows_icons {
             links::Links::new(&workspace.preview.sim.world, &aids)
         } else {
@@ -179,6 +177,9 @@ impl Viewport {
             interface: &self.interface,
         };
         let is_taken = self.tools.show(&stage, workspace);
+        if !workspace.is_editing() {
+            return is_taken;
+        }
         let pointer = ui.input(|input| input.pointer.latest_pos()).unwrap_or(lens.area.center());
         if let Some(file) = widgets::dropped::<DraggedFile>(response) {
             let widget = self
@@ -265,14 +266,14 @@ impl PaneUi for Viewport {
             fighters::paint(&painter, &lens, workspace);
         }
         self.interface.paint(&painter, &lens, workspace);
-        let is_taken =
-            workspace.is_editing() && self.edit(ui, &painter, &response, &lens, &icons, workspace);
+        let is_taken = workspace.is_inspectable()
+            && self.edit(ui, &painter, &response, &lens, &icons, workspace);
         if workspace.is_inspectable() && !is_taken {
             self.selector.show(&painter, &response, &lens, &icons, workspace);
         }
         self.inset.show(ui, &painter, area, workspace);
         self.tools.show_options(ui, area, workspace);
-        paint_frame(&painter, area, self.tools.hint(), workspace);
+        paint_frame(&painter, &lens, self.tools.hint(), workspace);
     }
 
     fn picture(&mut self, workspace: &Workspace, draw: &mut dyn FnMut(Picture)) {
@@ -314,7 +315,8 @@ fn drop_file(
 }
 
 /// The game's interface and border, and a hint about the controls.
-fn paint_frame(painter: &Painter, area: Rect, tool_hint: &str, workspace: &mut Workspace) {
+fn paint_frame(painter: &Painter, lens: &Lens, tool_hint: &str, workspace: &mut Workspace) {
+    let (area, stop) = (lens.area, workspace.stop_of_game().map(describe_stop));
     let hint = match &mut workspace.play {
         None if workspace.open.preview.scrub.as_ref().is_some_and(|it| it.is_recording) => {
             painter.rect_stroke(area, 0.0, Stroke::new(2.0, theme::ERROR), StrokeKind::Inside);
@@ -324,11 +326,18 @@ fn paint_frame(painter: &Painter, area: Rect, tool_hint: &str, workspace: &mut W
         None if workspace.open.view.camera.is_flat => FLAT_HINT,
         None => EDIT_HINT,
         Some(session) => {
-            if !session.has_free_camera {
+            if let Some(looping) = &session.looping {
+                looping.ghost.paint(painter, lens, session.tick());
+            }
+            if session.has_free_camera {
+                session.playing.paint_drawing(painter, lens);
+            } else {
                 session.playing.paint(painter, area);
             }
             let (color, hint) = if session.is_paused {
-                (theme::ACCENT, PAUSE_HINT)
+                (theme::ACCENT, stop.as_deref().unwrap_or(PAUSE_HINT))
+            } else if session.looping.is_some() {
+                (theme::PREFAB, LOOP_HINT)
             } else {
                 (theme::PLAYING, PLAY_HINT)
             };

@@ -8,7 +8,7 @@ use riposte_ai::{Brain, Outcome};
 use riposte_navigation::{Link, LinkKind, Navigation, Paths, leap};
 use riposte_world::{Entity, Result, World};
 
-use super::lens::Lens;
+use super::Lens;
 use crate::{theme, workspace::Workspace};
 
 const MOST_SHOWN: usize = 100;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use egui_phosphor::regular as icons;
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use riposte_assets::{Pose, Visual};
 use riposte_documents::scene::Borrowed;
 use riposte_effects::{Decal, Particles};
@@ -16,7 +16,7 @@ use riposte_world::{
     Transform, Widget, World, hecs::Or,
 };
 
-use super::lens::Lens;
+use super::Lens;
 use crate::{preferences::Preferences, theme};
 
 pub(super) const ICON_RADIUS: f32 = 11.0;
@@ -177,14 +177,6 @@ impl Overlay {
     }
 }
 
-pub(super) fn box_edges(bounds: Bounds, place: Affine3A) -> impl Iterator<Item = [Vec3; 2]> {
-    let corners = bounds.corners().map(|corner| place.transform_point3(corner));
-    let edges = (0..8)
-        .flat_map(|corner| [1, 2, 4].map(|axis| [corner, corner | axis]))
-        .filter(|[a, b]| a != b);
-    edges.map(move |edge| edge.map(|corner| corners[corner]))
-}
-
 pub(super) fn ring(
     corners: usize,
     point: impl Fn(Vec2) -> Vec3,
@@ -250,7 +242,7 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         world.ecs.get::<&riposte_world::LightVolume>(entity).map(|it| it.size),
     ];
     for size in sizes.into_iter().flatten() {
-        lines.extend(box_edges(Bounds::around([size / -2.0, size / 2.0]), world.displayed(entity)));
+        lines.extend(Bounds::around([size / -2.0, size / 2.0]).edges(world.displayed(entity)));
     }
     if let Ok(subscene) = world.ecs.get::<&riposte_sim::Subscene>(entity) {
         lines.extend(ring(96, |it| position + Vec3::new(it.x, 0.0, it.y) * subscene.distance));
@@ -263,7 +255,7 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     lines
 }
 
-fn bones(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
+pub(crate) fn bones(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
     let Some(visual) = world.ecs.get::<&Visual>(entity).ok().filter(|it| it.origin().is_none())
     else {
         return Vec::new();

@@ -10,7 +10,7 @@ use riposte_documents::scene::{
 use riposte_world::{Entity, EntityId, World};
 
 use super::{
-    lens::Lens,
+    Lens,
     overlay::{ICON_RADIUS, Icon},
 };
 use crate::{theme, workspace::Workspace};

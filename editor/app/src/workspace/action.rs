@@ -62,7 +62,7 @@ impl Action {
     }
 
     pub(crate) const fn on_camera(self) -> Self {
-        self.reaching(Reach::View).when(|it| it.play.as_ref().is_none_or(|it| it.is_paused))
+        self.reaching(Reach::View).when(Workspace::is_inspectable)
     }
 
     pub(crate) fn shortcut(&self, context: &Context) -> String {

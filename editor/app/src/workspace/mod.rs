@@ -1,9 +1,11 @@
 mod action;
+mod debugging;
 mod models;
 mod opening;
 mod pane;
 mod playing;
 mod rehearsal;
+mod tuning;
 mod view;
 
 use std::{
@@ -33,6 +35,7 @@ use crate::{
 };
 
 pub(crate) use action::{Action, CTRL, CTRL_SHIFT, PLAIN, Reach, action};
+pub(crate) use debugging::{Debugging, describe_stop};
 pub(crate) use pane::{Pane, PaneKind, PaneUi, Region};
 pub(crate) use view::Side;
 
@@ -94,6 +97,9 @@ pub(crate) struct Workspace {
     pub(crate) debug_view: Option<riposte_render::DebugView>,
     pub(crate) play: Option<Session>,
     pub(crate) last_journal: Journal,
+    pub(crate) debugging: Debugging,
+    /// Those of the running game, or else of the last one.
+    pub(crate) tunings: Vec<tuning::Tuning>,
     pub(crate) clipboard: String,
     pub(crate) preferences: Preferences,
     pub(crate) profile: Profile,
@@ -133,6 +139,8 @@ impl Workspace {
             open.log.check(memory::read(&open.home.preferences())).unwrap_or_default();
         preferences.note_recent(open.assets.project().root());
         Self {
+            debugging: open.log.check(memory::read(&Debugging::file(&open))).unwrap_or_default(),
+            tunings: Vec::new(),
             open,
             panes,
             tool_actions,
@@ -162,6 +170,7 @@ impl Workspace {
     /// Writes what the editor remembers.
     pub(crate) fn remember(&mut self) -> Result<()> {
         self.remember_tabs()?;
+        self.debugging.remember(&self.open)?;
         memory::write(&self.home.preferences(), &self.preferences)
     }
 
@@ -245,7 +254,11 @@ impl Workspace {
                 self.open.log.add(message);
             }
         }
-        if self.play.as_ref().is_some_and(|it| it.playing.game.has_quit() || !self.is_played) {
+        self.follow_debugger();
+        let has_quit = |it: &Session| {
+            it.playing.game.has_quit() && !it.is_paused && !it.is_busy() && it.looping.is_none()
+        };
+        if self.play.as_ref().is_some_and(|it| has_quit(it) || !self.is_played) {
             self.stop();
         }
         self.follow_documents();

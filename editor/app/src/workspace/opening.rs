@@ -31,6 +31,10 @@ impl Workspace {
         self.errand = error.line().map(Errand::GoToLine).or(self.errand.take());
     }
 
+    pub(crate) fn open_line(&mut self, path: &str, line: usize) {
+        self.open_place_of(&Error::new("").in_file(path).at_line(line));
+    }
+
     /// Opens a file in the user's own editor. Its path is never seen by a shell.
     pub(crate) fn open_outside(&mut self, path: &str, line: usize) -> Result<()> {
         self.save_where(|it| it == path);

@@ -45,7 +45,7 @@ fn view_of(own: &EditorCamera) -> View {
 impl Workspace {
     /// Whether the pointer is the editor's, and not the game's.
     pub(crate) fn is_inspectable(&self) -> bool {
-        self.play.as_ref().is_none_or(|it| it.is_paused)
+        self.play.as_ref().is_none_or(|it| it.is_paused || it.looping.is_some())
     }
 
     pub(crate) fn has_own_camera(&self) -> bool {

@@ -257,17 +257,7 @@ impl OpenProject {
 
     /// The selected entities that have no selected ancestor.
     pub fn selected_roots(&self) -> Vec<EntityId> {
-        let world = &self.preview.sim.world;
-        let is_root = |id: &&EntityId| {
-            world.entity(id).is_some_and(|it| {
-                world
-                    .lineage(it)
-                    .skip(1)
-                    .filter_map(|it| world.id(it))
-                    .all(|above| !self.selection.contains(&above))
-            })
-        };
-        self.selection.ids().filter(is_root).cloned().collect()
+        self.selection.roots(&self.preview.sim.world)
     }
 
     /// The same without prefabs' members, in the scene's order. It says so if it left any out.

@@ -10,6 +10,20 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Those that are in a world, and have no selected ancestor there.
+    pub fn roots(&self, world: &riposte_world::World) -> Vec<EntityId> {
+        let is_root = |id: &&EntityId| {
+            world.entity(id).is_some_and(|entity| {
+                world
+                    .lineage(entity)
+                    .skip(1)
+                    .filter_map(|it| world.id(it))
+                    .all(|above| !self.contains(&above))
+            })
+        };
+        self.ids().filter(is_root).cloned().collect()
+    }
+
     pub fn ids(&self) -> impl ExactSizeIterator<Item = &EntityId> + DoubleEndedIterator {
         self.ids.iter()
     }

@@ -4,6 +4,7 @@ mod battle;
 mod costs;
 mod crowd;
 mod crowd_scene;
+mod debugger;
 mod duels;
 mod forest;
 mod gpu;
@@ -42,6 +43,8 @@ pub enum Benchmark {
     Costs(costs::Args),
     /// Copy, restore and rewind a long play. Prints one line of JSON
     Snapshots(snapshots::Args),
+    /// Step backwards all over a long play. Prints one line of JSON
+    Debugger(debugger::Args),
 
     /// Play duels one after another, with no window. Prints one line of JSON
     Duels(duels::Args),
@@ -76,6 +79,7 @@ pub fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
         Benchmark::Ragdolls(args) => ragdolls::run(args),
         Benchmark::Costs(args) => costs::run(args),
         Benchmark::Snapshots(args) => snapshots::run(args),
+        Benchmark::Debugger(args) => debugger::run(args),
         Benchmark::Crowd(args) => crowd::run(args, started),
         Benchmark::Duels(args) => duels::run(args),
 

@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 /// A player who walks a small square, and swings now and then.
-fn input(tick: u64) -> Input {
+pub(super) fn input(tick: u64) -> Input {
     let mut input = Input::default();
     input.set_action(
         ["move_forward", "move_left", "move_back", "move_right"][(tick / 40 % 4) as usize],
@@ -39,7 +39,7 @@ fn input(tick: u64) -> Input {
     input
 }
 
-fn milliseconds(started: Instant) -> f64 {
+pub(super) fn milliseconds(started: Instant) -> f64 {
     started.elapsed().as_secs_f64() * 1e3
 }
 

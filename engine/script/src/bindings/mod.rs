@@ -8,6 +8,7 @@ mod callbacks;
 mod combat;
 mod components;
 mod dialogue;
+mod draw;
 mod effects;
 mod entity;
 mod events;
@@ -58,6 +59,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     dialogue::bind(&mut api)?;
     items::bind(&mut api)?;
     effects::bind(&mut api)?;
+    draw::bind(&mut api)?;
     sequences::bind(&mut api)?;
     audio::bind(&mut api)?;
     ui::bind(&mut api)?;

@@ -5,8 +5,9 @@ use mlua::{Function, Lua, MultiValue};
 use crate::{
     api::{Api, with_host},
     convert::{Handle, Name, Task, Ticks},
-    host::{Topic, Work},
+    host::{Host, Topic, Work},
     stdlib::engine_code,
+    trace::Cause,
     vm::{Kind, callback},
 };
 
@@ -17,6 +18,16 @@ pub(super) fn schedule(
     ticks: Option<f64>,
     topic: Option<Topic>,
 ) -> mlua::Result<Task> {
+    let deed = match work {
+        Work::Timer(..) => "set the timer",
+        Work::Routine(_) => "spawned the task",
+        Work::Listener(_) => "subscribed to it",
+        Work::Tween(_) => "started the tween",
+    };
+    Host::of(lua)?.caller.because(Some(Cause::here(lua, deed)), || add_job(lua, work, ticks, topic))
+}
+
+fn add_job(lua: &Lua, work: Work, ticks: Option<f64>, topic: Option<Topic>) -> mlua::Result<Task> {
     with_host(lua, |host| {
         if let Some(Topic::Event(_, Some(entity))) = topic {
             Handle(entity).alive(&host.sim.borrow().world)?;
@@ -26,7 +37,7 @@ pub(super) fn schedule(
 }
 
 fn park(lua: &Lua, ticks: Option<Ticks>, topic: Option<Topic>) -> mlua::Result<bool> {
-    schedule(lua, Work::Routine(lua.current_thread()), ticks.map(|it| it.0), topic).map(|_| true)
+    add_job(lua, Work::Routine(lua.current_thread()), ticks.map(|it| it.0), topic).map(|_| true)
 }
 
 fn is_active(lua: &Lua, Task(id): Task) -> mlua::Result<bool> {

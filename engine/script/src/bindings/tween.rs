@@ -63,12 +63,7 @@ fn to(
         host.meter.charge(1500 * tracks.len());
         let author = host.owner()?;
         let owner = Owner::new(author.file.clone(), Some(handle.0), author.pace.get());
-        host.schedule(
-            owner,
-            Work::Tween(Rc::new(Tween::new(tracks, None, ticks, ease))),
-            None,
-            None,
-        )
-        .map(Task)
+        let work = Work::Tween(Rc::new(Tween::new(tracks, None, ticks, ease)));
+        host.schedule(owner, work, None, None).map(Task)
     })
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Host, JobId, Owner, Work, from_lua};
 use crate::{
     convert::{Handle, event_value},
+    trace::{Cause, Place, calling_line},
     vm::Packed,
 };
 
@@ -28,6 +29,7 @@ pub(crate) struct CustomEvent {
     name: String,
     /// Its key among [`Delivery::tables`].
     number: u64,
+    sender: Option<Place>,
 }
 
 #[derive(Clone, Default)]
@@ -57,7 +59,7 @@ impl Host {
         let delivery = &mut *self.delivery.borrow_mut();
         delivery.latest_number += 1;
         delivery.tables.insert(delivery.latest_number, fields);
-        CustomEvent { name, number: delivery.latest_number }
+        CustomEvent { name, number: delivery.latest_number, sender: calling_line(&self.lua()) }
     }
 
     pub(crate) fn forget_delivered_events(&self) {
@@ -151,19 +153,32 @@ impl Host {
         }
         // An earlier handler may change the table, or despawn what it names.
         let named = self.entities_in(&event);
+        let sender = self.sender_of(index);
+        let cause = |earlier| Some(Cause::event(name.clone(), sender.clone(), earlier));
         if let Some((callback, instance)) = own {
             self.recall(&named);
-            self.launch(&instance.owner, callback, (&instance.state, &event));
+            self.caller.because(cause(None), || {
+                self.launch(&instance.owner, callback, (&instance.state, &event))
+            });
         }
         for id in subscribers {
             self.recall(&named);
             match self.runnable(id) {
-                Some((owner, Work::Listener(function))) => self.launch(&owner, function, &event),
-                Some((owner, Work::Routine(thread))) => self.resume(&owner, &thread, &event),
+                Some((owner, Work::Listener(function))) => self
+                    .caller
+                    .because(cause(self.cause_of(id)), || self.launch(&owner, function, &event)),
+                Some((owner, Work::Routine(thread))) => {
+                    self.caller.because(self.cause_of(id), || self.resume(&owner, &thread, &event))
+                }
                 _ => {}
             }
         }
         self.sim.borrow_mut().world.end_recalls();
+    }
+
+    fn sender_of(&self, index: usize) -> Option<Place> {
+        let sim = self.sim.borrow();
+        (sim.world.events.get(index)?.1 as &dyn Any).downcast_ref::<CustomEvent>()?.sender.clone()
     }
 
     fn entities_in(&self, event: &Table) -> Vec<Entity> {

@@ -10,6 +10,7 @@ use riposte_world::{Result, fail};
 use rustc_hash::FxHashMap;
 
 use super::{Host, Life, Owner, Pace, Topic, Tween, from_lua, tweens::Claims};
+use crate::trace::Cause;
 
 const MOST_JOBS: usize = 200_000;
 
@@ -29,6 +30,7 @@ pub(crate) enum Work {
 pub(super) struct Job {
     pub(super) owner: Rc<Owner>,
     pub(super) work: Work,
+    cause: Option<Rc<Cause>>,
     /// It wakes at whichever of these two comes first.
     ticks_left: Option<f64>,
     topic: Option<Topic>,
@@ -49,7 +51,7 @@ pub(super) struct Jobs {
 }
 
 impl Jobs {
-    fn add(&mut self, owner: Rc<Owner>, work: Work) -> Result<JobId> {
+    fn add(&mut self, owner: Rc<Owner>, work: Work, cause: Option<Rc<Cause>>) -> Result<JobId> {
         if self.all.len() >= MOST_JOBS {
             fail!(
                 "there are {MOST_JOBS} timers, tasks, tweens and subscriptions, which is the limit"
@@ -66,6 +68,7 @@ impl Jobs {
         let job = Job {
             owner,
             work,
+            cause,
             ticks_left: None,
             topic: None,
             reply: Value::Nil,
@@ -177,7 +180,10 @@ impl Host {
             Work::Routine(thread) => jobs.routines.get(&thread.to_pointer().addr()).copied(),
             _ => None,
         };
-        let id = known.map_or_else(|| jobs.add(owner, work), Ok)?;
+        let id = known.map_or_else(
+            || jobs.add(owner, work, self.caller.tracebacks.cause.borrow().clone()),
+            Ok,
+        )?;
         jobs.park(id, ticks, topic, Value::Nil);
         Ok(id)
     }
@@ -277,8 +283,17 @@ impl Host {
             }
         }
         // Tweens go first, so that what waits for one goes on in the tick in which it ends.
-        tweens.into_iter().for_each(|id| self.advance_tween(id));
-        sleepers.into_iter().for_each(|id| self.wake(id));
+        for id in tweens {
+            self.caller.because(self.cause_of(id), || self.advance_tween(id));
+        }
+        self.caller.announce("tweens");
+        for id in sleepers {
+            self.caller.because(self.cause_of(id), || self.wake(id));
+        }
+    }
+
+    pub(super) fn cause_of(&self, id: JobId) -> Option<Rc<Cause>> {
+        self.jobs.borrow().all.get(&id)?.cause.clone()
     }
 
     /// A job's owner and work, if it may run.

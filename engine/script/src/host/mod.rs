@@ -79,14 +79,14 @@ pub(crate) fn from_lua(error: mlua::Error) -> Error {
 impl Host {
     /// Sets up a state's library. The bindings are installed after this.
     pub(crate) fn install(vm: &Vm, sim: Rc<RefCell<Simulation>>) -> mlua::Result<Rc<Self>> {
-        let (lua, caller) = (&vm.lua, Caller::new(vm)?);
+        let (lua, caller) = (&vm.lua, Caller::new(vm, sim.borrow().assets.clone())?);
         let helpers: Table = engine_code(lua, include_str!("dispatch.lua"))?.call(())?;
         let sorted_keys = vm::sorted_keys(lua)?;
         for source in [include_str!("reload.lua"), include_str!("names.lua")] {
             let tools = (&helpers, &vm.debug, vm::birth(lua)?, &sorted_keys);
             engine_code(lua, source)?.call::<()>(tools)?;
         }
-        stdlib::install(vm)?;
+        stdlib::install(vm, &caller)?;
         helpers.raw_set("next_to_update", vm::quick_function(lua, Self::next_to_update)?)?;
         let host = Rc::new(Self {
             lua: lua.weak(),
@@ -116,7 +116,7 @@ impl Host {
         host.ok_or_else(|| mlua::Error::runtime("the game cannot be reached from here"))
     }
 
-    fn lua(&self) -> Lua {
+    pub(crate) fn lua(&self) -> Lua {
         self.lua.upgrade()
     }
 
@@ -145,6 +145,14 @@ impl Host {
         outcome
             .map_err(|error| error.in_file(&*owner.file))
             .inspect_err(|error| self.recover(owner, error))
+    }
+
+    /// Lets a debugger's code use the bindings that need an owner.
+    pub(crate) fn on_behalf_of<R>(&self, owner: Rc<Owner>, body: impl FnOnce() -> R) -> R {
+        let outer = self.current.replace(Some(owner));
+        let outcome = body();
+        self.current.replace(outer);
+        outcome
     }
 
     /// Runs an owner's code. An error is reported, and stops that owner.

@@ -11,7 +11,13 @@ use riposte_assets::DataFile;
 use riposte_world::{Error, Result, fail};
 
 use super::{Host, Life, Owner, Pace, from_lua};
-use crate::caller::{compile, inheriting};
+use crate::{
+    caller::{compile, inheriting},
+    vm::upvalue,
+};
+
+const BUSIEST_GLOBALS: [&str; 7] =
+    ["math", "vec3", "quat", "world", "input", "physics", "animator"];
 
 /// A Lua file's text.
 pub(crate) struct Source(pub(crate) String);
@@ -159,6 +165,22 @@ impl Host {
         loaded.map(|it| it.survey).map_err(|error| self.sim.borrow_mut().report([error])).ok()
     }
 
+    /// A file's own globals, and the locals of its top level that its functions use, by name.
+    pub(crate) fn variables_of(&self, file: &str) -> mlua::Result<Vec<(String, Value)>> {
+        let survey = self.modules.borrow().surveys().into_iter().find(|it| it.0 == file);
+        let Some((_, survey)) = survey else { return Ok(Vec::new()) };
+        let globals: Table = survey.raw_get::<Table>("file")?.raw_get("globals")?;
+        let mut all: BTreeMap<_, _> = globals.pairs::<String, Value>().flatten().collect();
+        all.retain(|name, _| !BUSIEST_GLOBALS.contains(&name.as_str()));
+        // A name that several locals have is `false` there, and is passed over.
+        for (_, cell) in survey.raw_get::<Table>("cells")?.pairs::<Value, Table>().flatten() {
+            let user: Table = cell.raw_get::<Table>("users")?.raw_get(1)?;
+            all.extend(upvalue(&self.lua(), &user.raw_get(1)?, user.raw_get(2)?)?);
+        }
+        all.remove("_ENV");
+        Ok(all.into_iter().collect())
+    }
+
     /// Lets saved games name the metatables that a file of tests has made.
     pub(crate) fn note_tests(
         &self,
@@ -201,7 +223,7 @@ impl Host {
         let survey = self.as_owner(&owner, || {
             let globals = inheriting(&lua, lua.globals()).map_err(from_lua)?;
             // A copy spares the busiest names a second lookup.
-            for name in ["math", "vec3", "quat", "world", "input", "physics", "animator"] {
+            for name in BUSIEST_GLOBALS {
                 globals
                     .get::<Value>(name)
                     .and_then(|it| globals.raw_set(name, it))

@@ -70,10 +70,22 @@ end
 
 local create, resume, close, status = coroutine.create, coroutine.resume, coroutine.close, coroutine.status
 
+---Keeps the trace of a coroutine that has failed, in case its error is thrown again.
+---@param thread thread
+---@param ok boolean
+---@param ... any
+---@return boolean, ...
+local function traced(thread, ok, ...)
+  if not ok and status(thread) == "dead" then
+    tools.note_failure(thread, (...))
+  end
+  return caught(ok, ...)
+end
+
 ---@param ... any
 ---@return boolean, ...
 function new.coroutine.resume(...)
-  return caught(resume(...))
+  return traced((...), resume(...))
 end
 
 ---@param thread thread
@@ -96,6 +108,7 @@ local function unwrap(thread, ok, ...)
   if ok then
     return ...
   elseif status(thread) == "dead" then
+    tools.note_failure(thread, (...))
     close_safely(thread)
   end
   error((...), 0)

@@ -12,7 +12,10 @@ use std::{
 use mlua::{Function, Lua, Table, chunk::ChunkMode};
 use riposte_world::Error;
 
-use crate::vm::{self, Quick, Reply, Vm, quick_function};
+use crate::{
+    caller::Caller,
+    vm::{self, Quick, Reply, Vm, quick_function},
+};
 
 thread_local! {
     /// By the address of their source. Duels start a state for each episode.
@@ -38,11 +41,12 @@ pub(crate) fn show(lua: &Lua) -> mlua::Result<Function> {
     engine_code(lua, include_str!("show.lua"))?.call(())
 }
 
-pub(crate) fn install(vm: &Vm) -> mlua::Result<()> {
+pub(crate) fn install(vm: &Vm, caller: &Caller) -> mlua::Result<()> {
     let lua = &vm.lua;
     let tools = lua.create_table_from([
         ("sorted_keys", vm::sorted_keys(lua)?),
         ("first_key", vm::first_key(lua)?),
+        ("note_failure", caller.failure_noter(lua)?),
         ("raw_metatable", vm.debug.get("getmetatable")?),
     ])?;
     let quick: [(&str, Quick); 4] = [

@@ -8,7 +8,7 @@ use std::{cell::RefCell, ffi::c_int};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, ffi};
 use riposte_world::Error;
 
-use super::{context, packed::register, reply};
+use super::{Site, Stack, context, packed::register, reply};
 use crate::caller::root_cause;
 
 /// Carries a callback's error past mlua.
@@ -16,9 +16,19 @@ use crate::caller::root_cause;
 pub(crate) struct Failures {
     pending: RefCell<Option<Error>>,
     latest: RefCell<Option<Error>>,
+    /// Where memory last ran out.
+    exhaustion: RefCell<Vec<Option<Site>>>,
 }
 
 impl Failures {
+    pub(super) fn note_exhaustion(&self, stack: &Stack) {
+        self.exhaustion.replace(stack.sites());
+    }
+
+    pub(crate) fn take_exhaustion(&self) -> Vec<Option<Site>> {
+        self.exhaustion.take()
+    }
+
     /// The error that was last raised, with its file and line, if it reads as a text.
     pub(crate) fn recall(&self, text: &str) -> Option<Error> {
         self.latest.borrow().clone().filter(|it| it.file().is_some() && it.to_string() == text)

@@ -9,7 +9,7 @@ use std::{
 
 use mlua::{Lua, ffi};
 
-use super::{Context, Watchdog, context};
+use super::{Context, Watchdog, context, tracing};
 
 const MIB: usize = 1 << 20;
 const MOST_BYTES: usize = 512 * MIB;
@@ -24,6 +24,8 @@ const TOO_LONG: &str = "ran too long and was stopped; is there an endless loop?"
 
 pub(crate) struct Meter {
     bytes: Cell<usize>,
+    /// All that has ever been allocated, for the profiler.
+    allocated: Cell<usize>,
     most_bytes: Cell<usize>,
     /// Why the latest allocation that failed did.
     refusal: Cell<&'static str>,
@@ -50,6 +52,7 @@ impl Meter {
     pub(super) fn new(watchdog: Rc<Watchdog>) -> Self {
         Self {
             bytes: 0.into(),
+            allocated: 0.into(),
             most_bytes: MOST_BYTES.into(),
             refusal: "".into(),
             work_left: MOST_WORK.into(),
@@ -146,6 +149,30 @@ impl Meter {
         outcome
     }
 
+    /// Does something for a debugger, after which the scripts' own allowance is as it was.
+    pub(super) fn with_allowance<R>(&self, work: i64, act: impl FnOnce() -> R) -> R {
+        let (has_run_out, refusal) = (self.has_ever_run_out.get(), self.refusal.get());
+        let before = (
+            self.most_bytes.replace(self.bytes.get() + RESERVE_BYTES),
+            self.work_left.replace(work),
+        );
+        let outcome = self.watchdog.suspended(act);
+        self.most_bytes.set(before.0);
+        self.work_left.set(before.1);
+        self.has_ever_run_out.set(has_run_out);
+        self.refusal.set(refusal);
+        outcome
+    }
+
+    /// The bytes that Lua holds, with its garbage, and those that it has ever allocated.
+    pub(crate) fn memory(&self) -> [usize; 2] {
+        [self.bytes.get(), self.allocated.get()]
+    }
+
+    pub(super) fn watchdog(&self) -> &Watchdog {
+        &self.watchdog
+    }
+
     pub(crate) fn next_birth(&self) -> u64 {
         self.latest_birth.set(self.latest_birth.get() + 1);
         self.latest_birth.get()
@@ -174,6 +201,7 @@ impl Meter {
             // A coroutine may end before its first check, so it pays for that stretch here.
             let is_thread = kind == ffi::LUA_TTHREAD;
             self.charge(if is_large { growth / 16 } else { usize::from(is_thread) * 256 });
+            self.allocated.set(self.allocated.get().wrapping_add(growth));
             return true;
         };
         // Lua answers a refusal with a full collection.
@@ -223,17 +251,27 @@ pub(super) unsafe extern "C" fn allocate(
 /// `state` is a thread of a living `Vm`.
 pub(super) unsafe fn install_hook(state: *mut ffi::lua_State) {
     // SAFETY: by the caller's promise.
-    unsafe { ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK) }
+    unsafe {
+        ffi::lua_sethook(
+            state,
+            Some(hook),
+            context(state).tracer.hook_mask(),
+            INSTRUCTIONS_PER_CHECK,
+        )
+    }
 }
 
-unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, record: *mut ffi::lua_Debug) {
     // SAFETY: only a `Vm`'s threads have this hook, and a hook may push a value and raise it.
     unsafe {
+        if (*record).event != ffi::LUA_HOOKCOUNT {
+            return tracing::trace(state, record);
+        }
         let (meter, count) = (&context(state).meter, ffi::lua_gethookcount(state));
         meter.charge(count as usize);
         if let Err(cause) = meter.check_clock() {
             // Whatever runs while the stack unwinds, such as `__close`, ends at its first instruction.
-            ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1);
+            ffi::lua_sethook(state, Some(hook), context(state).tracer.hook_mask(), 1);
             ffi::lua_pushlstring(state, cause.as_ptr().cast(), cause.len());
             ffi::lua_error(state);
         } else if count != INSTRUCTIONS_PER_CHECK {

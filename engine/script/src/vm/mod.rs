@@ -1,5 +1,5 @@
 //! What needs Lua's C interface: a heap that can be copied, the bounds on time and memory, values
-//! that are cheap to make, and an order of keys that is the same in every run.
+//! that are cheap to make, a view of the stack, and an order of keys that is the same in every run.
 //!
 //! A Lua error jumps over Rust frames, so nothing with a destructor is alive in these modules during
 //! a call that can raise one. A C function starts with 20 free stack slots, and none here uses more.
@@ -15,10 +15,12 @@ mod packed;
 mod quick;
 mod references;
 mod reply;
+mod stack;
+mod tracing;
 mod watchdog;
 
 use std::{
-    cell::{OnceCell, RefCell, UnsafeCell},
+    cell::{Cell, OnceCell, RefCell, UnsafeCell},
     ptr,
     rc::{Rc, Weak},
 };
@@ -34,6 +36,10 @@ pub(crate) use packed::{Kind, Packed};
 pub(crate) use quick::{Args, Members, Quick, quick_function};
 use references::References;
 pub(crate) use reply::Reply;
+pub use stack::Stack;
+pub(crate) use stack::{Call, Site, upvalue};
+pub use tracing::{Interest, Moment, Observer};
+pub(crate) use tracing::{Tracer, lines_with_code};
 pub use watchdog::Watchdog;
 
 use crate::host::Host;
@@ -49,6 +55,8 @@ struct Context {
     failures: Rc<Failures>,
     /// Holds a value while Lua copies it, which can raise an error.
     reply: RefCell<Reply>,
+    main_thread: Cell<*mut ffi::lua_State>,
+    tracer: Rc<Tracer>,
 }
 
 /// # Safety
@@ -122,6 +130,8 @@ impl Vm {
             host: OnceCell::new(),
             failures: Rc::default(),
             reply: RefCell::default(),
+            main_thread: Cell::default(),
+            tracer: Rc::default(),
         });
         let argument = Rc::as_ptr(&context).cast_mut().cast();
         // SAFETY: `State` keeps the context alive until the Lua state has been closed.
@@ -129,6 +139,7 @@ impl Vm {
         if main_thread.is_null() {
             return Err(mlua::Error::MemoryError("for a Lua state".into()));
         }
+        context.main_thread.set(main_thread);
         let state = State { main_thread, context };
         // SAFETY: the state is new. `lua` is dropped before `state`, both here and in a `Vm`.
         let lua = unsafe {
@@ -187,5 +198,6 @@ impl Vm {
             self.meter().set_usage(&snapshot.usage);
             self.meter().unmetered(|| self.references.mend(&expected));
         }
+        self.apply_hook_mask();
     }
 }

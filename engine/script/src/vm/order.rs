@@ -4,7 +4,7 @@ use std::ffi::c_int;
 
 use mlua::{Function, Lua, ffi};
 
-use super::{Packed, context, heap::birth_of, packed, quick::string_at};
+use super::{Packed, context, heap::birth_of, packed, quick::string_at, stack::THREAD_INFO_BYTES};
 
 /// A Lua value, in the order in which `pairs` gives keys.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,7 +52,7 @@ pub(super) unsafe fn rank<'a>(state: *mut ffi::lua_State, index: c_int) -> Rank<
                     }
                     Some(stored) => stored.birth,
                     // A thread's block starts with the space that Lua leaves to its host.
-                    None if kind == ffi::LUA_TTHREAD => birth_of(object.sub(ffi::LUA_EXTRASPACE)),
+                    None if kind == ffi::LUA_TTHREAD => birth_of(object.sub(THREAD_INFO_BYTES)),
                     None if kind == ffi::LUA_TTABLE || is_closure(state, index) => birth_of(object),
                     None => 0,
                 };

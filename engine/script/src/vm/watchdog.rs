@@ -19,6 +19,9 @@ pub struct Watchdog {
     /// Sorted.
     timeouts: RefCell<Vec<u64>>,
     is_replaying: Cell<bool>,
+    /// While scripts are traced, which slows them down.
+    pub(super) is_patient: Cell<bool>,
+    is_suspended: Cell<bool>,
 }
 
 impl Default for Watchdog {
@@ -28,6 +31,8 @@ impl Default for Watchdog {
             deadline: Cell::new(Instant::now() + LONGEST_TIME),
             timeouts: RefCell::default(),
             is_replaying: Cell::new(false),
+            is_patient: Cell::new(false),
+            is_suspended: Cell::new(false),
         }
     }
 }
@@ -62,11 +67,26 @@ impl Watchdog {
     }
 
     pub(super) fn restart(&self) {
-        let time = if self.is_replaying() { LONGEST_TIME_IN_A_REPLAY } else { LONGEST_TIME };
+        let time = if self.is_replaying() || self.is_patient.get() {
+            LONGEST_TIME_IN_A_REPLAY
+        } else {
+            LONGEST_TIME
+        };
         self.deadline.set(Instant::now() + time);
     }
 
+    /// Does something that makes no checks.
+    pub(super) fn suspended<R>(&self, act: impl FnOnce() -> R) -> R {
+        let was_suspended = self.is_suspended.replace(true);
+        let outcome = act();
+        self.is_suspended.set(was_suspended);
+        outcome
+    }
+
     pub(super) fn has_expired(&self) -> bool {
+        if self.is_suspended.get() {
+            return false;
+        }
         let check = self.checks.get() + 1;
         self.checks.set(check);
         let mut timeouts = self.timeouts.borrow_mut();

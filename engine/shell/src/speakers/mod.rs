@@ -107,7 +107,7 @@ impl<B: Backend<Settings: Default>> Speakers<B> {
     pub(crate) fn new(game: &mut Game) -> Self {
         let played = Rc::<RefCell<Vec<_>>>::default();
         let heard = played.clone();
-        game.subscribe(move |_, entity, event: &SoundPlayed| {
+        game.listen(move |entity, event: &SoundPlayed| {
             let mut heard = heard.borrow_mut();
             if heard.len() < MOST_VOICES {
                 heard.push((entity, event.clone()));

@@ -1,7 +1,9 @@
 //! Scripts and other text, with highlighting and errors in place.
 
 mod completion;
+mod debugger;
 mod finder;
+mod gutter;
 mod highlight;
 mod typing;
 
@@ -35,10 +37,11 @@ pub(super) const PANE: PaneKind = PaneKind::of::<CodePane>(Pane::CODE, icons::CO
 const PAUSE: f64 = 0.8;
 /// In bytes. The whole text is laid out for each change.
 const LONGEST: usize = 1 << 20;
-const GUTTER: f32 = 46.0;
+const GUTTER: f32 = 54.0;
 
 #[derive(Default)]
 pub(crate) struct CodePane {
+    debugger: debugger::DebuggerPanel,
     finder: finder::Finder,
     completion: completion::Completion,
     /// The path and the text that were last on show, and what was wrong with that text.
@@ -105,12 +108,15 @@ fn paint_margins(ui: &Ui, galley: &Galley, origin: egui::Pos2, errors: &[Error])
 
 impl CodePane {
     /// Returns where the text has been changed from outside, as by Undo.
-    fn follow(&mut self, assets: &Assets, path: &str, text: &str) -> Option<usize> {
+    fn follow(&mut self, workspace: &mut Workspace, path: &str, text: &str) -> Option<usize> {
         if (path, text) == (&self.shown.0, &self.shown.1) {
             return None;
         }
         let (old_path, old) = std::mem::replace(&mut self.shown, (path.into(), text.into()));
-        self.syntax_error = check(assets, path, text);
+        self.syntax_error = check(&workspace.assets, path, text);
+        if old_path == path {
+            workspace.debugging.follow_edit(path, &old, text);
+        }
         (old_path == path).then(|| typing::end_of_change(&old, text))
     }
 
@@ -125,7 +131,7 @@ impl CodePane {
             return;
         }
         let (mut text, is_saved) = (document.content().clone(), document.is_saved());
-        let mut target = self.follow(&workspace.assets, path, &text).map(|place| place..place);
+        let mut target = self.follow(workspace, path, &text).map(|place| place..place);
         // What a game has reported is about the file on disk.
         let reported =
             workspace.log.errors().filter(|it| is_saved && it.file() == Some(path.as_ref()));
@@ -161,7 +167,7 @@ impl CodePane {
             self.completion.take_keys(ui, id, &mut text);
         }
         typing::assist(ui, id, &mut text);
-        let cursor = self.edit(ui, id, &mut text, &errors, target.map(|it| it.start));
+        let cursor = self.edit(ui, workspace, id, &mut text, &errors, target.map(|it| it.start));
         if FileKind::of(path) == FileKind::Script {
             self.completion.show(ui, id, &mut text, cursor, &workspace.registry);
         }
@@ -185,8 +191,8 @@ impl CodePane {
             {
                 document.end_gesture();
             }
-            self.follow(&workspace.open.assets, path, &text);
-            document.push("Typing", text, Some(Gesture::of(id)));
+            document.push("Typing", text.clone(), Some(Gesture::of(id)));
+            self.follow(workspace, path, &text);
         }
     }
 
@@ -228,6 +234,7 @@ impl CodePane {
     fn edit(
         &mut self,
         ui: &mut Ui,
+        workspace: &mut Workspace,
         id: Id,
         text: &mut String,
         errors: &[Error],
@@ -257,6 +264,9 @@ impl CodePane {
                     .min_size(room.size() - vec2(0.0, 2.0))
                     .show(ui);
                 paint_margins(ui, &output.galley, output.galley_pos, errors);
+                if is_lua {
+                    gutter::show(ui, &output.galley, output.galley_pos, &self.shown.0, workspace);
+                }
                 if let Some(place) = sought {
                     let cursor = output
                         .galley
@@ -278,6 +288,12 @@ impl CodePane {
 
 impl PaneUi for CodePane {
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        if workspace.play.is_some() {
+            let frame =
+                egui::Frame::new().inner_margin(egui::Margin { left: 6, ..Default::default() });
+            let panel = egui::Panel::right("debugger").default_size(340.0).frame(frame);
+            panel.show(ui, |ui| self.debugger.show(ui, workspace));
+        }
         if let Some(path) = tab_bar::show(ui, workspace, |it| &it.texts) {
             workspace.attempt(|it| it.show_file(&path, true));
         }

@@ -1,6 +1,7 @@
 use egui::{Align, Label, Layout, Response, RichText, Ui, vec2};
 use egui_phosphor::regular as icons;
 use riposte_documents::{Gesture, documents::json_path, scene::prefabs::Override};
+use riposte_game::{Scope, VariablePath};
 use riposte_world::Field;
 use serde_json::Value;
 
@@ -78,6 +79,11 @@ impl Form<'_> {
                     }),
                 );
                 let name = if field.doc.is_empty() { name } else { name.on_hover_text(&field.doc) };
+                let variable = VariablePath {
+                    scope: Scope::Entity(self.subject.record.id.clone()),
+                    names: path.into(),
+                };
+                self.workspace.offer_writer(&name, &variable);
                 if let Some(change) = change {
                     name.interact(egui::Sense::CLICK).context_menu(|ui| {
                         if ui.button("Apply to the prefab").clicked() {
@@ -88,8 +94,7 @@ impl Form<'_> {
                 let width = (ui.available_width() - RESET_WIDTH - 6.0).max(30.0);
                 let edit = ui.allocate_ui(vec2(width, ui.spacing().interact_size.y), |ui| {
                     ui.set_width(width);
-                    ui.visuals_mut().disabled_alpha = 0.85;
-                    let is_editing = self.workspace.is_editing();
+
                     let mut control = Control {
                         workspace: self.workspace,
                         subject: self.subject,
@@ -98,9 +103,11 @@ impl Form<'_> {
                         title: &title,
                         width,
                     };
-                    ui.add_enabled_ui(is_editing, |ui| control.show(ui, value)).inner
+                    control.show(ui, value)
                 });
-                if let Some(change) = edit.inner {
+                if let Some(change) = edit.inner.as_ref().filter(|_| !self.workspace.is_editing()) {
+                    self.workspace.tune(&self.subject.record.id, path, change(value));
+                } else if let Some(change) = edit.inner {
                     // A colour is dragged in a popup, which is not the control that has the value.
                     let gesture = widgets::gesture(ui.ctx()).map(|_| Gesture::of(ui.id()));
                     self.workspace

@@ -2,6 +2,7 @@
 
 mod choices;
 mod form;
+mod live;
 mod nested;
 mod prefab;
 mod size;
@@ -19,7 +20,6 @@ use riposte_world::{Component, ComponentType, FieldKind, SceneEntity, Transform}
 use serde_json::Value;
 
 use crate::{
-    theme,
     widgets::{self, readable},
     workspace::{Pane, PaneKind, PaneUi, Region, Workspace},
 };
@@ -37,6 +37,7 @@ pub(crate) struct Inspector {
 
 impl PaneUi for Inspector {
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        live::show_tunings(ui, workspace);
         self.subject = self
             .subject
             .take()
@@ -51,7 +52,7 @@ impl PaneUi for Inspector {
                 identity(ui, workspace, subject);
                 prefab::show(ui, workspace, &subject.record.id);
             } else {
-                live(ui, workspace, subject);
+                live::show(ui, workspace, &subject.record);
             }
             for (name, stored) in &subject.record.components {
                 section(ui, &mut Form { workspace, subject }, name, stored);
@@ -60,6 +61,9 @@ impl PaneUi for Inspector {
                 ui.add_space(8.0);
                 add_component(ui, workspace, &subject.record);
                 prefab::show_overrides(ui, workspace, &subject.record.id);
+            }
+            if !workspace.tunings.is_empty() {
+                ui.add_space(live::TUNINGS_HEIGHT);
             }
         });
     }
@@ -86,40 +90,6 @@ fn identity(ui: &mut Ui, workspace: &mut Workspace, Subject { record, count, .. 
             });
         }
     });
-}
-
-fn live(ui: &mut Ui, workspace: &Workspace, Subject { record, .. }: &Subject) {
-    ui.strong(record.label());
-    ui.colored_label(theme::PLAYING, "Live values. Stop to edit.");
-    let Some(game) = workspace.play.as_ref().map(|it| &it.playing.game) else { return };
-    let entity = game.world().entity(&record.id);
-    let mut facts = entity.map(|it| game.script_fields(it)).unwrap_or_default();
-    let state = |it| {
-        Some(
-            game.world()
-                .ecs
-                .get::<&riposte_animation::Playback>(it)
-                .ok()?
-                .state("base")
-                .ok()?
-                .to_owned(),
-        )
-    };
-    facts.extend(entity.and_then(state).map(|state| ("(animation)".into(), state)));
-    if let Some(status) = entity.and_then(|it| game.fighter(it)) {
-        let levels = [
-            ("(health)", status.health),
-            ("(stamina)", status.stamina),
-            ("(hunger)", status.hunger),
-            ("(thirst)", status.thirst),
-        ];
-        facts.extend(levels.map(|(name, level)| (name.into(), format!("{level:.1}"))));
-    }
-    for (name, value) in facts {
-        ui.horizontal(|ui| {
-            [ui.weak(name), ui.add(egui::Label::new(RichText::new(value).monospace()).truncate())]
-        });
-    }
 }
 
 fn add_component(ui: &mut Ui, workspace: &mut Workspace, record: &SceneEntity) {

@@ -11,9 +11,7 @@ use riposte_world::{Bounds, EntityId};
 
 use super::{Stage, Tool, ToolKind, setting};
 use crate::{
-    theme,
-    viewport::overlay::box_edges,
-    widgets,
+    theme, widgets,
     workspace::{PLAIN, Pane, Workspace},
 };
 
@@ -100,10 +98,10 @@ impl KitTool {
             let whole = places
                 .map(|place| self.kit.extent().transformed(&place))
                 .fold(Bounds::EMPTY, Bounds::union);
-            return stage.draw(box_edges(whole, Affine3A::IDENTITY), stroke);
+            return stage.draw(whole.edges(Affine3A::IDENTITY), stroke);
         }
         for place in places {
-            stage.draw(box_edges(self.kit.extent(), place), stroke);
+            stage.draw(self.kit.extent().edges(place), stroke);
             if self.kit.role() == Role::Prop && !erases {
                 // Its front.
                 let (middle, reach) =

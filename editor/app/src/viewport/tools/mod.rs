@@ -17,7 +17,7 @@ use egui::{
 };
 use glam::Vec3;
 
-use super::{Dressing, lens::Lens, overlay::Icon};
+use super::{Dressing, Lens, overlay::Icon};
 use crate::{
     theme, widgets,
     workspace::{Action, Reach, Workspace, action},
@@ -126,6 +126,8 @@ struct ToolKind {
     hint: &'static str,
     /// Whether the selection is something that only this tool can work on.
     claims: fn(&Workspace) -> bool,
+    /// Whether it also works on a game that is paused or looped.
+    tunes: bool,
 }
 
 impl ToolKind {
@@ -139,7 +141,19 @@ impl ToolKind {
             .keys(keys)
             .on_scene()
             .reaching(Reach::View);
-        Self { action, id: TypeId::of::<T>, new: || Box::<T>::default(), hint, claims: |_| false }
+        Self {
+            action,
+            id: TypeId::of::<T>,
+            new: || Box::<T>::default(),
+            hint,
+            claims: |_| false,
+            tunes: false,
+        }
+    }
+
+    const fn tuning(self) -> Self {
+        let action = self.action.when(|it| it.is_inspectable() && it.scene().is_some());
+        Self { action, tunes: true, ..self }
     }
 }
 
@@ -202,7 +216,8 @@ impl Toolbox {
     }
 
     pub(super) fn show(&mut self, stage: &Stage, workspace: &mut Workspace) -> bool {
-        self.states[self.current].show(stage, workspace)
+        (workspace.is_editing() || ALL[self.current].tunes)
+            && self.states[self.current].show(stage, workspace)
     }
 
     pub(super) fn hint(&self) -> &'static str {

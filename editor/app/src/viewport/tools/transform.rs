@@ -13,11 +13,11 @@ use crate::{
 };
 
 pub(super) const MOVE: ToolKind =
-    ToolKind::of::<Move>(icons::ARROWS_OUT_CARDINAL, "Move", &[(PLAIN, Key::W)], "");
+    ToolKind::of::<Move>(icons::ARROWS_OUT_CARDINAL, "Move", &[(PLAIN, Key::W)], "").tuning();
 pub(super) const ROTATE: ToolKind =
-    ToolKind::of::<Rotate>(icons::ARROWS_CLOCKWISE, "Rotate", &[(PLAIN, Key::E)], "");
+    ToolKind::of::<Rotate>(icons::ARROWS_CLOCKWISE, "Rotate", &[(PLAIN, Key::E)], "").tuning();
 pub(super) const SCALE: ToolKind =
-    ToolKind::of::<Scale>(icons::RESIZE, "Scale", &[(PLAIN, Key::R)], "");
+    ToolKind::of::<Scale>(icons::RESIZE, "Scale", &[(PLAIN, Key::R)], "").tuning();
 pub(super) const RESIZE: ToolKind =
     ToolKind::of::<Resize>(icons::BOUNDING_BOX, "Resize by faces", &[(PLAIN, Key::T)], "");
 
@@ -32,7 +32,7 @@ impl Gizmo {
         let (Stage { ui, painter, lens, dressing, .. }, mut is_taken) = (stage, false);
         if let Some(group) = &dressing.group {
             is_taken = self.handles.show(stage, mode, group, workspace);
-            if mode == Mode::Move {
+            if mode == Mode::Move && workspace.is_editing() {
                 self.grip.show_slider(ui, painter, lens, group, workspace);
             }
         }
