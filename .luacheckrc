@@ -1,6 +1,6 @@
 std = "lua54"
 read_globals = {
-  "ai", "animator", "audio", "combat", "dialogue", "effects", "events", "input", "items", "physics", "quat", "quests",
+  "ai", "animator", "audio", "combat", "dialogue", "draw", "effects", "events", "input", "items", "physics", "quat", "quests",
   "sequence", "task", "timer", "tween", "ui", "vec3", "wait", "wait_for", "world",
   game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
 }

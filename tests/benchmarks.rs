@@ -41,6 +41,14 @@ fn the_crowd_benchmark_reports_what_it_did() {
 }
 
 #[test]
+fn the_debugger_s_benchmark_steps_back_and_leaves_the_game_as_it_was() {
+    let flags =
+        ["bench", "debugger", "--scene", "assets/scenes/main.scene.json", "--ticks", "3600"];
+    let result = Sandbox::from_template("third-person").command(&flags).json();
+    assert!(result.as_object().unwrap().values().all(|time| time.as_f64() > Some(0.0)), "{result}");
+}
+
+#[test]
 fn a_battle_is_fought_and_ends_alike_on_any_number_of_threads() {
     let project = Sandbox::from_template("third-person");
     let [one, four] = ["1", "4"].map(|threads| {

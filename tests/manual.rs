@@ -51,6 +51,22 @@ fn the_animation_page_s_graph_markers_and_script_work_together() {
 }
 
 #[test]
+fn the_planted_bug_fails_after_35_seconds_until_it_is_mended() {
+    let (lua, project) = (examples("finding-a-bug.md", "lua"), Sandbox::new());
+    project
+        .write("lamp.lua", &lua[0])
+        .write("merchant.lua", &lua[1])
+        .write("guard.lua", &examples("debugging.md", "lua")[0]);
+    project.add(
+        &["lamp", "merchant", "guard"]
+            .map(|name| crate::lua::scripted(name, &format!("{name}.lua"))),
+    );
+    assert!(project.play().run(2100).run_with_errors(5)[0].contains("lamp.lua:11"));
+    let mut mended = project.write("merchant.lua", lua[1].replace("whale oil", "whale_oil")).play();
+    assert_eq!(mended.run(2200).game.simulation().drawing.figures().count(), 3);
+}
+
+#[test]
 fn the_files_page_s_project_plays() {
     let project = Sandbox::new();
     project

@@ -51,6 +51,33 @@ fn a_change_is_traced_to_its_line_half_a_minute_before() {
 }
 
 #[test]
+fn a_field_is_found_by_its_names_even_while_it_is_nil() {
+    let mut it = Debugged::new(&scripted(VAULT, &["Vault"]));
+    it.break_at("flagged", "").go(Motion::Continue).go(Motion::Over);
+    let mut find = |names: &str| {
+        it.debugger
+            .variables(&mut it.game, &Scope::Named(0, names.into()).into())
+            .map(|all| all[0].clone())
+    };
+    for (names, path, value) in [
+        ("self.nothing", "self.nothing", "nil"),
+        ("self['bag'][1]", "self.bag[1]", "\"key\""),
+        ("self.entity.position", "transform.position", "[1.0, 2.0, 3.0]"),
+        ("alarms", "alarms", "1"),
+        ("game.data.flags.open", "game.data.flags.open", "true"),
+    ] {
+        let found = find(names).unwrap();
+        assert_eq!(
+            (found.path.to_string(), &*found.value, found.path.is_lasting()),
+            (path.into(), value, true)
+        );
+    }
+    for names in ["self.gold.x", "self.gold + 1", "nobody.x", ""] {
+        assert!(find(names).is_err(), "{names}");
+    }
+}
+
+#[test]
 fn or_to_the_rule_or_the_tuning_that_made_it() {
     let sandbox = scripted(VAULT, &["Vault"]);
     sandbox.add(&[entity("Stone", [0.0, 50.0, 0.0], json!({ "rigid_body": {} }))]);
@@ -58,9 +85,9 @@ fn or_to_the_rule_or_the_tuning_that_made_it() {
     it.run_to(300)
         .who_changed(Scope::Entity("Vault".into()), &["transform", "scale"])
         .is_at(230, "");
-    assert_contains(&it.reason(), "(tweens)");
+    assert_contains(it.reason(), "(tweens)");
     it.who_changed(Scope::Entity("Stone".into()), &["transform", "position"]).is_at(229, "");
-    assert_contains(&it.reason(), "(physics)");
+    assert_contains(it.reason(), "(physics)");
 
     let tweak = Tweak {
         entity: "Vault".into(),
@@ -73,20 +100,22 @@ fn or_to_the_rule_or_the_tuning_that_made_it() {
     it.run_to(400)
         .who_changed(Scope::Entity("Vault".into()), &["transform", "position"])
         .is_at(311, "");
-    assert_contains(&it.reason(), "tuning");
+    assert_contains(it.reason(), "tuning");
     it.who_changed(Scope::Entity("Vault".into()), &["transform", "position"]).is_at(100, "moved");
 }
 
 #[test]
 fn a_fighter_s_health_is_traced_to_a_script_or_to_combat() {
-    
     let source = "return { start = function()
       wait(0.5)
       combat.strike(world.find('Player'), { damage = 5 }) --hurt
     end }";
     let sandbox = scripted(source, &["Curse"]);
-sandbox.add(&[entity("Player", [0.0; 3], json!({ "fighter": {}, "character": {} })), entity("Floor", [0.0, -0.5, 0.0], json!({ "shape": {}, "collider": {} }))]);
-let (mut it, player) = (Debugged::new(&sandbox), riposte_world::EntityId::from("Player"));
+    sandbox.add(&[
+        entity("Player", [0.0; 3], json!({ "fighter": {}, "character": {} })),
+        entity("Floor", [0.0, -0.5, 0.0], json!({ "shape": {}, "collider": {} })),
+    ]);
+    let (mut it, player) = (Debugged::new(&sandbox), riposte_world::EntityId::from("Player"));
     let health = [VariablePath::FIGHTER_STATUS, "health"];
     it.run_to(100).who_changed(Scope::Entity(player.clone()), &health).is_at(31, "hurt");
     assert_eq!(it.reason(), "This line changes `health` from 100.0 to 95.0.");
@@ -95,8 +124,8 @@ let (mut it, player) = (Debugged::new(&sandbox), riposte_world::EntityId::from("
     it.run_to(100);
     it.debugger.run_command(&mut it.game, Command::Lua(fire.into()));
     it.run_to(130).who_changed(Scope::Entity(player), &health);
-    assert_contains(&it.reason(), "The engine (combat) has changed `health` from 95.0 to ");
-    assert_contains(&it.reason(), "Its events: `");
+    assert_contains(it.reason(), "The engine (combat) has changed `health` from 95.0 to ");
+    assert_contains(it.reason(), "Its events: `");
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn a_replay_that_is_stepped_through_at_random_still_verifies() {
             if it.debugger.stop().is_none() {
                 it.go(Motion::Into);
             }
-            for (_, scope) in it.debugger.stop().unwrap().scopes(0) {
+            for (_, scope) in it.debugger.scopes(0) {
                 it.list(scope);
             }
         }

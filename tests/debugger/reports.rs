@@ -55,7 +55,7 @@ fn an_error_the_key_and_a_kill_each_leave_a_report_that_replays() {
     {
         let report = Replay::load(file).unwrap().report.unwrap();
         assert_contains(&report.reason, reason);
-        assert_contains(&report.log.join("\n"), "] lit");
+        assert_contains(report.log.join("\n"), "] lit");
         let again =
             sandbox.command(&["run", "--headless", "--json", "--replay", file.to_str().unwrap()]);
         again.assert_refused(&["boom"]);

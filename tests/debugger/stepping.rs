@@ -32,8 +32,8 @@ fn a_breakpoint_shows_locals_upvalues_and_self() {
     assert_eq!(it.value("twice + self.count, STEP"), "15, 2");
     assert_eq!(it.value_in(1, "number, STEP, self.entity.position"), "nil, 2, vec3(0, 0, 0)");
     assert_eq!(it.value("for i = 1, 2 do print(i * twice) end"), "\"10\", \"20\"");
-    assert_contains(&it.value("twice.x"), "error: attempt to index a number");
-    assert_contains(&it.value("while true do end"), "ran too long");
+    assert_contains(it.value("twice.x"), "error: attempt to index a number");
+    assert_contains(it.value("while true do end"), "ran too long");
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_breakpoint_can_be_for_one_entity_and_at_a_file_s_top() {
     }
     it.go(Motion::ContinueBack).is_at(2, "count");
     it.break_at("count", "self.nothing.x").go(Motion::Continue);
-    assert_contains(&it.reason(), "attempt to index a nil value");
+    assert_contains(it.reason(), "attempt to index a nil value");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn an_uncaught_error_stops_with_its_stack_alive() {
       end)(70)
     end }";
     let mut it = Debugged::new(&scripted(source, &["Crate"]));
-    assert_contains(&it.go(Motion::Continue).is_at(70, "throw").reason(), "too late");
+    assert_contains(it.go(Motion::Continue).is_at(70, "throw").reason(), "too late");
     assert_eq!(
         (it.list(Scope::Locals(0)), it.messages().len()),
         (vec!["limit = 70".into(), "left = 0".into()], 1)
@@ -160,7 +160,7 @@ fn a_script_that_runs_too_long_is_stopped_at_the_same_instruction() {
     let sandbox = scripted(source, &["Crate"]);
     let (mut it, mut plain) = (Debugged::new(&sandbox), sandbox.play());
     assert_contains(&plain.run_with_errors(2)[0], "ran too long");
-    assert_contains(&it.break_at("begin", "false").run_to(2).reason(), "ran too long");
+    assert_contains(it.break_at("begin", "false").run_to(2).reason(), "ran too long");
     assert_eq!(it.run_to(2).game.state_hash(), plain.game.state_hash());
 }
 

@@ -14,7 +14,7 @@ use crate::viewport::{Lens, bones};
 
 /// Of those that move first, the nearest are followed.
 const MOST_FIGURES: usize = 16;
-const COLOR: Color32 = Color32::from_rgb(120, 225, 255);
+const COLOR: Color32 = Color32::from_rgb(190, 240, 255);
 
 /// An entity's place, and its bones or its box, in each tick from one on.
 struct Figure {
@@ -72,16 +72,22 @@ impl Ghost {
 
     /// Draws each figure's whole way, and the figure as it was at a tick.
     pub(crate) fn paint(&self, painter: &Painter, lens: &Lens, tick: u64) {
-        let draw = |line: [Vec3; 2], stroke: Stroke| {
-            lens.line(line).map(|ends| painter.line_segment(ends, stroke))
-        };
+        let mut lines = Vec::new();
         for Figure { first_tick, poses, .. } in &self.figures {
-            for step in poses.windows(2).filter(|step| step[0].0 != step[1].0) {
-                draw([step[0].0, step[1].0], Stroke::new(1.5, COLOR.gamma_multiply(0.55)));
-            }
+            let way =
+                poses.windows(2).map(|step| [step[0].0, step[1].0]).filter(|[from, to]| from != to);
+            lines.extend(way.filter_map(|line| Some((lens.line(line)?, 1.5))));
             let now = tick.checked_sub(*first_tick).and_then(|place| poses.get(place as usize));
-            for line in now.into_iter().flat_map(|(_, lines)| lines) {
-                draw(*line, Stroke::new(3.0, COLOR.gamma_multiply(0.75)));
+            lines.extend(
+                now.into_iter()
+                    .flat_map(|(_, lines)| lines)
+                    .filter_map(|line| Some((lens.line(*line)?, 3.0))),
+            );
+        }
+        // A dark rim keeps it in sight on light ground.
+        for (rim, color) in [(2.0, Color32::from_black_alpha(130)), (0.0, COLOR)] {
+            for (ends, width) in &lines {
+                painter.line_segment(*ends, Stroke::new(width + rim, color));
             }
         }
     }

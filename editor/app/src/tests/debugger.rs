@@ -45,10 +45,15 @@ fn an_error_is_traced_back_to_its_cause() {
     let mut driver = sandbox().open();
     assert_eq!(driver.press(PLAIN, Key::F5).stopped_at(), (90, 3));
     assert_eq!(driver.sees("Tick 90: out of fuel").workspace().focus, Pane::CODE);
+    assert!(driver.send(Event::Text("www".into())).is_saved());
     driver.fill("Lua, in this frame", "fuel * 2").sees("fuel * 2 → -2");
     driver.click("M:update    fuse.lua:9").fill("Add a watch", "self.n + 1000").sees("1090");
     assert_eq!(
-        driver.right_click("Variable fuel").click("Who changed this?").stopped_at(),
+        driver
+            .fill("Add a watch", "self.fuel")
+            .right_click("Variable self.fuel")
+            .click("Who changed this?")
+            .stopped_at(),
         (20, 8)
     );
     driver.sees("This line changes `self.fuel` from 5 to -1.").sees("1020");
@@ -69,7 +74,11 @@ fn a_breakpoint_is_set_in_the_margin_follows_its_line_and_is_remembered() {
         .command("fuse.lua")
         .right_click("Breakpoint on line 7")
         .fill("Only if this Lua is true", "self.n % 10 == 0");
-    driver.press(PLAIN, Key::Escape).click("Code").press(CTRL, Key::ArrowUp).press(PLAIN, Key::Enter);
+    driver
+        .press(PLAIN, Key::Escape)
+        .click("Code")
+        .press(CTRL, Key::ArrowUp)
+        .press(PLAIN, Key::Enter);
     assert_eq!(driver.press(PLAIN, Key::F5).stopped_at(), (10, 9));
     assert_eq!(driver.click("Run on to a breakpoint").stopped_at(), (20, 9));
     assert_eq!(driver.click("Run back to a breakpoint").stopped_at(), (10, 9));

@@ -8,7 +8,7 @@ use riposte_script::Scripts;
 use riposte_world::{Error, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Workspace;
+use super::{Errand, Workspace};
 
 /// It is remembered for each project.
 #[derive(Default, Serialize, Deserialize)]
@@ -106,6 +106,8 @@ impl Workspace {
             place.filter(|(file, _)| self.assets.project().find(file).is_ok())
         {
             self.open_line(&file, line);
+            // A player's keys may still be down, and must not be typed into the script.
+            self.errand = Some(Errand::ShowLine(line));
         }
     }
 

@@ -45,6 +45,8 @@ pub(crate) enum Errand {
     Rename,
     Find,
     GoToLine(usize),
+    /// The same, without taking the keyboard.
+    ShowLine(usize),
     RunTests,
     ShowFile(String),
     ResetLayout,

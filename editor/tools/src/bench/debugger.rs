@@ -74,10 +74,10 @@ pub(super) fn run(args: &Args) -> anyhow::Result<()> {
     play(debugger, game, args.ticks);
     let hash = game.state_hash();
 
-    // From the first line of a tick, so that each first step has to cross into the tick before.
+    // From the first line after a snapshot, so that each first step has the most ticks to play again.
     let (mut crossing, mut within) = (Vec::new(), Vec::new());
     for place in (1..=PLACES).rev() {
-        go_to(debugger, game, args.ticks / PLACES * place - 1);
+        debugger.jump_towards(game, args.ticks / PLACES * place - 1);
         debugger.go(game, Motion::Into);
         play(debugger, game, 1);
         crossing.push(step_back(debugger, game)?);

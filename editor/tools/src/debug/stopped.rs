@@ -79,16 +79,9 @@ impl Adapter {
         )
     }
 
-    fn scopes_of(&mut self, frame: usize) -> anyhow::Result<Vec<(&'static str, Scope)>> {
-        let stop = self.stopped()?.debugger.stop();
-        let mut scopes = stop.map(|stop| stop.scopes(frame)).unwrap_or_default();
-        scopes.push(("game.data", Scope::GameData));
-        Ok(scopes)
-    }
-
     pub(super) fn scopes(&mut self, arguments: &Value) -> anyhow::Result<Value> {
         let mut described = Vec::new();
-        for (name, scope) in self.scopes_of(frame_of(arguments))? {
+        for (name, scope) in self.stopped()?.debugger.scopes(frame_of(arguments)) {
             described.push(json!({ "name": name, "variablesReference": self.reference(Some(scope.into())), "expensive": false }));
         }
         Ok(json!({ "scopes": described }))
@@ -106,8 +99,8 @@ impl Adapter {
         let (code, frame) =
             (arguments["expression"].as_str().unwrap_or_default(), frame_of(arguments));
         if let Some(names) = code.trim().strip_prefix(WHO) {
-            let variable = self.variable_called(frame, names.trim())?;
-            self.search_for_write(&variable)?;
+            let named = self.list(Scope::Named(frame, names.trim().into()).into())?;
+            self.search_for_write(&named[0])?;
             return Ok(json!({ "result": "Going back…", "variablesReference": 0 }));
         }
         let results = self.list(Scope::Expression(frame, code.into()).into())?;
@@ -117,26 +110,6 @@ impl Adapter {
         Ok(
             json!({ "result": text, "type": only.map_or("", |it| it.kind), "variablesReference": reference }),
         )
-    }
-
-    /// Follows names with dots between them, as the variables' tree shows them.
-    fn variable_called(&mut self, frame: usize, names: &str) -> anyhow::Result<Variable> {
-        let (mut places, names) = match names.strip_prefix("game.data.") {
-            Some(rest) => (vec![Scope::GameData.into()], rest),
-            None => {
-                (Vec::from_iter(self.scopes_of(frame)?.into_iter().map(|it| it.1.into())), names)
-            }
-        };
-        let mut found = None;
-        for name in names.replace('[', ".[").split('.') {
-            let mut all = places.into_iter().flat_map(|place| self.list(place).unwrap_or_default());
-            let variable = all
-                .find(|it| it.name == name)
-                .with_context(|| format!("there is no `{name}` here"))?;
-            places = variable.parts.iter().cloned().collect();
-            found = Some(variable);
-        }
-        found.context("name a variable")
     }
 
     fn search_for_write(&mut self, variable: &Variable) -> anyhow::Result<()> {

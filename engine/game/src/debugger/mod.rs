@@ -82,24 +82,6 @@ pub struct Stop {
     before: Rc<Snapshot>,
 }
 
-impl Stop {
-    /// Where the variables of one of its frames are, each with a title.
-    pub fn scopes(&self, frame: usize) -> Vec<(&'static str, Scope)> {
-        let mut scopes = Vec::new();
-        if let Some(StackFrame { place: Some((file, _)), is_call: true, .. }) =
-            self.frames.get(frame)
-        {
-            scopes.extend([
-                ("Locals", Scope::Locals(frame)),
-                ("Upvalues", Scope::Upvalues(frame)),
-                ("File", Scope::File(file.clone())),
-            ]);
-        }
-        scopes.extend(self.entity.clone().map(|id| ("Entity", Scope::Entity(id))));
-        scopes
-    }
-}
-
 /// Plays one game forwards and backwards.
 pub struct Debugger {
     /// What has been played.
@@ -389,6 +371,27 @@ impl Debugger {
                 game.with_sim(|sim| sim.messages.push(Message::Warning(unrepeatable(tick))));
             }
         }
+    }
+
+    /// Where the variables of one of the stop's frames are, each with a title.
+    pub fn scopes(&self, frame: usize) -> Vec<(&'static str, Scope)> {
+        let mut scopes = Vec::new();
+        if let Some(StackFrame { place: Some((file, _)), is_call: true, .. }) =
+            self.stop().and_then(|it| it.frames.get(frame))
+        {
+            scopes.extend([
+                ("Locals", Scope::Locals(frame)),
+                ("Upvalues", Scope::Upvalues(frame)),
+                ("File", Scope::File(file.clone())),
+            ]);
+        }
+        scopes.extend(
+            self.stop()
+                .and_then(|stop| stop.entity.clone())
+                .map(|id| ("Entity", Scope::Entity(id))),
+        );
+        scopes.push(("game.data", Scope::GameData));
+        scopes
     }
 
     /// Lists a scope, or the parts of a variable, where the game is. Whatever an expression does is undone.

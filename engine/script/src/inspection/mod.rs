@@ -14,7 +14,7 @@ use std::{
 
 use mlua::Value;
 use riposte_sim::Simulation;
-use riposte_world::{EntityId, Error, Result, StackFrame};
+use riposte_world::{EntityId, Error, Result, StackFrame, fail};
 
 use crate::{
     host::{Host, from_lua},
@@ -43,6 +43,8 @@ pub enum Scope {
     GameData,
     /// The results of Lua that is run in a frame.
     Expression(usize, String),
+    /// The one variable that names such as `self.bag[1].size` lead to from a frame, even if it is nil. No Lua runs for it.
+    Named(usize, String),
 }
 
 /// The way to a variable: a scope, and the name of a [`Variable`] at each level below it.
@@ -89,7 +91,10 @@ impl VariablePath {
 
     /// Whether it means the same at any moment of a game, as a frame's variables do not.
     pub fn is_lasting(&self) -> bool {
-        !matches!(self.scope, Scope::Locals(_) | Scope::Upvalues(_) | Scope::Expression(..))
+        !matches!(
+            self.scope,
+            Scope::Locals(_) | Scope::Upvalues(_) | Scope::Expression(..) | Scope::Named(..)
+        )
     }
 }
 
@@ -157,6 +162,7 @@ impl<'a> Stack<'a> {
             Scope::Entity(id) => Ok(entity(id).map_or(Node::Lua(Value::Nil), Node::Entity)),
             Scope::GameData => crate::bindings::game_data(&lua).map(Node::Lua).map_err(from_lua),
             Scope::Expression(frame, code) => self.results(host, *frame, code),
+            Scope::Named(frame, names) => self.find(host, &self.resolve(host, *frame, names)?),
         }
     }
 
@@ -169,18 +175,17 @@ impl<'a> Stack<'a> {
     pub fn variables(&self, path: &VariablePath) -> Result<Vec<Variable>> {
         let host = &*self.living_host()?;
         self.aside(|| {
+            if let Scope::Named(frame, names) = &path.scope {
+                let own = self.resolve(host, *frame, names)?;
+                return Ok(vec![self.find(host, &own)?.describe(host, names, own)]);
+            }
             let (children, count) = self.find(host, path)?.children(host, MOST_CHILDREN);
             let mut all = Vec::from_iter(children.iter().map(|(name, node)| {
-                let own = self.lasting_path(host, path, name, node).unwrap_or(path.join(name));
-                let parts = node.scope(host).map(VariablePath::from);
-                let parts = parts.or_else(|| node.has_parts().then(|| own.clone()));
-                Variable {
-                    name: name.clone(),
-                    value: node.summary(host),
-                    kind: node.kind(),
-                    path: own,
-                    parts,
-                }
+                node.describe(
+                    host,
+                    name,
+                    self.lasting_path(host, path, name, node).unwrap_or(path.join(name)),
+                )
             }));
             if count > all.len() {
                 let value = format!("{} more", count - all.len());
@@ -189,6 +194,52 @@ impl<'a> Stack<'a> {
             }
             Ok(all)
         })
+    }
+
+    /// The path of a variable that is named as in Lua, with dots and brackets. It is a lasting one if there is any.
+    fn resolve(&self, host: &Host, frame: usize, text: &str) -> Result<VariablePath> {
+        let text = text.trim().replace('[', ".[");
+        let (mut path, rest) = match text.strip_prefix("game.data.") {
+            Some(rest) => (Scope::GameData.into(), rest),
+            None => {
+                (self.scope_with(host, frame, text.split('.').next().unwrap_or_default())?, &*text)
+            }
+        };
+        for name in rest.split('.') {
+            let node = self.find(host, &path)?;
+            let parent = node.scope(host).map_or(path, VariablePath::from);
+            let parent = match (&parent.scope, name) {
+                (Scope::Entity(_), _) if !parent.names.is_empty() => parent,
+                (Scope::Entity(_), "position" | "rotation" | "scale") => parent.join("transform"),
+                (Scope::Entity(_), "health" | "stamina" | "hunger" | "thirst") => {
+                    parent.join(VariablePath::FIGHTER_STATUS)
+                }
+                _ => parent,
+            };
+            // As Lua spells a key in brackets, with either kind of quotes.
+            let quoted = name.strip_prefix('[').and_then(|it| {
+                it.strip_suffix(']')?.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
+            });
+            let name = &quoted.map_or(name.into(), nodes::name_of_key);
+            if !(nodes::is_identifier(name) || name.starts_with('['))
+                || !self.find(host, &parent)?.can_have_parts()
+            {
+                fail!("`{name}` is no field of a table or an entity");
+            }
+            let child = self.find(host, &parent.join(name))?;
+            path = self.lasting_path(host, &parent, name, &child).unwrap_or(parent.join(name));
+        }
+        Ok(path)
+    }
+
+    fn scope_with(&self, host: &Host, frame: usize, name: &str) -> Result<VariablePath> {
+        let file = self.call(frame).map(|call| Scope::File(call.file.into()));
+        for scope in [Scope::Locals(frame), Scope::Upvalues(frame)].into_iter().chain(file) {
+            if self.root(host, &scope)?.children(host, usize::MAX).0.iter().any(|it| it.0 == name) {
+                return Ok(scope.into());
+            }
+        }
+        fail!("there is no variable `{name}` here")
     }
 
     /// The path of an upvalue as a local of its file, if it is one.

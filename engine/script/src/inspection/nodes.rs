@@ -4,7 +4,7 @@ use mlua::{Table, Value};
 use riposte_world::{Entity, json};
 use serde_json::Value as Json;
 
-use super::{Scope, VariablePath};
+use super::{Scope, Variable, VariablePath};
 use crate::{Token, bindings::game_data, function_name, host::Host, tokens, vm::Packed};
 
 /// In bytes.
@@ -24,7 +24,7 @@ pub(super) enum Node {
     List(Vec<(String, Node)>),
 }
 
-fn is_identifier(text: &str) -> bool {
+pub(super) fn is_identifier(text: &str) -> bool {
     tokens(text).next() == Some((Token::Name, 0..text.len()))
 }
 
@@ -39,9 +39,13 @@ fn number_repeats(children: &mut [(String, Node)]) {
     }
 }
 
+pub(super) fn name_of_key(key: &str) -> String {
+    if is_identifier(key) { key.into() } else { format!("[{key:?}]") }
+}
+
 fn key_name(host: &Host, key: Value) -> String {
-    match key.as_string().map(|text| text.to_string_lossy()).filter(|text| is_identifier(text)) {
-        Some(name) => name,
+    match key.as_string().filter(|text| text.as_bytes().len() <= LONGEST_STRING) {
+        Some(text) => name_of_key(&text.to_string_lossy()),
         None => format!("[{}]", Node::Lua(key).atom(host)),
     }
 }
@@ -159,7 +163,19 @@ impl Node {
         }
     }
 
-    pub(super) fn has_parts(&self) -> bool {
+    pub(super) fn describe(&self, host: &Host, name: &str, path: VariablePath) -> Variable {
+        let parts = self
+            .scope(host)
+            .map(VariablePath::from)
+            .or_else(|| self.has_parts().then(|| path.clone()));
+        Variable { name: name.into(), value: self.summary(host), kind: self.kind(), path, parts }
+    }
+
+    pub(super) fn can_have_parts(&self) -> bool {
+        self.kind() == "table"
+    }
+
+    fn has_parts(&self) -> bool {
         match self {
             Self::Lua(value) => {
                 value.as_table().is_some_and(|it| !it.is_empty() || it.metatable().is_some())
@@ -170,7 +186,7 @@ impl Node {
         }
     }
 
-    pub(super) fn kind(&self) -> &'static str {
+    fn kind(&self) -> &'static str {
         match self {
             Self::Lua(Value::Integer(_)) | Self::Json(Json::Number(_)) => "number",
             Self::Lua(value) => self.packed().map_or(value.type_name(), |it| it.kind().name()),
@@ -246,7 +262,7 @@ impl Node {
         out.push_str(if count > contents.len() { ", … }" } else { " }" });
     }
 
-    pub(super) fn summary(&self, host: &Host) -> String {
+    fn summary(&self, host: &Host) -> String {
         let mut text = String::new();
         self.write(host, 1, LONGEST_SUMMARY, &mut text);
         text

@@ -88,17 +88,23 @@ fn breakpoints(ui: &mut Ui, workspace: &mut Workspace) {
 impl DebuggerPanel {
     fn watches(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         for code in workspace.debugging.watches.clone() {
-            let path = Scope::Expression(workspace.debugging.frame, code.clone()).into();
-            let Some(results) = workspace.play.as_mut().map(|session| session.variables(&path))
-            else {
+            let (frame, Some(session)) = (workspace.debugging.frame, &mut workspace.play) else {
                 return;
             };
+            // A watch that only names a field has that field's menu, even while it is nil.
+            let [results, named] = [Scope::Expression, Scope::Named]
+                .map(|scope| session.variables(&scope(frame, code.clone()).into()));
+            let path = named.iter().flatten().next().map(|it| it.path.clone());
             ui.horizontal_top(|ui| {
                 if widgets::tool(ui, icons::X, &format!("Remove {code}"), false).clicked() {
                     workspace.debugging.watches.retain(|it| *it != code);
                 }
                 ui.vertical(|ui| match results.as_ref().as_ref().map(|all| all.last()) {
-                    Ok(Some(result)) => variable(ui, workspace, &code, result, Id::new("watches")),
+                    Ok(Some(result)) => {
+                        let mut result = result.clone();
+                        result.path = path.unwrap_or(result.path);
+                        variable(ui, workspace, &code, &result, Id::new("watches"))
+                    }
                     Ok(None) => drop(ui.monospace(&code)),
                     Err(error) => drop(ui.add(
                         Label::new(RichText::new(format!("{code}: {error}")).weak()).truncate(),
@@ -134,11 +140,11 @@ impl DebuggerPanel {
 
     fn inspect(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         stack(ui, workspace);
-        let mut scopes = workspace
-            .stop_of_game()
-            .map(|stop| stop.scopes(workspace.debugging.frame))
+        let scopes = workspace
+            .play
+            .as_ref()
+            .map(|it| it.debugger.scopes(workspace.debugging.frame))
             .unwrap_or_default();
-        scopes.push(("game.data", Scope::GameData));
         for (title, scope) in scopes {
             let is_open = matches!(scope, Scope::Locals(_) | Scope::Upvalues(_));
             CollapsingHeader::new(title)

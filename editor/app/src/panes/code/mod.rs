@@ -138,8 +138,13 @@ impl CodePane {
         let errors: Vec<_> = self.syntax_error.iter().chain(reported).cloned().collect();
         let (id, mut line) = (ui.id().with(path), None);
         if workspace.focus == Pane::CODE {
-            match workspace.errand.take_if(|it| matches!(it, Errand::Find | Errand::GoToLine(_))) {
+            match workspace.errand.take_if(|it| {
+                matches!(it, Errand::Find | Errand::GoToLine(_) | Errand::ShowLine(_))
+            }) {
                 Some(Errand::GoToLine(wanted)) => line = Some(wanted),
+                Some(Errand::ShowLine(shown)) => {
+                    target = Some(typing::start_of_line(&text, shown)).map(|place| place..place)
+                }
                 Some(_) => self.finder.open(),
                 None => {}
             }
