@@ -1,6 +1,6 @@
 //! What the debugger's steps and searches cost.
 
-use std::{path::PathBuf, time::Instant};
+use std::time::Instant;
 
 use anyhow::{Context, ensure};
 use riposte_assets::{Assets, Project};
@@ -10,24 +10,11 @@ use serde_json::json;
 
 use super::{
     percentiles, rounded,
-    snapshots::{input, milliseconds},
+    snapshots::{Args, input, milliseconds},
 };
 
 const PLACES: u64 = 50;
 const STEPS_AT_EACH: usize = 5;
-
-#[derive(clap::Args)]
-pub struct Args {
-    /// The project's folder
-    #[arg(long, value_name = "DIR", default_value = ".")]
-    project: PathBuf,
-    /// The scene to play
-    #[arg(long, value_name = "FILE", default_value = "assets/scenes/cove.scene.json")]
-    scene: String,
-    /// How long the play is. The default is 20 minutes
-    #[arg(long, value_name = "T", default_value_t = 72_000, value_parser = clap::value_parser!(u64).range(3600..=10_000_000))]
-    ticks: u64,
-}
 
 /// Returns the median tick, in milliseconds.
 fn play(debugger: &mut Debugger, game: &mut Game, ticks: u64) -> f64 {
@@ -66,6 +53,7 @@ fn step_back(debugger: &mut Debugger, game: &mut Game) -> anyhow::Result<f64> {
 }
 
 pub(super) fn run(args: &Args) -> anyhow::Result<()> {
+    ensure!(args.ticks >= 3600, "the play must be 3600 ticks long, or more");
     let (assets, mut setup) = (Assets::new(Project::open(&args.project)?), Setup::default());
     setup.scene_file.clone_from(&args.scene);
     let scene = setup.read_scene(assets.project())?;

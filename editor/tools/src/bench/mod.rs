@@ -44,7 +44,7 @@ pub enum Benchmark {
     /// Copy, restore and rewind a long play. Prints one line of JSON
     Snapshots(snapshots::Args),
     /// Step backwards all over a long play. Prints one line of JSON
-    Debugger(debugger::Args),
+    Debugger(snapshots::Args),
 
     /// Play duels one after another, with no window. Prints one line of JSON
     Duels(duels::Args),

@@ -19,13 +19,13 @@ const COPIES_IN_A_ROW: u64 = 10;
 pub struct Args {
     /// The project's folder
     #[arg(long, value_name = "DIR", default_value = ".")]
-    project: PathBuf,
+    pub(super) project: PathBuf,
     /// The scene to play
     #[arg(long, value_name = "FILE", default_value = "assets/scenes/cove.scene.json")]
-    scene: String,
+    pub(super) scene: String,
     /// How long the play is. The default is 20 minutes
     #[arg(long, value_name = "T", default_value_t = 72_000, value_parser = clap::value_parser!(u64).range(REWINDS..=10_000_000))]
-    ticks: u64,
+    pub(super) ticks: u64,
 }
 
 /// A player who walks a small square, and swings now and then.
