@@ -31,6 +31,7 @@ mod outdoors;
 mod overrides;
 mod physics;
 mod pictures;
+mod playtests;
 mod ragdolls;
 mod replays;
 mod retargeting;

@@ -26,6 +26,121 @@ fn the_shipped_attacker_beats_the_defensive_tree_cleanly() {
     assert!(wins >= 95.0 && hits >= 0.6 * attacks && into_guard <= 0.017 * attacks, "{result}");
 }
 
+#[test]
+fn the_shipped_defender_beats_every_built_in_tree_and_seldom_draws_with_the_attacker() {
+    let result = in_the_demo("defensive-rl", "aggressive,defensive,random,spam,aggressive-rl");
+    let (other, trees) = result["pairs"].as_array().unwrap().split_last().unwrap();
+    for pair in trees {
+        assert!(pair["summary"]["wins"].as_u64() >= Some(85), "{pair}");
+    }
+    assert!(other["summary"]["draws"].as_u64() < Some(20), "{other}");
+}
+
+#[test]
+fn a_policy_sees_an_attack_as_late_as_its_difficulty_says() {
+    let project = Sandbox::from_template("third-person");
+    let policy = fs::read(repository().join("assets/brains/aggressive-rl.onnx")).unwrap();
+    project.write("assets/a.onnx", policy);
+    let lag = |difficulty: &str| {
+        let mut arena = Arena::of(&project.assets()).unwrap();
+        arena.difficulty = serde_json::from_value(json!(difficulty)).unwrap();
+        let (scene, setup) = arena.staging(["assets/a.onnx", "spam"], 0);
+        let mut game = Game::start(project.assets(), &scene, setup).unwrap();
+        let [a, b] = ["A", "B"].map(|name| game.world().find(name).unwrap());
+        let mut first = [None; 2];
+        for tick in 0..600 {
+            game.step(&Default::default());
+            let is_seen = game.ai().get(a, "target_attacking").unwrap()
+                == Some(riposte_ai::Note::Number(1.0));
+            first[0] = first[0].or(game.ai().percept(b).unwrap().is_attacking.then_some(tick));
+            first[1] = first[1].or(is_seen.then_some(tick));
+        }
+        first[1].unwrap() - first[0].unwrap()
+    };
+    assert_eq!(["easy", "normal", "hard", "instant"].map(lag), [23, 15, 8, 0]);
+}
+
+#[test]
+fn a_learner_has_the_delay_and_the_project_s_own_actions() {
+    let project = project();
+    project.write(
+        "assets/balance.toml",
+        "version = 1\n[actions.lunge]\nkind = 'attack'\nstate = 'attack'\ncost = 60",
+    );
+    project.write(
+        Arena::FILE,
+        "version = 1\nskills = ['lunge']\nticks_per_decision = 1\nreaction_time = [0.5, 0.5]",
+    );
+    let arena = Arena::of(&project.assets()).unwrap();
+    let (mut episode, interface) =
+        (arena.start(["", ""], 0).unwrap(), arena.interface(true).unwrap().into());
+    (0..2).for_each(|side| episode.train(side, &interface).unwrap());
+    let mut command = |skill| {
+        episode
+            .advance([Some([0, skill].into()), None])
+            .map(|_| [0, 1].map(|side| episode.observe(side).unwrap()))
+    };
+    (0..40).for_each(|_| assert_eq!(command(0).unwrap()[0].1, [true; 7]));
+    assert!(!command(1).unwrap()[0].1[6]);
+    let target_attacking = 14;
+    let unseen = (1..100).find(|_| command(0).unwrap()[1].0[target_attacking] == 1.0);
+    assert_eq!(unseen, Some(30));
+    assert_contains(command(2).unwrap_err(), "a skill from 0 to 1");
+}
+
+#[test]
+fn varied_episodes_draw_obstacles_and_fighters_by_their_seeds() {
+    let project = project();
+    let prefabs = ["assets/prefabs/fighter.prefab.json", "assets/prefabs/foe.prefab.json"];
+    project.write(Arena::FILE, format!("version = 1\n[variety]\nfighters = {prefabs:?}"));
+    let mut arena = Arena::of(&project.assets()).unwrap();
+    let drawn = |arena: &Arena| {
+        let scenes =
+            Vec::from_iter((0..20).map(|seed| arena.staging(["spam"; 2], seed).0.to_text()));
+        ["Obstacle", prefabs[1]].map(|word| scenes.iter().filter(|it| it.contains(word)).count())
+    };
+    assert_eq!(drawn(&arena), [0, 0]);
+    arena.is_varied = true;
+    assert!(drawn(&arena).iter().all(|count| (4..20).contains(count)), "{:?}", drawn(&arena));
+    assert_eq!(
+        project.command(&["duel", "spam", "spam", "--varied", "--episodes", "10", "--json"]).json()
+            ["episodes"],
+        10
+    );
+}
+
+#[test]
+fn a_sweep_gives_what_editing_the_file_would() {
+    let project = project();
+    let duel = |more: &[&str]| {
+        project.command(
+            &[&["duel", "aggressive", "defensive", "--episodes", "4", "--json"], more].concat(),
+        )
+    };
+    let costs =
+        duel(&["--sweep", "stamina.maximum=15:115:50", "--csv", "d.csv", "--report", "r.html"])
+            .json();
+    let blows = duel(&["--sweep", "weapons.Sword.damage=50,1"]).json();
+    let points = costs["sweep"]["points"].as_array().unwrap();
+    assert_eq!(
+        Vec::from_iter(points.iter().map(|it| it["value"].as_f64().unwrap())),
+        [15.0, 65.0, 115.0]
+    );
+    assert!(points.iter().all(|it| it["low"].as_f64() <= it["win_rate"].as_f64()
+        && it["low"].as_f64() < it["high"].as_f64()));
+    assert_eq!(rows(&project)[4]["value"], "65.0");
+    assert_contains(fs::read_to_string(project.root.join("r.html")).unwrap(), "<polygon");
+    assert_eq!(blows["pairs"][0]["summary"]["draws"], 4);
+    assert_eq!(blows["pairs"][1]["summary"]["draws"], 0);
+
+    duel(&["--sweep", "actions.rol.cost=1"]).assert_refused(&["no number `actions.rol.cost`"]);
+    duel(&["--sweep", "weapons.sword.damage=-1"]).assert_refused(&["must be from 0"]);
+    assert_eq!(duel(&["--sweep", "stamina.maximum=1:1e9:1"]).status, Some(2));
+    project.write("assets/balance.toml", "version = 1\n[stamina]\nmaximum = 15");
+    assert_eq!(duel(&[]).json()["pairs"][0], costs["pairs"][0]);
+    assert_ne!(costs["pairs"][0], costs["pairs"][2]);
+}
+
 fn rows(project: &Sandbox) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(project.root.join("d.csv"))
         .unwrap()
@@ -172,6 +287,9 @@ fn what_is_wrong_with_a_duel_is_named() {
     for (text, cause) in [
         ("time_limit = 0", "duel.toml:2: time_limit"),
         ("[rewards.attacker]\nstyle = 1", "duel.toml:3: unknown variant `style`"),
+        ("reaction_time = [0.3, 0.1]", "duel.toml:2: reaction_time"),
+        ("skills = []", "duel.toml:2: skills"),
+        ("[variety]\nfighters = ['gone.json']", "gone.json"),
         ("[training]\nbatch = 0.5", "whole number"),
         ("extra_observations = ['luck']", "no observation called `luck`"),
         ("arena = 'assets/scenes/main.scene.json'", "has no fighter named A"),

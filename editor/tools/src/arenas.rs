@@ -6,6 +6,7 @@ use std::{
     collections::HashMap,
     io::{self, BufRead},
     path::PathBuf,
+    sync::Arc,
 };
 
 use riposte_ai::{Brain, Command, Interface, Mask, Policy};
@@ -50,7 +51,7 @@ struct State {
 struct Server {
     assets: Assets,
     arena: Arena,
-    interface: Interface,
+    interface: Arc<Interface>,
     /// The file of each brain that has been named.
     files: HashMap<String, String>,
     /// With which sides are learners.
@@ -71,8 +72,7 @@ impl Server {
             fail!("arena {number} has not been reset")
         };
         let rewards = commands.map(|it| episode.advance(it)).transpose()?.unwrap_or_default();
-        let sides = (0..2)
-            .map(|side| learners[side].then(|| episode.observe(side, &self.interface)).transpose());
+        let sides = (0..2).map(|side| learners[side].then(|| episode.observe(side)).transpose());
         Ok(State {
             sides: sides.collect::<Result<_>>()?,
             rewards,
@@ -83,10 +83,12 @@ impl Server {
 
     fn reset(&mut self, number: u16, seed: u64, brains: &[Option<String>; 2]) -> Result<State> {
         let (a, b) = (self.file(&brains[0])?, self.file(&brains[1])?);
-        self.episodes.insert(
-            number,
-            (self.arena.start([&a, &b], seed)?, brains.each_ref().map(Option::is_none)),
-        );
+        let mut episode = self.arena.start([&a, &b], seed)?;
+        let learners = brains.each_ref().map(Option::is_none);
+        for side in (0..2).filter(|side| learners[*side]) {
+            episode.train(side, &self.interface)?;
+        }
+        self.episodes.insert(number, (episode, learners));
         self.advance(number, None)
     }
 
@@ -118,8 +120,9 @@ impl Server {
 
 pub(crate) fn run(args: &Args) -> anyhow::Result<()> {
     let assets = Assets::new(Project::open(&args.project)?);
-    let arena = Arena::of(&assets)?;
-    let interface = arena.interface(!args.no_masks)?;
+    let mut arena = Arena::of(&assets)?;
+    arena.is_varied = true;
+    let interface = Arc::new(arena.interface(!args.no_masks)?);
     print_line(json!({ "interface": interface, "training": arena.training() }));
     let mut server =
         Server { assets, arena, interface, files: HashMap::new(), episodes: HashMap::new() };

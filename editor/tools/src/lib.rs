@@ -7,14 +7,18 @@ pub mod bake;
 pub mod balance;
 pub mod bench;
 mod check;
+mod cluster;
 mod debug;
 pub mod duel;
 mod farm;
 mod get_model;
+mod html;
 mod inspect;
 pub mod new;
 pub mod pack;
+pub mod playtest;
 mod posed_model;
+mod python;
 mod reference;
 pub mod render;
 pub mod strings;
@@ -34,6 +38,8 @@ pub enum Command {
     Check(check::Args),
     /// Run a project's Lua tests, with no window
     Test(test::Args),
+    /// Have bots play a project, and report errors, falls, traps and what they never reach
+    Playtest(playtest::Args),
     /// Serve the Debug Adapter Protocol, for VS Code, Neovim and other editors
     Debug(debug::Args),
     /// Export a game, as a folder and an archive
@@ -47,6 +53,9 @@ pub enum Command {
     /// Serve duels to the Python environments, over standard input and output
     #[command(hide = true)]
     Arenas(arenas::Args),
+    /// Play the duels and playtests that a cluster hands over standard input
+    #[command(hide = true)]
+    Worker(cluster::worker::Args),
     /// Gather a project's texts for translators, and bring its catalogs up to date
     Strings(strings::Args),
     /// Talk to a character: each line of input is a choice's number, or free text
@@ -72,12 +81,14 @@ impl Command {
             Self::Run(args) => riposte_shell::run(args, json),
             Self::Check(args) => check::run(args, json),
             Self::Test(args) => test::run(args, json),
+            Self::Playtest(args) => playtest::run(args, json),
             Self::Debug(args) => debug::run(args),
             Self::Pack(args) => pack::run(args, json),
             Self::Balance(args) => balance::run(args, json),
             Self::Duel(args) => duel::run(args, json),
             Self::Train(args) => train::run(args, json),
             Self::Arenas(args) => arenas::run(args),
+            Self::Worker(args) => cluster::worker::run(args),
             Self::Strings(args) => strings::run(args, json),
             Self::Talk(args) => talk::run(args, json),
             Self::Farm(args) => farm::run(args, json),

@@ -112,14 +112,28 @@ impl Ai {
         self.minds.get(&entity).map(|it| it.senses.view.own)
     }
 
-    /// What a policy in a brain's place would observe, and which commands it could choose from.
-    pub fn observe(&self, entity: Entity, interface: &Interface) -> Result<(Vec<f32>, Mask)> {
-        let mind = self.mind(entity)?;
-        Ok((interface.observe(mind), interface.mask(&mind.senses.view)))
+    /// Has a brain with no `file` sense as a policy would, and follow [commands](Self::command).
+    pub fn train(&mut self, entity: Entity, interface: Arc<Interface>) -> Result<()> {
+        let mind = self.mind_mut(entity)?;
+        mind.pilot.trainer = Some(interface);
+        mind.senses.redraw_lag();
+        Ok(())
     }
 
-    /// Has a brain with no `file` do what a policy's command would, until the next.
+    fn interface(&self, entity: Entity) -> Result<&Interface> {
+        self.mind(entity)?.pilot.trainer.as_deref().ok_or_else(|| Error::new("is not in training"))
+    }
+
+    /// What a brain in training observes, and which commands it can choose from.
+    pub fn observe(&self, context: &mut AiContext, entity: Entity) -> Result<(Vec<f32>, Mask)> {
+        let (mind, interface) = (self.mind(entity)?, self.interface(entity)?);
+        let mask = context.with_gate(entity, |gate| interface.mask(&mind.senses.view, gate))??;
+        Ok((interface.observe(mind), mask))
+    }
+
+    /// Has a brain in training do what a policy's command would, until the next.
     pub fn command(&mut self, entity: Entity, command: Command) -> Result<()> {
+        self.interface(entity)?.check(command)?;
         self.mind_mut(entity).map(|it| it.pilot.command(command))
     }
 }

@@ -10,6 +10,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Policy, Tree};
 
+/// How quickly a brain reacts to what its target does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Difficulty {
+    /// It takes one and a half times the reaction time that its file gives.
+    Easy,
+    /// It takes that time.
+    #[default]
+    Normal,
+    /// It takes half of that.
+    Hard,
+    /// It takes no time at all, which no player can match.
+    Instant,
+}
+
+impl Difficulty {
+    pub(crate) fn slowness(self) -> f32 {
+        match self {
+            Self::Easy => 1.5,
+            Self::Normal => 1.0,
+            Self::Hard => 0.5,
+            Self::Instant => 0.0,
+        }
+    }
+}
+
 /// Has a behaviour tree or a trained policy work the entity's `fighter`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
@@ -19,6 +46,8 @@ pub struct Brain {
     pub file: Arc<str>,
     /// Whether it senses and acts.
     pub enabled: bool,
+    /// How quickly it reacts to what its target does.
+    pub difficulty: Difficulty,
     /// The only fighter that it looks for. With none, it takes the nearest foe that it sees.
     pub target: Option<EntityId>,
     /// How far it sees, in metres.
@@ -59,6 +88,7 @@ impl Default for Brain {
         Self {
             file: "aggressive".into(),
             enabled: true,
+            difficulty: Difficulty::Normal,
             target: None,
             sight: 12.0,
             field_of_view: 140.0,

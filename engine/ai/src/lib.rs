@@ -22,7 +22,7 @@ mod tree;
 mod turns;
 mod walking;
 
-pub use brain::Brain;
+pub use brain::{Brain, Difficulty};
 pub use context::AiContext;
 pub use hearing::{Noise, Noisy};
 pub use mind::Note;

@@ -103,10 +103,12 @@ impl Mind {
 
     pub(crate) fn sense(&mut self, entity: Entity, observer: &Observer, events: &mut Events) {
         let draw_lag = || {
-            let [least, most] = match &self.thinker {
-                Some(Thinker::Tree(tree)) => tree.reaction_time.map(ticks),
-                _ => [0; 2],
+            let seconds = match &self.thinker {
+                Some(Thinker::Tree(tree)) => tree.reaction_time,
+                Some(Thinker::Policy(policy)) => policy.interface.reaction_time(),
+                None => self.pilot.trainer.as_ref().map_or([0.0; 2], |it| it.reaction_time()),
             };
+            let [least, most] = seconds.map(|it| ticks(it * self.brain.difficulty.slowness()));
             self.random.u64(u64::from(least)..=u64::from(most)) as usize
         };
         if self.brain.enabled {

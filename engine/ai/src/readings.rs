@@ -20,6 +20,7 @@ pub(crate) struct View {
     pub(crate) reach: f32,
     pub(crate) since_blocked: f32,
     pub(crate) since_hurt: f32,
+    pub(crate) target_idle_time: f32,
 }
 
 impl View {
@@ -75,7 +76,7 @@ const fn far(reading: Reading) -> Reading {
 
 /// The first 18 are a policy's usual observations.
 #[rustfmt::skip]
-pub static READINGS: [Reading; 34] = [
+pub static READINGS: [Reading; 36] = [
     reading("health", "Its health, from 0 to 1", |it| it.own.health),
     reading("target_health", "The target's", |it| it.foe().health),
     far(reading("offset_x", "How far the target is along the world's X, in metres", |it| it.way().x)),
@@ -110,6 +111,8 @@ pub static READINGS: [Reading; 34] = [
     reading("can_riposte", "Whether its own attack would be a riposte", |it| it.own.can_riposte.into()),
     far(reading("since_blocked", "The seconds since its guard stopped a blow", |it| it.since_blocked)),
     far(reading("since_hurt", "The seconds since it was hurt", |it| it.since_hurt)),
+    far(reading("target_idle_time", "For how many seconds it has watched the target do no action", |it| it.target_idle_time)),
+    reading("parry_window", "Whether its own parry's window is open", |it| it.own.is_parrying.into()),
 ];
 
 /// A reading, or an entry of the blackboard.

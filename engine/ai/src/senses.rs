@@ -226,6 +226,14 @@ impl Senses {
             });
         (perceived.position, perceived.health) = (now.position, now.health);
         (self.view.target, self.unseen_for) = (Some(perceived), 0.0);
+        let is_idle = perceived.action_time == 0.0;
+        self.view.target_idle_time =
+            if is_idle { (self.view.target_idle_time + TICK_SECONDS).min(LONG_AGO) } else { 0.0 };
+    }
+
+    /// For when its reaction time has changed.
+    pub(crate) fn redraw_lag(&mut self) {
+        self.history.clear();
     }
 
     /// From 0 to 1, which it is while it has a target.
@@ -240,7 +248,10 @@ impl Senses {
         }
         hasher.write(&[target.is_some(), view.target.is_some(), view.sees].map(u8::from));
         hasher.write_u64(target.map_or(0, |target| world.age(target)));
-        hash_numbers([view.reach, view.since_blocked, view.since_hurt, *unseen_for], hasher);
+        hash_numbers(
+            [view.reach, view.since_blocked, view.since_hurt, view.target_idle_time, *unseen_for],
+            hasher,
+        );
         for count in [history.len() as u32, *lag as u32, *next_look] {
             hasher.write_u32(count);
         }

@@ -182,6 +182,11 @@ impl Assets {
         self.cache().data.text(&self.project, path)
     }
 
+    /// Has [`data`](Self::data) give some content in place of a file's, until that is edited. Call it before any game starts.
+    pub fn stand_in<T: DataFile>(&self, path: &str, content: T) -> Result<()> {
+        self.cache().data.stand_in(&self.project, path, content)
+    }
+
     /// As [`required`](Self::required), for a file that is not text.
     pub fn binary<T: crate::BinaryFile>(&self, path: &str) -> Result<Arc<T>> {
         let parsed = self.cache().data.binary(&self.project, path);

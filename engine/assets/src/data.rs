@@ -106,6 +106,23 @@ impl DataFiles {
         Ok(self.get(project, path, read_folder, false)?.unwrap_or_default())
     }
 
+    pub(crate) fn stand_in<T: DataFile>(
+        &mut self,
+        project: &Project,
+        path: &str,
+        content: T,
+    ) -> Result<()> {
+        let stamp = Stamp::of(project.resolve(path)?);
+        let entry = Entry {
+            parsed: Ok(Some(Arc::new(content))),
+            stamp,
+            read: read_text::<T>,
+            is_binary: false,
+        };
+        self.0.insert((TypeId::of::<T>(), path.to_owned()), entry);
+        Ok(())
+    }
+
     /// Text files stay. They are small, and their edits must be noticed while nothing holds them.
     pub(crate) fn evict_unused(&mut self) {
         self.0.retain(|_, entry| match &entry.parsed {

@@ -107,6 +107,23 @@ impl WeaponSheet {
         &self.0[row]
     }
 
+    /// The same with another number in one cell.
+    pub fn with_number(&self, weapon: &str, column: &str, number: f64) -> Result<Self> {
+        let (mut kind, mut sheet) = (self.get(weapon)?.clone(), self.clone());
+        let Some(place) = NUMBERS.iter().position(|it| it.0 == plain(column)) else {
+            fail!("a weapon has no number `{column}`; it has {}", NUMBERS.map(|it| it.0).join(", "))
+        };
+        let range = &NUMBERS[place].1;
+        if !range.contains(&number) {
+            fail!("`{column}` must be from {} to {}, not {number}", range.start(), range.end());
+        }
+        let WeaponKind { damage, cost, guard_cost, knockback, length, radius, weight, .. } =
+            &mut kind;
+        *[damage, cost, guard_cost, knockback, length, radius, weight][place] = number;
+        sheet.0.insert(plain(&kind.name), kind);
+        Ok(sheet)
+    }
+
     /// In the order of their names.
     pub fn all(&self) -> impl Iterator<Item = &WeaponKind> {
         self.0.values()

@@ -63,6 +63,12 @@ pub(crate) struct Marks {
 }
 
 impl Plot {
+    pub(crate) fn milestones(&self) -> impl Iterator<Item = String> {
+        let facts = self.facts.iter().map(|name| format!("fact {name}"));
+        let quests = self.quests.iter().map(|(name, stage)| format!("quest {name} {stage}"));
+        facts.chain(quests).chain(self.items.keys().map(|name| format!("item {name}")))
+    }
+
     pub(crate) fn read(&self, kind: &str, name: &str) -> u32 {
         match kind {
             "fact" => self.facts.contains(name).into(),

@@ -58,6 +58,13 @@ def _sides(state: dict[str, Any]) -> dict[int, Side]:
     }
 
 
+def reply_of(line: str) -> Any:
+    reply = json.loads(line)
+    if isinstance(reply, dict) and "error" in reply:
+        raise RiposteError(reply["error"])
+    return reply
+
+
 def _end(engine: "subprocess.Popen[str]") -> None:
     if engine.returncode is None:
         engine.communicate()
@@ -91,10 +98,7 @@ class Arenas:
         line = self._engine.stdout.readline()
         if not line:
             raise RiposteError(self._engine.communicate()[1].strip() or "the engine has stopped")
-        reply = json.loads(line)
-        if isinstance(reply, dict) and "error" in reply:
-            raise RiposteError(reply["error"])
-        return reply
+        return reply_of(line)
 
     def _ask(self, request: dict[str, Any]) -> Any:
         # If the engine is gone, reading says why.
@@ -102,9 +106,13 @@ class Arenas:
             print(json.dumps(request), file=self._engine.stdin, flush=True)
         return self._read()
 
+    def _play(self, verb: str, orders: list[tuple[Any, ...]]) -> list[Any]:
+        """Each order begins with an arena's number."""
+        return list(self._ask({verb: orders}))
+
     def reset(self, starts: list[tuple[int, int, list[str | None]]]) -> list[dict[int, Side]]:
         """Each start is an arena's number, a seed and two brains, of which a learner's is None."""
-        return [_sides(state) for state in self._ask({"reset": starts})]
+        return [_sides(state) for state in self._play("reset", list(starts))]
 
     def step(self, actions: dict[int, dict[int, Action]]) -> list[dict[int, Side]]:
         """Takes the learners' actions, by arena and by side."""
@@ -112,7 +120,7 @@ class Arenas:
             (arena, [np.asarray(sides[it]).tolist() if it in sides else None for it in (0, 1)])
             for arena, sides in actions.items()
         ]
-        return [_sides(state) for state in self._ask({"step": commands})]
+        return [_sides(state) for state in self._play("step", list(commands))]
 
     def conditions(self, policy: str, is_attacker: bool, opponents: list[str]) -> dict[str, str]:
         """A digest of each setting and file that decides what a policy learns here."""

@@ -14,8 +14,8 @@ from .gymnasium_env import DuelVectorEnv
 class BaselinesEnv(VecEnv):
     def __init__(self, duels: DuelVectorEnv) -> None:
         self.duels = duels
-        # Of the latest episodes, for A.
-        self.outcomes: deque[str] = deque(maxlen=200)
+        # The opponent and A's outcome in each episode that has ended, until they are taken.
+        self.outcomes: deque[tuple[str, str]] = deque(maxlen=100_000)
         super().__init__(duels.num_envs, duels.single_observation_space, duels.single_action_space)
 
     def reset(self) -> Observation:
@@ -29,7 +29,8 @@ class BaselinesEnv(VecEnv):
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": it} for it in truncated]
         for number in np.flatnonzero(terminated | truncated):
             infos[number]["terminal_observation"] = info["final_obs"][number]
-            self.outcomes.append(info["final_info"]["outcome"][number])
+            record = info["final_info"]
+            self.outcomes.append((record["opponent"][number], record["outcome"][number]))
         return observations, rewards.astype(np.float32), terminated | truncated, infos
 
     def close(self) -> None:

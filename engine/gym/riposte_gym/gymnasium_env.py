@@ -18,18 +18,21 @@ Info = dict[str, Any]
 class _Pool:
     """Arenas whose learner meets an opponent that is drawn anew for each episode."""
 
-    def __init__(
-        self, project: str | Path, opponents: Sequence[str], is_attacker: bool, masks: bool
-    ) -> None:
-        self.arenas = Arenas(project, masks)
+    def __init__(self, arenas: Arenas, opponents: Sequence[str], is_attacker: bool) -> None:
+        self.arenas = arenas
         self.opponents = list(opponents)
+        # How likely each is. None makes them alike.
+        self.odds: NDArray[np.float64] | None = None
+        # By arena.
+        self.met: dict[int, str] = {}
         self.side = 0 if is_attacker else 1
         self.latest: dict[int, Side] = {}
 
     def reset(self, numbers: Iterable[int], random: np.random.Generator) -> None:
         starts: list[tuple[int, int, list[str | None]]] = []
         for number in numbers:
-            brains: list[str | None] = [self.opponents[random.integers(len(self.opponents))]]
+            self.met[number] = self.opponents[random.choice(len(self.opponents), p=self.odds)]
+            brains: list[str | None] = [self.met[number]]
             brains.insert(self.side, None)
             starts.append((number, draw_seed(random), brains))
         for start, sides in zip(starts, self.arenas.reset(starts), strict=True):
@@ -51,7 +54,7 @@ class DuelEnv(gymnasium.Env[Observation, Action]):
         is_attacker: bool = True,
         masks: bool = True,
     ) -> None:
-        self._pool = _Pool(project, opponents, is_attacker, masks)
+        self._pool = _Pool(Arenas(project, masks), opponents, is_attacker)
         self.observation_space = self._pool.arenas.observation_space()
         self.action_space = self._pool.arenas.action_space()
 
@@ -84,8 +87,10 @@ class DuelVectorEnv(VectorEnv[Observation, Action, NDArray[Any]]):
         opponents: Sequence[str] = ("defensive",),
         is_attacker: bool = True,
         masks: bool = True,
+        arenas: Arenas | None = None,
     ) -> None:
-        self._pool = _Pool(project, opponents, is_attacker, masks)
+        """`arenas` are played in, if given, in place of new ones for the project."""
+        self._pool = _Pool(arenas or Arenas(project, masks), opponents, is_attacker)
         self.metadata = {"autoreset_mode": AutoresetMode.SAME_STEP}
         self.num_envs = count
         self.single_observation_space = self._pool.arenas.observation_space()
@@ -93,9 +98,10 @@ class DuelVectorEnv(VectorEnv[Observation, Action, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
 
-    def set_opponents(self, opponents: Sequence[str]) -> None:
-        """For the episodes that start from now on."""
+    def set_opponents(self, opponents: Sequence[str], weights: Sequence[float] = ()) -> None:
+        """For the episodes that start from now on. With no weights, all are alike."""
         self._pool.opponents = list(opponents)
+        self._pool.odds = np.array(weights) / sum(weights) if weights else None
 
     def _observations(self) -> Observation:
         return np.stack([it.observation for it in self._pool.latest.values()])
@@ -114,7 +120,8 @@ class DuelVectorEnv(VectorEnv[Observation, Action, NDArray[Any]]):
         ended = {number: it for number, it in enumerate(sides) if it.record}
         info: Info = {}
         for number, it in ended.items():
-            final = {"final_obs": it.observation, "final_info": it.record}
+            record = (it.record or {}) | {"opponent": self._pool.met[number]}
+            final = {"final_obs": it.observation, "final_info": record}
             info = self._add_info(info, final, number)
         if ended:
             self._pool.reset(ended, self.np_random)

@@ -19,6 +19,8 @@ from .migration import read_zip
 VERSION = 1
 # How many of its latest versions a policy meets as `self`.
 RECENT = 5
+# And how many from all the time before those.
+EARLIER = 5
 # What reading a damaged file can raise.
 DAMAGE = (ValueError, LookupError, TypeError, RuntimeError, EOFError, BadZipFile, zlib.error)
 
@@ -50,6 +52,7 @@ class RunFolder:
         self._zip = self.path / "checkpoint.zip"
         self._terms = self.path / "terms.json"
         self._snapshots = self.path / "snapshots"
+        self._progress = self.path / "progress.jsonl"
 
     def _latest(self) -> Path:
         return self._checkpoint if self._checkpoint.exists() else self._zip
@@ -87,7 +90,7 @@ class RunFolder:
     def start(self, terms: dict[str, Any]) -> None:
         """Makes room for a new run, and keeps the earlier one."""
         # Checkpoints go first, so that a kill leaves none without the rest of its run.
-        parts = [self._zip, self._checkpoint, self._terms, self.logs, self._snapshots]
+        parts = [self._zip, self._checkpoint, self._terms, self.logs, self._snapshots, self._progress]
         if earlier := [it for it in parts if os.path.lexists(it)]:
             kept = _vacant(self.path, "earlier-{}")
             kept.mkdir()
@@ -107,6 +110,17 @@ class RunFolder:
         write(latest, policy)
 
     def snapshots(self) -> list[str]:
-        """The latest policies, oldest first, as the project's files name them."""
-        latest = sorted(self._snapshots.glob("*.onnx"))[-RECENT:]
-        return [it.relative_to(self._project).as_posix() for it in latest]
+        """The latest policies and a spread of earlier ones, as the project's files name them."""
+        every = sorted(self._snapshots.glob("*.onnx"))
+        earlier = {every[len(every) * it // (EARLIER + 1)] for it in range(1, EARLIER + 1)}
+        chosen = sorted(earlier.union(every[-RECENT:]))
+        return [it.relative_to(self._project).as_posix() for it in chosen]
+
+    def note_progress(self, steps: int, total: int, wins: dict[str, float]) -> None:
+        """The editor plots these lines."""
+        line = json.dumps({"steps": steps, "total": total, "wins": wins}) + "\n"
+        # A link that lay there would be written through.
+        if self._progress.is_symlink():
+            self._progress.unlink()
+        with self._progress.open("a", encoding="utf-8") as file:
+            file.write(line)

@@ -16,12 +16,16 @@ from stable_baselines3.common.utils import LinearSchedule
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 from tqdm import tqdm
 
+from riposte_cluster import ClusterError
+
 from .arenas import Arenas, RiposteError
 from .baselines import BaselinesEnv
 from .checkpoint import Checkpoint, Stage
+from .cluster_arenas import ClusterArenas
 from .export import scores, to_onnx
 from .gymnasium_env import DuelVectorEnv
-from .run_folder import RECENT, RunFolder, write
+from .league import League, label
+from .run_folder import RunFolder, write
 
 UPDATES_PER_CHECKPOINT = 10
 # The learning rate falls to this share of its start.
@@ -41,6 +45,8 @@ class Order:
     masks: bool
     fresh: bool
     prints_json: bool
+    # A Ray cluster's address, and the folder to send there.
+    cluster: tuple[str, str] | None = None
 
     @property
     def policy(self) -> str:
@@ -69,17 +75,12 @@ class Keeper(BaseCallback):
         )
         self._stage = stage
         self._updates = 0
+        self._league = League(order.opponents)
 
     def save(self, model: MaskablePPO) -> None:
         self._folder.save(model, self._interface, self._stage)
-        own = self._folder.snapshots()
-        # Each name has the same share, however many versions `self` stands for.
-        pool = [
-            own[-1 - it % len(own)] if name == "self" else name
-            for name in self._order.opponents
-            for it in range(RECENT)
-        ]
-        self._env.duels.set_opponents(pool)
+        weights = self._league.weights(self._folder.snapshots())
+        self._env.duels.set_opponents(list(weights), list(weights.values()))
 
     def _on_step(self) -> bool:
         return True
@@ -91,10 +92,15 @@ class Keeper(BaseCallback):
             self.save(self.model)
 
     def _on_rollout_end(self) -> None:
-        if outcomes := self._env.outcomes:
-            share = outcomes.count("win" if self._order.is_attacker else "loss") / len(outcomes)
-            self.logger.record("duels/wins", share)
-            self._bar.set_postfix_str(f"wins {share:.0%}", refresh=False)
+        while self._env.outcomes:
+            brain, outcome = self._env.outcomes.popleft()
+            self._league.record(brain, outcome == ("win" if self._order.is_attacker else "loss"))
+        rates = {label(name): round(it, 3) for name, it in self._league.win_rates().items()}
+        for name, rate in rates.items():
+            self.logger.record(f"wins/{name}", rate)
+        self._folder.note_progress(self.model.num_timesteps, self._stage.last_step, rates)
+        shown = ", ".join(f"{name} {rate:.0%}" for name, rate in rates.items())
+        self._bar.set_postfix_str(shown, refresh=False)
         self._bar.update(min(self.model.num_timesteps, self._bar.total or 0) - self._bar.n)
 
 
@@ -176,14 +182,21 @@ def train(order: Order) -> dict[str, Any]:
     # The network is too small to share out, and the arenas want the other core.
     torch.set_num_threads(1)
     torch.distributions.Distribution.set_default_validate_args(False)
-    engine, folder = Arenas(order.project, order.masks), RunFolder(Path(order.project), order.name)
+    if order.cluster:
+        address, parcel = order.cluster
+        engine: Arenas = ClusterArenas(order.project, order.masks, address, Path(parcel))
+    else:
+        engine = Arenas(order.project, order.masks)
+    folder = RunFolder(Path(order.project), order.name)
     settings = dict(engine.training)
     steps = int(settings.pop("steps"))
     steps = order.steps or steps
     terms = {"is_attacker": order.is_attacker, "seed": order.seed} | engine.interface | settings
+    # It changes the duels, as the conditions say, and not what fits a checkpoint.
+    del terms["reaction_time"]
     conditions = engine.conditions(order.policy, order.is_attacker, order.opponents)
     env = BaselinesEnv(
-        DuelVectorEnv(int(settings["arenas"]), order.project, [], order.is_attacker, order.masks)
+        DuelVectorEnv(int(settings["arenas"]), is_attacker=order.is_attacker, arenas=engine)
     )
     # A blow lands or misses by centimetres, which is little of the range of `distance`.
     scaled = VecNormalize(VecMonitor(env), gamma=settings["gamma"])
@@ -201,15 +214,16 @@ def train(order: Order) -> dict[str, Any]:
             model.learn(steps - model.num_timesteps, keeper, reset_num_timesteps=False)
             keeper.save(model)
     model.logger.close()
+    result = export(model, order, folder, engine)
     env.close()
-    return export(model, order, folder, engine) | {"steps_run": model.num_timesteps - steps_before}
+    return result | {"steps_run": model.num_timesteps - steps_before}
 
 
 def main() -> None:
     order, started = Order(**json.loads(sys.argv[1])), time.monotonic()
     try:
         result = train(order) | {"seconds": round(time.monotonic() - started, 1)}
-    except (RiposteError, OSError) as error:
+    except (RiposteError, ClusterError, OSError) as error:
         sys.exit(f"error: {error}")
     except KeyboardInterrupt:
         sys.exit("Stopped. The same command goes on from the last checkpoint.")

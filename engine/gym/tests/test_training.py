@@ -33,6 +33,8 @@ def test_a_killed_training_goes_on_and_its_policy_plays_as_pytorch_would(project
     assert result["steps"] >= 10240
     assert result["largest_difference"] < 1e-5
     assert list(run.glob("logs/events.out.tfevents.*"))
+    last = json.loads((run / "progress.jsonl").read_text().splitlines()[-1])
+    assert (last["steps"], set(last["wins"])) == (result["steps"], {"spam", "self"})
     assert (
         json.loads(riposte(project, "duel", "boss", "spam", "--episodes", "2").stdout)["episodes"]
         == 2
@@ -48,7 +50,8 @@ def test_a_killed_training_goes_on_and_its_policy_plays_as_pytorch_would(project
     [
         ('"health", ', '"luck", ', "no observation called `luck`"),
         ('"health", ', "", "its network does not take"),
-        ('"dodge"', '"fly"', "its actions are"),
+        ('"dodge"', '"fly"', "`fly`"),
+        ('"forward"', '"up"', "its movements are"),
         ('"version": 1', '"version": 2', "update Riposte"),
         (None, None, "does not say what it observes"),
     ],

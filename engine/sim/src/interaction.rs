@@ -177,7 +177,7 @@ pub(crate) fn prompts(Simulation { world, actions, .. }: &Simulation) -> Vec<Pro
 }
 
 /// The oldest entity that can use things, or else the one that a camera follows.
-pub(crate) fn player(world: &World) -> Option<Entity> {
+pub fn player(world: &World) -> Option<Entity> {
     let followed =
         |camera| world.entity(world.ecs.get::<&crate::FollowCamera>(camera).ok()?.target.as_ref()?);
     world

@@ -18,6 +18,7 @@
 mod cameras;
 mod drawing;
 mod footsteps;
+mod intended;
 mod interaction;
 mod inventory;
 mod locomotion;
@@ -37,7 +38,8 @@ pub mod words;
 pub use cameras::{Fader, FollowCamera, TrackCamera};
 pub use drawing::{Drawing, Figure};
 pub use footsteps::Footstep;
-pub use interaction::{Interactable, Interaction, Interactor, Prompt};
+pub use intended::Intended;
+pub use interaction::{Interactable, Interaction, Interactor, Prompt, player};
 pub use inventory::Loot;
 pub use menus::{Submitted, WidgetEvent};
 pub use messages::Message;
@@ -65,7 +67,7 @@ pub fn registry() -> riposte_world::Registry {
     riposte_effects::register(&mut registry);
     registry.add::<FollowCamera>().add::<TrackCamera>();
     registry.add::<Interactable>().add::<Interactor>().add::<Speaker>().add::<Loot>();
-    registry.add::<Subscene>();
+    registry.add::<Subscene>().add::<Intended>();
     staging::register(&mut registry);
     registry
 }

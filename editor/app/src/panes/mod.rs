@@ -17,6 +17,7 @@ mod inspector;
 mod json_form;
 mod material;
 mod panning;
+mod playtest;
 mod profiler;
 mod project;
 mod sequence;
@@ -25,6 +26,7 @@ mod themes;
 mod time_scale;
 mod timeline;
 mod toml_fields;
+mod training;
 mod tree;
 
 use egui::{Id, RichText, Ui, WidgetText};
@@ -61,7 +63,9 @@ pub(crate) const ALL: &[PaneKind] = &[
     combat::PANE,
     tree::PANE,
     duel::PANE,
+    training::PANE,
     test_runner::PANE,
+    playtest::PANE,
     profiler::PANE,
 ];
 

@@ -53,3 +53,27 @@ fn an_episode_is_watched_to_its_end_with_the_running_branch_on_show() {
     );
     assert_eq!(editor.errors(), "");
 }
+
+#[test]
+fn a_playtest_s_finding_opens_in_the_debugger_at_its_line() {
+    let mut editor = Driver::new();
+    editor
+        .sandbox
+        .write("scripts/playtest.lua", "return { early = function() return game.time() < 1 end }");
+    editor.click("Playtest pane").fill("Ticks", "1000").click("Save and playtest");
+    editor.awaits("Click one to open it").click("Finding 1");
+    while editor.errors().is_empty() {
+        editor.ui.step();
+    }
+    assert!(editor.errors().contains("a rule is broken: early"), "{}", editor.errors());
+}
+
+#[test]
+fn the_training_pane_plots_a_run_that_has_gone_back_to_a_checkpoint() {
+    let mut editor = Driver::new();
+    let lines = [(10, 0.1), (30, 0.9), (20, 0.4)].map(|(steps, wins)| {
+        json!({ "steps": steps, "total": 40, "wins": { "spam": wins } }).to_string()
+    });
+    editor.sandbox.write("training/boss/progress.jsonl", &(lines.join("\n") + "\n{\"ste"));
+    editor.click("Training pane").sees("After 20 steps it beats spam 40%");
+}

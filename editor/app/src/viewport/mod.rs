@@ -11,6 +11,7 @@ mod knobs;
 mod links;
 mod navigation;
 mod overlay;
+mod playtest;
 mod selecting;
 mod tools;
 
@@ -259,6 +260,7 @@ impl PaneUi for Viewport {
         let lens = Lens::new(workspace.shown_view(), area);
         self.dressing.links.paint(&painter, &lens);
         let icons = self.dressing.overlay.paint(&painter, &lens, &self.dressing.aids.outlined);
+        playtest::paint(&painter, &lens, workspace);
         if workspace.preferences.shows_navigation {
             self.navigation.paint(&painter, &lens, workspace);
         }

@@ -51,6 +51,7 @@ pub(crate) fn symbol(world: &World, entity: Entity) -> Option<&'static str> {
         (holder.has::<Water>(), icons::WAVES),
         (holder.has::<riposte_sim::Subscene>(), icons::MAP_TRIFOLD),
         (holder.has::<Character>(), icons::PERSON),
+        (holder.has::<riposte_sim::Intended>(), icons::ROBOT),
         (holder.has::<riposte_combat::SafeZone>(), icons::CAMPFIRE),
         (holder.has::<riposte_combat::Hazard>(), icons::WARNING),
         (holder.has::<riposte_combat::Hurtbox>(), icons::TARGET),
@@ -238,6 +239,7 @@ fn reach(world: &World, entity: Entity) -> Vec<[Vec3; 2]> {
         world.ecs.get::<&riposte_combat::SafeZone>(entity).map(|it| it.size),
         world.ecs.get::<&riposte_combat::Hazard>(entity).map(|it| it.size),
         world.ecs.get::<&Probe>(entity).map(|it| it.size),
+        world.ecs.get::<&riposte_sim::Intended>(entity).map(|it| it.size),
         world.ecs.get::<&Decal>(entity).map(|it| it.size),
         world.ecs.get::<&riposte_world::LightVolume>(entity).map(|it| it.size),
     ];

@@ -100,6 +100,8 @@ pub(crate) struct Workspace {
     pub(crate) play: Option<Session>,
     pub(crate) last_journal: Journal,
     pub(crate) debugging: Debugging,
+    /// The latest, whose map the viewport shows.
+    pub(crate) playtest: Option<std::rc::Rc<riposte_tools::playtest::Outcome>>,
     /// Those of the running game, or else of the last one.
     pub(crate) tunings: Vec<tuning::Tuning>,
     pub(crate) clipboard: String,
@@ -143,6 +145,7 @@ impl Workspace {
         Self {
             debugging: open.log.check(memory::read(&Debugging::file(&open))).unwrap_or_default(),
             tunings: Vec::new(),
+            playtest: None,
             open,
             panes,
             tool_actions,

@@ -31,7 +31,9 @@ pub(super) fn digests(
     let mut add = |name: &str, content: &[u8]| {
         digests.insert(name.to_owned(), format!("{:032x}", xxh3_128(content)));
     };
-    let scene = arena.staging(["", ""], 0).0.to_text();
+    let mut usual = arena.clone();
+    usual.is_varied = false;
+    let scene = usual.staging(["", ""], 0).0.to_text();
     add("the arena", scene.as_bytes());
     add("the opponents", learner.opponents.join("\n").as_bytes());
     // It stands for the built-in rules and trees.
@@ -41,7 +43,7 @@ pub(super) fn digests(
     }
     let brains =
         learner.opponents.iter().filter(|it| *it != "self" && Brain::built_in(it).is_none());
-    for path in usage::files_of_scene(project, &scene, brains)? {
+    for path in usage::files_of_scene(project, &scene, brains.chain(arena.varied_files()))? {
         // A script may name the policy, which training itself replaces.
         let is_the_result = path == learner.policy && !learner.opponents.contains(&path);
         if !is_the_result && !Kind::of(&path).is_only_for_show {

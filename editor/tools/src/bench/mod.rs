@@ -6,11 +6,13 @@ mod crowd;
 mod crowd_scene;
 mod debugger;
 mod duels;
+mod faulty_level;
 mod forest;
 mod gpu;
 mod levels;
 mod lights;
 mod open_world;
+mod playtests;
 pub mod process;
 mod props;
 mod ragdolls;
@@ -68,12 +70,15 @@ pub enum Benchmark {
     World(world::Args),
     /// Draw a forest, and time whole frames. Prints one line of JSON
     Forest(forest::Args),
+    /// Playtest generated levels with faults planted in them, and without. Prints one line of JSON
+    Playtest(playtests::Args),
 }
 
 pub fn run(benchmark: &Benchmark, started: Instant) -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Widgets(args) => widgets::run(args),
         Benchmark::World(args) => world::run(args),
+        Benchmark::Playtest(args) => playtests::run(args),
         Benchmark::Forest(args) => forest::run(args),
         Benchmark::Battle(args) => battle::run(args),
         Benchmark::Ragdolls(args) => ragdolls::run(args),

@@ -5,18 +5,12 @@ use riposte_game::Record;
 use riposte_world::TICK_SECONDS;
 
 use super::series::{Estimate, Series};
+use crate::html::{STYLE, escaped};
 
-const STYLE: &str = "body { font: 15px/1.5 sans-serif; max-width: 980px; margin: 2em auto; color: #222 }
-table { border-collapse: collapse } th, td { border: 1px solid #ccc; padding: .4em .8em; text-align: center }
-small { display: block; color: #555 }";
 const BARS: usize = 12;
 const BLUE: RGBColor = RGBColor(62, 116, 186);
 
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-fn figure(Estimate { value, low, high }: Estimate, is_share: bool) -> String {
+pub(super) fn figure(Estimate { value, low, high }: Estimate, is_share: bool) -> String {
     let (scale, unit, high) =
         if is_share { (100.0, "%", high.clamp(0.0, 1.0)) } else { (1.0, "", high) };
     match [value, high].map(f64::is_finite) {
@@ -31,15 +25,11 @@ fn figure(Estimate { value, low, high }: Estimate, is_share: bool) -> String {
     }
 }
 
-fn wins(series: &Series) -> Estimate {
-    Estimate::of_share(series.summary().wins, series.summary().episodes)
-}
-
 fn seconds(record: &Record) -> f64 {
     record.ticks as f64 * f64::from(TICK_SECONDS)
 }
 
-fn row(tag: &str, cells: impl IntoIterator<Item = String>) -> String {
+pub(super) fn row(tag: &str, cells: impl IntoIterator<Item = String>) -> String {
     format!(
         "<tr>{}</tr>\n",
         String::from_iter(cells.into_iter().map(|it| format!("<{tag}>{it}</{tag}>")))
@@ -54,8 +44,8 @@ fn matrix(all: &[Series], width: usize) -> String {
     let cell = |it: &Series| {
         format!(
             "<td style=\"background: hsl({:.0} 65% 82%)\">{}</td>",
-            10.0 + 120.0 * wins(it).value,
-            figure(wins(it), true)
+            10.0 + 120.0 * it.wins().value,
+            figure(it.wins(), true)
         )
     };
     let line = |line: &[Series]| {
@@ -74,7 +64,7 @@ fn details(series: &Series) -> String {
     });
     let cells = [
         ("Won, lost, drawn", format!("{}, {}, {}", summary.wins, summary.losses, summary.draws)),
-        ("Wins", figure(wins(series), true)),
+        ("Wins", figure(series.wins(), true)),
         (
             "Attacks that hit",
             figure(ratio(|it| [it.tallies[0].hits, it.tallies[0].attacks].map(f64::from)), true),

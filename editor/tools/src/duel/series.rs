@@ -53,6 +53,11 @@ impl Series {
         self.files.each_ref().map(|it| Brain::name_of(it).unwrap_or_default())
     }
 
+    pub(super) fn wins(&self) -> Estimate {
+        let summary = self.summary();
+        Estimate::of_share(summary.wins, summary.episodes)
+    }
+
     pub fn summary(&self) -> Summary {
         Summary::of(&self.records)
     }

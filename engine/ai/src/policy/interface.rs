@@ -1,5 +1,8 @@
 //! What a policy observes and chooses from. Training and play go through the same functions.
 
+use std::sync::Arc;
+
+use riposte_combat::Gate;
 use riposte_world::{Error, Result, fail};
 use serde::{Deserialize, Serialize};
 
@@ -13,33 +16,30 @@ use crate::{
 const USUAL_COUNT: usize = 18;
 const MOST_OBSERVATIONS: usize = 256;
 const MOVEMENTS: [&str; 5] = ["none", "forward", "back", "left", "right"];
-const SKILLS: [&str; 4] = ["none", "attack", "guard", "dodge"];
+const MOST_SKILLS: usize = 32;
+/// In seconds.
+const LONGEST_REACTION: f32 = 2.0;
 
 /// Whether each movement may be chosen, and then each skill.
-pub type Mask = [bool; MOVEMENTS.len() + SKILLS.len()];
+pub type Mask = Vec<bool>;
 
 /// A movement and a skill, each by its place in its branch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(try_from = "[usize; 2]")]
+#[serde(from = "[usize; 2]")]
 pub struct Command {
     movement: usize,
     pub(crate) skill: usize,
 }
 
-impl TryFrom<[usize; 2]> for Command {
-    type Error = Error;
-
-    fn try_from([movement, skill]: [usize; 2]) -> Result<Self> {
-        if movement >= MOVEMENTS.len() || skill >= SKILLS.len() {
-            fail!("a command is a movement from 0 to 4 and a skill from 0 to 3");
-        }
-        Ok(Self { movement, skill })
+impl From<[usize; 2]> for Command {
+    fn from([movement, skill]: [usize; 2]) -> Self {
+        Self { movement, skill }
     }
 }
 
 impl Command {
     /// The best in each branch of those that a mask allows.
-    pub(crate) fn best(scores: &[f32], mask: &Mask) -> Self {
+    pub(crate) fn best(scores: &[f32], mask: &[bool]) -> Self {
         let best = |range: std::ops::Range<usize>| {
             let allowed = range.clone().rev().filter(|it| mask[*it]);
             allowed
@@ -64,6 +64,12 @@ struct Description {
     skills: Vec<String>,
     ticks_per_decision: u32,
     masks: bool,
+    #[serde(default = "usual_reaction_time")]
+    reaction_time: [f32; 2],
+}
+
+fn usual_reaction_time() -> [f32; 2] {
+    [0.25; 2]
 }
 
 /// A policy's observations and actions, and how often it decides. Its file holds this as JSON.
@@ -72,6 +78,8 @@ struct Description {
 pub struct Interface {
     description: Description,
     keys: Vec<Key>,
+    /// The action of each skill after `none`.
+    actions: Vec<Arc<str>>,
 }
 
 impl From<Interface> for Description {
@@ -85,9 +93,14 @@ impl TryFrom<Description> for Interface {
 
     fn try_from(description: Description) -> Result<Self> {
         let Description { observations, movements, skills, ticks_per_decision, .. } = &description;
-        if *movements != MOVEMENTS || *skills != SKILLS {
+        let [least, most] = description.reaction_time;
+        if *movements != MOVEMENTS {
+            fail!("its movements are {movements:?}, but a fighter's are {MOVEMENTS:?}");
+        } else if !(2..=MOST_SKILLS + 1).contains(&skills.len()) || skills[0] != "none" {
+            fail!("there can be from 1 to {MOST_SKILLS} skills, after `none`");
+        } else if !(0.0..=most).contains(&least) || most > LONGEST_REACTION {
             fail!(
-                "its actions are {movements:?} and {skills:?}, but a fighter's are {MOVEMENTS:?} and {SKILLS:?}"
+                "a reaction time is the least and the most seconds, from 0 to {LONGEST_REACTION}"
             );
         } else if !(1..=60).contains(ticks_per_decision) {
             fail!("`ticks_per_decision` must be from 1 to 60");
@@ -103,7 +116,13 @@ impl TryFrom<Description> for Interface {
                 ))
             })
         };
-        Ok(Self { keys: observations.iter().map(key).collect::<Result<_>>()?, description })
+        let action = |skill: &String| if skill == "dodge" { "roll" } else { skill }.into();
+        let actions = skills[1..].iter().map(action).collect();
+        Ok(Self {
+            keys: observations.iter().map(key).collect::<Result<_>>()?,
+            actions,
+            description,
+        })
     }
 }
 
@@ -111,17 +130,23 @@ impl Interface {
     pub(super) const VERSION: u64 = 1;
     pub(super) const METADATA_KEY: &str = "riposte";
 
-    /// With the usual 18 observations, and then some more.
+    /// With the usual 18 observations, and then some more. A skill is an action's name, or `dodge` for `roll`.
     pub fn new(
         extra_observations: &[String],
+        skills: &[String],
         ticks_per_decision: u32,
+        reaction_time: [f32; 2],
         masks: bool,
     ) -> Result<Self> {
         let usual = READINGS[..USUAL_COUNT].iter().map(|it| it.name.to_owned());
         let observations =
             usual.chain(extra_observations.iter().map(|it| it.trim().to_owned())).collect();
-        let (movements, skills) =
-            (MOVEMENTS.map(str::to_owned).into(), SKILLS.map(str::to_owned).into());
+        let movements = MOVEMENTS.map(str::to_owned).into();
+        let skills = ["none"]
+            .into_iter()
+            .chain(skills.iter().map(|it| it.trim()))
+            .map(str::to_owned)
+            .collect();
         Description {
             version: Self::VERSION,
             observations,
@@ -129,12 +154,35 @@ impl Interface {
             skills,
             ticks_per_decision,
             masks,
+            reaction_time,
         }
         .try_into()
     }
 
     pub(super) fn observations(&self) -> &[String] {
         &self.description.observations
+    }
+
+    pub(super) fn score_count(&self) -> usize {
+        MOVEMENTS.len() + self.description.skills.len()
+    }
+
+    pub(crate) fn reaction_time(&self) -> [f32; 2] {
+        self.description.reaction_time
+    }
+
+    pub(super) fn action_of(&self, command: Command) -> Option<&Arc<str>> {
+        self.actions.get(command.skill.checked_sub(1)?)
+    }
+
+    pub(crate) fn check(&self, command: Command) -> Result<()> {
+        if command.movement >= MOVEMENTS.len() || command.skill > self.actions.len() {
+            fail!(
+                "a command is a movement from 0 to 4 and a skill from 0 to {}",
+                self.actions.len()
+            );
+        }
+        Ok(())
     }
 
     /// For how many ticks a command holds.
@@ -149,15 +197,13 @@ impl Interface {
         self.keys.iter().map(|it| (mind.read(it) / scale(it)).clamp(-1.0, 1.0)).collect()
     }
 
-    pub(crate) fn mask(&self, view: &View) -> Mask {
-        let (mut mask, foe, [attack, guard, dodge]) = ([true; _], view.foe(), view.own.can_start);
-        if self.description.masks {
-            mask[MOVEMENTS.len() + 1..].copy_from_slice(&[
-                attack && !foe.is_guarding && !foe.is_invulnerable,
-                guard,
-                dodge,
-            ]);
+    pub(crate) fn mask(&self, view: &View, gate: &Gate) -> Result<Mask> {
+        let is_futile = view.foe().is_guarding || view.foe().is_invulnerable;
+        let mut mask = vec![true; MOVEMENTS.len() + 1];
+        for action in &self.actions {
+            let is_of_use = gate.can_do(action)? && !(is_futile && &**action == "attack");
+            mask.push(is_of_use || !self.description.masks);
         }
-        mask
+        Ok(mask)
     }
 }

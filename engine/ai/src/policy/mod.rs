@@ -56,9 +56,9 @@ impl Policy {
         let input = Tensor::new(vec![1, given], observation.to_vec()).map_err(unfit)?;
         let scores = self.network.run(&input).map_err(unfit)?.values;
         match scores.len() {
-            count if count != size_of::<Mask>() => fail!(
+            count if count != self.interface.score_count() => fail!(
                 "its network gives {count} scores, and there are {} actions",
-                size_of::<Mask>()
+                self.interface.score_count()
             ),
             _ if !scores.iter().all(|it| it.is_finite()) => {
                 fail!("its network gives scores that are not finite")

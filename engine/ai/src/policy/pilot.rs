@@ -1,10 +1,10 @@
 //! Carries out a policy's commands, or a trainer's.
 
-use std::hash::Hasher;
+use std::{hash::Hasher, sync::Arc};
 
 use riposte_world::Result;
 
-use super::{Command, Policy};
+use super::{Command, Interface, Policy};
 use crate::agent::{Agent, Direction};
 
 /// From farther than this, in metres, a policy's fighter first walks up by the navmesh.
@@ -12,8 +12,10 @@ const DUELLING_DISTANCE: f32 = 8.0;
 
 #[derive(Clone, Default)]
 pub(crate) struct Pilot {
+    /// What a trainer's commands mean, if it follows one.
+    pub(crate) trainer: Option<Arc<Interface>>,
     command: Option<Command>,
-    /// Whether its attack or its dodge has yet to be asked for.
+    /// Whether its action has yet to be asked for.
     is_fresh: bool,
     ticks_left: u32,
 }
@@ -33,13 +35,13 @@ impl Pilot {
 }
 
 impl Agent<'_, '_> {
-    /// With no policy, it follows the commands that it is given, if any.
+    /// With no policy, it follows its trainer's commands, if it has one.
     pub(crate) fn fly(&mut self, policy: Option<&Policy>) -> Result<()> {
-        let view = *self.view();
-        if (policy.is_none() && self.mind.pilot.command.is_none())
-            || view.own.health <= 0.0
-            || view.foe().health <= 0.0
-        {
+        let (view, trainer) = (*self.view(), self.mind.pilot.trainer.clone());
+        let Some(interface) = policy.map(|it| &it.interface).or(trainer.as_deref()) else {
+            return Ok(());
+        };
+        if view.own.health <= 0.0 || view.foe().health <= 0.0 {
             return Ok(());
         } else if !view.sees {
             self.search();
@@ -48,13 +50,13 @@ impl Agent<'_, '_> {
             self.walk_to(view.foe().position, 0.0, false);
             return Ok(());
         }
-        if let Some(policy @ Policy { interface, .. }) =
-            policy.filter(|_| self.mind.pilot.ticks_left == 0)
-        {
-            let scores = policy
-                .scores(&interface.observe(self.mind))
-                .map_err(|it| it.in_file(&*self.mind.brain.file))?;
-            self.mind.pilot.command(Command::best(&scores, &interface.mask(&view)));
+        if let Some(policy) = policy.filter(|_| self.mind.pilot.ticks_left == 0) {
+            let decide = || -> Result<Command> {
+                let scores = policy.scores(&interface.observe(self.mind))?;
+                Ok(Command::best(&scores, &interface.mask(&view, self.gate)?))
+            };
+            let command = decide().map_err(|error| error.in_file(&*self.mind.brain.file))?;
+            self.mind.pilot.command(command);
             self.mind.pilot.ticks_left = interface.ticks_per_decision();
         }
         let pilot = &mut self.mind.pilot;
@@ -62,12 +64,16 @@ impl Agent<'_, '_> {
         let (command, is_fresh) =
             (pilot.command.unwrap_or_default(), std::mem::take(&mut pilot.is_fresh));
         self.step(command.direction());
-        match (command.skill, command.direction()) {
-            (1, _) if is_fresh => drop(self.act("attack", Direction::None)?),
-            (2, _) => self.hold(&"guard".into()),
-            (3, Direction::None) if is_fresh => drop(self.act("roll", Direction::Back)?),
-            (3, direction) if is_fresh => drop(self.act("roll", direction)?),
-            _ => {}
+        let Some(action) = interface.action_of(command) else { return Ok(()) };
+        if self.gate.is_held(action)? {
+            self.hold(action);
+        } else if is_fresh {
+            let direction = match command.direction() {
+                _ if &**action != "roll" => Direction::None,
+                Direction::None => Direction::Back,
+                direction => direction,
+            };
+            self.act(action, direction)?;
         }
         Ok(())
     }

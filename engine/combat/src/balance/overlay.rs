@@ -188,6 +188,27 @@ pub(super) fn parse(text: &str) -> Result<Balance> {
 }
 
 impl Balance {
+    /// What a file's text would give if one of its numbers, such as `actions.roll.cost`, were another.
+    pub fn with_number(text: &str, key: &str, number: f64) -> Result<Self> {
+        let (whole, mut given) =
+            (Value::from(parse(text)?.whole), toml_text::parse::<Table>(text)?);
+        let mut names = Vec::from_iter(key.split('.'));
+        if !names
+            .iter()
+            .try_fold(&whole, |table, name| table.get(name))
+            .is_some_and(Value::is_float)
+        {
+            fail!("the balance has no number `{key}`; `riposte reference balance` prints them all");
+        }
+        let (last, mut table) = (names.pop().unwrap_or_default(), &mut given);
+        for name in names {
+            let inner = table.entry(name).or_insert_with(|| Table::new().into());
+            table = inner.as_table_mut().expect("the text has been checked");
+        }
+        table.insert(last.into(), number.into());
+        parse(&given.to_string()).map_err(|error| Error::new(error.cause()))
+    }
+
     /// The same with some fields of one action set. It is added if it is new.
     pub(crate) fn with_action(&self, name: &str, fields: &serde_json::Value) -> Result<Self> {
         let (mut whole, fields) =

@@ -1,5 +1,5 @@
 use glam::{Affine3A, Vec3};
-use riposte_world::TICK_SECONDS;
+use riposte_world::{Result, TICK_SECONDS};
 
 use super::{Gate, Stance, movement::forward_of};
 use crate::{Balance, balance::Kind, ticks};
@@ -141,6 +141,17 @@ impl Stance<'_, '_> {
 }
 
 impl Gate<'_> {
+    /// Whether an action could start now or, if it is held, go on.
+    pub fn can_do(&self, name: &str) -> Result<bool> {
+        let kind = self.balance.action(name)?.kind;
+        Ok((kind.is_held() && self.state.kind() == Some(kind)) || self.can_start(name)?)
+    }
+
+    /// Whether an action is one that is held, as a guard is.
+    pub fn is_held(&self, name: &str) -> Result<bool> {
+        Ok(self.balance.action(name)?.kind.is_held())
+    }
+
     /// How it looks now.
     pub fn percept(&self) -> Percept {
         self.stance().percept(&self.place(), [self.settings.max_health, self.max_stamina()])

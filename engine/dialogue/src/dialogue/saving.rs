@@ -116,6 +116,11 @@ impl Dialogue {
         }
     }
 
+    /// A text for each fact that holds, each quest's stage and each kind of item that the player has.
+    pub fn milestones(&self) -> impl Iterator<Item = String> {
+        self.story.plot.milestones()
+    }
+
     /// Adds the story's numbers to a digest. An untouched story adds nothing, and words never do.
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
         if self.story.plot != Default::default() || !self.story.bonds.is_empty() {

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use riposte_combat::{Balance, CombatEvent, Happening, Percept, Skill};
 use riposte_sim::Message;
 use riposte_world::{Entity, Error, Input, Result, TICKS_PER_SECOND};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Arena;
 use crate::Game;
 
 /// How an episode has ended for A.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     /// B has no health left.
@@ -23,7 +23,7 @@ pub enum Verdict {
 }
 
 /// What one side has done in an episode.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
     /// The health that its blows took.
@@ -49,7 +49,7 @@ pub struct Tally {
 }
 
 /// An episode that is over.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Record {
     /// Playing the same brains with it gives the same episode.
@@ -77,17 +77,16 @@ pub struct Episode {
 impl Arena {
     /// Starts an episode, as [`staging`](Self::staging) sets it up.
     pub fn start(&self, brains: [&str; 2], seed: u64) -> Result<Episode> {
-        let (scene, setup) = self.staging(brains, seed);
+        let (scene, setup, ids) = self.stage(brains, seed);
+        let scene_file = setup.scene_file.clone();
         let mut game = Game::start(self.assets.clone(), &scene, setup)?;
         game.is_unseen = true;
-        let fighters = self
-            .fighters
-            .map(|it| game.world().entity(&scene.entities[it].id).unwrap_or(Entity::DANGLING));
+        let fighters = ids.map(|id| game.world().entity(&id).unwrap_or(Entity::DANGLING));
         if let Some(idler) = fighters.into_iter().find(|it| game.fighter(*it).is_none()) {
             return Err(game
                 .world()
                 .blame(idler, Error::new("has no `fighter` component"))
-                .in_file(&self.setup.scene_file));
+                .in_file(scene_file));
         }
         let (tallies, balance) = (Default::default(), Balance::of(&self.assets)?);
         let mut episode = Episode {

@@ -1,36 +1,35 @@
 //! Two brains in an arena: an ordinary game, with a referee.
 
 mod episode;
+mod ground;
 mod rewards;
 mod settings;
 
-use std::{collections::BTreeMap, f32::consts::TAU, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
-use glam::{Quat, Vec3};
-use riposte_ai::Interface;
+use riposte_ai::{Difficulty, Interface};
 use riposte_assets::{Assets, DataFile};
-use riposte_world::{Error, Result, Scene, json};
+use riposte_world::{EntityId, Result, Scene};
 use serde_json::json;
 
 pub use episode::{Episode, Record, Tally, Verdict};
+use ground::{Ground, set};
 use settings::Settings;
 
 use crate::Setup;
 
-const SIDES: [&str; 2] = ["A", "B"];
-const BUILT_IN: &str = include_str!("../../../../assets/scenes/arena.scene.json");
-/// How far from facing each other fighters start at most, in radians.
-const ASKEW: f32 = 1.0;
-
-/// A project's settings for duels, and their scene.
+/// A project's settings for duels, and their scenes.
 #[derive(Clone)]
 pub struct Arena {
+    /// Whether each episode's ground and fighters are drawn as `[variety]` says.
+    pub is_varied: bool,
+    /// A's, in place of what the scene gives it.
+    pub difficulty: Option<Difficulty>,
     assets: Assets,
     setup: Setup,
     settings: Arc<Settings>,
-    scene: Arc<Scene>,
-    /// The fighters' places among the scene's entities.
-    fighters: [usize; 2],
+    /// The usual one comes first.
+    grounds: Arc<[Ground]>,
 }
 
 impl Arena {
@@ -39,43 +38,39 @@ impl Arena {
     /// Every setting as it is unless that file says otherwise, with comments.
     pub const DEFAULTS: &str = include_str!("defaults.toml");
 
-    /// Reads and checks the settings and the scene.
+    /// Reads and checks the settings and the scenes.
     pub fn of(assets: &Assets) -> Result<Self> {
-        let (mut settings, mut setup) = (Settings::parse(Self::DEFAULTS)?, Setup::default());
-        assets.data::<Settings>(Self::FILE)?.into_iter().for_each(|own| settings.cover_with(&own));
-        let scene = match settings.arena.as_str() {
-            "" => Arc::new(Scene::parse(BUILT_IN)?),
-            path => assets
-                .required(path)
-                .map_err(|error| Error::new(error).within("arena").in_file(Self::FILE))?,
-        };
-        setup.scene_file = Some(settings.arena.clone())
-            .filter(|it| !it.is_empty())
-            .unwrap_or("the built-in arena".into());
-        let [a, b] = SIDES.map(|name| {
-            let place = scene
-                .entities
-                .iter()
-                .position(|it| it.name.eq_ignore_ascii_case(name) && it.parent.is_none());
-            place.ok_or_else(|| {
-                Error::new(format!("has no fighter named {name} at its top level"))
-                    .in_file(&setup.scene_file)
-            })
-        });
+        let mut settings = Settings::parse(Self::DEFAULTS)?;
+        if let Some(own) = assets.data::<Settings>(Self::FILE)? {
+            settings.cover_with(&own);
+        }
+        let paths = [&settings.arena].into_iter().chain(&settings.variety.arenas);
+        let grounds = paths.map(|path| Ground::read(assets, path)).collect::<Result<_>>()?;
+        for prefab in &settings.variety.fighters {
+            let blame = |error| {
+                riposte_world::Error::new(error).within("variety.fighters").in_file(Self::FILE)
+            };
+            assets.project().find(prefab).map_err(blame)?;
+        }
         Ok(Self {
+            is_varied: false,
+            difficulty: None,
             assets: assets.clone(),
-            fighters: [a?, b?],
+            setup: Setup::default(),
             settings: settings.into(),
-            scene,
-            setup,
+            grounds,
         })
     }
 
     /// What a policy that is trained here observes and does.
     pub fn interface(&self, has_masks: bool) -> Result<Interface> {
+        let Settings { extra_observations, skills, ticks_per_decision, reaction_time, .. } =
+            &*self.settings;
         Interface::new(
-            &self.settings.extra_observations,
-            self.settings.ticks_per_decision.unwrap_or(1),
+            extra_observations,
+            skills.as_deref().unwrap_or_default(),
+            ticks_per_decision.unwrap_or(1),
+            reaction_time.unwrap_or_default(),
             has_masks,
         )
     }
@@ -85,48 +80,63 @@ impl Arena {
         &self.settings.training
     }
 
+    /// The scenes and the prefabs that `[variety]` names.
+    pub fn varied_files(&self) -> impl Iterator<Item = &String> {
+        let variety = &self.settings.variety;
+        variety.arenas.iter().chain(&variety.fighters).filter(|path| !path.is_empty())
+    }
+
     /// The settings that shape one role's episodes and rewards, each as its name and a text that
     /// differs whenever it does.
-    pub fn rules(&self, is_attacker: bool) -> [(&'static str, String); 3] {
-        let Settings { rewards, time_limit, start_distance, .. } = &*self.settings;
+    pub fn rules(&self, is_attacker: bool) -> [(&'static str, String); 5] {
+        let Settings { rewards, time_limit, start_distance, reaction_time, variety, .. } =
+            &*self.settings;
         let rewards = if is_attacker { &rewards.attacker } else { &rewards.defender };
         [
             ("the rewards", format!("{rewards:?}")),
             ("time_limit", format!("{time_limit:?}")),
             ("start_distance", format!("{start_distance:?}")),
+            ("reaction_time", format!("{reaction_time:?}")),
+            ("the variety", format!("{variety:?}")),
         ]
     }
 
     /// What an episode starts from. Each brain is a `brain.file`; an empty one is commanded from outside.
     pub fn staging(&self, brains: [&str; 2], seed: u64) -> (Scene, Setup) {
-        let (mut scene, mut random) = (Scene::clone(&self.scene), fastrand::Rng::with_seed(seed));
-        let place = |at: usize| {
-            let position =
-                scene.entities[at].components.get("transform").map(|it| it["position"].clone());
-            position.and_then(|it| json::from_value::<Vec3>(it).ok()).unwrap_or_default()
-        };
-        let (middle, [near, far]) = (
-            place(self.fighters[0]).midpoint(place(self.fighters[1])),
-            self.settings.start_distance.unwrap_or_default(),
-        );
-        let (bearing, apart) = (random.f32() * TAU, (near + (far - near) * random.f64()) as f32);
-        let ids = self.fighters.map(|it| scene.entities[it].id.clone());
+        let (scene, setup, _) = self.stage(brains, seed);
+        (scene, setup)
+    }
+
+    /// With the fighters' ids.
+    fn stage(&self, brains: [&str; 2], seed: u64) -> (Scene, Setup, [EntityId; 2]) {
+        let (mut random, variety) = (fastrand::Rng::with_seed(seed), &self.settings.variety);
+        let ground = &self.grounds
+            [if self.is_varied { random.u32(..self.grounds.len() as u32) as usize } else { 0 }];
+        let (mut scene, places) =
+            ground.lay_out(self.settings.start_distance.unwrap_or_default(), &mut random);
+        let ids = ground.fighters.map(|it| scene.entities[it].id.clone());
         for side in 0..2 {
-            let facing = bearing + side as f32 * TAU / 2.0;
-            let position = middle - Quat::from_rotation_y(facing) * Vec3::Z * apart / 2.0;
-            let rotation = Quat::from_rotation_y(facing + ASKEW * (2.0 * random.f32() - 1.0));
-            let components = &mut scene.entities[self.fighters[side]].components;
-            for (component, field, value) in [
-                ("transform", "position", json::to_value(&position)),
-                ("transform", "rotation", json::to_value(&rotation)),
-                ("brain", "file", json!(brains[side])),
-                ("brain", "target", json!(ids[1 - side])),
-            ] {
-                let fields =
-                    components.entry(component).or_insert_with(|| json!({})).as_object_mut();
-                fields.map(|it| it.insert(field.into(), value));
+            let fighter = &mut scene.entities[ground.fighters[side]];
+            set(fighter, "brain", "file", json!(brains[side]));
+            set(fighter, "brain", "target", json!(ids[1 - side]));
+            if let Some(difficulty) = self.difficulty.filter(|_| side == 0) {
+                set(fighter, "brain", "difficulty", json!(difficulty));
+            }
+            if let Some(prefab) = random.choice(&variety.fighters).filter(|_| self.is_varied) {
+                // The arena's overrides are for the prefab that it names.
+                fighter.components.retain(|name, _| name == "transform" || name == "brain");
+                fighter.prefab = Some(prefab.clone());
+                set(fighter, "fighter", "team", json!(ids[side]));
             }
         }
-        (scene, Setup { seed, slots: Default::default(), ..self.setup.clone() })
+        if self.is_varied {
+            scene.entities.extend(ground.obstacles(
+                variety.obstacles.unwrap_or(0),
+                places,
+                &mut random,
+            ));
+        }
+        let scene_file = ground.file.clone();
+        (scene, Setup { seed, scene_file, slots: Default::default(), ..self.setup.clone() }, ids)
     }
 }

@@ -1,5 +1,7 @@
 //! An episode as a learner sees it: observations, commands and rewards.
 
+use std::sync::Arc;
+
 use riposte_ai::{Command, Interface, Mask, Note};
 use riposte_combat::Percept;
 use riposte_world::Result;
@@ -38,9 +40,15 @@ struct Decision {
 }
 
 impl Episode {
-    /// What a side observes, and which commands it may give. A is 0.
-    pub fn observe(&self, side: usize, interface: &Interface) -> Result<(Vec<f32>, Mask)> {
-        self.game.ai().observe(self.fighters[side.min(1)], interface)
+    /// Has a side with no brain follow commands. A is 0.
+    pub fn train(&mut self, side: usize, interface: &Arc<Interface>) -> Result<()> {
+        self.game.with_sim(|sim| sim.ai.train(self.fighters[side.min(1)], interface.clone()))
+    }
+
+    /// What a side in training observes, and which commands it may give.
+    pub fn observe(&mut self, side: usize) -> Result<(Vec<f32>, Mask)> {
+        let entity = self.fighters[side.min(1)];
+        self.game.with_sim(|sim| sim.with_ai(|ai, context| ai.observe(context, entity)))
     }
 
     fn decide(&mut self, side: usize, command: Option<Command>) -> Result<Decision> {

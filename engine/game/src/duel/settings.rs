@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::rewards::Term;
 
 const VERSION: u64 = 1;
+const MOST_OBSTACLES: f64 = 20.0;
 
 /// Each with its least and its most. Those that cannot be below 1 are whole numbers.
 const TRAINING: [(&str, f64, f64); 12] = [
@@ -34,6 +35,14 @@ pub(super) struct Rewards {
     pub(super) defender: BTreeMap<Term, f64>,
 }
 
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Variety {
+    pub(super) arenas: Vec<String>,
+    pub(super) obstacles: Option<u32>,
+    pub(super) fighters: Vec<String>,
+}
+
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Settings {
@@ -44,6 +53,9 @@ pub(super) struct Settings {
     pub(super) start_distance: Option<[f64; 2]>,
     pub(super) extra_observations: Vec<String>,
     pub(super) ticks_per_decision: Option<u32>,
+    pub(super) skills: Option<Vec<String>>,
+    pub(super) reaction_time: Option<[f32; 2]>,
+    pub(super) variety: Variety,
     pub(super) rewards: Rewards,
     pub(super) training: BTreeMap<String, f64>,
 }
@@ -75,8 +87,16 @@ impl DataFile for Settings {
             1.0,
             60.0,
         )?;
-        Interface::new(&settings.extra_observations, 1, true)
-            .map_err(|error| blame(&["extra_observations"], error))?;
+        let (one, obstacles) = (["attack".into()], settings.variety.obstacles.unwrap_or(0));
+        within(&["variety", "obstacles"], obstacles.into(), 0.0, MOST_OBSTACLES)?;
+        for (key, observations, skills, reaction_time) in [
+            ("extra_observations", &*settings.extra_observations, &one[..], None),
+            ("skills", &[], settings.skills.as_deref().unwrap_or(&one), None),
+            ("reaction_time", &[], &one, settings.reaction_time),
+        ] {
+            Interface::new(observations, skills, 1, reaction_time.unwrap_or_default(), true)
+                .map_err(|error| blame(&[key], error))?;
+        }
         for (role, terms) in
             [("attacker", &settings.rewards.attacker), ("defender", &settings.rewards.defender)]
         {
@@ -104,6 +124,10 @@ impl Settings {
         self.time_limit = over.time_limit.or(self.time_limit);
         self.start_distance = over.start_distance.or(self.start_distance);
         self.ticks_per_decision = over.ticks_per_decision.or(self.ticks_per_decision);
+        self.skills = over.skills.clone().or(self.skills.take());
+        self.reaction_time = over.reaction_time.or(self.reaction_time);
+        let obstacles = over.variety.obstacles.or(self.variety.obstacles);
+        self.variety = Variety { obstacles, ..over.variety.clone() };
         self.rewards.attacker.extend(&over.rewards.attacker);
         self.rewards.defender.extend(&over.rewards.defender);
         self.training.extend(over.training.clone());
