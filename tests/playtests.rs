@@ -146,12 +146,33 @@ fn the_manual_s_rules_are_checked_and_a_broken_one_replays() {
 }
 
 #[test]
+fn a_lever_that_is_all_script_is_pulled_and_what_it_opens_is_explored() {
+    let project = yard(1.5, 0.7);
+    let lever = "function M:update()
+        local is_near = world.find('Player').position:distance(self.entity.position) < 1.5
+        if is_near and input.pressed('interact') and world.find('Gate') then world.find('Gate'):despawn() end
+    end";
+    project.script("lever.lua", lever).add(&[
+        block("Gate", [6.2, 0.0, 0.75], [0.4, 8.0, 1.5]),
+        entity("Lever", [-5.0, 0.5, 5.0], json!({ "script": { "path": "lever.lua" } })),
+    ]);
+    assert_eq!(kinds(&playtest(&project, &[]).1), ["fell_out"]);
+}
+
+#[test]
+fn an_open_rim_is_one_finding() {
+    let project = yard(0.0, 0.7);
+    project.edit("assets/scenes/main.scene.json", |scene| {
+        scene["entities"].as_array_mut().unwrap().truncate(3)
+    });
+    project.add(&[block("Floor", [0.0, -0.5, 0.0], [30.0, 1.0, 30.0])]);
+    assert_eq!(kinds(&playtest(&project, &[]).1), ["fell_out"]);
+}
+
+#[test]
 fn bots_work_a_menu_and_load_what_they_have_saved() {
     let project = yard(0.0, 0.7);
-    project.script(
-        "fragile.lua",
-        "function M:start() assert(not self.has_begun, 'loaded') self.has_begun = true end",
-    );
+    project.script("fragile.lua", "function M:start(loaded) assert(not loaded, 'loaded') end");
     project.add(&[crate::lua::scripted("Fragile", "fragile.lua")]);
     let (_, findings) = playtest(&project, &[]);
     assert_eq!(kinds(&findings), ["script_error"]);

@@ -50,6 +50,7 @@ fn a_failure_gives_its_file_and_line_and_spares_the_other_tests() {
     }
     fs::remove_file(project.root.join("scripts/syntax_test.lua")).unwrap();
     assert_eq!(project.command(&["test", "--filter", "passes", "--json"]).json()["passed"], 1);
+    project.command(&["test", "--filter", "pases"]).assert_refused(&["no test has `pases`"]);
 }
 
 #[test]

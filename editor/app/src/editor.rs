@@ -118,6 +118,7 @@ impl App for Editor {
     fn update(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
         self.follow_window(&context);
+        keyboard::keep_in_order(&context);
         let game_has_keyboard = keyboard::is_the_games(&context, &self.workspace);
         keyboard::allow_window_shortcuts(&context, !game_has_keyboard);
         self.advance_game(&context, game_has_keyboard);

@@ -52,3 +52,29 @@ pub(super) fn consume(context: &Context) {
         context.input_mut(|input| input.events.retain(|event| !is_press(event)));
     }
 }
+
+/// Shortcuts are handled before fields are, so one that follows typing in the same frame waits for the next.
+/// Otherwise a slow frame would save or run a text without its last letters.
+pub(crate) fn keep_in_order(context: &Context) {
+    let (id, is_typing) = (egui::Id::new("late events"), context.text_edit_focused());
+    let late = context.data_mut(|data| data.remove_temp::<Vec<Event>>(id)).unwrap_or_default();
+    let is_a_shortcut = |event: &Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if modifiers.command || (Key::F1..=Key::F12).contains(key));
+    let is_an_edit = |event: &Event| {
+        matches!(
+            event,
+            Event::Text(_)
+                | Event::Paste(_)
+                | Event::Key { key: Key::Backspace | Key::Delete | Key::Enter, pressed: true, .. }
+        )
+    };
+    let late = context.input_mut(|input| {
+        input.events.splice(..0, late);
+        let after_edit = input.events.iter().position(is_an_edit).filter(|_| is_typing)? + 1;
+        let shortcut = after_edit + input.events[after_edit..].iter().position(is_a_shortcut)?;
+        Some(input.events.split_off(shortcut))
+    });
+    if let Some(late) = late {
+        context.data_mut(|data| data.insert_temp(id, late));
+        context.request_repaint();
+    }
+}

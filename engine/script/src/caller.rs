@@ -209,7 +209,19 @@ fn describe(thrown: &Value, failures: &Failures) -> Error {
             let text = text.to_string_lossy();
             failures.recall(&text).unwrap_or_else(|| shortened(&text))
         }
-        Value::Table(table) if table.metatable().is_none() => Error::new("threw a table"),
+        Value::Table(table) if table.metatable().is_none() => {
+            let field = |(key, value): (Value, Value)| {
+                let is_plain = |it: &Value| {
+                    it.is_string() || it.is_number() || it.is_integer() || it.is_boolean()
+                };
+                (is_plain(&key) && is_plain(&value)).then(|| {
+                    Some(format!("{} = {}", key.to_string().ok()?, value.to_string().ok()?))
+                })?
+            };
+            let mut fields = Vec::from_iter(table.pairs().flatten().filter_map(field));
+            fields.sort();
+            shortened(&format!("threw a table {{ {} }}", fields.join(", ")))
+        }
         other => shortened(
             &other.to_string().unwrap_or_else(|_| format!("threw a {}", other.type_name())),
         ),

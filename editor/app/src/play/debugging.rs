@@ -61,7 +61,11 @@ impl Session {
     }
 
     pub(super) fn follow_edits(&mut self, log: &mut Log) {
-        if !self.debugger.timeline.is_outdated(&self.playing.game) {
+        let game = &self.playing.game;
+        // The debugger may have followed an edit by itself, from the middle of a lap.
+        if !self.debugger.timeline.is_outdated(game)
+            && !self.looping.as_ref().is_some_and(|it| it.is_outdated(game))
+        {
             return;
         }
         if let Some(stop) = self.debugger.stop().filter(|_| self.looping.is_none()) {

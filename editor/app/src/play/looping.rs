@@ -19,6 +19,10 @@ pub(crate) struct Loop {
     start: Option<Rc<Snapshot>>,
     pub(crate) ghost: Ghost,
     is_recording: bool,
+    /// Of the assets, when a lap last began.
+    generation: u64,
+    /// Whether it is on its way back to a tick, after a change.
+    pub(super) is_retaking: bool,
 }
 
 impl Loop {
@@ -31,6 +35,10 @@ impl Loop {
 
     pub(super) fn is_recording(&self) -> bool {
         self.is_recording
+    }
+
+    pub(super) fn is_outdated(&self, game: &Game) -> bool {
+        self.start.is_some() && self.generation != game.assets().generation()
     }
 
     pub(super) fn forget_start(&mut self) {
@@ -62,7 +70,15 @@ impl Session {
         let to = to.min(from + Loop::MOST_TICKS).min(self.length());
         if from < to {
             let ghost = Ghost::default();
-            self.looping = Some(Loop { from, to, start: None, ghost, is_recording: false });
+            self.looping = Some(Loop {
+                from,
+                to,
+                start: None,
+                ghost,
+                is_recording: false,
+                generation: 0,
+                is_retaking: false,
+            });
             (self.target, self.is_paused, self.keeps_input, self.pause_at) =
                 (Some(from), false, true, None);
         }
@@ -80,10 +96,12 @@ impl Session {
     /// Call it when the play has come to its target: first the loop's start, and then its end, with a ghost.
     pub(super) fn set_up_loop(&mut self) {
         let (tick, Some(it)) = (self.tick(), &mut self.looping) else { return };
+        it.is_retaking = false;
         if it.start.is_none() && tick != it.from {
             self.target = Some(it.from);
         } else if it.start.is_none() {
             it.start = Some(self.debugger.bookmark(&mut self.playing.game));
+            it.generation = self.playing.game.assets().generation();
             if it.ghost.is_empty() {
                 self.renew_ghost();
             }
@@ -93,7 +111,8 @@ impl Session {
     }
 
     pub(super) fn start_lap(&mut self) {
-        if let Some(Loop { start: Some(start), from, .. }) = &self.looping {
+        if let Some(Loop { start: Some(start), from, generation, .. }) = &mut self.looping {
+            *generation = self.playing.game.assets().generation();
             self.debugger.start_over_from(&mut self.playing.game, start);
             self.journal.truncate(*from);
             self.show();
@@ -109,7 +128,19 @@ impl Session {
         self.target = Some(tick);
         if is_recording {
             self.renew_ghost();
+        } else if let Some(it) = &mut self.looping {
+            it.is_retaking = true;
         }
         true
+    }
+
+    /// Goes back to stop the debugger in the tick just passed, in which a script has failed.
+    pub(super) fn stop_retake(&mut self) {
+        if let Some(it) = &mut self.looping {
+            it.is_retaking = false;
+        }
+        let tick = self.tick();
+        self.start_lap();
+        self.go_to_failure(tick);
     }
 }

@@ -208,12 +208,20 @@ impl Session {
         let is_ghost_due = self.looping.as_ref().is_some_and(Loop::is_recording);
         let nearest = if is_one_step || is_ghost_due { self.debugger.ticks(game) } else { target };
         self.debugger.jump_towards(game, nearest);
+        let is_retaking = self.looping.as_ref().is_some_and(|it| it.is_retaking);
         while game.ticks() < target && started.elapsed() < SEEKING_TIME {
             self.debugger.pass_tick(game);
             self.journal.record(game);
             self.looping.iter_mut().for_each(|it| it.record(game));
-            let messages = game.take_messages().into_iter();
+            let messages = game.take_messages();
+            let is_a_failure =
+                |it: &Message| matches!(it, Message::Error(error) if !error.trace().is_empty());
+            if is_retaking && messages.iter().any(is_a_failure) {
+                self.stop_retake();
+                return Ok(());
+            }
             messages
+                .into_iter()
                 .filter(|it| is_one_step || !matches!(it, Message::Print(_)))
                 .for_each(|it| log.add(it));
         }

@@ -79,3 +79,28 @@ fn a_loop_plays_again_with_new_numbers_and_new_code() {
         driver.workspace().play.as_ref().unwrap().looping.is_some() && driver.errors().is_empty()
     );
 }
+
+#[test]
+fn a_save_in_a_loop_keeps_its_last_letters_and_stops_at_the_first_error_without_moving_the_caret() {
+    let mut driver = playing();
+    driver.go_to(60);
+    driver.click("Loop").fill("To", "120").ui.run_steps(30);
+    driver.ui.state_mut().workspace.open_line("scripts/sled.lua", 1);
+    driver.ui.run_steps(3);
+    let text = "do return { update = function() error({ code = 3 }) end } end ";
+    let save = egui::Event::Key {
+        key: Key::S,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: egui::Modifiers::COMMAND,
+    };
+    driver.ui.input_mut().events.extend([egui::Event::Text(text.into()), save]);
+    driver.ui.run_steps(20);
+    assert!(driver.is_saved() && driver.sandbox.read("scripts/sled.lua").starts_with(text));
+    assert_eq!(driver.workspace().stop_of_game().map(|stop| stop.tick), Some(61));
+    assert!(driver.errors().contains("threw a table { code = 3 }"));
+    driver.ui.input_mut().events.push(egui::Event::Text("--".into()));
+    driver.ui.run_steps(2);
+    assert!(driver.save().sandbox.read("scripts/sled.lua").starts_with(&format!("{text}--")));
+}

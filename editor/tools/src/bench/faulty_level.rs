@@ -201,6 +201,7 @@ pub(super) fn write(project: &Project, seed: u64, is_spoilt: bool) -> Result<Vec
 
     let mut scene = project.read(project.start_scene(), Scene::parse)?;
     scene.entities.retain(|it| ["camera", "sun", "player", "screens"].contains(&it.id.as_str()));
+
     scene.entities.extend(riposte_world::json::from_value::<Vec<_>>(builder.entities.into())?);
     let first = if is_spoilt { "self.never_set" } else { "0" };
     for (file, text) in [

@@ -6,21 +6,24 @@ use std::{
 };
 
 use fastrand::Rng;
+use glam::Vec3;
 
 use super::{
     Progress,
     bot::{Node, Step, Task},
+    choice::weighted,
     findings::{Faults, Suspect},
-    map::Map,
-    moves::Move,
-    senses::{Milestone, Thing, ThingId, having_reached},
+    map::{Cell, Map, Square},
+    moves::{Jumps, Move},
+    senses::{Milestone, Thing, ThingId, ThingKind, having_reached, having_tried},
 };
 
 /// How long a bot does as it likes, in ticks.
 const FREE_TICKS: u32 = 360;
 const BLIND_TICKS: u32 = 3600;
+const TRIES_AT_A_GLIMPSE: u32 = 3;
 /// A dead end is a trap once the player has spent this many ticks in it, and some more for each of its cells.
-const TICKS_TO_ESCAPE: [u64; 2] = [8000, 800];
+const TICKS_TO_ESCAPE: [u64; 2] = [5000, 300];
 
 #[derive(Clone)]
 struct State {
@@ -51,6 +54,15 @@ struct Visit {
     first: State,
 }
 
+/// The latest sight of a square where no bot had stood.
+#[derive(Default)]
+struct Glimpse {
+    place: usize,
+    /// From where it was seen, to a point in it.
+    way: [Vec3; 2],
+    tries: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Archive {
     pub(super) map: Map,
@@ -65,16 +77,9 @@ pub(super) struct Archive {
     screens: [BTreeMap<u64, Entry>; 2],
     things: BTreeMap<ThingId, Thing>,
     reached: BTreeSet<ThingId>,
+    glimpses: BTreeMap<(Arc<str>, Square), Glimpse>,
     faults: Faults,
     ticks: u64,
-}
-
-fn weighted<T>(items: impl Iterator<Item = (T, f64)>, random: &mut Rng) -> Option<T> {
-    let mut total = 0.0;
-    items.fold(None, |chosen, (item, weight)| {
-        total += weight;
-        if random.f64() * total < weight { Some(item) } else { chosen }
-    })
 }
 
 /// Picks mostly those that have been tried least, and counts the try.
@@ -103,6 +108,36 @@ impl Archive {
         ticks >= TICKS_TO_ESCAPE[0] + TICKS_TO_ESCAPE[1] * dead_end.len() as u64
     }
 
+    /// The places in dead ends that may yet have a way out.
+    fn doubtful(&self) -> Vec<usize> {
+        let dead_ends =
+            self.map.dead_ends().into_iter().filter(|it| !self.has_been_tried_enough(it));
+        dead_ends
+            .flatten()
+            .filter(|place| self.visits.get(place).is_some_and(|it| !it.best.state.is_spoilt))
+            .collect()
+    }
+
+    fn task(&self, state: State, route: Vec<Move>, is_blind: bool, random: &mut Rng) -> Task {
+        let free_ticks = if is_blind { BLIND_TICKS } else { FREE_TICKS };
+        let known = state.place.map(|it| self.map.known_around(it)).unwrap_or_default();
+        Task { from: state.node, route, free_ticks, known, seed: random.u64(..), is_blind }
+    }
+
+    /// Tries to get out of each dead end that is still in doubt.
+    pub(super) fn plan_escapes(&self, count: usize, random: &mut Rng) -> Vec<Task> {
+        let doubtful = self.doubtful();
+        let task = |_| {
+            Some(self.task(
+                self.visits[random.choice(&doubtful)?].best.state.clone(),
+                Vec::new(),
+                false,
+                random,
+            ))
+        };
+        (0..count).filter_map(task).collect()
+    }
+
     pub(super) fn plan(&mut self, count: usize, is_blind: bool, random: &mut Rng) -> Vec<Task> {
         if self.states.is_empty() {
             let node = Arc::new(Node { id: 0, parent: None, moves: Vec::new() });
@@ -114,21 +149,26 @@ impl Archive {
                 ticks: 0,
             });
         }
-        let dead_ends =
-            self.map.dead_ends().into_iter().filter(|it| !self.has_been_tried_enough(it));
-        let doubtful =
-            Vec::from_iter(dead_ends.flatten().filter(|place| self.visits.contains_key(place)));
+        let doubtful = self.doubtful();
         let task = |_| {
             let (state, route) = if is_blind { None } else { self.choose(&doubtful, random) }
                 .unwrap_or_else(|| (self.states[0].clone(), vec![Move::wait(10)]));
-            let free_ticks = if is_blind { BLIND_TICKS } else { FREE_TICKS };
-            Task { from: state.node, route, free_ticks, seed: random.u64(..), is_blind }
+            self.task(state, route, is_blind, random)
         };
         (0..count).map(task).collect()
     }
 
     fn choose(&mut self, doubtful: &[usize], random: &mut Rng) -> Option<(State, Vec<Move>)> {
-        let chosen = match random.u32(..100) {
+        if let Some(probe) =
+            (random.u32(..100) < 40).then(|| self.towards_a_glimpse(random)).flatten()
+        {
+            return Some(probe);
+        }
+        let roll = random.u32(..100);
+        if let Some(probe) = (roll >= 92).then(|| self.beside_a_fall(random)).flatten() {
+            return Some(probe);
+        }
+        let chosen = match roll {
             0..22 => {
                 let errand = least_tried(self.turns.iter_mut(), random)
                     .map(|state| (self.errand(&state, random), state));
@@ -138,8 +178,11 @@ impl Archive {
                 None
             }
             22..32 => least_tried(self.screens[0].values_mut(), random),
-            32..36 => least_tried(self.screens[1].values_mut(), random),
-            36..52 => random.choice(doubtful).map(|place| self.visits[place].best.state.clone()),
+            32..37 => {
+                return Some((least_tried(self.turns.iter_mut(), random)?, vec![Move::Pause]));
+            }
+            37..42 => least_tried(self.screens[1].values_mut(), random),
+            42..60 => random.choice(doubtful).map(|place| self.visits[place].best.state.clone()),
             _ => None,
         };
         let by_place = |archive: &mut Self, random: &mut Rng| {
@@ -158,29 +201,73 @@ impl Archive {
         Some((state, Vec::new()))
     }
 
+    fn towards_a_glimpse(&mut self, random: &mut Rng) -> Option<(State, Vec<Move>)> {
+        self.glimpses.retain(|square, _| !self.map.knows(square));
+        let open = self.glimpses.values_mut().filter(|it| it.tries < TRIES_AT_A_GLIMPSE);
+        let weighed = open.map(|glimpse| {
+            let weight = 1.0 / f64::from(1 + 4 * glimpse.tries);
+            (glimpse, weight)
+        });
+        let glimpse = weighted(weighed, random)?;
+        glimpse.tries += 1;
+        let jumps = if glimpse.tries == 2 { Jumps::OverGaps } else { Jumps::WhenBlocked };
+        let moves = glimpse.way.map(|to| Move::Go { to, within: 0.3, runs: true, jumps });
+        Some((self.visits.get(&glimpse.place)?.best.state.clone(), moves.into()))
+    }
+
+    /// Runs at the edge a little beyond a known fall, so that the falls along one edge join up.
+    fn beside_a_fall(&self, random: &mut Rng) -> Option<(State, Vec<Move>)> {
+        let (scene, edge) = self.faults.end_of_an_edge(random)?;
+        let aside =
+            Vec3::new(random.f32() - 0.5, 0.0, random.f32() - 0.5).normalize_or(Vec3::X) * 4.0;
+        let footings = self.visits.keys().map(|place| (place, &self.map.places[*place].footing));
+        let near = Vec::from_iter(
+            footings.filter(|(_, it)| it.cell.scene == scene && it.position.distance(edge) < 6.0),
+        );
+        let inland = near
+            .iter()
+            .map(|(_, it)| it.position - edge)
+            .sum::<Vec3>()
+            .with_y(0.0)
+            .normalize_or_zero();
+        let (place, footing) = near
+            .iter()
+            .min_by_key(|(_, it)| it.position.distance(edge + aside + inland).to_bits())?;
+        let beyond = footing.position + aside * 0.5 - inland * 8.0;
+        Some((self.visits[place].best.state.clone(), vec![Move::towards(beyond, 0.5)]))
+    }
+
     /// A way to one or two things, with those first that this state or any has yet to reach.
     fn errand(&self, state: &State, random: &mut Rng) -> Vec<Move> {
         let (mut moves, Some(mut from)) = (Vec::new(), state.place) else { return Vec::new() };
         let scene = &self.map.places[from].footing.cell.scene;
         for _ in 0..random.u32(1..=2) {
             let weigh = |(id, thing): (&ThingId, &Thing)| {
-                let [is_new_here, is_new] =
-                    [!state.milestones.contains(&having_reached(id)), !self.reached.contains(id)];
-                (
-                    (thing.position, thing.is_trigger),
-                    1.0 + 4.0 * f64::from(is_new_here) + 4.0 * f64::from(is_new),
-                )
+                let weight = match thing.kind {
+                    ThingKind::Scripted => {
+                        0.5 + 3.0 * f64::from(!state.milestones.contains(&having_tried(id)))
+                    }
+                    _ => {
+                        let is_new_here = !state.milestones.contains(&having_reached(id));
+                        1.0 + 4.0 * f64::from(is_new_here)
+                            + 4.0 * f64::from(!self.reached.contains(id))
+                    }
+                };
+                ((thing.position, thing.kind), weight)
             };
-            let anywhere =
-                (self.map.places[random.usize(..self.map.places.len())].footing.position, true);
+            let anywhere = (
+                self.map.places[random.usize(..self.map.places.len())].footing.position,
+                ThingKind::Trigger,
+            );
             let here = self.things.iter().filter(|(id, _)| id.0 == *scene).map(weigh);
-            let Some((goal, is_trigger)) = weighted(here.chain([(anywhere, 3.0)]), random) else {
+            let Some((goal, kind)) = weighted(here.chain([(anywhere, 3.0)]), random) else {
                 break;
             };
             let (points, end) = self.map.route(from, goal);
             moves.extend(points.into_iter().map(|point| Move::towards(point, 0.8)));
-            moves.push(Move::towards(goal, if is_trigger { 0.3 } else { 1.0 }));
-            moves.extend((!is_trigger).then_some(Move::Use));
+            moves
+                .push(Move::towards(goal, if kind == ThingKind::Interactable { 1.0 } else { 0.3 }));
+            moves.push(Move::Use);
             from = end;
         }
         moves
@@ -193,8 +280,8 @@ impl Archive {
             moves.push(made);
             (self.ticks, ticks) =
                 (self.ticks + u64::from(step.ticks), ticks + u64::from(step.ticks));
-            // A game that is spoilt, or that a menu has moved, says nothing of the level's ways.
-            place = if step.is_spoilt || step.has_used_a_menu {
+            // A game that is spoilt says nothing of the level's ways.
+            place = if step.is_spoilt {
                 step.footing.as_ref().map(|it| self.map.number_of(it))
             } else {
                 self.map.follow(place, &step.trail)
@@ -216,6 +303,12 @@ impl Archive {
             );
             let state =
                 State { node: node.into(), place, milestones, is_spoilt: step.is_spoilt, ticks };
+            for point in step.glimpsed.iter().filter(|_| step.menu.is_none()) {
+                let Some(place) = place else { break };
+                let glimpse =
+                    self.glimpses.entry((step.scene.clone(), Cell::square(*point))).or_default();
+                (glimpse.place, glimpse.way) = (place, [step.position, *point]);
+            }
             if self.keep(&state, step.menu) {
                 self.states.push(state.clone());
                 (last, moves) = (state, Vec::new());

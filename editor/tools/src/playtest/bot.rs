@@ -10,20 +10,23 @@ use fastrand::Rng;
 use glam::Vec3;
 use riposte_game::{Game, Message, Replay, Simulation, Snapshot};
 use riposte_physics::{Contact, Filter};
-use riposte_sim::{Intended, Interaction};
-use riposte_world::{Entity, Input, Result, Widget};
+use riposte_script::Script;
+use riposte_sim::{Intended, Interactable, Interaction};
+use riposte_world::{Entity, Input, Result, Widget, hecs::Without};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Start,
+    Start, choice,
     findings::Fault,
-    map::{Cell, Footing},
+    map::{Cell, Footing, Mark, Square},
     moves::{Move, Stride},
     senses::{self, Milestone, Thing, ThingId},
 };
 
 /// A player who is this many metres below the last ground, with nothing underneath, has left the world.
 const LOST_BELOW: f32 = 15.0;
+/// In metres.
+const WITHIN_REACH: f32 = 2.0;
 /// How long a move waits for the player to land.
 const MOST_AIRBORNE_TICKS: u32 = 400;
 /// One who hangs in one place for this long stands there, as on a ladder or between two slopes.
@@ -73,6 +76,8 @@ pub(crate) struct Task {
     /// For how many ticks it then does as a seed says.
     pub(super) free_ticks: u32,
     pub(super) seed: u64,
+    /// Where bots have been, near the place that it starts from.
+    pub(super) known: BTreeSet<Square>,
     pub(super) is_blind: bool,
 }
 
@@ -80,10 +85,9 @@ pub(crate) struct Task {
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Step {
     pub(super) ticks: u32,
-    /// Where the player has stood, in order, and for how long. A none is a way out: a death, a fall or another scene.
-    pub(super) trail: Vec<(Option<Footing>, u32)>,
-    /// Whether a menu may have moved the player, as by loading a game.
-    pub(super) has_used_a_menu: bool,
+    pub(super) trail: Vec<Mark>,
+    /// Points in plain sight from where it ends, at which no bot has stood.
+    pub(super) glimpsed: Vec<Vec3>,
     /// Where it stands now, if it does.
     pub(super) footing: Option<Footing>,
     pub(super) scene: Arc<str>,
@@ -109,9 +113,14 @@ struct Memory {
     input: Input,
     scene: Arc<str>,
     has_looked_around: bool,
+    /// Whether the player has yet to stand in a scene that has just begun.
+    is_beginning: bool,
     reached: BTreeSet<Milestone>,
+    /// The things of the scene that have scripts. Nothing tells whether one has been used, so a try counts.
+    scripted: Rc<[(Milestone, Vec3)]>,
     ground: Option<Vec3>,
     hanging: (Vec3, u32),
+    is_in_a_menu: bool,
     is_fall_meant: bool,
     is_spoilt: bool,
 }
@@ -195,20 +204,35 @@ impl Bot {
     pub(super) fn explore(&mut self, task: &Task) -> Vec<(Move, Step)> {
         self.go_to(&task.from);
         let (mut random, mut route) = (Rng::with_seed(task.seed), task.route.iter().cloned());
+        let mut known = task.known.clone();
         let (mut steps, mut free_ticks) = (Vec::<(Move, Step)>::new(), 0);
         while !steps.last().is_some_and(|(_, step)| step.is_final) {
             let is_in_menu = Widget::open_menu(&self.game.world()).is_some();
             // A menu is answered first, for as long as there is time.
             let planned =
                 if is_in_menu && free_ticks < task.free_ticks { None } else { route.next() };
-            let choose = if task.is_blind { Move::blind } else { Move::random };
+
             let next = match planned.clone() {
                 Some(next) => next,
                 None if free_ticks >= task.free_ticks => break,
-                None => choose(&self.game.simulation(), &mut random),
+                None if task.is_blind => Move::blind(&self.game.simulation(), &mut random),
+                None => Move::random(&self.game.simulation(), &known, &mut random),
             };
-            let step = self.act(&next);
+            let mut step = self.act(&next);
             free_ticks += if planned.is_some() { 0 } else { step.ticks };
+            for mark in &step.trail {
+                if let Mark::Stood(footing, _) = mark {
+                    known.insert(Cell::square(footing.position));
+                }
+            }
+            if step.footing.is_some() && matches!(next, Move::Go { .. }) {
+                let views =
+                    choice::views(&self.game.simulation(), step.position, &known, &mut random);
+                step.glimpsed = views
+                    .into_iter()
+                    .filter_map(|view| view.new.get(1).or(view.new.first()).copied())
+                    .collect();
+            }
             steps.push((next, step));
         }
         steps
@@ -247,6 +271,14 @@ impl Bot {
                 (input, stride.ticks + 1, step.ticks + 1);
             self.notice(&mut step);
         }
+        if *chosen == Move::Use {
+            let near = self
+                .memory
+                .scripted
+                .iter()
+                .filter(|(_, place)| place.distance(step.position) < WITHIN_REACH);
+            self.memory.reached.extend(near.map(|(milestone, _)| milestone));
+        }
         self.sum_up(step)
     }
 
@@ -262,11 +294,7 @@ impl Bot {
         };
         step.errors.extend(self.game.take_messages().into_iter().filter_map(error));
         let (sim, memory) = (&*self.game.simulation(), &mut self.memory);
-        if *memory.scene != sim.scene_file {
-            (memory.scene, memory.ground, memory.has_looked_around) =
-                (sim.scene_file.as_str().into(), None, false);
-            step.trail.push((None, 0));
-        }
+        let mut has_loaded = false;
         for (entity, event) in (0..).map_while(|index| sim.world.events.get(index)) {
             let any = event as &dyn std::any::Any;
             let is_entered = any
@@ -275,15 +303,33 @@ impl Bot {
             if is_entered || matches!(any.downcast_ref(), Some(Interaction::Interacted(_))) {
                 step.reached.extend(senses::thing_id(sim, entity));
             }
-            memory.has_looked_around &= event.name() != "scene_added";
+            match event.name() {
+                "scene_added" => memory.has_looked_around = false,
+                "saved" => drop(memory.reached.insert(senses::milestone("saved"))),
+                "loaded" => has_loaded = true,
+                _ => {}
+            }
         }
-        step.has_used_a_menu |=
-            Widget::open_menu(&sim.world).is_some() && !sim.dialogue.is_talking();
+        let is_in_a_menu = Widget::open_menu(&sim.world).is_some() && !sim.dialogue.is_talking();
+        let was_in_a_menu = std::mem::replace(&mut memory.is_in_a_menu, is_in_a_menu);
+        if was_in_a_menu || has_loaded {
+            step.trail.push(Mark::Broke);
+        }
+        if *memory.scene != sim.scene_file {
+            (memory.scene, memory.has_looked_around, memory.is_beginning) =
+                (sim.scene_file.as_str().into(), false, true);
+            memory.ground = None;
+            step.trail.push(Mark::Left);
+        }
+        if has_loaded {
+            (memory.ground, memory.is_beginning) = (None, false);
+        }
         step.is_final = sim.has_quit;
         step.footing = None;
         match riposte_sim::player(&sim.world).filter(|it| senses::is_alive(sim, *it)) {
             Some(player) => memory.follow(sim, player, step),
-            None => step.trail.push((None, 0)),
+            None if matches!(step.trail.last(), Some(Mark::Left)) => {}
+            None => step.trail.push(Mark::Left),
         }
     }
 
@@ -296,6 +342,15 @@ impl Bot {
         let sim = &*self.game.simulation();
         if !std::mem::replace(&mut memory.has_looked_around, true) {
             step.seen = senses::things(sim);
+            let is_scripted = |(id, _): &&(ThingId, Thing)| {
+                let entity = sim.world.entity(&id.1);
+                entity.is_some_and(|it| {
+                    sim.world.ecs.satisfies::<Without<&Script, &Interactable>>(it)
+                })
+            };
+            let scripted = step.seen.iter().filter(is_scripted);
+            memory.scripted =
+                scripted.map(|(id, thing)| (senses::having_tried(id), thing.position)).collect();
         }
         step.menu = senses::menu(sim).map(|words| (words, sim.dialogue.is_talking()));
         Step { scene: memory.scene.clone(), is_spoilt: memory.is_spoilt, ..step }
@@ -311,14 +366,18 @@ impl Memory {
         self.hanging = if is_still { (self.hanging.0, self.hanging.1 + 1) } else { (position, 0) };
         let is_meant = |position| Intended::holds(&sim.world, position, |it| it.falls);
         if sim.physics.is_grounded(player) != Some(false) || self.hanging.1 > WEDGED_TICKS {
-            let cell = Cell::at(&self.scene, position);
+            let cell = Cell::stood_in(sim, &self.scene, position);
             (self.ground, self.is_fall_meant) = (Some(position), false);
-            match step.trail.last_mut() {
-                Some((Some(last), ticks)) if last.cell == cell => *ticks += 1,
-                _ => step.trail.push((Some(Footing::new(sim, cell.clone(), position)), 1)),
+            let footing = Footing::new(sim, cell, position);
+            if std::mem::take(&mut self.is_beginning) {
+                step.trail.push(Mark::Began);
             }
-            step.footing =
-                step.trail.last().and_then(|it| it.0.clone()).map(|it| Footing { position, ..it });
+            match step.trail.last_mut() {
+                Some(Mark::Stood(last, ticks)) if last.cell == footing.cell => *ticks += 1,
+                // Time in a menu is no try at getting out.
+                _ => step.trail.push(Mark::Stood(footing.clone(), u32::from(!self.is_in_a_menu))),
+            }
+            step.footing = Some(footing);
             return;
         }
         let ground = *self.ground.get_or_insert(position);
@@ -328,7 +387,7 @@ impl Memory {
         if position.y < ground.y - LOST_BELOW
             && sim.physics.cast_ray(position, Vec3::NEG_Y, 1e4, filter).is_none()
         {
-            step.trail.push((None, 0));
+            step.trail.push(Mark::Left);
             (step.is_final, step.fell_from) = (true, Some(ground).filter(|_| !self.is_fall_meant));
         }
     }

@@ -12,7 +12,7 @@ use super::{
     map::{Cell, Footing},
     moves::Move,
     rules::BROKEN,
-    senses::{Thing, ThingId, without_digits},
+    senses::{Thing, ThingId, ThingKind, without_digits},
 };
 
 /// Falls from places that are this near each other, in metres, are over one edge.
@@ -110,7 +110,7 @@ impl Suspect {
         thing: &Thing,
         nearest: Option<(Cell, Vec<Move>)>,
     ) -> Self {
-        let deed = if thing.is_trigger {
+        let deed = if thing.kind == ThingKind::Trigger {
             "Nothing has entered the trigger"
         } else {
             "The player has never used"
@@ -205,6 +205,16 @@ impl Faults {
             edges.push(quickest);
         }
         edges
+    }
+
+    /// Of a few falls, the one with the fewest others near it.
+    pub(super) fn end_of_an_edge(&self, random: &mut fastrand::Rng) -> Option<(Arc<str>, Vec3)> {
+        let all = Vec::from_iter(self.falls.values().map(|(_, fall)| fall));
+        let company = |fall: &&&Suspect| {
+            all.iter().filter(|it| it.position.distance(fall.position) < SAME_EDGE).count()
+        };
+        let loneliest = (0..4).filter_map(|_| random.choice(&all)).min_by_key(company)?;
+        Some((loneliest.scene.clone(), loneliest.position))
     }
 
     pub(super) fn count(&self) -> usize {

@@ -10,14 +10,22 @@ use riposte_game::Simulation;
 use riposte_sim::Intended;
 use serde::{Deserialize, Serialize};
 
+use super::senses::clearance;
+
 /// In metres. A cell is half as high.
 pub const CELL_SIZE: f32 = 2.0;
 /// A larger part of a level that has no way back is taken to be its next part.
 const LARGEST_TRAP: usize = 60;
+/// How far around a bot is told where others have been, in metres.
+const SURROUNDINGS: Vec3 = Vec3::new(30.0, 4.0, 30.0);
+
+pub(super) type Square = [i32; 2];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Cell {
     index: [i32; 3],
+    /// A wall through a cell parts it: 0 is in sight of its middle, and 1 to 4 are hidden quarters.
+    part: u8,
     pub(super) scene: Arc<str>,
 }
 
@@ -25,7 +33,22 @@ impl Cell {
     pub(super) fn at(scene: &Arc<str>, position: Vec3) -> Self {
         // Floors tend to lie at whole and half metres, so the layers part elsewhere.
         let scaled = Vec3::new(position.x / CELL_SIZE, position.y + 0.27, position.z / CELL_SIZE);
-        Self { index: scaled.floor().as_ivec3().into(), scene: scene.clone() }
+        Self { index: scaled.floor().as_ivec3().into(), part: 0, scene: scene.clone() }
+    }
+
+    pub(super) fn stood_in(sim: &Simulation, scene: &Arc<str>, position: Vec3) -> Self {
+        let cell = Self::at(scene, position);
+        let way = cell.middle(position.y) - position;
+        let is_hidden = clearance(sim, position, way, way.length()) < way.length();
+        Self {
+            part: if is_hidden { 1 + u8::from(way.x > 0.0) + 2 * u8::from(way.z > 0.0) } else { 0 },
+            ..cell
+        }
+    }
+
+    /// Seen from above.
+    pub(super) fn square(position: Vec3) -> Square {
+        [position.x, position.z].map(|it| (it / CELL_SIZE).floor() as i32)
     }
 
     fn middle(&self, height: f32) -> Vec3 {
@@ -51,6 +74,19 @@ impl Footing {
     }
 }
 
+/// A part of the player's way.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Mark {
+    /// For some ticks.
+    Stood(Footing, u32),
+    /// The next footing is the first in a scene.
+    Began,
+    /// By a death, a fall or another scene.
+    Left,
+    /// A menu or a load may have moved the player, which says nothing of the level's ways.
+    Broke,
+}
+
 pub(super) struct Place {
     pub(super) footing: Footing,
     next: BTreeSet<usize>,
@@ -63,11 +99,13 @@ pub(super) struct Place {
 pub(super) struct Map {
     pub(super) places: Vec<Place>,
     numbers: BTreeMap<Cell, usize>,
+    squares: BTreeSet<(Arc<str>, Square)>,
 }
 
 impl Map {
     pub(super) fn number_of(&mut self, footing: &Footing) -> usize {
         let number = *self.numbers.entry(footing.cell.clone()).or_insert(self.places.len());
+        self.squares.insert((footing.cell.scene.clone(), Cell::square(footing.position)));
         match self.places.get_mut(number) {
             None => self.places.push(Place {
                 footing: footing.clone(),
@@ -88,20 +126,23 @@ impl Map {
     }
 
     /// Follows a trail on from a place, and returns the place where it ends.
-    pub(super) fn follow(
-        &mut self,
-        mut last: Option<usize>,
-        trail: &[(Option<Footing>, u32)],
-    ) -> Option<usize> {
-        for (footing, ticks) in trail {
-            let now = footing.as_ref().map(|it| self.number_of(it));
-            match (last, now) {
-                (Some(last), Some(now)) => drop(self.places[last].next.insert(now)),
-                (Some(end), None) | (None, Some(end)) => self.places[end].is_a_way_out = true,
-                (None, None) => {}
+    pub(super) fn follow(&mut self, mut last: Option<usize>, trail: &[Mark]) -> Option<usize> {
+        let mut has_begun = false;
+        for mark in trail {
+            match (mark, last.take()) {
+                (Mark::Stood(footing, ticks), before) => {
+                    let now = self.number_of(footing);
+                    if let Some(before) = before {
+                        self.places[before].next.insert(now);
+                    }
+                    self.places[now].is_a_way_out |= std::mem::take(&mut has_begun);
+                    self.places[now].ticks += u64::from(*ticks);
+                    last = Some(now);
+                }
+                (Mark::Began, _) => has_begun = true,
+                (Mark::Left, Some(before)) => self.places[before].is_a_way_out = true,
+                (Mark::Left | Mark::Broke, _) => {}
             }
-            now.into_iter().for_each(|now| self.places[now].ticks += u64::from(*ticks));
-            last = now;
         }
         last
     }
@@ -123,6 +164,25 @@ impl Map {
         let back = std::iter::successors(Some(end), |place| Some(before[place]))
             .take_while(|place| *place != from);
         (Vec::from_iter(back).into_iter().rev().map(position).collect(), end)
+    }
+
+    pub(super) fn knows(&self, square: &(Arc<str>, Square)) -> bool {
+        self.squares.contains(square)
+    }
+
+    /// Where the player has stood, near a place.
+    pub(super) fn known_around(&self, place: usize) -> BTreeSet<Square> {
+        let middle = &self.places[place].footing;
+        let is_near = |it: &&Footing| {
+            (it.position - middle.position).abs().cmplt(SURROUNDINGS).all()
+                && it.cell.scene == middle.cell.scene
+        };
+        self.places
+            .iter()
+            .map(|it| &it.footing)
+            .filter(is_near)
+            .map(|it| Cell::square(it.position))
+            .collect()
     }
 
     /// All that a place leads to, unless that is much, or has a way out.
@@ -162,8 +222,11 @@ impl Map {
 
     pub(super) fn visited(&self) -> BTreeMap<Arc<str>, Vec<Vec3>> {
         let mut all = BTreeMap::<_, Vec<_>>::new();
+        let mut seen = BTreeSet::new();
         for Footing { cell, position, .. } in self.places.iter().map(|it| &it.footing) {
-            all.entry(cell.scene.clone()).or_default().push(cell.middle(position.y));
+            if seen.insert((cell.index, &cell.scene)) {
+                all.entry(cell.scene.clone()).or_default().push(cell.middle(position.y));
+            }
         }
         all
     }

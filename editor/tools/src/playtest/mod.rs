@@ -6,6 +6,7 @@
 
 mod archive;
 mod bot;
+mod choice;
 mod command;
 mod findings;
 mod map;
@@ -33,6 +34,8 @@ pub(crate) use work::{Opening, Start, Work};
 
 /// How many explorations a round has.
 const ROUND: usize = 24;
+/// How many more may follow the budget, to tell whether the last dead ends are traps.
+const LAST_ROUNDS: usize = 5;
 pub const USUAL_TICKS: u64 = 1_000_000;
 
 pub struct Settings {
@@ -75,9 +78,18 @@ pub fn playtest(
     let mut crew = Crew::gather(assets, Opening { scene_file, seed: settings.seed }, settings)?;
     let (mut archive, mut random) = (Archive::default(), fastrand::Rng::with_seed(settings.seed));
 
-    let mut was_interrupted = false;
-    while archive.progress().ticks < settings.ticks && !was_interrupted {
-        let tasks = archive.plan(ROUND, settings.is_random, &mut random);
+    let (mut was_interrupted, mut last_rounds) = (false, 0..LAST_ROUNDS);
+    while !was_interrupted {
+        let tasks = if archive.progress().ticks < settings.ticks {
+            archive.plan(ROUND, settings.is_random, &mut random)
+        } else {
+            archive.plan_escapes(ROUND, &mut random)
+        };
+        if tasks.is_empty()
+            || (archive.progress().ticks >= settings.ticks && last_rounds.next().is_none())
+        {
+            break;
+        }
         for (task, done) in tasks.iter().zip(crew.map(tasks.iter().cloned().map(Work::Explore))?) {
             if let Done::Explored(steps) = done {
                 archive.take_in(task, steps);

@@ -14,7 +14,7 @@ use super::senses;
 /// In metres a second. Below it, a walker counts as blocked.
 const CRAWL: f32 = 0.4;
 const MOST_BLOCKED_TICKS: u32 = 30;
-const MOVES: [&str; 4] = ["move_left", "move_right", "move_back", "move_forward"];
+pub(super) const MOVES: [&str; 4] = ["move_left", "move_right", "move_back", "move_forward"];
 const TEXTS: [&str; 5] = ["Hello", "Thank you", "Tell me your secret", "", "0 <b>%s\\ 가"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub(crate) enum Move {
     Hold { keys: Vec<Key>, ticks: u32 },
     /// Presses the key that uses things.
     Use,
+    /// Presses the key that opens the game's menu.
+    Pause,
     /// Closes with the nearest foe, and strikes, rolls and guards as a seed says.
     Fight(u64),
     /// Clicks one of the open menu's choices, counted round, at a share of its width. A field is typed in.
@@ -50,7 +52,7 @@ pub(super) struct Stride {
 }
 
 /// A key that works an action. A gamepad's is less often shared with another action.
-fn key_of(sim: &Simulation, action: &str) -> Option<Key> {
+pub(super) fn key_of(sim: &Simulation, action: &str) -> Option<Key> {
     let keys = sim.actions.keys(action).ok()?;
     keys.iter().find(|key| key.is_on_pad()).or(keys.first()).copied()
 }
@@ -102,6 +104,10 @@ impl Move {
                 hold(sim, input, user.as_ref().map_or("interact", |it| &it.action), ticks == 0);
                 ticks < 12
             }
+            Self::Pause => {
+                hold(sim, input, "pause", ticks == 0);
+                ticks < 4
+            }
             Self::Click(number, across) => click(sim, input, (*number, *across), ticks),
             _ if Widget::open_menu(&sim.world).is_some() => false,
             Self::Go { .. } => player.is_some_and(|player| self.walk(sim, player, stride, input)),
@@ -147,74 +153,6 @@ impl Move {
         let most_blocked =
             if jumps == Jumps::Never { MOST_BLOCKED_TICKS / 2 } else { MOST_BLOCKED_TICKS };
         way.length() > within && stride.blocked < most_blocked && stride.ticks < most_ticks
-    }
-
-    /// Something that a curious player might do next.
-    pub(super) fn random(sim: &Simulation, random: &mut Rng) -> Self {
-        let player = riposte_sim::player(&sim.world).filter(|it| senses::is_alive(sim, *it));
-        let is_in_menu = Widget::open_menu(&sim.world).is_some()
-            || (player.is_none() && !Widget::choices(&sim.world).is_empty());
-        let roll = random.u32(..100);
-        match player {
-            _ if is_in_menu && roll < 82 => Self::Click(random.usize(..1000), random.f32()),
-            _ if is_in_menu && roll < 94 => Self::tap(sim, "menu_back", random),
-            Some(player) if !is_in_menu && roll < 94 => Self::in_the_world(sim, player, random),
-            _ if roll.is_multiple_of(3) => Self::wait(random.u32(30..180)),
-            _ => {
-                let actions = Vec::from_iter(sim.actions.names());
-                Self::tap(sim, actions[random.usize(..actions.len())], random)
-            }
-        }
-    }
-
-    fn tap(sim: &Simulation, action: &str, random: &mut Rng) -> Self {
-        let keys = random
-            .choice(sim.actions.keys(action).unwrap_or_default())
-            .into_iter()
-            .copied()
-            .collect();
-        Self::Hold { keys, ticks: [2, 2, 10, 50][random.usize(..4)] }
-    }
-
-    fn in_the_world(sim: &Simulation, player: Entity, random: &mut Rng) -> Self {
-        let place = senses::place_of(sim, player);
-        if senses::nearest_foe(sim, player).is_some() && random.u32(..100) < 60 {
-            return Self::Fight(random.u64(..));
-        } else if !sim.prompts().is_empty() && random.u32(..100) < 30 {
-            return Self::Use;
-        }
-        let jumps = [
-            Jumps::Never,
-            Jumps::Never,
-            Jumps::WhenBlocked,
-            Jumps::WhenBlocked,
-            Jumps::OverGaps,
-            Jumps::Always,
-        ];
-        let way = Vec2::new(random.f32() - 0.5, random.f32() - 0.5).normalize_or(Vec2::X)
-            * (2.0 + 9.0 * random.f32());
-        Self::Go {
-            to: place + Vec3::new(way.x, 0.0, way.y),
-            within: 0.5,
-            runs: random.u32(..10) > 0,
-            jumps: jumps[random.usize(..jumps.len())],
-        }
-    }
-
-    /// A few keys of any actions, as a player with no eyes would press.
-    pub(super) fn blind(sim: &Simulation, random: &mut Rng) -> Self {
-        let actions = Vec::from_iter(sim.actions.names().filter(|it| !it.starts_with("move_")));
-        let mut chosen = vec![
-            MOVES[random.usize(..2)],
-            MOVES[random.usize(2..)],
-            "run",
-            actions[random.usize(..actions.len())],
-        ];
-        chosen.retain(|_| random.u32(..3) > 0);
-        Self::Hold {
-            keys: chosen.into_iter().filter_map(|it| key_of(sim, it)).collect(),
-            ticks: random.u32(5..90),
-        }
     }
 }
 

@@ -5,26 +5,36 @@ use std::{collections::BTreeSet, sync::Arc};
 use glam::Vec3;
 use riposte_combat::{Combat, Fighter};
 use riposte_game::{Game, Scope, Simulation, VariablePath};
-use riposte_physics::{Character, Collider};
+use riposte_physics::{Character, Collider, Filter};
+use riposte_script::Script;
 use riposte_sim::{Intended, Interactable, Opening};
-use riposte_world::{Entity, EntityId, Widget};
+use riposte_world::{Camera, Entity, EntityId, Widget, hecs::Or};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// In metres.
 const FOES_WITHIN: f32 = 7.0;
+const EYE_HEIGHT: f32 = 1.2;
 
 /// The hash of something that is true of a game's story.
 pub(super) type Milestone = u64;
 
-/// An interactable or a trigger, by its scene and its id.
+/// A thing, by its scene and its id.
 pub(super) type ThingId = (Arc<str>, EntityId);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) enum ThingKind {
+    Interactable,
+    Trigger,
+    /// Its script may watch for the player, and for the key that uses things.
+    Scripted,
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Thing {
     pub(super) name: String,
     pub(super) position: Vec3,
-    pub(super) is_trigger: bool,
+    pub(super) kind: ThingKind,
     pub(super) may_be_unreached: bool,
 }
 
@@ -38,6 +48,15 @@ pub(super) fn having_reached((scene, id): &ThingId) -> Milestone {
 
 pub(super) fn place_of(sim: &Simulation, entity: Entity) -> Vec3 {
     sim.world.world_transform(entity).translation.into()
+}
+
+/// How far the way is free of walls from a place on the ground, up to a length.
+pub(super) fn clearance(sim: &Simulation, from: Vec3, way: Vec3, length: f32) -> f32 {
+    let mut filter = Filter::default();
+    (filter.ignore_characters, filter.ignore_dynamic) = (true, true);
+    sim.physics
+        .cast_ray(from + Vec3::Y * EYE_HEIGHT, way, length, filter)
+        .map_or(length, |hit| hit.distance)
 }
 
 pub(super) fn is_alive(sim: &Simulation, entity: Entity) -> bool {
@@ -76,26 +95,40 @@ pub(super) fn is_a_trigger(sim: &Simulation, entity: Entity) -> bool {
 }
 
 pub(super) fn things(sim: &Simulation) -> Vec<(ThingId, Thing)> {
-    let world = &sim.world;
+    let (world, player) = (&sim.world, riposte_sim::player(&sim.world));
+    // A script with no place of its own runs the game, and is nothing to walk to.
+    let is_a_prop = |entity| {
+        place_of(sim, entity) != Vec3::ZERO
+            && !world.ecs.satisfies::<Or<&Fighter, &Camera>>(entity)
+            && world.lineage(entity).all(|above| Some(above) != player)
+    };
     let describe = |entity: Entity| {
-        let offset = world.ecs.get::<&Interactable>(entity).map(|it| it.offset).ok();
-        let is_trigger = offset.is_none();
-        let offset = offset.or_else(|| {
-            Some(world.ecs.get::<&Collider>(entity).ok()?.offset)
-                .filter(|_| is_a_trigger(sim, entity))
-        })?;
+        let (kind, offset) = if let Ok(interactable) = world.ecs.get::<&Interactable>(entity) {
+            (ThingKind::Interactable, interactable.offset)
+        } else if is_a_trigger(sim, entity) {
+            (ThingKind::Trigger, world.ecs.get::<&Collider>(entity).ok()?.offset)
+        } else if world.ecs.satisfies::<&Script>(entity) && is_a_prop(entity) {
+            (ThingKind::Scripted, Vec3::ZERO)
+        } else {
+            return None;
+        };
         let position = world.world_transform(entity).transform_point3(offset);
-        let may_be_unreached = Intended::holds(world, position, |it| it.unreached);
+        let may_be_unreached =
+            kind == ThingKind::Scripted || Intended::holds(world, position, |it| it.unreached);
         Some((
             thing_id(sim, entity)?,
-            Thing { name: world.name(entity)?, position, is_trigger, may_be_unreached },
+            Thing { name: world.name(entity)?, position, kind, may_be_unreached },
         ))
     };
     world
-        .in_order::<riposte_world::hecs::Or<&Interactable, &Collider>>()
+        .in_order::<Or<&Interactable, Or<&Collider, &Script>>>()
         .into_iter()
         .filter_map(describe)
         .collect()
+}
+
+pub(super) fn having_tried((scene, id): &ThingId) -> Milestone {
+    milestone(&format!("tried {scene} {id}"))
 }
 
 /// The flags and the words in `game.data`. Its numbers are left out, since a clock there would make every tick new.
@@ -140,15 +173,23 @@ pub(super) fn milestones(game: &Game) -> BTreeSet<Milestone> {
     all
 }
 
-/// A hash of what the open menu says, but for its numbers.
+/// A hash of what the open menu says, but for its numbers. Outside a talk only its title and its choices'
+/// names count, since each setting would otherwise make a new screen.
 pub(super) fn menu(sim: &Simulation) -> Option<u64> {
     let (world, menu) = (&sim.world, Widget::open_menu(&sim.world)?);
+    let text_of =
+        |entity| world.ecs.get::<&Widget>(entity).map(|it| riposte_ui::plain_text(&it)).ok();
     let is_on_it = |entity: &Entity| {
         world.lineage(*entity).any(|above| above == menu) && Widget::is_shown(world, *entity)
     };
-    let text_of =
-        |entity| world.ecs.get::<&Widget>(entity).map(|it| riposte_ui::plain_text(&it)).ok();
-    let words: String =
-        world.in_order::<&Widget>().into_iter().filter(is_on_it).filter_map(text_of).collect();
+    let words: String = if sim.dialogue.is_talking() {
+        world.in_order::<&Widget>().into_iter().filter(is_on_it).filter_map(text_of).collect()
+    } else {
+        Widget::choices(world)
+            .into_iter()
+            .filter_map(|it| world.name(it))
+            .chain(text_of(menu))
+            .collect()
+    };
     Some(milestone(&without_digits(&words)))
 }

@@ -124,6 +124,11 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
     lines.iter().for_each(|lines| tell(coverage::table(lines)));
     let failed = outcomes.iter().filter(|it| it.failure.is_some()).count();
     let passed = tests.len() - failed;
+    ensure!(
+        !tests.is_empty() || args.filter.is_empty(),
+        "no test has `{}` in its name or its path",
+        args.filter
+    );
     match json {
         true => {
             let coverage = lines.as_ref().map(coverage::to_json);

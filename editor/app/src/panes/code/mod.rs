@@ -137,11 +137,16 @@ impl CodePane {
             workspace.log.errors().filter(|it| is_saved && it.file() == Some(path.as_ref()));
         let errors: Vec<_> = self.syntax_error.iter().chain(reported).cloned().collect();
         let (id, mut line) = (ui.id().with(path), None);
+        let mut in_view = None;
         if workspace.focus == Pane::CODE {
             match workspace.errand.take_if(|it| {
                 matches!(it, Errand::Find | Errand::GoToLine(_) | Errand::ShowLine(_))
             }) {
                 Some(Errand::GoToLine(wanted)) => line = Some(wanted),
+                // One who is typing keeps the caret.
+                Some(Errand::ShowLine(shown)) if ui.memory(|memory| memory.has_focus(id)) => {
+                    in_view = Some(typing::start_of_line(&text, shown))
+                }
                 Some(Errand::ShowLine(shown)) => {
                     target = Some(typing::start_of_line(&text, shown)).map(|place| place..place)
                 }
@@ -172,7 +177,8 @@ impl CodePane {
             self.completion.take_keys(ui, id, &mut text);
         }
         typing::assist(ui, id, &mut text);
-        let cursor = self.edit(ui, workspace, id, &mut text, &errors, target.map(|it| it.start));
+        let cursor =
+            self.edit(ui, workspace, id, &mut text, &errors, target.map(|it| it.start).or(in_view));
         if FileKind::of(path) == FileKind::Script {
             self.completion.show(ui, id, &mut text, cursor, &workspace.registry);
         }
