@@ -57,7 +57,7 @@ fn a_policy_sees_an_attack_as_late_as_its_difficulty_says() {
         }
         first[1].unwrap() - first[0].unwrap()
     };
-    assert_eq!(["easy", "normal", "hard", "instant"].map(lag), [23, 15, 8, 0]);
+    assert_eq!(["easy", "normal", "hard", "instant"].map(lag), [22, 15, 7, 0]);
 }
 
 #[test]

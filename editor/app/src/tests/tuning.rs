@@ -85,7 +85,7 @@ fn a_save_in_a_loop_keeps_its_last_letters_and_stops_at_the_first_error_without_
     let mut driver = playing();
     driver.go_to(60);
     driver.click("Loop").fill("To", "120").ui.run_steps(30);
-    driver.ui.state_mut().workspace.open_line("scripts/sled.lua", 1);
+    driver.ui.state_mut().editor.as_mut().unwrap().workspace.open_line("scripts/sled.lua", 1);
     driver.ui.run_steps(3);
     let text = "do return { update = function() error({ code = 3 }) end } end ";
     let save = egui::Event::Key {

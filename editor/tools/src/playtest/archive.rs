@@ -79,7 +79,7 @@ pub(super) struct Archive {
     reached: BTreeSet<ThingId>,
     glimpses: BTreeMap<(Arc<str>, Square), Glimpse>,
     faults: Faults,
-    ticks: u64,
+    pub(super) ticks: u64,
 }
 
 /// Picks mostly those that have been tried least, and counts the try.

@@ -17,6 +17,8 @@ use super::{
 
 /// Falls from places that are this near each other, in metres, are over one edge.
 const SAME_EDGE: f32 = 5.0;
+/// How much farther apart they can be along a long edge.
+const LONGEST_BRIDGE: f32 = 15.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Kind {
@@ -189,22 +191,34 @@ impl Faults {
         }
     }
 
-    /// The quickest fall over each edge. An edge goes on for as long as falls lie near each other.
+    /// The quickest fall over each edge. An edge goes on for as long as falls lie near each other, and a long
+    /// one bridges more, since the bots may not have tried all of it.
     fn edges(&self) -> Vec<&Suspect> {
-        let (mut left, mut edges) = (Vec::from_iter(self.falls.values()), Vec::new());
-        left.sort_by_key(|(ticks, _)| std::cmp::Reverse(*ticks));
-        while let Some((_, quickest)) = left.pop() {
-            let mut pending = vec![quickest];
-            while let Some(fall) = pending.pop() {
-                let is_near = |other: &mut &(u64, Suspect)| {
-                    other.1.scene == fall.scene
-                        && other.1.position.distance(fall.position) < SAME_EDGE
+        let mut edges = Vec::from_iter(self.falls.values().map(|fall| vec![fall]));
+        let mut next = 0;
+        while next < edges.len() {
+            let joins = |other: &usize| {
+                let (own, other) = (&edges[next], &edges[*other]);
+                let reach = SAME_EDGE
+                    + (own.len().max(other.len()).saturating_sub(4) as f32 * 0.5)
+                        .min(LONGEST_BRIDGE);
+                let is_near = |a: &Suspect, b: &Suspect| {
+                    a.scene == b.scene && a.position.distance(b.position) < reach
                 };
-                pending.extend(left.extract_if(.., is_near).map(|(_, other)| other));
+                own.iter().any(|a| other.iter().any(|b| is_near(&a.1, &b.1)))
+            };
+            match (0..edges.len()).filter(|other| *other != next).find(joins) {
+                Some(other) => {
+                    let joined = edges.remove(other);
+                    next -= usize::from(other < next);
+                    edges[next].extend(joined);
+                }
+                None => next += 1,
             }
-            edges.push(quickest);
         }
-        edges
+        let quickest =
+            edges.into_iter().filter_map(|edge| edge.into_iter().min_by_key(|fall| fall.0));
+        quickest.map(|(_, fall)| fall).collect()
     }
 
     /// Of a few falls, the one with the fewest others near it.

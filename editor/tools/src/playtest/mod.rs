@@ -80,14 +80,14 @@ pub fn playtest(
 
     let (mut was_interrupted, mut last_rounds) = (false, 0..LAST_ROUNDS);
     while !was_interrupted {
-        let tasks = if archive.progress().ticks < settings.ticks {
+        let tasks = if archive.ticks < settings.ticks {
             archive.plan(ROUND, settings.is_random, &mut random)
-        } else {
+        } else if last_rounds.next().is_some() {
             archive.plan_escapes(ROUND, &mut random)
+        } else {
+            Vec::new()
         };
-        if tasks.is_empty()
-            || (archive.progress().ticks >= settings.ticks && last_rounds.next().is_none())
-        {
+        if tasks.is_empty() {
             break;
         }
         for (task, done) in tasks.iter().zip(crew.map(tasks.iter().cloned().map(Work::Explore))?) {

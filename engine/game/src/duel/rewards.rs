@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use riposte_ai::{Command, Interface, Mask, Note};
 use riposte_combat::Percept;
-use riposte_world::Result;
+use riposte_world::{Result, TICKS_PER_SECOND};
 use serde::Deserialize;
 
 use super::{Episode, Tally};
@@ -17,6 +17,7 @@ pub(super) enum Term {
     Win,
     Loss,
     TimeOut,
+    Second,
     Attack,
     ValidAttack,
     AttackInGuardCooldown,
@@ -32,6 +33,7 @@ pub(super) enum Term {
 /// How things stood for one side as it decided.
 struct Decision {
     command: Option<Command>,
+    tick: u64,
     tally: Tally,
     own: Percept,
     foe: Percept,
@@ -60,7 +62,15 @@ impl Episode {
         let (own, foe, is_in_range) =
             (self.percepts[side], self.percepts[1 - side], holds("in_range"));
         let is_opening = is_in_range && own.can_start[0] && holds("target_open");
-        Ok(Decision { command, tally: self.tallies[side], own, foe, is_in_range, is_opening })
+        Ok(Decision {
+            command,
+            tick: self.game.ticks(),
+            tally: self.tallies[side],
+            own,
+            foe,
+            is_in_range,
+            is_opening,
+        })
     }
 
     /// How often something has happened since a decision.
@@ -76,6 +86,9 @@ impl Episode {
             Term::Win => (is_standing[side] && !is_standing[1 - side]).into(),
             Term::Loss => (!is_standing[side] && is_standing[1 - side]).into(),
             Term::TimeOut => self.is_timed_out().into(),
+            Term::Second => {
+                (self.game.ticks() - decision.tick) as f64 / f64::from(TICKS_PER_SECOND)
+            }
             Term::Attack => attacks,
             Term::ValidAttack => attacks * f64::from(is_valid),
             Term::AttackInGuardCooldown => {

@@ -138,13 +138,16 @@ impl CodePane {
         let errors: Vec<_> = self.syntax_error.iter().chain(reported).cloned().collect();
         let (id, mut line) = (ui.id().with(path), None);
         let mut in_view = None;
+        let is_looping = workspace.play.as_ref().is_some_and(|it| it.looping.is_some());
         if workspace.focus == Pane::CODE {
             match workspace.errand.take_if(|it| {
                 matches!(it, Errand::Find | Errand::GoToLine(_) | Errand::ShowLine(_))
             }) {
                 Some(Errand::GoToLine(wanted)) => line = Some(wanted),
-                // One who is typing keeps the caret.
-                Some(Errand::ShowLine(shown)) if ui.memory(|memory| memory.has_focus(id)) => {
+                // In a loop, each save can bring a stop, and the user goes on typing.
+                Some(Errand::ShowLine(shown))
+                    if is_looping && ui.memory(|memory| memory.has_focus(id)) =>
+                {
                     in_view = Some(typing::start_of_line(&text, shown))
                 }
                 Some(Errand::ShowLine(shown)) => {
