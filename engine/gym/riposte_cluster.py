@@ -78,7 +78,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise ClusterError(f"the Ray cluster has failed: {getattr(error, 'cause', error)}") from error
+        raise ClusterError(
+            f"the Ray cluster has failed: {getattr(error, 'cause', error)}"
+        ) from error
 
 
 def connect(address: str, parcel: Path) -> Any:

@@ -33,7 +33,7 @@ class League:
         rates, weights = self.win_rates(), {}
         for name, share in self._shares.items():
             brains = snapshots if name == "self" else [name]
-            # It wins about half against itself however good it is, so that is no sign of a weakness.
+            # It wins about half against itself however good it is, which shows no weakness.
             need = 0.25 if name == "self" else 1 - rates.get(name, 0)
             weights |= dict.fromkeys(brains, share * (FLOOR + need) / len(brains))
         return weights

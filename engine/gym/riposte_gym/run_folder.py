@@ -90,7 +90,14 @@ class RunFolder:
     def start(self, terms: dict[str, Any]) -> None:
         """Makes room for a new run, and keeps the earlier one."""
         # Checkpoints go first, so that a kill leaves none without the rest of its run.
-        parts = [self._zip, self._checkpoint, self._terms, self.logs, self._snapshots, self._progress]
+        parts = [
+            self._zip,
+            self._checkpoint,
+            self._terms,
+            self.logs,
+            self._snapshots,
+            self._progress,
+        ]
         if earlier := [it for it in parts if os.path.lexists(it)]:
             kept = _vacant(self.path, "earlier-{}")
             kept.mkdir()

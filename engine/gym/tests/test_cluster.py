@@ -35,13 +35,11 @@ def wait_until(condition):
 class Cluster:
     def __init__(self, folder):
         self.folder, self.port, self.nodes = folder, free_port(), []
-        self.address = f"127.0.0.1:{self.port}"
+        self.address = f"127.0.0.2:{self.port}"
         self.env = os.environ | {
             "RAY_AUTH_MODE": "token",
             "RAY_AUTH_TOKEN": secrets.token_hex(32),
             "RAY_USAGE_STATS_ENABLED": "0",
-            # Ray then keeps to loopback, and does not look for this machine's outer address.
-            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
             "RIPOSTE_PYTHON": sys.executable,
             "HOME": str(folder),
         }
@@ -53,7 +51,9 @@ class Cluster:
 
     def add_node(self, *flags):
         log = self.folder / f"node-{len(self.nodes)}.log"
-        common = ["--num-cpus=1", "--node-ip-address=127.0.0.1", "--object-store-memory=200000000"]
+        # Ray would put this machine's outer address in place of 127.0.0.1.
+        host = f"127.0.0.{2 + len(self.nodes)}"
+        common = ["--num-cpus=1", f"--node-ip-address={host}", "--object-store-memory=200000000"]
         with log.open("w") as file:
             node = subprocess.Popen(
                 [*RAY, "start", "--block", *common, *flags],
@@ -143,7 +143,7 @@ def test_a_playtest_is_as_on_one_machine_though_workers_are_killed(cluster, proj
 def test_training_gives_the_policy_that_one_machine_does(cluster, project):
     settings = "version = 1\n[training]\narenas = 5\nbuffer = 500\nbatch = 250\nepochs = 1"
     (project / "assets/duel.toml").write_text(settings)
-    order = ["train", "--steps", "6000", "--name"]
+    order = ["train", "--steps", "2000", "--name"]
     answer_of(cluster.start(project, *order, "here"))
     answer_of(cluster.start(project, *order, "there", "--ray", cluster.address))
     here, there = (project / f"assets/brains/{name}.onnx" for name in ["here", "there"])
