@@ -139,6 +139,9 @@ fn the_manual_s_rules_are_checked_and_a_broken_one_replays() {
     project
         .command(&["run", "--headless", "--replay", replay])
         .assert_refused(&["gold is never negative"]);
+    project.write("scripts/playtest.lua", "return { patient = function() wait(1) end }");
+    let outcome = project.command(&["playtest", "--ticks", "1"]);
+    assert_contains(outcome.stdout, "patient: ");
     project
         .write("scripts/playtest.lua", "return 5")
         .command(&["playtest"])
@@ -157,6 +160,32 @@ fn a_lever_that_is_all_script_is_pulled_and_what_it_opens_is_explored() {
         entity("Lever", [-5.0, 0.5, 5.0], json!({ "script": { "path": "lever.lua" } })),
     ]);
     assert_eq!(kinds(&playtest(&project, &[]).1), ["fell_out"]);
+}
+
+#[test]
+fn what_vanishes_or_changes_the_scene_when_it_is_used_has_been_reached() {
+    let project = yard(0.0, 0.7);
+    project.write("cellar.scene.json", project.scene_text());
+    for (name, deed) in [
+        ("gone.lua", "self.entity:despawn()"),
+        ("exit.lua", "game.change_scene('cellar.scene.json')"),
+    ] {
+        project.script(
+            name,
+            &format!(
+                "function M:on_interacted() {deed} end function M:on_trigger_entered() {deed} end"
+            ),
+        );
+    }
+    for (script, z) in [("gone.lua", 5.0), ("exit.lua", -2.0)] {
+        let sensor = json!({ "collider": { "sensor": true }, "script": { "path": script } });
+        let lever = json!({ "interactable": {}, "script": { "path": script } });
+        project.add(&[
+            entity(&format!("a {z}"), [4.0, 1.0, z], sensor),
+            entity(&format!("b {z}"), [-4.0, 1.0, z], lever),
+        ]);
+    }
+    assert_eq!(playtest(&project, &[]), (Some(0), Vec::new()));
 }
 
 #[test]
@@ -186,7 +215,7 @@ fn an_interrupted_playtest_keeps_what_it_has_found() {
     command.args(["playtest", "--json", "--ticks", "1000000000"]).current_dir(&project.root);
     let mut running = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut notes = BufReader::new(running.stderr.take().unwrap()).lines().map(Result::unwrap);
-    notes.find(|line| line.contains("2 errors and falls")).unwrap();
+    notes.find(|line| line.contains("errors and falls 2")).unwrap();
     Outcome::of(Command::new("kill").args(["-INT", &running.id().to_string()]));
     let output = running.wait_with_output().unwrap();
     let whole: Value = serde_json::from_slice(&output.stdout).unwrap();

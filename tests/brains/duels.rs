@@ -284,7 +284,16 @@ fn what_is_wrong_with_a_duel_is_named() {
         .command(&["duel", "junk", "spam"])
         .assert_refused(&["assets/junk.onnx", "is no ONNX policy"]);
     project.command(&["train", "--name", "../up"]).assert_refused(&["cannot be a policy's name"]);
+    let scene = fs::read_to_string(repository().join("assets/scenes/arena.scene.json")).unwrap();
+    project.write(
+        "kin.scene.json",
+        scene.replace("\"brain\":", "\"fighter\": { \"team\": \"kin\" }, \"brain\":"),
+    );
+    Sandbox::new()
+        .command(&["duel", "spam", "spam"])
+        .assert_refused(&["name a scene of your own as `arena`"]);
     for (text, cause) in [
+        ("arena = 'kin.scene.json'", "both of the team `kin`"),
         ("time_limit = 0", "duel.toml:2: time_limit"),
         ("[rewards.attacker]\nstyle = 1", "duel.toml:3: unknown variant `style`"),
         ("reaction_time = [0.3, 0.1]", "duel.toml:2: reaction_time"),

@@ -34,6 +34,7 @@ impl Sweep {
                 let nth = |count| ((from + step * count as f64) * 1e9).round() / 1e9;
                 (0..=MOST_VALUES).map(nth).take_while(|it| *it <= to).collect()
             }
+            Some([_, _, _]) => return Err("a range must rise, by a step above 0".into()),
             _ => numbers(',').ok_or(form)?,
         };
         if !(1..=MOST_VALUES).contains(&values.len()) {

@@ -268,6 +268,10 @@ impl Archive {
             moves
                 .push(Move::towards(goal, if kind == ThingKind::Interactable { 1.0 } else { 0.3 }));
             moves.push(Move::Use);
+            // Some faults show only when a thing is used again.
+            for _ in 0..random.u32(..8).saturating_sub(4) {
+                moves.extend([Move::wait(20), Move::Use]);
+            }
             from = end;
         }
         moves
@@ -390,10 +394,11 @@ impl Archive {
     /// All that is to be reported.
     pub(super) fn suspects(&self) -> Vec<Suspect> {
         let traps = self.map.dead_ends().into_iter().filter_map(|it| self.trap(&it));
-        let missed = self
-            .things
-            .iter()
-            .filter(|(id, thing)| !self.reached.contains(id) && !thing.may_be_unreached);
+        // A scene that the player never stands in, as behind a title, is only for show.
+        let played = BTreeSet::from_iter(self.map.places.iter().map(|it| &it.footing.cell.scene));
+        let missed = self.things.iter().filter(|(id, thing)| {
+            played.contains(&id.0) && !self.reached.contains(id) && !thing.may_be_unreached
+        });
         self.faults
             .suspects()
             .into_iter()

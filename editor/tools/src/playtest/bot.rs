@@ -20,7 +20,7 @@ use super::{
     findings::Fault,
     map::{Cell, Footing, Mark, Square},
     moves::{Move, Stride},
-    senses::{self, Milestone, Thing, ThingId},
+    senses::{self, Milestone, Thing, ThingId, ThingKind},
 };
 
 /// A player who is this many metres below the last ground, with nothing underneath, has left the world.
@@ -113,9 +113,12 @@ struct Memory {
     input: Input,
     scene: Arc<str>,
     has_looked_around: bool,
+    has_new_scripts: bool,
     /// Whether the player has yet to stand in a scene that has just begun.
     is_beginning: bool,
     reached: BTreeSet<Milestone>,
+    /// As they were last seen, since one that is used may be gone by the end of the tick.
+    things: Rc<HashMap<Entity, (ThingId, ThingKind)>>,
     /// The things of the scene that have scripts. Nothing tells whether one has been used, so a try counts.
     scripted: Rc<[(Milestone, Vec3)]>,
     ground: Option<Vec3>,
@@ -204,7 +207,7 @@ impl Bot {
     pub(super) fn explore(&mut self, task: &Task) -> Vec<(Move, Step)> {
         self.go_to(&task.from);
         let (mut random, mut route) = (Rng::with_seed(task.seed), task.route.iter().cloned());
-        let mut known = task.known.clone();
+        let (mut known, mut was_in_menu) = (task.known.clone(), false);
         let (mut steps, mut free_ticks) = (Vec::<(Move, Step)>::new(), 0);
         while !steps.last().is_some_and(|(_, step)| step.is_final) {
             let is_in_menu = Widget::open_menu(&self.game.world()).is_some();
@@ -215,9 +218,14 @@ impl Bot {
             let next = match planned.clone() {
                 Some(next) => next,
                 None if free_ticks >= task.free_ticks => break,
+                // What one menu has done, such as a save, often shows in another.
+                None if !task.is_blind && was_in_menu && !is_in_menu && random.bool() => {
+                    Move::Pause
+                }
                 None if task.is_blind => Move::blind(&self.game.simulation(), &mut random),
                 None => Move::random(&self.game.simulation(), &known, &mut random),
             };
+            was_in_menu = is_in_menu;
             let mut step = self.act(&next);
             free_ticks += if planned.is_some() { 0 } else { step.ticks };
             for mark in &step.trail {
@@ -264,7 +272,13 @@ impl Bot {
                 input.release_all();
                 input.point_at(None);
             }
-            self.game.step(&input);
+            if !std::mem::replace(&mut self.memory.has_looked_around, true) {
+                self.memory.look_around(&self.game.simulation(), &mut step);
+            }
+            self.game.begin_step(&input);
+            // A change of scene would take the tick's events with it.
+            self.notice_uses(&mut step);
+            self.game.end_step();
             self.recording.iter_mut().for_each(|replay| replay.record_input(&input));
             input.end_tick();
             (self.memory.input, stride.ticks, step.ticks) =
@@ -288,6 +302,23 @@ impl Bot {
         !sim.is_paused && player.is_some_and(|it| sim.physics.is_grounded(it) == Some(false))
     }
 
+    fn notice_uses(&self, step: &mut Step) {
+        let (sim, memory) = (&*self.game.simulation(), &self.memory);
+        for (entity, event) in (0..).map_while(|index| sim.world.events.get(index)) {
+            let (Some((id, kind)), event) =
+                (memory.things.get(&entity), event as &dyn std::any::Any)
+            else {
+                continue;
+            };
+            let is_entered = event
+                .downcast_ref::<Contact>()
+                .is_some_and(|it| it.began && *kind == ThingKind::Trigger);
+            if is_entered || matches!(event.downcast_ref(), Some(Interaction::Interacted(_))) {
+                step.reached.push(id.clone());
+            }
+        }
+    }
+
     fn notice(&mut self, step: &mut Step) {
         let error = |message| {
             if let Message::Error(error) = message { Some(Fault::of(&error)) } else { None }
@@ -295,14 +326,7 @@ impl Bot {
         step.errors.extend(self.game.take_messages().into_iter().filter_map(error));
         let (sim, memory) = (&*self.game.simulation(), &mut self.memory);
         let mut has_loaded = false;
-        for (entity, event) in (0..).map_while(|index| sim.world.events.get(index)) {
-            let any = event as &dyn std::any::Any;
-            let is_entered = any
-                .downcast_ref::<Contact>()
-                .is_some_and(|it| it.began && it.sensor && senses::is_a_trigger(sim, entity));
-            if is_entered || matches!(any.downcast_ref(), Some(Interaction::Interacted(_))) {
-                step.reached.extend(senses::thing_id(sim, entity));
-            }
+        for (_, event) in (0..).map_while(|index| sim.world.events.get(index)) {
             match event.name() {
                 "scene_added" => memory.has_looked_around = false,
                 "saved" => drop(memory.reached.insert(senses::milestone("saved"))),
@@ -318,11 +342,11 @@ impl Bot {
         if *memory.scene != sim.scene_file {
             (memory.scene, memory.has_looked_around, memory.is_beginning) =
                 (sim.scene_file.as_str().into(), false, true);
-            memory.ground = None;
+            (memory.ground, memory.has_new_scripts) = (None, true);
             step.trail.push(Mark::Left);
         }
         if has_loaded {
-            (memory.ground, memory.is_beginning) = (None, false);
+            (memory.ground, memory.is_beginning, memory.has_looked_around) = (None, false, false);
         }
         step.is_final = sim.has_quit;
         step.footing = None;
@@ -335,29 +359,34 @@ impl Bot {
 
     fn sum_up(&mut self, mut step: Step) -> Step {
         let memory = &mut self.memory;
+        // Scripts make things usable as they start, and when others are used.
+        memory.has_looked_around &=
+            step.reached.is_empty() && !std::mem::take(&mut memory.has_new_scripts);
         memory.reached.extend(step.reached.iter().map(senses::having_reached));
         memory.is_spoilt |= !step.errors.is_empty();
         step.milestones = senses::milestones(&self.game);
         step.milestones.extend(&memory.reached);
         let sim = &*self.game.simulation();
-        if !std::mem::replace(&mut memory.has_looked_around, true) {
-            step.seen = senses::things(sim);
-            let is_scripted = |(id, _): &&(ThingId, Thing)| {
-                let entity = sim.world.entity(&id.1);
-                entity.is_some_and(|it| {
-                    sim.world.ecs.satisfies::<Without<&Script, &Interactable>>(it)
-                })
-            };
-            let scripted = step.seen.iter().filter(is_scripted);
-            memory.scripted =
-                scripted.map(|(id, thing)| (senses::having_tried(id), thing.position)).collect();
-        }
+
         step.menu = senses::menu(sim).map(|words| (words, sim.dialogue.is_talking()));
         Step { scene: memory.scene.clone(), is_spoilt: memory.is_spoilt, ..step }
     }
 }
 
 impl Memory {
+    fn look_around(&mut self, sim: &Simulation, step: &mut Step) {
+        let (mut things, mut scripted) = (HashMap::new(), Vec::new());
+        for (id, thing) in senses::things(sim) {
+            let Some(entity) = sim.world.entity(&id.1) else { continue };
+            if sim.world.ecs.satisfies::<Without<&Script, &Interactable>>(entity) {
+                scripted.push((senses::having_tried(&id), thing.position));
+            }
+            things.insert(entity, (id.clone(), thing.kind));
+            step.seen.push((id, thing));
+        }
+        (self.things, self.scripted) = (things.into(), scripted.into());
+    }
+
     /// Notes where the player stands, or that it falls out of the world.
     fn follow(&mut self, sim: &Simulation, player: Entity, step: &mut Step) {
         let position = senses::place_of(sim, player);

@@ -90,7 +90,7 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
         if noted.is_none_or(|it| it.elapsed() > BETWEEN_NOTES) {
             noted = Some(Instant::now());
             let percent = (100 * ticks / args.ticks).min(100);
-            print_note(format_args!("{percent:3}%: {places} places, {faults} errors and falls"));
+            print_note(format_args!("{percent:3}%: places {places}, errors and falls {faults}"));
         }
         !is_interrupted.load(Ordering::Relaxed)
     })?;
@@ -125,15 +125,11 @@ pub(crate) fn run(args: &Args, json: bool) -> anyhow::Result<()> {
         }
         let ending = if outcome.was_interrupted { " before the interruption" } else { "" };
         print_line(format_args!(
-            "{} findings in {ticks} ticks and {places} places{ending}",
+            "Findings: {}, in {ticks} ticks and {places} places{ending}",
             replays.len()
         ));
     }
     let faults = outcome.findings.iter().filter(|it| it.kind != Kind::Unreached).count();
-    ensure!(
-        faults == 0,
-        "the playtest has found {faults} {}",
-        if faults == 1 { "fault" } else { "faults" }
-    );
+    ensure!(faults == 0, "the playtest has found faults: {faults}, not counting what is unreached");
     Ok(())
 }

@@ -22,8 +22,10 @@ fn checker(quoted_name: &str) -> Command {
         r#"local name = {quoted_name}
 while true do
   wait()
-  local ok, held, why = coroutine.resume(coroutine.create(require("playtest")[name]))
+  local rule = coroutine.create(require("playtest")[name])
+  local ok, held, why = coroutine.resume(rule)
   why = not ok and tostring(held) or why
+  if coroutine.status(rule) ~= "dead" then ok, why = false, "a rule cannot wait" end
   if not ok or held == false then error("{BROKEN}" .. name .. (why and "\n" .. tostring(why) or ""), 0) end
 end"#
     ))

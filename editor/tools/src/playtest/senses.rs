@@ -81,7 +81,7 @@ pub(super) fn nearest_foe(sim: &Simulation, player: Entity) -> Option<Entity> {
 }
 
 /// Those of the scene's file. What scripts spawn has other ids in each play.
-pub(super) fn thing_id(sim: &Simulation, entity: Entity) -> Option<ThingId> {
+fn thing_id(sim: &Simulation, entity: Entity) -> Option<ThingId> {
     sim.world
         .id(entity)
         .filter(|id| !id.is_spawned())
@@ -89,7 +89,7 @@ pub(super) fn thing_id(sim: &Simulation, entity: Entity) -> Option<ThingId> {
 }
 
 /// A sensor that a character carries is no trigger of the level.
-pub(super) fn is_a_trigger(sim: &Simulation, entity: Entity) -> bool {
+fn is_a_trigger(sim: &Simulation, entity: Entity) -> bool {
     sim.world.ecs.get::<&Collider>(entity).is_ok_and(|it| it.sensor)
         && !sim.world.lineage(entity).any(|it| sim.world.ecs.satisfies::<&Character>(it))
 }

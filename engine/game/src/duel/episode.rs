@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
-use riposte_combat::{Balance, CombatEvent, Happening, Percept, Skill};
+use riposte_combat::{Balance, CombatEvent, Fighter, Happening, Percept, Skill};
 use riposte_sim::Message;
 use riposte_world::{Entity, Error, Input, Result, TICKS_PER_SECOND};
 use serde::{Deserialize, Serialize};
 
 use super::Arena;
 use crate::Game;
+
+const BUILT_IN_FIGHTER: &str = "assets/prefabs/fighter.prefab.json";
 
 /// How an episode has ended for A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,7 +81,18 @@ impl Arena {
     pub fn start(&self, brains: [&str; 2], seed: u64) -> Result<Episode> {
         let (scene, setup, ids) = self.stage(brains, seed);
         let scene_file = setup.scene_file.clone();
-        let mut game = Game::start(self.assets.clone(), &scene, setup)?;
+        let mut game = Game::start(self.assets.clone(), &scene, setup).map_err(|error| {
+            let mend = format!(
+                "{}; for other fighters, name a scene of your own as `arena` in {}",
+                error.cause(),
+                Self::FILE
+            );
+            if error.file() == Some(BUILT_IN_FIGHTER.as_ref()) {
+                error.because(mend)
+            } else {
+                error
+            }
+        })?;
         game.is_unseen = true;
         let fighters = ids.map(|id| game.world().entity(&id).unwrap_or(Entity::DANGLING));
         if let Some(idler) = fighters.into_iter().find(|it| game.fighter(*it).is_none()) {
@@ -87,6 +100,14 @@ impl Arena {
                 .world()
                 .blame(idler, Error::new("has no `fighter` component"))
                 .in_file(scene_file));
+        }
+        let [a, b] =
+            fighters.map(|it| game.world().ecs.get::<&Fighter>(it).map(|it| it.team.clone()).ok());
+        if let Some(team) = a.filter(|team| !team.is_empty() && Some(team) == b.as_ref()) {
+            let cause = format!(
+                "A and B are both of the team `{team}`, and would never fight; give one another `fighter.team`"
+            );
+            return Err(Error::new(cause).in_file(scene_file));
         }
         let (tallies, balance) = (Default::default(), Balance::of(&self.assets)?);
         let mut episode = Episode {
