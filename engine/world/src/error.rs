@@ -93,8 +93,12 @@ impl Error {
 
     /// The trace as indented lines that follow the error's own, unless it would only repeat the error's place.
     pub fn trace_text(&self) -> String {
-        let frames = self.trace().iter().filter(|_| self.trace().len() > 1);
-        frames.map(|frame| format!("\n    {frame}")).collect()
+        let runs = self.trace().chunk_by(PartialEq::eq).filter(|_| self.trace().len() > 1);
+        let line = |run: &[StackFrame]| match run.len() {
+            1 => format!("\n    {}", run[0]),
+            count => format!("\n    {} ({count} times)", run[0]),
+        };
+        runs.map(line).collect()
     }
 
     /// What is wrong, without the file and line.

@@ -10,12 +10,13 @@ use glam::Vec3;
 
 use super::{
     Progress,
-    bot::{Node, Step, Task},
     choice::weighted,
     findings::{Faults, Suspect},
     map::{Cell, Map, Square},
+    memory::Step,
     moves::{Jumps, Move},
     senses::{Milestone, Thing, ThingId, ThingKind, having_reached, having_tried},
+    task::{Node, Task},
 };
 
 /// How long a bot does as it likes, in ticks.

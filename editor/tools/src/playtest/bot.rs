@@ -1,132 +1,22 @@
 //! One game, and a player who can go back to any state that has been found.
 
-use std::{
-    collections::{BTreeSet, HashMap},
-    rc::Rc,
-    sync::Arc,
-};
+use std::{collections::HashMap, rc::Rc};
 
 use fastrand::Rng;
-use glam::Vec3;
-use riposte_game::{Game, Message, Replay, Simulation, Snapshot};
-use riposte_physics::{Contact, Filter};
-use riposte_script::Script;
-use riposte_sim::{Intended, Interactable, Interaction};
-use riposte_world::{Entity, Input, Result, Widget, hecs::Without};
-use serde::{Deserialize, Serialize};
+use riposte_game::{Game, Replay, Snapshot};
+use riposte_world::{Result, Widget};
 
 use super::{
     Start, choice,
-    findings::Fault,
-    map::{Cell, Footing, Mark, Square},
+    map::{Cell, Mark},
+    memory::{Memory, Step},
     moves::{Move, Stride},
-    senses::{self, Milestone, Thing, ThingId, ThingKind},
+    senses,
+    task::{Node, Task},
 };
 
-/// A player who is this many metres below the last ground, with nothing underneath, has left the world.
-const LOST_BELOW: f32 = 15.0;
-/// In metres.
-const WITHIN_REACH: f32 = 2.0;
 /// How long a move waits for the player to land.
 const MOST_AIRBORNE_TICKS: u32 = 400;
-/// One who hangs in one place for this long stands there, as on a ladder or between two slopes.
-const WEDGED_TICKS: u32 = 30;
-
-/// A state of the game, as the moves that lead to it.
-pub(super) struct Node {
-    pub(super) id: usize,
-    pub(super) parent: Option<Arc<Node>>,
-    pub(super) moves: Vec<Move>,
-}
-
-impl Node {
-    /// From the start of the game.
-    pub(super) fn path(&self) -> Vec<Move> {
-        let lineage =
-            Vec::from_iter(std::iter::successors(Some(self), |node| node.parent.as_deref()));
-        lineage.iter().rev().flat_map(|node| node.moves.iter().cloned()).collect()
-    }
-}
-
-/// A node goes to a cluster as the list of those above it, since a deep nest could not be read.
-mod lineage {
-    use serde::{Deserializer, Serializer};
-
-    use super::{Arc, Deserialize, Move, Node, Serialize};
-
-    pub(super) fn serialize<S: Serializer>(node: &Arc<Node>, out: S) -> Result<S::Ok, S::Error> {
-        let all = std::iter::successors(Some(node), |node| node.parent.as_ref());
-        Vec::from_iter(all.map(|node| (node.id, &node.moves))).serialize(out)
-    }
-
-    pub(super) fn deserialize<'a, D: Deserializer<'a>>(source: D) -> Result<Arc<Node>, D::Error> {
-        let all = Vec::<(usize, Vec<Move>)>::deserialize(source)?.into_iter();
-        let last =
-            all.rfold(None, |parent, (id, moves)| Some(Arc::new(Node { id, parent, moves })));
-        last.ok_or_else(|| serde::de::Error::custom("a task has no state"))
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Task {
-    #[serde(with = "lineage")]
-    pub(super) from: Arc<Node>,
-    /// What it does first.
-    pub(super) route: Vec<Move>,
-    /// For how many ticks it then does as a seed says.
-    pub(super) free_ticks: u32,
-    pub(super) seed: u64,
-    /// Where bots have been, near the place that it starts from.
-    pub(super) known: BTreeSet<Square>,
-    pub(super) is_blind: bool,
-}
-
-/// What has come of one move.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Step {
-    pub(super) ticks: u32,
-    pub(super) trail: Vec<Mark>,
-    /// Points in plain sight from where it ends, at which no bot has stood.
-    pub(super) glimpsed: Vec<Vec3>,
-    /// Where it stands now, if it does.
-    pub(super) footing: Option<Footing>,
-    pub(super) scene: Arc<str>,
-    pub(super) position: Vec3,
-    /// What the open menu says, and whether it is a talk's.
-    pub(super) menu: Option<(u64, bool)>,
-    pub(super) milestones: BTreeSet<Milestone>,
-    pub(super) seen: Vec<(ThingId, Thing)>,
-    pub(super) reached: Vec<ThingId>,
-    /// It ends at the first.
-    pub(super) errors: Vec<Fault>,
-    /// The last ground before a fall that is not meant.
-    pub(super) fell_from: Option<Vec3>,
-    /// Whether a script has failed on the way here, so that the game may no longer be itself.
-    pub(super) is_spoilt: bool,
-    /// Whether nothing can follow.
-    pub(super) is_final: bool,
-}
-
-/// What the bot knows besides the game's state.
-#[derive(Clone, Default)]
-struct Memory {
-    input: Input,
-    scene: Arc<str>,
-    has_looked_around: bool,
-    has_new_scripts: bool,
-    /// Whether the player has yet to stand in a scene that has just begun.
-    is_beginning: bool,
-    reached: BTreeSet<Milestone>,
-    /// As they were last seen, since one that is used may be gone by the end of the tick.
-    things: Rc<HashMap<Entity, (ThingId, ThingKind)>>,
-    /// The things of the scene that have scripts. Nothing tells whether one has been used, so a try counts.
-    scripted: Rc<[(Milestone, Vec3)]>,
-    ground: Option<Vec3>,
-    hanging: (Vec3, u32),
-    is_in_a_menu: bool,
-    is_fall_meant: bool,
-    is_spoilt: bool,
-}
 
 pub(super) struct Bookmark(Snapshot, Memory);
 
@@ -272,152 +162,26 @@ impl Bot {
                 input.release_all();
                 input.point_at(None);
             }
-            if !std::mem::replace(&mut self.memory.has_looked_around, true) {
-                self.memory.look_around(&self.game.simulation(), &mut step);
-            }
+            self.memory.look_around(&self.game.simulation(), &mut step);
             self.game.begin_step(&input);
             // A change of scene would take the tick's events with it.
-            self.notice_uses(&mut step);
+            self.memory.notice_uses(&self.game.simulation(), &mut step);
             self.game.end_step();
             self.recording.iter_mut().for_each(|replay| replay.record_input(&input));
             input.end_tick();
             (self.memory.input, stride.ticks, step.ticks) =
                 (input, stride.ticks + 1, step.ticks + 1);
-            self.notice(&mut step);
+            self.memory.notice(&mut self.game, &mut step);
         }
         if *chosen == Move::Use {
-            let near = self
-                .memory
-                .scripted
-                .iter()
-                .filter(|(_, place)| place.distance(step.position) < WITHIN_REACH);
-            self.memory.reached.extend(near.map(|(milestone, _)| milestone));
+            self.memory.try_things_near(step.position);
         }
-        self.sum_up(step)
+        self.memory.sum_up(&self.game, step)
     }
 
     fn is_in_the_air(&self) -> bool {
         let sim = &*self.game.simulation();
         let player = riposte_sim::player(&sim.world).filter(|it| senses::is_alive(sim, *it));
         !sim.is_paused && player.is_some_and(|it| sim.physics.is_grounded(it) == Some(false))
-    }
-
-    fn notice_uses(&self, step: &mut Step) {
-        let (sim, memory) = (&*self.game.simulation(), &self.memory);
-        for (entity, event) in (0..).map_while(|index| sim.world.events.get(index)) {
-            let (Some((id, kind)), event) =
-                (memory.things.get(&entity), event as &dyn std::any::Any)
-            else {
-                continue;
-            };
-            let is_entered = event
-                .downcast_ref::<Contact>()
-                .is_some_and(|it| it.began && *kind == ThingKind::Trigger);
-            if is_entered || matches!(event.downcast_ref(), Some(Interaction::Interacted(_))) {
-                step.reached.push(id.clone());
-            }
-        }
-    }
-
-    fn notice(&mut self, step: &mut Step) {
-        let error = |message| {
-            if let Message::Error(error) = message { Some(Fault::of(&error)) } else { None }
-        };
-        step.errors.extend(self.game.take_messages().into_iter().filter_map(error));
-        let (sim, memory) = (&*self.game.simulation(), &mut self.memory);
-        let mut has_loaded = false;
-        for (_, event) in (0..).map_while(|index| sim.world.events.get(index)) {
-            match event.name() {
-                "scene_added" => memory.has_looked_around = false,
-                "saved" => drop(memory.reached.insert(senses::milestone("saved"))),
-                "loaded" => has_loaded = true,
-                _ => {}
-            }
-        }
-        let is_in_a_menu = Widget::open_menu(&sim.world).is_some() && !sim.dialogue.is_talking();
-        let was_in_a_menu = std::mem::replace(&mut memory.is_in_a_menu, is_in_a_menu);
-        if was_in_a_menu || has_loaded {
-            step.trail.push(Mark::Broke);
-        }
-        if *memory.scene != sim.scene_file {
-            (memory.scene, memory.has_looked_around, memory.is_beginning) =
-                (sim.scene_file.as_str().into(), false, true);
-            (memory.ground, memory.has_new_scripts) = (None, true);
-            step.trail.push(Mark::Left);
-        }
-        if has_loaded {
-            (memory.ground, memory.is_beginning, memory.has_looked_around) = (None, false, false);
-        }
-        step.is_final = sim.has_quit;
-        step.footing = None;
-        match riposte_sim::player(&sim.world).filter(|it| senses::is_alive(sim, *it)) {
-            Some(player) => memory.follow(sim, player, step),
-            None if matches!(step.trail.last(), Some(Mark::Left)) => {}
-            None => step.trail.push(Mark::Left),
-        }
-    }
-
-    fn sum_up(&mut self, mut step: Step) -> Step {
-        let memory = &mut self.memory;
-        // Scripts make things usable as they start, and when others are used.
-        memory.has_looked_around &=
-            step.reached.is_empty() && !std::mem::take(&mut memory.has_new_scripts);
-        memory.reached.extend(step.reached.iter().map(senses::having_reached));
-        memory.is_spoilt |= !step.errors.is_empty();
-        step.milestones = senses::milestones(&self.game);
-        step.milestones.extend(&memory.reached);
-        let sim = &*self.game.simulation();
-
-        step.menu = senses::menu(sim).map(|words| (words, sim.dialogue.is_talking()));
-        Step { scene: memory.scene.clone(), is_spoilt: memory.is_spoilt, ..step }
-    }
-}
-
-impl Memory {
-    fn look_around(&mut self, sim: &Simulation, step: &mut Step) {
-        let (mut things, mut scripted) = (HashMap::new(), Vec::new());
-        for (id, thing) in senses::things(sim) {
-            let Some(entity) = sim.world.entity(&id.1) else { continue };
-            if sim.world.ecs.satisfies::<Without<&Script, &Interactable>>(entity) {
-                scripted.push((senses::having_tried(&id), thing.position));
-            }
-            things.insert(entity, (id.clone(), thing.kind));
-            step.seen.push((id, thing));
-        }
-        (self.things, self.scripted) = (things.into(), scripted.into());
-    }
-
-    /// Notes where the player stands, or that it falls out of the world.
-    fn follow(&mut self, sim: &Simulation, player: Entity, step: &mut Step) {
-        let position = senses::place_of(sim, player);
-        step.position = position;
-        let is_still = position.distance(self.hanging.0) < 0.3 && !sim.is_paused;
-        self.hanging = if is_still { (self.hanging.0, self.hanging.1 + 1) } else { (position, 0) };
-        let is_meant = |position| Intended::holds(&sim.world, position, |it| it.falls);
-        if sim.physics.is_grounded(player) != Some(false) || self.hanging.1 > WEDGED_TICKS {
-            let cell = Cell::stood_in(sim, &self.scene, position);
-            (self.ground, self.is_fall_meant) = (Some(position), false);
-            let footing = Footing::new(sim, cell, position);
-            if std::mem::take(&mut self.is_beginning) {
-                step.trail.push(Mark::Began);
-            }
-            match step.trail.last_mut() {
-                Some(Mark::Stood(last, ticks)) if last.cell == footing.cell => *ticks += 1,
-                // Time in a menu is no try at getting out.
-                _ => step.trail.push(Mark::Stood(footing.clone(), u32::from(!self.is_in_a_menu))),
-            }
-            step.footing = Some(footing);
-            return;
-        }
-        let ground = *self.ground.get_or_insert(position);
-        self.is_fall_meant |= is_meant(position) || is_meant(ground);
-        let mut filter = Filter::default();
-        filter.ignore = Some(player);
-        if position.y < ground.y - LOST_BELOW
-            && sim.physics.cast_ray(position, Vec3::NEG_Y, 1e4, filter).is_none()
-        {
-            step.trail.push(Mark::Left);
-            (step.is_final, step.fell_from) = (true, Some(ground).filter(|_| !self.is_fall_meant));
-        }
     }
 }

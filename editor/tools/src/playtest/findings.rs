@@ -8,8 +8,8 @@ use riposte_world::Error;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    bot::Step,
     map::{Cell, Footing},
+    memory::Step,
     moves::Move,
     rules::BROKEN,
     senses::{Thing, ThingId, ThingKind, without_digits},

@@ -10,12 +10,14 @@ mod choice;
 mod command;
 mod findings;
 mod map;
+mod memory;
 mod moves;
 mod pool;
 mod report;
 mod rules;
 mod senses;
 mod shorten;
+mod task;
 mod work;
 
 use std::{collections::BTreeMap, num::NonZeroUsize, sync::Arc};

@@ -6,12 +6,8 @@ use riposte_world::{Result, Scene};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Finding, Settings,
-    bot::{Bot, Step, Task},
-    findings::Suspect,
-    moves::Move,
-    pool::Pool,
-    rules, shorten,
+    Finding, Settings, bot::Bot, findings::Suspect, memory::Step, moves::Move, pool::Pool, rules,
+    shorten, task::Task,
 };
 use crate::cluster::{self, Cluster, Request};
 
