@@ -80,7 +80,7 @@ impl PlaytestPane {
                 |it| {
                     (
                         it.ticks as f32 / self.ticks as f32,
-                        format!("{} places, {} errors and falls", it.places, it.faults),
+                        format!("Places: {}. Errors and falls: {}", it.places, it.faults),
                     )
                 },
             );
@@ -123,7 +123,7 @@ impl PaneUi for PlaytestPane {
             );
         };
         ui.weak(format!(
-            "{} findings in {} places. Click one to open it in the debugger.",
+            "Findings: {}, in {} places. Click one to open it in the debugger.",
             outcome.findings.len(),
             outcome.progress.places
         ));

@@ -85,7 +85,7 @@ impl TrainingPane {
         command.args((self.steps > 0).then(|| format!("--steps={}", self.steps)));
         command.stdin(Stdio::null()).stdout(input.try_clone().map_err(cannot)?).stderr(input);
         self.trainer = Some(Trainer(command.spawn().map_err(cannot)?));
-        (self.news, self.has_failed) = (Arc::new(Mutex::new("Starting…".into())), false);
+        (self.news, self.has_failed) = (Arc::default(), false);
         let news = self.news.clone();
         thread::spawn(move || {
             // A progress bar's lines begin with a carriage return.
@@ -151,6 +151,8 @@ impl TrainingPane {
         }
         if let Some(Progress { steps, total, .. }) = self.progress.last() {
             ui.add(ProgressBar::new(*steps as f32 / (*total).max(1) as f32).show_percentage());
+        } else {
+            ui.spinner();
         }
         ui.ctx().request_repaint_after_secs(1.0);
     }

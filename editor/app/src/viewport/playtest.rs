@@ -25,7 +25,7 @@ pub(super) fn paint(painter: &Painter, lens: &Lens, workspace: &Workspace) {
             .map(|(x, z)| middle + Vec3::new(x, 0.0, z) * CELL_SIZE * 0.45);
         painter.add(Shape::convex_polygon(
             lens.face(&corners),
-            Color32::from_rgba_unmultiplied(60, 150, 255, 70),
+            Color32::from_rgba_unmultiplied(0, 70, 220, 130),
             Stroke::NONE,
         ));
     }
