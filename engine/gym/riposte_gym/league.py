@@ -30,7 +30,8 @@ class League:
 
     def weights(self, snapshots: Sequence[str]) -> dict[str, float]:
         """By brain. The snapshots share the weight of `self`."""
-        rates, weights = self.win_rates(), {}
+        rates = self.win_rates()
+        weights: dict[str, float] = {}
         for name, share in self._shares.items():
             brains = snapshots if name == "self" else [name]
             # It wins about half against itself however good it is, which shows no weakness.

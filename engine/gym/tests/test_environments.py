@@ -38,7 +38,8 @@ def test_many_arenas_step_in_one_call_and_start_again_whole(project):
         ended |= terminated
 
 
-def face_off(project, masks=True):
+def face_off(project, masks=True, delay=0):
+    (project / "assets/duel.toml").write_text(f"version = 1\nreaction_time = {[delay] * 2}")
     env = DuelParallelEnv(1, project, masks)
 
     def step(attacker, defender):
@@ -64,6 +65,11 @@ def test_masks_and_rewards_follow_the_fight(project):
     step(STAND, STAND)
     assert step(ATTACK, STAND)[1:] == (pytest.approx(0.02 + 0.04), [1, 0, 0, 0])
     assert sum(step(STAND, STAND)[1] for _ in range(4)) == pytest.approx(18 * 0.08)
+
+
+def test_a_mask_tells_of_a_guard_no_sooner_than_the_learner_sees_it(project):
+    step = face_off(project, delay=0.25)
+    assert [step(STAND, GUARD)[2][1] for _ in range(4)] == [1, 1, 0, 0]
 
 
 def test_with_no_masks_an_attack_into_a_guard_is_allowed_and_costs(project):
