@@ -102,6 +102,15 @@ fn local_axes_follow_the_entity() {
 }
 
 #[test]
+fn the_camera_s_buttons_do_not_drag_a_dot() {
+    let mut driver = Driver::new();
+    let landing = driver.click("Crate").on_screen([-5.0, 0.8, -5.0]);
+    for button in [egui::PointerButton::Middle, egui::PointerButton::Secondary] {
+        assert!(driver.drag_with(button, driver.at("Slide over surfaces"), landing).is_saved());
+    }
+}
+
+#[test]
 fn the_middle_dot_slides_things_onto_surfaces_and_end_drops_them() {
     let mut driver = Driver::new();
     let landing = driver.click("Crate").on_screen([-5.0, 0.8, -5.0]);

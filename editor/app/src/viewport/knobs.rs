@@ -268,7 +268,9 @@ impl Grip {
                 lens.ray(*at).1.dot(knob.axis).abs() < 0.99 && knob.axis != Vec3::ZERO
             };
             let Some(place) = lens.point(knob.place).filter(is_usable) else { continue };
-            if dot(ui, painter, place, &knob.label, knob.color).drag_started() {
+            if dot(ui, painter, place, &knob.label, knob.color)
+                .drag_started_by(egui::PointerButton::Primary)
+            {
                 self.taken_at = ui.input(|input| input.pointer.press_origin());
                 self.knob = self.taken_at.map(|at| (knob.clone(), knob.reach(lens.ray(at))));
             }
@@ -302,7 +304,8 @@ impl Grip {
     ) {
         let world = &workspace.preview.sim.world;
         if lens.point(group.pivot.position).is_some_and(|at| {
-            dot(ui, painter, at, "Slide over surfaces", Color32::WHITE).drag_started()
+            dot(ui, painter, at, "Slide over surfaces", Color32::WHITE)
+                .drag_started_by(egui::PointerButton::Primary)
         }) {
             self.taken_at = ui.input(|input| input.pointer.press_origin());
             self.slid = Some((group.clone(), picking::extent(world, &group.ids)));
