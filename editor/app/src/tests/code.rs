@@ -66,7 +66,7 @@ fn a_script_s_error_reaches_the_console_and_a_click_goes_to_its_line() {
     driver.click("Console pane");
     let error = driver
         .ui
-        .query_all_by_label_contains("oops")
+        .query_all_by_label_contains("error: scripts/player.lua:2: oops")
         .map(|it| it.rect())
         .min_by(|a, b| a.top().total_cmp(&b.top()));
     driver.click_at(error.unwrap().center()).sees("Tab player.lua").sees("Line 2");
