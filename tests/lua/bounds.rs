@@ -12,7 +12,7 @@ fn assert_stopped(statement: &str, cause: &str) {
     assert_eq!(errors.len(), 1, "{statement}: {errors:?}");
     assert!(
         errors[0].starts_with("error: a.lua")
-            && errors[0].lines().next().unwrap().ends_with("(in entity `A`)")
+            && errors[0].split("\n    ").next().unwrap().ends_with("(in entity `A`)")
             && errors[0].contains(cause),
         "{statement}: {}",
         errors[0]
