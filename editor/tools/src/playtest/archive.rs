@@ -150,6 +150,7 @@ impl Archive {
                 ticks: 0,
             });
         }
+        self.glimpses.retain(|square, _| !self.map.knows(square));
         let doubtful = self.doubtful();
         let task = |_| {
             let (state, route) = if is_blind { None } else { self.choose(&doubtful, random) }
@@ -171,9 +172,8 @@ impl Archive {
         }
         let chosen = match roll {
             0..22 => {
-                let errand = least_tried(self.turns.iter_mut(), random)
-                    .map(|state| (self.errand(&state, random), state));
-                if let Some((route, state)) = errand {
+                if let Some(state) = least_tried(self.turns.iter_mut(), random) {
+                    let route = self.errand(&state, random);
                     return Some((state, route));
                 }
                 None
@@ -203,7 +203,6 @@ impl Archive {
     }
 
     fn towards_a_glimpse(&mut self, random: &mut Rng) -> Option<(State, Vec<Move>)> {
-        self.glimpses.retain(|square, _| !self.map.knows(square));
         let open = self.glimpses.values_mut().filter(|it| it.tries < TRIES_AT_A_GLIMPSE);
         let weighed = open.map(|glimpse| {
             let weight = 1.0 / f64::from(1 + 4 * glimpse.tries);
