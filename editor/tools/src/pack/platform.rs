@@ -27,11 +27,7 @@ fn icns(icon: &DynamicImage) -> Result<Vec<u8>> {
 }
 
 fn property_list(title: &str, name: &str) -> String {
-    let title = title
-        .replace(char::is_control, " ")
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;");
+    let title = crate::html::escaped(&title.replace(char::is_control, " "));
     let id = format!("riposte.game.{:016x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes()));
     let texts = [
         ("CFBundleExecutable", name),
