@@ -3,9 +3,9 @@
 local CHEST = vec3(0, 1.2, 0)
 local GLINT = "assets/effects/glint.effect.json"
 local BLOWS = {
-  hurt = { sparks = 0.6, shake = 0.7, sound = "assets/sounds/hit.wav" },
-  blocked = { sparks = 1, shake = 0.35, sound = "assets/sounds/block.wav" },
-  parried = { sparks = 1.6, shake = 1.1, sound = "assets/sounds/parry.wav" },
+  hurt = { sparks = 0.6, shake = 0.7, sound = "assets/sounds/hit.ogg" },
+  blocked = { sparks = 1, shake = 0.35, sound = "assets/sounds/block.ogg" },
+  parried = { sparks = 1.6, shake = 1.1, sound = "assets/sounds/parry.ogg" },
 }
 
 ---@class Impacts: Script
@@ -41,19 +41,19 @@ function Impacts:start()
   events.on("action_started", function(event)
     if event.action == "roll" then
       effects.play("dust", event.entity)
-      play_varied("assets/sounds/step.wav", event.entity, 1)
+      play_varied("assets/sounds/step.ogg", event.entity, 1)
     elseif event.entity ~= self.player and combat.status(event.entity).is_attacking then
       effects.play(GLINT, event.entity.world_position + vec3(0, 2.2, 0))
     end
   end)
   events.on("window_opened", function(event)
     if event.name == "hit" then
-      play_varied("assets/sounds/swing.wav", event.entity, 0.7)
+      play_varied("assets/sounds/swing.ogg", event.entity, 0.7)
     end
   end)
   events.on("marker", function(event)
     if event.name == "footfall" then
-      play_varied("assets/sounds/step.wav", event.entity, 0.3)
+      play_varied("assets/sounds/step.ogg", event.entity, 0.3)
     end
   end)
 end

@@ -5,10 +5,14 @@ test("the menu stops the world, and works by gamepad", function()
   local train = house.find("Train")
   test.tap_key("pad_start")
   local stop = train.position
-  -- Load is skipped, since there is nothing to load.
-  for _, key in ipairs({ "pad_down", "pad_down", "pad_south", "pad_left", "pad_left" }) do
+  for _, key in ipairs({ "pad_down", "pad_down", "pad_down", "pad_south", "pad_right_bumper" }) do
     test.tap_key(key)
   end
+  while ui.focused().name ~= "master_volume" do
+    test.tap_key("pad_down")
+  end
+  test.tap_key("pad_left")
+  test.tap_key("pad_left")
   test.near(audio.volume("master"), 0.9)
   test.equal(train.position, stop)
   test.tap_key("pad_east")
@@ -35,11 +39,13 @@ test("a game saved in mid-swing goes on from there", function()
   wait(0.4)
   test.tap("pause")
   test.click("Save")
+  test.click((house.find("Slot 1")))
   test.await("saved")
   local ajar = door.rotation
   house.enter()
   test.tap("pause")
   test.click("Load")
+  test.click((house.find("Slot 1")))
   door = house.find("Front door")
   test.near(door.rotation, ajar, 0.1)
   wait(1)

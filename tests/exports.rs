@@ -94,7 +94,7 @@ fn assert_keeps_what_was_added(project: &Sandbox) {
 fn the_exported_demo_plays_as_the_project_did_with_that_gone() {
     let project = Sandbox::from_template("demo");
     project.write(PLAYER, "");
-    let scenes = ["title", "house", "harbour", "yard", "headland", "cove", "ending"];
+    let scenes = ["title", "house", "harbour", "yard", "island", "ending"];
     let scenes = scenes.map(|it| format!("assets/scenes/{it}.scene.json"));
     let flags = |scene| ["--headless", "--ticks", "100", "--json", "--scene", scene];
     let play = |scene| project.command(&[&["run"][..], &flags(scene)].concat()).json();
@@ -119,7 +119,7 @@ fn the_exported_demo_plays_as_the_project_did_with_that_gone() {
 #[test]
 fn what_scripts_load_is_taken_and_the_rest_is_left() {
     let project = template();
-    let sound = fs::read(repository().join("assets/sounds/click.wav")).unwrap();
+    let sound = riposte_art::wav(8000, 0.1, |_| 0.0);
     for name in ["named", "steps/1", "steps/2", "unused"] {
         project.write(&format!("assets/{name}.wav"), &sound);
     }
@@ -178,7 +178,7 @@ fn a_word_names_no_file_outside_assets_and_scripts() {
         project.write(path, "-- hunter2");
     }
     project.write("keys.json", r#"{ "version": 1, "key": "hunter2" }"#);
-    let sound = fs::read(repository().join("assets/sounds/click.wav")).unwrap();
+    let sound = riposte_art::wav(8000, 0.1, |_| 0.0);
     project.write("click.wav", sound).write("tools.lua", "return {}").write("LICENSE-MIT", "");
     project.data("level.json", json!({ "entities": [] }));
     let uses = "local tools, sound, level = require('tools'), 'click.wav', 'level.json'";
@@ -419,7 +419,7 @@ fn an_export_has_every_shader_that_its_scenes_draw_with() {
         Outcome::of(command.arg(format!("assets/scenes/{scene}.scene.json"))).json()["shaders_translated"].as_u64().unwrap()
     };
     assert_eq!(
-        [translated("house", "medium"), translated("cove", "medium"), translated("title", "low")],
+        [translated("house", "medium"), translated("island", "medium"), translated("title", "low")],
         [0; 3]
     );
     let path = project.root.join("../out/game/export.shaders");

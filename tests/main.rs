@@ -18,6 +18,7 @@ mod fbx;
 mod framing;
 mod generated_files;
 mod golden;
+mod how_to;
 mod graphs;
 mod import_settings;
 mod importing;

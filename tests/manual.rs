@@ -7,7 +7,7 @@ use serde_json::json;
 use crate::support::{Sandbox, assert_close, entity, models, repository};
 
 /// A page's code blocks in one language.
-fn examples(page: &str, language: &str) -> Vec<String> {
+pub(crate) fn examples(page: &str, language: &str) -> Vec<String> {
     let text = fs::read_to_string(repository().join("docs").join(page)).unwrap();
     text.split(&format!("```{language}\n"))
         .skip(1)

@@ -1,5 +1,5 @@
 //! Lists the files that templates build into the program: the repository's own project, which is the
-//! `demo`, the folder of the `action-rpg`, and the screens that templates share.
+//! `demo`, and the folder of the `action-rpg`.
 
 use std::{env, fs, io, path::Path};
 
@@ -29,13 +29,12 @@ fn main() -> io::Result<()> {
     let out = env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?;
     fs::write(Path::new(&out).join("demo.rs"), format!("vec![{entries}]"))?;
 
-    list_template("screens", &[], Path::new(&out))?;
-    list_template("action-rpg", &["riposte.toml"], Path::new(&out))
+    list_template("action-rpg", Path::new(&out))
 }
 
-fn list_template(name: &str, loose: &[&str], out: &Path) -> io::Result<()> {
+fn list_template(name: &str, out: &Path) -> io::Result<()> {
     let root = Path::new("../templates").join(name).canonicalize()?;
-    let mut files = Vec::from_iter(loose.iter().map(|it| (*it).to_owned()));
+    let mut files = vec!["riposte.toml".to_owned()];
     println!("cargo::rerun-if-changed=../templates/{name}");
     FOLDERS.iter().try_for_each(|folder| list(&root, folder, &mut files))?;
     files.sort();

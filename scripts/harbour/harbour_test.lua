@@ -1,3 +1,5 @@
+local play = require("journey.testing")
+
 local HARBOUR = "assets/scenes/harbour.scene.json"
 
 ---@param name string
@@ -67,7 +69,11 @@ end)
 test("a broken promise keeps the boathouse shut", function()
   promise_and_search()
   use("Pedlar", vec3(0, 0, -1))
-  test.equal({ dialogue.item("compass"), dialogue.item("crowns") }, { 0, 30 })
+  play.answer("this compass")
+  play.answer("It is yours")
+  play.answer("Goodbye")
+  play.hear_out()
+  test.equal({ dialogue.item("compass"), dialogue.item("coin") }, { 0, 30 })
   use("Harbourmaster")
   assert(dialogue.turn().line:find("sold his compass"))
   ask_about_the_secret()

@@ -20,7 +20,7 @@ function Harbourmaster:on_taboo_broken()
 end
 
 function Harbourmaster:on_secret_told()
-  audio.play("assets/sounds/chime.wav", { volume = 0.6 })
+  audio.play("assets/sounds/chime.ogg", { volume = 0.6 })
 end
 
 return Harbourmaster

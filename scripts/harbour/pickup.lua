@@ -14,7 +14,7 @@ end
 function Pickup:on_interacted()
   dialogue.give(self.item)
   dialogue.set_fact("took_" .. self.item)
-  audio.play("assets/sounds/chime.wav", { volume = 0.6 })
+  audio.play("assets/sounds/chime.ogg", { volume = 0.6 })
   self.entity:despawn()
 end
 

@@ -2,12 +2,14 @@
 
 ---@class ToggleButton: Script
 ---@field target Entity?
----@field label string
+---@field on_prompt string
+---@field off_prompt string
 ---@field on boolean
 local Button = {
   properties = {
     target = { type = "entity", doc = "What it switches." },
-    label = { default = "the light", doc = "What its prompt calls that." },
+    on_prompt = { default = ui.text("Turn on the light"), doc = "Its prompt while it is off." },
+    off_prompt = { default = ui.text("Turn off the light"), doc = "Its prompt while it is on." },
     on = { default = false, doc = "Whether it starts on." },
   },
   saved = { "on" },
@@ -18,7 +20,7 @@ function Button:start()
 end
 
 function Button:announce()
-  self.entity:set("interactable", { prompt = (self.on and "Turn off " or "Turn on ") .. self.label })
+  self.entity:set("interactable", { prompt = self.on and self.off_prompt or self.on_prompt })
   local cap = assert(self.entity:find("Cap"))
   cap:set("shape", { glow = self.on and 2 or 0.1 })
   tween.to(cap, { position = vec3(0, 0, self.on and 0.015 or 0.04) }, 0.08)
@@ -29,7 +31,7 @@ end
 
 function Button:on_interacted()
   self.on = not self.on
-  audio.play("assets/sounds/click.wav", { at = self.entity, pitch = self.on and 1 or 0.85 })
+  audio.play("assets/sounds/click.ogg", { at = self.entity, pitch = self.on and 1 or 0.85 })
   self:announce()
 end
 

@@ -16,7 +16,7 @@ end
 
 function Dimmer:announce()
   local level = LEVELS[self.step]
-  self.entity:set("interactable", { prompt = ("Dim the light (%.0f%%)"):format(level * 100) })
+  self.entity:set("interactable", { prompt = self.step < #LEVELS and ui.text("Dim the light") or ui.text("Brighten") })
   tween.to(assert(self.entity:find("Knob")), { rotation = quat.axis_angle(vec3(0, 0, 1), 1 - 2 * level) }, 0.2)
   if self.target then
     self.target:send("dimmed", { level = level })
@@ -25,7 +25,7 @@ end
 
 function Dimmer:on_interacted()
   self.step = self.step % #LEVELS + 1
-  audio.play("assets/sounds/click.wav", { at = self.entity, pitch = 1.4, volume = 0.6 })
+  audio.play("assets/sounds/click.ogg", { at = self.entity, pitch = 1.4, volume = 0.6 })
   self:announce()
 end
 

@@ -25,7 +25,7 @@ end
 function Door:swing()
   local full = math.rad(self.angle)
   local goal = self.closed * quat.yaw(self.side * full)
-  self.entity:set("interactable", { prompt = self.side == 0 and "Open" or "Close" })
+  self.entity:set("interactable", { prompt = self.side == 0 and ui.text("Open") or ui.text("Close") })
   return tween.to(self.entity, { rotation = goal }, self.seconds * self.entity.rotation:angle_to(goal) / full)
 end
 
@@ -45,14 +45,14 @@ function Door:on_interacted(event)
     return
   end
   self.side = self.side == 0 and self:side_for(event.by) or 0
-  audio.play("assets/sounds/latch.wav", { at = self.entity, pitch = 1.3, volume = 0.5 })
+  audio.play("assets/sounds/latch.ogg", { at = self.entity, pitch = 1.3, volume = 0.5 })
   if self:swing():wait() then
     self.entity:send(self.side == 0 and "closed" or "opened")
   end
 end
 
 function Door:on_closed()
-  audio.play("assets/sounds/latch.wav", { at = self.entity })
+  audio.play("assets/sounds/latch.ogg", { at = self.entity })
 end
 
 return Door

@@ -9,7 +9,6 @@ local OUTDOORS = { tilt = math.rad(24), height = 1.8 }
 ---@class House: Script
 ---@field camera Entity
 ---@field roof Entity?
----@field hint Entity
 ---@field was_indoors boolean
 local House = {
   properties = {
@@ -22,7 +21,10 @@ function House:start()
   -- A game may have been saved in the middle of a tour.
   world.set_camera(self.camera)
   self.was_indoors = false
-  self.hint = ui.add({ anchor = "top_left", x = 20, y = 16, text_size = 18, opacity = 0.85 })
+  ui.add({
+    text = "[key=run] Run    [key=interact] Use    [key=pause] Menu",
+    rich = true, style = "card", anchor = "top_left", x = 20, y = 18, text_size = 17,
+  })
 end
 
 ---Eases the camera to a view, and leaves its heading to the player.
@@ -49,8 +51,6 @@ function House:update()
     local is_open = viewing.is_active() or is_indoors
     self.roof:set("model", { hidden_nodes = is_open and { "house_roof" } or {} })
   end
-  local keys = { input.label("run"), input.label("interact"), input.label("pause") }
-  self.hint:set("widget", { text = ("%s: run    %s: use    %s: menu"):format(table.unpack(keys)) })
 end
 
 return House

@@ -10,9 +10,9 @@ local Defeat = { properties = { player = { type = "entity" } } }
 local function offer_retry()
   if journey.is_under_way() then
     wait(2)
-    menu.open("You have fallen")
-    menu.button("Try again", journey.retry)
-    menu.button("Leave to the title", journey.leave)
+    menu.open(ui.text("You have fallen"))
+    menu.button(ui.text("Try again"), journey.retry)
+    menu.button(ui.text("Leave to the title"), journey.leave)
   end
 end
 

@@ -3,37 +3,40 @@
 local journey = require("journey.journey")
 local menu = require("menus.menu")
 
----@alias Ending { title: string, lines: string[][] } Each line is a speaker's name and their words.
+---@alias Line { by: string, text: string } `by` is the name of the speaker's entity.
+---@alias Ending { title: string, lines: Line[] }
+
+local YSOLDE, TOMAS = ui.text("Harbourmaster"), ui.text("Tomas")
 
 ---@type table<string, Ending>
 local ENDINGS = {
   trusted = {
-    title = "A light in the harbour",
+    title = ui.text("A light in the harbour"),
     lines = {
-      { "Harbourmaster", "I saw the lamp on the headland, and I dared to hope." },
-      { "Tomas", "They said that you owed them, Ysolde. You should have told me." },
-      { "Harbourmaster", "I have told one person, and it saved you. Tomorrow I shall tell the council." },
-      { "Harbourmaster", "There is a berth here for you, friend, for as long as I keep the ledger." },
+      { by = YSOLDE, text = "I saw the lamp on the island, and I dared to hope." },
+      { by = TOMAS, text = "They said that you owed them, Ysolde. You should have told me." },
+      { by = YSOLDE, text = "I have told one person, and it saved you. Tomorrow I shall tell the council." },
+      { by = YSOLDE, text = "There is a berth here for you, friend, for as long as I keep the ledger." },
     },
   },
   betrayed = {
-    title = "Thirty crowns",
+    title = ui.text("Thirty crowns"),
     lines = {
-      { "Tomas", "I dropped my compass from their boat, as a sign. Did nobody find it?" },
-      { "Harbourmaster", "It is on the pedlar's stall. Ask your rescuer what it fetched." },
-      { "Harbourmaster", "You have my thanks for his life. You gave me your word, too. The ferry leaves at dawn." },
+      { by = TOMAS, text = "I dropped my compass from their boat, as a sign. Did nobody find it?" },
+      { by = YSOLDE, text = "It is on the pedlar's stall. Ask your rescuer what it fetched." },
+      { by = YSOLDE, text = "You have my thanks for his life. You gave me your word, too. The ferry leaves at dawn." },
     },
   },
   distant = {
-    title = "The ledger stays shut",
+    title = ui.text("The ledger stays shut"),
     lines = {
-      { "Harbourmaster", "Tomas. You are thinner. Go indoors." },
-      { "Tomas", "They kept talking of a debt. What did they mean?" },
-      { "Harbourmaster", "Nothing that concerns a stranger. You have done us a service, and you will be paid." },
+      { by = YSOLDE, text = "Tomas. You are thinner. Go indoors." },
+      { by = TOMAS, text = "They kept talking of a debt. What did they mean?" },
+      { by = YSOLDE, text = "Nothing that concerns a stranger. You have done us a service, and you will be paid." },
     },
   },
 }
-local GRUDGE = { "Harbourmaster", "And he was not swimming. I have not forgotten that you laughed." }
+local GRUDGE = { by = YSOLDE, text = "And he was not swimming. I have not forgotten that you laughed." }
 
 ---@class EndingScene: Script
 local EndingScene = {}
@@ -48,25 +51,24 @@ end
 
 ---@param ending Ending
 local function roll_credits(ending)
-  animator.play(assert(world.find("Tomas")), ending == ENDINGS.trusted and "Cheer" or "Idle")
-  menu.open(ending.title, nil, { anchor = "bottom", y = -40, width = 620 })
+  animator.play(assert(world.find(TOMAS)), ending == ENDINGS.trusted and "Cheer" or "Idle")
+  menu.open(ending.title, nil, { anchor = "bottom", y = -40, width = 700 })
   local trust = dialogue.relationship("harbourmaster").trust
-  menu.add({ text = ("The end. Her trust in you stands at %d of 100."):format(trust), text_size = 20 })
+  menu.add({ text = "The end. Her trust in you stands at {trust} of 100.", args = { trust = trust }, text_size = 20 })
   menu.add({ text = "This game is scenes, data and Lua. Open it in the editor, and change it.", text_size = 17 })
-  menu.button("Back to the title", journey.leave)
+  menu.button(ui.text("Back to the title"), journey.leave)
   game.set_paused(false)
 end
 
----@param lines string[][]
+---@param lines Line[]
 ---@param after fun()
 local function say(lines, after)
   if #lines == 0 then
     return after()
   end
-  local name, words = table.unpack(lines[1])
-  local speaker = assert(world.find(name))
+  local speaker = assert(world.find(lines[1].by))
   animator.play(speaker, "Talk")
-  menu.note(name, words, function()
+  menu.note(lines[1].by, lines[1].text, function()
     animator.play(speaker, "Idle")
     say({ table.unpack(lines, 2) }, after)
   end)
@@ -75,7 +77,7 @@ end
 
 function EndingScene:start()
   journey.arrive()
-  audio.music("assets/sounds/theme.wav", { volume = 0.6, fade = 2 })
+  audio.music("assets/sounds/theme.ogg", { volume = 0.6, fade = 2 })
   local ending = earned()
   local lines = { table.unpack(ending.lines) }
   if dialogue.fact("joked") then

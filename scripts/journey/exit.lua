@@ -6,16 +6,14 @@ local journey = require("journey.journey")
 ---@field scene string
 ---@field prompt string
 ---@field fact string
----@field refusal string
----@field way string
+---@field locked_prompt string
 ---@field is_taken boolean?
 local Exit = {
   properties = {
     scene = { extensions = { "scene.json" } },
     prompt = { default = "Go on", doc = "Its prompt while it is open." },
     fact = { default = "", doc = "What must hold for it to be open." },
-    refusal = { default = "Not yet", doc = "Its prompt until then." },
-    way = { default = "", doc = "Becomes `game.data.way`, for the next scene to read." },
+    locked_prompt = { default = "Not yet", doc = "Its prompt until then." },
   },
 }
 
@@ -25,13 +23,13 @@ function Exit:is_open()
 end
 
 function Exit:update()
-  self.entity:set("interactable", { prompt = self:is_open() and self.prompt or self.refusal })
+  self.entity:set("interactable", { prompt = self:is_open() and self.prompt or self.locked_prompt })
 end
 
 function Exit:on_interacted()
   if self:is_open() and not self.is_taken then
-    self.is_taken, game.data.way = true, self.way
-    audio.play("assets/sounds/latch.wav")
+    self.is_taken = true
+    audio.play("assets/sounds/latch.ogg")
     journey.travel(self.scene)
   end
 end

@@ -31,8 +31,19 @@ local function steer(way)
   end
 end
 
+---Turns the view towards a direction, as a player does who is going somewhere.
+---@param way Vec3
+local function look(way)
+  local _, turn = world.view()
+  local ahead, right = way:normalized():dot(turn * vec3(0, 0, -1)), way:normalized():dot(turn * vec3(1, 0, 0))
+  local angle = way:length() > 2 and math.atan(right, ahead) or 0
+  hold("look_right", angle > 0.15 and angle or 0)
+  hold("look_left", angle < -0.15 and -angle or 0)
+end
+
 function play.let_go()
   steer(vec3())
+  look(vec3())
   test.release("run")
   test.release("guard")
 end
@@ -67,11 +78,17 @@ function play.keep_on(what, is_done, move)
   error(("gave up on %s in %s, at %s"):format(what, game.scene(), player and player.position), 2)
 end
 
+---@param foe Entity
+---@return boolean
+local function is_level(foe)
+  return math.abs(foe.world_position.y - play.find("Player").position.y) < 2
+end
+
 ---@return Entity?
 local function attacker()
   local nearest
   for _, foe in ipairs(world.with("brain")) do
-    if combat.status(foe).is_alive and ai.target(foe) and way_to(foe):length() < 5 then
+    if combat.status(foe).is_alive and ai.target(foe) and way_to(foe):length() < 5 and is_level(foe) then
       nearest = nearest and way_to(nearest):length() < way_to(foe):length() and nearest or foe
     end
   end
@@ -82,7 +99,7 @@ end
 ---@param foe Entity
 ---@return number?
 function play.time_to_blow(foe)
-  local live = { Slash = 0.3, Backslash = 0.19, Chop = 0.32, Thrust = 0.26, Smash = 0.28 }
+  local live = { Slash = 0.3, Backslash = 0.19, Chop = 0.32, Thrust = 0.26, Smash = 0.28, Bite = 0.46, Pounce = 0.72 }
   if not combat.status(foe).is_attacking then
     return nil
   end
@@ -98,13 +115,14 @@ function play.duel(foe)
   local is_open = me.can_riposte or other.action == "reel" or other.action == "stagger"
   local is_idle = not other.action and me.stamina > 70 and world.time() % 3 < 0.05
   steer(way:length() > 1.8 and way or vec3())
+  look(vec3())
   test.release("run")
   hold("lock_on", me.target ~= foe and not input.down("lock_on") and 1 or 0)
   hold("parry", blow and blow < 0.1 and way:length() < 3 and 1 or 0)
   hold("attack", (is_open or is_idle) and way:length() < 2.2 and not input.down("attack") and 1 or 0)
 end
 
----Runs through some places, given as x and z, and fights whoever attacks on the way.
+---Goes through some places, given as x and z, and fights whoever attacks on the way.
 ---@param ... number[]
 function play.walk(...)
   for _, place in ipairs({ ... }) do
@@ -122,9 +140,23 @@ function play.walk(...)
         test.release(action)
       end
       steer(way())
+      look(way())
       hold("run", way():length() > 1.5 and not player:has("fighter") and 1 or 0)
     end)
   end
+end
+
+---Walks into a ladder that lies in a direction, and on until its feet are at a height.
+---@param direction Vec3
+---@param height number
+function play.climb(direction, height)
+  local player = play.find("Player")
+  play.keep_on("climbing", function()
+    return math.abs(player.position.y - height) < 0.1 and not combat.status(player).is_climbing
+  end, function()
+    steer(direction)
+    look(direction * 9)
+  end)
 end
 
 ---Walks up to a thing until it is the one that would be used, and uses it.
@@ -153,6 +185,7 @@ function play.read(title)
   play.keep_on("reading " .. title, function()
     return play.menu() == title
   end)
+  wait(1)
   test.click("Go on")
 end
 
@@ -174,6 +207,34 @@ function play.say(field, value)
     wanted = choice[field] == value and number or wanted
   end
   test.tap_key(tostring(wanted))
+  test.step(3)
+end
+
+---Goes on through a written conversation until a choice with some words is offered, and takes that.
+---@param words string
+function play.answer(words)
+  for _ = 1, 20 do
+    wait(1.5)
+    local turn, wanted = assert(dialogue.turn()), nil
+    for number, choice in ipairs(turn.choices) do
+      wanted = choice.text:find(words, 1, true) and number or wanted
+    end
+    test.tap_key(tostring(wanted or 1))
+    if wanted then
+      return
+    end
+  end
+  error("there is no choice with " .. words, 2)
+end
+
+---Reads a written conversation to its end.
+function play.hear_out()
+  play.keep_on("hearing a talk out", function()
+    return not dialogue.turn()
+  end, function()
+    wait(1)
+    test.tap("menu_accept")
+  end)
   test.step(3)
 end
 

@@ -1,51 +1,44 @@
--- The title screen.
+-- The title screen. The game's name is a widget of the scene.
 
 local journey = require("journey.journey")
+local keys = require("screens.keys")
 local menu = require("menus.menu")
 local places = require("menus.places")
-local settings = require("menus.settings")
+local settings = require("screens.settings")
 local slots = require("menus.slots")
 
-local CREAM = { 1, 0.95, 0.84 }
-
 ---@class Title: Script
----@field name Entity[]
-local Title = {}
+---@field name Entity
+local Title = { runs_while_paused = true, properties = { name = { type = "entity", doc = "The game's name." } } }
 
----@param is_shown boolean
-function Title:show_name(is_shown)
-  for _, line in ipairs(self.name) do
-    line:set("widget", { visible = is_shown })
-  end
+---@param text string
+---@param open fun(back: fun())
+function Title:add_page(text, open)
+  menu.button(text, function()
+    self.name:set("widget", { visible = false })
+    open(function()
+      self:open()
+    end)
+  end)
 end
 
 function Title:open()
-  local function back()
-    self:open()
-  end
-  self:show_name(true)
-  menu.open("", nil, { anchor = "bottom_left", x = 80, y = -70, width = 300 })
+  self.name:set("widget", { visible = true })
+  menu.open("", nil, { anchor = "bottom_left", x = 70, y = -40, width = 320, gap = 7 })
   local slot = journey.latest_save()
   if slot then
-    menu.button("Continue", function()
+    menu.button(ui.text("Continue"), function()
       game.load(slot)
     end)
   end
-  menu.button("New game", function()
-    menu.close()
-    journey.begin()
-  end)
-  local pages = { { "Settings", settings.open }, { "Visit a place", places.open } }
+  menu.button(ui.text("New game"), journey.begin)
   if slot then
-    table.insert(pages, 1, { "Load a game", slots.open })
+    self:add_page(ui.text("Load a game"), slots.open)
   end
-  for _, page in ipairs(pages) do
-    menu.button(page[1], function()
-      self:show_name(false)
-      page[2](back)
-    end)
-  end
-  menu.button("Quit", game.quit)
+  self:add_page(ui.text("Settings"), settings.open)
+  self:add_page(ui.text("Keys"), keys.open)
+  self:add_page(ui.text("Visit a place"), places.open)
+  menu.button(ui.text("Quit"), game.quit)
 end
 
 function Title:start()
@@ -54,13 +47,11 @@ function Title:start()
   game.data.is_on_title = true
   settings.apply()
   input.capture_cursor(false)
-  audio.music("assets/sounds/theme.wav", { volume = 0.6 })
-  self.name = {
-    ui.add({ text = "The Dark Lamp", anchor = "top_left", x = 78, y = 36, text_size = 84, color = CREAM }),
-    ui.add({ text = "A short game made with Riposte", anchor = "top_left", x = 84, y = 134, color = CREAM }),
-  }
+  audio.music("assets/sounds/theme.ogg", { volume = 0.6 })
   events.on("load_failed", function(event)
-    menu.note("That game cannot be loaded", event.cause, function()
+    menu.open(ui.text("That game could not be loaded"), nil, { width = 780 })
+    menu.add({ text = event.cause, translate = false, text_size = 18, width = 700 })
+    menu.button(ui.text("Back"), function()
       self:open()
     end)
   end)

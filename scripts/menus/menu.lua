@@ -1,30 +1,18 @@
--- Shows one menu at a time, and pauses the game behind it.
+-- Menus that are put together in Lua. One is shown at a time, and the game waits behind it.
+
+local stack = require("screens.stack")
 
 local menu = {}
 
 ---@type Entity?
 local shown
----@type fun()?
-local way_back
-
----@return boolean
-function menu.is_open()
-  return shown ~= nil and shown:is_alive()
-end
 
 function menu.close()
   if shown and shown:is_alive() then
     shown:despawn()
   end
-  shown, way_back = nil, nil
-  game.set_paused(false)
-end
-
----Leaves the open menu, if it may be left.
-function menu.back()
-  if way_back then
-    way_back()
-  end
+  shown = nil
+  stack.close()
 end
 
 ---Takes the place of any that is open.
@@ -34,43 +22,46 @@ end
 function menu.open(title, back, looks)
   menu.close()
   game.set_paused(not game.data.is_on_title)
-  shown, way_back = ui.add({ kind = "menu", text = title, text_size = 32, width = 420 }), back
+  shown = ui.add({ kind = "menu", text = title, text_size = 32, width = 420 })
   shown:set("widget", looks)
-  shown:on("cancelled", menu.back)
+  if back then
+    shown:on("cancelled", function()
+      menu.close()
+      back()
+    end)
+  end
 end
 
 ---@param widget Component.widget
+---@param parent Entity? The menu, if left out.
 ---@return Entity
-function menu.add(widget)
-  return ui.add(widget, shown)
+function menu.add(widget, parent)
+  return ui.add(widget, parent or shown)
 end
 
+---A button that closes the menu, and then acts.
 ---@param text string
----@param action fun(button: Entity)
+---@param action fun()
+---@param parent Entity?
 ---@return Entity
-function menu.button(text, action)
-  local button = menu.add({ kind = "button", text = text })
+function menu.button(text, action, parent)
+  local button = menu.add({ kind = "button", text = text }, parent)
   button:on("clicked", function()
-    audio.play("assets/sounds/click.wav", { volume = 0.5 })
-    action(button)
+    menu.close()
+    action()
   end)
   return button
 end
 
 ---Something to read, such as a letter or a line of speech.
 ---@param title string
----@param text string
+---@param text string It may name keys, as in `[key=attack]`.
 ---@param after fun()?
 function menu.note(title, text, after)
-  local function go_on()
-    menu.close()
-    if after then
-      after()
-    end
-  end
-  menu.open(title, go_on, { anchor = "bottom", y = -40, width = 720, text_size = 26 })
-  menu.add({ text = text, text_size = 21, width = 680 })
-  menu.button("Go on", go_on)
+  after = after or menu.close
+  menu.open(title, after, { anchor = "bottom", y = -30, width = 780, text_size = 26 })
+  menu.add({ text = text, text_size = 22, width = 700, rich = true })
+  menu.button(ui.text("Go on"), after)
 end
 
 return menu

@@ -3,26 +3,28 @@
 local menu = require("menus.menu")
 
 local PLACES = {
-  { name = "The house", scene = "assets/scenes/house.scene.json" },
-  { name = "The harbour", scene = "assets/scenes/harbour.scene.json" },
-  { name = "The training yard", scene = "assets/scenes/yard.scene.json" },
-  { name = "The headland", scene = "assets/scenes/headland.scene.json" },
-  { name = "The smugglers' cove", scene = "assets/scenes/cove.scene.json" },
-  { name = "The courtyard", scene = "assets/scenes/courtyard.scene.json" },
+  { text = "The house", scene = "assets/scenes/house.scene.json" },
+  { text = "The harbour", scene = "assets/scenes/harbour.scene.json" },
+  { text = "The training yard", scene = "assets/scenes/yard.scene.json" },
+  { text = "The island", scene = "assets/scenes/island.scene.json" },
+  { text = "The smugglers' cove", scene = "assets/scenes/island.scene.json", is_night = true },
+  { text = "The courtyard", scene = "assets/scenes/courtyard.scene.json" },
 }
 
 local places = {}
 
 ---@param back fun()
 function places.open(back)
-  menu.open("Visit a place", back)
+  menu.open(ui.text("Visit a place"), back)
   for _, place in ipairs(PLACES) do
-    menu.button(place.name, function()
+    menu.button(place.text, function()
       game.data.is_on_title = nil
+      dialogue.reset()
+      dialogue.set_fact("lit_lamp", place.is_night == true)
       game.change_scene(place.scene)
     end)
   end
-  menu.button("Back", back)
+  menu.button(ui.text("Back"), back)
 end
 
 return places

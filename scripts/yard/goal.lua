@@ -1,13 +1,13 @@
 local course = require("yard.lessons")
 
----@return string text, string? place
+---@return Goal
 return function()
   local lesson = course.current()
   if lesson then
     local done = assert(assert(world.find("Sergeant")):script()).done
-    return ("%s  %d of %d"):format(course.with_keys(lesson, lesson.task), done, lesson.count), lesson.place
+    return { text = lesson.task, args = { done = done, count = lesson.count }, place = lesson.place }
   elseif dialogue.fact("trained") then
-    return "Leave for the headland.", "North gate"
+    return { text = "Take the ferry to the island.", place = "North gate" }
   end
-  return "Report to the sergeant.", "Sergeant"
+  return { text = "Report to the sergeant.", place = "Sergeant" }
 end

@@ -1,10 +1,10 @@
 -- The player's bars, the foes' health, the mark of a lock, and a word for each outcome.
 
 local BARS = {
-  { bind = "health", text = "Health {health}", color = { 0.85, 0.22, 0.2 }, width = 300, height = 22 },
-  { bind = "stamina", text = "Stamina {stamina}", color = { 0.3, 0.68, 0.32 }, width = 300, height = 22 },
-  { bind = "hunger", text = "Hunger {hunger}", color = { 0.9, 0.62, 0.2 }, width = 160, height = 20, is_need = true },
-  { bind = "thirst", text = "Thirst {thirst}", color = { 0.3, 0.6, 0.95 }, width = 160, height = 20, is_need = true },
+  { bind = "health", text = "Health {health}", color = { 0.7, 0.16, 0.14 }, width = 300, height = 22 },
+  { bind = "stamina", text = "Stamina {stamina}", color = { 0.17, 0.48, 0.24 }, width = 300, height = 22 },
+  { bind = "hunger", text = "Hunger {hunger}", color = { 0.6, 0.37, 0.1 }, width = 160, height = 22, is_need = true },
+  { bind = "thirst", text = "Thirst {thirst}", color = { 0.16, 0.4, 0.7 }, width = 160, height = 22, is_need = true },
 }
 local KEYS = {
   { "attack", ui.text("Attack") }, { "heavy_attack", ui.text("Heavy attack") }, { "guard", ui.text("Guard") },
@@ -65,11 +65,11 @@ function Hud:start()
   for index, bar in ipairs(BARS) do
     self.bars[index] = ui.add({
       kind = "bar", anchor = "top_left", x = 24, y = index * 26 - 6, bind = bar.bind, source = self.player,
-      text = bar.text, rich = true, width = bar.width, height = bar.height, color = bar.color, text_size = 14,
+      text = bar.text, rich = true, width = bar.width, height = bar.height, color = bar.color, text_size = 15,
     })
   end
   self.mark = ui.add({ kind = "panel", anchor = "world", width = 9, height = 9, visible = false })
-  self.hint = ui.add({ anchor = "bottom", y = -24, text_size = 16, opacity = 0.9, rich = true })
+  self.hint = ui.add({ anchor = "bottom", y = -10, text_size = 15, style = "prompt", rich = true })
   self.keys = self:describe_keys()
   for name, word in pairs(WORDS) do
     events.on(name, function(event)
@@ -98,7 +98,7 @@ function Hud:describe_keys()
   local keys, args = {}, {}
   for _, key in ipairs(KEYS) do
     if self.actions[key[1]] then
-      local gap = #keys == 0 and "" or #keys % 8 == 0 and "\n" or "    "
+      local gap = #keys == 0 and "" or #keys % 9 == 0 and "\n" or "    "
       keys[#keys + 1], args[key[1]] = ("%s[key=%s] {@%s}"):format(gap, key[1], key[1]), key[2]
     end
   end
@@ -151,7 +151,7 @@ function Hud:show_player()
   if target then
     self.mark.position = target.world_position + vec3(0, height_of(target) * 2 / 3, 0)
   end
-  local text = status.is_safe and ui.text("Hunger and thirst rest here") or self.keys
+  local text = status.is_safe and self.player:has("needs") and ui.text("Hunger and thirst rest here") or self.keys
   self:show(self.hint, { text = text, visible = ui.menu() == nil })
 end
 

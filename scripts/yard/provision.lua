@@ -9,7 +9,7 @@ local Provision = { properties = { food = { default = 0, min = 0 }, water = { de
 function Provision:on_interacted(event)
   combat.feed(event.by, self.food, self.water)
   combat.heal(event.by, self.food)
-  audio.play("assets/sounds/chime.wav", { volume = 0.3, pitch = 0.7 })
+  audio.play("assets/sounds/chime.ogg", { volume = 0.3, pitch = 0.7 })
 end
 
 return Provision

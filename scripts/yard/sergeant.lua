@@ -7,8 +7,8 @@ local menu = require("menus.menu")
 local REACH = 1.8
 local CHASE = 9
 local SECONDS_BETWEEN_BLOWS = 2.4
-local FAREWELL = "You will do. The headland lamp has been dark since Tomas went, and smugglers like it so. "
-  .. "Carry oil up there and light it, and you will see where they land."
+local FAREWELL = ui.text("You will do. The island's lamp has been dark since Tomas went, and smugglers like it so. \z
+  Take the ferry over and light it, and you will see where they land.")
 
 ---@class Sergeant: Script
 ---@field pupil Entity
@@ -22,7 +22,7 @@ local Sergeant = {
 
 function Sergeant:speak()
   local lesson = course.current()
-  menu.note("Sergeant", lesson and course.with_keys(lesson, lesson.speech) or FAREWELL, journey.checkpoint)
+  menu.note(ui.text("Sergeant"), lesson and lesson.speech or FAREWELL, journey.checkpoint)
 end
 
 function Sergeant:next_lesson()
@@ -40,7 +40,7 @@ function Sergeant:count(name)
   local lesson = course.current()
   if lesson and lesson.name == name and self.done < lesson.count then
     self.done = self.done + 1
-    audio.play("assets/sounds/chime.wav", { volume = 0.4, pitch = 0.9 + 0.1 * self.done })
+    audio.play("assets/sounds/chime.ogg", { volume = 0.4, pitch = 0.9 + 0.1 * self.done })
   end
 end
 

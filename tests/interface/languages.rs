@@ -51,8 +51,12 @@ fn texts_are_gathered_from_everywhere_and_translations_outlast_that() {
     sandbox.add(&[entity(
         "A",
         [0.0; 3],
-        json!({ "widget": { "text": "Scene", "options": ["Option"] } }),
+        json!({
+            "widget": { "text": "Scene", "options": ["Option"] },
+            "script": { "path": "scripts/b.lua", "properties": { "locked_prompt": "Shut", "subtext": "No" } },
+        }),
     )]);
+    sandbox.script("scripts/b.lua", "M.properties = { locked_prompt = '', subtext = '' } ui.text('Two \\z\r\n  lines')");
     sandbox.write("scripts/a.lua", "ui.add({ text = '{n} key', plural = '{n} keys' }) print('Log', ui.text(\"It's \\\"on\\\"\")) -- text = 'No',");
     sandbox.write("assets/a.ink", "VAR n = 1\n* {n > 0} Go [on]ahead. # mood: x\n- I owe {n} to {n > 1: the king|you}. // No\n{ n:\n- 1: Branch.\n}\n-> END");
     sandbox
@@ -68,6 +72,8 @@ fn texts_are_gathered_from_everywhere_and_translations_outlast_that() {
     for text in [
         "Scene",
         "Option",
+        "Shut",
+        "Two lines",
         "{n} keys",
         "It's \\\"on\\\"",
         "Go on",

@@ -22,6 +22,14 @@ fn plain<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vec<Found> {
     texts.into_iter().map(|text| (text.into(), String::new(), None)).collect()
 }
 
+/// A script's properties that are named like a text, such as `text` or `locked_prompt`.
+fn in_properties(properties: &Value) -> Vec<Found> {
+    let is_text = |name: &str| name.rsplit('_').next().is_some_and(|last| FIELDS.contains(&last));
+    let named = properties.as_object().into_iter().flatten().filter(|(name, _)| is_text(name));
+    let values = named.flat_map(|(_, it)| it.as_array().map_or(std::slice::from_ref(it), |it| it));
+    plain(values.filter_map(Value::as_str))
+}
+
 fn in_scene(scene: &Value) -> Vec<Found> {
     let mut found = Vec::new();
     for entity in scene["entities"].as_array().into_iter().flatten() {
@@ -49,6 +57,7 @@ fn in_scene(scene: &Value) -> Vec<Found> {
             found.extend(plain(
                 others.chain(components["interactable"]["prompt"].as_str().or(usual.as_deref())),
             ));
+            found.extend(in_properties(&components["script"]["properties"]));
         }
     }
     found
@@ -63,7 +72,10 @@ fn unquoted(source: &str) -> Option<String> {
         );
     }
     let unescaped = |part: &str| {
-        part.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\'", "'")
+        // `\z` joins the lines of a long text.
+        let mut lines = part.split("\\z");
+        let joined = String::from_iter(lines.next().into_iter().chain(lines.map(str::trim_start)));
+        joined.replace("\\n", "\n").replace("\\t", "\t").replace("\\\"", "\"").replace("\\'", "'")
     };
     Some(Vec::from_iter(source.get(1..source.len() - 1)?.split("\\\\").map(unescaped)).join("\\"))
 }

@@ -39,11 +39,11 @@ fn fighting() -> Files {
         own!("assets/prefabs/sword.prefab.json"),
         own!("assets/models/smuggler.glb"),
         own!("assets/effects/glint.effect.json"),
-        own!("assets/sounds/block.wav"),
-        own!("assets/sounds/hit.wav"),
-        own!("assets/sounds/parry.wav"),
-        own!("assets/sounds/step.wav"),
-        own!("assets/sounds/swing.wav"),
+        own!("assets/sounds/block.ogg"),
+        own!("assets/sounds/hit.ogg"),
+        own!("assets/sounds/parry.ogg"),
+        own!("assets/sounds/step.ogg"),
+        own!("assets/sounds/swing.ogg"),
         own!("scripts/impacts.lua"),
         ("scripts/hud.lua", include_bytes!("../../../scripts/yard/hud.lua")),
         own!("scripts/fighter.lua"),
@@ -52,14 +52,30 @@ fn fighting() -> Files {
 
 /// Pause, settings, keys, saving and loading.
 fn screens() -> Files {
-    let own: Files = vec![own!("assets/sounds/click.wav")];
-    own.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/screens.rs"))).collect()
+    vec![
+        own!("assets/sounds/click.ogg"),
+        own!("assets/prefabs/screens/binding.prefab.json"),
+        own!("assets/prefabs/screens/keys.prefab.json"),
+        own!("assets/prefabs/screens/pause.prefab.json"),
+        own!("assets/prefabs/screens/press_a_key.prefab.json"),
+        own!("assets/prefabs/screens/question.prefab.json"),
+        own!("assets/prefabs/screens/settings.prefab.json"),
+        own!("assets/prefabs/screens/slots.prefab.json"),
+        own!("scripts/screens/keys.lua"),
+        own!("scripts/screens/pause.lua"),
+        own!("scripts/screens/settings.lua"),
+        own!("scripts/screens/slots.lua"),
+        own!("scripts/screens/stack.lua"),
+        ("assets/main.theme.json", include_bytes!("../../templates/main.theme.json")),
+        ("assets/prefabs/screens.prefab.json", include_bytes!("../../templates/screens.prefab.json")),
+        ("assets/prefabs/screens/marker.prefab.json", include_bytes!("../../templates/marker.prefab.json")),
+    ]
 }
 
 fn third_person() -> Files {
     vec![
         own!("assets/prefabs/fighter.prefab.json"),
-        own!("assets/weapons.csv"),
+        ("assets/weapons.csv", include_bytes!("../../templates/weapons.csv")),
         ("assets/prefabs/hero.prefab.json", include_bytes!("../../templates/hero.prefab.json")),
         ("assets/prefabs/foe.prefab.json", include_bytes!("../../templates/foe.prefab.json")),
         own!("scripts/player.lua"),
@@ -69,7 +85,7 @@ fn third_person() -> Files {
 }
 
 fn action_rpg() -> Files {
-    let models: Files = vec![
+    let shared: Files = vec![
         own!("assets/models/brute.glb"),
         own!("assets/models/sergeant.glb"),
         own!("assets/models/wolf.glb"),
@@ -80,8 +96,25 @@ fn action_rpg() -> Files {
         own!("assets/models/props/hammer.glb"),
         own!("assets/models/props/ladder.glb"),
         own!("assets/models/props/shield.glb"),
+        own!("assets/brains/archer.tree.json"),
+        own!("assets/brains/beast.tree.json"),
+        own!("assets/brains/guard.tree.json"),
+        own!("assets/graphs/wolf.graph.json"),
+        own!("assets/icons/bread.png"),
+        own!("assets/icons/pelt.png"),
+        own!("assets/icons/salve.png"),
+        own!("assets/prefabs/archer.prefab.json"),
+        own!("assets/prefabs/arrow.prefab.json"),
+        own!("assets/prefabs/beast.prefab.json"),
+        own!("assets/prefabs/bow.prefab.json"),
+        own!("assets/prefabs/guard.prefab.json"),
+        own!("assets/prefabs/screens/bag.prefab.json"),
+        own!("assets/prefabs/screens/cell.prefab.json"),
+        own!("assets/prefabs/screens/shop.prefab.json"),
+        own!("scripts/screens/bag.lua"),
+        own!("scripts/screens/shop.lua"),
     ];
-    models.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/action-rpg.rs"))).collect()
+    shared.into_iter().chain(include!(concat!(env!("OUT_DIR"), "/action-rpg.rs"))).collect()
 }
 
 impl Template {

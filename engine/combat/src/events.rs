@@ -26,9 +26,9 @@ macro_rules! happenings {
 }
 
 happenings! {
-    ActionAsked "action_asked" "The gate has been asked for `action`.",
+    ActionAsked "action_asked" "The fighter has been asked to do `action`.",
     ActionRefused "action_refused" "`action` did not start, because of `cause`.",
-    ActionStarted "action_started" "The gate has let `action` through.",
+    ActionStarted "action_started" "The fighter has begun `action`.",
     ActionEnded "action_ended" "`action` is over, because of `cause`.",
     StaminaSpent "stamina_spent" "It has paid `amount` for `cause`.",
     StaminaRefunded "stamina_refunded" "It has got `amount` back, since `action` never began.",

@@ -3,21 +3,7 @@
 //! A [`Game`] goes from a project, a seed and inputs to states, at a fixed 60 Hz. It knows nothing
 //! of windows, GPUs or the clock.
 //!
-//! ```
-//! use riposte_game::{Game, Setup, assets, physics::RigidBody, world::{Input, Scene, SceneEntity}};
-//!
-//! let mut scene = Scene::default();
-//! scene.entities.push(SceneEntity::new("stone", "Stone").with(RigidBody::default()));
-//! let assets = assets::Assets::new(assets::Project::loose(".".as_ref())?);
-//! let mut game = Game::start(assets, &scene, Setup::default())?;
-//! for _ in 0..60 {
-//!     game.step(&Input::default());
-//! }
-//! let world = game.world();
-//! let stone = world.find("Stone").unwrap();
-//! assert!(world.transform(stone).position.y < -4.5);
-//! # Ok::<(), riposte_game::world::Error>(())
-//! ```
+//! `docs/rust.md` names the items that are meant for users, and has examples.
 
 mod check;
 mod clock;
@@ -77,3 +63,7 @@ pub fn registry() -> world::Registry {
     riposte_script::register(&mut registry);
     registry
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct ManualExamples;

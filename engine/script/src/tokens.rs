@@ -39,9 +39,11 @@ fn long_bracket(text: &str) -> Option<usize> {
 /// The length of a quoted string at the start of a text.
 fn quoted(text: &str) -> Option<usize> {
     let quote = text.bytes().next().filter(|first| b"\"'".contains(first))?;
-    let mut is_escaped = false;
+    let (mut is_escaped, mut skips_space) = (false, false);
     let end = text.bytes().skip(1).position(|byte| {
-        let ends = (byte == quote || byte == b'\n') && !is_escaped;
+        // `\z` skips the white space after it, line ends included.
+        skips_space = (is_escaped && byte == b'z') || (skips_space && byte.is_ascii_whitespace());
+        let ends = (byte == quote || (byte == b'\n' && !skips_space)) && !is_escaped;
         is_escaped = byte == b'\\' && !is_escaped;
         ends
     });

@@ -74,35 +74,43 @@ pub fn save_screenshot(
     save_png(path, size, &pixels)
 }
 
-/// Draws a game's latest tick and its interface into a PNG file, with no window.
-pub(crate) fn save_game_screenshot(
-    path: &Path,
+/// Draws a game with its interface into PNG files, with no window.
+pub(crate) struct Screenshots {
+    renderer: Renderer,
+    gpu: Gpu,
     size: [u32; 2],
-    playing: &mut Playing,
-    quality: Option<Quality>,
-) -> anyhow::Result<()> {
-    let (context, area) = (
-        egui::Context::default(),
-        egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|it| it as f32).into()),
-    );
-    playing.game.present(1.0);
-    // A window's textures belong to the window.
-    playing.hud = Hud::default();
-    let mut gpu = Gpu::headless(&Options::from_env())?;
-    let (mut renderer, mut painter) =
-        (renderer_for_stills(&gpu, quality)?, UiPainter::new(gpu.device())?);
-    let target = Image::target(gpu.device(), "the picture", size, Format::SRGB, 1)?;
-    let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
-    let output = context.run_ui(input, |ui| playing.paint(ui.painter(), area));
-    painter.update_textures(output.textures_delta);
-    let (mut frame, world) = (gpu.begin_frame()?, playing.game.world());
-    renderer.draw(&mut frame, &world, &View::of(&world), &target)?;
-    painter.paint(
-        &mut frame,
-        Attachment::Keep(&target),
-        [None; 2],
-        1.0,
-        context.tessellate(output.shapes, 1.0),
-    )?;
-    save_png(path, size, &frame.submit_and_read(&target)?)
+}
+
+impl Screenshots {
+    pub(crate) fn new(size: [u32; 2], quality: Option<Quality>) -> anyhow::Result<Self> {
+        let gpu = Gpu::headless(&Options::from_env())?;
+        Ok(Self { renderer: renderer_for_stills(&gpu, quality)?, gpu, size })
+    }
+
+    /// Saves the latest tick.
+    pub(crate) fn save(&mut self, path: &Path, playing: &mut Playing) -> anyhow::Result<()> {
+        let Self { renderer, gpu, size } = self;
+        let (context, area) = (
+            egui::Context::default(),
+            egui::Rect::from_min_size(egui::Pos2::ZERO, size.map(|it| it as f32).into()),
+        );
+        playing.game.present(1.0);
+        // The textures of an earlier picture belong to its own context.
+        playing.hud = Hud::default();
+        let mut painter = UiPainter::new(gpu.device())?;
+        let target = Image::target(gpu.device(), "the picture", *size, Format::SRGB, 1)?;
+        let input = egui::RawInput { screen_rect: Some(area), ..Default::default() };
+        let output = context.run_ui(input, |ui| playing.paint(ui.painter(), area));
+        painter.update_textures(output.textures_delta);
+        let (mut frame, world) = (gpu.begin_frame()?, playing.game.world());
+        renderer.draw(&mut frame, &world, &View::of(&world), &target)?;
+        painter.paint(
+            &mut frame,
+            Attachment::Keep(&target),
+            [None; 2],
+            1.0,
+            context.tessellate(output.shapes, 1.0),
+        )?;
+        save_png(path, *size, &frame.submit_and_read(&target)?)
+    }
 }

@@ -1,6 +1,9 @@
 //! Playing a project: `riposte run`, and all of `riposte-player`.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::bail;
 use riposte_game::{
@@ -15,7 +18,7 @@ use crate::{
     EXPORT_SHADERS, Playing, WindowSettings,
     export::own_project,
     log, open_window,
-    output::save_game_screenshot,
+    output::Screenshots,
     player::{Player, Run},
     print_line, print_note, profile,
     reports::Reporter,
@@ -65,6 +68,9 @@ pub struct RunArgs {
     /// Save a picture of the last tick
     #[arg(long, value_name = "PNG")]
     screenshot: Option<PathBuf>,
+    /// Also save a picture of every Nth tick, with the tick's number added to the screenshot's name
+    #[arg(long, value_name = "N", requires_all = ["screenshot", "headless"], value_parser = clap::value_parser!(u64).range(1..))]
+    screenshot_every: Option<u64>,
     /// The size of the window and of the screenshot [default: 1280x720, or the window's as it was last closed]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
@@ -203,12 +209,24 @@ impl Start {
 
     fn play_headless(self, args: &RunArgs, prepare: impl FnOnce(&mut Game)) -> anyhow::Result<Run> {
         let mut run = self.run(args, prepare)?;
+        let mut series = match args.screenshot.as_deref().zip(args.screenshot_every) {
+            Some((path, every)) => {
+                Some((path, every, Screenshots::new(args.size.unwrap_or(USUAL_SIZE), run.quality())?))
+            }
+            None => None,
+        };
         while !run.is_over() {
             // Saves on disk say when they were made. Any other headless run is the same every time.
             if args.saves.is_some() {
                 run.playing.tell_time();
             }
             run.playing.step_headless();
+            let tick = run.playing.game.ticks();
+            if let Some((path, every, screenshots)) = &mut series
+                && tick.is_multiple_of(*every)
+            {
+                screenshots.save(&numbered(path, tick), &mut run.playing)?;
+            }
             run.show_messages();
         }
         save_recording(args, &mut run).map(|()| run)
@@ -240,6 +258,13 @@ impl Start {
         }
         shown.map(|()| run)
     }
+}
+
+/// `shot.png` becomes `shot-000120.png`, so that the files sort by their ticks.
+fn numbered(path: &Path, tick: u64) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{tick:06}.png"));
+    path.with_file_name(name)
 }
 
 fn save_recording(args: &RunArgs, Run { playing, .. }: &mut Run) -> anyhow::Result<()> {
@@ -294,8 +319,8 @@ pub fn run_with(
         play().inspect_err(|error| log::fatal(error))?
     };
     if let Some(path) = &args.screenshot {
-        let quality = run.quality();
-        save_game_screenshot(path, args.size.unwrap_or(USUAL_SIZE), &mut run.playing, quality)?;
+        Screenshots::new(args.size.unwrap_or(USUAL_SIZE), run.quality())?
+            .save(path, &mut run.playing)?;
         run.show_messages();
     }
 

@@ -102,6 +102,7 @@ pub(crate) const FILES: &[Recipe] = &[
         model("Harbourmaster", UMBER, 0.95, people::harbourmaster)
     }),
     ("assets/models/brother.glb", || model("Brother", UMBER, 0.92, people::brother)),
+    ("assets/models/keeper.glb", || model("Pedlar", TAN, 1.55, people::keeper)),
     ("assets/models/pedlar.glb", || model("Pedlar", TAN, 1.55, people::pedlar)),
     ("assets/models/sergeant.glb", || model("Sergeant", FAIR, 1.15, people::sergeant)),
     ("assets/models/smuggler.glb", || model("Smuggler", TAN, 0.95, people::smuggler)),

@@ -107,6 +107,18 @@ pub(super) fn pedlar(it: &mut Figure) {
     it.on_head(RED, lathe(14, &[[0.305, 0.19], [0.28, 0.27]]).pitch(-0.22).at([0.0, 0.02, 0.02]));
 }
 
+pub(super) fn keeper(it: &mut Figure) {
+    it.torso(OCHRE);
+    it.skirt(OCHRE, TIMBER, 0.4);
+    it.belt(TIMBER);
+    it.arms(OCHRE, 0.93, TIMBER, it.skin);
+    it.legs(SLATE, INK);
+    it.collar(TEAL);
+    it.face(CREAM, -0.15, 0.8, 1.0);
+    it.cap(CREAM, 0.15, -0.2, 0.02);
+    it.on_head(CREAM, ball([0.13; 3]).at([0.0, 0.2, -0.26]));
+}
+
 pub(super) fn sergeant(it: &mut Figure) {
     it.torso(PINE);
     it.skirt(PINE, OCHRE, 0.66);

@@ -178,14 +178,6 @@ impl Model {
         }
     }
 
-    /// Adds one flat triangle of one colour.
-    pub(crate) fn add_facet(&mut self, corners: [Vec3; 3], color: Vec3) {
-        let normal = (corners[1] - corners[0]).cross(corners[2] - corners[0]).normalize();
-        let surface = self.surface(super::palette::GRASS);
-        let indices = corners.map(|corner| surface.vertex(corner, normal, color, None));
-        surface.indices.extend(indices);
-    }
-
     /// Gives a skinned model at least some number of vertices, and keeps its shape.
     pub(crate) fn subdivide(&mut self, vertices: usize) {
         let total: usize = self.0.iter().map(|(_, it)| it.positions.len() / 3).sum();

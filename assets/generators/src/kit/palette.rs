@@ -62,6 +62,7 @@ pub(crate) const NAVY: Paint = matt(0x34497c);
 pub(crate) const TEAL: Paint = matt(0x2c93a0);
 pub(crate) const SLATE: Paint = matt(0x566479);
 pub(crate) const STONE: Paint = matt(0x9d9a96);
+pub(crate) const DEEP_SEA: Paint = matt(0x14303a);
 pub(crate) const GRASS: Paint = matt(0x7fa650);
 pub(crate) const LEAF: Paint = matt(0x5d9a48);
 pub(crate) const PINE: Paint = matt(0x38785a);

@@ -6,6 +6,7 @@ mod furniture;
 mod gear;
 mod nature;
 mod outdoors;
+mod vault;
 
 use crate::{Recipe, kit::Model};
 
@@ -31,5 +32,6 @@ pub(crate) const FILES: &[Recipe] = props! {
     furniture: bench bookcase bread chest letter sofa table train;
     gear: arrow axe bow compass dagger dummy flask hammer ladder pack rack shield sword;
     nature: apple_tree bush flowers pine rock tree;
-    outdoors: barrel bollard brazier cage cargo fence lantern palisade pier signpost stall tent well;
+    outdoors: barrel bollard brazier cage cargo fence lantern palisade pier signpost stall tent tower well;
+    vault: arch banner ceiling coffer coffer_lid flagstones key lever lever_handle pillar portcullis sconce stonework;
 };

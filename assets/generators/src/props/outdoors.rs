@@ -195,3 +195,18 @@ pub(super) fn cage(it: &mut Model) {
         it.add(IRON, bar(Vec3::new(along, 0.0, -1.0)));
     }
 }
+
+/// A lookout's deck, three metres up and three across. It is open towards -Z, where a ladder fits.
+pub(super) fn tower(it: &mut Model) {
+    for (index, z) in spread(8, -1.5, 1.5) {
+        it.add(WOOD.toned(chance(16, index)), plank([3.0, 0.14, 0.36]).at([0.0, 2.93, z]));
+    }
+    for z in [-1.35, 1.35] {
+        it.pair(TIMBER, block([0.26, 4.3, 0.26]).at([1.35, 1.75, z]));
+        it.add(TIMBER, plank([2.7, 0.22, 0.18]).at([0.0, 2.75, z]));
+    }
+    it.pair(TIMBER, beam([1.35, 0.3, -1.35], [1.35, 2.7, 1.35], 0.12));
+    it.pair(TIMBER, beam([1.35, 0.3, 1.35], [-1.35, 2.7, 1.35], 0.12));
+    it.pair(WOOD, block([0.12, 0.14, 2.7]).at([1.35, 3.6, 0.0]));
+    it.add(WOOD, block([2.7, 0.14, 0.12]).at([0.0, 3.6, 1.35]));
+}

@@ -13,19 +13,19 @@ use crate::{
 const RATE: u32 = 22_050;
 
 pub(crate) const FILES: &[Recipe] = &[
-    ("assets/sounds/battle.wav", music::battle),
-    ("assets/sounds/block.wav", effects::block),
-    ("assets/sounds/chime.wav", effects::chime),
-    ("assets/sounds/click.wav", effects::click),
-    ("assets/sounds/hit.wav", effects::hit),
-    ("assets/sounds/latch.wav", effects::latch),
-    ("assets/sounds/music.wav", effects::music_box),
-    ("assets/sounds/parry.wav", effects::parry),
-    ("assets/sounds/sea.wav", effects::sea),
-    ("assets/sounds/step.wav", effects::step),
-    ("assets/sounds/swing.wav", effects::swing),
-    ("assets/sounds/theme.wav", music::theme),
-    ("assets/sounds/train.wav", effects::train),
+    ("assets/sounds/battle.ogg", music::battle),
+    ("assets/sounds/block.ogg", effects::block),
+    ("assets/sounds/chime.ogg", effects::chime),
+    ("assets/sounds/click.ogg", effects::click),
+    ("assets/sounds/hit.ogg", effects::hit),
+    ("assets/sounds/latch.ogg", effects::latch),
+    ("assets/sounds/music.ogg", effects::music_box),
+    ("assets/sounds/parry.ogg", effects::parry),
+    ("assets/sounds/sea.ogg", effects::sea),
+    ("assets/sounds/step.ogg", effects::step),
+    ("assets/sounds/swing.ogg", effects::swing),
+    ("assets/sounds/theme.ogg", music::theme),
+    ("assets/sounds/train.ogg", effects::train),
 ];
 
 /// A mono, 16-bit WAV file of a function from seconds to samples between -1 and 1.

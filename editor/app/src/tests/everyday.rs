@@ -17,16 +17,16 @@ fn several_assets_are_duplicated_moved_and_deleted_each_in_one_step() {
     driver.drag_onto("player_2.lua", "assets/graphs");
     assert!(exists("assets/graphs/adventurer_2.anim.json") && exists("assets/graphs/player_2.lua"));
     driver
-        .click("block.wav")
+        .click("block.ogg")
         .holding(Modifiers::SHIFT)
-        .click("parry.wav")
+        .click("parry.ogg")
         .press(PLAIN, Key::Delete)
         .sees("Delete 4 files?")
         .click("Delete");
-    assert!(!exists("assets/sounds/hit.wav") && exists("assets/sounds/step.wav"));
+    assert!(!exists("assets/sounds/hit.ogg") && exists("assets/sounds/step.ogg"));
     driver.undo().undo().undo();
     assert!(
-        exists("assets/sounds/hit.wav")
+        exists("assets/sounds/hit.ogg")
             && !driver.workspace().files.iter().any(|it| it.contains("_2"))
     );
 }

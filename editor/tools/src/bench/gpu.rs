@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use super::{crowd::Mode, crowd_scene, percentiles, rounded, use_threads};
 use crate::new::{Template, create};
 
-const SCENES: [&str; 4] = ["harbour", "house", "cove", "headland"];
+const SCENES: [&str; 4] = ["harbour", "house", "yard", "island"];
 const HERO: &str = "assets/models/adventurer.glb";
 const DENSE_HERO_VERTICES: usize = 30_000;
 /// Each of [`SCENES`], from the top down, as lavapipe draws it at high quality.

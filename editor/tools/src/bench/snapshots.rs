@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = ".")]
     pub(super) project: PathBuf,
     /// The scene to play
-    #[arg(long, value_name = "FILE", default_value = "assets/scenes/cove.scene.json")]
+    #[arg(long, value_name = "FILE", default_value = "assets/scenes/island.scene.json")]
     pub(super) scene: String,
     /// How long the play is. The default is 20 minutes
     #[arg(long, value_name = "T", default_value_t = 72_000, value_parser = clap::value_parser!(u64).range(REWINDS..=10_000_000))]

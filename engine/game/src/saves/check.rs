@@ -74,7 +74,9 @@ impl SaveReport {
         }
         self.errors = game.take_errors();
         let file: Value = json::parse(&text)?;
-        self.is_whole = file["version"] == 1 || file["is_whole"] == true;
+        // A migration decides for itself what is kept.
+        let is_migrated = assets.project().save_version() > 1;
+        self.is_whole = (file["version"] == 1 && !is_migrated) || file["is_whole"] == true;
         Ok(())
     }
 }

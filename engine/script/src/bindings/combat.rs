@@ -26,7 +26,7 @@ pub(super) fn on_gate<R>(
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module(
         "combat",
-        "The gate through which a `fighter` acts. Nothing else changes its health or stamina.",
+        "Makes a `fighter` act, by the rules of combat. Nothing else changes its health or stamina.",
     )?;
     bind_actions(&mut module)?;
     super::blows::bind(&mut module)?;

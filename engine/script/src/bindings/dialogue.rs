@@ -237,6 +237,7 @@ fn describe_records(api: &mut Api) {
         ("secret?: string", "The secret that was told."),
         ("taboo?: string", "The taboo that was broken."),
         ("ended?: string", "Why the talk is over."),
+        ("notes?: string[]", "The tags of a story's line, such as `mood: warm`."),
         ("is_waiting: boolean", "Whether text is being classified, or the turn worded."),
     ]);
     api.record("TalkChoice", "Something that the player is offered to say.", &[
