@@ -1,7 +1,7 @@
 std = "lua54"
 read_globals = {
   "ai", "animator", "audio", "combat", "dialogue", "draw", "effects", "events", "input", "items", "physics", "quat", "quests",
-  "sequence", "task", "timer", "tween", "ui", "vec3", "wait", "wait_for", "world",
+  "sequence", "task", "terrain", "timer", "tween", "ui", "vec3", "wait", "wait_for", "world",
   game = { other_fields = true, fields = { data = { read_only = false, other_fields = true } } },
 }
 files["**/*_test.lua"].read_globals = { "test" }

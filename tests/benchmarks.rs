@@ -115,9 +115,13 @@ echo "{\"median_ms\": $(echo 9000 1000 2000 | cut -d ' ' -f "$(wc -l <asked)")}"
     let godot = "#!/bin/sh\necho Godot Engine\necho \"$@\" >asked\necho '{\"median_ms\": 7000}'";
     project.write("peer", godot);
     let flags = ["--godot", "./peer", "--filter", "scripts", "--runs", "1"];
-    let printed = project.command(&[&["bench", "table", "--fox", "a", "--knight", "b"], &flags[..]].concat());
+    let printed =
+        project.command(&[&["bench", "table", "--fox", "a", "--knight", "b"], &flags[..]].concat());
     assert_contains(printed.stdout, " |  |  | 7000 ms | ");
-    assert_contains(fs::read_to_string(project.root.join("asked")).unwrap(), "-- --mode scripts --count 5000");
+    assert_contains(
+        fs::read_to_string(project.root.join("asked")).unwrap(),
+        "-- --mode scripts --count 5000",
+    );
     table("./nobody", "sim").assert_refused(&["./nobody", "cannot be started"]);
     table("./peer", "badgers").assert_refused(&["no work has `badgers`"]);
 }

@@ -16,7 +16,8 @@ fn append(project: &Sandbox, path: &str, text: &str) {
 /// Runs Lua as a test, on an empty floor with the hero at the origin.
 #[track_caller]
 fn assert_holds(project: &Sandbox, lua: &str) {
-    let start = "local rpg = require('rpg.testing') test('how to', function() local hero = rpg.begin()";
+    let start =
+        "local rpg = require('rpg.testing') test('how to', function() local hero = rpg.begin()";
     project.write("scripts/how_test.lua", format!("{start} {lua} end)"));
     assert_eq!(project.command(&["test", "--filter", "how to", "--json"]).json()["passed"], 1);
     assert_eq!(project.command(&["check", "--json"]).json()["problems"], json!([]));

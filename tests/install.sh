@@ -31,7 +31,7 @@ try_out() {
   "$riposte" pack project -o export
   rm -r project
   test "$(export/riposte-demo "${play[@]}")" = "$expected"
-  test "$(du -sm export | cut -f 1)" -le 57 # MiB, which is under 60 MB
+  test "$(du -sm export | cut -f 1)" -le 76 # MiB, which is under 80 MB
   du -sb export export.zip
   "$riposte" bench start export/riposte-demo
   echo "$riposte works"

@@ -25,7 +25,9 @@ end
 local function by_night(player)
   local gate, door = world.find("Inner gate"), assert(world.find("Vault mouth"))
   local is_inside = player.position.z < door.position.z and player.position.y < door.position.y + 5
-  if dialogue.item("cage_key") > 0 then
+  if sequence.is_playing(assert(world.find("Lighthouse"))) then
+    return { text = "" }
+  elseif dialogue.item("cage_key") > 0 then
     return { text = "Free Tomas.", place = "Cage door" }
   elseif dialogue.fact("fighting_captain") then
     return { text = "Defeat the captain. Parry, and riposte." }

@@ -9,7 +9,7 @@ local Smuggler = {}
 function Smuggler:start()
   combat.set_modifier(self.entity, "damage", "story", DAMAGE)
   self.meter = ui.add({
-    kind = "bar", anchor = "world", text = "?", text_size = 18, width = 46, height = 22, color = { 0.9, 0.6, 0.15 },
+    kind = "bar", anchor = "world", text = "?", text_size = 18, width = 46, height = 22, color = { 0.62, 0.36, 0.05 },
     visible = false,
   }, self.entity)
   self.meter.position = vec3(0, 2.3, 0)

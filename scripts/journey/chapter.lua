@@ -2,7 +2,7 @@
 
 local journey = require("journey.journey")
 
----What to do next. `place` is the name of the entity to mark.
+---What to do next. `place` is the name of the entity to mark. An empty text shows nothing.
 ---@alias Goal { text: string, args: table<string, string|number>?, place: string? }
 
 ---@class Chapter: Script
@@ -43,7 +43,7 @@ end
 function Chapter:update()
   ---@type Goal
   local goal = require(self.goal)()
-  local place, is_free = goal.place and world.find(goal.place), ui.menu() == nil
+  local place, is_free = goal.place and world.find(goal.place), goal.text ~= "" and ui.menu() == nil
   self.note:set("widget", { text = goal.text, args = goal.args or {} })
   self.box:set("widget", { visible = is_free })
   self.marker:set("widget", { visible = is_free and place ~= nil })

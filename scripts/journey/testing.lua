@@ -117,7 +117,7 @@ function play.duel(foe)
   steer(way:length() > 1.8 and way or vec3())
   look(vec3())
   test.release("run")
-  hold("lock_on", me.target ~= foe and not input.down("lock_on") and 1 or 0)
+  hold("lock_on", not me.target and not input.down("lock_on") and 1 or 0)
   hold("parry", blow and blow < 0.1 and way:length() < 3 and 1 or 0)
   hold("attack", (is_open or is_idle) and way:length() < 2.2 and not input.down("attack") and 1 or 0)
 end

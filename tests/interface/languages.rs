@@ -56,7 +56,10 @@ fn texts_are_gathered_from_everywhere_and_translations_outlast_that() {
             "script": { "path": "scripts/b.lua", "properties": { "locked_prompt": "Shut", "subtext": "No" } },
         }),
     )]);
-    sandbox.script("scripts/b.lua", "M.properties = { locked_prompt = '', subtext = '' } ui.text('Two \\z\r\n  lines')");
+    sandbox.script(
+        "scripts/b.lua",
+        "M.properties = { locked_prompt = '', subtext = '' } ui.text('Two \\z\r\n  lines')",
+    );
     sandbox.write("scripts/a.lua", "ui.add({ text = '{n} key', plural = '{n} keys' }) print('Log', ui.text(\"It's \\\"on\\\"\")) -- text = 'No',");
     sandbox.write("assets/a.ink", "VAR n = 1\n* {n > 0} Go [on]ahead. # mood: x\n- I owe {n} to {n > 1: the king|you}. // No\n{ n:\n- 1: Branch.\n}\n-> END");
     sandbox

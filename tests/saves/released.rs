@@ -2,6 +2,7 @@
 
 use std::{fs, path::Path};
 
+use riposte_game::{Setup, Slots, TestOptions, run_tests};
 use serde_json::{Value, json};
 
 use super::{ask, edit, load_patched, record};
@@ -76,6 +77,31 @@ fn the_released_demo_s_saves_load_whole() {
         Vec::from_iter(result["saves"].as_array().unwrap().iter().map(|it| &it["loads"])),
         [true; 5]
     );
+}
+
+#[test]
+fn the_released_demo_s_saves_are_played_on_to_an_ending() {
+    let project = Sandbox::from_template("demo");
+    project.write("scripts/released_test.lua", include_str!("demo_test.lua"));
+    let (mut setup, mut failures) = (Setup::default(), Vec::new());
+    setup.slots = Slots::in_folder(repository().join("tests/fixtures/v1/demo-saves")).detached();
+    let options = TestOptions { filter: "the released save".into(), ..TestOptions::default() };
+    run_tests(&project.assets(), &setup, &options, |outcome| failures.push(outcome.failure));
+    assert!(failures.len() == 5 && failures.iter().all(Option::is_none), "{failures:?}");
+}
+
+#[test]
+fn a_released_save_keeps_its_crowns_and_its_fallen_captain() {
+    let project = Sandbox::from_template("demo");
+    let cove = repository().join("tests/fixtures/v1/demo-saves/cove.save.json");
+    project.write("saves/a.save.json", fs::read(cove).unwrap()).edit("saves/a.save.json", |save| {
+        save["dialogue"]["state"]["story"]["items"] = json!({ "crowns": 30, "cage_key": 1 });
+    });
+    let mut play = project.play_saving();
+    play.game.load("a").unwrap();
+    let question =
+        "return dialogue.item('coin'), world.find('Tomas') ~= nil, world.find('Captain')";
+    assert_eq!(ask(play.run(60), question), "30, true, nil");
 }
 
 #[test]

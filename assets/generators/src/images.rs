@@ -4,10 +4,8 @@ use glam::{Vec2, Vec3, Vec4};
 
 use crate::{Recipe, kit::palette::*};
 
-pub(crate) const FILES: &[Recipe] = &[
-    ("assets/icon.png", || png(256, icon)),
-    ("assets/images/frame.png", || png(128, frame)),
-];
+pub(crate) const FILES: &[Recipe] =
+    &[("assets/icon.png", || png(256, icon)), ("assets/images/frame.png", || png(128, frame))];
 
 /// What is at a place, which runs from -1 to 1 with y up.
 type Painter = fn(Vec2) -> Option<Paint>;

@@ -67,8 +67,14 @@ fn screens() -> Files {
         own!("scripts/screens/slots.lua"),
         own!("scripts/screens/stack.lua"),
         ("assets/main.theme.json", include_bytes!("../../templates/main.theme.json")),
-        ("assets/prefabs/screens.prefab.json", include_bytes!("../../templates/screens.prefab.json")),
-        ("assets/prefabs/screens/marker.prefab.json", include_bytes!("../../templates/marker.prefab.json")),
+        (
+            "assets/prefabs/screens.prefab.json",
+            include_bytes!("../../templates/screens.prefab.json"),
+        ),
+        (
+            "assets/prefabs/screens/marker.prefab.json",
+            include_bytes!("../../templates/marker.prefab.json"),
+        ),
     ]
 }
 

@@ -210,9 +210,11 @@ impl Start {
     fn play_headless(self, args: &RunArgs, prepare: impl FnOnce(&mut Game)) -> anyhow::Result<Run> {
         let mut run = self.run(args, prepare)?;
         let mut series = match args.screenshot.as_deref().zip(args.screenshot_every) {
-            Some((path, every)) => {
-                Some((path, every, Screenshots::new(args.size.unwrap_or(USUAL_SIZE), run.quality())?))
-            }
+            Some((path, every)) => Some((
+                path,
+                every,
+                Screenshots::new(args.size.unwrap_or(USUAL_SIZE), run.quality())?,
+            )),
             None => None,
         };
         while !run.is_over() {

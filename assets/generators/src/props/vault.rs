@@ -46,7 +46,12 @@ pub(super) fn stonework(it: &mut Model) {
     // The stones have soft edges, between which light would pass.
     it.add(INK, plank([CELL, STOREY, 0.4]).at([0.0, STOREY / 2.0, 0.0]));
     for (index, y) in spread(COURSES, 0.0, STOREY) {
-        course(it, index, y, [&[-2.0, -0.7, 0.6, 2.0][..], &[-2.0, -1.3, 0.0, 1.3, 2.0]][index % 2]);
+        course(
+            it,
+            index,
+            y,
+            [&[-2.0, -0.7, 0.6, 2.0][..], &[-2.0, -1.3, 0.0, 1.3, 2.0]][index % 2],
+        );
     }
 }
 
