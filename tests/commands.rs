@@ -232,3 +232,16 @@ fn a_missing_driver_adapter_or_display_is_explained() {
     render("RIPOSTE_GPU", "abacus").assert_refused(&["RIPOSTE_GPU=abacus matches no adapter"]);
     project.command(&[]).assert_refused(&["cannot open a window"]);
 }
+
+#[test]
+fn a_series_of_screenshots_shows_each_nth_tick() {
+    let project = Sandbox::from_template("third-person");
+    project.script("count.lua", "function M:start() local it = ui.add({ text_size = 200 }) for n = 1, 99 do it:set('widget', { text = tostring(n) }) wait() end end");
+    project.add(&[crate::lua::scripted("Count", "count.lua")]);
+    let series = "run --headless --ticks 20 --size 96x54 --screenshot a.png --screenshot-every 10";
+    assert_eq!(project.command(&Vec::from_iter(series.split(' '))).status, Some(0));
+    let picture = |name| image::open(project.root.join(name)).unwrap().into_rgb8();
+    assert!(picture("a-000010.png") != picture("a-000020.png"));
+    assert!(picture("a-000020.png") == picture("a.png"));
+    assert_eq!(project.command(&["run", "--screenshot-every", "10"]).status, Some(2));
+}

@@ -230,3 +230,15 @@ fn the_templates_have_no_fault_near_their_starts() {
         assert_eq!(status, Some(0), "{template}: {findings:?}");
     }
 }
+
+#[test]
+fn what_the_budget_has_missed_is_walked_to_before_it_is_called_unreached() {
+    let project = yard(0.0, 0.0);
+    let switch = |index: u8| {
+        let place = [f32::from(index % 5) * 2.5 - 5.0, 1.0, f32::from(index / 5) * 2.5 - 2.5];
+        entity(&format!("Switch {index}"), place, json!({ "interactable": {} }))
+    };
+    project.add(&Vec::from_iter((0..20).map(switch)));
+    let findings = &project.command(&["playtest", "--json", "--ticks", "1000"]).json()["findings"];
+    assert_eq!(findings, &json!([]));
+}

@@ -89,7 +89,7 @@ fn cutscene() -> Sandbox {
     let sandbox = with_sequence(json!({ "cutscene": true, "tracks": tracks }), json!({}));
     sandbox
         .write("assets/a.glb", models::ADVENTURER)
-        .write("assets/a.wav", include_bytes!("../../assets/sounds/hit.wav"));
+        .write("assets/a.wav", riposte_art::wav(8000, 0.3, f32::sin));
     sandbox
         .script(
             "scripts/spy.lua",

@@ -25,6 +25,18 @@ fn a_widget_is_dragged_sized_from_one_side_and_anchored_where_it_is() {
 }
 
 #[test]
+fn a_widget_too_small_for_its_handles_is_moved_by_its_middle() {
+    let mut driver = Sandbox::bare().open();
+    add(driver.press(PLAIN, Key::U), "Text");
+    let room = driver.workspace().picture_area;
+    let middle = room.with_min_y(room.top() + 34.0).center();
+    let beside = middle + egui::vec2(0.0, 2.0);
+    let widget =
+        driver.drag(beside, beside + egui::vec2(0.0, 80.0)).components("Text")["widget"].clone();
+    assert!(widget["y"].as_f64() > Some(70.0) && widget.get("height").is_none(), "{widget}");
+}
+
+#[test]
 fn widgets_are_added_into_the_selected_grid_and_a_theme_is_made_in_its_pane() {
     let mut driver = Sandbox::bare().open();
     driver.press(PLAIN, Key::U);

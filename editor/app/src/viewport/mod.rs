@@ -48,6 +48,8 @@ const EDIT_HINT: &str =
     "Right-drag + WASD: fly    Middle- or Alt-drag: orbit, with Shift: pan    F: focus";
 const FLAT_HINT: &str = "Right-drag: pan    Middle- or Alt-drag: back to perspective    F: focus";
 const PLAY_HINT: &str = "Esc: free the cursor    F6: pause    F5: stop";
+/// After these, it gives way to the game's own text.
+const PLAY_HINT_TICKS: u64 = 240;
 const PAUSE_HINT: &str = "Paused. Click an entity to tune it, or drag the bar below to rewind.";
 const LOOP_HINT: &str =
     "Looping. Tune an entity, or save a file, and compare with the ghost.    F3: end the loop";
@@ -344,6 +346,9 @@ fn paint_frame(painter: &Painter, lens: &Lens, tool_hint: &str, workspace: &mut 
                 (theme::PLAYING, PLAY_HINT)
             };
             painter.rect_stroke(area, 0.0, Stroke::new(2.0, color), StrokeKind::Inside);
+            if hint == PLAY_HINT && session.tick() > PLAY_HINT_TICKS {
+                return;
+            }
             hint
         }
     };

@@ -148,17 +148,19 @@ impl Map {
     }
 
     /// The points on the shortest known way from a place to the one that it leads to which is nearest a goal.
-    pub(super) fn route(&self, from: usize, goal: Vec3) -> (Vec<Vec3>, usize) {
+    pub(super) fn route(&self, from: usize, goal: Vec3, longest_step: f32) -> (Vec<Vec3>, usize) {
+        let position = |place: usize| self.places[place].footing.position;
         let (mut before, mut queue) = (BTreeMap::from([(from, from)]), VecDeque::from([from]));
         while let Some(place) = queue.pop_front() {
-            for next in &self.places[place].next {
+            let is_near =
+                |next: &&usize| position(**next).distance(position(place)) <= longest_step;
+            for next in self.places[place].next.iter().filter(is_near) {
                 before.entry(*next).or_insert_with(|| {
                     queue.push_back(*next);
                     place
                 });
             }
         }
-        let position = |place: usize| self.places[place].footing.position;
         let distance = |place: &&usize| position(**place).distance_squared(goal).to_bits();
         let end = *before.keys().min_by_key(distance).unwrap_or(&from);
         let back = std::iter::successors(Some(end), |place| Some(before[place]))

@@ -36,7 +36,8 @@ pub(crate) use work::{Opening, Start, Work};
 
 /// How many explorations a round has.
 const ROUND: usize = 24;
-/// How many more may follow the budget, to tell whether the last dead ends are traps.
+/// How many more may follow the budget, to tell whether the last dead ends are traps. As many again
+/// may try for what is still unreached.
 const LAST_ROUNDS: usize = 5;
 pub const USUAL_TICKS: u64 = 1_000_000;
 
@@ -80,15 +81,19 @@ pub fn playtest(
     let mut crew = Crew::gather(assets, Opening { scene_file, seed: settings.seed }, settings)?;
     let (mut archive, mut random) = (Archive::default(), fastrand::Rng::with_seed(settings.seed));
 
-    let (mut was_interrupted, mut last_rounds) = (false, 0..LAST_ROUNDS);
+    let (mut last_rounds, mut last_tries) = (0..LAST_ROUNDS, 0..LAST_ROUNDS);
+    let mut was_interrupted = false;
     while !was_interrupted {
-        let tasks = if archive.ticks < settings.ticks {
+        let mut tasks = if archive.ticks < settings.ticks {
             archive.plan(ROUND, settings.is_random, &mut random)
         } else if last_rounds.next().is_some() {
             archive.plan_escapes(ROUND, &mut random)
         } else {
             Vec::new()
         };
+        if tasks.is_empty() && !settings.is_random && last_tries.next().is_some() {
+            tasks = archive.plan_last_tries(ROUND, &mut random);
+        }
         if tasks.is_empty() {
             break;
         }

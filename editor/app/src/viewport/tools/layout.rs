@@ -202,7 +202,9 @@ impl Tool for WidgetTool {
             .and_then(|id| hold(stage, workspace, workspace.entity(id)?));
         if let Some(start) = stage.pressed() {
             let handle = selected.as_ref().and_then(|held| {
-                handles().find(|it| it.pos_in_rect(&held.rect).distance(start) < REACH)
+                // The handles of a small widget would cover all of it, and leave no way to move it.
+                let reach = REACH.min(held.rect.center().distance(start));
+                handles().find(|it| it.pos_in_rect(&held.rect).distance(start) < reach)
             });
             let held = if handle.is_some() {
                 selected.clone()
