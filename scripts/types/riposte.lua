@@ -720,9 +720,9 @@ function vec3(x, y, z) end
 ---@field on_sequence_finished? fun(self: Script, event: Event) Its sequence has come to its end, or has been skipped.
 ---@field on_striking? fun(self: Script, blow: Blow): boolean? A blow of its own is about to land. It may change `blow.damage`, or return false to cancel it. It cannot wait.
 ---@field on_struck? fun(self: Script, blow: Blow): boolean? The same for a blow that is about to land on it, after the attacker's `on_striking`.
----@field on_action_asked? fun(self: Script, event: CombatEvent) The gate has been asked for `action`.
+---@field on_action_asked? fun(self: Script, event: CombatEvent) The fighter has been asked to do `action`.
 ---@field on_action_refused? fun(self: Script, event: CombatEvent) `action` did not start, because of `cause`.
----@field on_action_started? fun(self: Script, event: CombatEvent) The gate has let `action` through.
+---@field on_action_started? fun(self: Script, event: CombatEvent) The fighter has begun `action`.
 ---@field on_action_ended? fun(self: Script, event: CombatEvent) `action` is over, because of `cause`.
 ---@field on_stamina_spent? fun(self: Script, event: CombatEvent) It has paid `amount` for `cause`.
 ---@field on_stamina_refunded? fun(self: Script, event: CombatEvent) It has got `amount` back, since `action` never began.
@@ -1481,7 +1481,7 @@ function terrain.water_depth(position) end
 ---@return Entity?
 function terrain.under(entity) end
 
----The gate through which a `fighter` acts. Nothing else changes its health or stamina.
+---Makes a `fighter` act, by the rules of combat. Nothing else changes its health or stamina.
 ---@class riposte.combat
 combat = {}
 
@@ -1889,6 +1889,7 @@ function dialogue.give(item, count) end
 ---@field secret? string The secret that was told.
 ---@field taboo? string The taboo that was broken.
 ---@field ended? string Why the talk is over.
+---@field notes? string[] The tags of a story's line, such as `mood: warm`.
 ---@field is_waiting boolean Whether text is being classified, or the turn worded.
 
 ---Something that the player is offered to say.
