@@ -57,7 +57,7 @@ fn a_weapon_that_costs_nothing_or_less_attacks_for_10() {
     let project = Sandbox::from_template("demo");
     project.write(
         WEAPONS,
-        format!("{HEADER},Price\nsword,1,0,,,1,,,12 gold\naxe,1,-5,,,1,,\ndagger,1,,,,1,,"),
+        format!("{HEADER},Price\nsword,1,0,,,1,,,12 gold\naxe,1,-5,,,1,,\ndagger,1,,,,1,,\nbow,1,,,,1,,\nfangs,1,,,,1,,"),
     );
     passes(
         &project,

@@ -102,6 +102,5 @@ fn the_patch_multiplies_an_old_save_s_coins() {
     assert_contains(project.command(&["check", "--saves", "saves"]).stdout, "whole");
     let mut play = project.play_saving();
     play.game.load("a").unwrap();
-    play.run(1).game.evaluate("print(dialogue.item('coin'))");
-    assert_eq!(play.printed(), ["100"]);
+    assert_eq!(crate::saves::ask(play.run(1), "return dialogue.item('coin')"), "100");
 }

@@ -64,7 +64,8 @@ fn replay_a_fight(quality: Quality) {
     while game.ticks() < replay.ticks() {
         replay.run_commands(&mut game);
         game.step(&replay.input(game.ticks() + 1));
-        if game.ticks() % 24 == 1 {
+        // Until then, the replay is changing its scene and bringing the player to the cove.
+        if game.ticks() > 30 && game.ticks() % 24 == 1 {
             counts.push(screen.show(&mut game));
         }
     }
@@ -89,8 +90,12 @@ fn what_a_script_brings_into_a_bare_scene_makes_no_pipeline() {
         entity("Late", [0.0; 3], json!({ "environment": {} })),
         entity("Later", [0.0; 3], json!({})),
     ]);
+    for file in ["vault.probes", "house-1.hdr"] {
+        sandbox.write(file, std::fs::read(repository().join("assets/probes").join(file)).unwrap());
+    }
     let (mut play, mut screen) = (sandbox.play(), Screen::new(Quality::Medium));
     let before = screen.show(&mut play.game);
+    play.set("Late", "light_volume", json!({ "file": "vault.probes" }));
     play.set("Late", "environment", json!({ "fog": 0.1, "vignette": 0.5 }));
     play.set("Late", "model", json!({ "path": "m.glb" }));
     play.set("Later", "model", json!({ "path": "hairy.glb" }));
@@ -101,4 +106,8 @@ fn what_a_script_brings_into_a_bare_scene_makes_no_pipeline() {
     let statistics = screen.studio.renderer.statistics();
     assert!(statistics.lights == 1 && statistics.models == 3, "{statistics:?}");
     assert_eq!(after.pipelines, before.pipelines);
+
+    // The first probe needs the filter for its picture, and no mesh's pipeline.
+    play.set("Late", "probe", json!({ "file": "house-1.hdr" }));
+    assert_eq!(screen.show(&mut play.run(2).game).pipelines, before.pipelines + 1);
 }

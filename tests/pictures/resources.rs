@@ -11,9 +11,9 @@ use crate::support::{Outcome, Sandbox, Studio, entity, models, overhead, reposit
 fn draw_the_demo(quality: Quality) {
     let (assets, mut studio) =
         (Assets::new(Project::open(repository()).unwrap()), Studio::new(quality));
-    let scenes = Vec::from_iter(
-        assets.project().files().into_iter().filter(|it| it.ends_with(".scene.json")),
-    );
+    // The island's parts have no camera, and are drawn as its subscenes.
+    let is_whole = |path: &String| path.ends_with(".scene.json") && !path.contains("/island/");
+    let scenes = Vec::from_iter(assets.project().files().into_iter().filter(is_whole));
     assert!(scenes.len() >= 6);
     for path in scenes {
         let mut game =

@@ -97,7 +97,7 @@ fn a_released_save_keeps_its_crowns_and_its_fallen_captain() {
     project.write("saves/a.save.json", fs::read(cove).unwrap()).edit("saves/a.save.json", |save| {
         save["dialogue"]["state"]["story"]["items"] = json!({ "crowns": 30, "cage_key": 1 });
     });
-    let mut play = project.play_saving();
+    let mut play = project.play_scene("a", &[]);
     play.game.load("a").unwrap();
     let question =
         "return dialogue.item('coin'), world.find('Tomas') ~= nil, world.find('Captain')";

@@ -137,8 +137,8 @@ pub(crate) fn lit_features(
         ("LAMPS", is_steady || lighting.has_lamps),
         ("LAMP_SHADOWS", (is_steady || lighting.has_lamp_shadows) && budget.lamp_tiles > 0),
         ("OCCLUDED", occlusion_step(lighting, budget).is_some()),
-        ("PROBES", surroundings.0.len() > 1),
-        ("VOLUMES", !volumes.0.is_empty()),
+        ("PROBES", is_steady || surroundings.0.len() > 1),
+        ("VOLUMES", is_steady || !volumes.0.is_empty()),
         ("FOG", is_steady || lighting.environment.fog > 0.0),
         ("MULTISAMPLED", budget.samples > 1),
         // It leaves the picture's alpha as it was, which a transparent background cannot have.

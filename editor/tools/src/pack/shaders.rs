@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use riposte_assets::{Assets, Loading, ModelFile, Project, Shape, attach_visuals};
 use riposte_kinds::FileKind;
 use riposte_render::{ShaderBundle, Shaders};
+use riposte_terrain::Landscape;
 use riposte_world::{Error, Result, Scene, SceneEntity, World};
 
 /// What is wrong with a file is for `check` to report.
@@ -30,6 +31,7 @@ pub(super) fn bundle(project: &Project, used: &BTreeSet<String>) -> Result<Vec<u
         let (scene, _) = scene.expand(&registry, &|path| assets.required(path));
         _ = scene.spawn(&mut world, &registry);
         attach_visuals(&mut world, &assets, Loading::Wait);
+        Landscape::follow(&mut world, &assets, Loading::Wait);
         if is_scene { bundle.add_scene(&world) } else { bundle.add_models(&world) }
     }
     bundle.finish(&Shaders::open(None)).map_err(Error::new)
