@@ -115,10 +115,10 @@ fn path(
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let mut module = api.module("ai", "What a `brain` knows, and paths on the `navmesh`.")?;
+    let mut module = api.module("ai", "Reads and changes what a `brain` (a fighter's AI) knows, and finds paths on the `navmesh` (the map of walkable ground).")?;
     module.raw(
         "get(brain: Entity, key: string): any",
-        "An entry of its blackboard, or one of its readings, which are numbers.",
+        "Returns a value from a brain's blackboard, which is the table that its behaviour tree shares with scripts. `key` may instead name a reading, which is a number that the brain senses, such as `distance`.",
         |lua, (handle, Name(key))| {
             from_note(
                 lua,
@@ -128,7 +128,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "set(brain: Entity, key: string, value: boolean|number|string|Vec3|Entity|nil)",
-        "Writes or erases an entry of its blackboard. Saved games hold those.",
+        "Sets a value on a brain's blackboard, which is the table that its behaviour tree shares with scripts. A `value` of nil erases the entry. Saved games hold the blackboard.",
         |lua, (handle, Name(key), value)| {
             let note = to_note(lua, value)?;
             with_sim(lua, |sim| on_brain(sim, handle, |ai, _, it| ai.set(it, &key, note)))
@@ -136,7 +136,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "target(brain: Entity): Entity?, Vec3?",
-        "Its target, and where it last saw that.",
+        "Returns the foe that a brain has chosen as its target, and the position where it last saw that foe.",
         |sim, handle| {
             on_brain(sim, handle, |ai, _, it| {
                 Ok(ai.target(it).map(|(it, place)| (Handle(it), Vector(place))).unzip())
@@ -145,7 +145,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "alert(brain: Entity, fighter: Entity?)",
-        "Tells it where a fighter is. With nil, it forgets its target.",
+        "Tells a brain where a fighter is, and makes that fighter its target. If `fighter` is nil, the brain forgets its target.",
         |sim, (handle, target): (_, Option<Handle>)| {
             super::events::check_room(sim)?;
             on_brain(sim, handle, |ai, scene, it| ai.alert(scene, it, target.map(|it| it.0)))
@@ -153,7 +153,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "noise(position: Vec3, radius: number, by?: Entity)",
-        "Makes brains within a radius suspect a place. A wall halves the radius, and the team of `by` pays no heed.",
+        "Makes a noise, which raises the suspicion of brains within `radius` and gives them `position` to investigate. A wall halves the radius. Brains on the same team as `by` ignore the noise.",
         |lua, (Vector(position), Finite(radius), by): (_, _, Option<Handle>)| {
             Meter::spend(lua, WORK_PER_PATH)?;
             with_sim(lua, |sim| {
@@ -166,7 +166,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "suspicion(brain: Entity): number, Vec3?",
-        "How sure it is of a foe, from 0 to 1, and the place that it has yet to look into.",
+        "Returns how sure a brain is that a foe is near, from 0 to 1. The second result is the position that it has yet to investigate, if any.",
         |sim, handle| {
             on_brain(sim, handle, |ai, _, it| {
                 ai.suspicion(it).map(|(level, lead)| (level, lead.map(Vector)))
@@ -175,7 +175,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "running(brain: Entity): string[]",
-        "The names of its tree's running nodes, from the root. One with no name gives its type.",
+        "Returns the names of the running nodes in a brain's behaviour tree, starting from the root. A node with no name is listed by its type.",
         |sim, handle| {
             on_brain(sim, handle, |ai, _, it| {
                 Ok(Vec::from_iter(
@@ -189,10 +189,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "path(from: Vec3, to: Vec3, options?: PathOptions): Vec3[]?, table<integer, string>?",
-        "The corners of the cheapest way on the navmesh, without its start; nil if there is none. With options it also returns, for each corner that a link leads to, that link's kind.",
+        "Returns the corners of the cheapest path on the navmesh, without the starting point, or nil if there is no path. If you pass `options`, there is a second result. It gives the kind of link, such as `jump`, at the index of each corner that is reached by a link.",
         path,
     )?;
-    module.raw("bake()", "Brings the navmesh up to date at once, and not over the next ticks. That can take longer than a frame.", |lua, ()| {
+    module.raw("bake()", "Brings the navmesh up to date at once, instead of over the next ticks. This can take longer than a frame.", |lua, ()| {
         Meter::spend(lua, WORK_PER_BAKE)?;
         with_sim(lua, |sim| {
             sim.has_loaded = true;
@@ -201,21 +201,21 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     })?;
     api.record(
         "PathOptions",
-        "Who a path is for.",
+        "Options for `ai.path`.",
         &[
-            ("walker?: Entity", "One whose `character` gives the size. Otherwise the `navmesh` does."),
-            ("links?: string[]", "The kinds that it may use, of `drop`, `jump`, `ladder` and `door`. By default, `drop` and `door`."),
-            ("nearest?: boolean", "Whether a goal that is out of reach gets the way to the nearest place."),
+            ("walker?: Entity", "The entity whose `character` component gives the size that the path must fit. If left out, the `navmesh` component gives the size."),
+            ("links?: string[]", "The kinds of link that the path may use: any of `drop`, `jump`, `ladder` and `door`. The default is `drop` and `door`."),
+            ("nearest?: boolean", "If true and the goal cannot be reached, the path leads to the nearest place that can."),
         ],
     );
     api.record(
         "LinkEvent",
-        "A walker on a link of the navmesh.",
+        "A character has begun or stopped crossing a navmesh link, which joins two places by a drop, a jump, a ladder or a door.",
         &[
             ("kind: string", "`drop`, `jump`, `ladder` or `door`."),
-            ("walker: Entity", "The one with the brain."),
+            ("walker: Entity", "The character that crosses the link."),
             ("from: Vec3", "Where the link starts."),
-            ("to: Vec3", "Where it ends."),
+            ("to: Vec3", "Where the link ends."),
         ],
     );
     api.record(
@@ -223,11 +223,11 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "A noise that a brain has heard.",
         &[("position: Vec3", "Where it was made."), ("by?: Entity", "Who made it.")],
     );
-    api.record("PhaseEvent", "A boss's new phase.", &[("phase: integer", "It counts from 1.")]);
+    api.record("PhaseEvent", "A boss's new phase.", &[("phase: integer", "The number of the new phase, counted from 1.")]);
     api.record(
         "SightEvent",
-        "A brain's news of its target.",
-        &[("target: Entity", "The other fighter.")],
+        "A `brain` has found or lost its target.",
+        &[("target: Entity", "The fighter that the brain has found or lost.")],
     );
     Ok(())
 }

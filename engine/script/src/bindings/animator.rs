@@ -53,7 +53,7 @@ fn on_playback<R>(
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let mut module = api.module("animator", "Clips and state machines. An entity with a model is given an `animator` when it needs one.")?;
+    let mut module = api.module("animator", "Plays animation clips, and controls animation graphs, which are state machines that choose clips. An entity with a model is given an `animator` component when it needs one.")?;
     bind_clips(&mut module)?;
     bind_graphs(&mut module)?;
     api.record(
@@ -71,13 +71,13 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     );
     api.record(
         "JointPose",
-        "How a joint differs from rest. Its axes are the character's as it stands at rest, with +Z ahead, so one pose suits any rig.",
+        "How a joint differs from its rest pose. The axes are those of the character standing at rest, with +Z ahead, so one pose suits any skeleton.",
         &[
             ("rotation?: Quat", "A turn about the joint."),
             ("offset?: Vec3", "A move, in metres."),
             ("scale?: number", "A factor on its size."),
             ("weight?: number", "How much it applies, from 0 to 1. 1 if left out."),
-            ("adds?: boolean", "Whether it starts from the clips' pose, and not from rest."),
+            ("adds?: boolean", "If true, this pose is added to the pose that the clips give. Otherwise it starts from the rest pose."),
         ],
     );
     api.record(
@@ -85,8 +85,8 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "How to ask for a state.",
         &[
             ("fade?: number", "Seconds of cross-fade. 0.2 if left out."),
-            ("priority?: integer", "The highest in the queue wins. 0 if left out."),
-            ("layer?: string", "`base` if left out."),
+            ("priority?: integer", "The request with the highest priority in the queue wins. It is 0 if left out."),
+            ("layer?: string", "The layer of the animation graph that has the state. It is `base` if left out."),
         ],
     );
     Ok(())
@@ -95,12 +95,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "play(entity: Entity, clip: string, options?: PlayOptions)",
-        "Cross-fades to a clip. If it is already playing, it carries on from the same pose with the new speed.",
+        "Cross-fades to a clip. If that clip is already playing, it carries on from the same pose at the new speed.",
         play,
     )?;
     module.function(
         "clips(entity: Entity): string[]",
-        "The names of its library's clips, then of its model's.",
+        "Returns the names of the clips in the animator's `library`, followed by those in the entity's own model.",
         |sim, handle| {
             on_entity(sim, handle, |sim, entity| {
                 let library = sim
@@ -126,7 +126,7 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "clip(entity: Entity): string?, number, number",
-        "The newest clip's name, its time and its length in seconds.",
+        "Returns the name of the clip that started most recently, its current time and its length. Both times are in seconds.",
         |sim, handle| {
             on_playback(sim, handle, |playback, _| {
                 Ok(playback.clip().map_or((None, 0.0, 0.0), |(name, time, length)| {
@@ -137,14 +137,14 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "in_window(entity: Entity, name: string): boolean",
-        "Whether a marked window is open.",
+        "Whether the entity's animation is inside the window with this name. A window is a named span of time in a clip.",
         |sim, (handle, name): (_, String)| {
             on_playback(sim, handle, |playback, _| Ok(playback.in_window(&name)))
         },
     )?;
     module.function(
         "set_morph(entity: Entity, target: string, weight: number?)",
-        "Overrides a morph weight, by name or by number from 0. With nil, clips control it again.",
+        "Overrides the weight of a morph target (a blend shape), given by its name or by its number from 0. If `weight` is nil, the clips control that morph target again.",
         |sim, (handle, name, weight): (_, String, Option<Finite>)| {
             on_entity(sim, handle, |sim, entity| {
                 prepare(sim, entity)?;
@@ -159,7 +159,7 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "joint(entity: Entity, joint: string): Vec3, Quat",
-        "The world position and rotation of a joint, by name or humanoid role.",
+        "Returns a joint's position and rotation in world space. Give the joint's own name, or a humanoid role such as `right_hand`.",
         |sim, (handle, name): (_, String)| {
             let placed = Transform::from_matrix(&on_entity(sim, handle, |sim, it| {
                 Animation::joint(&sim.world, it, &name)
@@ -169,7 +169,7 @@ fn bind_clips(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "set_joint(entity: Entity, joint: string, pose: JointPose?)",
-        "Holds a joint in a pose, until it is set again. With nil, it is the clips' again.",
+        "Holds a joint in a pose until you set another. If `pose` is nil, the clips control the joint again.",
         |lua, (handle, name, pose): (_, String, Option<Table>)| {
             let pose = pose.map(joint_pose).transpose()?;
             with_sim(lua, |sim| {
@@ -269,7 +269,7 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "trigger(entity: Entity, trigger: string)",
-        "Fires one of the graph's triggers.",
+        "Fires a trigger in the entity's animation graph. A trigger is a one-off signal that transitions can test.",
         |sim, (handle, name): (_, String)| {
             on_playback(sim, handle, |playback, _| {
                 playback.set_parameter(&name, Parameter::Trigger)
@@ -278,7 +278,7 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "request(entity: Entity, state: string, options?: RequestOptions)",
-        "Puts a request for a state in the queue, whatever the transitions say.",
+        "Asks the animation graph to enter a state, even if no transition leads there. The request joins a queue, where the highest priority wins.",
         |lua, (handle, state, options): (Handle, String, _)| {
             let options = Options::new(options, &["fade", "priority", "layer"])?;
             let layer = options.get::<String>("layer")?.unwrap_or(BASE_LAYER.into());
@@ -293,7 +293,7 @@ fn bind_graphs(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "state(entity: Entity, layer?: string): string",
-        "The path of the current state.",
+        "Returns the path of the animation graph's current state, such as `ground/run`. `layer` is `base` if left out.",
         |sim, (handle, layer): (_, Option<String>)| {
             on_playback(sim, handle, |playback, _| {
                 playback.state(layer.as_deref().unwrap_or(BASE_LAYER)).map(str::to_owned)

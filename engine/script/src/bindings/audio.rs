@@ -64,12 +64,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "music(path: string?, options?: MusicOptions)",
-        "Cross-fades to a piece on the `music` bus or, with nil, to silence. The same piece plays on, also across scenes.",
+        "Cross-fades to a piece of music on the `music` bus, or to silence if `path` is nil. Asking for the piece that is already playing does not restart it, even in a new scene.",
         music,
     )?;
     module.function(
         "set_volume(bus: string, volume: number)",
-        "Sets a bus's volume, from 0 to 1. Every bus passes through `master`.",
+        "Sets the volume of a bus, from 0 to 1. A bus is a group of sounds, such as `effects` or `music`. The bus `master` affects all the others.",
         |sim, (Name(bus), Finite(volume))| {
             if sim.mix.volumes.len() >= MOST_BUSES && !sim.mix.volumes.contains_key(&bus) {
                 fail!("a game is limited to {MOST_BUSES} buses");
@@ -78,7 +78,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             Ok(())
         },
     )?;
-    module.function("volume(bus: string): number", "A bus's volume.", |sim, Name(bus)| {
+    module.function("volume(bus: string): number", "Returns the volume of a bus, which is a group of sounds such as `effects` or `music`.", |sim, Name(bus)| {
         Ok(sim.mix.volume(&bus))
     })?;
     api.record(
@@ -87,12 +87,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         &[
             (
                 "at?: Entity|Vec3",
-                "Where it comes from. It follows an entity. If left out, it is heard everywhere.",
+                "The position that the sound comes from, or an entity for it to follow. If left out, the sound is heard everywhere.",
             ),
             ("volume?: number", "1 if left out."),
             ("pitch?: number", "A factor on its speed and pitch. 1 if left out."),
-            ("range?: number", "Where it has faded to nothing. 30 metres if left out."),
-            ("bus?: string", "`effects` if left out."),
+            ("range?: number", "The distance at which the sound has faded to silence. It is 30 metres if left out."),
+            ("bus?: string", "The bus, or group of sounds, whose volume applies to this sound. It is `effects` if left out."),
         ],
     );
     api.record(

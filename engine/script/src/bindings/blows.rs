@@ -17,20 +17,20 @@ use crate::{
 const WORK_PER_BLOW: usize = 2000;
 
 const OPTIONS: [(&str, &str); 14] = [
-    ("damage: number", "Before guard, resistance and armour."),
-    ("type?: string", "Such as `fire`. It is `physical` if left out."),
-    ("by?: Entity", "Who gets the credit. A fighter's team is spared."),
-    ("weapon?: Entity", "What it is struck with, for hooks."),
-    ("cause?: string", "What its events call it. It is `strike` if left out."),
-    ("part?: string", "That of one of the target's hurtboxes. It is `body` if left out."),
+    ("damage: number", "The blow's damage, before any guard, resistance or armour reduces it."),
+    ("type?: string", "The type of damage, such as `fire`. It is `physical` if left out."),
+    ("by?: Entity", "The attacker, who gets the credit for the blow. If it is a fighter, the blow does not hurt its team."),
+    ("weapon?: Entity", "The weapon that strikes the blow, which `on_striking` and `on_struck` see as `blow.weapon`."),
+    ("cause?: string", "The name that the blow has in the events that it causes. It is `strike` if left out."),
+    ("part?: string", "The body part that is hit, as named by the `part` of one of the target's `hurtbox` components. It is `body` if left out."),
     ("point?: Vec3", "Where it lands. The target's position if left out."),
     (
         "direction?: Vec3",
-        "The way that it travels, for guards and pushes. From `by` if left out; with neither, a guard meets it on any side.",
+        "The direction in which the blow travels, which matters for guarding and knockback. If left out, the blow comes from `by`. With neither, a guard can block it from any side.",
     ),
-    ("guard_cost?: number", "The stamina that blocking it takes. Its damage if left out."),
-    ("knockback?: number", "How far it pushes one whom it staggers, in metres."),
-    ("inflicts?: string", "An effect that it leaves if it hits."),
+    ("guard_cost?: number", "The stamina that the target pays to block the blow. It equals `damage` if left out."),
+    ("knockback?: number", "How far the blow pushes a target that it staggers, in metres."),
+    ("inflicts?: string", "A status effect, such as `burning`, that the blow applies if it hits."),
     ("can_be_blocked?: boolean", "True if left out."),
     ("can_be_parried?: boolean", "True if left out."),
     ("can_stagger?: boolean", "True if left out."),
@@ -131,7 +131,7 @@ fn blast(
 pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "strike(target: Entity, blow: StrikeOptions): string, number",
-        "Lands a blow on a `fighter` or a `breakable` now, as a blade would. Returns `hit`, `blocked`, `parried`, `dodged` or `missed`, and the health that it took.",
+        "Lands a blow on a `fighter` or a `breakable` now, as a blade would. Returns the outcome, which is `hit`, `blocked`, `parried`, `dodged` or `missed`, and then the health that the target lost.",
         |lua, (target, options): (Handle, Table)| {
             let place = with_sim(lua, |sim| on_entity(sim, target, |sim, entity| place_of_target(sim, entity)))?;
             land(lua, read_blow(lua, (target.0, place), &options)?).map(Outcome::describe)
@@ -139,12 +139,12 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "blast(middle: Vec3, radius: number, blow: StrikeOptions): Entity[]",
-        "Lands a blow on each `fighter` and `breakable` within a radius that no wall shelters, from the middle outwards. Returns those that it has hit.",
+        "Lands a blow on each `fighter` and `breakable` within `radius` of `middle`, unless a wall is in the way. The blows travel outwards from the middle. Returns the entities that were hit.",
         blast,
     )?;
     module.function(
         "stagger(fighter: Entity, reaction?: string, by?: Entity)",
-        "Ends what it is doing and throws it into `stagger`, or another reaction such as `reel`, whatever its poise.",
+        "Interrupts a fighter and makes it play a reaction, however much poise (resistance to staggering) it has. The reaction is `stagger` unless you name another, such as `reel`.",
         |sim, (handle, reaction, by): (_, Option<Name>, Option<Handle>)| {
             let reaction = reaction.as_ref().map_or("stagger", |it| &it.0);
             on_gate(sim, handle, |gate| gate.stagger(reaction, "script", by.map(|it| it.0)))
@@ -152,12 +152,12 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "inflict(fighter: Entity, effect: string, by?: Entity): boolean",
-        "Adds a stack of one of the balance's effects, such as `burning`, and starts its time over. Returns whether it took.",
+        "Adds one stack of a status effect, such as `burning`, and restarts the effect's duration. Effects are built in or defined in `assets/balance.toml`. Returns false if the fighter is dead or immune, and otherwise true.",
         |sim, (handle, Name(name), by): (_, _, Option<Handle>)| on_gate(sim, handle, |gate| gate.inflict(&name, by.map(|it| it.0))),
     )?;
     module.function(
         "cure(fighter: Entity, effect?: string)",
-        "Ends one effect or, with none named, all.",
+        "Ends a status effect on a fighter, or all of its effects if you name none.",
         |sim, (handle, name): (_, Option<Name>)| {
             on_gate(sim, handle, |gate| gate.cure(name.as_ref().map(|it| &*it.0)))
         },
@@ -168,17 +168,17 @@ pub(super) fn describe(api: &mut Api) {
     api.record("StrikeOptions", "What `combat.strike` and `combat.blast` take.", &OPTIONS);
     api.record(
         "Blow",
-        "An attack that is about to land. Only a change to its `damage` counts.",
+        "An attack that is about to land, as `on_striking` and `on_struck` get it. You can change its `damage`, but changes to other fields are ignored.",
         &[
-            ("damage: number", "Before guard, resistance and armour."),
-            ("type: string", "Such as `physical` or `fire`."),
-            ("target: Entity", "Whom or what it is for."),
-            ("by?: Entity", "Who gets the credit."),
-            ("weapon?: Entity", "What it is struck with: a weapon, a projectile or a hazard."),
-            ("cause: string", "The name of an action, an effect, a projectile or a hazard, or what `combat.strike` was given."),
-            ("part: string", "That of the hurtbox that it meets, or `body`."),
+            ("damage: number", "The blow's damage, before any guard, resistance or armour reduces it."),
+            ("type: string", "The type of damage, such as `physical` or `fire`."),
+            ("target: Entity", "The entity that the blow is about to hit."),
+            ("by?: Entity", "The attacker, who gets the credit for the blow."),
+            ("weapon?: Entity", "The weapon, projectile or hazard that strikes the blow."),
+            ("cause: string", "The name of the action, status effect, projectile or hazard that made the blow, or the `cause` that was given to `combat.strike`."),
+            ("part: string", "The body part that is hit. It is the `part` of the `hurtbox` that the blow meets, or else `body`."),
             ("point: Vec3", "Where it lands."),
-            ("direction: Vec3", "The way that it travels. It may have no length."),
+            ("direction: Vec3", "The direction in which the blow travels. It may be a zero vector."),
         ],
     );
 }

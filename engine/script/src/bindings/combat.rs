@@ -26,7 +26,7 @@ pub(super) fn on_gate<R>(
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module(
         "combat",
-        "Makes a `fighter` act, by the rules of combat. Nothing else changes its health or stamina.",
+        "Controls entities that have a `fighter` component, by the rules of combat. This is the only way to change a fighter's current health or stamina.",
     )?;
     bind_actions(&mut module)?;
     super::blows::bind(&mut module)?;
@@ -34,48 +34,48 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     super::blows::describe(api);
     api.record(
         "FighterStatus",
-        "How a fighter is. Changing it changes nothing.",
+        "A copy of a fighter's current state, from `combat.status`. Changing this table does not change the fighter.",
         &[
             ("health: number", "From 0 to `max_health`."),
-            ("max_health: number", "Its `fighter`'s."),
+            ("max_health: number", "The `max_health` of the entity's `fighter` component."),
             ("stamina: number", "From 0 to `max_stamina`."),
-            ("max_stamina: number", "Its `fighter`'s, or else the balance's."),
-            ("poise: number", "What is left of it."),
+            ("max_stamina: number", "The `max_stamina` of the entity's `fighter` component or, if that is 0, the maximum from the game's balance settings."),
+            ("poise: number", "How much poise the fighter has left. A blow that takes at least this much health staggers it."),
             (
                 "effects: table<string, { stacks: integer, seconds: number }>",
-                "Those that are on it, each with the time that it has left.",
+                "The status effects on the fighter, by name. Each has its number of stacks and the seconds that it has left.",
             ),
-            ("hunger: number", "From 100 to 0. It stays 100 with no `needs`."),
-            ("thirst: number", "The same."),
-            ("action?: string", "What is under way."),
-            ("charge: number", "How far that is charged, from 0 to 1."),
-            ("cooldowns: table<string, number>", "The seconds left of each."),
-            ("weapon?: string", "The kind in its right hand."),
+            ("hunger: number", "The hunger level, which falls from 100 (fed) to 0 (starving). It stays at 100 without a `needs` component."),
+            ("thirst: number", "The thirst level, which falls from 100 (not thirsty) to 0 (parched). It stays at 100 without a `needs` component."),
+            ("action?: string", "The name of the action that the fighter is doing, if any."),
+            ("charge: number", "How far the current action is charged, from 0 to 1."),
+            ("cooldowns: table<string, number>", "The seconds of cooldown that each action has left, by the action's name."),
+            ("weapon?: string", "The kind of weapon in the fighter's right hand."),
             ("target?: Entity", "What it is locked on to."),
-            ("recovery: number", "The stamina that it regains a second now."),
-            ("speed_factor: number", "What needs and modifiers do to its speed."),
+            ("recovery: number", "How much stamina the fighter is now regaining each second."),
+            ("speed_factor: number", "The factor by which hunger, thirst and modifiers multiply the fighter's speed."),
             ("load: number", "What it carries, in kilograms."),
-            ("capacity: number", "Above this it is overloaded."),
+            ("capacity: number", "How many kilograms the fighter can carry before it is overloaded."),
             ("is_alive: boolean", "Whether it has health."),
-            ("is_attacking: boolean", "Whether it is in an attack or an execution."),
+            ("is_attacking: boolean", "Whether the fighter is doing an attack, or an action of the kind `execution`, such as a riposte."),
             ("is_guarding: boolean", "Whether its guard is up."),
-            ("is_parrying: boolean", "Whether a `parry` window is open."),
+            ("is_parrying: boolean", "Whether the fighter's animation is in a `parry` window, during which it parries attacks."),
             ("is_invulnerable: boolean", "Whether blows pass through it."),
             ("is_sprinting: boolean", "Whether it sprints."),
-            ("is_aiming: boolean", "Whether it is in an action that `aims`."),
+            ("is_aiming: boolean", "Whether the fighter is doing an action that has `aims = true`."),
             ("is_climbing: boolean", "Whether it is on a ladder or a ledge."),
             ("is_safe: boolean", "Whether it is in a `safe_zone`."),
-            ("can_riposte: boolean", "Whether an attack would be a riposte."),
+            ("can_riposte: boolean", "Whether an attack now would be a riposte, which is the strong counter-attack that follows a parry."),
         ],
     );
     api.record(
         "CombatEvent",
         "Something that has happened to a fighter. Each callback says which fields it has.",
         &[
-            ("action: string", "An action's name."),
-            ("cause: string", "Why."),
-            ("amount: number", "Of health, stamina or a need."),
-            ("other: Entity", "The other fighter."),
+            ("action: string", "The name of the action that the event is about."),
+            ("cause: string", "The reason for the event. Each callback says what it holds."),
+            ("amount: number", "A quantity, such as of health, stamina, hunger or thirst. Each callback says what it measures."),
+            ("other: Entity", "The other entity involved, which is usually a fighter."),
         ],
     );
     Ok(())
@@ -84,7 +84,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "act(fighter: Entity, action: string, direction?: Vec3): boolean, string?",
-        "Asks for an action, and returns whether it started or else why not. One that is `busy` or on `cooldown` is buffered.",
+        "Asks a fighter to do an action, such as `attack` or `roll`. Returns true if the action started, or else false and the reason. If the reason is `busy` or `cooldown`, the request is kept for a moment, and the action starts if it becomes possible.",
         |sim, (handle, Name(name), direction): (_, _, Option<Vector>)| {
             Ok(match on_gate(sim, handle, |gate| gate.act(&name, direction.map(|it| it.0)))? {
                 Answer::Buffered(reason) | Answer::Refused(reason) => (false, Some(reason)),
@@ -94,27 +94,27 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "hold(fighter: Entity, action: string, is_down: boolean)",
-        "Holds or lets go of `sprint`, `guard` or `wind_up`. What is held starts whenever it can.",
+        "Holds or releases an action that lasts while a button is down, such as `sprint`, `guard` or `wind_up`. A held action starts whenever it can.",
         |sim, (handle, Name(name), is_down)| on_gate(sim, handle, |gate| gate.hold(&name, is_down)),
     )?;
     module.function(
         "move(fighter: Entity, direction: Vec3)",
-        "Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`, `pace_ahead` and `pace_right`. A direction shorter than 1 is slower.",
+        "Walks and turns a fighter for this tick, as far as its current action allows. A direction shorter than 1 moves it more slowly. Also sets `pace`, `pace_ahead` and `pace_right` in its animation graph.",
         |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| { gate.steer(direction); gate.grab_what_is_ahead(); Ok(()) }),
     )?;
     module.function(
         "allow(fighter: Entity, action: string, is_allowed: boolean)",
-        "Lets it start an action, or keeps it from that, as when it is out of arrows. It lasts through a revival and a save.",
+        "Allows or forbids an action for a fighter, for example to stop it shooting when it has no arrows. The setting is kept in saved games, and after `combat.revive`.",
         |sim, (handle, Name(name), is_allowed)| on_gate(sim, handle, |gate| gate.allow(&name, is_allowed)),
     )?;
     module.function(
         "aim(fighter: Entity, point: Vec3)",
-        "Has it face a point, and shoot at that. It lasts for this tick, and through any action that is under way.",
+        "Makes a fighter face a point and aim its shots there. The aim lasts for this tick, and until the end of any action that is under way.",
         |sim, (handle, Vector(point))| on_gate(sim, handle, |gate| { gate.aim_at(point); Ok(()) }),
     )?;
     module.function(
         "climb(fighter: Entity, direction?: Vec3): boolean",
-        "Has a `climber` take a ladder or a ledge in a direction, by default the one that it moves in or faces. Returns whether it has.",
+        "Makes a fighter with a `climber` component grab a ladder or a ledge in a direction, and returns whether it did. The default direction is the way that the fighter is moving or facing.",
         |sim, (handle, direction): (_, Option<Vector>)| on_gate(sim, handle, |gate| {
             if !gate.is_climber() {
                 riposte_world::fail!("has no `climber` component");
@@ -124,7 +124,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "cancel(fighter: Entity)",
-        "Ends what it is doing, holding and waiting to do, and lets go of a ladder or a ledge. A stagger goes on.",
+        "Ends a fighter's current, held and waiting actions, and makes it let go of a ladder or a ledge. A stagger is not cancelled.",
         |sim, handle| {
             on_gate(sim, handle, |gate| {
                 gate.cancel();
@@ -134,17 +134,17 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "lock_on(fighter: Entity, target?: Entity): Entity?",
-        "Locks on to a fighter in range, by default the nearest foe in sight, and returns it.",
+        "Locks a fighter on to `target`, or on to the nearest foe in sight if that is left out. Returns the target, or nil if there is none in range.",
         |sim, (handle, target): (_, Option<Handle>)| {
             on_gate(sim, handle, |gate| Ok(gate.lock_on(target.map(|it| it.0)).map(Handle)))
         },
     )?;
     module.function(
         "switch_target(fighter: Entity, direction: Vec3): Entity?",
-        "Moves its lock to the next foe in sight that lies towards a direction from its target, and returns that. With none there, the lock stays.",
+        "Moves a fighter's lock-on to the next foe in sight that lies in `direction` from its current target, and returns that foe. If there is none, the lock-on stays where it is.",
         |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| Ok(gate.switch_target(direction).map(Handle))),
     )?;
-    module.function("lock_off(fighter: Entity)", "Lets go of its target.", |sim, handle| {
+    module.function("lock_off(fighter: Entity)", "Ends a fighter's lock-on.", |sim, handle| {
         on_gate(sim, handle, |gate| {
             gate.lock_off();
             Ok(())
@@ -152,7 +152,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     })?;
     module.raw(
         "define_action(name: string, fields: table)",
-        "Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. After a load, one that no script has defined again comes back from the save.",
+        "Adds or changes an action for all fighters, as `[actions.NAME]` in `assets/balance.toml` would. After a load, an action that no script has defined again is restored from the saved game.",
         |lua, (Name(name), fields): (_, Table)| {
             Meter::spend(lua, WORK_PER_DEFINITION)?;
             let fields = if fields.is_empty() { serde_json::json!({}) } else { ToJson::new(lua).convert(&Value::Table(fields), 0)? };
@@ -166,7 +166,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "weapon(kind: string): table",
-        "A row of the weapon sheet. The columns that the engine does not use are in `extra`, as text.",
+        "Returns a weapon's row of `assets/weapons.csv`. The columns that the engine does not use are in the row's `extra` field, as text.",
         |lua, Name(name)| to_lua(lua, &with_sim(lua, |sim| Ok(json::to_value(sim.combat.weapons(&sim.assets)?.get(&name)?)))?),
     )
 }
@@ -177,7 +177,7 @@ pub(super) fn to_lua(lua: &Lua, value: &Json) -> mlua::Result<Value> {
 }
 
 fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
-    module.raw("status(fighter: Entity): FighterStatus", "How it is now.", |lua, handle| {
+    module.raw("status(fighter: Entity): FighterStatus", "Returns a fighter's current health, stamina, action and other state.", |lua, handle| {
         let status = with_sim(lua, |sim| on_gate(sim, handle, |gate| Ok(gate.status())))?;
         let table = to_lua(lua, &serde_json::to_value(&status).map_err(mlua::Error::runtime)?)?;
         table.as_table().map(|it| it.raw_set("target", status.target.map(Handle))).transpose()?;
@@ -185,19 +185,19 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     })?;
     module.function(
         "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
-        "Harms it past guard, resistances and hooks, but not past armour or invulnerability. `cause` is `hazard` if left out. Returns the health that it lost.",
+        "Damages a fighter, and returns the health that it lost. Guards, resistances, `on_striking` and `on_struck` are skipped, but armour and invulnerability still apply. `cause` is `hazard` if left out.",
         |sim, (handle, damage, cause, by): (_, f64, Option<Name>, Option<Handle>)| {
             on_gate(sim, handle, |gate| gate.hurt(damage, cause.as_ref().map_or("hazard", |it| &it.0), by.map(|it| it.0)))
         },
     )?;
     module.function(
         "heal(fighter: Entity, health: number): number",
-        "Gives the living health back, and returns how much.",
+        "Restores a fighter's health, and returns how much it gained. A dead fighter gains none.",
         |sim, (handle, health)| on_gate(sim, handle, |gate| gate.heal(health)),
     )?;
     module.function(
         "revive(fighter: Entity)",
-        "Makes it as it was at its start, alive or dead. Its modifiers stay.",
+        "Resets a fighter to its starting state, with full health and stamina, whether it is alive or dead. Its modifiers from `combat.set_modifier` are kept.",
         |sim, handle| {
             on_gate(sim, handle, |gate| {
                 gate.revive();
@@ -207,17 +207,17 @@ fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "spend(fighter: Entity, stamina: number, cause: string): boolean",
-        "Takes stamina for something of the game's own, such as a jump, and restarts the recovery delay. Returns whether it had any.",
+        "Takes stamina from a fighter for a move of your own, such as a jump, and restarts the delay before stamina recovers. Returns whether the fighter had any stamina to spend.",
         |sim, (handle, cost, Name(cause))| on_gate(sim, handle, |gate| gate.spend(cost, &cause)),
     )?;
     module.function(
         "feed(fighter: Entity, food: number, water: number)",
-        "Raises hunger and thirst towards 100.",
+        "Adds `food` to a fighter's hunger level and `water` to its thirst level. Each goes up to 100, which means fully satisfied.",
         |sim, (handle, food, water)| on_gate(sim, handle, |gate| gate.feed(food, water)),
     )?;
     module.function(
         "set_modifier(fighter: Entity, stat: string, name: string, factor: number?)",
-        "Sets a named factor on `cost`, `recovery`, `speed`, `capacity`, `hunger`, `thirst`, `damage` or `damage_taken`. Those on one stat multiply, and nil takes one away.",
+        "Multiplies one of a fighter's stats by `factor`: `cost`, `recovery`, `speed`, `capacity`, `hunger`, `thirst`, `damage` or `damage_taken`. Modifiers with different names on one stat multiply together. A `factor` of nil removes the modifier with this name.",
         |sim, (handle, Name(stat), Name(name), factor)| on_gate(sim, handle, |gate| gate.set_modifier(json::from_value(stat.into())?, &name, factor)),
     )
 }

@@ -29,7 +29,7 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
     )?;
     class.quick(
         "get(component: ComponentName): table?",
-        "A copy of a component's fields, or nil if it has none.",
+        "Returns a copy of a component's fields, or nil if the entity does not have that component.",
         get,
     )?;
     class.method(
@@ -50,7 +50,7 @@ pub(super) fn bind(class: &mut Class) -> mlua::Result<()> {
     )?;
     class.method(
         "script(): table?",
-        "The `self` of its script, whose fields and functions other scripts may use.",
+        "Returns the `self` of the entity's script, so that other scripts can use its fields and functions.",
         |lua, this: Handle| {
             with_host(lua, |host| {
                 let entity = this.alive(&host.sim.borrow().world)?;

@@ -33,7 +33,7 @@ fn character(lua: &mlua::Lua, Name(name): Name) -> mlua::Result<Arc<Character>> 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module(
         "dialogue",
-        "Talks, relationships and the story. A `character` is the name of its card, such as `miller`. Saved games hold all of it.",
+        "Runs conversations, called talks, and tracks relationships, facts, quests and items, all of which saved games hold. A `character` argument is the name of a card, such as `miller`. A card is the file that describes a character.",
     )?;
     bind_talk(&mut module)?;
     bind_relationships(&mut module)?;
@@ -45,7 +45,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "start(character: string, options?: TalkOptions)",
-        "Begins a talk with a card or a story, and stops any other.",
+        "Starts a conversation, and stops any other. `character` names a character's card (`NAME.character.toml`) or an ink story (`NAME.ink`).",
         |lua, (Name(name), options): (_, Option<Table>)| {
             Meter::spend(lua, WORK)?;
             let options = Options::new(options, &["speaker", "choices", "box"])?;
@@ -62,7 +62,7 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "turn(): Turn?",
-        "The latest turn. Its numbers are final at once, and its words with `talk_turn`.",
+        "Returns the conversation's latest turn: what the player said, its effects and the reply. The numbers are final at once, but the words may change until the `talk_turn` event.",
         |lua, ()| {
             let turn = with_sim(lua, |Simulation { dialogue, .. }| {
                 let mut turn = json::to_value(&dialogue.turn());
@@ -82,32 +82,32 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "is_talking(): boolean",
-        "Whether the player can say something.",
+        "Whether a conversation is under way, so that the player can say something.",
         |sim, ()| Ok(sim.dialogue.is_talking()),
     )?;
     module.raw(
         "choose(number: integer)",
-        "Says one of the turn's choices.",
+        "Makes the player say one of the current turn's choices, counted from 1.",
         |lua, number: i64| take_turn(lua, |it| it.choose(number.try_into().unwrap_or(0))),
     )?;
     module.raw(
         "say(text: string)",
-        "Says free text. Its turn comes with `talk_turn`, once the text has been classified.",
+        "Makes the player say any text, as if they had typed it. The engine first works out what the text means, and then sends the `talk_turn` event with the reply.",
         |lua, Typed(text)| take_turn(lua, |it| it.say(&text)),
     )?;
     module.raw(
         "act(intent: string, topic?: string, risk?: integer)",
-        "Says something with given tags, by default about `daily` at risk 0. Unknown tags are an error.",
+        "Makes the player say something with an intent such as `empathize`, a topic, and a risk (how much is at stake). The default topic is `daily`, and the default risk is 0. An unknown intent, topic or risk is an error.",
         |lua, (Name(intent), topic, risk): (_, Option<Name>, Option<i64>)| {
             take_turn(lua, |it| it.act(&intent, topic.as_ref().map_or("daily", |it| &it.0), risk.unwrap_or(0)))
         },
     )?;
-    module.raw("leave()", "Takes leave, and gets a farewell.", |lua, ()| {
+    module.raw("leave()", "Makes the player say goodbye, and the character replies with a farewell. An ink story just stops.", |lua, ()| {
         take_turn(lua, Dialogue::leave)
     })?;
     module.function(
         "stop()",
-        "Drops the talk, if there is one, with no farewell.",
+        "Ends the conversation at once, if there is one, with no farewell.",
         |sim, ()| {
             sim.with_dialogue(Dialogue::stop);
             Ok(())
@@ -115,7 +115,7 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "skip()",
-        "Cancels the wait for a model. The turn keeps its authored words.",
+        "Stops waiting for a language model's reply. The turn keeps the words that you wrote for it.",
         |sim, ()| {
             sim.with_dialogue(Dialogue::skip);
             Ok(())
@@ -126,7 +126,7 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
 fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "relationship(character: string): table<string, integer>",
-        "Each of its axes.",
+        "Returns the player's relationship with a character, as a number for each axis, such as `trust` or `respect`.",
         |lua, name| {
             let character = character(lua, name)?;
             let levels = with_sim(lua, |sim| Ok(sim.dialogue.story.relationship(&character)))?;
@@ -135,7 +135,7 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "influence(character: string, axis: string, base: number, cause: string): integer",
-        "Moves an axis for a deed, by the formula for a gain or a loss, and returns by how much.",
+        "Changes one axis of a relationship, such as `trust`, for something that the player has done. `base` is the change before it is scaled by the rules for gains and losses. Returns how much the axis really changed.",
         |lua, (name, Name(axis), base, Name(cause))| {
             let character = character(lua, name)?;
             with_sim(lua, |sim| {
@@ -145,7 +145,7 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "has_told(character: string, secret: string): boolean",
-        "Whether it has told a secret.",
+        "Whether the character has told the player this secret.",
         |lua, (name, Name(secret))| {
             let character = character(lua, name)?;
             with_sim(lua, |sim| sim.dialogue.story.has_told(&character, &secret))
@@ -153,7 +153,7 @@ fn bind_relationships(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "refresh(character: string)",
-        "Lets every intent yield in full again, as at a new chapter.",
+        "Repeating an intent, such as `empathize`, gains the player less each time. This resets those counts for a character, for example at a new chapter.",
         |lua, name| {
             let character = character(lua, name)?;
             with_sim(lua, |sim| {
@@ -178,12 +178,12 @@ fn bind_story(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "fact(name: string): boolean",
-        "Whether a fact holds.",
+        "Whether a fact is true. A fact is a named flag of the player's progress, such as `met_miller`.",
         |sim, Name(name)| sim.dialogue.story.fact(&name),
     )?;
     module.function(
         "set_fact(name: string, holds?: boolean)",
-        "Makes a fact hold or, with false, not.",
+        "Sets a fact, which is a named flag of the player's progress. The fact becomes true, unless `holds` is false.",
         |sim, (Name(name), holds): (_, Option<bool>)| {
             on_dialogue(sim, |it| it.story.set_fact(&name, holds.unwrap_or(true)))
         },
@@ -200,12 +200,12 @@ fn bind_story(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "item(name: string): integer",
-        "How many the player has.",
+        "Returns how many of an item the player has.",
         |sim, Name(name)| sim.dialogue.story.item(&name),
     )?;
     module.function(
         "give(item: string, count?: integer)",
-        "Gives the player one, or a count. A negative one takes, as far as 0.",
+        "Gives the player `count` of an item, or one if that is left out. A negative count takes items away, but never below 0.",
         |sim, (Name(name), count): (_, Option<i32>)| {
             on_dialogue(sim, |it| it.story.give(&name, count.unwrap_or(1)))
         },
@@ -214,49 +214,49 @@ fn bind_story(module: &mut Module) -> mlua::Result<()> {
 
 #[rustfmt::skip]
 fn describe_records(api: &mut Api) {
-    api.record("TalkOptions", "How a talk is held.", &[
-        ("speaker?: Entity", "What gets the talk's events. The talk stops if it is despawned."),
-        ("choices?: integer", "3 or 4; by default, as the card says."),
-        ("box?: boolean", "False leaves showing the talk to you."),
+    api.record("TalkOptions", "Options for `dialogue.start`.", &[
+        ("speaker?: Entity", "The entity that gets the conversation's events. The conversation stops if this entity is despawned."),
+        ("choices?: integer", "How many choices each turn offers, which is 3 or 4. If left out, the character's card decides."),
+        ("box?: boolean", "Set this to false to hide the built-in dialogue box, and show the conversation yourself."),
     ]);
-    api.record("Turn", "What the player said, what that did, and the reply.", &[
-        ("character: string", "Its card's name."),
-        ("name: string", "What players know it as."),
-        ("line: string", "What it says."),
-        ("choices: TalkChoice[]", "None once the talk has ended."),
+    api.record("Turn", "One turn of a conversation: what the player said, its effects, and the character's reply.", &[
+        ("character: string", "The name of the character's card, or of the ink story."),
+        ("name: string", "The speaker's name, as players see it."),
+        ("line: string", "What the character says."),
+        ("choices: TalkChoice[]", "What the player can say next. The list is empty once the conversation has ended."),
         ("said?: string", "The player's words."),
-        ("heard?: string", "An intent, or `unclear`."),
-        ("tags?: { intent: string, topic: string, risk: integer }", "What the words counted as."),
-        ("changes: { axis: string, amount: integer, value: integer, cause: string, working: string }[]", "What they did."),
-        ("relationship: table<string, integer>", "Each axis, after the turn."),
-        ("mood: string", "The acting direction."),
-        ("source: \"authored\"|\"model\"", "Who worded it."),
-        ("fixed: boolean", "Whether the writer has fixed the line."),
-        ("caught: boolean", "Whether a lie was seen through."),
-        ("exchange?: string", "The story beat that took place."),
+        ("heard?: string", "The intent that the character took from the player's words, such as `empathize`, or `unclear` if they were not understood."),
+        ("tags?: { intent: string, topic: string, risk: integer }", "How the player's words were classified: what the player was trying to do, about what, and how much was at stake."),
+        ("changes: { axis: string, amount: integer, value: integer, cause: string, working: string }[]", "The changes that this turn made to the relationship. Each has the `axis` that moved, such as `trust`, the `amount`, the new `value` and the `cause`. `working` shows how the amount was calculated."),
+        ("relationship: table<string, integer>", "The value of each axis of the relationship, such as `trust`, after this turn."),
+        ("mood: string", "The mood in which the character says the line, such as `warm`."),
+        ("source: \"authored\"|\"model\"", "Who chose the line's words: `authored` for you, or `model` for a language model."),
+        ("fixed: boolean", "Whether the line must be said exactly as written, so that no language model rewords it."),
+        ("caught: boolean", "Whether the character saw through a lie in this turn."),
+        ("exchange?: string", "The name of the exchange that took place in this turn. An exchange is a scripted moment in a character's card."),
         ("secret?: string", "The secret that was told."),
-        ("taboo?: string", "The taboo that was broken."),
-        ("ended?: string", "Why the talk is over."),
+        ("taboo?: string", "The name of the taboo that the player broke in this turn. A taboo is something that the character will not hear."),
+        ("ended?: string", "Why the conversation is over: `left`, `taboo`, `exchange`, or `end` for an ink story. It is nil while the conversation goes on."),
         ("notes?: string[]", "The tags of a story's line, such as `mood: warm`."),
-        ("is_waiting: boolean", "Whether text is being classified, or the turn worded."),
+        ("is_waiting: boolean", "Whether the engine is still working out what the player's text means, or waiting for a language model to word the reply."),
     ]);
     api.record("TalkChoice", "Something that the player is offered to say.", &[
-        ("text: string", "Its words, which decide nothing."),
-        ("intent: string", "Such as `empathize`."),
-        ("topic: string", "Such as `quest`."),
-        ("risk: integer", "From 0."),
-        ("role: \"empathise\"|\"explore\"|\"confront\"|\"leave\"", "Its slot."),
-        ("exchange?: string", "The story beat that it is."),
+        ("text: string", "The words that the player sees. They do not affect what the choice does."),
+        ("intent: string", "What the player is trying to do with this choice, such as `empathize`."),
+        ("topic: string", "What the choice is about, such as `quest`."),
+        ("risk: integer", "How much is at stake, counted from 0. The risk scales the gains and losses in the relationship."),
+        ("role: \"empathise\"|\"explore\"|\"confront\"|\"leave\"", "The kind of choice. A character's card offers one choice for each role in a turn, with `leave` only if it offers four."),
+        ("exchange?: string", "The name of the exchange that this choice stands for, if any. An exchange is a scripted moment in a character's card."),
     ]);
     api.record("TalkEvent", "Something that has happened in a talk. Each callback says which fields it has.", &[
-        ("character: string", "Its card's name."),
-        ("line: string", "What it says."),
-        ("mood: string", "How it says that."),
-        ("cause: string", "Why."),
-        ("axis: string", "Such as `trust`."),
-        ("amount: integer", "How far that has moved."),
-        ("value: integer", "Where an axis, a quest or an item's count is now. A fact is 1 or 0."),
-        ("kind: string", "`fact`, `quest` or `item`."),
-        ("name: string", "Of that, or of a secret or a taboo."),
+        ("character: string", "The name of the character's card."),
+        ("line: string", "What the character says."),
+        ("mood: string", "The mood in which the character says the line, such as `warm`."),
+        ("cause: string", "Why the conversation ended, or why the relationship changed."),
+        ("axis: string", "The axis of the relationship that changed, such as `trust`."),
+        ("amount: integer", "How much the relationship's axis changed."),
+        ("value: integer", "The new value of a relationship's axis, a quest's stage or an item's count. For a fact, it is 1 for true and 0 for false."),
+        ("kind: string", "What kind of thing changed: `fact`, `quest` or `item`."),
+        ("name: string", "The name of the fact, quest, item, secret or taboo that the event is about."),
     ]);
 }

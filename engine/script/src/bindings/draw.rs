@@ -116,14 +116,14 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "capsule(from: Vec3, to: Vec3, radius: number, options?: DrawOptions)",
-        "Draws what a ball covers on its way between two points.",
+        "Draws a capsule, which is the shape that a ball sweeps out between two points.",
         |lua, (Vector(from), Vector(to), Finite(radius), options)| {
             add_lines(lua, capsule(from, to, radius), options)
         },
     )?;
     module.raw(
         "text(value: any, at?: Vec3, options?: DrawOptions)",
-        "Writes a value at a place in the world or, with none, in a list in the screen's corner.",
+        "Shows a value as text at the world position `at`. With no position, the text goes in a list in the corner of the screen.",
         draw_text,
     )?;
     api.record(

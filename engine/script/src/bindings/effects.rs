@@ -64,7 +64,7 @@ fn mark(
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let mut module = api.module("effects", "Particles and marks that pass. They change nothing in the game, and are not saved. For those that stay, use the `particles`, `trail` and `decal` components.")?;
+    let mut module = api.module("effects", "Plays short-lived particle effects, and leaves marks that fade. They do not affect the game, and are not saved. For lasting effects, use the `particles`, `trail` and `decal` components.")?;
     module.raw(
         "play(effect: string, at: Entity|Vec3, options?: EffectOptions)",
         "Plays an effect once: a file, or the built-in `sparks`, `dust` or `fire`.",
@@ -77,7 +77,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "shake(degrees: number, seconds?: number)",
-        "Shakes the picture, less and less over 0.3 seconds or those given. A stronger shake that is under way goes on.",
+        "Shakes the picture by `degrees`, dying away over `seconds`, which is 0.3 if left out. If a stronger shake is under way, that one continues instead.",
         |sim, (Finite(degrees), seconds): (_, Option<Finite>)| {
             let seconds = seconds.map_or(0.3, |Finite(it)| it.clamp(0.0, 60.0));
             Shake::start(&mut sim.world, degrees.clamp(0.0, 30.0), seconds);
@@ -101,8 +101,8 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             ("color?: Vec3", "Multiplies the picture. White if left out."),
             ("opacity?: number", "1 if left out."),
             ("roughness?: number", "0.8 if left out."),
-            ("glow?: number", "0 if left out."),
-            ("lifetime?: number", "It fades in the last of these seconds. 20 if left out."),
+            ("glow?: number", "How brightly the mark glows in its own colour. It is 0 if left out."),
+            ("lifetime?: number", "How many seconds the mark lasts, which is 20 if left out. It fades away during its last second."),
         ],
     );
     Ok(())

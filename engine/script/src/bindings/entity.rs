@@ -42,7 +42,7 @@ fn in_world(world: &World, entity: Entity) -> Transform {
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let doc = "A handle to an entity, which can be compared and be a table's key. Using one that has been despawned is an error, except in the handlers of events that name it.";
+    let doc = "A handle to an entity. You can compare handles, and use them as keys in a table. Using a despawned entity is an error, except in the handlers of events that name that entity.";
     let mut class = api.class(Kind::Entity, doc)?;
     bind_transform(&mut class)?;
     bind_identity(&mut class)?;
@@ -50,7 +50,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     events::bind_methods(&mut class)?;
     class.field(
         "parent: Entity?",
-        "What it moves with. Setting this keeps its local transform.",
+        "The entity's parent, which it moves with. Setting this keeps the entity's local position, rotation and scale.",
         |args| act(args, |sim, entity| Ok(sim.world.parent(entity))),
         Some(|args| {
             let parent = (!args.is_nil(2)).then(|| args.handle(2)).transpose()?;
@@ -67,7 +67,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     class.quick(
         "find(name: string): Entity?",
-        "The first entity with a name anywhere below it.",
+        "Returns the first entity with this name among the entity's children and their descendants.",
         |args| {
             let name = args.name(2)?;
             act(args, |Simulation { world, .. }, entity| {
@@ -87,7 +87,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     class.quick("is_alive(): boolean", "Whether it still exists.", |args| {
         Ok(args.sim()?.world.is_alive(args.handle(1)?).into())
     })?;
-    class.quick("despawn()", "Removes it, and all below it, at once.", |args| {
+    class.quick("despawn()", "Removes the entity and all its descendants at once.", |args| {
         act(args, |sim, entity| {
             sim.world.despawn_leaving_remains(entity);
             Ok(Reply::from(()))
@@ -148,25 +148,25 @@ fn set_tag(args: &Args, has_it: bool) -> Result<Reply> {
 fn bind_transform(class: &mut Class) -> mlua::Result<()> {
     class.field(
         "position: Vec3",
-        "Relative to its parent. Setting this teleports a body.",
+        "The entity's position, relative to its parent. Setting this teleports a physics body.",
         |args| Ok(transform(args)?.position.into()),
         Some(|args| args.place(2).and_then(|to| on_transform(args, |it| it.position = to))),
     )?;
     class.field(
         "rotation: Quat",
-        "Relative to its parent.",
+        "The entity's rotation, relative to its parent.",
         |args| Ok(transform(args)?.rotation.into()),
         Some(|args| args.rotation(2).and_then(|to| on_transform(args, |it| it.rotation = to))),
     )?;
     class.field(
         "scale: Vec3",
-        "Relative to its parent.",
+        "The entity's scale, relative to its parent.",
         |args| Ok(transform(args)?.scale.into()),
         Some(|args| args.place(2).and_then(|to| on_transform(args, |it| it.scale = to))),
     )?;
     class.field(
         "world_position: Vec3",
-        "In the world.",
+        "The entity's position in world space.",
         |args| {
             act(args, |sim, entity| Ok(Vec3::from(sim.world.world_transform(entity).translation)))
         },
@@ -177,7 +177,7 @@ fn bind_transform(class: &mut Class) -> mlua::Result<()> {
     )?;
     class.field(
         "world_rotation: Quat",
-        "In the world.",
+        "The entity's rotation in world space.",
         |args| act(args, |sim, entity| Ok(in_world(&sim.world, entity).rotation)),
         Some(|args| {
             let wanted = Transform { rotation: args.rotation(2)?, ..Transform::default() };

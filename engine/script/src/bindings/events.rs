@@ -16,14 +16,14 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module("events", "The engine's events and your own.")?;
     module.raw(
         "on(name: string, handler: fun(event: Event)): Task",
-        "Calls a function for every event with a name, whatever entity it is for.",
+        "Calls `handler` for every event with this name, whichever entity the event is for.",
         |lua, (Name(name), handler)| {
             schedule(lua, Work::Listener(handler), None, Some(Topic::Event(name.into(), None)))
         },
     )?;
     module.raw(
         "send(name: string, fields?: table)",
-        "Sends an event that is for no entity. The event is a copy of the table.",
+        "Sends an event that is not for any entity. The event is a copy of `fields`.",
         |lua, (name, fields)| send(lua, None, name, fields),
     )
 }
@@ -31,7 +31,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 pub(super) fn bind_methods(class: &mut Class) -> mlua::Result<()> {
     class.method(
         "on(name: string, handler: fun(event: Event)): Task",
-        "Calls a function for each of this entity's events with a name.",
+        "Calls `handler` each time this entity gets an event with this name.",
         |lua, (Handle(entity), Name(name), handler)| {
             schedule(
                 lua,
@@ -43,7 +43,7 @@ pub(super) fn bind_methods(class: &mut Class) -> mlua::Result<()> {
     )?;
     class.method(
         "send(name: string, fields?: table)",
-        "Sends it an event, which its script gets in `on_<name>`. The event is a copy of the table.",
+        "Sends an event to the entity, whose script gets it in `on_<name>`. The event is a copy of `fields`.",
         |lua, (this, name, fields)| send(lua, Some(this), name, fields),
     )
 }

@@ -38,11 +38,11 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     module.describe(
         EntryKind::Field,
         "data: table<any, any>",
-        "Yours to fill. It outlasts scenes, and saved games hold it.",
+        "A table for your own data. It is kept when the scene changes, and saved games hold it.",
     );
     module.function(
         "change_scene(path: string)",
-        "Replaces every entity with those of a scene, and ends a pause. If the scene is broken, this one goes on.",
+        "Replaces every entity with those of another scene, and unpauses the game. If the new scene is broken, the current one keeps running.",
         |sim, Name(path)| {
             sim.assets.required::<Scene>(&path)?;
             request(sim, Request::ChangeScene(path))
@@ -56,7 +56,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     super::settings::bind(&mut module)?;
     module.function(
         "set_paused(paused: boolean)",
-        "Stops or restarts physics, animation, and all scripts but those with `runs_while_paused`. Events still reach all.",
+        "Pauses or resumes physics, animation and scripts. Scripts with `runs_while_paused` keep running, and every script still gets events.",
         |sim, paused| {
             sim.is_paused = paused;
             Ok(())

@@ -17,35 +17,35 @@ fn action(args: &Args) -> Result<Action> {
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module(
         "input",
-        "What the player does in this tick. Prefer actions to keys: they work on a gamepad, and can be rebound.",
+        "Reads the player's input in this tick. An action is a named input, such as `jump`. Prefer actions to keys, because actions work on a gamepad and can be rebound.",
     )?;
     module.quick("down(action: string): boolean", "Whether an action is held.", |args| {
         Ok(action(args)?.is_down().into())
     })?;
     module.quick(
         "pressed(action: string): boolean",
-        "Whether it went down since the last tick.",
+        "Whether the action has been pressed since the last tick.",
         |args| Ok(action(args)?.was_pressed().into()),
     )?;
     module.quick(
         "released(action: string): boolean",
-        "Whether it went up since the last tick.",
+        "Whether the action has been released since the last tick.",
         |args| Ok(action(args)?.released.into()),
     )?;
     module.quick(
         "amount(action: string): number",
-        "From 0 to 1. Sticks and triggers give what lies between.",
+        "Returns how far an action is pressed, from 0 to 1. Sticks and triggers can give values in between.",
         |args| Ok(action(args)?.amount.into()),
     )?;
     module.quick(
         "move(): Vec3",
-        "The four `move_` actions as a level direction no longer than 1. Forward is away from the camera.",
+        "Combines the four `move_` actions into a horizontal direction, with a length of at most 1. Forward is away from the camera.",
         |args| Ok(movement(&*args.sim()?).into()),
     )?;
     bind_rebinding(&mut module)?;
     module.function(
         "capture_cursor(captured: boolean)",
-        "Hides the cursor and keeps it in the window, so that the mouse turns the camera. An open menu or a pause frees it for the time.",
+        "With true, hides the cursor and keeps it in the window, so that the mouse turns the camera. The cursor is free while a menu is open or the game is paused.",
         |sim, captured| {
             sim.captures_cursor = captured;
             Ok(())
@@ -53,7 +53,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "rumble(seconds: number, heavy: number, light?: number)",
-        "Shakes the gamepad that is in use, in place of any earlier rumble. Each of its two motors runs from 0 to 1, and `light` is as `heavy` if left out.",
+        "Shakes the gamepad that is in use, replacing any earlier rumble. `heavy` and `light` are the strengths of its two motors, from 0 to 1. If left out, `light` is the same as `heavy`.",
         |sim, (Finite(seconds), Finite(heavy), light): (_, _, Option<Finite>)| {
             let motors = [heavy, light.map_or(heavy, |it| it.0)].map(|it| it.clamp(0.0, 1.0));
             sim.rumble = (motors, sim.ticks.saturating_add((seconds / TICK_SECONDS).round() as u64));
@@ -84,7 +84,7 @@ fn bind_rebinding(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "label(action: string): string",
-        "What to tell the player to press, on the device that was used last. It goes by the player's own keyboard layout and make of gamepad.",
+        "Returns the name of an action's key or button, to show to the player. The name suits the device that was used last, and the player's keyboard layout or make of gamepad.",
         |sim, Name(name)| sim.actions.label(&name),
     )?;
     module.function(
@@ -94,7 +94,7 @@ fn bind_rebinding(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "bind(action: string, keys: Key[]?)",
-        "Binds an action to other keys or, with nil, to its usual ones. The choice is kept for the next run.",
+        "Binds an action to other keys, or to its default keys if `keys` is nil. The choice is kept for the next time the game runs.",
         |sim, (Name(name), keys): (_, Option<Vec<Name>>)| {
             let keys = keys.map(|keys| keys.iter().map(|key| key.0.parse()).collect::<Result<Vec<Key>>>()).transpose()?;
             if keys.as_ref().is_some_and(|keys| keys.len() > MOST_KEYS) {
@@ -120,22 +120,22 @@ fn bind_keys(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "key_pressed(key: Key): boolean",
-        "Whether it went down since the last tick.",
+        "Whether the key or button has been pressed since the last tick.",
         |sim, Name(name)| Ok(sim.input.was_pressed(name.parse()?)),
     )?;
     module.function(
         "key_released(key: Key): boolean",
-        "Whether it went up since the last tick.",
+        "Whether the key or button has been released since the last tick.",
         |sim, Name(name)| Ok(sim.input.was_released(name.parse()?)),
     )?;
     module.function(
         "mouse_motion(): number, number",
-        "Pixels to the right and down since the last tick.",
+        "Returns how many pixels the mouse has moved since the last tick: first to the right, and then down.",
         |sim, ()| Ok(<(f32, f32)>::from(sim.input.mouse_motion())),
     )?;
     module.function(
         "scroll(): number",
-        "Notches of the wheel, away from the player, since the last tick.",
+        "Returns how many notches the mouse wheel has turned since the last tick. Away from the player is positive.",
         |sim, ()| Ok(sim.input.scroll()),
     )
 }

@@ -28,10 +28,10 @@ fn cell(number: i64) -> usize {
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let mut module = api.module("items", "What the sheets say of the items that `dialogue.give` and `dialogue.item` count, and the player's bag, equipment and trade.")?;
+    let mut module = api.module("items", "Looks up items in the project's CSV sheets, and manages the player's bag, equipment and trading. To give or count items, use `dialogue.give` and `dialogue.item`.")?;
     module.raw(
         "get(item: string): Item",
-        "Its row of `assets/items.csv`.",
+        "Returns an item's row of `assets/items.csv`.",
         |lua, Name(item)| answer(lua, |sim| Ok(json::to_value(sim.items()?.get(&item)?))),
     )?;
     module.raw(
@@ -60,10 +60,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "weight(): number",
-        "That of all the player's items, in kilograms.",
+        "Returns the total weight of the player's items, in kilograms.",
         |sim, ()| Ok(sim.dialogue.story.weight(&*sim.items()?)),
     )?;
-    module.function("equip(item: string)", "Puts an item that the player has into its slot. Its prefab is put on at the end of the tick.", |sim, Name(item)| {
+    module.function("equip(item: string)", "Equips an item that the player has, in the item's `slot`. The item's prefab appears on the player at the end of the tick.", |sim, Name(item)| {
         let items = sim.items()?;
         sim.dialogue.story.equip(items.get(&item)?)
     })?;
@@ -78,7 +78,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "roll(table: string): { item: string, count: integer }[]",
-        "Rolls a table of `assets/loot.csv`. It gives the player nothing.",
+        "Picks random loot from a loot table in `assets/loot.csv`, and returns it. Nothing is given to the player.",
         |lua, Name(table)| {
             answer(lua, |sim| {
                 Ok(sim
@@ -98,14 +98,14 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "buy(shop: string, item: string): boolean, string?",
-        "Buys one with the item `coin`. If it cannot, it returns false, and `sold_out` or `too_dear`.",
+        "Buys one of an item from a shop, paying with the player's `coin` items. Returns true, or else false and the reason, which is `sold_out` or `too_dear`.",
         |sim, (Name(shop), Name(item))| {
             check_room(sim)?;
             let assets = sim.assets.clone();
             sim.with_dialogue(|it| it.story.buy(&assets, &shop, &item)).map(|refusal| (refusal.is_none(), refusal))
         },
     )?;
-    module.function("sell(item: string): integer?", "Sells one for half its price, and returns the coins. It is nil if the player has none, or it has no price.", |sim, Name(item)| {
+    module.function("sell(item: string): integer?", "Sells one of an item for half its price, and returns how many coins the player got. Returns nil if the player does not have the item, or if it has no price.", |sim, Name(item)| {
         check_room(sim)?;
         let items = sim.items()?;
         sim.with_dialogue(|it| it.story.sell(items.get(&item)?))
@@ -113,9 +113,9 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 
     let mut module = api.module(
         "quests",
-        "What `assets/quests.toml` says of the quests whose stages `dialogue.quest` gives.",
+        "Describes the quests in `assets/quests.toml`. To read a quest's stage, use `dialogue.quest`.",
     )?;
-    module.raw("log(): Quest[]", "Those that have begun, in the file's order.", |lua, ()| {
+    module.raw("log(): Quest[]", "Returns the quests that have begun, in the order in which `assets/quests.toml` lists them.", |lua, ()| {
         answer(lua, |sim| {
             Ok(json::to_value(
                 &sheet_at::<QuestBook>(&sim.assets, QuestBook::FILE)?.log(&sim.dialogue.story),
@@ -130,28 +130,28 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn describe_records(api: &mut Api) {
     api.record("Item", "A row of the sheet of items.", &[
         ("name: string", "What scripts, cards and stories call it."),
-        ("title: string", "What players see."),
-        ("description: string", "What they are told of it."),
+        ("title: string", "The item's name as players see it."),
+        ("description: string", "The description of the item that players see."),
         ("icon: string", "A picture's file, or empty."),
-        ("weight: number", "Of one, in kilograms."),
-        ("stack: integer", "How many share a cell. With 0, it takes none."),
+        ("weight: number", "The weight of one of this item, in kilograms."),
+        ("stack: integer", "How many of this item fit in one cell of the bag. With 0, the item takes up no cell."),
         ("price: integer", "In coins."),
-        ("slot: string", "Where it is worn or held, or empty."),
-        ("prefab: string", "What is put there, or empty."),
+        ("slot: string", "The equipment slot in which the item is worn or held, or an empty string."),
+        ("prefab: string", "The prefab that appears in the item's slot when it is equipped, or an empty string."),
         ("extra: table<string, string>", "The columns that the engine does not use."),
     ]);
     api.record("Stack", "What a cell of the bag holds.", &[
-        ("cell: integer", "Counted from 1."), ("item: string", "Its name."), ("count: integer", "How many."),
+        ("cell: integer", "The number of the bag's cell, counted from 1."), ("item: string", "The item's name."), ("count: integer", "How many."),
     ]);
     api.record("Offer", "Something that a shop sells.", &[
-        ("item: string", "Its name."), ("price: integer", "Of one."), ("stock: integer?", "How many are left, if they can run out."),
+        ("item: string", "The item's name."), ("price: integer", "The price of one, in coins."), ("stock: integer?", "How many are left, if they can run out."),
     ]);
     api.record("Quest", "A quest that has begun.", &[
         ("name: string", "What scripts, cards and stories call it."),
-        ("title: string", "What players see."),
-        ("description: string", "What they are told of it."),
+        ("title: string", "The quest's name as players see it."),
+        ("description: string", "The description of the quest that players see."),
         ("is_done: boolean", "Whether it is past its last objective."),
-        ("objectives: { text: string, marker: string, is_done: boolean }[]", "Those so far, with the present one last."),
+        ("objectives: { text: string, marker: string, is_done: boolean }[]", "The objectives that the player has reached so far, with the current one last."),
     ]);
-    api.record("LootEvent", "What the player has got.", &[("item: string", "Its name."), ("count: integer", "How many.")]);
+    api.record("LootEvent", "What the player has got.", &[("item: string", "The item's name."), ("count: integer", "How many.")]);
 }

@@ -47,7 +47,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "Points -Z, the front of a camera or a sun, along a direction.",
         |args| Ok(Transform::default().looking_along(args.place(1)?).rotation.into()),
     )?;
-    let doc = "A rotation. `a * b` is `b` and then `a`; `a * vector` turns the vector.";
+    let doc = "A rotation. `a * b` applies the rotation `b` and then `a`, and `a * vector` rotates the vector.";
     bind_rotation(&mut api.class(Kind::Rotation, doc)?)
 }
 
@@ -80,10 +80,10 @@ fn bind_vector(class: &mut Class) -> mlua::Result<()> {
     class.quick("length(): number", "Its length.", |args| Ok(args.vector(1)?.length().into()))?;
     class.quick(
         "normalized(): Vec3",
-        "The same direction with length 1, or zero if it has none.",
+        "Returns a vector in the same direction with length 1. A zero vector stays zero.",
         |args| Ok(args.vector(1)?.normalize_or_zero().into()),
     )?;
-    class.quick("flat(): Vec3", "The same with y at 0.", |args| {
+    class.quick("flat(): Vec3", "Returns a copy of the vector with `y` set to 0.", |args| {
         Ok(args.vector(1)?.with_y(0.0).into())
     })?;
     class.quick("dot(other: Vec3): number", "The dot product.", |args| {
@@ -97,12 +97,12 @@ fn bind_vector(class: &mut Class) -> mlua::Result<()> {
     })?;
     class.quick(
         "lerp(other: Vec3, amount: number): Vec3",
-        "Part of the way to another, from 0 to 1.",
+        "Returns the point part of the way to `other`. An `amount` of 0 gives this vector, and 1 gives `other`.",
         |args| Ok(args.vector(1)?.lerp(args.vector(2)?, args.finite(3)?).into()),
     )?;
     class.quick(
         "towards(other: Vec3, step: number): Vec3",
-        "Nearer to another by at most a distance.",
+        "Returns this point moved towards `other` by at most the distance `step`.",
         |args| Ok(args.vector(1)?.move_towards(args.vector(2)?, args.finite(3)?).into()),
     )?;
     class.metamethod("eq", are_equal)?;
@@ -126,12 +126,12 @@ fn bind_rotation(class: &mut Class) -> mlua::Result<()> {
     })?;
     class.quick(
         "slerp(other: Quat, amount: number): Quat",
-        "Part of the way to another, from 0 to 1.",
+        "Returns the rotation part of the way to `other`. An `amount` of 0 gives this rotation, and 1 gives `other`.",
         |args| Ok(args.rotation(1)?.slerp(args.rotation(2)?, args.finite(3)?).normalize().into()),
     )?;
     class.quick(
         "towards(other: Quat, angle: number): Quat",
-        "Nearer to another by at most an angle.",
+        "Returns this rotation turned towards `other` by at most `angle` radians.",
         |args| {
             Ok(args
                 .rotation(1)?

@@ -70,7 +70,7 @@ pub(crate) fn install(lua: &Lua) -> mlua::Result<Vec<Section>> {
     let globals = Section {
         kind: SectionKind::Module,
         name: "",
-        doc: "Functions of no module.",
+        doc: "Functions that any script can call without a module's name in front.",
         entries: api.globals,
     };
     Ok([globals].into_iter().chain(api.sections).collect())

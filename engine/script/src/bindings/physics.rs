@@ -32,7 +32,7 @@ fn on_body<R>(
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module(
         "physics",
-        "Characters, bodies and queries, in metres, seconds and kilograms. Queries see solid things where the last tick left them.",
+        "Moves characters and bodies, and makes queries such as raycasts. Units are metres, seconds and kilograms. Queries see solid things where they were at the end of the last tick.",
     )?;
     module.function(
         "walk(character: Entity, velocity: Vec3)",
@@ -81,7 +81,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "apply_impulse(body: Entity, impulse: Vec3, at?: Vec3)",
-        "Kicks a dynamic body, or a limp `ragdoll`, at a point in the world, or else at its centre of mass.",
+        "Applies an impulse, which is a sudden push, to a dynamic body or a limp `ragdoll`. It acts at the world position `at`, or at the centre of mass if that is left out.",
         |sim, (handle, Vector(by), at): (_, _, Option<Vector>)| {
             on_entity(sim, handle, Simulation::make_limbs)?;
             on_body(sim, handle, |physics, entity| {
@@ -91,7 +91,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "joint_position(body: Entity): number",
-        "How far its `joint` has moved: degrees for a hinge or a ball, and metres for a slider.",
+        "Returns how far the body's `joint` has moved. The result is in degrees for a hinge or a ball joint, and in metres for a slider.",
         |sim, handle| {
             on_body(sim, handle, |physics, it| {
                 physics
@@ -157,7 +157,7 @@ fn hit_table(lua: &Lua, hit: Option<Hit>) -> mlua::Result<Option<Table>> {
 fn bind_queries(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "raycast(from: Vec3, direction: Vec3, distance: number, filter?: QueryFilter): Hit?",
-        "The first thing on a ray.",
+        "Casts a ray, and returns the first thing that it hits within `distance`, or nil.",
         |lua, (Vector(from), Vector(direction), Finite(distance), options)| {
             hit_table(
                 lua,
@@ -169,7 +169,7 @@ fn bind_queries(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "shapecast(shape: QueryShape, from: Vec3, direction: Vec3, distance: number, filter?: QueryFilter): Hit?",
-        "The first thing that a moving shape meets.",
+        "Sweeps a shape along a direction, and returns the first thing that it hits within `distance`, or nil.",
         |lua, (Shape(probe), Vector(from), Vector(direction), Finite(distance), options)| {
             hit_table(lua, query(lua, options, |physics, filter| physics.cast_shape(probe, from, direction, distance, filter))?)
         },
@@ -188,28 +188,28 @@ fn describe_records(api: &mut Api) {
         "QueryShape",
         "A sphere, a capsule or a box, placed by its middle.",
         &[
-            ("radius?: number", "Of a sphere or a capsule."),
-            ("height?: number", "Makes it an upright capsule, this long from end to end."),
+            ("radius?: number", "The radius of a sphere or a capsule."),
+            ("height?: number", "Makes the shape an upright capsule, with this length from end to end."),
             ("size?: Vec3", "The sides of a box."),
             ("rotation?: Quat", "Turns a capsule or a box."),
         ],
     );
     api.record(
         "QueryFilter",
-        "What a query sees.",
+        "Limits what a raycast, a shapecast or an overlap query can find.",
         &[
-            ("ignore?: Entity", "Not this one, nor the colliders of its body."),
-            ("layers?: string[]", "Only what is on these layers."),
+            ("ignore?: Entity", "An entity for the query to ignore, along with the colliders of its body."),
+            ("layers?: string[]", "The query finds only colliders on these layers."),
         ],
     );
     api.record(
         "Hit",
-        "What a cast met.",
+        "What a raycast or a shapecast hit.",
         &[
             ("entity: Entity", "The entity with the collider."),
-            ("point: Vec3", "Where."),
-            ("normal: Vec3", "Out of the surface there."),
-            ("distance: number", "How far the cast went."),
+            ("point: Vec3", "The point that was hit."),
+            ("normal: Vec3", "The direction that points straight out of the surface that was hit."),
+            ("distance: number", "How far the ray or the shape travelled before the hit."),
         ],
     );
 }

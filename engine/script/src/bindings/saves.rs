@@ -62,7 +62,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "load(slot: string)",
-        "Loads a slot, and sends `loaded`. If it is missing or damaged, or would leave the game broken, the game goes on, and gets `load_failed`.",
+        "Loads the game saved in a slot, and sends the `loaded` event. If the save is missing or damaged, or would leave the game broken, the current game continues and `load_failed` is sent.",
         |sim, Name(slot)| Slots::file_of(&slot).and_then(|_| request(sim, Request::Load(slot))),
     )?;
     module.function(
@@ -77,12 +77,12 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.raw(
         "save_info(slot: string): SaveInfo?",
-        "What a menu shows of a slot, or nil if it is empty or damaged.",
+        "Returns the details of a saved game for a menu to show, or nil if the slot is empty or damaged.",
         save_info,
     )?;
     module.function(
         "set_play_time(seconds: number)",
-        "Sets the clock of `world.time` and of a save's `play_time`, as to 0 for a new game.",
+        "Sets the play time that `world.time` and a save's `play_time` report. For example, set it to 0 when a new game begins.",
         |sim, Finite(seconds)| {
             sim.played_ticks = (f64::from(seconds) * f64::from(TICKS_PER_SECOND)).round() as u64;
             Ok(())
@@ -102,12 +102,12 @@ pub(super) fn describe(api: &mut Api) {
                 "time?: integer",
                 "When it was saved, in seconds since 1970. A save of format version 1 has none.",
             ),
-            ("date?: string", "The same in the player's local time, as `2027-03-14 21:05`."),
+            ("date?: string", "When the game was saved, in the player's local time, such as `2027-03-14 21:05`."),
             ("play_time: number", "The seconds of play, without pauses."),
             ("scene: string", "Its scene's path."),
             (
                 "picture: string",
-                "For a widget's `image`. It shows nothing if the game was saved with no window.",
+                "A screenshot of the saved game, to use as a widget's `image`. It shows nothing if the game was saved with no window.",
             ),
         ],
     );

@@ -4,20 +4,20 @@ use super::on_entity;
 use crate::{api::Api, convert::Handle};
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let mut module = api.module("sequence", "Plays the sequence that an entity's `sequence` component names. That component has its time and its speed.")?;
+    let mut module = api.module("sequence", "Plays sequences, which are timelines such as cutscenes. Each function takes an entity whose `sequence` component names the sequence, and holds its current time and speed.")?;
     module.function(
         "play(entity: Entity)",
-        "Plays it from its start.",
+        "Plays the entity's sequence from its start.",
         |sim, handle: Handle| on_entity(sim, handle, Simulation::play_sequence),
     )?;
     module.function(
         "reverse(entity: Entity)",
-        "Plays it backwards, from where it is.",
+        "Plays the entity's sequence backwards from its current time.",
         |sim, handle: Handle| on_entity(sim, handle, |sim, entity| sim.turn_sequence(entity, true)),
     )?;
     module.function(
         "stop(entity: Entity)",
-        "Leaves it where it is. The view returns to the game's camera.",
+        "Stops the entity's sequence at its current time. The view returns to the game's camera.",
         |sim, handle: Handle| {
             on_entity(sim, handle, |sim, entity| {
                 if let Ok(player) = sim.world.ecs.query_one_mut::<&mut SequencePlayer>(entity) {
@@ -27,10 +27,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             })
         },
     )?;
-    module.function("skip(entity: Entity)", "Ends it at once, if it is playing. Its fields get their last values, and the events that were still to come are sent.", |sim, handle: Handle| on_entity(sim, handle, Simulation::skip_sequence))?;
+    module.function("skip(entity: Entity)", "Jumps to the end of the entity's sequence, if it is playing. The fields that it animates get their final values, and its remaining events are sent.", |sim, handle: Handle| on_entity(sim, handle, Simulation::skip_sequence))?;
     module.function(
         "is_playing(entity: Entity): boolean",
-        "Whether it is playing.",
+        "Whether the entity's sequence is playing.",
         |sim, handle: Handle| {
             on_entity(sim, handle, |sim, entity| {
                 Ok(sim.world.ecs.get::<&SequencePlayer>(entity).is_ok_and(|it| it.playing))

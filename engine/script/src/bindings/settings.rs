@@ -51,7 +51,7 @@ fn frame_rate(rate: Option<f64>) -> Result<Option<f32>> {
 pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.raw(
         "setting(name: string, usual?: any): any",
-        "One of the player's settings. It is `usual` if there is none, or if that is of another type.",
+        "Returns one of the player's settings. Returns the default, `usual`, if the setting has no value or its value is of a different type from `usual`.",
         |lua, (Name(name), usual): (Name, Value)| {
             let kept = with_sim(lua, |sim| Ok(sim.settings.get(&name).cloned()))?;
             let kind = |value: &Json| std::mem::discriminant(value);
@@ -62,12 +62,12 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "set_setting(name: string, value: boolean|number|string|nil)",
-        "Keeps a setting for later runs, apart from saved games. With nil, it is forgotten.",
+        "Stores one of the player's settings for later runs, separately from saved games. A `value` of nil removes the setting.",
         keep,
     )?;
     module.function(
         "set_quality(quality: \"low\"|\"medium\"|\"high\"|nil)",
-        "Chooses how much the picture may cost or, with nil, leaves that to the engine. `--quality` and the editor overrule it.",
+        "Sets the graphics quality, or lets the engine choose if `quality` is nil. The `--quality` flag and the editor override this.",
         |sim, quality: Option<Name>| {
             let known = |Name(name): Name| match QUALITIES.into_iter().find(|it| *it == name) {
                 None => fail!("expected low, medium or high, not `{name}`"),
@@ -78,7 +78,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "set_vsync(vsync: boolean)",
-        "Has frames wait for the display, as they do at first, or lets them tear. The editor ignores it.",
+        "Turns vsync on or off. It starts on, so frames wait for the display, and without it the picture may tear. The editor ignores this setting.",
         |sim, vsync| {
             sim.display.vsync = vsync;
             Ok(())
@@ -86,7 +86,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "set_frame_cap(frames_a_second: number|nil)",
-        "Draws no more often than this, which is from 10 to 1,000, or with nil as often as it can. The editor ignores it.",
+        "Limits the frame rate to a number from 10 to 1,000, or removes the limit if you pass nil. The editor ignores this setting.",
         |sim, cap| frame_rate(cap).map(|cap| sim.display.frame_cap = cap),
     )?;
     module.function(
@@ -102,7 +102,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "set_dynamic_scale(frames_a_second: number|nil)",
-        "Lowers the render scale by up to a half while the GPU cannot draw this often, which is from 10 to 1,000. With nil, the scale stays as it is set. The editor ignores it.",
+        "Lowers the render scale by up to a half whenever the GPU cannot reach this frame rate, which is from 10 to 1,000. With nil, the scale stays as `game.set_render_scale` set it. The editor ignores this setting.",
         |sim, rate| frame_rate(rate).map(|rate| sim.display.dynamic_scale = rate),
     )?;
     module.function(

@@ -52,12 +52,12 @@ fn add(sim: &mut Simulation, (Name(path), position): (Name, Option<Vector>)) -> 
 pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "add_scene(path: string, position?: Vec3): Entity",
-        "Adds a scene's entities to those that are there, a third of a second later, and returns the entity with its `subscene`. One that has been here before, and at that position if one is given, comes back as it was left.",
+        "Adds another scene to the running one, and returns the entity whose `subscene` component holds it. The scene's entities appear a third of a second later. A scene that was added before (at the same `position`, if you give one) comes back as it was left.",
         add,
     )?;
     module.function(
         "remove_scene(scene: string|Entity)",
-        "Takes a subscene's entities away, by its path or its entity, and keeps what play has changed in them.",
+        "Unloads a subscene, given its path or the entity that `game.add_scene` returned. Changes made to its entities during play are remembered for when it is added again.",
         |sim, which: Which| {
             holders(sim, which)?.into_iter().for_each(|holder| enable(sim, holder, false));
             Ok(())
@@ -65,7 +65,7 @@ pub(super) fn bind(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "has_scene(scene: string|Entity): boolean",
-        "Whether a subscene's entities are here.",
+        "Whether a subscene's entities are loaded now. Give its path, or the entity that `game.add_scene` returned.",
         |sim, which: Which| {
             let mut ids = holders(sim, which)?.into_iter().filter_map(|it| sim.world.id(it));
             Ok(ids.any(|id| sim.origins.subscenes.contains_key(&id)))

@@ -64,32 +64,32 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut globals = api.globals();
     globals.given(
         "wait(seconds?: number)",
-        "Goes on after a time, rounded to whole ticks, or else on the next tick.",
+        "Pauses the calling function for `seconds`, while the rest of the game goes on. The time is rounded to whole ticks, which are the game's steps of 1/60 of a second. With no `seconds`, it pauses until the next tick.",
         wait,
     )?;
     globals.given(
         "wait_for(event: string, entity?: Entity, timeout?: number): Event?",
-        "Goes on at the next event with a name, on an entity or anywhere. Returns nil if the seconds run out or the entity goes first.",
+        "Pauses the calling function until the next event with this name, and returns that event. If you give an `entity`, only its events count. Returns nil if `timeout` seconds pass first, or if the entity is despawned.",
         wait_for,
     )?;
 
-    let mut module = api.module("timer", "Calls functions later. They may wait.")?;
+    let mut module = api.module("timer", "Calls your functions after a delay. Those functions may call `wait`.")?;
     module.raw(
         "after(seconds: number, action: fun()): Task",
-        "Calls a function once.",
+        "Calls `action` once, after `seconds`.",
         |lua, (Ticks(ticks), action)| schedule(lua, Work::Timer(action, None), Some(ticks), None),
     )?;
     module.raw(
         "every(seconds: number, action: fun()): Task",
-        "Calls a function again and again, at most once a tick, without drift.",
+        "Calls `action` every `seconds`, but at most once a tick. The timing does not drift.",
         |lua, (Ticks(ticks), action)| {
             schedule(lua, Work::Timer(action, Some(ticks)), Some(ticks), None)
         },
     )?;
 
-    api.module("task", "Coroutines that the engine resumes.")?.raw(
+    api.module("task", "Runs functions as coroutines, so that they can call `wait` and be resumed by the engine.")?.raw(
         "spawn(action: function, ...: any): Task",
-        "Runs a function, with arguments, until it first waits, and then returns.",
+        "Starts `action` as a coroutine, and passes it the other arguments. It runs at once, and `task.spawn` returns when it first waits or ends.",
         |lua, (action, arguments): (Function, MultiValue)| {
             let thread = lua.create_thread(action)?;
             let task = schedule(lua, Work::Routine(thread.clone()), None, None)?;
@@ -101,7 +101,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
 
     let doc =
-        "A timer, a coroutine, a tween or a subscription. It ends with the script that made it.";
+        "A handle to a timer, a coroutine, a tween or an event subscription. A task ends with the script that made it, except that a `tween.to` ends with the entity that it moves.";
     let mut class = api.class(Kind::Task, doc)?;
     class.method("cancel()", "Ends it now, if it has not ended.", |lua, Task(id)| {
         with_host(lua, |host| {
@@ -109,10 +109,10 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             Ok(())
         })
     })?;
-    class.method("is_active(): boolean", "Whether it has yet to end.", is_active)?;
+    class.method("is_active(): boolean", "Returns true until the task has finished or been cancelled.", is_active)?;
     class.given(
         "wait(): boolean?",
-        "Goes on when it ends. Returns whether it ran to its end, or nil if it had already ended.",
+        "Pauses the calling function until the task ends. Returns whether the task ran to its end, or nil if it had already ended before the call.",
         wait_for_task,
     )?;
     class.metamethod("eq", |args| Ok((args.packed(1) == args.packed(2)).into()))?;

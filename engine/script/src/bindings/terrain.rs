@@ -14,27 +14,27 @@ fn landscape(sim: &mut Simulation) -> Arc<Landscape> {
 }
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
-    let mut module = api.module("terrain", "The ground and the water at a place. Of several terrains, the one whose surface is nearest counts.")?;
+    let mut module = api.module("terrain", "Reads the ground and the water at a position. Where there are several terrains, the one whose surface is nearest is used.")?;
     module.function(
         "height(position: Vec3): number?",
-        "The ground's Y, above or below a place. Nil beside it, and in a hole.",
+        "Returns the height (Y) of the terrain directly above or below a position. Returns nil beyond the terrain's edge, or at a hole in it.",
         |sim, Vector(at)| Ok(landscape(sim).footing(at).map(|it| it.position.y)),
     )?;
     module.function(
         "normal(position: Vec3): Vec3?",
-        "The way that the ground faces there.",
+        "Returns the direction that the terrain's surface faces, directly above or below a position.",
         |sim, Vector(at)| Ok(landscape(sim).footing(at).map(|it| Vector(it.normal()))),
     )?;
     module.function(
         "layer(position: Vec3): string?",
-        "The name of the `terrain_layer` of which there is most there.",
+        "Returns the name of the `terrain_layer` that covers the ground most at a position.",
         |sim, Vector(at)| {
             Ok(landscape(sim).footing(at).and_then(|it| sim.world.name(it.layer().entity?)))
         },
     )?;
     module.function(
         "water_depth(position: Vec3): number",
-        "How far under the surface of any water a place is. 0 if it is dry.",
+        "Returns how far a position is below the surface of the water, or 0 if it is not in water.",
         |sim, Vector(at)| {
             Ok(landscape(sim).water_at(at).map_or(0.0, |(_, water)| water.level - at.y))
         },

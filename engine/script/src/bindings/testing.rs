@@ -70,11 +70,11 @@ const WRITTEN_IN_LUA: &[(&str, &str)] = &[
     ("step(ticks?: integer)", "Runs the game for some ticks, or one. `wait` does the same in seconds."),
     ("tap(action: string)", "Holds an action for one tick, and lets go for one."),
     ("tap_key(key: Key)", "Holds a key for one tick, and lets go for one."),
-    ("click(widget: Entity|string, across?: number)", "Clicks a button or slider, given as such or by its text, in two ticks."),
-    ("await(event: string, entity?: Entity, seconds?: number): Event", "Returns the earliest such event since the scene was loaded that no `await` has returned. Runs the game until there is one, and fails after 10 seconds, or those given."),
+    ("click(widget: Entity|string, across?: number)", "Clicks a button or a slider, given as an entity or by its text, which takes two ticks. `across` is how far across the widget to click, and is 0.5 (the middle) if left out."),
+    ("await(event: string, entity?: Entity, seconds?: number): Event", "Returns the earliest event with this name, on `entity` if given, that has come since the scene was loaded and that no `await` has returned yet. If there is none, it runs the game until there is. The test fails after `seconds`, which is 10 if left out."),
     ("equal(actual: any, expected: any)", "Fails unless two values are equal. Tables are compared by their contents."),
-    ("near(actual: number|Vec3|Quat, expected: number|Vec3|Quat, tolerance?: number)", "Fails unless two values are within a tolerance, or 0.001."),
-    ("fails(action: fun(), text?: string)", "Fails unless a function throws an error, with a text in it."),
+    ("near(actual: number|Vec3|Quat, expected: number|Vec3|Quat, tolerance?: number)", "Fails unless two values differ by at most `tolerance`, which is 0.001 if left out."),
+    ("fails(action: fun(), text?: string)", "Fails unless `action` throws an error. If you give `text`, the error's message must contain it."),
 ];
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
@@ -88,7 +88,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         ])?)?;
     let mut module = api.module(
         MODULE,
-        "Only in files named `*_test.lua`. Each test gets a new game with no entities.",
+        "Functions for writing tests, which exist only in files named `*_test.lua`. Each test gets a new game with no entities.",
     )?;
     module.describe(EntryKind::Call, "(name: string, body: fun())", "Declares a test.");
     module.raw(
@@ -96,14 +96,14 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "Holds an action from the next tick on.",
         hold_action,
     )?;
-    module.raw("release(action: string)", "Lets go of it.", |lua, action| {
+    module.raw("release(action: string)", "Releases an action that `test.press` is holding.", |lua, action| {
         hold_action(lua, (action, Some(Finite(0.0))))
     })?;
     module.raw("press_key(key: Key)", "Holds a key from the next tick on.", |lua, key| {
         hold_key(lua, (key, true))
     })?;
     module
-        .raw("release_key(key: Key)", "Lets go of it.", |lua, key| hold_key(lua, (key, false)))?;
+        .raw("release_key(key: Key)", "Releases a key that `test.press_key` is holding.", |lua, key| hold_key(lua, (key, false)))?;
     module.raw(
         "move_mouse(right: number, down: number)",
         "Moves the mouse in the next tick, by pixels.",

@@ -14,15 +14,15 @@ use crate::{
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module =
-        api.module("tween", "Changes things over time. The easing is `in_out` if left out.")?;
+        api.module("tween", "Changes values smoothly over time. Each function's `ease` is `in_out` if left out, which starts and ends slowly.")?;
     module.raw(
         "to(entity: Entity, fields: table, seconds: number, ease?: Ease): Task",
-        "Moves fields from where they are, as in `{ rotation = turn, point_light = { intensity = 0 } }`. It takes each over from any earlier tween, and lasts as long as the entity.",
+        "Moves an entity's fields from their current values to those in `fields`, such as `{ rotation = turn, point_light = { intensity = 0 } }`. An earlier tween stops moving any field that this one moves. The tween ends early if the entity is despawned, but outlives the script that started it.",
         to,
     )?;
     module.raw(
         "run(seconds: number, step: fun(amount: number), ease?: Ease): Task",
-        "Calls a function on each tick, with an amount that goes from 0 to exactly 1.",
+        "Calls `step` on each tick for `seconds`, with an amount that goes from 0 to exactly 1.",
         |lua, (Ticks(ticks), step, name): (_, Function, _)| {
             let tween = Tween::new(Vec::new(), Some(step), ticks, ease(name)?);
             schedule(lua, Work::Tween(Rc::new(tween)), None, None)

@@ -43,12 +43,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     let mut module = api.module("ui", "The game's interface: entities with a `widget`. Change one with `set`, and remove it with `despawn`.")?;
     module.raw(
         "add(widget: Component.widget, parent?: Entity): Entity",
-        "Spawns a widget, in a menu or panel, or over an entity if its `anchor` is `world`. Saved games leave it out.",
+        "Spawns a widget, inside `parent` if that is a menu or a panel. If the widget's `anchor` is `world`, it floats over `parent` instead. The widget is not kept in saved games.",
         add,
     )?;
     module.function(
         "menu(): Entity?",
-        "The menu that takes the keys: the newest that is shown.",
+        "Returns the menu that the keys control, which is the newest visible menu.",
         |sim, ()| Ok(Widget::open_menu(&sim.world).map(Handle)),
     )?;
     module.function(
@@ -58,12 +58,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "text(text: string): string",
-        "Returns the text as it is, and marks it for `riposte strings`. A widget translates it as it is drawn.",
+        "Returns the text unchanged, and marks it so that the command `riposte strings` collects it for translation. A widget translates the text when it draws it.",
         |_, text: mlua::LuaString| Ok(text),
     )?;
     module.raw(
         "languages(): { code: string, name: string }[]",
-        "Those that the project has a catalog for, each with its own name for itself.",
+        "Returns the languages for which the project has a catalog, which is a file of translations. Each `name` is written in that language itself.",
         |lua, ()| {
             let all = with_sim(lua, |sim| {
                 sim.has_loaded = true;
@@ -77,7 +77,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.function(
         "set_language(code: string|nil)",
-        "Shows the interface in a language, such as `ko`, or with nil in the system's. One with no catalog shows the texts as they are written.",
+        "Shows the interface in a language, such as `ko`, or in the system's language if `code` is nil. If the project has no translations for that language, texts are shown as you wrote them.",
         |sim, code: Option<Name>| {
             Preferences::of(&mut sim.world).language = code.map(|it| it.0);
             Ok(())

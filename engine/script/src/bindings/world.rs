@@ -70,21 +70,21 @@ fn bind_globals(module: &mut Module) -> mlua::Result<()> {
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     bind_globals(&mut api.globals())?;
     let mut module =
-        api.module("world", "The entities of the running scene. Lists have the oldest first.")?;
-    module.quick("find(name: string): Entity?", "The first entity with a name.", |args| {
+        api.module("world", "Finds and creates entities in the running scene. Lists of entities have the oldest first.")?;
+    module.quick("find(name: string): Entity?", "Returns the first entity with this name, or nil if there is none.", |args| {
         Ok(args.sim()?.world.find(args.name(1)?).into())
     })?;
     module.raw(
         "find_all(name: string): Entity[]",
-        "Every entity with a name.",
+        "Returns every entity with this name.",
         |lua, Name(name)| handles(lua, with_sim(lua, |sim| Ok(sim.world.named(&name).collect()))?),
     )?;
-    module.raw("tagged(tag: string): Entity[]", "Every entity with a tag.", |lua, Name(tag)| {
+    module.raw("tagged(tag: string): Entity[]", "Returns every entity with this tag.", |lua, Name(tag)| {
         handles(lua, with_sim(lua, |sim| Ok(sim.world.tagged(&tag).collect()))?)
     })?;
     module.raw(
         "with(component: ComponentName): Entity[]",
-        "Every entity with a component.",
+        "Returns every entity with this component.",
         |lua, Name(name)| {
             let found = with_sim(lua, |Simulation { world, registry, .. }| {
                 let mut all = registry.get(&name)?.owners(world);
@@ -103,7 +103,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     )?;
     module.raw(
         "instantiate(prefab: string, position?: Vec3, rotation?: Quat): Entity",
-        "Adds a copy of a prefab, and returns its root. Its scripts start once the caller has returned or waits.",
+        "Adds a copy of a prefab, and returns the copy's root entity. The copy's scripts start once the calling function returns or waits.",
         |lua, (Name(prefab), position, rotation): (_, Option<Vector>, Option<Rotation>)| {
             let position = position.map(|it| ("position".into(), json::to_value(&it.0)));
             let rotation = rotation.map(|it| ("rotation".into(), json::to_value(&it.0)));
@@ -121,12 +121,12 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
 fn bind_cameras(module: &mut Module) -> mlua::Result<()> {
     module.function(
         "camera(): Entity?",
-        "The camera that the game is seen through, or on its way to. A sequence or a talk only borrows the view, and does not change this.",
+        "Returns the game's current camera, even if the view is still travelling to it. A sequence or a conversation only borrows the view, and does not change the result.",
         |sim, ()| Ok(Camera::of_game(&sim.world).map(Handle)),
     )?;
     module.function(
         "set_camera(camera: Entity, blend?: number)",
-        "Raises a camera's `priority` above all others. The view travels there in `blend` seconds, which it keeps for next time.",
+        "Switches to a camera, by raising its `priority` above all others. The view takes `blend` seconds to travel there, and the camera keeps that `blend` for next time.",
         |sim, (handle, blend): (_, Option<Finite>)| {
             on_entity(sim, handle, |Simulation { world, .. }, entity| {
                 let others = world.ecs.query_mut::<(Entity, &Camera)>().into_iter().filter(|it| it.0 != entity);
@@ -142,7 +142,7 @@ fn bind_cameras(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "view(): Vec3, Quat",
-        "Where the game is seen from, also in the middle of a blend.",
+        "Returns the position and rotation that the game is seen from, even while the view is travelling between two cameras.",
         |sim, ()| {
             let eye = Camera::view(&sim.world).unwrap_or_default().0;
             Ok((Vector(eye.position), Rotation(eye.rotation)))
