@@ -37,11 +37,13 @@ impl Difficulty {
     }
 }
 
-/// Has a behaviour tree or a trained policy work the entity's `fighter`.
+/// The enemy AI, which controls the entity's `fighter`. It follows either a behaviour tree (rules that you write) or a
+/// trained policy (a small neural network).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Brain {
-    /// A tree or a policy. `aggressive`, `defensive`, `random` and `spam` are built in.
+    /// The file of a behaviour tree or a trained policy. It can instead be the name of a built-in tree: `aggressive`,
+    /// `defensive`, `random` or `spam`.
     #[schemars(extend("extensions" = ["tree.json", "onnx"]))]
     pub file: Arc<str>,
     /// Whether it senses and acts.
@@ -59,23 +61,26 @@ pub struct Brain {
     /// For how many seconds it remembers where it last saw its target.
     #[schemars(range(min = 0.0, max = 100000.0))]
     pub memory: f32,
-    /// For how long it must see a foe at half its `sight` to be sure of it, in seconds. Nearer is quicker.
+    /// How long the brain must see a foe before that foe becomes its target, in seconds. This is the time at half of
+    /// its `sight` distance, and a nearer foe is noticed sooner.
     #[schemars(range(min = 0.0, max = 100000.0))]
     pub notice_time: f32,
     /// A factor on how far away it hears a noise.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub hearing: f32,
-    /// Those of its team within this distance are told of a target that it finds, in metres.
+    /// How far the brain's shout carries, in metres. When it finds a target, it tells its team mates within this
+    /// distance.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub shout: f32,
-    /// What its tree's `patrol` walks: that entity's children in order or, with none, the entity itself.
+    /// The entity whose children the tree's `patrol` node walks between, in order. If that entity has no children, the
+    /// brain walks to the entity itself.
     pub path: Option<EntityId>,
-    /// How near a target is in range, in metres.
+    /// The distance within which the brain counts its target as in range, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub reach: f32,
     /// Whether its paths may drop from ledges, and jump up and across.
     pub jumps: bool,
-    /// Whether they may climb ladders.
+    /// Whether the brain's paths may use ladders.
     pub climbs: bool,
 }
 

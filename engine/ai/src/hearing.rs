@@ -14,20 +14,21 @@ const STEPS_EVERY: u32 = 20;
 /// The share of a noise's radius that is left behind a wall.
 const MUFFLED: f32 = 0.5;
 
-/// Makes the entity's doings heard by brains. Each field is the radius of a noise.
+/// Makes the entity give off noises that brains (the enemy AI) can hear. Each field says how far one kind of noise
+/// carries.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Noisy {
-    /// Of its `fighter`'s steps, in metres.
+    /// How far away the `fighter`'s steps can be heard while it walks, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub walking: f32,
-    /// Of its steps when it is faster than its `walk_speed`, in metres.
+    /// How far away the `fighter`'s steps can be heard while it moves faster than its `walk_speed`, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub sprinting: f32,
-    /// Of each blow that it lands, takes, blocks or parries, in metres.
+    /// How far away a blow that the fighter lands, takes, blocks or parries can be heard, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub fighting: f32,
-    /// Of its `projectile` landing, or its `breakable` breaking, in metres.
+    /// How far away the entity can be heard when its `projectile` lands or its `breakable` breaks, in metres.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub impact: f32,
 }

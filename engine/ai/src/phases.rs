@@ -8,20 +8,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::AiContext;
 
-/// Takes a `fighter` through phases as its health falls. A tree asks with `in_phase`.
+/// Moves a `fighter`, such as a boss, through phases as its health falls. A behaviour tree tests the current phase with
+/// an `in_phase` node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Phases {
-    /// The share of its health at which the second phase begins. 0 for no such phase.
+    /// The fraction of the fighter's full health at which the second phase begins. At 0, there is no second phase.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub second: f32,
-    /// The same for the third.
+    /// The fraction of the fighter's full health at which the third phase begins. At 0, there is no third phase.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub third: f32,
-    /// The same for the fourth.
+    /// The fraction of the fighter's full health at which the fourth phase begins. At 0, there is no fourth phase.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub fourth: f32,
-    /// A reaction of the balance that each new phase begins with, such as a roar. Empty for none.
+    /// The reaction that the fighter plays as each new phase begins, such as a roar. It is the name of an action of the
+    /// kind `reaction` in the balance file (`assets/balance.toml`). Leave it empty for none.
     pub reaction: Arc<str>,
     /// The phase that it is in. Healing does not lower it, and death puts it back to 1.
     #[schemars(range(min = 1.0, max = 4.0))]

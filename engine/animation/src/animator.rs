@@ -9,10 +9,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Animator {
-    /// A state machine. With one, `clip`, `looping` and `start` are not used.
+    /// The file of an animation graph, which is a state machine that chooses the clips. With a graph, `clip`, `looping`
+    /// and `start` are not used.
     #[schemars(extend("extensions" = ["graph.json"]))]
     pub graph: Arc<str>,
-    /// A clip's name, `FILE#NAME` for another model's, or `FILE` for its first. Changing it cross-fades.
+    /// The name of the clip (animation) to play. Write `FILE#NAME` for a clip of another model, or `FILE` for that
+    /// model's first clip. Changing it cross-fades to the new clip.
     #[schemars(extend("kind" = "clip", "when" = {"graph": [""]}))]
     pub clip: Arc<str>,
     /// Whether the clip starts over at its end.
@@ -27,18 +29,22 @@ pub struct Animator {
     /// A factor on time. A negative one plays backwards.
     #[schemars(range(min = -100.0, max = 100.0))]
     pub speed: f32,
-    /// Another model whose clips are retargeted to this one. They win over its own of the same name.
+    /// Another model to borrow clips from. Its clips are retargeted (adapted to this model's skeleton), and replace
+    /// this model's clips of the same name.
     #[schemars(extend("extensions" = Model::EXTENSIONS))]
     pub library: Arc<str>,
-    /// For each of some clips that the graph names, another to play: the model's own, `FILE#NAME` or `FILE`.
+    /// Replacements for clips that the graph plays, by the name that the graph uses. Each is the name of one of this
+    /// model's clips, `FILE#NAME` for another model's, or `FILE` for that model's first.
     #[schemars(extend("kind" = "clips"))]
     pub clips: BTreeMap<String, String>,
-    /// The joint whose travel over the ground moves the entity instead of the pose. Empty for none.
+    /// The joint to take root motion from, usually `root` or `hips`. That joint's movement over the ground then moves
+    /// the entity instead of the pose. Leave it empty for no root motion.
     #[schemars(extend("kind" = "node"))]
     pub root_motion: Arc<str>,
-    /// Whether that joint's turning about Y turns the entity too.
+    /// Whether the `root_motion` joint's rotation about Y turns the entity too.
     pub root_turn: bool,
-    /// Morph weights that override the clips', by their target's name or its number from 0.
+    /// Weights for morph targets (blend shapes), which override those in the clips. Each key is a target's name, or its
+    /// number counted from 0.
     #[schemars(extend("kind" = "morphs"))]
     pub morphs: BTreeMap<String, f32>,
 }

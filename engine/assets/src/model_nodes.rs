@@ -14,8 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Model, ModelFile, Pose, Visual, visual::Resolved};
 
-/// Takes over a node of the model above it, with all that is below that node. It can then be moved,
-/// animated and given a collider. Its transform is relative to where the file has the node.
+/// Makes this entity control one node (a named part) of the model above it, with everything below that node. The part
+/// can then be moved, animated and given a collider. The entity's transform is relative to the node's place in the
+/// model's file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ModelNode {

@@ -16,11 +16,11 @@ pub struct PostEffect {
     pub path: Arc<str>,
     /// Whether it runs.
     pub enabled: bool,
-    /// For the shader to use as it likes.
+    /// A colour for the shader to use as it likes. The shader reads it as `at.color`.
     pub color: Color,
-    /// The same.
+    /// A number for the shader to use as it likes. The shader reads it as `at.amount`.
     pub amount: f32,
-    /// The same.
+    /// Three numbers for the shader to use as it likes. The shader reads them as `at.values`.
     #[schemars(with = "[f32; 3]")]
     pub values: Vec3,
 }

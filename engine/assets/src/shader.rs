@@ -29,18 +29,19 @@ const CALLER: &str = "
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Shader {
-    /// The WGSL file. With none, the other fields go to the shader that a material's file names.
+    /// The shader's WGSL file. With none, this component's other fields are passed to the shader that is named in the
+    /// material's file.
     #[schemars(extend("extensions" = ["wgsl"]))]
     pub path: Arc<str>,
     /// The name of the material that it is for. Empty for all.
     pub material: String,
-    /// Whether the alpha that it gives lets things show through. Then it casts no shadow.
+    /// Whether the shader's alpha makes the surface see-through. A transparent surface casts no shadow.
     pub transparent: bool,
-    /// For the shader to use as it likes.
+    /// A colour for the shader to use as it likes. The shader reads it as `at.color`.
     pub color: Color,
-    /// The same.
+    /// A number for the shader to use as it likes. The shader reads it as `at.amount`.
     pub amount: f32,
-    /// The same.
+    /// Three numbers for the shader to use as it likes. The shader reads them as `at.values`.
     #[schemars(with = "[f32; 3]")]
     pub values: Vec3,
 }

@@ -24,26 +24,27 @@ pub struct Hazard {
     /// The lengths of its sides, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// Of each blow.
+    /// The damage that each strike deals.
     #[schemars(range(min = 0.0))]
     pub damage: f64,
-    /// The type of that damage.
+    /// The type of damage that the hazard deals, such as `physical` or `fire`.
     pub r#type: Arc<str>,
-    /// An effect that it leaves. Empty for none.
+    /// The status effect that a strike applies, such as `burning` or `poison`. Leave it empty for none.
     pub inflicts: Arc<str>,
-    /// How far it pushes one whom it staggers away from its middle, in metres.
+    /// How far a fighter that the hazard staggers is pushed away from the middle of the box, in metres.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub knockback: f32,
-    /// Whether its blows count against poise.
+    /// Whether the hazard's damage counts against a fighter's `poise`, and so can stagger it.
     pub can_stagger: bool,
-    /// Whether a guard that faces its middle stops them.
+    /// Whether a fighter can block the hazard by guarding while it faces the middle of the box.
     pub can_be_blocked: bool,
-    /// Who gets the credit. A fighter's team is spared.
+    /// The entity that gets the credit for the damage. If it is a fighter, the hazard does not hurt its team.
     pub by: Option<EntityId>,
-    /// How long it waits before it strikes the same one again, in seconds.
+    /// How long the hazard waits before it strikes the same victim again, in seconds.
     #[schemars(range(min = 0.0))]
     pub interval: f32,
-    /// For the id of each that it has struck lately, the share of that wait that is left.
+    /// The fraction of `interval` that is left before each recent victim can be struck again, by the victim's id. The
+    /// engine keeps this up to date.
     #[schemars(extend("kind" = "shares", "when" = {"enabled": []}))]
     pub waits: BTreeMap<String, f64>,
 }

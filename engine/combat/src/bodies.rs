@@ -20,12 +20,12 @@ const MOST_STEPS: f32 = 64.0;
 /// A fighter that is farther than this from where it was a tick ago has been put there, in metres.
 pub(crate) const LEAP: f32 = 5.0;
 
-/// A capsule that takes blows for the `fighter` above it, usually on a `socket`. It runs from the
-/// entity along +Y, and follows the entity's scale.
+/// A capsule that attacks can hit, such as a weak point, on the `fighter` above it in the hierarchy. It is usually on a
+/// `socket`. It runs from the entity along +Y, and follows the entity's scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Hurtbox {
-    /// What a blow that meets it has as its `part`.
+    /// The name of this part of the body, such as `head`. Scripts see it as the `part` of a blow that hits here.
     pub part: Arc<str>,
     /// In metres.
     #[schemars(range(min = 0.001, max = 100.0))]

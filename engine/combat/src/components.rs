@@ -5,8 +5,9 @@ use riposte_world::Component;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Gives an entity health and stamina, and the actions that its animator's graph has states for. Blows
-/// meet each `hurtbox` below it, and its `character`'s capsule or else one 1.8 m high. Only the `combat` module changes its health.
+/// Gives an entity health and stamina, and lets it do each combat action that has a state in its animator's graph.
+/// Attacks hit any `hurtbox` below it, and its `character`'s capsule, or a capsule 1.8 m high if it has no `character`.
+/// Only the `combat` module changes its health.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Fighter {
@@ -15,22 +16,26 @@ pub struct Fighter {
     /// What its health starts at.
     #[schemars(range(min = 0.001))]
     pub max_health: f64,
-    /// What its stamina starts at. 0 for the balance's. It takes the same time to fill.
+    /// The fighter's full stamina, which it starts with. At 0, the value in the balance file (`assets/balance.toml`) is
+    /// used. Stamina takes the same time to refill whatever its maximum.
     #[schemars(range(min = 0.0))]
     pub max_stamina: f64,
     /// The share of a blow's damage that it is spared.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub armour: f64,
-    /// For each of some types of damage, the share that it is spared. A weakness is below 0.
+    /// The fraction of damage that the fighter resists, by type of damage. For example, `fire = 0.5` halves fire
+    /// damage. A number below 0 is a weakness.
     #[schemars(extend("kind" = "shares"))]
     pub resistances: BTreeMap<String, f64>,
-    /// Less damage than this does not stagger it.
+    /// How much damage it takes to stagger the fighter. A blow that does less does not stagger it.
     #[schemars(range(min = 0.0))]
     pub poise: f64,
-    /// How much of its poise it regains a second. With any, blows add up; with 0, each counts alone.
+    /// How much `poise` the fighter regains each second. Above 0, the damage of several quick blows adds up to a
+    /// stagger. At 0, each blow counts alone.
     #[schemars(range(min = 0.0))]
     pub poise_recovery: f64,
-    /// Whether it wears a pack, which carries more, costs more and slows recovery.
+    /// Whether the fighter wears a pack. A pack lets it carry more, but its actions cost more stamina, and its stamina
+    /// recovers more slowly.
     pub pack: bool,
     /// What it carries besides weapons, in kilograms.
     #[schemars(range(min = 0.0))]
@@ -41,10 +46,12 @@ pub struct Fighter {
     /// In metres a second.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub sprint_speed: f32,
-    /// In degrees a second. 0 for the balance's.
+    /// How fast the fighter turns, in degrees a second. At 0, the value in the balance file (`assets/balance.toml`) is
+    /// used.
     #[schemars(range(min = 0.0))]
     pub turn_speed: f32,
-    /// How much speed it gains or loses in a second. 0 for the balance's.
+    /// How much speed the fighter gains or loses in a second. At 0, the value in the balance file
+    /// (`assets/balance.toml`) is used.
     #[schemars(range(min = 0.0))]
     pub acceleration: f32,
     /// Whether blows meet its capsule. Turn it off if its hurtboxes cover it.
@@ -99,13 +106,15 @@ pub enum Hand {
     Left,
 }
 
-/// Arms the `fighter` above it, usually through a `socket`. Its blade runs from the entity along +Y.
+/// Makes the entity a weapon of the `fighter` above it in the hierarchy, usually held by a `socket`. The blade runs
+/// from the entity along +Y.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Weapon {
-    /// Its name in `assets/weapons.csv`. Empty for none.
+    /// The weapon's name in `assets/weapons.csv`, which gives its damage and size. Leave it empty for no weapon.
     pub kind: Arc<str>,
-    /// Attacks use the first that is in the `right` hand. Actions with `left_hand` use the first in the `left`.
+    /// The hand that holds the weapon. Attacks use the fighter's first weapon in the `right` hand, and actions with
+    /// `left_hand` set use its first in the `left`.
     pub hand: Hand,
 }
 
@@ -113,14 +122,15 @@ impl Component for Weapon {
     const NAME: &str = "weapon";
 }
 
-/// Makes a `fighter` grow hungry and thirsty. The fields are where it starts; `combat.status` has the levels.
+/// Makes a `fighter` grow hungry and thirsty. The fields are its starting levels, and `combat.status` gives the current
+/// ones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Needs {
-    /// From 100, fed, to 0.
+    /// The hunger level that the fighter starts with, from 100 (fully fed) down to 0 (starving).
     #[schemars(range(min = 0.0, max = 100.0))]
     pub hunger: f64,
-    /// From 100 to 0.
+    /// The thirst level that the fighter starts with, from 100 (not thirsty) down to 0 (parched).
     #[schemars(range(min = 0.0, max = 100.0))]
     pub thirst: f64,
 }
@@ -135,7 +145,8 @@ impl Default for Needs {
     }
 }
 
-/// A box within which needs neither drain nor hurt. Their penalties stay. It follows the entity's scale.
+/// A box in which a fighter's hunger and thirst levels (its `needs`) stop falling and do no damage. The other penalties
+/// for low levels still apply. The box follows the entity's scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SafeZone {

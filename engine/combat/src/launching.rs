@@ -14,15 +14,16 @@ use crate::{
     swings::charged,
 };
 
-/// Shoots a prefab from the entity whenever an action of the `fighter` on or above it passes a marker.
-/// It aims at what that fighter aims at or is locked on to, and otherwise straight ahead.
+/// Shoots a projectile from the entity whenever an action's clip passes a marker (a named moment). It belongs to the
+/// `fighter` on the entity or above it. It shoots at what that fighter aims at or is locked on to, and otherwise
+/// straight ahead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Launcher {
-    /// Its root has a `projectile`.
+    /// The prefab to shoot. Its root entity must have a `projectile` component.
     #[schemars(extend("extensions" = ["prefab.json"]))]
     pub prefab: Arc<str>,
-    /// The name of the marker.
+    /// The name of the marker in an action's clip at which the launcher shoots.
     pub marker: Arc<str>,
 }
 

@@ -36,7 +36,7 @@ pub enum ProjectileState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// What it starts at, along its +Z, unless it has a `velocity`. In metres a second.
+    /// The speed at which the projectile starts along its +Z, in metres a second. It is not used if `velocity` is set.
     #[schemars(range(min = 0.0, max = 10000.0))]
     pub speed: f32,
     /// A factor on gravity. With 0 it flies straight.
@@ -48,23 +48,24 @@ pub struct Projectile {
     /// In metres.
     #[schemars(range(min = 0.001, max = 100.0))]
     pub radius: f32,
-    /// Of its blow.
+    /// The damage that the projectile deals.
     #[schemars(range(min = 0.0))]
     pub damage: f64,
-    /// The type of that damage.
+    /// The type of damage that the projectile deals, such as `physical` or `fire`.
     pub r#type: Arc<str>,
-    /// An effect that it leaves. Empty for none.
+    /// The status effect that a hit applies, such as `burning` or `poison`. Leave it empty for none.
     pub inflicts: Arc<str>,
     /// The stamina that blocking it takes.
     #[schemars(range(min = 0.0))]
     pub guard_cost: f64,
-    /// How far it pushes one whom it staggers, in metres.
+    /// How far the projectile pushes a fighter that it staggers, in metres.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub knockback: f32,
-    /// What it pushes bodies with, in kilograms.
+    /// The projectile's mass, in kilograms. It decides how hard a hit pushes a rigid body.
     #[schemars(range(min = 0.0))]
     pub mass: f32,
-    /// Where it stops or its time is up, it also strikes all else within this radius, in metres.
+    /// The radius of the projectile's explosion, in metres. When it lands or its `lifetime` runs out, it also strikes
+    /// everything else within this radius.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub blast: f32,
     /// Whether it stays in what it has hit. Otherwise it despawns.
@@ -76,25 +77,27 @@ pub struct Projectile {
     /// How long it has until it despawns, in seconds.
     #[schemars(range(min = 0.0))]
     pub lifetime: f32,
-    /// Who gets the credit. It passes through that one, and through a fighter's team.
+    /// The entity that gets the credit for the hit, usually the shooter. The projectile passes through that entity and,
+    /// if it is a fighter, through its team.
     pub by: Option<EntityId>,
     /// What it homes in on.
     pub target: Option<EntityId>,
     /// In the world, in metres a second.
     #[schemars(with = "[f32; 3]")]
     pub velocity: Vec3,
-    /// `flying`, then `landed` for a tick, and then `stuck`.
+    /// The stage that the projectile has reached. It is `flying`, then `landed` for one tick, and then `stuck`.
     pub state: ProjectileState,
-    /// What it has stopped against or, in flight, who has last dodged it.
+    /// The entity that the projectile has stopped against. While it is flying, this is the fighter that last dodged or
+    /// parried it.
     #[schemars(extend("when" = {"state": ["landed", "stuck"]}))]
     pub met: Option<EntityId>,
-    /// The joint of that one that it is stuck in. Empty for none.
+    /// The joint that the projectile is stuck in, on the entity that it hit (`met`). It is empty if there is none.
     #[schemars(extend("when" = {"state": ["landed", "stuck"]}))]
     pub joint: Arc<str>,
-    /// Its place from there, in metres.
+    /// The position of a stuck projectile relative to the joint or the entity that it is stuck in, in metres.
     #[schemars(with = "[f32; 3]", extend("when" = {"state": ["landed", "stuck"]}))]
     pub offset: Vec3,
-    /// Its turn from there.
+    /// The rotation of a stuck projectile relative to the joint or the entity that it is stuck in.
     #[schemars(with = "[f32; 4]", extend("when" = {"state": ["landed", "stuck"]}))]
     pub turn: Quat,
 }

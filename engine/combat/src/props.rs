@@ -10,18 +10,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Blow, Gate, Happening, Outcome, blades::Trail};
 
-/// Lets blows hurt and break an entity. They meet its colliders and those below
-/// it. Nothing locks on to it, and brains pay it no heed.
+/// Lets attacks damage and break an entity, such as a crate. They hit its colliders and those of the entities below it.
+/// Fighters cannot lock on to it, and brains (the enemy AI) ignore it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Breakable {
     /// What it has left. It is broken at 0.
     #[schemars(range(min = 0.0))]
     pub health: f64,
-    /// For each of some types of damage, the share that it is spared.
+    /// The fraction of damage that the entity resists, by type of damage. For example, `fire = 0.5` halves fire damage.
     #[schemars(extend("kind" = "shares"))]
     pub resistances: BTreeMap<String, f64>,
-    /// Whether it goes in the tick after it breaks.
+    /// Whether the entity is removed in the tick after it breaks.
     pub despawns: bool,
 }
 

@@ -5,14 +5,15 @@ use riposte_world::{Color, Component};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Plays an effect for as long as it is on, along the entity's +Y.
+/// Plays a particle effect for as long as `emitting` is on. The effect points along the entity's +Y.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Particles {
     /// A file, or one of the built-in `fire`, `dust` and `sparks`.
     #[schemars(extend("extensions" = ["effect.json"]))]
     pub effect: Arc<str>,
-    /// Turning this on starts it again, with its bursts. Turning it off lets its particles live out.
+    /// Whether the effect is making new particles. Turning this on restarts the effect, including its bursts. Turning
+    /// it off lets the existing particles finish their lives.
     pub emitting: bool,
     /// A factor on all of its lengths.
     #[schemars(range(min = 0.001, max = 1000.0))]
@@ -29,25 +30,26 @@ impl Default for Particles {
     }
 }
 
-/// A fading ribbon behind a stretch of the entity's +Y, such as a blade.
+/// Draws a fading ribbon behind the entity as it moves, such as behind a swinging blade. The ribbon is swept out by the
+/// line from `start` to `end` along the entity's +Y.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Trail {
-    /// Whether more of it is being left.
+    /// Whether the entity is leaving new trail behind it.
     pub emitting: bool,
-    /// Where its faint edge is, in metres.
+    /// How far along the entity's +Y the ribbon's faint edge is, in metres.
     pub start: f32,
-    /// Where its strong edge is, in metres.
+    /// How far along the entity's +Y the ribbon's strong edge is, in metres.
     pub end: f32,
     /// How long it takes to fade, in seconds.
     #[schemars(range(min = 0.02, max = 10.0))]
     pub lifetime: f32,
-    /// It shows only where its end moved faster than this, in metres a second.
+    /// The trail appears only where its `end` point moved faster than this, in metres a second.
     #[schemars(range(min = 0.0))]
     pub least_speed: f32,
     /// The colour of its light.
     pub color: Color,
-    /// How bright that is. 1 is as bright as white.
+    /// How bright the trail's light is. 1 is as bright as white.
     #[schemars(range(min = 0.0))]
     pub glow: f32,
     /// How much it hides what is behind it. At 0 it only adds light.
@@ -74,19 +76,20 @@ impl Default for Trail {
     }
 }
 
-/// Paints along the entity's -Y onto what is solid and unskinned within a box.
+/// Projects a picture along the entity's -Y onto the solid surfaces within a box. It does not paint skinned meshes,
+/// such as characters.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decal {
-    /// What it paints, with its top towards -Z. With none, it is a blot.
+    /// The picture to paint, with its top towards -Z. With none, the decal is a plain blot.
     #[schemars(extend("extensions" = ["png", "jpg", "jpeg", "webp"]))]
     pub image: Arc<str>,
-    /// Of the box, in metres.
+    /// The lengths of the sides of the box that the decal paints within, in metres.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
     /// Multiplies the image.
     pub color: Color,
-    /// How much it covers.
+    /// How much the decal hides the surface beneath it.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub opacity: f32,
     /// From 0, wet, to 1, matt.

@@ -3,8 +3,10 @@ use riposte_world::Component;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Gives brains paths around the solid colliders that stand still, within a box around the entity.
-/// It is baked as the scene starts, or around its walkers if it covers much terrain, and follows changes. A scene has one; with none, brains walk straight.
+/// A navigation mesh: a map of the walkable ground in a box around the entity, on which brains (the enemy AI) find
+/// paths around solid colliders that stand still. It is baked (computed) as the scene starts, or piece by piece around
+/// walking characters if it covers much terrain, and it updates when the level changes. A scene can have one, and
+/// without it brains walk in straight lines.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Navmesh {
@@ -15,22 +17,22 @@ pub struct Navmesh {
     /// does. A walker with a `character` goes by its own radius.
     #[schemars(range(min = 0.05, max = 10.0))]
     pub radius: f32,
-    /// The headroom that they need, in metres. A walker with a `character` goes by its own height.
+    /// The headroom that a path needs, in metres. An entity that has a `character` uses its own height instead.
     #[schemars(range(min = 0.2, max = 20.0))]
     pub height: f32,
-    /// The highest step that they take, in metres, or less if the walker's is lower.
+    /// The highest step that a path may go up, in metres. A character with a lower `step_height` uses its own instead.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub step_height: f32,
-    /// The steepest slope that they take, in degrees, or less if the walker's is lower.
+    /// The steepest slope that a path may go up, in degrees. A character with a lower `max_slope` uses its own instead.
     #[schemars(range(min = 0.0, max = 85.0))]
     pub max_slope: f32,
-    /// The deepest drop that the bake makes a link of, in metres.
+    /// The deepest drop that a path may jump down, in metres. The navmesh adds links for such drops by itself.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub jump_down: f32,
-    /// The widest gap that it makes a link across, in metres.
+    /// The widest gap that a path may jump across, in metres. The navmesh adds links for such gaps by itself.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub jump_across: f32,
-    /// The highest ledge that it makes a link up to, in metres.
+    /// The highest ledge that a path may jump up to, in metres. The navmesh adds links for such ledges by itself.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub jump_up: f32,
 }
@@ -85,17 +87,20 @@ impl LinkKind {
 pub struct NavLink {
     /// A walker walks off a `drop`, leaps a `jump`, climbs a `ladder`, and waits for a `door` to open.
     pub kind: LinkKind,
-    /// Where a walker stands to begin, relative to the entity, in metres. Mirrors and its parents' scale count, and its own size does not.
+    /// Where a character stands before it crosses the link, in metres relative to the entity. Mirroring and the scale
+    /// of the entity's parents affect this point, but the entity's own size does not.
     #[schemars(with = "[f32; 3]")]
     pub start: Vec3,
-    /// Where it stands at the end.
+    /// Where a character stands after it has crossed the link, relative to the entity. It is measured in the same way
+    /// as `start`.
     #[schemars(with = "[f32; 3]")]
     pub end: Vec3,
     /// Whether it also leads from the end to the start. A `drop` never leads up.
     pub both_ways: bool,
     /// Whether paths use it.
     pub enabled: bool,
-    /// How many metres of walking it is worth, besides its length.
+    /// The extra cost of using the link, as metres of walking that are added to its length. A higher cost makes paths
+    /// avoid it.
     #[schemars(range(min = 0.0, max = 100000.0))]
     pub cost: f32,
     /// The radius of the largest walker that fits, in metres.
@@ -121,8 +126,8 @@ impl Default for NavLink {
     }
 }
 
-/// Makes the ground within a box dearer or cheaper to cross, or shuts it. Where two overlap, the
-/// later in the scene counts. It follows the entity's turn and scale.
+/// Makes paths on the `navmesh` avoid or prefer the ground within a box, or keeps them out of it. Where two areas
+/// overlap, the later one in the scene is used. The box follows the entity's rotation and scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct NavArea {
@@ -131,7 +136,8 @@ pub struct NavArea {
     pub size: Vec3,
     /// Whether paths may lead through it.
     pub walkable: bool,
-    /// How many metres of plain ground one of its metres is worth.
+    /// How many metres of ordinary ground each metre in the area counts as. Above 1, paths avoid the area, and below 1,
+    /// they prefer it.
     #[schemars(range(min = 0.1, max = 1000.0), extend("when" = {"walkable": [true]}))]
     pub cost: f32,
 }

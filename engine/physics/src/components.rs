@@ -25,18 +25,20 @@ pub enum ColliderShape {
     Capsule,
 }
 
-/// Makes an entity solid, or a sensor. It is part of the nearest `rigid_body` or `character` on the
-/// entity or above it, and static if there is none. It follows the entity's scale.
+/// Makes an entity solid, or makes it a sensor, which only detects what enters it. The collider belongs to the nearest
+/// `rigid_body` or `character` on the entity or above it, and is static if there is none. It follows the entity's
+/// scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Collider {
-    /// `bounds`, `convex` and `mesh` fit the entity's model at rest, or its shape; with neither they
-    /// are a one-metre cube. On a dynamic body, `mesh` acts as `convex`.
+    /// The collider's shape. `bounds` (a box), `convex` (a hull with no hollows) and `mesh` (the exact triangles) fit
+    /// the entity's model at rest or its `shape` component, and are a one-metre cube if it has neither. On a dynamic
+    /// body, `mesh` acts as `convex`.
     pub shape: ColliderShape,
     /// The lengths of the box's sides, in metres.
     #[schemars(with = "[f32; 3]", extend("when" = {"shape": ["box"]}))]
     pub size: Vec3,
-    /// In metres.
+    /// The radius of the sphere or the capsule, in metres.
     #[schemars(range(min = 0.001), extend("when" = {"shape": ["sphere", "capsule"]}))]
     pub radius: f32,
     /// From end to end, in metres.
@@ -53,9 +55,10 @@ pub struct Collider {
     /// The share of its speed that survives a bounce.
     #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"sensor": [false]}))]
     pub bounciness: f32,
-    /// The name of its layer, in any letter case. A game can have 32.
+    /// The name of the collider's collision layer, which others can list in `ignores`. Letter case does not matter, and
+    /// a game can have 32 layers.
     pub layer: String,
-    /// The layers that it passes through, and does not sense. Cameras are on `camera`.
+    /// The collision layers that this collider passes through and does not sense. Cameras are on the layer `camera`.
     pub ignores: Vec<String>,
 }
 
@@ -167,7 +170,8 @@ pub struct Character {
     /// A factor on gravity.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub gravity_scale: f32,
-    /// The name of its layer, in any letter case. A game can have 32.
+    /// The name of the character's collision layer, which others can list in `ignores`. Letter case does not matter,
+    /// and a game can have 32 layers.
     pub layer: String,
     /// The layers that it passes through.
     pub ignores: Vec<String>,

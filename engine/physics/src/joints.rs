@@ -29,37 +29,43 @@ pub enum JointKind {
     Ball,
 }
 
-/// Ties the entity's `rigid_body` to another, or to the world. Where the two are when they are joined
-/// counts as 0. A hinge and a ball are measured in degrees, and a slider in metres.
+/// Ties the entity's `rigid_body` to another body, or to the world. The joint's position counts from 0, which is how
+/// the two are placed when they are joined. It is measured in degrees for a hinge or a ball, and in metres for a
+/// slider.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Joint {
     /// A `hinge` turns about the axis, a `slider` moves along it, a `ball` turns every way, and `fixed` does none.
     pub kind: JointKind,
-    /// What it is tied to; the world if none. The two do not collide, and the joint ends with either.
+    /// The body that this one is tied to. With none, it is tied to the world. The two bodies do not collide with each
+    /// other, and the joint ends when either is removed.
     #[schemars(extend("kind" = "entity"))]
     pub other: Option<EntityId>,
-    /// Where the axis passes, relative to the entity. It is scaled with that, so a box's side is at 0.5.
+    /// The point that the joint turns about, relative to the entity. It is scaled with the entity, so the side of a box
+    /// is at 0.5.
     #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "ball"]}))]
     pub anchor: Vec3,
     /// The axis's direction, relative to the entity. A mirrored joint moves as the mirror image does.
     #[schemars(with = "[f32; 3]", extend("when" = {"kind": ["hinge", "slider", "ball"]}))]
     pub axis: Vec3,
-    /// Whether it stops at `min` and `max`. A hinge's are within ±180. A ball's axis swings
-    /// up to `max` away, and it twists about that by as much as `min` to either side.
+    /// Whether the joint stops at `min` and `max`. A hinge's limits must be within ±180. For a ball, `max` is how far
+    /// its axis can swing, and `min` is how far it can twist about that axis to either side.
     #[schemars(extend("when" = {"kind": ["hinge", "slider", "ball"]}))]
     pub limited: bool,
-    /// One end of its travel.
+    /// The lower limit of a `limited` joint: degrees for a hinge, or metres for a slider. For a ball, it is how many
+    /// degrees the joint can twist to either side.
     #[schemars(extend("when" = {"limited": [true]}))]
     pub min: f32,
-    /// The other end.
+    /// The upper limit of a `limited` joint: degrees for a hinge, or metres for a slider. For a ball, it is how many
+    /// degrees its axis can swing.
     #[schemars(extend("when" = {"limited": [true]}))]
     pub max: f32,
-    /// The speed that its motor aims for, per second. At 0 the motor is a brake.
+    /// The speed that the joint's motor aims for: degrees per second for a hinge, or metres per second for a slider. At
+    /// 0, the motor acts as a brake.
     #[schemars(extend("when" = {"kind": ["hinge", "slider"]}))]
     pub motor_speed: f32,
-    /// The motor's strength, in newton metres or newtons. 0 is no motor. A ball's is a
-    /// brake, which with limits holds only its twist.
+    /// The strength of the joint's motor: newton metres for a joint that turns, or newtons for a slider. At 0, there is
+    /// no motor. A ball's motor is only a brake, and if the ball is `limited`, it brakes only the twist.
     #[schemars(range(min = 0.0), extend("when" = {"kind": ["hinge", "slider", "ball"]}))]
     pub motor_force: f32,
 }

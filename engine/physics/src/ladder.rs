@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 /// How far from the rungs a climber of the usual size is, and how far past them it steps off, in metres.
 const STANDING_OFF: [f32; 2] = [0.5, 0.6];
 
-/// Rungs that rise from the entity, and are climbed from its +Z side by a `climber` and by brains.
-/// Put it against the wall, with its top at the height of the floor above. It is a link of the `navmesh`.
+/// A ladder that rises from the entity. Fighters with a `climber` or a `brain` climb it from its +Z side, and the
+/// `navmesh` uses it as a link. Put it against a wall, with its top level with the floor above.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Ladder {

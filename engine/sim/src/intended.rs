@@ -3,7 +3,8 @@ use riposte_world::{Component, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A box in which `riposte playtest` is to report no fall, trap or unreached thing, since that is meant. It follows the entity's turn and scale, and does nothing in a game.
+/// A box in which falls, traps and unreachable things are part of the design, so that `riposte playtest` does not
+/// report them. It follows the entity's rotation and scale, and does nothing in a game.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Intended {

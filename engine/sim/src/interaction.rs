@@ -34,8 +34,8 @@ impl Default for Interactable {
     }
 }
 
-/// Lets the player use, through this entity, the nearest `interactable` in reach and in sight.
-/// What lies ahead counts as nearer.
+/// Lets the player use things through this entity, which is usually the player's character. It picks the nearest
+/// `interactable` that is in reach and in sight, and counts things ahead of it as nearer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Interactor {

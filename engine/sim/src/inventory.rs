@@ -12,7 +12,8 @@ use crate::{Simulation, interaction::player};
 /// An entity that has been put on for an item has this tag, followed by the item's name.
 const WORN: &str = "worn ";
 
-/// Gives the player what a table of `assets/loot.csv` rolls, when the entity dies, breaks or is used.
+/// Gives the player items when the entity dies, breaks or is used. The items are rolled from a loot table in
+/// `assets/loot.csv`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Loot {

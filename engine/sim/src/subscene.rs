@@ -4,15 +4,15 @@ use riposte_world::{Component, Entity, EntityId, Error, Registry, Result, Scene,
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Holds another scene's entities below this one while they are wanted, and keeps what play has changed in them while they
-/// are away. Each gets the id `THIS_ID/ITS_ID`.
+/// Loads another scene's entities below this one, and unloads them when they are not needed. Whatever has changed in
+/// them during play is remembered while they are unloaded. Each gets the id `THIS_ID/ITS_ID`, such as `camp/chest`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Subscene {
     /// The scene's file.
     #[schemars(extend("extensions" = ["scene.json"]))]
     pub scene: Arc<str>,
-    /// Whether it is wanted at all.
+    /// Whether the subscene may be loaded. Turning this off unloads it.
     pub enabled: bool,
     /// It is wanted only while the camera, or an entity with the tag `player`, is within this many metres, seen from above. At 0, distance does not count.
     #[schemars(range(min = 0.0))]

@@ -16,16 +16,19 @@ const ANY_HEIGHT: Vec2 = Vec2::new(-10_000.0, 10_000.0);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Terrain {
-    /// A grey PNG, or a square raw file of 16-bit numbers with the low byte first. Its top is towards -Z. With none, the ground is flat.
+    /// A picture of the ground's heights, with its top towards -Z. It is a grey PNG, or a square raw file of 16-bit
+    /// numbers with the low byte first. With none, the ground is flat.
     #[schemars(extend("extensions" = Heightmap::EXTENSIONS))]
     pub heightmap: Arc<str>,
-    /// Its width, the rise from black to white, and its depth, in metres. Black is at the entity's height. Brushes reach one such rise up or down.
+    /// The terrain's width, height and depth, in metres. Black in the heightmap is level with the entity, and white is
+    /// this height above it. Brushes can raise or lower the ground by at most the same height.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// How far apart its points are, in metres. At 0, each pixel of the heightmap is a point or, with none, each metre. The first stroke of a brush fixes their number.
+    /// The distance between the points of the terrain's grid, in metres. At 0, there is a point for each pixel of the
+    /// heightmap, or one every metre if there is no heightmap. The first brush stroke fixes the number of points.
     #[schemars(range(min = 0.0, max = 1000.0), extend("when" = {"edits": [""]}))]
     pub spacing: f32,
-    /// What has been sculpted and painted. The editor makes this file at the first stroke.
+    /// The file that holds what you have sculpted and painted. The editor makes it at your first brush stroke.
     #[schemars(extend("extensions" = [EditsFile::EXTENSION]))]
     pub edits: Arc<str>,
     /// From 0, ice, to about 1, rubber.
@@ -60,8 +63,9 @@ pub enum Pattern {
     Plain,
 }
 
-/// One kind of ground on the `terrain` above it, such as grass or rock. Scripts know it by the entity's name. The first lies
-/// everywhere, each later one covers those before it where its rules hold, and paint covers them all. A terrain can have 16.
+/// One kind of ground, such as grass or rock, on the parent `terrain`, which can have 16 layers. The first layer lies
+/// everywhere, each later one covers the earlier ones where its `slope`, `height` and `coverage` allow, and what you
+/// paint covers them all. Scripts know a layer by its entity's name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct TerrainLayer {
@@ -77,16 +81,18 @@ pub struct TerrainLayer {
     /// How wide one copy of its pictures or its pattern is, in metres.
     #[schemars(range(min = 0.01, max = 10000.0))]
     pub tile_size: f32,
-    /// About the share of the fitting ground that it takes, in patches. At 0, it lies only where it is painted.
+    /// Roughly what fraction of the ground the layer covers, in patches, where its `slope` and `height` allow. At 0, it
+    /// appears only where you paint it.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub coverage: f32,
-    /// The least and the greatest slope that it fits, in degrees.
+    /// The gentlest and the steepest slope that the layer covers, in degrees.
     #[schemars(with = "[f32; 2]")]
     pub slope: Vec2,
-    /// The lowest and the highest ground that it fits, in metres above the terrain's entity.
+    /// The lowest and the highest ground that the layer covers, in metres above the terrain's entity.
     #[schemars(with = "[f32; 2]")]
     pub height: Vec2,
-    /// Plays at each `footfall` marker of a character that stands on it.
+    /// The sound of a step on this layer. It plays at each `footfall` marker in the animation of a character that
+    /// stands on the layer.
     #[schemars(extend("extensions" = Sound::EXTENSIONS))]
     pub footstep: Arc<str>,
     /// The name under which the terrain's `edits` hold its paint. The editor sets it at the first stroke.
@@ -114,18 +120,19 @@ impl Default for TerrainLayer {
     }
 }
 
-/// Brings each terrain to the height of the entity's `path`, as a road or a river's bed, and clears it of foliage. Move a point,
-/// and the ground follows.
+/// Raises or lowers any terrain to the height of the entity's `path`, to make a road or a river's bed, and clears
+/// foliage from it. If you move a point of the path, the ground follows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Carve {
-    /// In metres.
+    /// The width of the road or the river's bed, in metres.
     #[schemars(range(min = 0.1, max = 1000.0))]
     pub width: f32,
-    /// How far its middle lies below the path, in metres. At 0 it is flat. Those with a depth cut through those with none.
+    /// How far the middle of the bed lies below the path, in metres. At 0 it is flat, like a road. Where two carves
+    /// cross, one with a depth cuts through a flat one.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub depth: f32,
-    /// Over how many metres each side returns to the ground's own height.
+    /// How many metres wide the bank on each side is. The ground returns to its own height over that distance.
     #[schemars(range(min = 0.0, max = 1000.0))]
     pub bank: f32,
     /// A `terrain_layer` to cover it with.
@@ -143,7 +150,8 @@ impl Default for Carve {
     }
 }
 
-/// Strews copies of a model over the `terrain` above it, by rule and by brush. They keep out of water, holes and what is carved.
+/// Scatters copies of a model over the parent `terrain`, wherever its rules allow and wherever you plant them with the
+/// brush. None grow in water, in holes or on ground that a `carve` has shaped.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Foliage {
@@ -158,16 +166,17 @@ pub struct Foliage {
     pub scale: Vec2,
     /// Multiplies the model's colours.
     pub color: Color,
-    /// About the share of the fitting ground that it takes, in patches. At 0, it grows only where it is painted.
+    /// Roughly what fraction of the ground the foliage grows on, in patches, where its other rules allow. At 0, it
+    /// grows only where you paint it.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub coverage: f32,
-    /// The least and the greatest slope that it fits, in degrees.
+    /// The gentlest and the steepest slope that the foliage grows on, in degrees.
     #[schemars(with = "[f32; 2]")]
     pub slope: Vec2,
-    /// The lowest and the highest ground that it fits, in metres above the terrain's entity.
+    /// The lowest and the highest ground that the foliage grows on, in metres above the terrain's entity.
     #[schemars(with = "[f32; 2]")]
     pub height: Vec2,
-    /// The only `terrain_layer` that it fits.
+    /// If this is set, the foliage grows only on that `terrain_layer`.
     #[schemars(extend("kind" = "entity"))]
     pub layer: Option<EntityId>,
     /// From 0, upright, to 1, at a right angle to the ground.
@@ -178,12 +187,14 @@ pub struct Foliage {
     pub sway: f32,
     /// Whether each copy has a collider: an upright capsule, as high as it is.
     pub solid: bool,
-    /// That capsule's radius, in the model's metres. At 0, it fits the model's foot.
+    /// The radius of each copy's capsule when `solid` is on, in the model's own metres (before `scale`). At 0, the
+    /// capsule fits the base of the model.
     #[schemars(range(min = 0.0, max = 100.0), extend("when" = {"solid": [true]}))]
     pub radius: f32,
     /// Whether it casts shadows.
     pub cast_shadows: bool,
-    /// From how far it is seen, in metres, and at most 400 times its spacing. At 0, that goes by its size.
+    /// The greatest distance at which the foliage is drawn, in metres. At 0, the distance is chosen from the model's
+    /// size. It is never more than 400 times `spacing`.
     #[schemars(range(min = 0.0, max = 100000.0))]
     pub distance: f32,
     /// The name under which the terrain's `edits` hold its paint. The editor sets it at the first stroke.
@@ -216,7 +227,8 @@ impl Default for Foliage {
     }
 }
 
-/// A lake whose surface is at the entity's height or, with a `path`, a river that runs down that. Bodies float in it, and characters wade.
+/// A lake whose surface is at the entity's height. If the entity has a `path`, the water is instead a river that runs
+/// down the path. Rigid bodies float in it, and characters wade.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Water {
@@ -228,10 +240,10 @@ pub struct Water {
     pub depth: f32,
     /// Its colour where it is deep.
     pub color: Color,
-    /// Through how many metres of it half of the light passes.
+    /// How clear the water is, as the number of metres over which it absorbs half of the light.
     #[schemars(range(min = 0.01, max = 1000.0))]
     pub clarity: f32,
-    /// In metres a second: down a river, or along the -Z of a lake's entity.
+    /// The speed of the current, in metres a second. A river flows downstream, and a lake flows along its entity's -Z.
     #[schemars(range(min = -100.0, max = 100.0))]
     pub flow: f32,
     /// How rough its surface is. At 0 it is a mirror.

@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Component, TICK_SECONDS, World};
 
-/// Moves the `sun` by the time of day, with north towards -Z, and colours it, the sky and the fog as air does. The moon shines
-/// at night. The sun's own turn and the `environment`'s `zenith` and `horizon` are then not used. The scene's first one counts.
+/// Moves the `sun` to match the time of day, with north towards -Z, and colours the sun, the sky and the fog as the
+/// atmosphere would. The moon shines at night. Only the scene's first `day_cycle` is used, and it overrides the sun's
+/// rotation and the `environment`'s `zenith` and `horizon`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct DayCycle {
-    /// The sun is highest at 12.
+    /// The time of day, in hours. The sun is highest at 12.
     #[schemars(range(min = 0.0, max = 24.0))]
     pub hour: f32,
     /// How many minutes of play a day takes. At 0, the hour stays.
@@ -20,7 +21,8 @@ pub struct DayCycle {
     /// In degrees north of the equator.
     #[schemars(range(min = -90.0, max = 90.0))]
     pub latitude: f32,
-    /// The latitude at which the sun stands overhead at noon: 23 in the north's summer, and -23 in its winter.
+    /// Sets the season, as the latitude at which the sun is overhead at noon. It is 23 in the northern summer, and -23
+    /// in the northern winter.
     #[schemars(range(min = -90.0, max = 90.0))]
     pub declination: f32,
     /// The moon's light, as a share of the sun's.

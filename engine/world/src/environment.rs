@@ -19,8 +19,8 @@ pub enum ToneMapping {
     Filmic,
 }
 
-/// The sky, the light from it, fog, and the look of the picture. The scene's first one counts; with none, the
-/// defaults do.
+/// Sets the sky, the light from the sky, the fog and the overall look of the picture. Only the scene's first
+/// `environment` is used. A scene with none uses the defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Environment {
@@ -29,7 +29,8 @@ pub struct Environment {
     /// What is seen in place of the sky.
     #[schemars(extend("when" = {"sky": [false]}))]
     pub background: Color,
-    /// An equirectangular Radiance picture to use as the sky. With none, it is made of three colours.
+    /// A panorama to use as the sky, as an equirectangular Radiance (`.hdr`) picture. With none, the sky is a gradient
+    /// of the colours `zenith`, `horizon` and `ground`.
     #[schemars(extend("extensions" = ["hdr"]))]
     pub sky_file: Arc<str>,
     /// The sky straight up.
@@ -41,12 +42,12 @@ pub struct Environment {
     /// What lies below the horizon.
     #[schemars(extend("when" = {"sky_file": [""]}))]
     pub ground: Color,
-    /// How much of the sky they cover. They neither give light nor take it.
+    /// How much of the sky is covered by clouds. Clouds neither give light nor block it.
     #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"sky_file": [""]}))]
     pub clouds: f32,
     /// How far the sky is turned about Y, in degrees.
     pub sky_rotation: f32,
-    /// A factor on the sky, as it is seen and as it lights.
+    /// Multiplies both how bright the sky looks and how much light it gives.
     #[schemars(range(min = 0.0))]
     pub sky_brightness: f32,
     /// A factor on the light that the sky gives.
@@ -58,25 +59,28 @@ pub struct Environment {
     /// How near things must be to darken each other, in metres.
     #[schemars(range(min = 0.01, max = 100.0))]
     pub occlusion_radius: f32,
-    /// The share of light that fog takes in a metre, at `fog_height`.
+    /// How dense the fog is, as the fraction of light that it absorbs over one metre. This is its density at
+    /// `fog_height`.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub fog: f32,
-    /// Its colour, under a `sky_brightness` of 1.
+    /// The colour of the fog when `sky_brightness` is 1. A brighter sky makes the fog brighter too.
     pub fog_color: Color,
-    /// The Y at which it is as dense as `fog` says, in metres.
+    /// The height (Y) at which the fog has the density that `fog` gives, in metres.
     pub fog_height: f32,
-    /// The climb over which it thins by half, in metres.
+    /// How far you must go up for the fog to become half as dense, in metres.
     #[schemars(range(min = 0.01))]
     pub fog_falloff: f32,
-    /// The share of the sun's and the lamps' light that fog scatters, with their shadows. Above 0, shafts of light show in it.
+    /// The fraction of the sun's and the lamps' light that the fog scatters. Above 0, they light the fog and cast
+    /// shadows in it, so shafts of light appear.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub light_shafts: f32,
-    /// From 0, for fog that scatters that light evenly, towards 1, for fog that shines mostly when one looks at the light.
+    /// How much the fog's glow from `light_shafts` depends on where you look. At 0, the fog scatters light evenly.
+    /// Towards 1, it glows mostly when you look towards the light.
     #[schemars(range(min = 0.0, max = 0.9))]
     pub fog_anisotropy: f32,
     /// Whether smooth surfaces mirror what is on the screen, besides the sky and probes. Water always does.
     pub reflections: bool,
-    /// What `foliage` bends in, in metres a second along X and Z.
+    /// The velocity of the wind that bends `foliage`, in metres a second along X and Z.
     #[schemars(with = "[f32; 2]")]
     pub wind: Vec2,
     /// In stops: each one doubles the brightness.
@@ -95,7 +99,7 @@ pub struct Environment {
     pub saturation: f32,
     /// Multiplies the whole picture.
     pub tint: Color,
-    /// What black is lifted to.
+    /// The colour that black becomes in the picture. Use it to lighten or tint the darkest parts.
     pub shadow_tint: Color,
     /// How much the corners are darkened.
     #[schemars(range(min = 0.0, max = 1.0))]

@@ -45,13 +45,14 @@ impl Default for Sun {
 pub struct PointLight {
     /// The colour of the light.
     pub color: Color,
-    /// In candela: lux at one metre.
+    /// How bright the light is, in candela. One candela gives one lux at a distance of one metre.
     #[schemars(range(min = 0.0))]
     pub intensity: f32,
     /// Where the light has faded to nothing, in metres.
     #[schemars(range(min = 0.01))]
     pub range: f32,
-    /// Whether things cast shadows. That costs as much as six spot lights' do.
+    /// Whether things cast shadows in this light. A point light's shadows cost as much to draw as those of six spot
+    /// lights.
     pub shadows: bool,
 }
 
@@ -71,16 +72,16 @@ impl Default for PointLight {
 pub struct SpotLight {
     /// The colour of the light.
     pub color: Color,
-    /// In candela: lux at one metre.
+    /// How bright the light is, in candela. One candela gives one lux at a distance of one metre.
     #[schemars(range(min = 0.0))]
     pub intensity: f32,
     /// Where the light has faded to nothing, in metres.
     #[schemars(range(min = 0.01))]
     pub range: f32,
-    /// From its axis to its edge, in degrees.
+    /// The angle from the middle of the cone to its edge, in degrees.
     #[schemars(range(min = 1.0, max = 80.0))]
     pub angle: f32,
-    /// The share of that angle over which it fades.
+    /// How soft the cone's edge is, as the fraction of `angle` over which the light fades out.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub softness: f32,
     /// Whether things cast shadows.
@@ -98,17 +99,21 @@ impl Default for SpotLight {
     }
 }
 
-/// A box, such as a room, that is lit by and reflects what is seen from its middle, in place of the sky.
+/// A reflection probe, which gives a room its own reflections and ambient light in place of the sky's. Baking it stores
+/// a picture taken all round from the middle of its box. Everything in the box then reflects that picture and is lit by
+/// it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Probe {
-    /// From wall to wall, in metres.
+    /// The size of the probe's box, in metres. Make it reach from wall to wall.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// What was seen when it was baked. With none, it does nothing.
+    /// The file that holds the probe's baked picture. The editor's Bake probes command makes it, and without it the
+    /// probe does nothing.
     #[schemars(extend("extensions" = ["hdr"]))]
     pub file: Arc<str>,
-    /// How far beyond the box it gives way to the sky, in metres. Keep it under twice a wall's thickness.
+    /// The distance outside the box over which the probe's light fades into the sky's, in metres. Keep it under twice a
+    /// wall's thickness.
     #[schemars(range(min = 0.01))]
     pub fade: f32,
     /// A factor on its light.
@@ -126,18 +131,21 @@ impl Default for Probe {
     }
 }
 
-/// A box full of baked probes. All that is in it, moving or not, is lit by the light that bounces around where it is, in
-/// place of the sky's. Where boxes overlap, the smaller one counts. The nearest 8 are used.
+/// Lights everything in a box, moving or not, with bounced light in place of the sky's. That light is baked (worked out
+/// in advance) at a grid of points called probes. The nearest 8 volumes are used, and where they overlap, the smaller
+/// one wins.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct LightVolume {
-    /// The lengths of its sides, in metres. Make it hold the insides of the walls.
+    /// The lengths of the box's sides, in metres. Make it large enough to include the inner faces of the walls.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// About how far apart its probes are, in metres. A room needs one in it, and a box can have 16,384.
+    /// Roughly how far apart the probes are, in metres. A probe is a point at which the light is measured. Each room
+    /// needs at least one, and a volume can have up to 16,384.
     #[schemars(range(min = 0.05, max = 1000.0))]
     pub spacing: f32,
-    /// What was seen when it was baked. With none, it does nothing.
+    /// The file that holds the volume's baked light. The editor's Bake probes command makes it, and without it the
+    /// volume does nothing.
     #[schemars(extend("extensions" = ["probes"]))]
     pub file: Arc<str>,
     /// A factor on its light.

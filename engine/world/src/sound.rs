@@ -30,7 +30,8 @@ pub struct Sound {
     /// Where it has faded to nothing, in metres.
     #[schemars(range(min = 0.01), extend("when" = {"positional": [true]}))]
     pub range: f32,
-    /// The group whose volume applies to it. Any name makes a bus.
+    /// The bus that the sound plays on. A bus is a group of sounds that share one volume setting, and any new name
+    /// makes a new bus.
     pub bus: String,
 }
 

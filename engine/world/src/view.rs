@@ -16,7 +16,8 @@ pub struct Camera {
     /// The distance to the nearest thing drawn, in metres. There is no far limit.
     #[schemars(range(min = 0.001, max = 1000.0))]
     pub near: f32,
-    /// The game is seen through the first camera of the highest priority.
+    /// Decides which camera the game is seen through. The highest priority wins, and of cameras with the same priority,
+    /// the first wins.
     pub priority: f32,
     /// How long the view takes to travel here when this camera takes over, in seconds. 0 cuts.
     #[schemars(range(min = 0.0, max = 600.0))]

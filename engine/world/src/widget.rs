@@ -82,7 +82,9 @@ pub enum WidgetAnchor {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Widget {
-    /// A `menu` stacks the widgets below it, under its `text`. A `slider` is a bar that the player sets. A `field`, in a menu, is typed in, and shows its `text` while it is empty. A `row`, a `column`, a `grid` and a scrolling `list` arrange the widgets below them, and `tabs` shows one of them.
+    /// What sort of widget this is. A `slider` is a bar that the player sets, and a `field` is a line in a menu that
+    /// the player types in, which shows its `text` while it is empty. A `menu` stacks its children under its `text`; a
+    /// `row`, a `column`, a `grid` and a scrolling `list` arrange theirs; and `tabs` shows one child at a time.
     pub kind: WidgetKind,
     /// Whether it, and all below it, is shown.
     pub visible: bool,
@@ -91,10 +93,10 @@ pub struct Widget {
     /// The height of a line of its text.
     #[schemars(range(min = 1.0, max = 300.0))]
     pub text_size: f32,
-    /// The picture. `save:SLOT` is that of a saved game.
+    /// The picture to show. `save:SLOT` shows the picture of the saved game in that slot.
     #[schemars(extend("extensions" = ["png", "jpg", "jpeg", "webp"], "when" = {"kind": ["image", "button"]}))]
     pub image: Arc<str>,
-    /// How full it is. What lies outside 0 to 1 shows as empty or full.
+    /// How full the bar or the slider is, from 0 to 1. A value outside that range shows as empty or full.
     #[schemars(extend("when" = {"kind": ["bar", "slider"]}))]
     pub value: f32,
     /// Whether it is on.
@@ -103,7 +105,7 @@ pub struct Widget {
     /// What there is to choose from, or the title of each tab.
     #[schemars(extend("when" = {"kind": ["dropdown", "tabs"]}))]
     pub options: Vec<String>,
-    /// Which of those is chosen, counted from 1.
+    /// Which of the `options` is chosen, counted from 1.
     #[schemars(range(min = 1.0, max = 10000.0), extend("when" = {"kind": ["dropdown", "tabs"]}))]
     pub selected: f32,
     /// Whether it can be chosen.
@@ -111,24 +113,27 @@ pub struct Widget {
     pub enabled: bool,
     /// The colour of its text, of a bar's filling, of a panel, or of an image's tint.
     pub color: Color,
-    /// From 0, unseen, to 1. It applies to all below it too.
+    /// How opaque the widget is, from 0 (invisible) to 1. It also applies to the widgets inside it.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub opacity: f32,
-    /// Where it sits in the widget above it, or else in the window. `world` is over the entity itself.
+    /// Where the widget sits in its parent widget, or in the window if it has none. With `world`, it floats over its
+    /// entity in the scene.
     pub anchor: WidgetAnchor,
     /// How far it is moved to the right.
     pub x: f32,
     /// How far it is moved down.
     pub y: f32,
-    /// 0 fits the content, or fills the space for a panel. Longer text wraps.
+    /// The widget's width, at which longer text wraps. At 0, the widget fits its content, but a panel fills the space
+    /// available.
     #[schemars(range(min = 0.0, max = 10000.0))]
     pub width: f32,
-    /// 0 fits the content, or fills the space for a panel.
+    /// The widget's height. At 0, the widget fits its content, but a panel fills the space available.
     #[schemars(range(min = 0.0, max = 10000.0))]
     pub height: f32,
     /// Whether it takes the room that is left in its row or column.
     pub grow: bool,
-    /// Room inside its edges, across and down, besides what its style gives it.
+    /// The space inside the widget's edges, horizontally and then vertically. It is added to the padding of the
+    /// widget's style.
     pub padding: [f32; 2],
     /// The room between the widgets below it.
     #[schemars(range(min = 0.0, max = 10000.0), extend("when" = {"kind": ["menu", "tabs", "row", "column", "grid", "list"]}))]
@@ -136,10 +141,12 @@ pub struct Widget {
     /// How many widgets each of its rows has.
     #[schemars(range(min = 1.0, max = 100.0), extend("when" = {"kind": ["grid"]}))]
     pub columns: f32,
-    /// Whether it waits at the window's edge, with an arrow, while its place is out of view.
+    /// Whether a widget with the anchor `world` stays at the window's edge, with an arrow, while its entity is out of
+    /// view.
     #[schemars(extend("when" = {"anchor": ["world"]}))]
     pub stays_on_screen: bool,
-    /// The theme for it and all below it. With none, that is the project's `assets/main.theme.json`.
+    /// The theme file that sets the look of this widget and the widgets inside it. By default, widgets use the
+    /// project's `assets/main.theme.json`.
     #[schemars(extend("extensions" = ["theme.json"]))]
     pub theme: Arc<str>,
     /// The name of one of the theme's styles, such as `card` or `heading`.
@@ -148,27 +155,30 @@ pub struct Widget {
     pub tooltip: String,
     /// Whether its text may have tags such as `[b]` and `[key=jump]`, and values such as `{health}`.
     pub rich: bool,
-    /// The values that its text names in braces, which are never read as tags. With any, its text is rich.
+    /// Values for the names that the text has in braces, such as `{count}`. A value is never read as a tag. A widget
+    /// with any `args` treats its text as `rich`.
     #[schemars(extend("kind" = "values"))]
     pub args: BTreeMap<String, serde_json::Value>,
-    /// Its text for when the first number that this names in braces is not 1.
+    /// The plural form of `text`, such as `{count} arrows`. It is shown when the first number that it names in braces
+    /// is not 1.
     pub plural: String,
     /// Whether its texts are looked up in the player's language. Turn it off for what a player has written.
     pub translate: bool,
     /// How much of its text has been typed out, from 0 to 1.
     #[schemars(range(min = 0.0, max = 1.0), extend("when" = {"kind": ["text"]}))]
     pub revealed: f32,
-    /// What its `value` follows, such as `health`, `stamina` or `opening.progress`.
+    /// The name of a game value that the widget's `value` follows, such as `health`, `stamina` or `opening.progress`.
     #[schemars(extend("when" = {"kind": ["bar", "slider"]}))]
     pub bind: String,
-    /// What its `visible` follows, such as `item.key` or `not fact.saved_town`.
+    /// A condition that sets the widget's `visible`, such as `item.key` or `not fact.saved_town`.
     pub show_if: String,
-    /// Whose values it and all below it follow. With none, that is an entity above it, or else the player.
+    /// The entity that supplies values such as `health` to this widget and the widgets inside it. With none, they come
+    /// from an entity above the widget in the hierarchy, or else from the player.
     #[schemars(extend("kind" = "entity"))]
     pub source: Option<EntityId>,
     /// Whether the player can pick it up.
     pub draggable: bool,
-    /// Whether the player can put down on it what has been picked up.
+    /// Whether the player can drop a `draggable` widget onto this one.
     pub accepts_drops: bool,
 }
 

@@ -10,15 +10,17 @@ use super::{Playback, playhead::Segment};
 /// With less travel than this left, in metres, a clip counts as standing still.
 const STILL: f32 = 0.01;
 
-/// While a clip of the entity is in a window called `warp`, bends the entity's travel and turns it,
-/// so that the window ends in front of a target. A `fighter`'s actions have a `warp` of their own.
+/// Adjusts the entity's movement and facing during an animation, so that it arrives in front of a target. This happens
+/// during the clip's window (a named span of time) called `warp`, and is complete as that window ends. A `fighter`'s
+/// actions have their own `warp` setting instead.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Warp {
-    /// Where it goes.
+    /// The entity to move towards.
     #[schemars(extend("kind" = "entity"))]
     pub target: Option<EntityId>,
-    /// How far short of the target it stops, in metres. At 0 it stands on that and faces as that does.
+    /// How far short of the target the entity stops, in metres. At 0, it ends at the target's position and faces the
+    /// same way as the target.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub gap: f32,
     /// A target that is farther than this is left alone, in metres.

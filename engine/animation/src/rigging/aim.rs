@@ -15,7 +15,8 @@ const SPINE: [&str; 3] = ["spine", "upper_spine", "chest"];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Aim {
-    /// What it aims at. With none, it follows its `fighter`'s aim in an action that `aims`, and otherwise turns back.
+    /// The entity to aim at. With none, the character follows its `fighter`'s aim during an action that has `aims` set,
+    /// and otherwise turns back to its animated pose.
     #[schemars(extend("kind" = "entity"))]
     pub target: Option<EntityId>,
     /// The point aimed at, in metres from the target along the world's axes.

@@ -18,10 +18,10 @@ const LOWEST_NORMAL: f32 = 0.64;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FootPlacement {
-    /// The left ankle: a joint's name or a humanoid role.
+    /// The left ankle, as a joint's name or a humanoid role (a standard name such as `left_foot`).
     #[schemars(extend("kind" = "node"))]
     pub left_foot: String,
-    /// The right ankle.
+    /// The right ankle, as a joint's name or a humanoid role (a standard name such as `right_foot`).
     #[schemars(extend("kind" = "node"))]
     pub right_foot: String,
     /// The joint that is lowered.
@@ -56,7 +56,7 @@ pub struct LookAt {
     /// The point looked at, in metres from the target along the world's axes.
     #[schemars(with = "[f32; 3]")]
     pub offset: Vec3,
-    /// A joint's name or a humanoid role.
+    /// The joint to turn, as a joint's name or a humanoid role (a standard name such as `head`).
     #[schemars(extend("kind" = "node"))]
     pub joint: String,
     /// The most that it turns away from the clip, in degrees.
@@ -87,10 +87,11 @@ impl Default for LookAt {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Reach {
-    /// Who reaches.
+    /// The character that reaches for this entity.
     #[schemars(extend("kind" = "entity"))]
     pub character: Option<EntityId>,
-    /// The end of the limb: a joint's name or a humanoid role. The two joints above it bend.
+    /// The joint at the end of the limb, as a joint's name or a humanoid role (a standard name such as `right_hand`).
+    /// The two joints above it bend.
     #[schemars(extend("kind" = "node"))]
     pub joint: String,
     /// How much of the way it goes, from 0 to 1.

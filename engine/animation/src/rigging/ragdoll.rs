@@ -15,7 +15,8 @@ const GOING_LIMP: f32 = 0.08;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Ragdoll {
-    /// Whether physics has it now. Set it to knock the character down, and clear it to get up.
+    /// Whether physics moves the body in place of its animation. Turn it on to knock the character down, and off to let
+    /// it get up.
     pub limp: bool,
     /// Whether it is also limp while its `fighter` is dead.
     pub on_death: bool,

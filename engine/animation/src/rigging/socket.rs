@@ -16,10 +16,12 @@ use crate::{Animator, Playback, system::POSES_PER_TASK};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Socket {
-    /// A joint's name or, on an animated parent, a humanoid role. Empty for the parent itself.
+    /// The name of the joint to attach to. If the parent is animated, this can also be a humanoid role, which is a
+    /// standard name such as `right_hand`. Leave it empty to attach to the parent itself.
     #[schemars(extend("kind" = "node"))]
     pub joint: String,
-    /// Whether the joint has the axes that it has in the animator's `library`, so that one grip suits any humanoid.
+    /// Whether to use the axes that the joint has in the animator's `library` model, instead of its own. One grip then
+    /// suits every humanoid that shares the library.
     pub library_axes: bool,
 }
 

@@ -28,13 +28,14 @@ const BODY: [[&str; 2]; 5] = [
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Spring {
-    /// Joints or meshes, each with all below it.
+    /// The names of the joints or meshes that swing. Everything below each of them swings too.
     #[schemars(extend("kind" = "nodes"))]
     pub joints: Vec<String>,
     /// How many times a second it swings by itself. More is stiffer.
     #[schemars(range(min = 0.0, max = 10.0))]
     pub frequency: f32,
-    /// From 0, which swings on, to 1, which settles at once and trails far behind.
+    /// How quickly the swinging dies down. At 0, the joints keep swinging. At 1, they settle at once, and trail far
+    /// behind a moving character.
     #[schemars(range(min = 0.0, max = 1.0))]
     pub damping: f32,
     /// How much gravity pulls it, from 0 to 1.
@@ -43,7 +44,8 @@ pub struct Spring {
     /// The most that each joint turns away from the clip, in degrees.
     #[schemars(range(min = 0.0, max = 180.0))]
     pub max_angle: f32,
-    /// How far it stays from a humanoid's spine and legs, in metres, unless the clip has it nearer.
+    /// How far the swinging joints stay from a humanoid's spine and legs, in metres. They may come nearer where the
+    /// animation itself puts them nearer.
     #[schemars(range(min = 0.0, max = 100.0))]
     pub clearance: f32,
 }

@@ -25,8 +25,9 @@ const HANGING: f64 = 0.3;
 /// How fast it pulls itself into place, in metres a second.
 const PULL: f32 = 6.0;
 
-/// Lets a `fighter` climb. One that `combat.move` steers takes the ladders that it walks into and the
-/// ledges that it falls past, and `combat.climb` takes any ledge ahead. A brain mantles its links upwards.
+/// Lets a `fighter` climb. While `combat.move` steers it, it grabs ladders that it walks into and ledges that it falls
+/// past, and `combat.climb` grabs any ledge ahead. With a `brain`, it climbs on to a ledge wherever a navmesh link
+/// leads up to one.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Climber {

@@ -30,15 +30,15 @@ const CRAMPED: (f32, f32) = (1.6, 1.0);
 /// How far it looks for what it aims at, in metres.
 const FARTHEST_AIM: f32 = 100.0;
 
-/// Keeps the entity, usually a camera, looking at a target from a distance and clear of walls.
-/// It starts from the direction in which it already looks, and frames its target with whom that is locked on to.
+/// Makes the entity, usually a camera, follow a target at a distance and stay clear of walls. It starts from the
+/// direction in which it already looks. When the target is locked on to a foe, the camera keeps both in view.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FollowCamera {
     /// What it follows.
     #[schemars(extend("kind" = "entity"))]
     pub target: Option<EntityId>,
-    /// From the point that it looks at, in metres.
+    /// How far the camera stays from the point that it looks at, in metres.
     #[schemars(range(min = 0.1, max = 1000.0))]
     pub distance: f32,
     /// How far above the target it looks, in metres.
@@ -46,13 +46,14 @@ pub struct FollowCamera {
     /// How far to the target's right it looks, in metres.
     #[schemars(range(min = -100.0, max = 100.0))]
     pub shoulder: f32,
-    /// Its distance while its target is in an action that `aims`, in metres.
+    /// The `distance` to use while the target is aiming, in metres. That is during any action that has `aims` set.
     #[schemars(range(min = 0.1, max = 1000.0))]
     pub aim_distance: f32,
-    /// Its `shoulder` meanwhile, in metres.
+    /// The `shoulder` offset to use while the target is aiming, in metres.
     #[schemars(range(min = -100.0, max = 100.0))]
     pub aim_shoulder: f32,
-    /// Whether whatever hides its target, or that one's foe, is seen through, and so is a character that it is very near.
+    /// Whether things that hide the target, or the foe that it is locked on to, become see-through. A character that is
+    /// very near the camera fades too.
     pub fades: bool,
     /// How far it trails a moving target, in seconds.
     #[schemars(range(min = 0.0, max = 10.0))]

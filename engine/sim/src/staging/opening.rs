@@ -5,11 +5,12 @@ use riposte_world::{Component, TICK_SECONDS, Transform, World};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// Slides and turns the entity between shut, where it is placed, and open.
+/// Moves the entity between shut and open by sliding and turning it, as for a door or a lid. Shut is where you placed
+/// it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Opening {
-    /// Which way it is going.
+    /// Whether the entity should be open. It moves towards open while this is on, and towards shut while it is off.
     pub open: bool,
     /// How far it moves along its own axes, in metres.
     #[schemars(with = "[f32; 3]")]
@@ -23,7 +24,7 @@ pub struct Opening {
     /// How long it takes, in seconds.
     #[schemars(range(min = 0.0, max = 3600.0))]
     pub duration: f32,
-    /// How far open it stands where it is, from 0 to 1.
+    /// How far open the entity is in its current position, from 0 (shut) to 1 (open).
     #[schemars(range(min = 0.0, max = 1.0))]
     pub progress: f32,
 }

@@ -31,7 +31,7 @@ pub struct FollowPath {
     speed: f32,
     /// What it does at either end.
     at_end: AtEnd,
-    /// How long it stays there first, in seconds.
+    /// How long the entity waits at an end of the path before it loops or turns back, in seconds.
     #[schemars(range(min = 0.0))]
     wait: f32,
     /// Whether it turns to face along the path. Only a camera also looks up and down.

@@ -12,14 +12,16 @@ use serde::{Deserialize, Serialize};
 use super::{KeyedField, Sequence, TrackKind};
 use crate::Simulation;
 
-/// Plays a sequence. Its script gets `on_sequence_finished`.
+/// Plays a sequence, which is a timeline that animates things in the scene, such as a cutscene. The entity's script
+/// gets `on_sequence_finished` at the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct SequencePlayer {
-    /// The sequence.
+    /// The sequence's file, `NAME.sequence.json`.
     #[schemars(extend("extensions" = [Sequence::EXTENSION]))]
     pub file: Arc<str>,
-    /// Whether its time runs. It goes off at the end, and the fields keep their last values.
+    /// Whether the sequence is playing. This turns itself off at the end, and the fields that the sequence animates
+    /// keep their last values.
     pub playing: bool,
     /// Whether it starts over at its end.
     pub looping: bool,

@@ -53,13 +53,16 @@ pub struct Wire {
     /// What it listens to. With none, that is the wire's own entity.
     #[schemars(extend("kind" = "entity"))]
     source: Option<EntityId>,
-    /// The source's `interactable` is `used`, its sensor is `entered` or `left`, it has `died` or broken, its sequence has `finished`,
-    /// the wire has `started` with its scene, or an `event` has come.
+    /// What sets the wire off. The source's `interactable` is `used`, its sensor is `entered` or `left`, it has `died`
+    /// or broken, or its sequence has `finished`. `started` is when the wire starts with its scene, and `event` is when
+    /// the event named in the `event` field arrives.
     when: When,
-    /// The name of the event, for the source or for no entity.
+    /// The name of the event that sets the wire off, if `when` is `event`. The event must be sent to the source, or to
+    /// no entity in particular.
     #[schemars(extend("when" = {"when": ["event"]}))]
     event: String,
-    /// Who counts. The `player` has an `interactor`, or a camera that follows it.
+    /// Who can set the wire off by entering or leaving the source's sensor. The `player` is an entity that has an
+    /// `interactor`, or that a `follow_camera` follows.
     #[schemars(extend("when" = {"when": ["entered", "left"]}))]
     by: Visitor,
     /// `open`, `close` and `toggle` work an `opening`, a `sequence` or a `follow_path`. `play` and `stop` work a `sequence`,

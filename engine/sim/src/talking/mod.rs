@@ -15,17 +15,19 @@ pub(crate) use talk_box::TalkBox;
 
 use crate::{Interaction, Simulation};
 
-/// Starts a talk in the built-in box when the entity's `interactable` is used.
+/// Starts a conversation in the built-in dialogue box when the entity's `interactable` is used.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Speaker {
-    /// The character's card, or a story.
+    /// The character card (the file that describes a character and their lines) or the story that the conversation
+    /// uses.
     #[schemars(extend("extensions" = ["character.toml", "ink"]))]
     pub card: Arc<str>,
     /// What is heard with each line that has no recording.
     #[schemars(extend("extensions" = riposte_world::Sound::EXTENSIONS))]
     pub sound: Arc<str>,
-    /// Whether a follow camera gives way to a shot of both, and their heads turn to each other.
+    /// Whether the view leaves a follow camera to show both the player and the speaker, who turn their heads to each
+    /// other.
     pub frames: bool,
 }
 
