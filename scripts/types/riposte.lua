@@ -15,7 +15,7 @@
 ---@class Component.camera
 ---@field field_of_view? number The vertical field of view, in degrees.
 ---@field near? number The distance to the nearest thing drawn, in metres. There is no far limit.
----@field priority? number The game is seen through the first camera of the highest priority.
+---@field priority? number Decides which camera the game is seen through. The highest priority wins, and of cameras with the same priority, the first wins.
 ---@field blend? number How long the view takes to travel here when this camera takes over, in seconds. 0 cuts.
 ---@field aperture? number How wide its lens is, in metres. Above 0, what is nearer or farther than `focus` is blurred. A portrait lens has about 0.04.
 ---@field focus? number The distance that is sharp, in metres.
@@ -30,70 +30,70 @@
 ---Light from a point, in all directions.
 ---@class Component.point_light
 ---@field color? number[] The colour of the light.
----@field intensity? number In candela: lux at one metre.
+---@field intensity? number How bright the light is, in candela. One candela gives one lux at a distance of one metre.
 ---@field range? number Where the light has faded to nothing, in metres.
----@field shadows? boolean Whether things cast shadows. That costs as much as six spot lights' do.
+---@field shadows? boolean Whether things cast shadows in this light. A point light's shadows cost as much to draw as those of six spot lights.
 
 ---A cone of light along the entity's -Z.
 ---@class Component.spot_light
 ---@field color? number[] The colour of the light.
----@field intensity? number In candela: lux at one metre.
+---@field intensity? number How bright the light is, in candela. One candela gives one lux at a distance of one metre.
 ---@field range? number Where the light has faded to nothing, in metres.
----@field angle? number From its axis to its edge, in degrees.
----@field softness? number The share of that angle over which it fades.
+---@field angle? number The angle from the middle of the cone to its edge, in degrees.
+---@field softness? number How soft the cone's edge is, as the fraction of `angle` over which the light fades out.
 ---@field shadows? boolean Whether things cast shadows.
 
----A box, such as a room, that is lit by and reflects what is seen from its middle, in place of the sky.
+---A reflection probe, which gives a room its own reflections and ambient light in place of the sky's. Baking it stores a picture taken all round from the middle of its box. Everything in the box then reflects that picture and is lit by it.
 ---@class Component.probe
----@field size? Vec3 From wall to wall, in metres.
----@field file? string What was seen when it was baked. With none, it does nothing.
----@field fade? number How far beyond the box it gives way to the sky, in metres. Keep it under twice a wall's thickness.
+---@field size? Vec3 The size of the probe's box, in metres. Make it reach from wall to wall.
+---@field file? string The file that holds the probe's baked picture. The editor's Bake probes command makes it, and without it the probe does nothing.
+---@field fade? number The distance outside the box over which the probe's light fades into the sky's, in metres. Keep it under twice a wall's thickness.
 ---@field intensity? number A factor on its light.
 
----A box full of baked probes. All that is in it, moving or not, is lit by the light that bounces around where it is, in place of the sky's. Where boxes overlap, the smaller one counts. The nearest 8 are used.
+---Lights everything in a box, moving or not, with bounced light in place of the sky's. That light is baked (worked out in advance) at a grid of points called probes. The nearest 8 volumes are used, and where they overlap, the smaller one wins.
 ---@class Component.light_volume
----@field size? Vec3 The lengths of its sides, in metres. Make it hold the insides of the walls.
----@field spacing? number About how far apart its probes are, in metres. A room needs one in it, and a box can have 16,384.
----@field file? string What was seen when it was baked. With none, it does nothing.
+---@field size? Vec3 The lengths of the box's sides, in metres. Make it large enough to include the inner faces of the walls.
+---@field spacing? number Roughly how far apart the probes are, in metres. A probe is a point at which the light is measured. Each room needs at least one, and a volume can have up to 16,384.
+---@field file? string The file that holds the volume's baked light. The editor's Bake probes command makes it, and without it the volume does nothing.
 ---@field intensity? number A factor on its light.
 
----The sky, the light from it, fog, and the look of the picture. The scene's first one counts; with none, the defaults do.
+---Sets the sky, the light from the sky, the fog and the overall look of the picture. Only the scene's first `environment` is used. A scene with none uses the defaults.
 ---@class Component.environment
 ---@field sky? boolean Whether the sky is drawn. It lights the scene either way.
 ---@field background? number[] What is seen in place of the sky.
----@field sky_file? string An equirectangular Radiance picture to use as the sky. With none, it is made of three colours.
+---@field sky_file? string A panorama to use as the sky, as an equirectangular Radiance (`.hdr`) picture. With none, the sky is a gradient of the colours `zenith`, `horizon` and `ground`.
 ---@field zenith? number[] The sky straight up.
 ---@field horizon? number[] The sky at the horizon.
 ---@field ground? number[] What lies below the horizon.
----@field clouds? number How much of the sky they cover. They neither give light nor take it.
+---@field clouds? number How much of the sky is covered by clouds. Clouds neither give light nor block it.
 ---@field sky_rotation? number How far the sky is turned about Y, in degrees.
----@field sky_brightness? number A factor on the sky, as it is seen and as it lights.
+---@field sky_brightness? number Multiplies both how bright the sky looks and how much light it gives.
 ---@field ambient? number A factor on the light that the sky gives.
 ---@field occlusion? number How much corners and creases are darkened.
 ---@field occlusion_radius? number How near things must be to darken each other, in metres.
----@field fog? number The share of light that fog takes in a metre, at `fog_height`.
----@field fog_color? number[] Its colour, under a `sky_brightness` of 1.
----@field fog_height? number The Y at which it is as dense as `fog` says, in metres.
----@field fog_falloff? number The climb over which it thins by half, in metres.
----@field light_shafts? number The share of the sun's and the lamps' light that fog scatters, with their shadows. Above 0, shafts of light show in it.
----@field fog_anisotropy? number From 0, for fog that scatters that light evenly, towards 1, for fog that shines mostly when one looks at the light.
+---@field fog? number How dense the fog is, as the fraction of light that it absorbs over one metre. This is its density at `fog_height`.
+---@field fog_color? number[] The colour of the fog when `sky_brightness` is 1. A brighter sky makes the fog brighter too.
+---@field fog_height? number The height (Y) at which the fog has the density that `fog` gives, in metres.
+---@field fog_falloff? number How far you must go up for the fog to become half as dense, in metres.
+---@field light_shafts? number The fraction of the sun's and the lamps' light that the fog scatters. Above 0, they light the fog and cast shadows in it, so shafts of light appear.
+---@field fog_anisotropy? number How much the fog's glow from `light_shafts` depends on where you look. At 0, the fog scatters light evenly. Towards 1, it glows mostly when you look towards the light.
 ---@field reflections? boolean Whether smooth surfaces mirror what is on the screen, besides the sky and probes. Water always does.
----@field wind? any What `foliage` bends in, in metres a second along X and Z.
+---@field wind? any The velocity of the wind that bends `foliage`, in metres a second along X and Z.
 ---@field exposure? number In stops: each one doubles the brightness.
 ---@field bloom? number How much of the light that is brighter than white spreads around it.
 ---@field tone_mapping? "neutral"|"none"|"filmic" `neutral` keeps hues and rolls highlights off, `filmic` looks like film, and `none` clips.
 ---@field contrast? number Above 1, light and dark move away from middle grey.
 ---@field saturation? number 0 is grey, and 1 leaves colours alone.
 ---@field tint? number[] Multiplies the whole picture.
----@field shadow_tint? number[] What black is lifted to.
+---@field shadow_tint? number[] The colour that black becomes in the picture. Use it to lighten or tint the darkest parts.
 ---@field vignette? number How much the corners are darkened.
 
----Moves the `sun` by the time of day, with north towards -Z, and colours it, the sky and the fog as air does. The moon shines at night. The sun's own turn and the `environment`'s `zenith` and `horizon` are then not used. The scene's first one counts.
+---Moves the `sun` to match the time of day, with north towards -Z, and colours the sun, the sky and the fog as the atmosphere would. The moon shines at night. Only the scene's first `day_cycle` is used, and it overrides the sun's rotation and the `environment`'s `zenith` and `horizon`.
 ---@class Component.day_cycle
----@field hour? number The sun is highest at 12.
+---@field hour? number The time of day, in hours. The sun is highest at 12.
 ---@field day_length? number How many minutes of play a day takes. At 0, the hour stays.
 ---@field latitude? number In degrees north of the equator.
----@field declination? number The latitude at which the sun stands overhead at noon: 23 in the north's summer, and -23 in its winter.
+---@field declination? number Sets the season, as the latitude at which the sun is overhead at noon. It is 23 in the northern summer, and -23 in the northern winter.
 ---@field moonlight? number The moon's light, as a share of the sun's.
 
 ---A line through the entity's children, in their order: for patrols, platforms, cameras, fences, roads and rivers.
@@ -110,45 +110,45 @@
 ---@field pitch? number A factor on its speed and pitch.
 ---@field positional? boolean Whether it comes from the entity's direction, and fades with distance from the camera.
 ---@field range? number Where it has faded to nothing, in metres.
----@field bus? string The group whose volume applies to it. Any name makes a bus.
+---@field bus? string The bus that the sound plays on. A bus is a group of sounds that share one volume setting, and any new name makes a new bus.
 
 ---A part of the game's interface. Lengths are in the pixels of a 1280×720 window, and scale with the real one.
 ---@class Component.widget
----@field kind? "text"|"bar"|"image"|"button"|"slider"|"menu"|"panel"|"field"|"toggle"|"dropdown"|"tabs"|"row"|"column"|"grid"|"list" A `menu` stacks the widgets below it, under its `text`. A `slider` is a bar that the player sets. A `field`, in a menu, is typed in, and shows its `text` while it is empty. A `row`, a `column`, a `grid` and a scrolling `list` arrange the widgets below them, and `tabs` shows one of them.
+---@field kind? "text"|"bar"|"image"|"button"|"slider"|"menu"|"panel"|"field"|"toggle"|"dropdown"|"tabs"|"row"|"column"|"grid"|"list" What sort of widget this is. A `slider` is a bar that the player sets, and a `field` is a line in a menu that the player types in, which shows its `text` while it is empty. A `menu` stacks its children under its `text`; a `row`, a `column`, a `grid` and a scrolling `list` arrange theirs; and `tabs` shows one child at a time.
 ---@field visible? boolean Whether it, and all below it, is shown.
 ---@field text? string What is written on it.
 ---@field text_size? number The height of a line of its text.
----@field image? string The picture. `save:SLOT` is that of a saved game.
----@field value? number How full it is. What lies outside 0 to 1 shows as empty or full.
+---@field image? string The picture to show. `save:SLOT` shows the picture of the saved game in that slot.
+---@field value? number How full the bar or the slider is, from 0 to 1. A value outside that range shows as empty or full.
 ---@field checked? boolean Whether it is on.
 ---@field options? string[] What there is to choose from, or the title of each tab.
----@field selected? number Which of those is chosen, counted from 1.
+---@field selected? number Which of the `options` is chosen, counted from 1.
 ---@field enabled? boolean Whether it can be chosen.
 ---@field color? number[] The colour of its text, of a bar's filling, of a panel, or of an image's tint.
----@field opacity? number From 0, unseen, to 1. It applies to all below it too.
----@field anchor? "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"|"world" Where it sits in the widget above it, or else in the window. `world` is over the entity itself.
+---@field opacity? number How opaque the widget is, from 0 (invisible) to 1. It also applies to the widgets inside it.
+---@field anchor? "top_left"|"top"|"top_right"|"left"|"center"|"right"|"bottom_left"|"bottom"|"bottom_right"|"world" Where the widget sits in its parent widget, or in the window if it has none. With `world`, it floats over its entity in the scene.
 ---@field x? number How far it is moved to the right.
 ---@field y? number How far it is moved down.
----@field width? number 0 fits the content, or fills the space for a panel. Longer text wraps.
----@field height? number 0 fits the content, or fills the space for a panel.
+---@field width? number The widget's width, at which longer text wraps. At 0, the widget fits its content, but a panel fills the space available.
+---@field height? number The widget's height. At 0, the widget fits its content, but a panel fills the space available.
 ---@field grow? boolean Whether it takes the room that is left in its row or column.
----@field padding? any Room inside its edges, across and down, besides what its style gives it.
+---@field padding? any The space inside the widget's edges, horizontally and then vertically. It is added to the padding of the widget's style.
 ---@field gap? number The room between the widgets below it.
 ---@field columns? number How many widgets each of its rows has.
----@field stays_on_screen? boolean Whether it waits at the window's edge, with an arrow, while its place is out of view.
----@field theme? string The theme for it and all below it. With none, that is the project's `assets/main.theme.json`.
+---@field stays_on_screen? boolean Whether a widget with the anchor `world` stays at the window's edge, with an arrow, while its entity is out of view.
+---@field theme? string The theme file that sets the look of this widget and the widgets inside it. By default, widgets use the project's `assets/main.theme.json`.
 ---@field style? string The name of one of the theme's styles, such as `card` or `heading`.
 ---@field tooltip? string What is shown when the pointer or the focus rests on it.
 ---@field rich? boolean Whether its text may have tags such as `[b]` and `[key=jump]`, and values such as `{health}`.
----@field args? table<string, string|number> The values that its text names in braces, which are never read as tags. With any, its text is rich.
----@field plural? string Its text for when the first number that this names in braces is not 1.
+---@field args? table<string, string|number> Values for the names that the text has in braces, such as `{count}`. A value is never read as a tag. A widget with any `args` treats its text as `rich`.
+---@field plural? string The plural form of `text`, such as `{count} arrows`. It is shown when the first number that it names in braces is not 1.
 ---@field translate? boolean Whether its texts are looked up in the player's language. Turn it off for what a player has written.
 ---@field revealed? number How much of its text has been typed out, from 0 to 1.
----@field bind? string What its `value` follows, such as `health`, `stamina` or `opening.progress`.
----@field show_if? string What its `visible` follows, such as `item.key` or `not fact.saved_town`.
----@field source? Entity|false Whose values it and all below it follow. With none, that is an entity above it, or else the player.
+---@field bind? string The name of a game value that the widget's `value` follows, such as `health`, `stamina` or `opening.progress`.
+---@field show_if? string A condition that sets the widget's `visible`, such as `item.key` or `not fact.saved_town`.
+---@field source? Entity|false The entity that supplies values such as `health` to this widget and the widgets inside it. With none, they come from an entity above the widget in the hierarchy, or else from the player.
 ---@field draggable? boolean Whether the player can pick it up.
----@field accepts_drops? boolean Whether the player can put down on it what has been picked up.
+---@field accepts_drops? boolean Whether the player can drop a `draggable` widget onto this one.
 
 ---Draws a model. Copies share their meshes, textures and clips.
 ---@class Component.model
@@ -160,7 +160,7 @@
 ---@field material? string A material's file to use in place of all of the model's own.
 ---@field materials? table<string, { material: string?, color: number[]?, roughness: number?, metallic: number?, glow: number? }> Changes to the file's materials, by their names: `material`, `color`, `roughness`, `metallic` and `glow`.
 
----Takes over a node of the model above it, with all that is below that node. It can then be moved, animated and given a collider. Its transform is relative to where the file has the node.
+---Makes this entity control one node (a named part) of the model above it, with everything below that node. The part can then be moved, animated and given a collider. The entity's transform is relative to the node's place in the model's file.
 ---@class Component.node
 ---@field name? string The node's name.
 
@@ -176,44 +176,44 @@
 
 ---Runs a shader of the project's on the entity's model or shape.
 ---@class Component.shader
----@field path? string The WGSL file. With none, the other fields go to the shader that a material's file names.
+---@field path? string The shader's WGSL file. With none, this component's other fields are passed to the shader that is named in the material's file.
 ---@field material? string The name of the material that it is for. Empty for all.
----@field transparent? boolean Whether the alpha that it gives lets things show through. Then it casts no shadow.
----@field color? number[] For the shader to use as it likes.
----@field amount? number The same.
----@field values? Vec3 The same.
+---@field transparent? boolean Whether the shader's alpha makes the surface see-through. A transparent surface casts no shadow.
+---@field color? number[] A colour for the shader to use as it likes. The shader reads it as `at.color`.
+---@field amount? number A number for the shader to use as it likes. The shader reads it as `at.amount`.
+---@field values? Vec3 Three numbers for the shader to use as it likes. The shader reads them as `at.values`.
 
 ---Runs a shader of the project's over the finished picture, under the interface. Several run in the scene's order.
 ---@class Component.post_effect
 ---@field path? string The WGSL file.
 ---@field enabled? boolean Whether it runs.
----@field color? number[] For the shader to use as it likes.
----@field amount? number The same.
----@field values? Vec3 The same.
+---@field color? number[] A colour for the shader to use as it likes. The shader reads it as `at.color`.
+---@field amount? number A number for the shader to use as it likes. The shader reads it as `at.amount`.
+---@field values? Vec3 Three numbers for the shader to use as it likes. The shader reads them as `at.values`.
 
 ---Plays one clip, or a state machine, on the entity's model.
 ---@class Component.animator
----@field graph? string A state machine. With one, `clip`, `looping` and `start` are not used.
----@field clip? string A clip's name, `FILE#NAME` for another model's, or `FILE` for its first. Changing it cross-fades.
+---@field graph? string The file of an animation graph, which is a state machine that chooses the clips. With a graph, `clip`, `looping` and `start` are not used.
+---@field clip? string The name of the clip (animation) to play. Write `FILE#NAME` for a clip of another model, or `FILE` for that model's first clip. Changing it cross-fades to the new clip.
 ---@field looping? boolean Whether the clip starts over at its end.
 ---@field fade? number How long a change of clip, graph, library or overrides takes, in seconds.
 ---@field start? number How much of a clip is skipped when it starts, from 0 to 1.
 ---@field speed? number A factor on time. A negative one plays backwards.
----@field library? string Another model whose clips are retargeted to this one. They win over its own of the same name.
----@field clips? table<string, string> For each of some clips that the graph names, another to play: the model's own, `FILE#NAME` or `FILE`.
----@field root_motion? string The joint whose travel over the ground moves the entity instead of the pose. Empty for none.
----@field root_turn? boolean Whether that joint's turning about Y turns the entity too.
----@field morphs? table<string, number> Morph weights that override the clips', by their target's name or its number from 0.
+---@field library? string Another model to borrow clips from. Its clips are retargeted (adapted to this model's skeleton), and replace this model's clips of the same name.
+---@field clips? table<string, string> Replacements for clips that the graph plays, by the name that the graph uses. Each is the name of one of this model's clips, `FILE#NAME` for another model's, or `FILE` for that model's first.
+---@field root_motion? string The joint to take root motion from, usually `root` or `hips`. That joint's movement over the ground then moves the entity instead of the pose. Leave it empty for no root motion.
+---@field root_turn? boolean Whether the `root_motion` joint's rotation about Y turns the entity too.
+---@field morphs? table<string, number> Weights for morph targets (blend shapes), which override those in the clips. Each key is a target's name, or its number counted from 0.
 
 ---Hangs an entity on a joint of its parent's model. Its transform is then relative to the joint, in metres whatever the units of the armature.
 ---@class Component.socket
----@field joint? string A joint's name or, on an animated parent, a humanoid role. Empty for the parent itself.
----@field library_axes? boolean Whether the joint has the axes that it has in the animator's `library`, so that one grip suits any humanoid.
+---@field joint? string The name of the joint to attach to. If the parent is animated, this can also be a humanoid role, which is a standard name such as `right_hand`. Leave it empty to attach to the parent itself.
+---@field library_axes? boolean Whether to use the axes that the joint has in the animator's `library` model, instead of its own. One grip then suits every humanoid that shares the library.
 
 ---Plants an animated character's feet on slopes and stairs, lowering its hips where it must.
 ---@class Component.foot_placement
----@field left_foot? string The left ankle: a joint's name or a humanoid role.
----@field right_foot? string The right ankle.
+---@field left_foot? string The left ankle, as a joint's name or a humanoid role (a standard name such as `left_foot`).
+---@field right_foot? string The right ankle, as a joint's name or a humanoid role (a standard name such as `right_foot`).
 ---@field hips? string The joint that is lowered.
 ---@field reach? number How far above and below the entity a foot may go, in metres.
 ---@field weight? number How much it applies, from 0 to 1.
@@ -222,19 +222,19 @@
 ---@class Component.look_at
 ---@field target? Entity|false What it looks at.
 ---@field offset? Vec3 The point looked at, in metres from the target along the world's axes.
----@field joint? string A joint's name or a humanoid role.
+---@field joint? string The joint to turn, as a joint's name or a humanoid role (a standard name such as `head`).
 ---@field max_angle? number The most that it turns away from the clip, in degrees.
 ---@field weight? number How much it applies, from 0 to 1.
 
 ---Makes an animated character's hand or foot reach for this entity, by two-bone IK.
 ---@class Component.reach
----@field character? Entity|false Who reaches.
----@field joint? string The end of the limb: a joint's name or a humanoid role. The two joints above it bend.
+---@field character? Entity|false The character that reaches for this entity.
+---@field joint? string The joint at the end of the limb, as a joint's name or a humanoid role (a standard name such as `right_hand`). The two joints above it bend.
 ---@field weight? number How much of the way it goes, from 0 to 1.
 
 ---Turns and tilts an animated character's upper body towards an entity, as for a bow. Its clips should aim straight ahead, and its legs go on as they were.
 ---@class Component.aim
----@field target? Entity|false What it aims at. With none, it follows its `fighter`'s aim in an action that `aims`, and otherwise turns back.
+---@field target? Entity|false The entity to aim at. With none, the character follows its `fighter`'s aim during an action that has `aims` set, and otherwise turns back to its animated pose.
 ---@field offset? Vec3 The point aimed at, in metres from the target along the world's axes.
 ---@field joints? string[] The joints that share the turn, from the lowest up. Empty for a humanoid's spine and chest.
 ---@field max_angle? number The most that it turns to either side, and up or down, in degrees.
@@ -243,95 +243,95 @@
 
 ---Makes joints of an animated model lag and swing, as a cape, hair or a tail does. It goes on the character, or on a child of it, so that one character can have several.
 ---@class Component.spring
----@field joints? string[] Joints or meshes, each with all below it.
+---@field joints? string[] The names of the joints or meshes that swing. Everything below each of them swings too.
 ---@field frequency? number How many times a second it swings by itself. More is stiffer.
----@field damping? number From 0, which swings on, to 1, which settles at once and trails far behind.
+---@field damping? number How quickly the swinging dies down. At 0, the joints keep swinging. At 1, they settle at once, and trail far behind a moving character.
 ---@field gravity? number How much gravity pulls it, from 0 to 1.
 ---@field max_angle? number The most that each joint turns away from the clip, in degrees.
----@field clearance? number How far it stays from a humanoid's spine and legs, in metres, unless the clip has it nearer.
+---@field clearance? number How far the swinging joints stay from a humanoid's spine and legs, in metres. They may come nearer where the animation itself puts them nearer.
 
 ---Lets an animated humanoid go limp, and flinch where it is hit. Its limbs are fitted to the model.
 ---@class Component.ragdoll
----@field limp? boolean Whether physics has it now. Set it to knock the character down, and clear it to get up.
+---@field limp? boolean Whether physics moves the body in place of its animation. Turn it on to knock the character down, and off to let it get up.
 ---@field on_death? boolean Whether it is also limp while its `fighter` is dead.
 ---@field blend? number How long it takes to blend back to its clips, in seconds.
 ---@field flinch? number A factor on how far a blow bends the part that it hits. 0 turns that off.
 
----While a clip of the entity is in a window called `warp`, bends the entity's travel and turns it, so that the window ends in front of a target. A `fighter`'s actions have a `warp` of their own.
+---Adjusts the entity's movement and facing during an animation, so that it arrives in front of a target. This happens during the clip's window (a named span of time) called `warp`, and is complete as that window ends. A `fighter`'s actions have their own `warp` setting instead.
 ---@class Component.warp
----@field target? Entity|false Where it goes.
----@field gap? number How far short of the target it stops, in metres. At 0 it stands on that and faces as that does.
+---@field target? Entity|false The entity to move towards.
+---@field gap? number How far short of the target the entity stops, in metres. At 0, it ends at the target's position and faces the same way as the target.
 ---@field range? number A target that is farther than this is left alone, in metres.
 
 ---Solid ground, centred on the entity. It needs no `collider`. It follows the entity's scale and its turn about Y, and always lies level. Its `terrain_layer`s and `foliage` are the entity's children.
 ---@class Component.terrain
----@field heightmap? string A grey PNG, or a square raw file of 16-bit numbers with the low byte first. Its top is towards -Z. With none, the ground is flat.
----@field size? Vec3 Its width, the rise from black to white, and its depth, in metres. Black is at the entity's height. Brushes reach one such rise up or down.
----@field spacing? number How far apart its points are, in metres. At 0, each pixel of the heightmap is a point or, with none, each metre. The first stroke of a brush fixes their number.
----@field edits? string What has been sculpted and painted. The editor makes this file at the first stroke.
+---@field heightmap? string A picture of the ground's heights, with its top towards -Z. It is a grey PNG, or a square raw file of 16-bit numbers with the low byte first. With none, the ground is flat.
+---@field size? Vec3 The terrain's width, height and depth, in metres. Black in the heightmap is level with the entity, and white is this height above it. Brushes can raise or lower the ground by at most the same height.
+---@field spacing? number The distance between the points of the terrain's grid, in metres. At 0, there is a point for each pixel of the heightmap, or one every metre if there is no heightmap. The first brush stroke fixes the number of points.
+---@field edits? string The file that holds what you have sculpted and painted. The editor makes it at your first brush stroke.
 ---@field friction? number From 0, ice, to about 1, rubber.
 
----One kind of ground on the `terrain` above it, such as grass or rock. Scripts know it by the entity's name. The first lies everywhere, each later one covers those before it where its rules hold, and paint covers them all. A terrain can have 16.
+---One kind of ground, such as grass or rock, on the parent `terrain`, which can have 16 layers. The first layer lies everywhere, each later one covers the earlier ones where its `slope`, `height` and `coverage` allow, and what you paint covers them all. Scripts know a layer by its entity's name.
 ---@class Component.terrain_layer
 ---@field material? string A material's file. Its colour and roughness are used, with their maps and its normal map.
 ---@field color? number[] The colour of its surface.
 ---@field pattern? "grass"|"soil"|"rock"|"sand"|"plain" The grain of its surface.
 ---@field tile_size? number How wide one copy of its pictures or its pattern is, in metres.
----@field coverage? number About the share of the fitting ground that it takes, in patches. At 0, it lies only where it is painted.
----@field slope? any The least and the greatest slope that it fits, in degrees.
----@field height? any The lowest and the highest ground that it fits, in metres above the terrain's entity.
----@field footstep? string Plays at each `footfall` marker of a character that stands on it.
+---@field coverage? number Roughly what fraction of the ground the layer covers, in patches, where its `slope` and `height` allow. At 0, it appears only where you paint it.
+---@field slope? any The gentlest and the steepest slope that the layer covers, in degrees.
+---@field height? any The lowest and the highest ground that the layer covers, in metres above the terrain's entity.
+---@field footstep? string The sound of a step on this layer. It plays at each `footfall` marker in the animation of a character that stands on the layer.
 ---@field paint? string The name under which the terrain's `edits` hold its paint. The editor sets it at the first stroke.
 
----Brings each terrain to the height of the entity's `path`, as a road or a river's bed, and clears it of foliage. Move a point, and the ground follows.
+---Raises or lowers any terrain to the height of the entity's `path`, to make a road or a river's bed, and clears foliage from it. If you move a point of the path, the ground follows.
 ---@class Component.carve
----@field width? number In metres.
----@field depth? number How far its middle lies below the path, in metres. At 0 it is flat. Those with a depth cut through those with none.
----@field bank? number Over how many metres each side returns to the ground's own height.
+---@field width? number The width of the road or the river's bed, in metres.
+---@field depth? number How far the middle of the bed lies below the path, in metres. At 0 it is flat, like a road. Where two carves cross, one with a depth cuts through a flat one.
+---@field bank? number How many metres wide the bank on each side is. The ground returns to its own height over that distance.
 ---@field layer? Entity|false A `terrain_layer` to cover it with.
 
----Strews copies of a model over the `terrain` above it, by rule and by brush. They keep out of water, holes and what is carved.
+---Scatters copies of a model over the parent `terrain`, wherever its rules allow and wherever you plant them with the brush. None grow in water, in holes or on ground that a `carve` has shaped.
 ---@class Component.foliage
 ---@field model? string A model's file, or the built-in `grass`, `flowers`, `bush`, `rock`, `tree` or `pine`.
 ---@field spacing? number How far apart copies stand where they are densest, in metres.
 ---@field scale? any The smallest and the largest factor on the model's size.
 ---@field color? number[] Multiplies the model's colours.
----@field coverage? number About the share of the fitting ground that it takes, in patches. At 0, it grows only where it is painted.
----@field slope? any The least and the greatest slope that it fits, in degrees.
----@field height? any The lowest and the highest ground that it fits, in metres above the terrain's entity.
----@field layer? Entity|false The only `terrain_layer` that it fits.
+---@field coverage? number Roughly what fraction of the ground the foliage grows on, in patches, where its other rules allow. At 0, it grows only where you paint it.
+---@field slope? any The gentlest and the steepest slope that the foliage grows on, in degrees.
+---@field height? any The lowest and the highest ground that the foliage grows on, in metres above the terrain's entity.
+---@field layer? Entity|false If this is set, the foliage grows only on that `terrain_layer`.
 ---@field lean? number From 0, upright, to 1, at a right angle to the ground.
 ---@field sway? number How much it bends in the `environment`'s wind. 0 for a rock.
 ---@field solid? boolean Whether each copy has a collider: an upright capsule, as high as it is.
----@field radius? number That capsule's radius, in the model's metres. At 0, it fits the model's foot.
+---@field radius? number The radius of each copy's capsule when `solid` is on, in the model's own metres (before `scale`). At 0, the capsule fits the base of the model.
 ---@field cast_shadows? boolean Whether it casts shadows.
----@field distance? number From how far it is seen, in metres, and at most 400 times its spacing. At 0, that goes by its size.
+---@field distance? number The greatest distance at which the foliage is drawn, in metres. At 0, the distance is chosen from the model's size. It is never more than 400 times `spacing`.
 ---@field paint? string The name under which the terrain's `edits` hold its paint. The editor sets it at the first stroke.
 
----A lake whose surface is at the entity's height or, with a `path`, a river that runs down that. Bodies float in it, and characters wade.
+---A lake whose surface is at the entity's height. If the entity has a `path`, the water is instead a river that runs down the path. Rigid bodies float in it, and characters wade.
 ---@class Component.water
 ---@field size? any A lake's width and length, in metres. A river is as wide as its `carve` or, with none, as the first of these.
 ---@field depth? number How far it reaches below its surface, in metres. A cave under that is dry.
 ---@field color? number[] Its colour where it is deep.
----@field clarity? number Through how many metres of it half of the light passes.
----@field flow? number In metres a second: down a river, or along the -Z of a lake's entity.
+---@field clarity? number How clear the water is, as the number of metres over which it absorbs half of the light.
+---@field flow? number The speed of the current, in metres a second. A river flows downstream, and a lake flows along its entity's -Z.
 ---@field ripples? number How rough its surface is. At 0 it is a mirror.
 ---@field foam? number It foams where it is shallower than this, in metres.
 ---@field density? number In kilograms a cubic metre. What is lighter floats.
 ---@field wading? number The share of its speed that a character keeps when it is in up to its waist.
 
----Makes an entity solid, or a sensor. It is part of the nearest `rigid_body` or `character` on the entity or above it, and static if there is none. It follows the entity's scale.
+---Makes an entity solid, or makes it a sensor, which only detects what enters it. The collider belongs to the nearest `rigid_body` or `character` on the entity or above it, and is static if there is none. It follows the entity's scale.
 ---@class Component.collider
----@field shape? "bounds"|"convex"|"mesh"|"box"|"sphere"|"capsule" `bounds`, `convex` and `mesh` fit the entity's model at rest, or its shape; with neither they are a one-metre cube. On a dynamic body, `mesh` acts as `convex`.
+---@field shape? "bounds"|"convex"|"mesh"|"box"|"sphere"|"capsule" The collider's shape. `bounds` (a box), `convex` (a hull with no hollows) and `mesh` (the exact triangles) fit the entity's model at rest or its `shape` component, and are a one-metre cube if it has neither. On a dynamic body, `mesh` acts as `convex`.
 ---@field size? Vec3 The lengths of the box's sides, in metres.
----@field radius? number In metres.
+---@field radius? number The radius of the sphere or the capsule, in metres.
 ---@field height? number From end to end, in metres.
 ---@field offset? Vec3 Moves it away from the entity, in metres.
 ---@field sensor? boolean A sensor blocks nothing, and reports what enters and leaves it.
 ---@field friction? number From 0, ice, to about 1, rubber.
 ---@field bounciness? number The share of its speed that survives a bounce.
----@field layer? string The name of its layer, in any letter case. A game can have 32.
----@field ignores? string[] The layers that it passes through, and does not sense. Cameras are on `camera`.
+---@field layer? string The name of the collider's collision layer, which others can list in `ignores`. Letter case does not matter, and a game can have 32 layers.
+---@field ignores? string[] The collision layers that this collider passes through and does not sense. Cameras are on the layer `camera`.
 
 ---Joins the colliders on and below an entity into one body.
 ---@class Component.rigid_body
@@ -349,215 +349,215 @@
 ---@field mass? number In kilograms. Of two that overlap, the lighter gives way more.
 ---@field push_force? number How hard it can push, in newtons.
 ---@field gravity_scale? number A factor on gravity.
----@field layer? string The name of its layer, in any letter case. A game can have 32.
+---@field layer? string The name of the character's collision layer, which others can list in `ignores`. Letter case does not matter, and a game can have 32 layers.
 ---@field ignores? string[] The layers that it passes through.
 
----Ties the entity's `rigid_body` to another, or to the world. Where the two are when they are joined counts as 0. A hinge and a ball are measured in degrees, and a slider in metres.
+---Ties the entity's `rigid_body` to another body, or to the world. The joint's position counts from 0, which is how the two are placed when they are joined. It is measured in degrees for a hinge or a ball, and in metres for a slider.
 ---@class Component.joint
 ---@field kind? "hinge"|"slider"|"fixed"|"ball" A `hinge` turns about the axis, a `slider` moves along it, a `ball` turns every way, and `fixed` does none.
----@field other? Entity|false What it is tied to; the world if none. The two do not collide, and the joint ends with either.
----@field anchor? Vec3 Where the axis passes, relative to the entity. It is scaled with that, so a box's side is at 0.5.
+---@field other? Entity|false The body that this one is tied to. With none, it is tied to the world. The two bodies do not collide with each other, and the joint ends when either is removed.
+---@field anchor? Vec3 The point that the joint turns about, relative to the entity. It is scaled with the entity, so the side of a box is at 0.5.
 ---@field axis? Vec3 The axis's direction, relative to the entity. A mirrored joint moves as the mirror image does.
----@field limited? boolean Whether it stops at `min` and `max`. A hinge's are within ±180. A ball's axis swings up to `max` away, and it twists about that by as much as `min` to either side.
----@field min? number One end of its travel.
----@field max? number The other end.
----@field motor_speed? number The speed that its motor aims for, per second. At 0 the motor is a brake.
----@field motor_force? number The motor's strength, in newton metres or newtons. 0 is no motor. A ball's is a brake, which with limits holds only its twist.
+---@field limited? boolean Whether the joint stops at `min` and `max`. A hinge's limits must be within ±180. For a ball, `max` is how far its axis can swing, and `min` is how far it can twist about that axis to either side.
+---@field min? number The lower limit of a `limited` joint: degrees for a hinge, or metres for a slider. For a ball, it is how many degrees the joint can twist to either side.
+---@field max? number The upper limit of a `limited` joint: degrees for a hinge, or metres for a slider. For a ball, it is how many degrees its axis can swing.
+---@field motor_speed? number The speed that the joint's motor aims for: degrees per second for a hinge, or metres per second for a slider. At 0, the motor acts as a brake.
+---@field motor_force? number The strength of the joint's motor: newton metres for a joint that turns, or newtons for a slider. At 0, there is no motor. A ball's motor is only a brake, and if the ball is `limited`, it brakes only the twist.
 
----Rungs that rise from the entity, and are climbed from its +Z side by a `climber` and by brains. Put it against the wall, with its top at the height of the floor above. It is a link of the `navmesh`.
+---A ladder that rises from the entity. Fighters with a `climber` or a `brain` climb it from its +Z side, and the `navmesh` uses it as a link. Put it against a wall, with its top level with the floor above.
 ---@class Component.ladder
 ---@field height? number In metres. It follows the entity's scale.
 
----Gives an entity health and stamina, and the actions that its animator's graph has states for. Blows meet each `hurtbox` below it, and its `character`'s capsule or else one 1.8 m high. Only the `combat` module changes its health.
+---Gives an entity health and stamina, and lets it do each combat action that has a state in its animator's graph. Attacks hit any `hurtbox` below it, and its `character`'s capsule, or a capsule 1.8 m high if it has no `character`. Only the `combat` module changes its health.
 ---@class Component.fighter
 ---@field team? string Those of one team do not hurt each other. Empty for none.
 ---@field max_health? number What its health starts at.
----@field max_stamina? number What its stamina starts at. 0 for the balance's. It takes the same time to fill.
+---@field max_stamina? number The fighter's full stamina, which it starts with. At 0, the value in the balance file (`assets/balance.toml`) is used. Stamina takes the same time to refill whatever its maximum.
 ---@field armour? number The share of a blow's damage that it is spared.
----@field resistances? table<string, number> For each of some types of damage, the share that it is spared. A weakness is below 0.
----@field poise? number Less damage than this does not stagger it.
----@field poise_recovery? number How much of its poise it regains a second. With any, blows add up; with 0, each counts alone.
----@field pack? boolean Whether it wears a pack, which carries more, costs more and slows recovery.
+---@field resistances? table<string, number> The fraction of damage that the fighter resists, by type of damage. For example, `fire = 0.5` halves fire damage. A number below 0 is a weakness.
+---@field poise? number How much damage it takes to stagger the fighter. A blow that does less does not stagger it.
+---@field poise_recovery? number How much `poise` the fighter regains each second. Above 0, the damage of several quick blows adds up to a stagger. At 0, each blow counts alone.
+---@field pack? boolean Whether the fighter wears a pack. A pack lets it carry more, but its actions cost more stamina, and its stamina recovers more slowly.
 ---@field load? number What it carries besides weapons, in kilograms.
 ---@field walk_speed? number In metres a second.
 ---@field sprint_speed? number In metres a second.
----@field turn_speed? number In degrees a second. 0 for the balance's.
----@field acceleration? number How much speed it gains or loses in a second. 0 for the balance's.
+---@field turn_speed? number How fast the fighter turns, in degrees a second. At 0, the value in the balance file (`assets/balance.toml`) is used.
+---@field acceleration? number How much speed the fighter gains or loses in a second. At 0, the value in the balance file (`assets/balance.toml`) is used.
 ---@field capsule_takes_blows? boolean Whether blows meet its capsule. Turn it off if its hurtboxes cover it.
 ---@field can_be_seized? boolean Whether it can be the victim of a paired action, such as a backstab.
 ---@field safe_fall? number The deepest fall that does not hurt it, in metres.
 ---@field deadly_fall? number The fall that takes all of its health, in metres. With 0, no fall hurts.
 
----Arms the `fighter` above it, usually through a `socket`. Its blade runs from the entity along +Y.
+---Makes the entity a weapon of the `fighter` above it in the hierarchy, usually held by a `socket`. The blade runs from the entity along +Y.
 ---@class Component.weapon
----@field kind? string Its name in `assets/weapons.csv`. Empty for none.
----@field hand? "right"|"left" Attacks use the first that is in the `right` hand. Actions with `left_hand` use the first in the `left`.
+---@field kind? string The weapon's name in `assets/weapons.csv`, which gives its damage and size. Leave it empty for no weapon.
+---@field hand? "right"|"left" The hand that holds the weapon. Attacks use the fighter's first weapon in the `right` hand, and actions with `left_hand` set use its first in the `left`.
 
----Makes a `fighter` grow hungry and thirsty. The fields are where it starts; `combat.status` has the levels.
+---Makes a `fighter` grow hungry and thirsty. The fields are its starting levels, and `combat.status` gives the current ones.
 ---@class Component.needs
----@field hunger? number From 100, fed, to 0.
----@field thirst? number From 100 to 0.
+---@field hunger? number The hunger level that the fighter starts with, from 100 (fully fed) down to 0 (starving).
+---@field thirst? number The thirst level that the fighter starts with, from 100 (not thirsty) down to 0 (parched).
 
----A box within which needs neither drain nor hurt. Their penalties stay. It follows the entity's scale.
+---A box in which a fighter's hunger and thirst levels (its `needs`) stop falling and do no damage. The other penalties for low levels still apply. The box follows the entity's scale.
 ---@class Component.safe_zone
 ---@field size? Vec3 The lengths of its sides, in metres.
 
----Lets blows hurt and break an entity. They meet its colliders and those below it. Nothing locks on to it, and brains pay it no heed.
+---Lets attacks damage and break an entity, such as a crate. They hit its colliders and those of the entities below it. Fighters cannot lock on to it, and brains (the enemy AI) ignore it.
 ---@class Component.breakable
 ---@field health? number What it has left. It is broken at 0.
----@field resistances? table<string, number> For each of some types of damage, the share that it is spared.
----@field despawns? boolean Whether it goes in the tick after it breaks.
+---@field resistances? table<string, number> The fraction of damage that the entity resists, by type of damage. For example, `fire = 0.5` halves fire damage.
+---@field despawns? boolean Whether the entity is removed in the tick after it breaks.
 
----A capsule that takes blows for the `fighter` above it, usually on a `socket`. It runs from the entity along +Y, and follows the entity's scale.
+---A capsule that attacks can hit, such as a weak point, on the `fighter` above it in the hierarchy. It is usually on a `socket`. It runs from the entity along +Y, and follows the entity's scale.
 ---@class Component.hurtbox
----@field part? string What a blow that meets it has as its `part`.
+---@field part? string The name of this part of the body, such as `head`. Scripts see it as the `part` of a blow that hits here.
 ---@field radius? number In metres.
 ---@field length? number Between the middles of its ends, in metres. With 0 it is a ball.
 ---@field damage? number A factor on the damage of blows to this part.
 
 ---Flies with its +Z ahead, and strikes the first fighter, prop or solid in its way, however fast it is. It needs no collider. A `launcher` sets its `by`, `target` and `velocity`, and so can a script.
 ---@class Component.projectile
----@field speed? number What it starts at, along its +Z, unless it has a `velocity`. In metres a second.
+---@field speed? number The speed at which the projectile starts along its +Z, in metres a second. It is not used if `velocity` is set.
 ---@field gravity_scale? number A factor on gravity. With 0 it flies straight.
 ---@field homing? number How fast it turns towards its `target`, in degrees a second.
 ---@field radius? number In metres.
----@field damage? number Of its blow.
----@field type? string The type of that damage.
----@field inflicts? string An effect that it leaves. Empty for none.
+---@field damage? number The damage that the projectile deals.
+---@field type? string The type of damage that the projectile deals, such as `physical` or `fire`.
+---@field inflicts? string The status effect that a hit applies, such as `burning` or `poison`. Leave it empty for none.
 ---@field guard_cost? number The stamina that blocking it takes.
----@field knockback? number How far it pushes one whom it staggers, in metres.
----@field mass? number What it pushes bodies with, in kilograms.
----@field blast? number Where it stops or its time is up, it also strikes all else within this radius, in metres.
+---@field knockback? number How far the projectile pushes a fighter that it staggers, in metres.
+---@field mass? number The projectile's mass, in kilograms. It decides how hard a hit pushes a rigid body.
+---@field blast? number The radius of the projectile's explosion, in metres. When it lands or its `lifetime` runs out, it also strikes everything else within this radius.
 ---@field sticks? boolean Whether it stays in what it has hit. Otherwise it despawns.
 ---@field can_be_blocked? boolean Whether a guard stops it.
 ---@field can_be_parried? boolean Whether a parry sends it back.
 ---@field lifetime? number How long it has until it despawns, in seconds.
----@field by? Entity|false Who gets the credit. It passes through that one, and through a fighter's team.
+---@field by? Entity|false The entity that gets the credit for the hit, usually the shooter. The projectile passes through that entity and, if it is a fighter, through its team.
 ---@field target? Entity|false What it homes in on.
 ---@field velocity? Vec3 In the world, in metres a second.
----@field state? "flying"|"landed"|"stuck" `flying`, then `landed` for a tick, and then `stuck`.
----@field met? Entity|false What it has stopped against or, in flight, who has last dodged it.
----@field joint? string The joint of that one that it is stuck in. Empty for none.
----@field offset? Vec3 Its place from there, in metres.
----@field turn? Quat Its turn from there.
+---@field state? "flying"|"landed"|"stuck" The stage that the projectile has reached. It is `flying`, then `landed` for one tick, and then `stuck`.
+---@field met? Entity|false The entity that the projectile has stopped against. While it is flying, this is the fighter that last dodged or parried it.
+---@field joint? string The joint that the projectile is stuck in, on the entity that it hit (`met`). It is empty if there is none.
+---@field offset? Vec3 The position of a stuck projectile relative to the joint or the entity that it is stuck in, in metres.
+---@field turn? Quat The rotation of a stuck projectile relative to the joint or the entity that it is stuck in.
 
----Shoots a prefab from the entity whenever an action of the `fighter` on or above it passes a marker. It aims at what that fighter aims at or is locked on to, and otherwise straight ahead.
+---Shoots a projectile from the entity whenever an action's clip passes a marker (a named moment). It belongs to the `fighter` on the entity or above it. It shoots at what that fighter aims at or is locked on to, and otherwise straight ahead.
 ---@class Component.launcher
----@field prefab? string Its root has a `projectile`.
----@field marker? string The name of the marker.
+---@field prefab? string The prefab to shoot. Its root entity must have a `projectile` component.
+---@field marker? string The name of the marker in an action's clip at which the launcher shoots.
 
 ---A box that strikes the fighters and breakables within it, again and again, as spikes or flames do. It follows the entity's turn and scale.
 ---@class Component.hazard
 ---@field enabled? boolean Whether it strikes.
 ---@field size? Vec3 The lengths of its sides, in metres.
----@field damage? number Of each blow.
----@field type? string The type of that damage.
----@field inflicts? string An effect that it leaves. Empty for none.
----@field knockback? number How far it pushes one whom it staggers away from its middle, in metres.
----@field can_stagger? boolean Whether its blows count against poise.
----@field can_be_blocked? boolean Whether a guard that faces its middle stops them.
----@field by? Entity|false Who gets the credit. A fighter's team is spared.
----@field interval? number How long it waits before it strikes the same one again, in seconds.
----@field waits? table<string, number> For the id of each that it has struck lately, the share of that wait that is left.
+---@field damage? number The damage that each strike deals.
+---@field type? string The type of damage that the hazard deals, such as `physical` or `fire`.
+---@field inflicts? string The status effect that a strike applies, such as `burning` or `poison`. Leave it empty for none.
+---@field knockback? number How far a fighter that the hazard staggers is pushed away from the middle of the box, in metres.
+---@field can_stagger? boolean Whether the hazard's damage counts against a fighter's `poise`, and so can stagger it.
+---@field can_be_blocked? boolean Whether a fighter can block the hazard by guarding while it faces the middle of the box.
+---@field by? Entity|false The entity that gets the credit for the damage. If it is a fighter, the hazard does not hurt its team.
+---@field interval? number How long the hazard waits before it strikes the same victim again, in seconds.
+---@field waits? table<string, number> The fraction of `interval` that is left before each recent victim can be struck again, by the victim's id. The engine keeps this up to date.
 
----Lets a `fighter` climb. One that `combat.move` steers takes the ladders that it walks into and the ledges that it falls past, and `combat.climb` takes any ledge ahead. A brain mantles its links upwards.
+---Lets a `fighter` climb. While `combat.move` steers it, it grabs ladders that it walks into and ledges that it falls past, and `combat.climb` grabs any ledge ahead. With a `brain`, it climbs on to a ledge wherever a navmesh link leads up to one.
 ---@class Component.climber
 ---@field reach? number The highest ledge that it can take hold of, in metres. It hangs from one that is above its head.
 
----Has a behaviour tree or a trained policy work the entity's `fighter`.
+---The enemy AI, which controls the entity's `fighter`. It follows either a behaviour tree (rules that you write) or a trained policy (a small neural network).
 ---@class Component.brain
----@field file? string A tree or a policy. `aggressive`, `defensive`, `random` and `spam` are built in.
+---@field file? string The file of a behaviour tree or a trained policy. It can instead be the name of a built-in tree: `aggressive`, `defensive`, `random` or `spam`.
 ---@field enabled? boolean Whether it senses and acts.
 ---@field difficulty? "easy"|"normal"|"hard"|"instant" How quickly it reacts to what its target does.
 ---@field target? Entity|false The only fighter that it looks for. With none, it takes the nearest foe that it sees.
 ---@field sight? number How far it sees, in metres.
 ---@field field_of_view? number How wide it sees, in degrees. Within 2 m it notices all around.
 ---@field memory? number For how many seconds it remembers where it last saw its target.
----@field notice_time? number For how long it must see a foe at half its `sight` to be sure of it, in seconds. Nearer is quicker.
+---@field notice_time? number How long the brain must see a foe before that foe becomes its target, in seconds. This is the time at half of its `sight` distance, and a nearer foe is noticed sooner.
 ---@field hearing? number A factor on how far away it hears a noise.
----@field shout? number Those of its team within this distance are told of a target that it finds, in metres.
----@field path? Entity|false What its tree's `patrol` walks: that entity's children in order or, with none, the entity itself.
----@field reach? number How near a target is in range, in metres.
+---@field shout? number How far the brain's shout carries, in metres. When it finds a target, it tells its team mates within this distance.
+---@field path? Entity|false The entity whose children the tree's `patrol` node walks between, in order. If that entity has no children, the brain walks to the entity itself.
+---@field reach? number The distance within which the brain counts its target as in range, in metres.
 ---@field jumps? boolean Whether its paths may drop from ledges, and jump up and across.
----@field climbs? boolean Whether they may climb ladders.
+---@field climbs? boolean Whether the brain's paths may use ladders.
 
----Makes the entity's doings heard by brains. Each field is the radius of a noise.
+---Makes the entity give off noises that brains (the enemy AI) can hear. Each field says how far one kind of noise carries.
 ---@class Component.noisy
----@field walking? number Of its `fighter`'s steps, in metres.
----@field sprinting? number Of its steps when it is faster than its `walk_speed`, in metres.
----@field fighting? number Of each blow that it lands, takes, blocks or parries, in metres.
----@field impact? number Of its `projectile` landing, or its `breakable` breaking, in metres.
+---@field walking? number How far away the `fighter`'s steps can be heard while it walks, in metres.
+---@field sprinting? number How far away the `fighter`'s steps can be heard while it moves faster than its `walk_speed`, in metres.
+---@field fighting? number How far away a blow that the fighter lands, takes, blocks or parries can be heard, in metres.
+---@field impact? number How far away the entity can be heard when its `projectile` lands or its `breakable` breaks, in metres.
 
----Takes a `fighter` through phases as its health falls. A tree asks with `in_phase`.
+---Moves a `fighter`, such as a boss, through phases as its health falls. A behaviour tree tests the current phase with an `in_phase` node.
 ---@class Component.phases
----@field second? number The share of its health at which the second phase begins. 0 for no such phase.
----@field third? number The same for the third.
----@field fourth? number The same for the fourth.
----@field reaction? string A reaction of the balance that each new phase begins with, such as a roar. Empty for none.
+---@field second? number The fraction of the fighter's full health at which the second phase begins. At 0, there is no second phase.
+---@field third? number The fraction of the fighter's full health at which the third phase begins. At 0, there is no third phase.
+---@field fourth? number The fraction of the fighter's full health at which the fourth phase begins. At 0, there is no fourth phase.
+---@field reaction? string The reaction that the fighter plays as each new phase begins, such as a roar. It is the name of an action of the kind `reaction` in the balance file (`assets/balance.toml`). Leave it empty for none.
 ---@field current? number The phase that it is in. Healing does not lower it, and death puts it back to 1.
 
----Gives brains paths around the solid colliders that stand still, within a box around the entity. It is baked as the scene starts, or around its walkers if it covers much terrain, and follows changes. A scene has one; with none, brains walk straight.
+---A navigation mesh: a map of the walkable ground in a box around the entity, on which brains (the enemy AI) find paths around solid colliders that stand still. It is baked (computed) as the scene starts, or piece by piece around walking characters if it covers much terrain, and it updates when the level changes. A scene can have one, and without it brains walk in straight lines.
 ---@class Component.navmesh
 ---@field size? Vec3 The lengths of the box's sides along the world's axes, in metres.
 ---@field radius? number How far paths keep from walls, in metres. At the default, they fit wherever a default `character` does. A walker with a `character` goes by its own radius.
----@field height? number The headroom that they need, in metres. A walker with a `character` goes by its own height.
----@field step_height? number The highest step that they take, in metres, or less if the walker's is lower.
----@field max_slope? number The steepest slope that they take, in degrees, or less if the walker's is lower.
----@field jump_down? number The deepest drop that the bake makes a link of, in metres.
----@field jump_across? number The widest gap that it makes a link across, in metres.
----@field jump_up? number The highest ledge that it makes a link up to, in metres.
+---@field height? number The headroom that a path needs, in metres. An entity that has a `character` uses its own height instead.
+---@field step_height? number The highest step that a path may go up, in metres. A character with a lower `step_height` uses its own instead.
+---@field max_slope? number The steepest slope that a path may go up, in degrees. A character with a lower `max_slope` uses its own instead.
+---@field jump_down? number The deepest drop that a path may jump down, in metres. The navmesh adds links for such drops by itself.
+---@field jump_across? number The widest gap that a path may jump across, in metres. The navmesh adds links for such gaps by itself.
+---@field jump_up? number The highest ledge that a path may jump up to, in metres. The navmesh adds links for such ledges by itself.
 
 ---Joins two places on the `navmesh`. Each end must be within a metre of ground that can be walked on.
 ---@class Component.nav_link
 ---@field kind? "drop"|"jump"|"ladder"|"door" A walker walks off a `drop`, leaps a `jump`, climbs a `ladder`, and waits for a `door` to open.
----@field start? Vec3 Where a walker stands to begin, relative to the entity, in metres. Mirrors and its parents' scale count, and its own size does not.
----@field end? Vec3 Where it stands at the end.
+---@field start? Vec3 Where a character stands before it crosses the link, in metres relative to the entity. Mirroring and the scale of the entity's parents affect this point, but the entity's own size does not.
+---@field end? Vec3 Where a character stands after it has crossed the link, relative to the entity. It is measured in the same way as `start`.
 ---@field both_ways? boolean Whether it also leads from the end to the start. A `drop` never leads up.
 ---@field enabled? boolean Whether paths use it.
----@field cost? number How many metres of walking it is worth, besides its length.
+---@field cost? number The extra cost of using the link, as metres of walking that are added to its length. A higher cost makes paths avoid it.
 ---@field max_radius? number The radius of the largest walker that fits, in metres.
 
----Makes the ground within a box dearer or cheaper to cross, or shuts it. Where two overlap, the later in the scene counts. It follows the entity's turn and scale.
+---Makes paths on the `navmesh` avoid or prefer the ground within a box, or keeps them out of it. Where two areas overlap, the later one in the scene is used. The box follows the entity's rotation and scale.
 ---@class Component.nav_area
 ---@field size? Vec3 The lengths of the box's sides, in metres.
 ---@field walkable? boolean Whether paths may lead through it.
----@field cost? number How many metres of plain ground one of its metres is worth.
+---@field cost? number How many metres of ordinary ground each metre in the area counts as. Above 1, paths avoid the area, and below 1, they prefer it.
 
----Plays an effect for as long as it is on, along the entity's +Y.
+---Plays a particle effect for as long as `emitting` is on. The effect points along the entity's +Y.
 ---@class Component.particles
 ---@field effect? string A file, or one of the built-in `fire`, `dust` and `sparks`.
----@field emitting? boolean Turning this on starts it again, with its bursts. Turning it off lets its particles live out.
+---@field emitting? boolean Whether the effect is making new particles. Turning this on restarts the effect, including its bursts. Turning it off lets the existing particles finish their lives.
 ---@field scale? number A factor on all of its lengths.
 
----A fading ribbon behind a stretch of the entity's +Y, such as a blade.
+---Draws a fading ribbon behind the entity as it moves, such as behind a swinging blade. The ribbon is swept out by the line from `start` to `end` along the entity's +Y.
 ---@class Component.trail
----@field emitting? boolean Whether more of it is being left.
----@field start? number Where its faint edge is, in metres.
----@field end? number Where its strong edge is, in metres.
+---@field emitting? boolean Whether the entity is leaving new trail behind it.
+---@field start? number How far along the entity's +Y the ribbon's faint edge is, in metres.
+---@field end? number How far along the entity's +Y the ribbon's strong edge is, in metres.
 ---@field lifetime? number How long it takes to fade, in seconds.
----@field least_speed? number It shows only where its end moved faster than this, in metres a second.
+---@field least_speed? number The trail appears only where its `end` point moved faster than this, in metres a second.
 ---@field color? number[] The colour of its light.
----@field glow? number How bright that is. 1 is as bright as white.
+---@field glow? number How bright the trail's light is. 1 is as bright as white.
 ---@field opacity? number How much it hides what is behind it. At 0 it only adds light.
 
----Paints along the entity's -Y onto what is solid and unskinned within a box.
+---Projects a picture along the entity's -Y onto the solid surfaces within a box. It does not paint skinned meshes, such as characters.
 ---@class Component.decal
----@field image? string What it paints, with its top towards -Z. With none, it is a blot.
----@field size? Vec3 Of the box, in metres.
+---@field image? string The picture to paint, with its top towards -Z. With none, the decal is a plain blot.
+---@field size? Vec3 The lengths of the sides of the box that the decal paints within, in metres.
 ---@field color? number[] Multiplies the image.
----@field opacity? number How much it covers.
+---@field opacity? number How much the decal hides the surface beneath it.
 ---@field roughness? number From 0, wet, to 1, matt.
 ---@field glow? number How brightly it glows in its own colour.
 
----Keeps the entity, usually a camera, looking at a target from a distance and clear of walls. It starts from the direction in which it already looks, and frames its target with whom that is locked on to.
+---Makes the entity, usually a camera, follow a target at a distance and stay clear of walls. It starts from the direction in which it already looks. When the target is locked on to a foe, the camera keeps both in view.
 ---@class Component.follow_camera
 ---@field target? Entity|false What it follows.
----@field distance? number From the point that it looks at, in metres.
+---@field distance? number How far the camera stays from the point that it looks at, in metres.
 ---@field height? number How far above the target it looks, in metres.
 ---@field shoulder? number How far to the target's right it looks, in metres.
----@field aim_distance? number Its distance while its target is in an action that `aims`, in metres.
----@field aim_shoulder? number Its `shoulder` meanwhile, in metres.
----@field fades? boolean Whether whatever hides its target, or that one's foe, is seen through, and so is a character that it is very near.
+---@field aim_distance? number The `distance` to use while the target is aiming, in metres. That is during any action that has `aims` set.
+---@field aim_shoulder? number The `shoulder` offset to use while the target is aiming, in metres.
+---@field fades? boolean Whether things that hide the target, or a foe that it is fighting, become see-through. A character that is very near the camera fades too.
 ---@field lag? number How far it trails a moving target, in seconds.
 ---@field sensitivity? number A factor on how fast the player orbits it: by the `look_` actions, a captured mouse, or a drag with the right button. 0 turns that off.
 ---@field orbit_speed? number How fast it orbits by itself, in degrees a second.
@@ -574,44 +574,44 @@
 ---@field enabled? boolean Whether it can be used now.
 ---@field offset? Vec3 Where it is reached and its prompt is shown, in the entity's own space.
 
----Lets the player use, through this entity, the nearest `interactable` in reach and in sight. What lies ahead counts as nearer.
+---Lets the player use things through this entity, which is usually the player's character. It picks the nearest `interactable` that is in reach and in sight, and counts things ahead of it as nearer.
 ---@class Component.interactor
 ---@field action? string The input action that uses things.
 ---@field reach? number In metres.
 ---@field height? number How far above the entity it reaches from, in metres.
 
----Starts a talk in the built-in box when the entity's `interactable` is used.
+---Starts a conversation in the built-in dialogue box when the entity's `interactable` is used.
 ---@class Component.speaker
----@field card? string The character's card, or a story.
+---@field card? string The character card (the file that describes a character and their lines) or the story that the conversation uses.
 ---@field sound? string What is heard with each line that has no recording.
----@field frames? boolean Whether a follow camera gives way to a shot of both, and their heads turn to each other.
+---@field frames? boolean Whether the view leaves a follow camera to show both the player and the speaker, who turn their heads to each other.
 
----Gives the player what a table of `assets/loot.csv` rolls, when the entity dies, breaks or is used.
+---Gives the player items when the entity dies, breaks or is used. The items are rolled from a loot table in `assets/loot.csv`.
 ---@class Component.loot
 ---@field table? string The table's name.
 ---@field taken? boolean Whether it has been given, which happens once.
 
----Holds another scene's entities below this one while they are wanted, and keeps what play has changed in them while they are away. Each gets the id `THIS_ID/ITS_ID`.
+---Loads another scene's entities below this one, and unloads them when they are not needed. Whatever has changed in them during play is remembered while they are unloaded. Each gets the id `THIS_ID/ITS_ID`, such as `camp/chest`.
 ---@class Component.subscene
 ---@field scene? string The scene's file.
----@field enabled? boolean Whether it is wanted at all.
+---@field enabled? boolean Whether the subscene may be loaded. Turning this off unloads it.
 ---@field distance? number It is wanted only while the camera, or an entity with the tag `player`, is within this many metres, seen from above. At 0, distance does not count.
 
----A box in which `riposte playtest` is to report no fall, trap or unreached thing, since that is meant. It follows the entity's turn and scale, and does nothing in a game.
+---A box in which falls, traps and unreachable things are part of the design, so that `riposte playtest` does not report them. It follows the entity's rotation and scale, and does nothing in a game.
 ---@class Component.intended
 ---@field size? Vec3 The lengths of its sides, in metres.
 ---@field falls? boolean Whether the player is meant to fall out of the world from it, or through it.
 ---@field traps? boolean Whether the player is meant to find no way out of it.
 ---@field unreached? boolean Whether what lies in it is meant to be out of reach.
 
----Slides and turns the entity between shut, where it is placed, and open.
+---Moves the entity between shut and open by sliding and turning it, as for a door or a lid. Shut is where you placed it.
 ---@class Component.opening
----@field open? boolean Which way it is going.
+---@field open? boolean Whether the entity should be open. It moves towards open while this is on, and towards shut while it is off.
 ---@field slide? Vec3 How far it moves along its own axes, in metres.
 ---@field turn? Vec3 How far it turns about its own axes, in degrees.
 ---@field hinge? Vec3 The point that it turns about, in its own space.
 ---@field duration? number How long it takes, in seconds.
----@field progress? number How far open it stands where it is, from 0 to 1.
+---@field progress? number How far open the entity is in its current position, from 0 (shut) to 1 (open).
 
 ---Carries the entity along a path. With a kinematic `rigid_body`, it takes along what stands on it.
 ---@class Component.follow_path
@@ -619,17 +619,17 @@
 ---@field moving? boolean Whether it is under way.
 ---@field speed? number In metres a second.
 ---@field at_end? "stop"|"loop"|"turn_back" What it does at either end.
----@field wait? number How long it stays there first, in seconds.
+---@field wait? number How long the entity waits at an end of the path before it loops or turns back, in seconds.
 ---@field turns? boolean Whether it turns to face along the path. Only a camera also looks up and down.
 ---@field offset? Vec3 How far from the path it keeps, in metres.
 ---@field backwards? boolean Whether it is heading for the start.
 ---@field distance? number How far along the path it is, in metres.
 ---@field waited? number How long it has stayed at an end so far, in seconds.
 
----Plays a sequence. Its script gets `on_sequence_finished`.
+---Plays a sequence, which is a timeline that animates things in the scene, such as a cutscene. The entity's script gets `on_sequence_finished` at the end.
 ---@class Component.sequence
----@field file? string The sequence.
----@field playing? boolean Whether its time runs. It goes off at the end, and the fields keep their last values.
+---@field file? string The sequence's file, `NAME.sequence.json`.
+---@field playing? boolean Whether the sequence is playing. This turns itself off at the end, and the fields that the sequence animates keep their last values.
 ---@field looping? boolean Whether it starts over at its end.
 ---@field backwards? boolean Whether it runs towards its start. It then plays no sounds, and sends none of its tracks' events.
 ---@field speed? number A factor on time.
@@ -638,9 +638,9 @@
 ---Does something to one entity when something happens to another, with no script.
 ---@class Component.wire
 ---@field source? Entity|false What it listens to. With none, that is the wire's own entity.
----@field when? "used"|"entered"|"left"|"died"|"finished"|"started"|"event" The source's `interactable` is `used`, its sensor is `entered` or `left`, it has `died` or broken, its sequence has `finished`, the wire has `started` with its scene, or an `event` has come.
----@field event? string The name of the event, for the source or for no entity.
----@field by? "player"|"character"|"anything" Who counts. The `player` has an `interactor`, or a camera that follows it.
+---@field when? "used"|"entered"|"left"|"died"|"finished"|"started"|"event" What sets the wire off. The source's `interactable` is `used`, its sensor is `entered` or `left`, it has `died` or broken, or its sequence has `finished`. `started` is when the wire starts with its scene, and `event` is when the event named in the `event` field arrives.
+---@field event? string The name of the event that sets the wire off, if `when` is `event`. The event must be sent to the source, or to no entity in particular.
+---@field by? "player"|"character"|"anything" Who can set the wire off by entering or leaving the source's sensor. The `player` is an entity that has an `interactor`, or that a `follow_camera` follows.
 ---@field action? "open"|"close"|"toggle"|"play"|"stop"|"spawn"|"send"|"remove" `open`, `close` and `toggle` work an `opening`, a `sequence` or a `follow_path`. `play` and `stop` work a `sequence`, a `follow_path`, a `sound` or `particles`. `spawn` puts a prefab where the target is, `send` sends it an event, and `remove` despawns it.
 ---@field target? Entity|false What it acts on. With none, that is the wire's own entity.
 ---@field prefab? string What is spawned.
@@ -656,11 +656,11 @@
 ---@field enabled? boolean While this is off, it gets no update and no event, and its timers stand still.
 ---@field properties? table<string, any> Values for the properties that the file declares.
 
----Goes on after a time, rounded to whole ticks, or else on the next tick.
+---Pauses the calling function for `seconds`, while the rest of the game goes on. The time is rounded to whole ticks, which are the game's steps of 1/60 of a second. With no `seconds`, it pauses until the next tick.
 ---@param seconds? number
 function wait(seconds) end
 
----Goes on at the next event with a name, on an entity or anywhere. Returns nil if the seconds run out or the entity goes first.
+---Pauses the calling function until the next event with this name, and returns that event. If you give an `entity`, only its events count. Returns nil if `timeout` seconds pass first, or if the entity is despawned.
 ---@param event string
 ---@param entity? Entity
 ---@param timeout? number
@@ -674,173 +674,173 @@ function wait_for(event, entity, timeout) end
 ---@return Vec3
 function vec3(x, y, z) end
 
----What a script file returns. Each entity gets its own `self`, which falls back on that table and keeps whatever is stored in it. Every field is optional, and every function but `update` and the hooks of blows may wait.
+---The table that a script file returns, in which every field is optional. Each entity gets its own `self`, which keeps whatever you store in it and looks up anything else in this table. Every function may call `wait`, except `update`, `on_striking` and `on_struck`.
 ---@class Script
 ---@field entity Entity The entity that this copy runs on.
----@field properties? table<string, Property|boolean|number|string|Vec3|Quat> Settings that the inspector shows and scenes hold, each as its default or as a `Property`. They become fields of `self`.
----@field saved? table<string|integer, any> The fields of `self` that saved games hold, as `name = first_value` or as `"name"`.
----@field runs_while_paused? boolean Whether its `update`, timers and tweens go on in a pause.
----@field start? fun(self: Script, loaded: boolean) Runs once, before the first `update`. `loaded` says that it had already started in the saved game that has been loaded.
+---@field properties? table<string, Property|boolean|number|string|Vec3|Quat> Declares settings that the inspector shows, and that a scene can set for each entity. Write each as its default value or as a `Property` table. They become fields of `self`.
+---@field saved? table<string|integer, any> Declares which fields of `self` are kept in saved games. Write each as `name = starting_value`, or as `"name"` if it has no starting value.
+---@field runs_while_paused? boolean Whether the script's `update`, timers and tweens keep running while the game is paused.
+---@field start? fun(self: Script, loaded: boolean) Runs once, before the first `update`. `loaded` is true if a saved game has just been loaded, and this script had already started in that game.
 ---@field update? fun(self: Script, dt: number) Runs every tick, before animation and physics. `dt` is always 1/60.
----@field on_interacted? fun(self: Script, event: InteractionEvent) An `interactor` has used the entity's `interactable`.
+---@field on_interacted? fun(self: Script, event: InteractionEvent) An entity with an `interactor`, such as the player, has used this entity's `interactable`.
 ---@field on_targeted? fun(self: Script, event: InteractionEvent) The entity has become the one that an `interactor` would use.
----@field on_untargeted? fun(self: Script, event: InteractionEvent) It no longer is.
----@field on_target_found? fun(self: Script, event: SightEvent) The entity's brain has come to know of a target.
----@field on_target_lost? fun(self: Script, event: SightEvent) It has given that target up.
+---@field on_untargeted? fun(self: Script, event: InteractionEvent) The entity is no longer the one that an `interactor` would use.
+---@field on_target_found? fun(self: Script, event: SightEvent) The entity's `brain` has found a foe to fight, which is `event.target`.
+---@field on_target_lost? fun(self: Script, event: SightEvent) The entity's `brain` has given up on its target, which was `event.target`.
 ---@field on_noise_heard? fun(self: Script, event: NoiseEvent) The entity's brain has heard a noise.
----@field on_phase_changed? fun(self: Script, event: PhaseEvent) The entity's `phases` have moved on.
----@field on_link_entered? fun(self: Script, event: LinkEvent) The entity's brain has begun to cross a link, or another has begun to cross its `nav_link` or `ladder`.
----@field on_link_left? fun(self: Script, event: LinkEvent) That walker is across, or has given up.
+---@field on_phase_changed? fun(self: Script, event: PhaseEvent) The entity's `phases` component has moved on to a new phase, which is `event.phase`.
+---@field on_link_entered? fun(self: Script, event: LinkEvent) A character with a `brain` has begun to cross a navmesh link, such as a jump or a ladder. Both that character and the entity with the `nav_link` or `ladder` get this event.
+---@field on_link_left? fun(self: Script, event: LinkEvent) A character with a `brain` has finished crossing a navmesh link, or has given up. Both that character and the entity with the `nav_link` or `ladder` get this event.
 ---@field on_looted? fun(self: Script, event: LootEvent) The entity's `loot` has given the player something.
----@field on_clicked? fun(self: Script, event: Event) The entity's button has been chosen.
+---@field on_clicked? fun(self: Script, event: Event) The player has pressed the entity's button widget.
 ---@field on_changed? fun(self: Script, event: ValueEvent) The player has set the entity's slider, toggle, drop-down or tabs.
 ---@field on_right_clicked? fun(self: Script, event: Event) The entity's widget has been clicked with the right button.
----@field on_pointer_entered? fun(self: Script, event: Event) The cursor has come onto the entity's widget, which the player can choose.
----@field on_pointer_left? fun(self: Script, event: Event) The cursor has left it.
----@field on_focus_gained? fun(self: Script, event: Event) The entity's widget has got the focus.
----@field on_focus_lost? fun(self: Script, event: Event) It has lost it.
+---@field on_pointer_entered? fun(self: Script, event: Event) The cursor has moved onto the entity's widget. Only widgets that the player can choose, such as buttons, get this event.
+---@field on_pointer_left? fun(self: Script, event: Event) The cursor has moved off the entity's widget.
+---@field on_focus_gained? fun(self: Script, event: Event) The entity's widget has gained the focus, so the keys and the gamepad now act on it.
+---@field on_focus_lost? fun(self: Script, event: Event) The entity's widget has lost the focus, so the keys and the gamepad no longer act on it.
 ---@field on_drag_started? fun(self: Script, event: Event) The player has picked up the entity's `draggable` widget.
----@field on_drag_dropped? fun(self: Script, event: DropEvent) The player has put a widget down on the entity's, which `accepts_drops`.
+---@field on_drag_dropped? fun(self: Script, event: DropEvent) The player has dropped the widget `event.dragged` onto this entity's widget, which has `accepts_drops` turned on.
 ---@field on_submitted? fun(self: Script, event: TextEvent) The player has typed in the entity's field, and pressed Enter.
 ---@field on_cancelled? fun(self: Script, event: Event) The player has pressed `menu_back` in the entity's menu.
 ---@field on_collision_began? fun(self: Script, event: ContactEvent) Something solid has touched the entity.
----@field on_collision_ended? fun(self: Script, event: ContactEvent) It has stopped touching, or is gone.
----@field on_trigger_entered? fun(self: Script, event: ContactEvent) Something entered the entity's sensor, or the entity entered one.
----@field on_trigger_left? fun(self: Script, event: ContactEvent) It has left, or is gone.
----@field on_state_requested? fun(self: Script, event: StateEvent) A request for a state has joined the queue. It may never be entered.
----@field on_state_entered? fun(self: Script, event: StateEvent) A state, or a nested machine, has begun.
----@field on_state_left? fun(self: Script, event: StateEvent) A state, or a nested machine, has ended.
----@field on_marker? fun(self: Script, event: MarkerEvent) A clip has passed a marker.
----@field on_footstep? fun(self: Script, event: FootstepEvent) Its clip has passed a `footfall` marker while it stands on something.
----@field on_scene_added? fun(self: Script, event: SubsceneEvent) The entities of its `subscene` have come.
----@field on_scene_removed? fun(self: Script, event: SubsceneEvent) They have gone.
----@field on_window_opened? fun(self: Script, event: MarkerEvent) A clip has entered a marked window.
----@field on_window_closed? fun(self: Script, event: MarkerEvent) A clip has left a marked window, or was cut off in it.
+---@field on_collision_ended? fun(self: Script, event: ContactEvent) Something solid has stopped touching the entity, or was removed while touching it.
+---@field on_trigger_entered? fun(self: Script, event: ContactEvent) Something has entered the entity's sensor, or the entity has entered a sensor. A sensor is a collider that detects things without blocking them.
+---@field on_trigger_left? fun(self: Script, event: ContactEvent) Something has left the entity's sensor, or the entity has left a sensor. This is also called if the other entity is removed while they overlap.
+---@field on_state_requested? fun(self: Script, event: StateEvent) A request for a state has joined the queue of the entity's animation graph. The state may never be entered, since another request can win.
+---@field on_state_entered? fun(self: Script, event: StateEvent) The entity's animation graph has entered a state, or a nested state machine.
+---@field on_state_left? fun(self: Script, event: StateEvent) The entity's animation graph has left a state, or a nested state machine.
+---@field on_marker? fun(self: Script, event: MarkerEvent) The entity's animation has passed a marker, which is a named moment in a clip.
+---@field on_footstep? fun(self: Script, event: FootstepEvent) The entity's animation has passed a marker called `footfall` while the entity is standing on something.
+---@field on_scene_added? fun(self: Script, event: SubsceneEvent) The entities of this entity's `subscene` have been loaded.
+---@field on_scene_removed? fun(self: Script, event: SubsceneEvent) The entities of this entity's `subscene` have been unloaded.
+---@field on_window_opened? fun(self: Script, event: MarkerEvent) The entity's animation has entered a window, which is a named span of time in a clip.
+---@field on_window_closed? fun(self: Script, event: MarkerEvent) The entity's animation has left a window, which is a named span of time in a clip. This is also called if the clip is interrupted inside the window.
 ---@field on_clip_finished? fun(self: Script, event: ClipEvent) A clip that does not loop has reached its end, or its start if it plays backwards.
----@field on_sequence_finished? fun(self: Script, event: Event) Its sequence has come to its end, or has been skipped.
----@field on_striking? fun(self: Script, blow: Blow): boolean? A blow of its own is about to land. It may change `blow.damage`, or return false to cancel it. It cannot wait.
----@field on_struck? fun(self: Script, blow: Blow): boolean? The same for a blow that is about to land on it, after the attacker's `on_striking`.
----@field on_action_asked? fun(self: Script, event: CombatEvent) The fighter has been asked to do `action`.
----@field on_action_refused? fun(self: Script, event: CombatEvent) `action` did not start, because of `cause`.
----@field on_action_started? fun(self: Script, event: CombatEvent) The fighter has begun `action`.
----@field on_action_ended? fun(self: Script, event: CombatEvent) `action` is over, because of `cause`.
----@field on_stamina_spent? fun(self: Script, event: CombatEvent) It has paid `amount` for `cause`.
----@field on_stamina_refunded? fun(self: Script, event: CombatEvent) It has got `amount` back, since `action` never began.
----@field on_recovery_stopped? fun(self: Script, event: CombatEvent) `cause` has stopped its recovery.
----@field on_recovery_delayed? fun(self: Script, event: CombatEvent) `cause` is over, and the wait for recovery starts from zero.
----@field on_recovery_started? fun(self: Script, event: CombatEvent) The wait is over.
----@field on_hit? fun(self: Script, event: CombatEvent) Its `action` has taken `amount` from `other`.
----@field on_hurt? fun(self: Script, event: CombatEvent) It has lost `amount` of health to `cause`, from `other` if anyone. Needs do not send this.
----@field on_damage_changed? fun(self: Script, event: CombatEvent) `cause`, a step in the sum of the blow `action` from `other`, has made its damage `amount`.
----@field on_charged? fun(self: Script, event: CombatEvent) It has held `action` until that is fully charged.
----@field on_shot? fun(self: Script, event: CombatEvent) Its `action` has launched the projectile `other`.
----@field on_impact? fun(self: Script, event: CombatEvent) Its `projectile` has come to a stop against `other`, or is about to burst in the air.
----@field on_broken? fun(self: Script, event: CombatEvent) `cause`, from `other` if anyone, has taken the last health of its `breakable`.
----@field on_effect_started? fun(self: Script, event: CombatEvent) It now has `amount` stacks of the effect `cause`, from `other` if anyone.
----@field on_effect_ended? fun(self: Script, event: CombatEvent) The effect `cause` has worn off or been cured.
----@field on_healed? fun(self: Script, event: CombatEvent) It has regained `amount`.
----@field on_blocked? fun(self: Script, event: CombatEvent) Its guard has stopped the `action` of `other`.
----@field on_guard_broken? fun(self: Script, event: CombatEvent) Blocking the `action` of `other` has taken its last stamina.
----@field on_parried? fun(self: Script, event: CombatEvent) It has parried the `action` of `other`.
----@field on_dodged? fun(self: Script, event: CombatEvent) The `action` of `other` has met it while it was invulnerable.
----@field on_staggered? fun(self: Script, event: CombatEvent) `other` has thrown it into the reaction `action`.
----@field on_died? fun(self: Script, event: CombatEvent) `cause`, from `other` if anyone, has taken its last health.
----@field on_revived? fun(self: Script, event: CombatEvent) It is whole again.
----@field on_locked_on? fun(self: Script, event: CombatEvent) It has locked on to `other`.
----@field on_locked_off? fun(self: Script, event: CombatEvent) It has lost its lock on `other`, because of `cause`.
----@field on_need_changed? fun(self: Script, event: CombatEvent) `cause`, which is `hunger` or `thirst`, has crossed a threshold and is now `amount`.
----@field on_talk_started? fun(self: Script, event: TalkEvent) The entity has become the speaker of a talk with a `character`.
----@field on_talk_turn? fun(self: Script, event: TalkEvent) The `character` says a `line` in a `mood`. `dialogue.turn()` has the rest.
----@field on_talk_ended? fun(self: Script, event: TalkEvent) The talk is over. Its `cause` is `left`, `taboo`, `exchange`, `end` or `stopped`.
----@field on_relationship_changed? fun(self: Script, event: TalkEvent) An `axis` has moved by an `amount` to a `value`, for a `cause`.
----@field on_secret_told? fun(self: Script, event: TalkEvent) The `character` has told the secret with a `name`.
----@field on_taboo_broken? fun(self: Script, event: TalkEvent) The player has broken the taboo with a `name`.
----@field on_story_changed? fun(self: Script, event: TalkEvent) What has a `name` and the `kind` `fact`, `quest` or `item` has a new `value`. Outside a talk it is for no entity.
+---@field on_sequence_finished? fun(self: Script, event: Event) The entity's `sequence` has played to its end, or has been skipped.
+---@field on_striking? fun(self: Script, blow: Blow): boolean? Called just before a blow from this entity lands. The function may change `blow.damage`, or return false to cancel the blow. It cannot call `wait`.
+---@field on_struck? fun(self: Script, blow: Blow): boolean? Called just before a blow lands on this entity, after the attacker's `on_striking`. The function may change `blow.damage`, or return false to cancel the blow. It cannot call `wait`.
+---@field on_action_asked? fun(self: Script, event: CombatEvent) The fighter has been asked to do the action `event.action`. It has not started yet, and may be refused.
+---@field on_action_refused? fun(self: Script, event: CombatEvent) The action `event.action` could not start. `event.cause` says why.
+---@field on_action_started? fun(self: Script, event: CombatEvent) The fighter has begun the action `event.action`.
+---@field on_action_ended? fun(self: Script, event: CombatEvent) The fighter's action `event.action` is over. `event.cause` says why.
+---@field on_stamina_spent? fun(self: Script, event: CombatEvent) The fighter has paid `event.amount` of stamina. `event.cause` says what for.
+---@field on_stamina_refunded? fun(self: Script, event: CombatEvent) The fighter has got `event.amount` of stamina back, because the action `event.action` never began.
+---@field on_recovery_stopped? fun(self: Script, event: CombatEvent) The fighter's stamina has stopped recovering. `event.cause` says why.
+---@field on_recovery_delayed? fun(self: Script, event: CombatEvent) What stopped the fighter's stamina from recovering, `event.cause`, is over. The delay before it recovers starts from zero.
+---@field on_recovery_started? fun(self: Script, event: CombatEvent) The delay is over, and the fighter's stamina has begun to recover.
+---@field on_hit? fun(self: Script, event: CombatEvent) The fighter's action `event.action` has taken `event.amount` of health from `event.other`.
+---@field on_hurt? fun(self: Script, event: CombatEvent) The fighter has lost `event.amount` of health. `event.cause` says how, and `event.other` is the attacker, if any. Hunger and thirst do not send this.
+---@field on_damage_changed? fun(self: Script, event: CombatEvent) One step in working out a blow's damage has changed it to `event.amount`. `event.cause` names the step, `event.action` the attack, and `event.other` the attacker.
+---@field on_charged? fun(self: Script, event: CombatEvent) The fighter has held the action `event.action` until it is fully charged.
+---@field on_shot? fun(self: Script, event: CombatEvent) The fighter's action `event.action` has launched the projectile `event.other`.
+---@field on_impact? fun(self: Script, event: CombatEvent) The entity's `projectile` has come to a stop against `event.other`, or is about to burst in the air.
+---@field on_broken? fun(self: Script, event: CombatEvent) The entity's `breakable` has lost the last of its health. `event.cause` says how, and `event.other` is the attacker, if any.
+---@field on_effect_started? fun(self: Script, event: CombatEvent) The fighter now has `event.amount` stacks of the status effect `event.cause`. `event.other` is who caused it, if anyone.
+---@field on_effect_ended? fun(self: Script, event: CombatEvent) The fighter's status effect `event.cause` has worn off or been cured.
+---@field on_healed? fun(self: Script, event: CombatEvent) The fighter has regained `event.amount` of health.
+---@field on_blocked? fun(self: Script, event: CombatEvent) The fighter's guard has stopped the attack `event.action` by `event.other`.
+---@field on_guard_broken? fun(self: Script, event: CombatEvent) Blocking the attack `event.action` by `event.other` has taken the last of the fighter's stamina.
+---@field on_parried? fun(self: Script, event: CombatEvent) The fighter has parried the attack `event.action` by `event.other`.
+---@field on_dodged? fun(self: Script, event: CombatEvent) The attack `event.action` by `event.other` has reached the fighter while it was invulnerable, as in a roll.
+---@field on_staggered? fun(self: Script, event: CombatEvent) `event.other` has thrown the fighter off balance, into the reaction `event.action`.
+---@field on_died? fun(self: Script, event: CombatEvent) The fighter has lost the last of its health. `event.cause` says how, and `event.other` is the attacker, if any.
+---@field on_revived? fun(self: Script, event: CombatEvent) The fighter has been brought back to life.
+---@field on_locked_on? fun(self: Script, event: CombatEvent) The fighter has locked on to `event.other`.
+---@field on_locked_off? fun(self: Script, event: CombatEvent) The fighter has lost its lock on `event.other`. `event.cause` says why.
+---@field on_need_changed? fun(self: Script, event: CombatEvent) One of the fighter's needs has crossed a threshold. `event.cause` is `hunger` or `thirst`, and `event.amount` is its level now.
+---@field on_talk_started? fun(self: Script, event: TalkEvent) The entity has become the speaker in a conversation. `event.character` names its card or story.
+---@field on_talk_turn? fun(self: Script, event: TalkEvent) The character says `event.line`, in the mood `event.mood`. `dialogue.turn()` has the rest of the turn.
+---@field on_talk_ended? fun(self: Script, event: TalkEvent) The conversation is over. `event.cause` is `left`, `taboo`, `exchange`, `end` or `stopped`.
+---@field on_relationship_changed? fun(self: Script, event: TalkEvent) One axis of the character's relationship with the player, `event.axis`, has moved by `event.amount` to `event.value`. `event.cause` says why.
+---@field on_secret_told? fun(self: Script, event: TalkEvent) The character has told the secret `event.name`.
+---@field on_taboo_broken? fun(self: Script, event: TalkEvent) The player has broken the character's taboo `event.name`.
+---@field on_story_changed? fun(self: Script, event: TalkEvent) The fact, quest or item `event.name` now has the value `event.value`. `event.kind` is `fact`, `quest` or `item`. Outside a conversation, this event is for no entity.
 
----The long form of a property's declaration.
+---The long way to declare one of a script's `properties`, for when a default value alone is not enough.
 ---@class Property
----@field type? "boolean"|"number"|"string"|"strings"|"vec3"|"quat"|"color"|"entity"|"file" That of `default` if left out.
+---@field type? "boolean"|"number"|"string"|"strings"|"vec3"|"quat"|"color"|"entity"|"file" The property's type. If left out, it is the type of `default`.
 ---@field default? any Its value unless a scene gives another.
----@field doc? string Its tooltip.
+---@field doc? string The property's tooltip in the inspector.
 ---@field min? number The lowest that a number may be.
----@field max? number The highest.
----@field choices? string[] What a string may be.
+---@field max? number The highest that a number may be.
+---@field choices? string[] The values that a string property may have.
 ---@field extensions? string[] What a file's name may end in.
 
----What every event has. Your own also have the fields that you send.
+---The fields that every event has. An event that you send yourself also has the fields that you gave it.
 ---@class Event
----@field entity Entity What it happened to; nil if it is for no entity.
+---@field entity Entity The entity that the event happened to, or nil if the event is not for any entity.
 ---@field [string] any Its other fields.
 
 ---A use of an `interactable`.
 ---@class InteractionEvent: Event
----@field by Entity The `interactor`.
+---@field by Entity The entity with the `interactor`, such as the player.
 
 ---What a control has been set to.
 ---@class ValueEvent: Event
----@field value number A slider's is from 0 to 1, and a toggle's is 0 or 1. That of a drop-down or of tabs is the option, counted from 1.
+---@field value number The control's new value. A slider gives 0 to 1, and a toggle gives 0 or 1. A drop-down or tabs give the number of the chosen option, counted from 1.
 
 ---A widget that has been put down.
 ---@class DropEvent: Event
----@field dragged Entity What had been picked up.
+---@field dragged Entity The widget that the player dragged and dropped.
 
 ---What was typed in a field.
 ---@class TextEvent: Event
----@field text string Up to 500 letters.
+---@field text string The text that the player typed, of up to 500 letters.
 
----`saved`, `loaded`, `save_failed` or `load_failed`, which are for no entity.
+---The result of a save or a load: the event `saved`, `loaded`, `save_failed` or `load_failed`. These events are not for any entity, so listen with `events.on`.
 ---@class SlotEvent: Event
 ---@field slot string The slot's name.
----@field cause? string Why it failed.
----@field unrestored? string After a load: what found no place in the game, one thing a line.
+---@field cause? string Why the save or the load failed.
+---@field unrestored? string After a load, lists whatever in the save no longer fits the game and was not restored. Each thing is on its own line.
 
 ---Two things began or stopped touching.
 ---@class ContactEvent: Event
----@field other Entity The other one. It may just have been despawned.
+---@field other Entity The other entity in the contact. It may just have been despawned.
 
 ---A change in an animation graph.
 ---@class StateEvent: Event
 ---@field state string The state's path, such as `ground/run`.
 ---@field layer string The layer's name. The first is `base`.
 
----A marker or a window.
+---An event about a marker, which is a named moment in an animation clip, or a window, which is a named span of one.
 ---@class MarkerEvent: Event
----@field name string Its name.
----@field clip string Its clip's name.
+---@field name string The name of the marker or the window.
+---@field clip string The name of the clip that has the marker or the window.
 
 ---A foot has been put down.
 ---@class FootstepEvent: Event
----@field ground Entity A `water`, a `terrain_layer`, or anything else that is solid.
----@field surface string That entity's name.
+---@field ground Entity The entity that was stepped on: a `water`, a `terrain_layer`, or anything else that is solid.
+---@field surface string The name of the entity that was stepped on.
 
----A subscene has come or gone.
+---A subscene, which is a scene inside the running one, has been loaded or unloaded.
 ---@class SubsceneEvent: Event
----@field scene string Its path.
+---@field scene string The path of the subscene's file.
 
 ---The end of a clip.
 ---@class ClipEvent: Event
 ---@field clip string The clip's name.
 
----The entities of the running scene. Lists have the oldest first.
+---Finds and creates entities in the running scene. Lists of entities have the oldest first.
 ---@class riposte.world
 world = {}
 
----The first entity with a name.
+---Returns the first entity with this name, or nil if there is none.
 ---@param name string
 ---@return Entity?
 function world.find(name) end
 
----Every entity with a name.
+---Returns every entity with this name.
 ---@param name string
 ---@return Entity[]
 function world.find_all(name) end
 
----Every entity with a tag.
+---Returns every entity with this tag.
 ---@param tag string
 ---@return Entity[]
 function world.tagged(tag) end
 
----Every entity with a component.
+---Returns every entity with this component.
 ---@param component ComponentName
 ---@return Entity[]
 function world.with(component) end
@@ -851,23 +851,23 @@ function world.with(component) end
 ---@return Entity
 function world.spawn(name, position) end
 
----Adds a copy of a prefab, and returns its root. Its scripts start once the caller has returned or waits.
+---Adds a copy of a prefab, and returns the copy's root entity. The copy's scripts start once the calling function returns or waits.
 ---@param prefab string
 ---@param position? Vec3
 ---@param rotation? Quat
 ---@return Entity
 function world.instantiate(prefab, position, rotation) end
 
----The camera that the game is seen through, or on its way to. A sequence or a talk only borrows the view, and does not change this.
+---Returns the game's current camera, even if the view is still travelling to it. A sequence or a conversation only borrows the view, and does not change the result.
 ---@return Entity?
 function world.camera() end
 
----Raises a camera's `priority` above all others. The view travels there in `blend` seconds, which it keeps for next time.
+---Switches to a camera, by raising its `priority` above all others. The view takes `blend` seconds to travel there, and the camera keeps that `blend` for next time.
 ---@param camera Entity
 ---@param blend? number
 function world.set_camera(camera, blend) end
 
----Where the game is seen from, also in the middle of a blend.
+---Returns the position and rotation that the game is seen from, even while the view is travelling between two cameras.
 ---@return Vec3, Quat
 function world.view() end
 
@@ -875,16 +875,16 @@ function world.view() end
 ---@return number
 function world.time() end
 
----A handle to an entity, which can be compared and be a table's key. Using one that has been despawned is an error, except in the handlers of events that name it.
+---A handle to an entity. You can compare handles, and use them as keys in a table. Using a despawned entity is an error, except in the handlers of events that name that entity.
 ---@class Entity
----@field position Vec3 Relative to its parent. Setting this teleports a body.
----@field rotation Quat Relative to its parent.
----@field scale Vec3 Relative to its parent.
----@field world_position Vec3 In the world.
----@field world_rotation Quat In the world.
+---@field position Vec3 The entity's position, relative to its parent. Setting this teleports a physics body.
+---@field rotation Quat The entity's rotation, relative to its parent.
+---@field scale Vec3 The entity's scale, relative to its parent.
+---@field world_position Vec3 The entity's position in world space.
+---@field world_rotation Quat The entity's rotation in world space.
 ---@field name string What the scene calls it.
 ---@field id string Unique in the scene, and the same after a saved game is loaded. Read-only.
----@field parent Entity? What it moves with. Setting this keeps its local transform.
+---@field parent Entity? The entity's parent, which it moves with. Setting this keeps the entity's local position, rotation and scale.
 local Entity = {}
 
 ---Its tags.
@@ -909,7 +909,7 @@ function Entity:remove_tag(tag) end
 ---@return boolean
 function Entity:has(component) end
 
----A copy of a component's fields, or nil if it has none.
+---Returns a copy of a component's fields, or nil if the entity does not have that component.
 ---@param component ComponentName
 ---@return table?
 ---@overload fun(self: Entity, component: "transform"): Component.transform?
@@ -1059,17 +1059,17 @@ function Entity:set(component, fields) end
 ---@param component ComponentName
 function Entity:remove(component) end
 
----The `self` of its script, whose fields and functions other scripts may use.
+---Returns the `self` of the entity's script, so that other scripts can use its fields and functions.
 ---@return table?
 function Entity:script() end
 
----Calls a function for each of this entity's events with a name.
+---Calls `handler` each time this entity gets an event with this name.
 ---@param name string
 ---@param handler fun(event: Event)
 ---@return Task
 function Entity:on(name, handler) end
 
----Sends it an event, which its script gets in `on_<name>`. The event is a copy of the table.
+---Sends an event to the entity, whose script gets it in `on_<name>`. The event is a copy of `fields`.
 ---@param name string
 ---@param fields? table
 function Entity:send(name, fields) end
@@ -1078,7 +1078,7 @@ function Entity:send(name, fields) end
 ---@return Entity[]
 function Entity:children() end
 
----The first entity with a name anywhere below it.
+---Returns the first entity with this name among the entity's children and their descendants.
 ---@param name string
 ---@return Entity?
 function Entity:find(name) end
@@ -1087,55 +1087,55 @@ function Entity:find(name) end
 ---@return boolean
 function Entity:is_alive() end
 
----Removes it, and all below it, at once.
+---Removes the entity and all its descendants at once.
 function Entity:despawn() end
 
----Calls functions later. They may wait.
+---Calls your functions after a delay. Those functions may call `wait`.
 ---@class riposte.timer
 timer = {}
 
----Calls a function once.
+---Calls `action` once, after `seconds`.
 ---@param seconds number
 ---@param action fun()
 ---@return Task
 function timer.after(seconds, action) end
 
----Calls a function again and again, at most once a tick, without drift.
+---Calls `action` every `seconds`, but at most once a tick. The timing does not drift.
 ---@param seconds number
 ---@param action fun()
 ---@return Task
 function timer.every(seconds, action) end
 
----Coroutines that the engine resumes.
+---Runs functions as coroutines, so that they can call `wait` and be resumed by the engine.
 ---@class riposte.task
 task = {}
 
----Runs a function, with arguments, until it first waits, and then returns.
+---Starts `action` as a coroutine, and passes it the other arguments. It runs at once, and `task.spawn` returns when it first waits or ends.
 ---@param action function
 ---@param ... any
 ---@return Task
 function task.spawn(action, ...) end
 
----A timer, a coroutine, a tween or a subscription. It ends with the script that made it.
+---A handle to a timer, a coroutine, a tween or an event subscription. A task ends with the script that made it, except that a `tween.to` ends with the entity that it moves.
 ---@class Task
 local Task = {}
 
 ---Ends it now, if it has not ended.
 function Task:cancel() end
 
----Whether it has yet to end.
+---Returns true until the task has finished or been cancelled.
 ---@return boolean
 function Task:is_active() end
 
----Goes on when it ends. Returns whether it ran to its end, or nil if it had already ended.
+---Pauses the calling function until the task ends. Returns whether the task ran to its end, or nil if it had already ended before the call.
 ---@return boolean?
 function Task:wait() end
 
----Changes things over time. The easing is `in_out` if left out.
+---Changes values smoothly over time. Each function's `ease` is `in_out` if left out, which starts and ends slowly.
 ---@class riposte.tween
 tween = {}
 
----Moves fields from where they are, as in `{ rotation = turn, point_light = { intensity = 0 } }`. It takes each over from any earlier tween, and lasts as long as the entity.
+---Moves an entity's fields from their current values to those in `fields`, such as `{ rotation = turn, point_light = { intensity = 0 } }`. An earlier tween stops moving any field that this one moves. The tween ends early if the entity is despawned, but outlives the script that started it.
 ---@param entity Entity
 ---@param fields table
 ---@param seconds number
@@ -1143,7 +1143,7 @@ tween = {}
 ---@return Task
 function tween.to(entity, fields, seconds, ease) end
 
----Calls a function on each tick, with an amount that goes from 0 to exactly 1.
+---Calls `step` on each tick for `seconds`, with an amount that goes from 0 to exactly 1.
 ---@param seconds number
 ---@param step fun(amount: number)
 ---@param ease? Ease
@@ -1154,18 +1154,18 @@ function tween.run(seconds, step, ease) end
 ---@class riposte.events
 events = {}
 
----Calls a function for every event with a name, whatever entity it is for.
+---Calls `handler` for every event with this name, whichever entity the event is for.
 ---@param name string
 ---@param handler fun(event: Event)
 ---@return Task
 function events.on(name, handler) end
 
----Sends an event that is for no entity. The event is a copy of the table.
+---Sends an event that is not for any entity. The event is a copy of `fields`.
 ---@param name string
 ---@param fields? table
 function events.send(name, fields) end
 
----What the player does in this tick. Prefer actions to keys: they work on a gamepad, and can be rebound.
+---Reads the player's input in this tick. An action is a named input, such as `jump`. Prefer actions to keys, because actions work on a gamepad and can be rebound.
 ---@class riposte.input
 input = {}
 
@@ -1174,22 +1174,22 @@ input = {}
 ---@return boolean
 function input.down(action) end
 
----Whether it went down since the last tick.
+---Whether the action has been pressed since the last tick.
 ---@param action string
 ---@return boolean
 function input.pressed(action) end
 
----Whether it went up since the last tick.
+---Whether the action has been released since the last tick.
 ---@param action string
 ---@return boolean
 function input.released(action) end
 
----From 0 to 1. Sticks and triggers give what lies between.
+---Returns how far an action is pressed, from 0 to 1. Sticks and triggers can give values in between.
 ---@param action string
 ---@return number
 function input.amount(action) end
 
----The four `move_` actions as a level direction no longer than 1. Forward is away from the camera.
+---Combines the four `move_` actions into a horizontal direction, with a length of at most 1. Forward is away from the camera.
 ---@return Vec3
 function input.move() end
 
@@ -1202,7 +1202,7 @@ function input.actions() end
 ---@return Key[]
 function input.keys(action) end
 
----What to tell the player to press, on the device that was used last. It goes by the player's own keyboard layout and make of gamepad.
+---Returns the name of an action's key or button, to show to the player. The name suits the device that was used last, and the player's keyboard layout or make of gamepad.
 ---@param action string
 ---@return string
 function input.label(action) end
@@ -1212,7 +1212,7 @@ function input.label(action) end
 ---@param toggles boolean
 function input.set_toggle(action, toggles) end
 
----Binds an action to other keys or, with nil, to its usual ones. The choice is kept for the next run.
+---Binds an action to other keys, or to its default keys if `keys` is nil. The choice is kept for the next time the game runs.
 ---@param action string
 ---@param keys Key[]?
 function input.bind(action, keys) end
@@ -1221,11 +1221,11 @@ function input.bind(action, keys) end
 ---@return Key?
 function input.any_key() end
 
----Hides the cursor and keeps it in the window, so that the mouse turns the camera. An open menu or a pause frees it for the time.
+---With true, hides the cursor and keeps it in the window, so that the mouse turns the camera. The cursor is free while a menu is open or the game is paused.
 ---@param captured boolean
 function input.capture_cursor(captured) end
 
----Shakes the gamepad that is in use, in place of any earlier rumble. Each of its two motors runs from 0 to 1, and `light` is as `heavy` if left out.
+---Shakes the gamepad that is in use, replacing any earlier rumble. `heavy` and `light` are the strengths of its two motors, from 0 to 1. If left out, `light` is the same as `heavy`.
 ---@param seconds number
 ---@param heavy number
 ---@param light? number
@@ -1236,63 +1236,63 @@ function input.rumble(seconds, heavy, light) end
 ---@return boolean
 function input.key_down(key) end
 
----Whether it went down since the last tick.
+---Whether the key or button has been pressed since the last tick.
 ---@param key Key
 ---@return boolean
 function input.key_pressed(key) end
 
----Whether it went up since the last tick.
+---Whether the key or button has been released since the last tick.
 ---@param key Key
 ---@return boolean
 function input.key_released(key) end
 
----Pixels to the right and down since the last tick.
+---Returns how many pixels the mouse has moved since the last tick: first to the right, and then down.
 ---@return number, number
 function input.mouse_motion() end
 
----Notches of the wheel, away from the player, since the last tick.
+---Returns how many notches the mouse wheel has turned since the last tick. Away from the player is positive.
 ---@return number
 function input.scroll() end
 
----Clips and state machines. An entity with a model is given an `animator` when it needs one.
+---Plays animation clips, and controls animation graphs, which are state machines that choose clips. An entity with a model is given an `animator` component when it needs one.
 ---@class riposte.animator
 animator = {}
 
----Cross-fades to a clip. If it is already playing, it carries on from the same pose with the new speed.
+---Cross-fades to a clip. If that clip is already playing, it carries on from the same pose at the new speed.
 ---@param entity Entity
 ---@param clip string
 ---@param options? PlayOptions
 function animator.play(entity, clip, options) end
 
----The names of its library's clips, then of its model's.
+---Returns the names of the clips in the animator's `library`, followed by those in the entity's own model.
 ---@param entity Entity
 ---@return string[]
 function animator.clips(entity) end
 
----The newest clip's name, its time and its length in seconds.
+---Returns the name of the clip that started most recently, its current time and its length. Both times are in seconds.
 ---@param entity Entity
 ---@return string?, number, number
 function animator.clip(entity) end
 
----Whether a marked window is open.
+---Whether the entity's animation is inside the window with this name. A window is a named span of time in a clip.
 ---@param entity Entity
 ---@param name string
 ---@return boolean
 function animator.in_window(entity, name) end
 
----Overrides a morph weight, by name or by number from 0. With nil, clips control it again.
+---Overrides the weight of a morph target (a blend shape), given by its name or by its number from 0. If `weight` is nil, the clips control that morph target again.
 ---@param entity Entity
 ---@param target string
 ---@param weight number?
 function animator.set_morph(entity, target, weight) end
 
----The world position and rotation of a joint, by name or humanoid role.
+---Returns a joint's position and rotation in world space. Give the joint's own name, or a humanoid role such as `right_hand`.
 ---@param entity Entity
 ---@param joint string
 ---@return Vec3, Quat
 function animator.joint(entity, joint) end
 
----Holds a joint in a pose, until it is set again. With nil, it is the clips' again.
+---Holds a joint in a pose until you set another. If `pose` is nil, the clips control the joint again.
 ---@param entity Entity
 ---@param joint string
 ---@param pose JointPose?
@@ -1315,18 +1315,18 @@ function animator.set(entity, parameter, value) end
 ---@return number|boolean
 function animator.get(entity, parameter) end
 
----Fires one of the graph's triggers.
+---Fires a trigger in the entity's animation graph. A trigger is a one-off signal that transitions can test.
 ---@param entity Entity
 ---@param trigger string
 function animator.trigger(entity, trigger) end
 
----Puts a request for a state in the queue, whatever the transitions say.
+---Asks the animation graph to enter a state, even if no transition leads there. The request joins a queue, where the highest priority wins.
 ---@param entity Entity
 ---@param state string
 ---@param options? RequestOptions
 function animator.request(entity, state, options) end
 
----The path of the current state.
+---Returns the path of the animation graph's current state, such as `ground/run`. `layer` is `base` if left out.
 ---@param entity Entity
 ---@param layer? string
 ---@return string
@@ -1345,21 +1345,21 @@ function animator.set_layer_weight(entity, layer, weight) end
 ---@field speed? number 1 if left out. A new clip with a negative speed starts from its end.
 ---@field restart? boolean Whether to start over if this clip is already playing.
 
----How a joint differs from rest. Its axes are the character's as it stands at rest, with +Z ahead, so one pose suits any rig.
+---How a joint differs from its rest pose. The axes are those of the character standing at rest, with +Z ahead, so one pose suits any skeleton.
 ---@class JointPose
 ---@field rotation? Quat A turn about the joint.
 ---@field offset? Vec3 A move, in metres.
 ---@field scale? number A factor on its size.
 ---@field weight? number How much it applies, from 0 to 1. 1 if left out.
----@field adds? boolean Whether it starts from the clips' pose, and not from rest.
+---@field adds? boolean If true, this pose is added to the pose that the clips give. Otherwise it starts from the rest pose.
 
 ---How to ask for a state.
 ---@class RequestOptions
 ---@field fade? number Seconds of cross-fade. 0.2 if left out.
----@field priority? integer The highest in the queue wins. 0 if left out.
----@field layer? string `base` if left out.
+---@field priority? integer The request with the highest priority in the queue wins. It is 0 if left out.
+---@field layer? string The layer of the animation graph that has the state. It is `base` if left out.
 
----Characters, bodies and queries, in metres, seconds and kilograms. Queries see solid things where the last tick left them.
+---Moves characters and bodies, and makes queries such as raycasts. Units are metres, seconds and kilograms. Queries see solid things where they were at the end of the last tick.
 ---@class riposte.physics
 physics = {}
 
@@ -1398,18 +1398,18 @@ function physics.spin(body) end
 ---@param spin Vec3
 function physics.set_spin(body, spin) end
 
----Kicks a dynamic body, or a limp `ragdoll`, at a point in the world, or else at its centre of mass.
+---Applies an impulse, which is a sudden push, to a dynamic body or a limp `ragdoll`. It acts at the world position `at`, or at the centre of mass if that is left out.
 ---@param body Entity
 ---@param impulse Vec3
 ---@param at? Vec3
 function physics.apply_impulse(body, impulse, at) end
 
----How far its `joint` has moved: degrees for a hinge or a ball, and metres for a slider.
+---Returns how far the body's `joint` has moved. The result is in degrees for a hinge or a ball joint, and in metres for a slider.
 ---@param body Entity
 ---@return number
 function physics.joint_position(body) end
 
----The first thing on a ray.
+---Casts a ray, and returns the first thing that it hits within `distance`, or nil.
 ---@param from Vec3
 ---@param direction Vec3
 ---@param distance number
@@ -1417,7 +1417,7 @@ function physics.joint_position(body) end
 ---@return Hit?
 function physics.raycast(from, direction, distance, filter) end
 
----The first thing that a moving shape meets.
+---Sweeps a shape along a direction, and returns the first thing that it hits within `distance`, or nil.
 ---@param shape QueryShape
 ---@param from Vec3
 ---@param direction Vec3
@@ -1435,43 +1435,43 @@ function physics.overlap(shape, at, filter) end
 
 ---A sphere, a capsule or a box, placed by its middle.
 ---@class QueryShape
----@field radius? number Of a sphere or a capsule.
----@field height? number Makes it an upright capsule, this long from end to end.
+---@field radius? number The radius of a sphere or a capsule.
+---@field height? number Makes the shape an upright capsule, with this length from end to end.
 ---@field size? Vec3 The sides of a box.
 ---@field rotation? Quat Turns a capsule or a box.
 
----What a query sees.
+---Limits what a raycast, a shapecast or an overlap query can find.
 ---@class QueryFilter
----@field ignore? Entity Not this one, nor the colliders of its body.
----@field layers? string[] Only what is on these layers.
+---@field ignore? Entity An entity for the query to ignore, along with the colliders of its body.
+---@field layers? string[] The query finds only colliders on these layers.
 
----What a cast met.
+---What a raycast or a shapecast hit.
 ---@class Hit
 ---@field entity Entity The entity with the collider.
----@field point Vec3 Where.
----@field normal Vec3 Out of the surface there.
----@field distance number How far the cast went.
+---@field point Vec3 The point that was hit.
+---@field normal Vec3 The direction that points straight out of the surface that was hit.
+---@field distance number How far the ray or the shape travelled before the hit.
 
----The ground and the water at a place. Of several terrains, the one whose surface is nearest counts.
+---Reads the ground and the water at a position. Where there are several terrains, the one whose surface is nearest is used.
 ---@class riposte.terrain
 terrain = {}
 
----The ground's Y, above or below a place. Nil beside it, and in a hole.
+---Returns the height (Y) of the terrain directly above or below a position. Returns nil beyond the terrain's edge, or at a hole in it.
 ---@param position Vec3
 ---@return number?
 function terrain.height(position) end
 
----The way that the ground faces there.
+---Returns the direction that the terrain's surface faces, directly above or below a position.
 ---@param position Vec3
 ---@return Vec3?
 function terrain.normal(position) end
 
----The name of the `terrain_layer` of which there is most there.
+---Returns the name of the `terrain_layer` that covers the ground most at a position.
 ---@param position Vec3
 ---@return string?
 function terrain.layer(position) end
 
----How far under the surface of any water a place is. 0 if it is dry.
+---Returns how far a position is below the surface of the water, or 0 if it is not in water.
 ---@param position Vec3
 ---@return number
 function terrain.water_depth(position) end
@@ -1481,112 +1481,112 @@ function terrain.water_depth(position) end
 ---@return Entity?
 function terrain.under(entity) end
 
----Makes a `fighter` act, by the rules of combat. Nothing else changes its health or stamina.
+---Controls entities that have a `fighter` component, by the rules of combat. This is the only way to change a fighter's current health or stamina.
 ---@class riposte.combat
 combat = {}
 
----Asks for an action, and returns whether it started or else why not. One that is `busy` or on `cooldown` is buffered.
+---Asks a fighter to do an action, such as `attack` or `roll`. Returns true if the action started, or else false and the reason. If the reason is `busy` or `cooldown`, the request is kept for a moment, and the action starts if it becomes possible.
 ---@param fighter Entity
 ---@param action string
 ---@param direction? Vec3
 ---@return boolean, string?
 function combat.act(fighter, action, direction) end
 
----Holds or lets go of `sprint`, `guard` or `wind_up`. What is held starts whenever it can.
+---Holds or releases an action that lasts while a button is down, such as `sprint`, `guard` or `wind_up`. A held action starts whenever it can.
 ---@param fighter Entity
 ---@param action string
 ---@param is_down boolean
 function combat.hold(fighter, action, is_down) end
 
----Walks and turns it for this tick, as far as its action allows, and sets its graph's `pace`, `pace_ahead` and `pace_right`. A direction shorter than 1 is slower.
+---Walks and turns a fighter for this tick, as far as its current action allows. A direction shorter than 1 moves it more slowly, and a `climber` takes hold of a ladder or a ledge ahead. Also sets `pace`, `pace_ahead` and `pace_right` in its animation graph.
 ---@param fighter Entity
 ---@param direction Vec3
 function combat.move(fighter, direction) end
 
----Lets it start an action, or keeps it from that, as when it is out of arrows. It lasts through a revival and a save.
+---Allows or forbids an action for a fighter, for example to stop it shooting when it has no arrows. The setting is kept in saved games, and after `combat.revive`.
 ---@param fighter Entity
 ---@param action string
 ---@param is_allowed boolean
 function combat.allow(fighter, action, is_allowed) end
 
----Has it face a point, and shoot at that. It lasts for this tick, and through any action that is under way.
+---Makes a fighter face a point and aim its shots there. The aim lasts for this tick, and until the end of any action that is under way.
 ---@param fighter Entity
 ---@param point Vec3
 function combat.aim(fighter, point) end
 
----Has a `climber` take a ladder or a ledge in a direction, by default the one that it moves in or faces. Returns whether it has.
+---Makes a fighter with a `climber` component grab a ladder or a ledge in a direction, and returns whether it did. The default direction is the way that the fighter is moving or facing.
 ---@param fighter Entity
 ---@param direction? Vec3
 ---@return boolean
 function combat.climb(fighter, direction) end
 
----Ends what it is doing, holding and waiting to do, and lets go of a ladder or a ledge. A stagger goes on.
+---Ends a fighter's current, held and waiting actions, and makes it let go of a ladder or a ledge. A stagger is not cancelled.
 ---@param fighter Entity
 function combat.cancel(fighter) end
 
----Locks on to a fighter in range, by default the nearest foe in sight, and returns it.
+---Locks a fighter on to `target`, or on to the nearest foe in sight if that is left out. Returns the target, or nil if there is none in range.
 ---@param fighter Entity
 ---@param target? Entity
 ---@return Entity?
 function combat.lock_on(fighter, target) end
 
----Moves its lock to the next foe in sight that lies towards a direction from its target, and returns that. With none there, the lock stays.
+---Moves a fighter's lock-on to the next foe in sight that lies in `direction` from its current target, and returns that foe. If there is none, the lock-on stays where it is.
 ---@param fighter Entity
 ---@param direction Vec3
 ---@return Entity?
 function combat.switch_target(fighter, direction) end
 
----Lets go of its target.
+---Ends a fighter's lock-on.
 ---@param fighter Entity
 function combat.lock_off(fighter) end
 
----Adds an action for all fighters, or changes one, as `[actions.NAME]` in the balance would. After a load, one that no script has defined again comes back from the save.
+---Adds or changes an action for all fighters, as `[actions.NAME]` in `assets/balance.toml` would. After a load, an action that no script has defined again is restored from the saved game.
 ---@param name string
 ---@param fields table
 function combat.define_action(name, fields) end
 
----A row of the weapon sheet. The columns that the engine does not use are in `extra`, as text.
+---Returns a weapon's row of `assets/weapons.csv`. The columns that the engine does not use are in the row's `extra` field, as text.
 ---@param kind string
 ---@return table
 function combat.weapon(kind) end
 
----Lands a blow on a `fighter` or a `breakable` now, as a blade would. Returns `hit`, `blocked`, `parried`, `dodged` or `missed`, and the health that it took.
+---Lands a blow on a `fighter` or a `breakable` now, as a blade would. Returns the outcome, which is `hit`, `blocked`, `parried`, `dodged` or `missed`, and then the health that the target lost.
 ---@param target Entity
 ---@param blow StrikeOptions
 ---@return string, number
 function combat.strike(target, blow) end
 
----Lands a blow on each `fighter` and `breakable` within a radius that no wall shelters, from the middle outwards. Returns those that it has hit.
+---Lands a blow on each `fighter` and `breakable` within `radius` of `middle`, unless a wall is in the way. The blows travel outwards from the middle. Returns the entities that were hit.
 ---@param middle Vec3
 ---@param radius number
 ---@param blow StrikeOptions
 ---@return Entity[]
 function combat.blast(middle, radius, blow) end
 
----Ends what it is doing and throws it into `stagger`, or another reaction such as `reel`, whatever its poise.
+---Interrupts a fighter and makes it play a reaction, however much poise (resistance to staggering) it has. The reaction is `stagger` unless you name another, such as `reel`.
 ---@param fighter Entity
 ---@param reaction? string
 ---@param by? Entity
 function combat.stagger(fighter, reaction, by) end
 
----Adds a stack of one of the balance's effects, such as `burning`, and starts its time over. Returns whether it took.
+---Adds one stack of a status effect, such as `burning`, and restarts the effect's duration. Effects are built in or defined in `assets/balance.toml`. Returns false if the fighter is dead or immune, and otherwise true.
 ---@param fighter Entity
 ---@param effect string
 ---@param by? Entity
 ---@return boolean
 function combat.inflict(fighter, effect, by) end
 
----Ends one effect or, with none named, all.
+---Ends a status effect on a fighter, or all of its effects if you name none.
 ---@param fighter Entity
 ---@param effect? string
 function combat.cure(fighter, effect) end
 
----How it is now.
+---Returns a fighter's current health, stamina, action and other state.
 ---@param fighter Entity
 ---@return FighterStatus
 function combat.status(fighter) end
 
----Harms it past guard, resistances and hooks, but not past armour or invulnerability. `cause` is `hazard` if left out. Returns the health that it lost.
+---Damages a fighter, and returns the health that it lost. Guards, resistances, `on_striking` and `on_struck` are skipped, but armour and invulnerability still apply. `cause` is `hazard` if left out.
 ---@param fighter Entity
 ---@param damage number
 ---@param cause? string
@@ -1594,30 +1594,30 @@ function combat.status(fighter) end
 ---@return number
 function combat.hurt(fighter, damage, cause, by) end
 
----Gives the living health back, and returns how much.
+---Restores a fighter's health, and returns how much it gained. A dead fighter gains none.
 ---@param fighter Entity
 ---@param health number
 ---@return number
 function combat.heal(fighter, health) end
 
----Makes it as it was at its start, alive or dead. Its modifiers stay.
+---Resets a fighter to its starting state, with full health and stamina, whether it is alive or dead. Its modifiers from `combat.set_modifier` are kept.
 ---@param fighter Entity
 function combat.revive(fighter) end
 
----Takes stamina for something of the game's own, such as a jump, and restarts the recovery delay. Returns whether it had any.
+---Takes stamina from a fighter for a move of your own, such as a jump, and restarts the delay before stamina recovers. Returns whether the fighter had any stamina to spend.
 ---@param fighter Entity
 ---@param stamina number
 ---@param cause string
 ---@return boolean
 function combat.spend(fighter, stamina, cause) end
 
----Raises hunger and thirst towards 100.
+---Adds `food` to a fighter's hunger level and `water` to its thirst level. Each goes up to 100, which means fully satisfied.
 ---@param fighter Entity
 ---@param food number
 ---@param water number
 function combat.feed(fighter, food, water) end
 
----Sets a named factor on `cost`, `recovery`, `speed`, `capacity`, `hunger`, `thirst`, `damage` or `damage_taken`. Those on one stat multiply, and nil takes one away.
+---Multiplies one of a fighter's stats by `factor`: `cost`, `recovery`, `speed`, `capacity`, `hunger`, `thirst`, `damage` or `damage_taken`. Modifiers with different names on one stat multiply together. A `factor` of nil removes the modifier with this name.
 ---@param fighter Entity
 ---@param stat string
 ---@param name string
@@ -1626,134 +1626,134 @@ function combat.set_modifier(fighter, stat, name, factor) end
 
 ---What `combat.strike` and `combat.blast` take.
 ---@class StrikeOptions
----@field damage number Before guard, resistance and armour.
----@field type? string Such as `fire`. It is `physical` if left out.
----@field by? Entity Who gets the credit. A fighter's team is spared.
----@field weapon? Entity What it is struck with, for hooks.
----@field cause? string What its events call it. It is `strike` if left out.
----@field part? string That of one of the target's hurtboxes. It is `body` if left out.
+---@field damage number The blow's damage, before any guard, resistance or armour reduces it.
+---@field type? string The type of damage, such as `fire`. It is `physical` if left out.
+---@field by? Entity The attacker, who gets the credit for the blow. If it is a fighter, the blow does not hurt its team.
+---@field weapon? Entity The weapon that strikes the blow, which `on_striking` and `on_struck` see as `blow.weapon`.
+---@field cause? string The name that the blow has in the events that it causes. It is `strike` if left out.
+---@field part? string The body part that is hit, as named by the `part` of one of the target's `hurtbox` components. It is `body` if left out.
 ---@field point? Vec3 Where it lands. The target's position if left out.
----@field direction? Vec3 The way that it travels, for guards and pushes. From `by` if left out; with neither, a guard meets it on any side.
----@field guard_cost? number The stamina that blocking it takes. Its damage if left out.
----@field knockback? number How far it pushes one whom it staggers, in metres.
----@field inflicts? string An effect that it leaves if it hits.
+---@field direction? Vec3 The direction in which the blow travels, which matters for guarding and knockback. If left out, the blow comes from `by`. With neither, a guard can block it from any side.
+---@field guard_cost? number The stamina that the target pays to block the blow. It equals `damage` if left out.
+---@field knockback? number How far the blow pushes a target that it staggers, in metres.
+---@field inflicts? string A status effect, such as `burning`, that the blow applies if it hits.
 ---@field can_be_blocked? boolean True if left out.
 ---@field can_be_parried? boolean True if left out.
 ---@field can_stagger? boolean True if left out.
 
----An attack that is about to land. Only a change to its `damage` counts.
+---An attack that is about to land, as `on_striking` and `on_struck` get it. You can change its `damage`, but changes to other fields are ignored.
 ---@class Blow
----@field damage number Before guard, resistance and armour.
----@field type string Such as `physical` or `fire`.
----@field target Entity Whom or what it is for.
----@field by? Entity Who gets the credit.
----@field weapon? Entity What it is struck with: a weapon, a projectile or a hazard.
----@field cause string The name of an action, an effect, a projectile or a hazard, or what `combat.strike` was given.
----@field part string That of the hurtbox that it meets, or `body`.
+---@field damage number The blow's damage, before any guard, resistance or armour reduces it.
+---@field type string The type of damage, such as `physical` or `fire`.
+---@field target Entity The entity that the blow is about to hit.
+---@field by? Entity The attacker, who gets the credit for the blow.
+---@field weapon? Entity The weapon, projectile or hazard that strikes the blow.
+---@field cause string The name of the action, status effect, projectile or hazard that made the blow, or the `cause` that was given to `combat.strike`.
+---@field part string The body part that is hit. It is the `part` of the `hurtbox` that the blow meets, or else `body`.
 ---@field point Vec3 Where it lands.
----@field direction Vec3 The way that it travels. It may have no length.
+---@field direction Vec3 The direction in which the blow travels. It may be a zero vector.
 
----How a fighter is. Changing it changes nothing.
+---A copy of a fighter's current state, from `combat.status`. Changing this table does not change the fighter.
 ---@class FighterStatus
 ---@field health number From 0 to `max_health`.
----@field max_health number Its `fighter`'s.
+---@field max_health number The `max_health` of the entity's `fighter` component.
 ---@field stamina number From 0 to `max_stamina`.
----@field max_stamina number Its `fighter`'s, or else the balance's.
----@field poise number What is left of it.
----@field effects table<string, { stacks: integer, seconds: number }> Those that are on it, each with the time that it has left.
----@field hunger number From 100 to 0. It stays 100 with no `needs`.
----@field thirst number The same.
----@field action? string What is under way.
----@field charge number How far that is charged, from 0 to 1.
----@field cooldowns table<string, number> The seconds left of each.
----@field weapon? string The kind in its right hand.
+---@field max_stamina number The `max_stamina` of the entity's `fighter` component or, if that is 0, the maximum from the game's balance settings.
+---@field poise number How much poise the fighter has left. A blow that takes at least this much health staggers it.
+---@field effects table<string, { stacks: integer, seconds: number }> The status effects on the fighter, by name. Each has its number of stacks and the seconds that it has left.
+---@field hunger number The hunger level, which falls from 100 (fed) to 0 (starving). It stays at 100 without a `needs` component.
+---@field thirst number The thirst level, which falls from 100 (not thirsty) to 0 (parched). It stays at 100 without a `needs` component.
+---@field action? string The name of the action that the fighter is doing, if any.
+---@field charge number How far the current action is charged, from 0 to 1.
+---@field cooldowns table<string, number> The seconds of cooldown that each action has left, by the action's name.
+---@field weapon? string The kind of weapon in the fighter's right hand.
 ---@field target? Entity What it is locked on to.
----@field recovery number The stamina that it regains a second now.
----@field speed_factor number What needs and modifiers do to its speed.
+---@field recovery number How much stamina the fighter is now regaining each second.
+---@field speed_factor number The factor by which hunger, thirst and modifiers multiply the fighter's speed.
 ---@field load number What it carries, in kilograms.
----@field capacity number Above this it is overloaded.
+---@field capacity number How many kilograms the fighter can carry before it is overloaded.
 ---@field is_alive boolean Whether it has health.
----@field is_attacking boolean Whether it is in an attack or an execution.
+---@field is_attacking boolean Whether the fighter is doing an attack, or an action of the kind `execution`, such as a riposte.
 ---@field is_guarding boolean Whether its guard is up.
----@field is_parrying boolean Whether a `parry` window is open.
+---@field is_parrying boolean Whether the fighter's animation is in a `parry` window, during which it parries attacks.
 ---@field is_invulnerable boolean Whether blows pass through it.
 ---@field is_sprinting boolean Whether it sprints.
----@field is_aiming boolean Whether it is in an action that `aims`.
+---@field is_aiming boolean Whether the fighter is doing an action that has `aims = true`.
 ---@field is_climbing boolean Whether it is on a ladder or a ledge.
 ---@field is_safe boolean Whether it is in a `safe_zone`.
----@field can_riposte boolean Whether an attack would be a riposte.
+---@field can_riposte boolean Whether an attack now would be a riposte, which is the strong counter-attack that follows a parry.
 
 ---Something that has happened to a fighter. Each callback says which fields it has.
 ---@class CombatEvent: Event
----@field action string An action's name.
----@field cause string Why.
----@field amount number Of health, stamina or a need.
----@field other Entity The other fighter.
+---@field action string The name of the action that the event is about.
+---@field cause string The reason for the event. Each callback says what it holds.
+---@field amount number A quantity, such as of health, stamina, hunger or thirst. Each callback says what it measures.
+---@field other Entity The other entity involved, which is usually a fighter.
 
----What a `brain` knows, and paths on the `navmesh`.
+---Reads and changes what a `brain` (a fighter's AI) knows, and finds paths on the `navmesh` (the map of walkable ground).
 ---@class riposte.ai
 ai = {}
 
----An entry of its blackboard, or one of its readings, which are numbers.
+---Returns a value from a brain's blackboard, which is the table that its behaviour tree shares with scripts. `key` may instead name a reading, which is a number that the brain senses, such as `distance`.
 ---@param brain Entity
 ---@param key string
 ---@return any
 function ai.get(brain, key) end
 
----Writes or erases an entry of its blackboard. Saved games hold those.
+---Sets a value on a brain's blackboard, which is the table that its behaviour tree shares with scripts. A `value` of nil erases the entry. Saved games hold the blackboard.
 ---@param brain Entity
 ---@param key string
 ---@param value boolean|number|string|Vec3|Entity|nil
 function ai.set(brain, key, value) end
 
----Its target, and where it last saw that.
+---Returns the foe that a brain has chosen as its target, and the position where it last saw that foe.
 ---@param brain Entity
 ---@return Entity?, Vec3?
 function ai.target(brain) end
 
----Tells it where a fighter is. With nil, it forgets its target.
+---Tells a brain where a fighter is, and makes that fighter its target. If `fighter` is nil, the brain forgets its target.
 ---@param brain Entity
 ---@param fighter Entity?
 function ai.alert(brain, fighter) end
 
----Makes brains within a radius suspect a place. A wall halves the radius, and the team of `by` pays no heed.
+---Makes a noise, which raises the suspicion of brains within `radius` and gives them `position` to investigate. A wall halves the radius. Brains on the same team as `by` ignore the noise.
 ---@param position Vec3
 ---@param radius number
 ---@param by? Entity
 function ai.noise(position, radius, by) end
 
----How sure it is of a foe, from 0 to 1, and the place that it has yet to look into.
+---Returns how sure a brain is that a foe is near, from 0 to 1. The second result is the position that it has yet to investigate, if any.
 ---@param brain Entity
 ---@return number, Vec3?
 function ai.suspicion(brain) end
 
----The names of its tree's running nodes, from the root. One with no name gives its type.
+---Returns the names of the running nodes in a brain's behaviour tree, starting from the root. A node with no name is listed by its type.
 ---@param brain Entity
 ---@return string[]
 function ai.running(brain) end
 
----The corners of the cheapest way on the navmesh, without its start; nil if there is none. With options it also returns, for each corner that a link leads to, that link's kind.
+---Returns the corners of the cheapest path on the navmesh, without the starting point, or nil if there is no path. If you pass `options`, there is a second result. It gives the kind of link, such as `jump`, at the index of each corner that is reached by a link.
 ---@param from Vec3
 ---@param to Vec3
 ---@param options? PathOptions
 ---@return Vec3[]?, table<integer, string>?
 function ai.path(from, to, options) end
 
----Brings the navmesh up to date at once, and not over the next ticks. That can take longer than a frame.
+---Brings the navmesh up to date at once, instead of over the next ticks. This can take longer than a frame.
 function ai.bake() end
 
----Who a path is for.
+---Options for `ai.path`.
 ---@class PathOptions
----@field walker? Entity One whose `character` gives the size. Otherwise the `navmesh` does.
----@field links? string[] The kinds that it may use, of `drop`, `jump`, `ladder` and `door`. By default, `drop` and `door`.
----@field nearest? boolean Whether a goal that is out of reach gets the way to the nearest place.
+---@field walker? Entity The entity whose `character` component gives the size that the path must fit. If left out, the `navmesh` component gives the size.
+---@field links? string[] The kinds of link that the path may use: any of `drop`, `jump`, `ladder` and `door`. The default is `drop` and `door`.
+---@field nearest? boolean If true and the goal cannot be reached, the path leads to the nearest place that can.
 
----A walker on a link of the navmesh.
+---A character has begun or stopped crossing a navmesh link, which joins two places by a drop, a jump, a ladder or a door.
 ---@class LinkEvent: Event
 ---@field kind string `drop`, `jump`, `ladder` or `door`.
----@field walker Entity The one with the brain.
+---@field walker Entity The character that crosses the link.
 ---@field from Vec3 Where the link starts.
----@field to Vec3 Where it ends.
+---@field to Vec3 Where the link ends.
 
 ---A noise that a brain has heard.
 ---@class NoiseEvent: Event
@@ -1762,58 +1762,58 @@ function ai.bake() end
 
 ---A boss's new phase.
 ---@class PhaseEvent: Event
----@field phase integer It counts from 1.
+---@field phase integer The number of the new phase, counted from 1.
 
----A brain's news of its target.
+---A `brain` has found or lost its target.
 ---@class SightEvent: Event
----@field target Entity The other fighter.
+---@field target Entity The fighter that the brain has found or lost.
 
----Talks, relationships and the story. A `character` is the name of its card, such as `miller`. Saved games hold all of it.
+---Runs conversations, called talks, and tracks relationships, facts, quests and items, all of which saved games hold. A `character` argument is the name of a card, such as `miller`. A card is the file that describes a character.
 ---@class riposte.dialogue
 dialogue = {}
 
----Begins a talk with a card or a story, and stops any other.
+---Starts a conversation, and stops any other. `character` names a character's card (`NAME.character.toml`) or an ink story (`NAME.ink`).
 ---@param character string
 ---@param options? TalkOptions
 function dialogue.start(character, options) end
 
----The latest turn. Its numbers are final at once, and its words with `talk_turn`.
+---Returns the conversation's latest turn: what the player said, its effects and the reply. The numbers are final at once, but the words may change until the `talk_turn` event.
 ---@return Turn?
 function dialogue.turn() end
 
----Whether the player can say something.
+---Whether a conversation is under way, so that the player can say something.
 ---@return boolean
 function dialogue.is_talking() end
 
----Says one of the turn's choices.
+---Makes the player say one of the current turn's choices, counted from 1.
 ---@param number integer
 function dialogue.choose(number) end
 
----Says free text. Its turn comes with `talk_turn`, once the text has been classified.
+---Makes the player say any text, as if they had typed it. The engine first works out what the text means, and then sends the `talk_turn` event with the reply.
 ---@param text string
 function dialogue.say(text) end
 
----Says something with given tags, by default about `daily` at risk 0. Unknown tags are an error.
+---Makes the player say something with an intent such as `empathize`, a topic, and a risk (how much is at stake). The default topic is `daily`, and the default risk is 0. An unknown intent, topic or risk is an error.
 ---@param intent string
 ---@param topic? string
 ---@param risk? integer
 function dialogue.act(intent, topic, risk) end
 
----Takes leave, and gets a farewell.
+---Makes the player say goodbye, and the character replies with a farewell. An ink story just stops.
 function dialogue.leave() end
 
----Drops the talk, if there is one, with no farewell.
+---Ends the conversation at once, if there is one, with no farewell.
 function dialogue.stop() end
 
----Cancels the wait for a model. The turn keeps its authored words.
+---Stops waiting for a language model's reply. The turn keeps the words that you wrote for it. Typed text that has not yet been understood is dropped.
 function dialogue.skip() end
 
----Each of its axes.
+---Returns the player's relationship with a character, as a number for each axis, such as `trust` or `respect`.
 ---@param character string
 ---@return table<string, integer>
 function dialogue.relationship(character) end
 
----Moves an axis for a deed, by the formula for a gain or a loss, and returns by how much.
+---Changes one axis of a relationship, such as `trust`, for something that the player has done. `base` is the change before it is scaled by the rules for gains and losses. Returns how much the axis really changed.
 ---@param character string
 ---@param axis string
 ---@param base number
@@ -1821,25 +1821,25 @@ function dialogue.relationship(character) end
 ---@return integer
 function dialogue.influence(character, axis, base, cause) end
 
----Whether it has told a secret.
+---Whether the character has told the player this secret.
 ---@param character string
 ---@param secret string
 ---@return boolean
 function dialogue.has_told(character, secret) end
 
----Lets every intent yield in full again, as at a new chapter.
+---Repeating an intent, such as `empathize`, gains the player less each time. This resets those counts for a character, for example at a new chapter.
 ---@param character string
 function dialogue.refresh(character) end
 
 ---Stops any talk, and forgets every fact, quest, item and relationship, as for a new game.
 function dialogue.reset() end
 
----Whether a fact holds.
+---Whether a fact is true. A fact is a named flag of the player's progress, such as `met_miller`.
 ---@param name string
 ---@return boolean
 function dialogue.fact(name) end
 
----Makes a fact hold or, with false, not.
+---Sets a fact, which is a named flag of the player's progress. The fact becomes true, unless `holds` is false.
 ---@param name string
 ---@param holds? boolean
 function dialogue.set_fact(name, holds) end
@@ -1854,70 +1854,72 @@ function dialogue.quest(name) end
 ---@param stage integer
 function dialogue.set_quest(name, stage) end
 
----How many the player has.
+---Returns how many of an item the player has.
 ---@param name string
 ---@return integer
 function dialogue.item(name) end
 
----Gives the player one, or a count. A negative one takes, as far as 0.
+---Gives the player `count` of an item, or one if that is left out. A negative count takes items away, but never below 0.
 ---@param item string
 ---@param count? integer
 function dialogue.give(item, count) end
 
----How a talk is held.
+---Options for `dialogue.start`.
 ---@class TalkOptions
----@field speaker? Entity What gets the talk's events. The talk stops if it is despawned.
----@field choices? integer 3 or 4; by default, as the card says.
----@field box? boolean False leaves showing the talk to you.
+---@field speaker? Entity The entity that gets the conversation's events. The conversation stops if this entity is despawned.
+---@field choices? integer How many choices each turn offers, which is 3 or 4. If left out, the character's card decides.
+---@field box? boolean Set this to false to hide the built-in dialogue box, and show the conversation yourself.
 
----What the player said, what that did, and the reply.
+---One turn of a conversation: what the player said, its effects, and the character's reply.
 ---@class Turn
----@field character string Its card's name.
----@field name string What players know it as.
----@field line string What it says.
----@field choices TalkChoice[] None once the talk has ended.
+---@field character string The name of the character's card, or of the ink story.
+---@field name string The speaker's name, as players see it.
+---@field line string What the character says.
+---@field choices TalkChoice[] What the player can say next. The list is empty once the conversation has ended.
 ---@field said? string The player's words.
----@field heard? string An intent, or `unclear`.
----@field tags? { intent: string, topic: string, risk: integer } What the words counted as.
----@field changes { axis: string, amount: integer, value: integer, cause: string, working: string }[] What they did.
----@field relationship table<string, integer> Each axis, after the turn.
----@field mood string The acting direction.
----@field source "authored"|"model" Who worded it.
----@field fixed boolean Whether the writer has fixed the line.
----@field caught boolean Whether a lie was seen through.
----@field exchange? string The story beat that took place.
+---@field heard? string The intent that the character took from the player's words, such as `empathize`, or `unclear` if they were not understood.
+---@field tags? { intent: string, topic: string, risk: integer } How the player's words were classified: what the player was trying to do, about what, and how much was at stake.
+---@field changes { axis: string, amount: integer, value: integer, cause: string, working: string }[] The changes that this turn made to the relationship. Each has the `axis` that moved, such as `trust`, the `amount`, the new `value` and the `cause`. `working` shows how the amount was calculated.
+---@field relationship table<string, integer> The value of each axis of the relationship, such as `trust`, after this turn.
+---@field mood string The mood in which the character says the line, such as `warm`.
+---@field source "authored"|"model" Who chose the line's words: `authored` for you, or `model` for a language model.
+---@field fixed boolean Whether the line must be said exactly as written, so that no language model rewords it.
+---@field caught boolean Whether the character saw through a lie in this turn.
+---@field exchange? string The name of the exchange that took place in this turn. An exchange is a scripted moment in a character's card.
 ---@field secret? string The secret that was told.
----@field taboo? string The taboo that was broken.
----@field ended? string Why the talk is over.
+---@field taboo? string The name of the taboo that the player broke in this turn. A taboo is something that the character will not hear.
+---@field ended? string Why the conversation is over: `left`, `taboo`, `exchange`, or `end` for an ink story. It is nil while the conversation goes on.
+---@field speaker? string The speaker that an ink story names for this line.
+---@field sound? string The sound file in which the line is spoken.
 ---@field notes? string[] The tags of a story's line, such as `mood: warm`.
----@field is_waiting boolean Whether text is being classified, or the turn worded.
+---@field is_waiting boolean Whether the engine is still working out what the player's text means, or waiting for a language model to word the reply.
 
 ---Something that the player is offered to say.
 ---@class TalkChoice
----@field text string Its words, which decide nothing.
----@field intent string Such as `empathize`.
----@field topic string Such as `quest`.
----@field risk integer From 0.
----@field role "empathise"|"explore"|"confront"|"leave" Its slot.
----@field exchange? string The story beat that it is.
+---@field text string The words that the player sees. They do not affect what the choice does.
+---@field intent string What the player is trying to do with this choice, such as `empathize`.
+---@field topic string What the choice is about, such as `quest`.
+---@field risk integer How much is at stake, counted from 0. The risk scales the gains and losses in the relationship.
+---@field role "empathise"|"explore"|"confront"|"leave"|"story"|"continue" The kind of choice. A character's card offers one of each of the first four in a turn, with `leave` only if it offers four. An ink story's choices are `story`, and its way on to the next line is `continue`.
+---@field exchange? string The name of the exchange that this choice stands for, if any. An exchange is a scripted moment in a character's card.
 
 ---Something that has happened in a talk. Each callback says which fields it has.
 ---@class TalkEvent: Event
----@field character string Its card's name.
----@field line string What it says.
----@field mood string How it says that.
----@field cause string Why.
----@field axis string Such as `trust`.
----@field amount integer How far that has moved.
----@field value integer Where an axis, a quest or an item's count is now. A fact is 1 or 0.
----@field kind string `fact`, `quest` or `item`.
----@field name string Of that, or of a secret or a taboo.
+---@field character string The name of the character's card.
+---@field line string What the character says.
+---@field mood string The mood in which the character says the line, such as `warm`.
+---@field cause string Why the conversation ended, or why the relationship changed.
+---@field axis string The axis of the relationship that changed, such as `trust`.
+---@field amount integer How much the relationship's axis changed.
+---@field value integer The new value of a relationship's axis, a quest's stage or an item's count. For a fact, it is 1 for true and 0 for false.
+---@field kind string What kind of thing changed: `fact`, `quest` or `item`.
+---@field name string The name of the fact, quest, item, secret or taboo that the event is about.
 
----What the sheets say of the items that `dialogue.give` and `dialogue.item` count, and the player's bag, equipment and trade.
+---Looks up items in the project's CSV sheets, and manages the player's bag, equipment and trading. To give or count items, use `dialogue.give` and `dialogue.item`.
 ---@class riposte.items
 items = {}
 
----Its row of `assets/items.csv`.
+---Returns an item's row of `assets/items.csv`.
 ---@param item string
 ---@return Item
 function items.get(item) end
@@ -1931,11 +1933,11 @@ function items.bag() end
 ---@param other integer
 function items.swap(cell, other) end
 
----That of all the player's items, in kilograms.
+---Returns the total weight of the player's items, in kilograms.
 ---@return number
 function items.weight() end
 
----Puts an item that the player has into its slot. Its prefab is put on at the end of the tick.
+---Equips an item that the player has, in the item's `slot`. The item's prefab appears on the player at the end of the tick.
 ---@param item string
 function items.equip(item) end
 
@@ -1947,7 +1949,7 @@ function items.unequip(slot) end
 ---@return table<string, string>
 function items.equipment() end
 
----Rolls a table of `assets/loot.csv`. It gives the player nothing.
+---Picks random loot from a loot table in `assets/loot.csv`, and returns it. Nothing is given to the player.
 ---@param table string
 ---@return { item: string, count: integer }[]
 function items.roll(table) end
@@ -1957,64 +1959,64 @@ function items.roll(table) end
 ---@return Offer[]
 function items.offers(shop) end
 
----Buys one with the item `coin`. If it cannot, it returns false, and `sold_out` or `too_dear`.
+---Buys one of an item from a shop, paying with the player's `coin` items. Returns true, or else false and the reason, which is `sold_out` or `too_dear`.
 ---@param shop string
 ---@param item string
 ---@return boolean, string?
 function items.buy(shop, item) end
 
----Sells one for half its price, and returns the coins. It is nil if the player has none, or it has no price.
+---Sells one of an item for half its price, rounded down, and returns how many coins the player got. Returns nil if the player does not have the item, or if it has no price or is `coin` itself.
 ---@param item string
 ---@return integer?
 function items.sell(item) end
 
----What `assets/quests.toml` says of the quests whose stages `dialogue.quest` gives.
+---Describes the quests in `assets/quests.toml`. To read a quest's stage, use `dialogue.quest`.
 ---@class riposte.quests
 quests = {}
 
----Those that have begun, in the file's order.
+---Returns the quests that have begun, in the order in which `assets/quests.toml` lists them.
 ---@return Quest[]
 function quests.log() end
 
 ---A row of the sheet of items.
 ---@class Item
 ---@field name string What scripts, cards and stories call it.
----@field title string What players see.
----@field description string What they are told of it.
+---@field title string The item's name as players see it.
+---@field description string The description of the item that players see.
 ---@field icon string A picture's file, or empty.
----@field weight number Of one, in kilograms.
----@field stack integer How many share a cell. With 0, it takes none.
+---@field weight number The weight of one of this item, in kilograms.
+---@field stack integer How many of this item fit in one cell of the bag. With 0, the item takes up no cell.
 ---@field price integer In coins.
----@field slot string Where it is worn or held, or empty.
----@field prefab string What is put there, or empty.
+---@field slot string The equipment slot in which the item is worn or held, or an empty string.
+---@field prefab string The prefab that appears in the item's slot when it is equipped, or an empty string.
 ---@field extra table<string, string> The columns that the engine does not use.
 
 ---What a cell of the bag holds.
 ---@class Stack
----@field cell integer Counted from 1.
----@field item string Its name.
+---@field cell integer The number of the bag's cell, counted from 1.
+---@field item string The item's name.
 ---@field count integer How many.
 
 ---Something that a shop sells.
 ---@class Offer
----@field item string Its name.
----@field price integer Of one.
+---@field item string The item's name.
+---@field price integer The price of one, in coins.
 ---@field stock integer? How many are left, if they can run out.
 
 ---A quest that has begun.
 ---@class Quest
 ---@field name string What scripts, cards and stories call it.
----@field title string What players see.
----@field description string What they are told of it.
+---@field title string The quest's name as players see it.
+---@field description string The description of the quest that players see.
 ---@field is_done boolean Whether it is past its last objective.
----@field objectives { text: string, marker: string, is_done: boolean }[] Those so far, with the present one last.
+---@field objectives { text: string, marker: string, is_done: boolean }[] The objectives that the player has reached so far, with the current one last.
 
 ---What the player has got.
 ---@class LootEvent: Event
----@field item string Its name.
+---@field item string The item's name.
 ---@field count integer How many.
 
----Particles and marks that pass. They change nothing in the game, and are not saved. For those that stay, use the `particles`, `trail` and `decal` components.
+---Plays short-lived particle effects, and leaves marks that fade. They do not affect the game, and are not saved. For lasting effects, use the `particles`, `trail` and `decal` components.
 ---@class riposte.effects
 effects = {}
 
@@ -2030,7 +2032,7 @@ function effects.play(effect, at, options) end
 ---@param options? MarkOptions
 function effects.mark(position, normal, options) end
 
----Shakes the picture, less and less over 0.3 seconds or those given. A stronger shake that is under way goes on.
+---Shakes the picture by `degrees`, dying away over `seconds`, which is 0.3 if left out. If a stronger shake is under way, that one continues instead.
 ---@param degrees number
 ---@param seconds? number
 function effects.shake(degrees, seconds) end
@@ -2047,8 +2049,8 @@ function effects.shake(degrees, seconds) end
 ---@field color? Vec3 Multiplies the picture. White if left out.
 ---@field opacity? number 1 if left out.
 ---@field roughness? number 0.8 if left out.
----@field glow? number 0 if left out.
----@field lifetime? number It fades in the last of these seconds. 20 if left out.
+---@field glow? number How brightly the mark glows in its own colour. It is 0 if left out.
+---@field lifetime? number How many seconds the mark lasts, which is 20 if left out. It fades away during its last second.
 
 ---Draws over the picture, to show what a script is doing. It changes nothing in the game, and an exported game shows none of it. The latest 10,000 figures are kept.
 ---@class riposte.draw
@@ -2084,14 +2086,14 @@ function draw.circle(middle, radius, options) end
 ---@param options? DrawOptions
 function draw.sphere(middle, radius, options) end
 
----Draws what a ball covers on its way between two points.
+---Draws a capsule, which is the shape that a ball sweeps out between two points.
 ---@param from Vec3
 ---@param to Vec3
 ---@param radius number
 ---@param options? DrawOptions
 function draw.capsule(from, to, radius, options) end
 
----Writes a value at a place in the world or, with none, in a list in the screen's corner.
+---Shows a value as text at the world position `at`. With no position, the text goes in a list in the corner of the screen.
 ---@param value any
 ---@param at? Vec3
 ---@param options? DrawOptions
@@ -2103,27 +2105,27 @@ function draw.text(value, at, options) end
 ---@field seconds? number How long it stays. Until the next tick if left out.
 ---@field rotation? Quat How a box is turned.
 
----Plays the sequence that an entity's `sequence` component names. That component has its time and its speed.
+---Plays sequences, which are timelines such as cutscenes. Each function takes an entity whose `sequence` component names the sequence, and holds its current time and speed.
 ---@class riposte.sequence
 sequence = {}
 
----Plays it from its start.
+---Plays the entity's sequence from its start.
 ---@param entity Entity
 function sequence.play(entity) end
 
----Plays it backwards, from where it is.
+---Plays the entity's sequence backwards from its current time.
 ---@param entity Entity
 function sequence.reverse(entity) end
 
----Leaves it where it is. The view returns to the game's camera.
+---Stops the entity's sequence at its current time. The view returns to the game's camera.
 ---@param entity Entity
 function sequence.stop(entity) end
 
----Ends it at once, if it is playing. Its fields get their last values, and the events that were still to come are sent.
+---Jumps to the end of the entity's sequence, if it is playing. The fields that it animates get their final values, and its remaining events are sent.
 ---@param entity Entity
 function sequence.skip(entity) end
 
----Whether it is playing.
+---Whether the entity's sequence is playing.
 ---@param entity Entity
 ---@return boolean
 function sequence.is_playing(entity) end
@@ -2137,28 +2139,28 @@ audio = {}
 ---@param options? SoundOptions
 function audio.play(path, options) end
 
----Cross-fades to a piece on the `music` bus or, with nil, to silence. The same piece plays on, also across scenes.
+---Cross-fades to a piece of music on the `music` bus, or to silence if `path` is nil. Asking for the piece that is already playing does not restart it, even in a new scene.
 ---@param path string?
 ---@param options? MusicOptions
 function audio.music(path, options) end
 
----Sets a bus's volume, from 0 to 1. Every bus passes through `master`.
+---Sets the volume of a bus, from 0 to 1. A bus is a group of sounds, such as `effects` or `music`. The bus `master` affects all the others.
 ---@param bus string
 ---@param volume number
 function audio.set_volume(bus, volume) end
 
----A bus's volume.
+---Returns the volume of a bus, which is a group of sounds such as `effects` or `music`.
 ---@param bus string
 ---@return number
 function audio.volume(bus) end
 
 ---How to play a sound.
 ---@class SoundOptions
----@field at? Entity|Vec3 Where it comes from. It follows an entity. If left out, it is heard everywhere.
+---@field at? Entity|Vec3 The position that the sound comes from, or an entity for it to follow. If left out, the sound is heard everywhere.
 ---@field volume? number 1 if left out.
 ---@field pitch? number A factor on its speed and pitch. 1 if left out.
----@field range? number Where it has faded to nothing. 30 metres if left out.
----@field bus? string `effects` if left out.
+---@field range? number The distance at which the sound has faded to silence. It is 30 metres if left out.
+---@field bus? string The bus, or group of sounds, whose volume applies to this sound. It is `effects` if left out.
 
 ---How to play music.
 ---@class MusicOptions
@@ -2170,13 +2172,13 @@ function audio.volume(bus) end
 ---@class riposte.ui
 ui = {}
 
----Spawns a widget, in a menu or panel, or over an entity if its `anchor` is `world`. Saved games leave it out.
+---Spawns a widget, inside `parent` if that is a menu or a panel. If the widget's `anchor` is `world`, it floats over `parent` instead. The widget is not kept in saved games.
 ---@param widget Component.widget
 ---@param parent? Entity
 ---@return Entity
 function ui.add(widget, parent) end
 
----The menu that takes the keys: the newest that is shown.
+---Returns the menu that the keys control, which is the newest visible menu.
 ---@return Entity?
 function ui.menu() end
 
@@ -2184,16 +2186,16 @@ function ui.menu() end
 ---@return Entity?
 function ui.focused() end
 
----Returns the text as it is, and marks it for `riposte strings`. A widget translates it as it is drawn.
+---Returns the text unchanged, and marks it so that the command `riposte strings` collects it for translation. A widget translates the text when it draws it.
 ---@param text string
 ---@return string
 function ui.text(text) end
 
----Those that the project has a catalog for, each with its own name for itself.
+---Returns the languages for which the project has a catalog, which is a file of translations. Each `name` is written in that language itself.
 ---@return { code: string, name: string }[]
 function ui.languages() end
 
----Shows the interface in a language, such as `ko`, or with nil in the system's. One with no catalog shows the texts as they are written.
+---Shows the interface in a language, such as `ko`, or in the system's language if `code` is nil. If the project has no translations for that language, texts are shown as you wrote them.
 ---@param code string|nil
 function ui.set_language(code) end
 
@@ -2215,10 +2217,10 @@ function ui.focus(widget) end
 
 ---The game as a whole. Saving, loading and changing scenes happen at the end of the tick, in the order of the calls.
 ---@class riposte.game
----@field data table<any, any> Yours to fill. It outlasts scenes, and saved games hold it.
+---@field data table<any, any> A table for your own data. It is kept when the scene changes, and saved games hold it.
 game = {}
 
----Replaces every entity with those of a scene, and ends a pause. If the scene is broken, this one goes on.
+---Replaces every entity with those of another scene, and unpauses the game. If the new scene is broken, the current one keeps running.
 ---@param path string
 function game.change_scene(path) end
 
@@ -2226,17 +2228,17 @@ function game.change_scene(path) end
 ---@return string
 function game.scene() end
 
----Adds a scene's entities to those that are there, a third of a second later, and returns the entity with its `subscene`. One that has been here before, and at that position if one is given, comes back as it was left.
+---Adds another scene to the running one, and returns the entity whose `subscene` component holds it. The scene's entities appear a third of a second later. A scene that was added before (at the same `position`, if you give one) comes back as it was left.
 ---@param path string
 ---@param position? Vec3
 ---@return Entity
 function game.add_scene(path, position) end
 
----Takes a subscene's entities away, by its path or its entity, and keeps what play has changed in them.
+---Unloads a subscene, given its path or the entity that `game.add_scene` returned. Changes made to its entities during play are remembered for when it is added again.
 ---@param scene string|Entity
 function game.remove_scene(scene) end
 
----Whether a subscene's entities are here.
+---Whether a subscene's entities are loaded now. Give its path, or the entity that `game.add_scene` returned.
 ---@param scene string|Entity
 ---@return boolean
 function game.has_scene(scene) end
@@ -2245,7 +2247,7 @@ function game.has_scene(scene) end
 ---@param slot string
 function game.save(slot) end
 
----Loads a slot, and sends `loaded`. If it is missing or damaged, or would leave the game broken, the game goes on, and gets `load_failed`.
+---Loads the game saved in a slot, and sends the `loaded` event. If the save is missing or damaged, or would leave the game broken, the current game continues and `load_failed` is sent.
 ---@param slot string
 function game.load(slot) end
 
@@ -2258,12 +2260,12 @@ function game.saves() end
 ---@return boolean
 function game.has_save(slot) end
 
----What a menu shows of a slot, or nil if it is empty or damaged.
+---Returns the details of a saved game for a menu to show, or nil if the slot is empty or damaged.
 ---@param slot string
 ---@return SaveInfo?
 function game.save_info(slot) end
 
----Sets the clock of `world.time` and of a save's `play_time`, as to 0 for a new game.
+---Sets the play time that `world.time` and a save's `play_time` report. For example, set it to 0 when a new game begins.
 ---@param seconds number
 function game.set_play_time(seconds) end
 
@@ -2271,26 +2273,26 @@ function game.set_play_time(seconds) end
 ---@param slot string
 function game.delete_save(slot) end
 
----One of the player's settings. It is `usual` if there is none, or if that is of another type.
+---Returns one of the player's settings. Returns the default, `usual`, if the setting has no value or its value is of a different type from `usual`.
 ---@param name string
 ---@param usual? any
 ---@return any
 function game.setting(name, usual) end
 
----Keeps a setting for later runs, apart from saved games. With nil, it is forgotten.
+---Stores one of the player's settings for later runs, separately from saved games. A `value` of nil removes the setting.
 ---@param name string
 ---@param value boolean|number|string|nil
 function game.set_setting(name, value) end
 
----Chooses how much the picture may cost or, with nil, leaves that to the engine. `--quality` and the editor overrule it.
+---Sets the graphics quality, or lets the engine choose if `quality` is nil. The `--quality` flag and the editor override this.
 ---@param quality "low"|"medium"|"high"|nil
 function game.set_quality(quality) end
 
----Has frames wait for the display, as they do at first, or lets them tear. The editor ignores it.
+---Turns vsync on or off. It starts on, so frames wait for the display, and without it the picture may tear. The editor ignores this setting.
 ---@param vsync boolean
 function game.set_vsync(vsync) end
 
----Draws no more often than this, which is from 10 to 1,000, or with nil as often as it can. The editor ignores it.
+---Limits the frame rate to a number from 10 to 1,000, or removes the limit if you pass nil. The editor ignores this setting.
 ---@param frames_a_second number|nil
 function game.set_frame_cap(frames_a_second) end
 
@@ -2298,7 +2300,7 @@ function game.set_frame_cap(frames_a_second) end
 ---@param scale number
 function game.set_render_scale(scale) end
 
----Lowers the render scale by up to a half while the GPU cannot draw this often, which is from 10 to 1,000. With nil, the scale stays as it is set. The editor ignores it.
+---Lowers the render scale by up to a half whenever the GPU cannot reach this frame rate, which is from 10 to 1,000. With nil, the scale stays as `game.set_render_scale` set it. The editor ignores this setting.
 ---@param frames_a_second number|nil
 function game.set_dynamic_scale(frames_a_second) end
 
@@ -2310,7 +2312,7 @@ function game.set_low_latency(low) end
 ---@param fullscreen boolean
 function game.set_fullscreen(fullscreen) end
 
----Stops or restarts physics, animation, and all scripts but those with `runs_while_paused`. Events still reach all.
+---Pauses or resumes physics, animation and scripts. Scripts with `runs_while_paused` keep running, and every script still gets events.
 ---@param paused boolean
 function game.set_paused(paused) end
 
@@ -2324,12 +2326,12 @@ function game.quit() end
 ---What a menu shows of a saved game.
 ---@class SaveInfo
 ---@field time? integer When it was saved, in seconds since 1970. A save of format version 1 has none.
----@field date? string The same in the player's local time, as `2027-03-14 21:05`.
+---@field date? string When the game was saved, in the player's local time, such as `2027-03-14 21:05`.
 ---@field play_time number The seconds of play, without pauses.
 ---@field scene string Its scene's path.
----@field picture string For a widget's `image`. It shows nothing if the game was saved with no window.
+---@field picture string A screenshot of the saved game, to use as a widget's `image`. It shows nothing if the game was saved with no window.
 
----Only in files named `*_test.lua`. Each test gets a new game with no entities.
+---Functions for writing tests, which exist only in files named `*_test.lua`. Each test gets a new game with no entities.
 ---@class riposte.test
 ---@overload fun(name: string, body: fun())
 test = {}
@@ -2339,7 +2341,7 @@ test = {}
 ---@param amount? number
 function test.press(action, amount) end
 
----Lets go of it.
+---Releases an action that `test.press` is holding.
 ---@param action string
 function test.release(action) end
 
@@ -2347,7 +2349,7 @@ function test.release(action) end
 ---@param key Key
 function test.press_key(key) end
 
----Lets go of it.
+---Releases a key that `test.press_key` is holding.
 ---@param key Key
 function test.release_key(key) end
 
@@ -2376,12 +2378,12 @@ function test.tap(action) end
 ---@param key Key
 function test.tap_key(key) end
 
----Clicks a button or slider, given as such or by its text, in two ticks.
+---Clicks a button or a slider, given as an entity or by its text, which takes two ticks. `across` is how far across the widget to click, and is 0.5 (the middle) if left out.
 ---@param widget Entity|string
 ---@param across? number
 function test.click(widget, across) end
 
----Returns the earliest such event since the scene was loaded that no `await` has returned. Runs the game until there is one, and fails after 10 seconds, or those given.
+---Returns the earliest event with this name, on `entity` if given, that has come since the scene was loaded and that no `await` has returned yet. If there is none, it runs the game until there is. The test fails after `seconds`, which is 10 if left out.
 ---@param event string
 ---@param entity? Entity
 ---@param seconds? number
@@ -2393,13 +2395,13 @@ function test.await(event, entity, seconds) end
 ---@param expected any
 function test.equal(actual, expected) end
 
----Fails unless two values are within a tolerance, or 0.001.
+---Fails unless two values differ by at most `tolerance`, which is 0.001 if left out.
 ---@param actual number|Vec3|Quat
 ---@param expected number|Vec3|Quat
 ---@param tolerance? number
 function test.near(actual, expected, tolerance) end
 
----Fails unless a function throws an error, with a text in it.
+---Fails unless `action` throws an error. If you give `text`, the error's message must contain it.
 ---@param action fun()
 ---@param text? string
 function test.fails(action, text) end
@@ -2416,15 +2418,15 @@ function test.fails(action, text) end
 ---@operator unm: Vec3
 local Vec3 = {}
 
----Its length.
+---The vector's length.
 ---@return number
 function Vec3:length() end
 
----The same direction with length 1, or zero if it has none.
+---Returns a vector in the same direction with length 1. A zero vector stays zero.
 ---@return Vec3
 function Vec3:normalized() end
 
----The same with y at 0.
+---Returns a copy of the vector with `y` set to 0.
 ---@return Vec3
 function Vec3:flat() end
 
@@ -2443,13 +2445,13 @@ function Vec3:cross(other) end
 ---@return number
 function Vec3:distance(other) end
 
----Part of the way to another, from 0 to 1.
+---Returns the point part of the way to `other`. An `amount` of 0 gives this vector, and 1 gives `other`.
 ---@param other Vec3
 ---@param amount number
 ---@return Vec3
 function Vec3:lerp(other, amount) end
 
----Nearer to another by at most a distance.
+---Returns this point moved towards `other` by at most the distance `step`.
 ---@param other Vec3
 ---@param step number
 ---@return Vec3
@@ -2484,7 +2486,7 @@ function quat.facing(direction) end
 ---@return Quat
 function quat.looking(direction) end
 
----A rotation. `a * b` is `b` and then `a`; `a * vector` turns the vector.
+---A rotation. `a * b` applies the rotation `b` and then `a`, and `a * vector` rotates the vector.
 ---@class Quat
 ---@operator mul(Quat): Quat
 ---@operator mul(Vec3): Vec3
@@ -2499,13 +2501,13 @@ function Quat:inverse() end
 ---@return number
 function Quat:angle_to(other) end
 
----Part of the way to another, from 0 to 1.
+---Returns the rotation part of the way to `other`. An `amount` of 0 gives this rotation, and 1 gives `other`.
 ---@param other Quat
 ---@param amount number
 ---@return Quat
 function Quat:slerp(other, amount) end
 
----Nearer to another by at most an angle.
+---Returns this rotation turned towards `other` by at most `angle` radians.
 ---@param other Quat
 ---@param angle number
 ---@return Quat

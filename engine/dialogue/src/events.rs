@@ -29,13 +29,13 @@ impl DialogueEvent {
     /// The signature and the description of the script's function that gets each.
     #[rustfmt::skip]
     pub const CALLBACKS: &[(&str, &str)] = &[
-        ("on_talk_started?: fun(self: Script, event: TalkEvent)", "The entity has become the speaker of a talk with a `character`."),
-        ("on_talk_turn?: fun(self: Script, event: TalkEvent)", "The `character` says a `line` in a `mood`. `dialogue.turn()` has the rest."),
-        ("on_talk_ended?: fun(self: Script, event: TalkEvent)", "The talk is over. Its `cause` is `left`, `taboo`, `exchange`, `end` or `stopped`."),
-        ("on_relationship_changed?: fun(self: Script, event: TalkEvent)", "An `axis` has moved by an `amount` to a `value`, for a `cause`."),
-        ("on_secret_told?: fun(self: Script, event: TalkEvent)", "The `character` has told the secret with a `name`."),
-        ("on_taboo_broken?: fun(self: Script, event: TalkEvent)", "The player has broken the taboo with a `name`."),
-        ("on_story_changed?: fun(self: Script, event: TalkEvent)", "What has a `name` and the `kind` `fact`, `quest` or `item` has a new `value`. Outside a talk it is for no entity."),
+        ("on_talk_started?: fun(self: Script, event: TalkEvent)", "The entity has become the speaker in a conversation. `event.character` names its card or story."),
+        ("on_talk_turn?: fun(self: Script, event: TalkEvent)", "The character says `event.line`, in the mood `event.mood`. `dialogue.turn()` has the rest of the turn."),
+        ("on_talk_ended?: fun(self: Script, event: TalkEvent)", "The conversation is over. `event.cause` is `left`, `taboo`, `exchange`, `end` or `stopped`."),
+        ("on_relationship_changed?: fun(self: Script, event: TalkEvent)", "One axis of the character's relationship with the player, `event.axis`, has moved by `event.amount` to `event.value`. `event.cause` says why."),
+        ("on_secret_told?: fun(self: Script, event: TalkEvent)", "The character has told the secret `event.name`."),
+        ("on_taboo_broken?: fun(self: Script, event: TalkEvent)", "The player has broken the character's taboo `event.name`."),
+        ("on_story_changed?: fun(self: Script, event: TalkEvent)", "The fact, quest or item `event.name` now has the value `event.value`. `event.kind` is `fact`, `quest` or `item`. Outside a conversation, this event is for no entity."),
     ];
 }
 

@@ -234,14 +234,16 @@ impl Class<'_> {
         self.given(signature, doc, callback(self.lua, body)?)
     }
 
-    /// `signatures` are in lua-language-server's form, such as `add(Vec3): Vec3`.
+    /// Each of `forms` is a signature in lua-language-server's form, such as `add(Vec3): Vec3`, and its description.
     pub(crate) fn operator(
         &mut self,
-        signatures: &[&'static str],
+        forms: &[(&'static str, &'static str)],
         body: Quick,
     ) -> mlua::Result<()> {
-        let names: Vec<_> =
-            signatures.iter().map(|it| self.declare(EntryKind::Operator, it, "")).collect();
+        let names: Vec<_> = forms
+            .iter()
+            .map(|(signature, doc)| self.declare(EntryKind::Operator, signature, doc))
+            .collect();
         self.metamethod(names[0], body)
     }
 

@@ -208,8 +208,10 @@ pub fn lua_page() -> Result<String> {
             (if section.name.is_empty() { "Globals" } else { section.name }, section.doc);
         lines.push(format!("\n## {title}\n\n{doc}\n\n| Name | Meaning |\n| --- | --- |"));
         for entry in &section.entries {
-            let doc = if entry.kind == EntryKind::Operator { "Operator." } else { entry.doc };
-            lines.push(row(&[&format!("`{}{}`", prefix(&section, entry), entry.signature), doc]));
+            lines.push(row(&[
+                &format!("`{}{}`", prefix(&section, entry), entry.signature),
+                entry.doc,
+            ]));
         }
     }
     lines.push("\n## Ease\n\n`linear` keeps one speed, `in` starts slowly, `out` ends slowly, and `in_out` does both.".into());

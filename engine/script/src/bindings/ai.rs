@@ -223,7 +223,11 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "A noise that a brain has heard.",
         &[("position: Vec3", "Where it was made."), ("by?: Entity", "Who made it.")],
     );
-    api.record("PhaseEvent", "A boss's new phase.", &[("phase: integer", "The number of the new phase, counted from 1.")]);
+    api.record(
+        "PhaseEvent",
+        "A boss's new phase.",
+        &[("phase: integer", "The number of the new phase, counted from 1.")],
+    );
     api.record(
         "SightEvent",
         "A `brain` has found or lost its target.",

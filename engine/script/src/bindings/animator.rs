@@ -85,8 +85,14 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "How to ask for a state.",
         &[
             ("fade?: number", "Seconds of cross-fade. 0.2 if left out."),
-            ("priority?: integer", "The request with the highest priority in the queue wins. It is 0 if left out."),
-            ("layer?: string", "The layer of the animation graph that has the state. It is `base` if left out."),
+            (
+                "priority?: integer",
+                "The request with the highest priority in the queue wins. It is 0 if left out.",
+            ),
+            (
+                "layer?: string",
+                "The layer of the animation graph that has the state. It is `base` if left out.",
+            ),
         ],
     );
     Ok(())

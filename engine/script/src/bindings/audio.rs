@@ -78,9 +78,11 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             Ok(())
         },
     )?;
-    module.function("volume(bus: string): number", "Returns the volume of a bus, which is a group of sounds such as `effects` or `music`.", |sim, Name(bus)| {
-        Ok(sim.mix.volume(&bus))
-    })?;
+    module.function(
+        "volume(bus: string): number",
+        "Returns the volume of a bus, which is a group of sounds such as `effects` or `music`.",
+        |sim, Name(bus)| Ok(sim.mix.volume(&bus)),
+    )?;
     api.record(
         "SoundOptions",
         "How to play a sound.",

@@ -19,16 +19,31 @@ const WORK_PER_BLOW: usize = 2000;
 const OPTIONS: [(&str, &str); 14] = [
     ("damage: number", "The blow's damage, before any guard, resistance or armour reduces it."),
     ("type?: string", "The type of damage, such as `fire`. It is `physical` if left out."),
-    ("by?: Entity", "The attacker, who gets the credit for the blow. If it is a fighter, the blow does not hurt its team."),
-    ("weapon?: Entity", "The weapon that strikes the blow, which `on_striking` and `on_struck` see as `blow.weapon`."),
-    ("cause?: string", "The name that the blow has in the events that it causes. It is `strike` if left out."),
-    ("part?: string", "The body part that is hit, as named by the `part` of one of the target's `hurtbox` components. It is `body` if left out."),
+    (
+        "by?: Entity",
+        "The attacker, who gets the credit for the blow. If it is a fighter, the blow does not hurt its team.",
+    ),
+    (
+        "weapon?: Entity",
+        "The weapon that strikes the blow, which `on_striking` and `on_struck` see as `blow.weapon`.",
+    ),
+    (
+        "cause?: string",
+        "The name that the blow has in the events that it causes. It is `strike` if left out.",
+    ),
+    (
+        "part?: string",
+        "The body part that is hit, as named by the `part` of one of the target's `hurtbox` components. It is `body` if left out.",
+    ),
     ("point?: Vec3", "Where it lands. The target's position if left out."),
     (
         "direction?: Vec3",
         "The direction in which the blow travels, which matters for guarding and knockback. If left out, the blow comes from `by`. With neither, a guard can block it from any side.",
     ),
-    ("guard_cost?: number", "The stamina that the target pays to block the blow. It equals `damage` if left out."),
+    (
+        "guard_cost?: number",
+        "The stamina that the target pays to block the blow. It equals `damage` if left out.",
+    ),
     ("knockback?: number", "How far the blow pushes a target that it staggers, in metres."),
     ("inflicts?: string", "A status effect, such as `burning`, that the blow applies if it hits."),
     ("can_be_blocked?: boolean", "True if left out."),

@@ -124,6 +124,10 @@ pub(super) fn describe(api: &mut Api) {
             ("surface: string", "The name of the entity that was stepped on."),
         ],
     );
-    api.record("SubsceneEvent", "A subscene, which is a scene inside the running one, has been loaded or unloaded.", &[("scene: string", "The path of the subscene's file.")]);
+    api.record(
+        "SubsceneEvent",
+        "A subscene, which is a scene inside the running one, has been loaded or unloaded.",
+        &[("scene: string", "The path of the subscene's file.")],
+    );
     api.record("ClipEvent", "The end of a clip.", &[("clip: string", "The clip's name.")]);
 }

@@ -99,7 +99,7 @@ fn bind_actions(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "move(fighter: Entity, direction: Vec3)",
-        "Walks and turns a fighter for this tick, as far as its current action allows. A direction shorter than 1 moves it more slowly. Also sets `pace`, `pace_ahead` and `pace_right` in its animation graph.",
+        "Walks and turns a fighter for this tick, as far as its current action allows. A direction shorter than 1 moves it more slowly, and a `climber` takes hold of a ladder or a ledge ahead. Also sets `pace`, `pace_ahead` and `pace_right` in its animation graph.",
         |sim, (handle, Vector(direction))| on_gate(sim, handle, |gate| { gate.steer(direction); gate.grab_what_is_ahead(); Ok(()) }),
     )?;
     module.function(
@@ -177,12 +177,19 @@ pub(super) fn to_lua(lua: &Lua, value: &Json) -> mlua::Result<Value> {
 }
 
 fn bind_vitals(module: &mut Module) -> mlua::Result<()> {
-    module.raw("status(fighter: Entity): FighterStatus", "Returns a fighter's current health, stamina, action and other state.", |lua, handle| {
-        let status = with_sim(lua, |sim| on_gate(sim, handle, |gate| Ok(gate.status())))?;
-        let table = to_lua(lua, &serde_json::to_value(&status).map_err(mlua::Error::runtime)?)?;
-        table.as_table().map(|it| it.raw_set("target", status.target.map(Handle))).transpose()?;
-        Ok(table)
-    })?;
+    module.raw(
+        "status(fighter: Entity): FighterStatus",
+        "Returns a fighter's current health, stamina, action and other state.",
+        |lua, handle| {
+            let status = with_sim(lua, |sim| on_gate(sim, handle, |gate| Ok(gate.status())))?;
+            let table = to_lua(lua, &serde_json::to_value(&status).map_err(mlua::Error::runtime)?)?;
+            table
+                .as_table()
+                .map(|it| it.raw_set("target", status.target.map(Handle)))
+                .transpose()?;
+            Ok(table)
+        },
+    )?;
     module.function(
         "hurt(fighter: Entity, damage: number, cause?: string, by?: Entity): number",
         "Damages a fighter, and returns the health that it lost. Guards, resistances, `on_striking` and `on_struck` are skipped, but armour and invulnerability still apply. `cause` is `hazard` if left out.",

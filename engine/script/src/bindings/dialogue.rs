@@ -115,7 +115,7 @@ fn bind_talk(module: &mut Module) -> mlua::Result<()> {
     )?;
     module.function(
         "skip()",
-        "Stops waiting for a language model's reply. The turn keeps the words that you wrote for it.",
+        "Stops waiting for a language model's reply. The turn keeps the words that you wrote for it. Typed text that has not yet been understood is dropped.",
         |sim, ()| {
             sim.with_dialogue(Dialogue::skip);
             Ok(())
@@ -237,6 +237,8 @@ fn describe_records(api: &mut Api) {
         ("secret?: string", "The secret that was told."),
         ("taboo?: string", "The name of the taboo that the player broke in this turn. A taboo is something that the character will not hear."),
         ("ended?: string", "Why the conversation is over: `left`, `taboo`, `exchange`, or `end` for an ink story. It is nil while the conversation goes on."),
+                ("speaker?: string", "The speaker that an ink story names for this line."),
+        ("sound?: string", "The sound file in which the line is spoken."),
         ("notes?: string[]", "The tags of a story's line, such as `mood: warm`."),
         ("is_waiting: boolean", "Whether the engine is still working out what the player's text means, or waiting for a language model to word the reply."),
     ]);
@@ -245,7 +247,7 @@ fn describe_records(api: &mut Api) {
         ("intent: string", "What the player is trying to do with this choice, such as `empathize`."),
         ("topic: string", "What the choice is about, such as `quest`."),
         ("risk: integer", "How much is at stake, counted from 0. The risk scales the gains and losses in the relationship."),
-        ("role: \"empathise\"|\"explore\"|\"confront\"|\"leave\"", "The kind of choice. A character's card offers one choice for each role in a turn, with `leave` only if it offers four."),
+        ("role: \"empathise\"|\"explore\"|\"confront\"|\"leave\"|\"story\"|\"continue\"", "The kind of choice. A character's card offers one of each of the first four in a turn, with `leave` only if it offers four. An ink story's choices are `story`, and its way on to the next line is `continue`."),
         ("exchange?: string", "The name of the exchange that this choice stands for, if any. An exchange is a scripted moment in a character's card."),
     ]);
     api.record("TalkEvent", "Something that has happened in a talk. Each callback says which fields it has.", &[

@@ -105,7 +105,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             sim.with_dialogue(|it| it.story.buy(&assets, &shop, &item)).map(|refusal| (refusal.is_none(), refusal))
         },
     )?;
-    module.function("sell(item: string): integer?", "Sells one of an item for half its price, and returns how many coins the player got. Returns nil if the player does not have the item, or if it has no price.", |sim, Name(item)| {
+    module.function("sell(item: string): integer?", "Sells one of an item for half its price, rounded down, and returns how many coins the player got. Returns nil if the player does not have the item, or if it has no price or is `coin` itself.", |sim, Name(item)| {
         check_room(sim)?;
         let items = sim.items()?;
         sim.with_dialogue(|it| it.story.sell(items.get(&item)?))

@@ -68,16 +68,32 @@ fn bind_vector(class: &mut Class) -> mlua::Result<()> {
     class.field("x: number", "To the right.", |args| Ok(args.vector(1)?.x.into()), None)?;
     class.field("y: number", "Up.", |args| Ok(args.vector(1)?.y.into()), None)?;
     class.field("z: number", "Towards the viewer.", |args| Ok(args.vector(1)?.z.into()), None)?;
-    class.operator(&["add(Vec3): Vec3"], |args| Ok((args.vector(1)? + args.vector(2)?).into()))?;
-    class.operator(&["sub(Vec3): Vec3"], |args| Ok((args.vector(1)? - args.vector(2)?).into()))?;
-    class.operator(&["mul(number|Vec3): Vec3"], |args| {
-        Ok((factor(args, 1)? * factor(args, 2)?).into())
+    class.operator(&[("add(Vec3): Vec3", "`a + b` adds two vectors.")], |args| {
+        Ok((args.vector(1)? + args.vector(2)?).into())
     })?;
-    class.operator(&["div(number|Vec3): Vec3"], |args| {
-        Ok((factor(args, 1)? / factor(args, 2)?).into())
+    class.operator(&[("sub(Vec3): Vec3", "`a - b` is the vector from `b` to `a`.")], |args| {
+        Ok((args.vector(1)? - args.vector(2)?).into())
     })?;
-    class.operator(&["unm: Vec3"], |args| Ok((-args.vector(1)?).into()))?;
-    class.quick("length(): number", "Its length.", |args| Ok(args.vector(1)?.length().into()))?;
+    class.operator(
+        &[(
+            "mul(number|Vec3): Vec3",
+            "`a * 2` scales a vector, and `a * b` multiplies two axis by axis.",
+        )],
+        |args| Ok((factor(args, 1)? * factor(args, 2)?).into()),
+    )?;
+    class.operator(
+        &[(
+            "div(number|Vec3): Vec3",
+            "`a / 2` scales a vector down, and `a / b` divides two axis by axis.",
+        )],
+        |args| Ok((factor(args, 1)? / factor(args, 2)?).into()),
+    )?;
+    class.operator(&[("unm: Vec3", "`-a` points the opposite way.")], |args| {
+        Ok((-args.vector(1)?).into())
+    })?;
+    class.quick("length(): number", "The vector's length.", |args| {
+        Ok(args.vector(1)?.length().into())
+    })?;
     class.quick(
         "normalized(): Vec3",
         "Returns a vector in the same direction with length 1. A zero vector stays zero.",
@@ -112,10 +128,16 @@ fn bind_vector(class: &mut Class) -> mlua::Result<()> {
 }
 
 fn bind_rotation(class: &mut Class) -> mlua::Result<()> {
-    class.operator(&["mul(Quat): Quat", "mul(Vec3): Vec3"], |args| match args.packed(2) {
-        Some(Packed::Rotation(first)) => Ok((args.rotation(1)? * first).normalize().into()),
-        _ => Ok((args.rotation(1)? * args.vector(2)?).into()),
-    })?;
+    class.operator(
+        &[
+            ("mul(Quat): Quat", "`a * b` is the rotation `b` followed by the rotation `a`."),
+            ("mul(Vec3): Vec3", "`rotation * vector` turns the vector."),
+        ],
+        |args| match args.packed(2) {
+            Some(Packed::Rotation(first)) => Ok((args.rotation(1)? * first).normalize().into()),
+            _ => Ok((args.rotation(1)? * args.vector(2)?).into()),
+        },
+    )?;
     class.quick("inverse(): Quat", "The rotation that undoes it.", |args| {
         Ok(args.rotation(1)?.inverse().into())
     })?;

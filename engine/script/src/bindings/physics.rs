@@ -189,7 +189,10 @@ fn describe_records(api: &mut Api) {
         "A sphere, a capsule or a box, placed by its middle.",
         &[
             ("radius?: number", "The radius of a sphere or a capsule."),
-            ("height?: number", "Makes the shape an upright capsule, with this length from end to end."),
+            (
+                "height?: number",
+                "Makes the shape an upright capsule, with this length from end to end.",
+            ),
             ("size?: Vec3", "The sides of a box."),
             ("rotation?: Quat", "Turns a capsule or a box."),
         ],
@@ -198,7 +201,10 @@ fn describe_records(api: &mut Api) {
         "QueryFilter",
         "Limits what a raycast, a shapecast or an overlap query can find.",
         &[
-            ("ignore?: Entity", "An entity for the query to ignore, along with the colliders of its body."),
+            (
+                "ignore?: Entity",
+                "An entity for the query to ignore, along with the colliders of its body.",
+            ),
             ("layers?: string[]", "The query finds only colliders on these layers."),
         ],
     );

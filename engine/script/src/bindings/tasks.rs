@@ -73,7 +73,8 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         wait_for,
     )?;
 
-    let mut module = api.module("timer", "Calls your functions after a delay. Those functions may call `wait`.")?;
+    let mut module = api
+        .module("timer", "Calls your functions after a delay. Those functions may call `wait`.")?;
     module.raw(
         "after(seconds: number, action: fun()): Task",
         "Calls `action` once, after `seconds`.",
@@ -100,8 +101,7 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         },
     )?;
 
-    let doc =
-        "A handle to a timer, a coroutine, a tween or an event subscription. A task ends with the script that made it, except that a `tween.to` ends with the entity that it moves.";
+    let doc = "A handle to a timer, a coroutine, a tween or an event subscription. A task ends with the script that made it, except that a `tween.to` ends with the entity that it moves.";
     let mut class = api.class(Kind::Task, doc)?;
     class.method("cancel()", "Ends it now, if it has not ended.", |lua, Task(id)| {
         with_host(lua, |host| {
@@ -109,7 +109,11 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
             Ok(())
         })
     })?;
-    class.method("is_active(): boolean", "Returns true until the task has finished or been cancelled.", is_active)?;
+    class.method(
+        "is_active(): boolean",
+        "Returns true until the task has finished or been cancelled.",
+        is_active,
+    )?;
     class.given(
         "wait(): boolean?",
         "Pauses the calling function until the task ends. Returns whether the task ran to its end, or nil if it had already ended before the call.",

@@ -96,14 +96,19 @@ pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
         "Holds an action from the next tick on.",
         hold_action,
     )?;
-    module.raw("release(action: string)", "Releases an action that `test.press` is holding.", |lua, action| {
-        hold_action(lua, (action, Some(Finite(0.0))))
-    })?;
+    module.raw(
+        "release(action: string)",
+        "Releases an action that `test.press` is holding.",
+        |lua, action| hold_action(lua, (action, Some(Finite(0.0)))),
+    )?;
     module.raw("press_key(key: Key)", "Holds a key from the next tick on.", |lua, key| {
         hold_key(lua, (key, true))
     })?;
-    module
-        .raw("release_key(key: Key)", "Releases a key that `test.press_key` is holding.", |lua, key| hold_key(lua, (key, false)))?;
+    module.raw(
+        "release_key(key: Key)",
+        "Releases a key that `test.press_key` is holding.",
+        |lua, key| hold_key(lua, (key, false)),
+    )?;
     module.raw(
         "move_mouse(right: number, down: number)",
         "Moves the mouse in the next tick, by pixels.",

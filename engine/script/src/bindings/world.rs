@@ -69,19 +69,25 @@ fn bind_globals(module: &mut Module) -> mlua::Result<()> {
 
 pub(super) fn bind(api: &mut Api) -> mlua::Result<()> {
     bind_globals(&mut api.globals())?;
-    let mut module =
-        api.module("world", "Finds and creates entities in the running scene. Lists of entities have the oldest first.")?;
-    module.quick("find(name: string): Entity?", "Returns the first entity with this name, or nil if there is none.", |args| {
-        Ok(args.sim()?.world.find(args.name(1)?).into())
-    })?;
+    let mut module = api.module(
+        "world",
+        "Finds and creates entities in the running scene. Lists of entities have the oldest first.",
+    )?;
+    module.quick(
+        "find(name: string): Entity?",
+        "Returns the first entity with this name, or nil if there is none.",
+        |args| Ok(args.sim()?.world.find(args.name(1)?).into()),
+    )?;
     module.raw(
         "find_all(name: string): Entity[]",
         "Returns every entity with this name.",
         |lua, Name(name)| handles(lua, with_sim(lua, |sim| Ok(sim.world.named(&name).collect()))?),
     )?;
-    module.raw("tagged(tag: string): Entity[]", "Returns every entity with this tag.", |lua, Name(tag)| {
-        handles(lua, with_sim(lua, |sim| Ok(sim.world.tagged(&tag).collect()))?)
-    })?;
+    module.raw(
+        "tagged(tag: string): Entity[]",
+        "Returns every entity with this tag.",
+        |lua, Name(tag)| handles(lua, with_sim(lua, |sim| Ok(sim.world.tagged(&tag).collect()))?),
+    )?;
     module.raw(
         "with(component: ComponentName): Entity[]",
         "Returns every entity with this component.",
