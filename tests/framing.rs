@@ -1,4 +1,4 @@
-//! A follow camera keeps the hero, and a foe that it is locked on to, in sight.
+//! A follow camera keeps the hero, and its foes, in sight.
 
 use glam::Vec3;
 use riposte_assets::{Assets, Project};
@@ -102,6 +102,29 @@ fn a_fight_with_the_hero_s_back_to_a_wall_is_seen_along_that() {
     play.run(2).hold(&["c"]).run(1).hold(&[]).run(90);
     for _ in 0..300 {
         assert_eq!(fault(play.run(1)), None);
+    }
+}
+
+#[test]
+fn what_hides_a_pursuer_fades_without_a_lock_unless_it_is_a_wall_between_the_two() {
+    for (is_solid, is_alerted) in [(false, true), (false, false), (true, true)] {
+        let mut screen = models::block("Screen", [0.0, 1.5, -3.5], [3.0, 3.0, 0.1]);
+        screen["components"]["shape"] = json!({});
+        if !is_solid {
+            screen["components"].as_object_mut().unwrap().remove("collider");
+        }
+        let mut play = arena("guard", &[screen]);
+        if is_alerted {
+            play.run(1).game.evaluate("ai.alert(world.find('Foe'), world.find('Hero'))");
+        } else {
+            play.set("Foe", "brain", json!({ "enabled": false }));
+        }
+        play.run(3).game.present(1.0);
+        let world = play.game.world();
+        for hider in ["Screen", "Hero"] {
+            let is_faded = opacity(&world, play.entity(hider)) < 1.0;
+            assert_eq!(is_faded, is_alerted && !is_solid, "{hider}, {is_solid}, {is_alerted}");
+        }
     }
 }
 

@@ -1,18 +1,20 @@
-//! Finds what hides a follow camera's target, or that one's foe, for the renderer to see through.
+//! Finds what hides a follow camera's target, or that one's foes, for the renderer to see through.
 //! It goes by what is drawn, since a beam or a bough seldom has a collider. No tick reads any of it.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use riposte_ai::Ai;
 use riposte_assets::{Pose, Topology, Visual};
 use riposte_combat::Combat;
-use riposte_physics::Character;
+use riposte_physics::{Character, Physics};
 use riposte_world::{
-    Bounds, Camera, ChangeCursor, Displayed, Entity, Fades, TICK_SECONDS, World, nearest_on_segment,
+    Bounds, Camera, ChangeCursor, Displayed, Entity, Fades, TICK_SECONDS, Transform, World,
+    nearest_on_segment,
 };
 use rustc_hash::FxHashMap;
 
-use super::{follow, size_of};
+use super::{follow, room, size_of};
 use crate::Simulation;
 
 /// The opacity of what is in the way, and how many seconds it takes to get there.
@@ -24,6 +26,12 @@ const NEARNESS: [f32; 2] = [0.15, 0.75];
 const WIDEST: f32 = 30.0;
 /// The shares of its height at which a body is looked for.
 const SOUGHT: [f32; 2] = [0.9, 0.6];
+
+/// Of the foes who are after the target, so many are kept in sight, within so many metres of it.
+const MOST_PURSUERS: usize = 4;
+const PURSUIT_RANGE: f32 = 12.0;
+/// The cosine of the widest angle from the middle of the view at which a foe counts as in the picture.
+const IN_PICTURE: f32 = 0.7;
 
 type Line = [Vec3; 2];
 
@@ -86,6 +94,27 @@ fn capsule(world: &World, entity: Entity) -> (Line, f32) {
     ([radius, (height - radius / 2.0).max(radius)].map(|up| feet + Vec3::Y * up), radius)
 }
 
+/// The nearest foes in the picture who are after a target. One behind a wall is left out, or the wall would fade.
+fn pursuers(
+    (world, physics, ai): (&World, &Physics, &Ai),
+    characters: &[Entity],
+    eye: &Transform,
+    target: Entity,
+) -> Vec<Entity> {
+    let chest = |entity| capsule(world, entity).0[1];
+    let (own, ahead) = (chest(target), eye.rotation * Vec3::NEG_Z);
+    let is_pursuer = |&foe: &Entity| {
+        ai.target(foe).is_some_and(|(quarry, _)| quarry == target)
+            && chest(foe).distance(own) < PURSUIT_RANGE
+            && (chest(foe) - eye.position).normalize_or_zero().dot(ahead) > IN_PICTURE
+    };
+    let mut foes = Vec::from_iter(characters.iter().copied().filter(is_pursuer));
+    foes.sort_by(|&a, &b| chest(a).distance(own).total_cmp(&chest(b).distance(own)));
+    foes.truncate(MOST_PURSUERS);
+    foes.retain(|&foe| room(physics, own, chest(foe), Some(target)).is_none());
+    foes
+}
+
 impl Fader {
     fn follow(&mut self, world: &World) {
         let changed = world.ecs.changed_in_any_order::<(&Visual, &Displayed)>(&mut self.changes);
@@ -146,7 +175,7 @@ impl Fader {
     }
 
     /// Call it once a world has been presented. It leaves [`Fades`] there.
-    pub fn update(&mut self, Simulation { world, physics, ticks, .. }: &mut Simulation) {
+    pub fn update(&mut self, Simulation { world, physics, ai, ticks, .. }: &mut Simulation) {
         let target = follow::active(world).filter(|it| it.1.fades).map(|it| it.2);
         let Some((target, (eye, _))) = target.zip(Camera::displayed_view(world)) else {
             if self.time.take().is_some() || world.resources.get::<Fades>().is_some() {
@@ -162,17 +191,23 @@ impl Fader {
         self.follow(world);
         let bodies = [Some(target), Combat::opponent(world, target)].into_iter().flatten();
         let position = |entity| Vec3::from(world.displayed(entity).translation);
-        let range =
-            bodies.clone().map(|it| position(it).distance(eye.position)).fold(0.0, f32::max) + 3.0;
+        let farthest =
+            bodies.clone().map(|it| position(it).distance(eye.position)).fold(0.0, f32::max);
+        let range = farthest + PURSUIT_RANGE;
         let mut characters = world.ecs.query::<(Entity, &Displayed)>().with::<&Character>();
         let near =
             characters.iter().filter(|it| eye.position.distance(it.1.0.translation.into()) < range);
         let standing = Vec::from_iter(near.map(|it| it.0).filter(|&it| !physics.lies(it)));
         drop(characters);
 
-        let hiders = Vec::from_iter(
+        let mut hiders = Vec::from_iter(
             bodies.flat_map(|body| self.hiders(world, &standing, eye.position, body)),
         );
+        // One foe does not fade for another, which is no more of a danger.
+        for foe in pursuers((world, physics, ai), &standing, &eye, target) {
+            hiders.extend(self.hiders(world, &[target], eye.position, foe));
+        }
+
         hiders.iter().for_each(|&entity| _ = self.opacities.entry(entity).or_insert(1.0));
         self.opacities.retain(|entity, opacity| {
             let is_in_way = hiders.contains(entity);

@@ -52,7 +52,7 @@ pub struct FollowCamera {
     /// The `shoulder` offset to use while the target is aiming, in metres.
     #[schemars(range(min = -100.0, max = 100.0))]
     pub aim_shoulder: f32,
-    /// Whether things that hide the target, or the foe that it is locked on to, become see-through. A character that is
+    /// Whether things that hide the target, or a foe that it is fighting, become see-through. A character that is
     /// very near the camera fades too.
     pub fades: bool,
     /// How far it trails a moving target, in seconds.
