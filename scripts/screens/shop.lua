@@ -12,13 +12,18 @@ local Shop = { properties = { shop = { default = "", doc = "Its name in assets/s
 ---@param enabled boolean
 ---@param trade fun()
 local function add_row(list, item, price, enabled, trade)
+    -- A tooltip would cover the next row, so only a row that cannot have the focus has one.
   local row = ui.add({
-    kind = "button", text = item.title, image = item.icon, tooltip = item.description,
+    kind = "button", text = item.title, image = item.icon, tooltip = enabled and "" or item.description,
     anchor = "left", text_size = 20, enabled = enabled,
   }, stack.widget(list))
   row.name = list .. " " .. item.name
   ui.add({ text = tostring(price), anchor = "right", x = -16, style = "heading" }, row)
-  row:on("clicked", trade)
+    row:on("clicked", trade)
+  row:on("focus_gained", function()
+    stack.widget("Description"):set("widget", { text = item.description })
+  end)
+
 end
 
 ---@param focused string? The name of the row to start at.
