@@ -11,6 +11,12 @@ fn largest(vector: vec3f) -> f32 {
     return max(vector.x, max(vector.y, vector.z));
 }
 
+// A bit for each of the first few places in a list. Loop over these bits, and not up to a count in a uniform:
+// lavapipe in Mesa 22.3 would unroll that loop, compile the shader again for every draw, and never free it.
+fn first_bits(count: u32) -> u32 {
+    return (1u << count) - 1u;
+}
+
 // At a right angle to a direction. `lamp_shadows.rs` chooses the same.
 fn side_of(direction: vec3f) -> vec3f {
     return normalize(cross(direction, select(vec3f(0.0, 1.0, 0.0), vec3f(1.0, 0.0, 0.0), abs(direction.y) > 0.99)));

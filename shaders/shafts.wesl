@@ -2,7 +2,7 @@
 
 import package::atmosphere::fog_before;
 import package::lighting::{Light, arriving, lights};
-import package::maths::{PI, Screen, screen};
+import package::maths::{PI, Screen, first_bits, screen};
 import package::shadows::{pick, sun_visibility_in_air};
 import package::tracing::solid_depth;
 import package::view::{BRIGHTEST, distance_at, view};
@@ -72,7 +72,8 @@ fn fragment(in: Screen) -> @location(0) vec4f {
     let texel = vec2u(in.pixel.xy) & vec2u(3u);
     let jitter = (f32((texel.x * 4u + texel.y * 9u) & 15u) + 0.5) / 16.0;
     var light = of_sun(direction, reach, jitter);
-    for (var i = 0u; i < view.shaft_lamps; i++) {
+    for (var rest = first_bits(view.shaft_lamps); rest != 0u; rest &= rest - 1u) {
+        let i = firstTrailingBit(rest);
         light += of_lamp(lights[i], direction, reach, jitter);
     }
     return vec4f(clamp(light * view.light_shafts * view.exposure, vec3f(), vec3f(BRIGHTEST)), depth);

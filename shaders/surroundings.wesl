@@ -2,7 +2,7 @@
 // TRACED: what is mirrored is looked for on the screen first.
 
 import package::atlas::{LEVEL_CURVE, ROUGHEST, ROW_HEIGHT, tile, to_octahedron};
-import package::maths::largest;
+import package::maths::{first_bits, largest};
 import package::reflection::{Response, Surface, filtering};
 import package::tracing::trace;
 import package::view::{Probe, view};
@@ -55,7 +55,8 @@ fn surrounding_light(surface: Surface, response: Response) -> vec3f {
     @if(PROBES) {
         // Finding them first spares a software driver, which takes both sides of a branch, the others' textures.
         var around = 1u << view.probe_count;
-        for (var i = 0u; i < view.probe_count; i++) {
+        for (var rest = first_bits(view.probe_count); rest != 0u; rest &= rest - 1u) {
+            let i = firstTrailingBit(rest);
             around |= u32(weight_of(view.probes[i], surface) > 0.0) << i;
         }
         var left = 1.0;

@@ -2,7 +2,7 @@
 // no light passes through a wall. This matches `volumes/mod.rs`.
 
 import package::atlas::to_octahedron;
-import package::maths::largest;
+import package::maths::{first_bits, largest};
 import package::reflection::{Surface, filtering};
 import package::view::{Volume, view};
 
@@ -56,7 +56,8 @@ fn light_in(volume: Volume, surface: Surface) -> vec3f {
 // The light, times the share that volumes have of a surface, and that share.
 fn volume_light(surface: Surface) -> vec4f {
     var around = 0u;
-    for (var i = 0u; i < view.volume_count; i++) {
+    for (var rest = first_bits(view.volume_count); rest != 0u; rest &= rest - 1u) {
+        let i = firstTrailingBit(rest);
         around |= u32(share_of(view.volumes[i], surface) > 0.0) << i;
     }
     var sum = vec4f();

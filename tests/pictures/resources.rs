@@ -63,6 +63,49 @@ fn memory_is_flat_over_200_scene_loads_and_resizes() {
     assert!(used[10] > 0 && used[10..].iter().zip(&used[20..]).all(|(a, b)| a == b), "{used:?}");
 }
 
+/// The driver's memory shows only in the size of a process, so this draws in one of its own.
+#[test]
+fn a_process_does_not_grow_from_frame_to_frame() {
+    let sandbox = Sandbox::from_template("empty");
+    for file in ["vault.probes", "house-1.hdr"] {
+        sandbox.write(file, std::fs::read(repository().join("assets/probes").join(file)).unwrap());
+    }
+    let air = json!({ "environment": { "fog": 0.05, "light_shafts": 1 }, "day_cycle": { "day_length": 0.1 } });
+    let light = json!({ "light_volume": { "file": "vault.probes" }, "probe": { "file": "house-1.hdr" }, "point_light": {} });
+    let scene = [
+        entity("Camera", [0.0, 1.0, 3.0], json!({ "camera": {} })),
+        sun([1.0, -1.0, 0.0], 1.0),
+        white_floor(),
+        entity("Air", [0.0; 3], air),
+        entity("Light", [0.0, 1.0, 0.0], light),
+        entity("Lake", [0.0, 0.3, -22.0], json!({ "water": {} })),
+    ];
+    sandbox.write("a.scene.json", json!({ "version": 1, "entities": scene }).to_string());
+    for quality in ["low", "high"] {
+        let arguments = format!(
+            "run --headless --scene a.scene.json --ticks 9999 --size 32x32 --quality {quality} --screenshot {quality}.png --screenshot-every 1"
+        );
+        let mut game =
+            riposte().args(arguments.split(' ')).current_dir(&sandbox.root).spawn().unwrap();
+        let [early, late] = [20, 120].map(|frame| {
+            while !sandbox.root.join(format!("{quality}-{frame:06}.png")).exists() {
+                assert_eq!(game.try_wait().unwrap(), None);
+                std::thread::sleep(std::time::Duration::from_millis(5));
+            }
+            peak_kibibytes(game.id())
+        });
+        game.kill().unwrap();
+        game.wait().unwrap();
+        assert!(late < early + 60_000, "at {quality}, from {early} to {late} KiB");
+    }
+}
+
+fn peak_kibibytes(process: u32) -> u64 {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+    let line = status.lines().find(|line| line.starts_with("VmHWM:")).unwrap();
+    line.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
 #[test]
 fn a_pass_is_timed_when_it_has_work_and_is_not_run_otherwise() {
     let (mut play, mut studio) =
