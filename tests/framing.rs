@@ -106,24 +106,21 @@ fn a_fight_with_the_hero_s_back_to_a_wall_is_seen_along_that() {
 }
 
 #[test]
-fn what_hides_a_pursuer_fades_without_a_lock_unless_it_is_a_wall_between_the_two() {
-    for (is_solid, is_alerted) in [(false, true), (false, false), (true, true)] {
+fn what_hides_a_near_foe_fades_without_a_lock_unless_it_is_a_wall_between_the_two() {
+    for (is_solid, is_foe) in [(false, true), (false, false), (true, true)] {
         let mut screen = models::block("Screen", [0.0, 1.5, -3.5], [3.0, 3.0, 0.1]);
         screen["components"]["shape"] = json!({});
         if !is_solid {
             screen["components"].as_object_mut().unwrap().remove("collider");
         }
         let mut play = arena("guard", &[screen]);
-        if is_alerted {
-            play.run(1).game.evaluate("ai.alert(world.find('Foe'), world.find('Hero'))");
-        } else {
-            play.set("Foe", "brain", json!({ "enabled": false }));
-        }
+        play.set("Foe", "brain", json!({ "enabled": is_foe }));
+
         play.run(3).game.present(1.0);
         let world = play.game.world();
         for hider in ["Screen", "Hero"] {
             let is_faded = opacity(&world, play.entity(hider)) < 1.0;
-            assert_eq!(is_faded, is_alerted && !is_solid, "{hider}, {is_solid}, {is_alerted}");
+            assert_eq!(is_faded, is_foe && !is_solid, "{hider}, {is_solid}, {is_foe}");
         }
     }
 }

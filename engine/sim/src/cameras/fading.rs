@@ -4,9 +4,9 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use riposte_ai::Ai;
+use riposte_ai::Brain;
 use riposte_assets::{Pose, Topology, Visual};
-use riposte_combat::Combat;
+use riposte_combat::{Combat, Fighter};
 use riposte_physics::{Character, Physics};
 use riposte_world::{
     Bounds, Camera, ChangeCursor, Displayed, Entity, Fades, TICK_SECONDS, Transform, World,
@@ -27,9 +27,9 @@ const WIDEST: f32 = 30.0;
 /// The shares of its height at which a body is looked for.
 const SOUGHT: [f32; 2] = [0.9, 0.6];
 
-/// Of the foes who are after the target, so many are kept in sight, within so many metres of it.
-const MOST_PURSUERS: usize = 4;
-const PURSUIT_RANGE: f32 = 12.0;
+/// How many foes are kept in sight without a lock, and within how many metres of the target.
+const MOST_FOES: usize = 4;
+const FOE_RANGE: f32 = 12.0;
 /// The cosine of the widest angle from the middle of the view at which a foe counts as in the picture.
 const IN_PICTURE: f32 = 0.7;
 
@@ -94,25 +94,37 @@ fn capsule(world: &World, entity: Entity) -> (Line, f32) {
     ([radius, (height - radius / 2.0).max(radius)].map(|up| feet + Vec3::Y * up), radius)
 }
 
-/// The nearest foes in the picture who are after a target. One behind a wall is left out, or the wall would fade.
-fn pursuers(
-    (world, physics, ai): (&World, &Physics, &Ai),
+/// The foes in the picture who are nearest to a target. One behind a wall is left out, or the wall would fade.
+fn near_foes(
+    world: &World,
+    physics: &Physics,
     characters: &[Entity],
     eye: &Transform,
     target: Entity,
 ) -> Vec<Entity> {
     let chest = |entity| capsule(world, entity).0[1];
     let (own, ahead) = (chest(target), eye.rotation * Vec3::NEG_Z);
-    let is_pursuer = |&foe: &Entity| {
-        ai.target(foe).is_some_and(|(quarry, _)| quarry == target)
-            && chest(foe).distance(own) < PURSUIT_RANGE
-            && (chest(foe) - eye.position).normalize_or_zero().dot(ahead) > IN_PICTURE
+    let is_near_foe = |&other: &Entity| {
+        chest(other).distance(own) < FOE_RANGE
+            && (chest(other) - eye.position).normalize_or_zero().dot(ahead) > IN_PICTURE
+            && is_foe(world, target, other)
     };
-    let mut foes = Vec::from_iter(characters.iter().copied().filter(is_pursuer));
+    let mut foes = Vec::from_iter(characters.iter().copied().filter(is_near_foe));
     foes.sort_by(|&a, &b| chest(a).distance(own).total_cmp(&chest(b).distance(own)));
-    foes.truncate(MOST_PURSUERS);
+    foes.truncate(MOST_FOES);
     foes.retain(|&foe| room(physics, own, chest(foe), Some(target)).is_none());
     foes
+}
+
+/// Whether `other` is of another team than a fighter, and has a brain with which to attack it.
+fn is_foe(world: &World, fighter: Entity, other: Entity) -> bool {
+    let [Ok(own), Ok(theirs)] = [fighter, other].map(|it| world.ecs.get::<&Fighter>(it)) else {
+        return false;
+    };
+    other != fighter
+        && (theirs.team.is_empty() || theirs.team != own.team)
+        && world.ecs.get::<&Brain>(other).is_ok_and(|brain| brain.enabled)
+        && !Combat::has_fallen(world, other)
 }
 
 impl Fader {
@@ -175,7 +187,7 @@ impl Fader {
     }
 
     /// Call it once a world has been presented. It leaves [`Fades`] there.
-    pub fn update(&mut self, Simulation { world, physics, ai, ticks, .. }: &mut Simulation) {
+    pub fn update(&mut self, Simulation { world, physics, ticks, .. }: &mut Simulation) {
         let target = follow::active(world).filter(|it| it.1.fades).map(|it| it.2);
         let Some((target, (eye, _))) = target.zip(Camera::displayed_view(world)) else {
             if self.time.take().is_some() || world.resources.get::<Fades>().is_some() {
@@ -193,7 +205,7 @@ impl Fader {
         let position = |entity| Vec3::from(world.displayed(entity).translation);
         let farthest =
             bodies.clone().map(|it| position(it).distance(eye.position)).fold(0.0, f32::max);
-        let range = farthest + PURSUIT_RANGE;
+        let range = farthest + FOE_RANGE;
         let mut characters = world.ecs.query::<(Entity, &Displayed)>().with::<&Character>();
         let near =
             characters.iter().filter(|it| eye.position.distance(it.1.0.translation.into()) < range);
@@ -204,7 +216,7 @@ impl Fader {
             bodies.flat_map(|body| self.hiders(world, &standing, eye.position, body)),
         );
         // One foe does not fade for another, which is no more of a danger.
-        for foe in pursuers((world, physics, ai), &standing, &eye, target) {
+        for foe in near_foes(world, physics, &standing, &eye, target) {
             hiders.extend(self.hiders(world, &[target], eye.position, foe));
         }
 
