@@ -1,5 +1,5 @@
--- The boss. He fences with care at first, by a trained policy. At half health he sets his blade alight,
--- and a behaviour tree has him press the attack.
+-- The boss. He fences with care at first, by a trained policy. Once he is badly hurt he sets his blade alight,
+-- and a behaviour tree has him press the attack, where the policy would only roll away.
 
 -- The policy was trained to beat a perfect guard. People get softer blows from it.
 local DAMAGE = 0.6

@@ -72,7 +72,7 @@ test("the wolf's pelt earns the keeper's thirty crowns", function()
   test.equal({ dialogue.item("pelt"), dialogue.item("coin"), dialogue.quest("pelt") }, { 0, 30, 3 })
 end)
 
-test("the captain's policy lands blows, and at half health he roars and his tree does", function()
+test("the captain's policy lands blows, and once he is badly hurt he roars and his tree does", function()
   local player, captain = enter(true, vec3(48, 1.6, -123)), play.find("Captain")
   player.position = vec3(47, 1.6, -131)
   test.equal(test.await("hurt", player).other, captain)
