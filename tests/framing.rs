@@ -97,6 +97,21 @@ fn a_wall_at_the_hero_s_back_raises_the_camera_and_a_low_roof_fades_the_hero() {
 }
 
 #[test]
+fn a_camera_that_its_shoulder_presses_to_a_wall_still_rises_clear_of_the_head() {
+    let mut play = arena("guard", &[models::block("Wall", [0.0, 3.0, 1.1], [40.0, 6.0, 0.5])]);
+    play.set("Foe", "brain", json!({ "enabled": false }));
+    play.set(
+        "Camera",
+        "follow_camera",
+        json!({ "shoulder": 0.8, "height": 1.75, "orbit_speed": 40 }),
+    );
+    for tick in 0..540 {
+        let apart = play.run(1).position("Camera").distance(play.position("Hero") + Vec3::Y * 1.5);
+        assert!(apart > 1.0, "{apart} m at tick {tick}");
+    }
+}
+
+#[test]
 fn a_fight_with_the_hero_s_back_to_a_wall_is_seen_along_that() {
     let mut play = arena("guard", &[models::block("Wall", [0.0, 3.0, 0.75], [40.0, 6.0, 0.5])]);
     play.run(2).hold(&["c"]).run(1).hold(&[]).run(90);
@@ -141,7 +156,7 @@ fn the_shoulder_and_aiming_move_the_camera_aside() {
 }
 
 #[test]
-fn on_the_demo_s_main_route_the_camera_is_never_in_a_head_that_is_drawn() {
+fn on_the_demo_s_main_route_the_camera_is_never_near_the_hero_s_head() {
     let (assets, mut setup, mut inputs) =
         (Assets::new(Project::open(repository()).unwrap()), Setup::default(), Vec::new());
     let options = TestOptions { filter: "a kept promise".into(), ..TestOptions::default() };
@@ -160,7 +175,7 @@ fn on_the_demo_s_main_route_the_camera_is_never_in_a_head_that_is_drawn() {
             .unwrap()
             .transform_point3(Vec3::Y * 0.25);
         let apart = Camera::view(&world).unwrap().0.position.distance(head);
-        assert!(apart > 0.45 || opacity(&world, hero) < 0.05, "at tick {tick}, {apart} m");
+        assert!(apart > 0.8, "at tick {tick}, {apart} m");
         followed += 1;
     }
     assert!(followed > 3000, "{followed}");

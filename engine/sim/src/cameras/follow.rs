@@ -27,6 +27,8 @@ const EASING_OUT: f32 = 4.0 * TICK_SECONDS;
 const EASING_OVER: f32 = 9.0 * TICK_SECONDS;
 /// A wall that leaves it less room than this, in metres, raises it by up to so much, over its target's head.
 const CRAMPED: (f32, f32) = (1.6, 1.0);
+/// How far short of a wall its focus stops, in metres. One that touched the wall could not slide along it.
+const SLACK: f32 = 0.05;
 /// How far it looks for what it aims at, in metres.
 const FARTHEST_AIM: f32 = 100.0;
 
@@ -209,10 +211,14 @@ impl Following {
 
     /// Finds its focus and its distance, as far as walls allow.
     fn settle(&mut self, physics: &Physics, settings: &FollowCamera, rotation: Quat) {
-        let room = |from: Vec3, offset: Vec3| {
-            room(physics, from, from + offset, Some(self.target)).unwrap_or(offset.length())
+        let to_wall =
+            |from: Vec3, offset: Vec3| room(physics, from, from + offset, Some(self.target));
+        let room = |from: Vec3, offset: Vec3| to_wall(from, offset).unwrap_or(offset.length());
+        let moved = |from: Vec3, offset: Vec3| match to_wall(from, offset) {
+            Some(distance) => from + offset.clamp_length_max((distance - SLACK).max(0.0)),
+            None => from + offset,
         };
-        let moved = |from: Vec3, offset: Vec3| from + offset.clamp_length_max(room(from, offset));
+
         let (back, shoulder) =
             (rotation * Vec3::Z, settings.shoulder.lerp(settings.aim_shoulder, self.aiming));
         let framed = self.framing.map_or(0.0, |framing| framing.distance);
