@@ -1,8 +1,11 @@
 //! The shaders that a game needs, translated ahead for its export.
 //!
-//! The file has a checksum of the rest, and then for each shader its key, its count of words, and those.
+//! The file has a checksum of the rest, and then for each shader its key, its length, and its SPIR-V, deflated.
+//! A game draws with few of them, so each is inflated only when it is needed.
 
-use std::{collections::HashMap, path::Path, sync::Arc};
+use std::{collections::HashMap, io::Read, path::Path, sync::Arc};
+
+use flate2::bufread::{DeflateDecoder, DeflateEncoder};
 
 use rayon::prelude::*;
 use riposte_assets::ShaderCode;
@@ -121,9 +124,13 @@ impl ShaderBundle {
         self.needs.add_usual();
         let entry = |program: &Program| {
             let words = shaders.spirv(program)?;
-            let count = (words.len() as u32).to_le_bytes();
-            let words = words.into_iter().flat_map(u32::to_le_bytes);
-            Ok(program.key().to_le_bytes().into_iter().chain(count).chain(words).collect())
+            let spirv = Vec::from_iter(words.into_iter().flat_map(u32::to_le_bytes));
+            let mut deflated = Vec::new();
+            DeflateEncoder::new(&spirv[..], Default::default())
+                .read_to_end(&mut deflated)
+                .expect("memory can be read");
+            let length = (deflated.len() as u32).to_le_bytes();
+            Ok([&program.key().to_le_bytes()[..], &length, &deflated].concat())
         };
         let entries =
             self.programs().par_iter().map(entry).collect::<Result<Vec<Vec<u8>>>>()?.concat();
@@ -131,17 +138,28 @@ impl ShaderBundle {
     }
 }
 
-/// None if the file is missing or damaged. Drivers trust what they are given.
-pub(crate) fn read(path: &Path) -> Option<HashMap<u128, Vec<u32>>> {
-    let bytes = std::fs::read(path).ok()?;
-    let (_, mut rest) =
-        bytes.split_first_chunk().filter(|(sum, rest)| **sum == xxh3_64(rest).to_le_bytes())?;
-    let mut shaders = HashMap::new();
-    while !rest.is_empty() {
-        let key = u128::from_le_bytes(*rest.split_off(..16)?.first_chunk()?);
-        let count = u32::from_le_bytes(*rest.split_off(..4)?.first_chunk()?) as usize;
-        let words = rest.split_off(..4 * count)?.as_chunks().0;
-        shaders.insert(key, words.iter().copied().map(u32::from_le_bytes).collect());
+/// The shaders in a bundle's file, by their keys.
+#[derive(Default)]
+pub(crate) struct Bundled(HashMap<u128, Vec<u8>>);
+
+impl Bundled {
+    /// None if the file is missing or damaged. Drivers trust what they are given.
+    pub(crate) fn read(path: &Path) -> Option<Self> {
+        let bytes = std::fs::read(path).ok()?;
+        let (_, mut rest) =
+            bytes.split_first_chunk().filter(|(sum, rest)| **sum == xxh3_64(rest).to_le_bytes())?;
+        let mut shaders = HashMap::new();
+        while !rest.is_empty() {
+            let key = u128::from_le_bytes(*rest.split_off(..16)?.first_chunk()?);
+            let length = u32::from_le_bytes(*rest.split_off(..4)?.first_chunk()?) as usize;
+            shaders.insert(key, rest.split_off(..length)?.to_vec());
+        }
+        Some(Self(shaders))
     }
-    Some(shaders)
+
+    pub(crate) fn spirv(&self, key: u128) -> Option<Vec<u32>> {
+        let mut bytes = Vec::new();
+        DeflateDecoder::new(&self.0.get(&key)?[..]).read_to_end(&mut bytes).ok()?;
+        Some(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
+    }
 }

@@ -1,7 +1,6 @@
 //! Gets a variant of a shader from an export, from the user's cache, or else from its source.
 
 use std::{
-    collections::HashMap,
     path::Path,
     rc::Rc,
     sync::{
@@ -13,7 +12,7 @@ use std::{
 use riposte_assets::{DiskCache, ShaderCode};
 use riposte_gpu::{Device, Layout, Pipeline, PipelineInfo, Result};
 
-use crate::{bundle, translating};
+use crate::{bundle::Bundled, translating};
 
 /// Raise it when the same source comes to other SPIR-V.
 const TRANSLATOR: &[u8] = b"1";
@@ -52,7 +51,7 @@ impl Program {
 
 #[derive(Default)]
 struct Store {
-    bundled: HashMap<u128, Vec<u32>>,
+    bundled: Bundled,
     cache: Option<DiskCache>,
     translated: AtomicU64,
 }
@@ -66,7 +65,7 @@ impl Shaders {
     /// are kept in the user's cache folder.
     pub fn open(bundle: Option<&Path>) -> Self {
         Self(Arc::new(Store {
-            bundled: bundle.and_then(bundle::read).unwrap_or_default(),
+            bundled: bundle.and_then(Bundled::read).unwrap_or_default(),
             cache: Some(DiskCache::new("shaders", 256 << 20)),
             translated: AtomicU64::new(0),
         }))
@@ -79,7 +78,7 @@ impl Shaders {
 
     pub(crate) fn spirv(&self, program: &Program) -> Result<Vec<u32>> {
         let (Store { bundled, cache, translated }, key) = (&*self.0, program.key());
-        if let Some(known) = bundled.get(&key).cloned().or_else(|| cache.as_ref()?.get(key)) {
+        if let Some(known) = bundled.spirv(key).or_else(|| cache.as_ref()?.get(key)) {
             return Ok(known);
         }
         translated.fetch_add(1, Ordering::Relaxed);
