@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Blow, Combat, CombatView, blow::PHYSICAL, bodies::Body, props::whole_prop_of};
 
+/// How far from its middle a blast begins, in metres, so that a floor that it lies on does not stop it.
+const BLAST_CLEARANCE: f32 = 0.05;
+
 /// A box that strikes the fighters and breakables within it, again and again, as spikes or flames do.
 /// It follows the entity's turn and scale.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -98,13 +101,25 @@ impl CombatView<'_> {
         all
     }
 
+    /// The solid that a blast goes off in, such as a keg. A thing's position is often at its very foot.
+    fn casing(&self, middle: Vec3, filter: Filter) -> Option<Entity> {
+        let solid_at = |side: Vec3| {
+            let point = middle + (Vec3::Y + side / 2.0) * BLAST_CLEARANCE;
+            let hit = self.physics().cast_ray(point, side, BLAST_CLEARANCE, filter)?;
+            (hit.distance == 0.0).then_some(hit.entity)
+        };
+        let [first, others @ ..] = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(solid_at);
+        first.filter(|_| others.iter().all(|other| *other == first))
+    }
+
     /// A copy of a blow for all within a radius that no wall shelters. `bulk` is the largest body.
     pub(crate) fn blast(&self, blow: &Blow, radius: f32, bulk: f32) -> Vec<Blow> {
         let (middle, mut filter) = (blow.point, Filter::default());
         (filter.ignore_characters, filter.ignore_debris) = (true, true);
+        filter.ignore = blow.weapon.or_else(|| self.casing(middle, filter));
         let is_open = |&(_, point): &(Entity, Vec3)| {
-            let wall =
-                self.physics().cast_ray(middle, point - middle, point.distance(middle), filter);
+            let from = middle.move_towards(point, BLAST_CLEARANCE);
+            let wall = self.physics().cast_ray(from, point - from, point.distance(from), filter);
             wall.is_none_or(|hit| whole_prop_of(self.world(), hit.entity).is_some())
         };
         let space = (Probe::Sphere(radius), middle, radius + bulk);

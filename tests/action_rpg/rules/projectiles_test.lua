@@ -118,6 +118,19 @@ test("a blast spares friends and those behind a wall", function()
   test.equal(combat.blast(vec3(0, 1, 2), 3, { damage = 5, by = hero }), { open, crate })
 end)
 
+test("a blast is stopped neither by the floor that it lies on nor by the keg that it is in", function()
+  local hero = rpg.begin()
+  local guard = rpg.dummy("guard", vec3(2, 0, 2))
+  test.step(1)
+  test.equal(combat.blast(vec3(0, 0, 2), 3, { damage = 1, by = hero }), { guard })
+  rpg.wall(vec3(0, 0.5, 2), vec3(1, 1, 1))
+  test.step(1)
+  for _, height in ipairs({ 0, 0.5 }) do
+    test.equal(combat.blast(vec3(0, height, 2), 3, { damage = 1, by = hero }), { guard })
+  end
+  test.equal(combat.blast(vec3(-0.5, 0.5, 2), 3, { damage = 1, by = hero }), {})
+end)
+
 test("a hazard strikes on entry and at its interval, also across a save", function()
   local hero, trap = rpg.begin(), world.spawn("Spikes", vec3(3, 0, 0))
   trap:set("hazard", { size = vec3(1, 0.2, 1), damage = 7, interval = 0.5 })
