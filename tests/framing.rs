@@ -1,6 +1,6 @@
 //! A follow camera keeps the hero, and its foes, in sight.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use riposte_assets::{Assets, Project};
 use riposte_game::{Game, Setup, TestOptions, run_tests};
 use riposte_physics::Character;
@@ -12,6 +12,14 @@ use crate::support::{Play, Sandbox, assert_close, entity, models, repository};
 
 fn opacity(world: &World, entity: Entity) -> f32 {
     world.resources.get::<Fades>().and_then(|fades| fades.0.get(&entity).copied()).unwrap_or(1.0)
+}
+
+/// Whether a point is in a picture of 16 by 9.
+fn is_shown(world: &World, point: Vec3) -> bool {
+    let (eye, lens) = Camera::displayed_view(world).unwrap();
+    let seen = eye.rotation.inverse() * (point - eye.position);
+    let half = -seen.z * (lens.field_of_view.to_radians() / 2.0).tan();
+    seen.y.abs() < half && seen.x.abs() < half * 16.0 / 9.0
 }
 
 fn arena(foe: &str, others: &[Value]) -> Play {
@@ -112,6 +120,20 @@ fn a_camera_that_its_shoulder_presses_to_a_wall_still_rises_clear_of_the_head() 
 }
 
 #[test]
+fn a_raised_camera_looks_down_at_the_hero_and_keeps_its_own_pitch() {
+    let mut play = arena("guard", &[models::block("Wall", [0.0, 3.0, 0.7], [40.0, 6.0, 0.5])]);
+    play.set("Foe", "brain", json!({ "enabled": false }));
+    play.run(30).game.present(1.0);
+    let head = play.position("Hero") + Vec3::Y * 1.5;
+    assert!(is_shown(&play.game.world(), head));
+    assert_eq!(Camera::view(&play.game.world()).unwrap().0.rotation, Quat::IDENTITY);
+
+    play.game.evaluate("world.find('Camera'):remove('follow_camera')");
+    play.run(2).game.present(1.0);
+    assert!(!is_shown(&play.game.world(), head));
+}
+
+#[test]
 fn a_fight_with_the_hero_s_back_to_a_wall_is_seen_along_that() {
     let mut play = arena("guard", &[models::block("Wall", [0.0, 3.0, 0.75], [40.0, 6.0, 0.5])]);
     play.run(2).hold(&["c"]).run(1).hold(&[]).run(90);
@@ -156,15 +178,15 @@ fn the_shoulder_and_aiming_move_the_camera_aside() {
 }
 
 #[test]
-fn on_the_demo_s_main_route_the_camera_is_never_near_the_hero_s_head() {
+fn on_the_demo_s_main_route_the_camera_shows_the_hero_s_head_and_is_never_near_it() {
     let (assets, mut setup, mut inputs) =
         (Assets::new(Project::open(repository()).unwrap()), Setup::default(), Vec::new());
-    let options = TestOptions { filter: "a kept promise".into(), ..TestOptions::default() };
+    let options = TestOptions { filter: "a kept promise opens".into(), ..TestOptions::default() };
     run_tests(&assets, &setup, &options, |outcome| inputs = outcome.inputs);
     setup.scene_file = assets.project().start_scene().into();
     let mut game =
         Game::start(assets.clone(), &assets.required(&setup.scene_file).unwrap(), setup).unwrap();
-    let mut followed = 0;
+    let (mut followed, mut unseen) = (0, Vec::new());
     for (tick, input) in inputs.iter().enumerate() {
         game.step(input);
         game.present(1.0);
@@ -177,6 +199,10 @@ fn on_the_demo_s_main_route_the_camera_is_never_near_the_hero_s_head() {
         let apart = Camera::view(&world).unwrap().0.position.distance(head);
         assert!(apart > 0.8, "at tick {tick}, {apart} m");
         followed += 1;
+        unseen.extend((!is_shown(&world, head)).then_some(tick));
     }
+    // The view eases down, so the head may be out of it for less than a quarter of a second.
+    assert!(unseen.windows(15).all(|it| it[14] - it[0] > 14), "{unseen:?}");
+
     assert!(followed > 3000, "{followed}");
 }

@@ -72,7 +72,7 @@ pub use shake::Shake;
 pub use sound::{Mix, Sound, SoundPlayed};
 pub use system::System;
 pub use transform::{Anchor, Displayed, Transform};
-pub use view::{Camera, CameraBlend, CameraCut, Fades};
+pub use view::{Camera, CameraBlend, CameraCut, CameraDip, Fades};
 pub use widget::{Widget, WidgetAnchor, WidgetKind};
 pub use world::{Children, EntityId, Parent, World};
 

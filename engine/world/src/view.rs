@@ -1,5 +1,6 @@
 //! Cameras.
 
+use glam::Quat;
 use hecs::Entity;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -70,10 +71,15 @@ impl Camera {
         Self::seen(world, 1.0, World::world_transform)
     }
 
-    /// The same in the picture, between the last two ticks and with any shake.
+    /// The same in the picture, between the last two ticks and with any dip and shake.
     pub fn displayed_view(world: &World) -> Option<(Transform, Self)> {
         let (eye, lens) = Self::seen(world, world.between_ticks, World::displayed)?;
-        Some((Transform { rotation: eye.rotation * Shake::turn(world), ..eye }, lens))
+        let dip = world
+            .lineage(Self::active(world)?)
+            .find_map(|camera| Some(world.ecs.get::<&CameraDip>(camera).ok()?.0))
+            .map_or(0.0, |[before, now]| before + (now - before) * world.between_ticks);
+        let rotation = eye.rotation * Quat::from_rotation_x(-dip) * Shake::turn(world);
+        Some((Transform { rotation, ..eye }, lens))
     }
 
     fn seen(
@@ -96,6 +102,11 @@ impl Camera {
 /// camera that has this.
 #[derive(Clone, Copy, Debug)]
 pub struct CameraBlend(pub [(Transform, f32); 2]);
+
+/// How far below a camera's own direction the picture looks, in radians, at the tick before and now.
+/// It is apart from the transform, so that steering and saves keep the player's own pitch.
+#[derive(Clone, Copy, Debug)]
+pub struct CameraDip(pub [f32; 2]);
 
 /// A resource: the camera that a sequence or a talk has cut to, whatever its priority.
 #[derive(Clone, Copy, Debug, Default)]

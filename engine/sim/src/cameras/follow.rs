@@ -2,14 +2,15 @@ use glam::{FloatExt, Quat, Vec2, Vec3};
 use riposte_combat::Combat;
 use riposte_physics::{Filter, Physics};
 use riposte_world::{
-    Camera, Component, Entity, EntityId, Input, Key, TICK_SECONDS, Transform, Widget, World,
+    Camera, CameraDip, Component, Entity, EntityId, Input, Key, TICK_SECONDS, Transform, Widget,
+    World,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
     framing::{Framing, Stand},
-    level, pitch_of, room, yaw_of,
+    level, pitch_of, room, size_of, yaw_of,
 };
 use crate::Simulation;
 
@@ -25,8 +26,12 @@ const EASING_OUT: f32 = 4.0 * TICK_SECONDS;
 
 /// The same for going over the shoulder to aim, and for looking ahead to a foe.
 const EASING_OVER: f32 = 9.0 * TICK_SECONDS;
+/// The same for looking down, which has to keep up with a rise.
+const EASING_DIP: f32 = 18.0 * TICK_SECONDS;
 /// A wall that leaves it less room than this, in metres, raises it by up to so much, over its target's head.
 const CRAMPED: (f32, f32) = (1.6, 1.0);
+/// A raised camera keeps its target's neck within this share of the way from the picture's middle to its foot.
+const LOWEST_NECK: f32 = 0.7;
 /// How far short of a wall its focus stops, in metres. One that touched the wall could not slide along it.
 const SLACK: f32 = 0.05;
 /// How far it looks for what it aims at, in metres.
@@ -106,6 +111,8 @@ struct Following {
     /// From 0 to 1: how far it has come over the shoulder to aim, and how far a wall has raised it.
     aiming: f32,
     raised: f32,
+    /// How far down it looks because of that, in radians.
+    dip: f32,
     framing: Option<Framing>,
 }
 
@@ -200,6 +207,8 @@ impl Following {
             lead: Vec3::ZERO,
             aiming: is_aiming.into(),
             raised: 0.0,
+            dip: 0.0,
+
             framing: None,
         }
     }
@@ -238,6 +247,20 @@ impl Following {
         self.before = (self.focus, self.distance);
         (self.focus, self.distance) = (focus, clear.min(self.distance.lerp(clear, EASING_OUT)));
     }
+
+    /// How far down it must look, once a wall has raised it, to keep its target in the picture.
+    fn wanted_dip(&self, world: &World, camera: Entity, rotation: Quat) -> f32 {
+        let lens = world.ecs.get::<&Camera>(camera).map(|it| it.field_of_view);
+        let lowest = lens.unwrap_or(Camera::default().field_of_view).to_radians() / 2.0;
+        let neck = Vec3::from(world.world_transform(self.target).translation)
+            + Vec3::Y * size_of(world, self.target).1 * 0.7;
+        let seen = rotation.inverse() * (neck - self.focus) - Vec3::Z * self.distance;
+        let needed = libm::atan2f(-seen.y, -seen.z) - lowest * LOWEST_NECK;
+        let most = libm::atan2f(CRAMPED.1 * self.raised, self.distance)
+            .min(STEEPEST_PITCH + pitch_of(rotation));
+        // A shot goes where the camera itself points.
+        needed.min(most).max(0.0) * (1.0 - self.aiming)
+    }
 }
 
 fn follow(
@@ -250,6 +273,7 @@ fn follow(
         world.ecs.query_one_mut::<(&FollowCamera, Option<&Following>)>(camera).ok()?;
     let (settings, before) = (settings.clone(), before.copied());
     let target = world.entity(settings.target.as_ref()?)?;
+
     let wanted = Vec3::from(world.world_transform(target).translation) + Vec3::Y * settings.height;
     let (is_aiming, before) =
         (Combat::is_aiming(world, target), before.filter(|it| it.target == target));
@@ -279,12 +303,22 @@ fn follow(
     state.settle(physics, &settings, rotation);
 
     world.place(camera, state.focus + rotation * Vec3::Z * state.distance, rotation);
-    world.insert(camera, Following { mouse_turn, ..state });
+    let dip = state.dip.lerp(state.wanted_dip(world, camera, rotation), EASING_DIP);
+    if dip.max(state.dip) > 1e-4 {
+        world.insert(camera, CameraDip([state.dip, dip]));
+    }
+
+    world.insert(camera, Following { mouse_turn, dip, ..state });
     Some(())
 }
 
 pub(super) fn update(sim: &mut Simulation) {
+    // A camera that has stopped following looks straight ahead again.
+    for camera in sim.world.in_order::<&CameraDip>() {
+        sim.world.ecs.remove_one::<CameraDip>(camera).ok();
+    }
     let cameras = sim.world.in_order::<&FollowCamera>();
+
     if cameras.is_empty() {
         return;
     }
