@@ -66,6 +66,15 @@ fn a_model_is_painted_by_strokes_turned_and_centred_on_its_cells() {
 }
 
 #[test]
+fn a_tile_whose_top_is_at_its_origin_is_laid_clear_of_the_ground() {
+    let sandbox = Sandbox::bare();
+    sandbox.write("assets/tile.obj", "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3 4\n");
+    let mut driver = plan(sandbox);
+    driver.fill("Search files", "tile").click("tile.obj").press(PLAIN, Key::B);
+    assert_eq!(driver.click_in_world([1.0, 0.0, 1.0]).places("tile"), [[1.0, 0.05, 1.0]]);
+}
+
+#[test]
 fn arrays_and_repeats_keep_their_steps_and_number_their_names_in_turn() {
     let mut driver =
         Sandbox::bare().with_boxes(&[("Post", [0.0, 1.0, 0.0], [0.5, 2.0, 0.5])]).open();

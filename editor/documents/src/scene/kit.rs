@@ -12,7 +12,7 @@ use super::{
 };
 use crate::OpenProject;
 
-/// A plain floor's top lies this far above its storey, clear of any ground there. In metres.
+/// A floor that would be level with any ground on its storey, or under it, is raised to this. In metres.
 const FLOOR_TOP: f32 = 0.05;
 const THICKNESS: f32 = 0.25;
 
@@ -193,7 +193,11 @@ impl Kit {
         };
         let rotation = Quat::from_rotation_y(f32::from(turns % 4) * FRAC_PI_2);
         let lift = match self.piece {
+            Piece::File(_) if self.role() == Role::Floor && extent.max.y < 0.01 => {
+                FLOOR_TOP - extent.max.y
+            }
             Piece::File(_) => 0.0,
+
             Piece::Floor => FLOOR_TOP - extent.max.y,
             Piece::Wall => extent.max.y,
         };
