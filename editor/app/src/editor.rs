@@ -30,9 +30,15 @@ pub(crate) struct Editor {
 
 impl Editor {
     pub(crate) fn new(project: Project, home: Home) -> Self {
+        let is_first_visit = !home.of_project(&project).exists();
         let mut workspace =
             Workspace::new(OpenProject::new(project, home), panes::ALL, viewport::tool_actions());
         workspace.offer_recovery();
+        // The layout is shared by all projects, and another may have left the scene covered.
+        if is_first_visit {
+            workspace.reveal = Some(Pane::VIEWPORT);
+        }
+
         Self {
             dock: panes::restore(&workspace.preferences.layout),
             workspace,

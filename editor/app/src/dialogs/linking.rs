@@ -89,11 +89,12 @@ fn wire(ui: &mut Ui, workspace: &mut Workspace, link: &mut Link) {
 fn along(ui: &mut Ui, workspace: &mut Workspace, [id, path]: &[EntityId; 2], spacing: &mut f32) {
     ui.heading(format!("{} and {}", workspace.label_of(id), workspace.label_of(path)));
     ui.horizontal(|ui| {
-        ui.label("If you lay copies, they lie this far apart, or end to end at 0:");
+        ui.label("Spacing, for copies");
         widgets::label_of(
             ui.add(widgets::number(spacing, 0.02).range(0.0..=1000.0).suffix(" m")),
             "Spacing",
         );
+        ui.weak("At 0, each copy touches the next.");
     });
     match easy_answers(
         ui,

@@ -288,6 +288,8 @@ impl PaneUi for AssetsPane {
                 "New",
             );
             let search = widgets::line(ui, &mut self.query, "Search files", 240.0);
+            workspace.release_search(&search, Pane::ASSETS);
+
             if workspace.focus == Pane::ASSETS
                 && workspace.errand.take_if(|it| *it == Errand::Find).is_some()
             {

@@ -151,3 +151,30 @@ fn a_tree_stays_in_view_when_its_pane_shrinks() {
             .contains_rect(root(driver.settle()))
     );
 }
+
+#[test]
+fn a_key_is_a_shortcut_again_once_a_found_file_has_been_dragged() {
+    let mut driver = Sandbox::bare().open();
+    driver.click("Search files").send(Event::Text("chest".into()));
+    driver.drag(driver.at("chest.obj"), driver.on_screen(Vec3::ZERO));
+    driver.press(PLAIN, Key::Num7).sees("From above").press(PLAIN, Key::Num7).sees("From below");
+}
+
+#[test]
+fn an_added_component_is_scrolled_into_sight() {
+    let mut driver = Driver::new();
+    driver.ui.set_size(egui::vec2(1700.0, 800.0));
+    let before = driver.settle().click("Crate").at("Position X");
+    driver.click("Add component").type_line("fighter");
+    driver.ui.run_steps(60);
+    assert!(driver.ui.ctx.content_rect().contains(driver.at("Deadly fall")));
+    assert!(driver.at("Position X").y < before.y - 100.0);
+}
+
+#[test]
+fn a_project_first_opens_on_its_scene_whatever_pane_another_left_on_top() {
+    let sandbox = Sandbox::new();
+    sandbox.open().click("Code pane").press(CTRL, Key::Q);
+    create(&sandbox.file("other"), Template::ThirdPerson).unwrap();
+    sandbox.window(Project::open(&sandbox.file("other")).ok()).sees("Perspective");
+}

@@ -51,8 +51,7 @@ pub(super) fn tools(ui: &mut Ui, workspace: &mut Workspace, toolbox: &Toolbox) {
         actions::SNAP.tool(ui, workspace, workspace.preferences.snaps);
         snapping(ui, workspace);
         ui.separator();
-        let projection = if workspace.view.camera.is_flat { "Orthographic" } else { "Perspective" };
-        ui.menu_button(format!("{projection} {}", icons::CARET_DOWN), |ui| {
+        ui.menu_button(format!("{} {}", workspace.view_name(), icons::CARET_DOWN), |ui| {
             menu::items(ui, workspace, &[actions::VIEWS])
         });
         shading(ui, workspace);

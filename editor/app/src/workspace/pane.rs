@@ -1,6 +1,6 @@
 //! What the editor needs to know of a pane.
 
-use egui::Ui;
+use egui::{Response, Ui};
 use riposte_documents::documents::UndoTarget;
 use riposte_kinds::FileKind;
 use riposte_shell::Picture;
@@ -84,5 +84,13 @@ impl Workspace {
             && !self.is_asking()
             && !ui.ctx().text_edit_focused()
             && !widgets::has_popup(ui.ctx())
+    }
+
+    /// Has a pane's search field give up the keys once the user works elsewhere. egui waits for a click,
+    /// and a drag is none.
+    pub(crate) fn release_search(&self, search: &Response, pane: Pane) {
+        if self.focus != pane || egui::DragAndDrop::has_any_payload(&search.ctx) {
+            search.surrender_focus();
+        }
     }
 }

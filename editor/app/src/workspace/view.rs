@@ -68,6 +68,23 @@ impl Workspace {
             (if camera.is_flat && camera.rotation == near { far } else { near }, true);
     }
 
+    pub(crate) fn view_name(&self) -> &'static str {
+        let camera = &self.view.camera;
+        if !camera.is_flat {
+            return "Perspective";
+        }
+        let sides = [
+            (Vec3::Y, "From above"),
+            (Vec3::NEG_Y, "From below"),
+            (Vec3::Z, "From the front"),
+            (Vec3::NEG_Z, "From behind"),
+            (Vec3::X, "From the right"),
+            (Vec3::NEG_X, "From the left"),
+        ];
+        let side = sides.iter().find(|it| it.0.abs_diff_eq(camera.rotation * Vec3::Z, 1e-3));
+        side.map_or("Orthographic", |it| it.1)
+    }
+
     pub(crate) fn focus_on_selection(&mut self) {
         let selected = Vec::from_iter(self.selection.ids().cloned());
         let bounds = self.with_world(|world| picking::extent(world, &selected));

@@ -206,6 +206,8 @@ impl PaneUi for Hierarchy {
             widgets::named(add.inner.response, "Add an entity");
             let search =
                 widgets::line(ui, &mut self.query, "Name, tag or component", f32::INFINITY);
+            workspace.release_search(&search, Pane::HIERARCHY);
+
             if workspace.focus == Pane::HIERARCHY
                 && workspace.errand.take_if(|it| *it == Errand::Find).is_some()
             {

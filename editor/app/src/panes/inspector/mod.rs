@@ -33,6 +33,8 @@ pub(super) const PANE: PaneKind =
 #[derive(Default)]
 pub(crate) struct Inspector {
     subject: Option<Subject>,
+    /// The component that has just been added, to scroll to.
+    added: Option<String>,
 }
 
 impl PaneUi for Inspector {
@@ -55,11 +57,18 @@ impl PaneUi for Inspector {
                 live::show(ui, workspace, &subject.record);
             }
             for (name, stored) in &subject.record.components {
+                let top = ui.cursor().top();
                 section(ui, &mut Form { workspace, subject }, name, stored);
+                if self.added.take_if(|it| it == name).is_some() {
+                    let mut area = ui.min_rect().with_min_y(top);
+                    area.set_height(area.height().min(ui.clip_rect().height()));
+                    ui.scroll_to_rect(area, None);
+                }
             }
             if workspace.is_editing() {
                 ui.add_space(8.0);
-                add_component(ui, workspace, &subject.record);
+                self.added = add_component(ui, workspace, &subject.record);
+
                 prefab::show_overrides(ui, workspace, &subject.record.id);
             }
             if !workspace.tunings.is_empty() {
@@ -92,7 +101,7 @@ fn identity(ui: &mut Ui, workspace: &mut Workspace, Subject { record, count, .. 
     });
 }
 
-fn add_component(ui: &mut Ui, workspace: &mut Workspace, record: &SceneEntity) {
+fn add_component(ui: &mut Ui, workspace: &mut Workspace, record: &SceneEntity) -> Option<String> {
     let button = ui.add_sized(
         [ui.available_width(), 26.0],
         egui::Button::new(format!("{} Add component", icons::PLUS)),
@@ -112,9 +121,9 @@ fn add_component(ui: &mut Ui, workspace: &mut Workspace, record: &SceneEntity) {
                 .collect(),
         )
     });
-    if let Some(name) = chosen.and_then(|it| it.inner) {
-        workspace.set_component(&format!("Add {}", readable(name)), name, true);
-    }
+    let name = chosen?.inner?;
+    workspace.set_component(&format!("Add {}", readable(name)), name, true);
+    Some(name.to_owned())
 }
 
 fn section(ui: &mut Ui, form: &mut Form, name: &str, stored: &Value) {
