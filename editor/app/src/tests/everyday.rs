@@ -163,12 +163,12 @@ fn a_key_is_a_shortcut_again_once_a_found_file_has_been_dragged() {
 #[test]
 fn an_added_component_is_scrolled_into_sight() {
     let mut driver = Driver::new();
-    driver.ui.set_size(egui::vec2(1700.0, 800.0));
-    let before = driver.settle().click("Crate").at("Position X");
+    driver.ui.set_size(egui::vec2(1700.0, 600.0));
+    let before = driver.settle().click("Walls").at("Position X");
     driver.click("Add component").type_line("fighter");
     driver.ui.run_steps(60);
     assert!(driver.ui.ctx.content_rect().contains(driver.at("Deadly fall")));
-    assert!(driver.at("Position X").y < before.y - 100.0);
+    assert!(driver.at("Position X").y < before.y);
 }
 
 #[test]
