@@ -242,3 +242,21 @@ fn what_the_budget_has_missed_is_walked_to_before_it_is_called_unreached() {
     let findings = &project.command(&["playtest", "--json", "--ticks", "1000"]).json()["findings"];
     assert_eq!(findings, &json!([]));
 }
+
+#[test]
+fn bots_climb_a_ladder_to_what_is_above_it() {
+    let project = Sandbox::from_template("action-rpg");
+    let mut hero = entity("Hero", [0.0; 3], json!({}));
+    hero["prefab"] = "assets/prefabs/hero.prefab.json".into();
+    let cast = [
+        hero,
+        entity("Camera", [0.0; 3], json!({ "camera": {}, "follow_camera": {} })),
+        block("Floor", [0.0, -0.5, 0.0], [400.0, 1.0, 400.0]),
+        block("Tower", [0.0, 4.0, -7.0], [6.0, 8.0, 6.0]),
+        entity("Ladder", [1.0, 0.0, -3.95], json!({ "ladder": { "height": 8 } })),
+        entity("Bell", [-2.0, 9.0, -9.0], json!({ "interactable": {} })),
+    ];
+    project.write("tower.scene.json", json!({ "version": 1, "entities": cast }).to_string());
+    let arguments = ["playtest", "--json", "--ticks", "1000", "--scene", "tower.scene.json"];
+    assert_eq!(project.command(&arguments).json()["findings"], json!([]));
+}

@@ -36,9 +36,10 @@ pub(crate) use work::{Opening, Start, Work};
 
 /// How many explorations a round has.
 const ROUND: usize = 24;
-/// How many more may follow the budget, to tell whether the last dead ends are traps. As many again
-/// may try for what is still unreached.
+/// How many more may follow the budget, to tell whether the last dead ends are traps.
 const LAST_ROUNDS: usize = 5;
+/// How many may then try for what is still unreached. These are short.
+const LAST_TRIES: usize = 15;
 pub const USUAL_TICKS: u64 = 1_000_000;
 
 pub struct Settings {
@@ -81,7 +82,7 @@ pub fn playtest(
     let mut crew = Crew::gather(assets, Opening { scene_file, seed: settings.seed }, settings)?;
     let (mut archive, mut random) = (Archive::default(), fastrand::Rng::with_seed(settings.seed));
 
-    let (mut last_rounds, mut last_tries) = (0..LAST_ROUNDS, 0..LAST_ROUNDS);
+    let (mut last_rounds, mut last_tries) = (0..LAST_ROUNDS, 0..LAST_TRIES);
     let mut was_interrupted = false;
     while !was_interrupted {
         let mut tasks = if archive.ticks < settings.ticks {

@@ -14,6 +14,8 @@ use super::senses;
 /// In metres a second. Below it, a walker counts as blocked.
 const CRAWL: f32 = 0.4;
 const MOST_BLOCKED_TICKS: u32 = 30;
+const MOST_CLIMBING_TICKS: u32 = 1800;
+
 pub(super) const MOVES: [&str; 4] = ["move_left", "move_right", "move_back", "move_forward"];
 const TEXTS: [&str; 5] = ["Hello", "Thank you", "Tell me your secret", "", "0 <b>%s\\ 가"];
 
@@ -30,6 +32,8 @@ pub(crate) enum Jumps {
 pub(crate) enum Move {
     /// Heads straight for a point, until it is within a distance.
     Go { to: Vec3, within: f32, runs: bool, jumps: Jumps },
+    /// Pushes on towards a point for as long as it gets anywhere, as up a ladder.
+    Climb(Vec3),
     /// Holds keys. With none, it waits.
     Hold { keys: Vec<Key>, ticks: u32 },
     /// Presses the key that uses things.
@@ -111,6 +115,7 @@ impl Move {
             Self::Click(number, across) => click(sim, input, (*number, *across), ticks),
             _ if Widget::open_menu(&sim.world).is_some() => false,
             Self::Go { .. } => player.is_some_and(|player| self.walk(sim, player, stride, input)),
+            Self::Climb(to) => player.is_some_and(|player| climb(sim, player, *to, stride, input)),
             Self::Fight(seed) => {
                 player.is_some_and(|player| fight(sim, player, *seed, ticks, input))
             }
@@ -154,6 +159,22 @@ impl Move {
             if jumps == Jumps::Never { MOST_BLOCKED_TICKS / 2 } else { MOST_BLOCKED_TICKS };
         way.length() > within && stride.blocked < most_blocked && stride.ticks < most_ticks
     }
+}
+
+fn climb(
+    sim: &Simulation,
+    player: Entity,
+    to: Vec3,
+    stride: &mut Stride,
+    input: &mut Input,
+) -> bool {
+    let place = senses::place_of(sim, player);
+    let is_still =
+        stride.last_place.replace(place).is_some_and(|last| last.distance(place) * 60.0 < CRAWL);
+    stride.blocked = if is_still { stride.blocked + 1 } else { 0 };
+    let way = (to - place).with_y(0.0);
+    steer(sim, input, way);
+    way.length() > 0.3 && stride.blocked < MOST_BLOCKED_TICKS && stride.ticks < MOST_CLIMBING_TICKS
 }
 
 fn click(sim: &Simulation, input: &mut Input, (number, across): (usize, f32), ticks: u32) -> bool {

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use glam::Vec3;
 use riposte_combat::{Combat, Fighter};
 use riposte_game::{Game, Scope, Simulation, VariablePath};
-use riposte_physics::{Character, Collider, Filter};
+use riposte_physics::{Character, Collider, Filter, Ladder};
 use riposte_script::Script;
 use riposte_sim::{Intended, Interactable, Opening};
 use riposte_world::{Camera, Entity, EntityId, Widget, hecs::Or};
@@ -28,6 +28,8 @@ pub(super) enum ThingKind {
     Trigger,
     /// Its script may watch for the player, and for the key that uses things.
     Scripted,
+    /// Its position is the ground before it, and this is the floor that it leads to.
+    Ladder(Vec3),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -105,6 +107,9 @@ pub(super) fn things(sim: &Simulation) -> Vec<(ThingId, Thing)> {
     let describe = |entity: Entity| {
         let (kind, offset) = if let Ok(interactable) = world.ecs.get::<&Interactable>(entity) {
             (ThingKind::Interactable, interactable.offset)
+        } else if let Ok(ladder) = world.ecs.get::<&Ladder>(entity) {
+            let top = Vec3::new(0.0, ladder.height, -0.8);
+            (ThingKind::Ladder(world.world_transform(entity).transform_point3(top)), Vec3::Z)
         } else if is_a_trigger(sim, entity) {
             (ThingKind::Trigger, world.ecs.get::<&Collider>(entity).ok()?.offset)
         } else if world.ecs.satisfies::<&Script>(entity) && is_a_prop(entity) {
@@ -113,15 +118,15 @@ pub(super) fn things(sim: &Simulation) -> Vec<(ThingId, Thing)> {
             return None;
         };
         let position = world.world_transform(entity).transform_point3(offset);
-        let may_be_unreached =
-            kind == ThingKind::Scripted || Intended::holds(world, position, |it| it.unreached);
+        let may_be_unreached = matches!(kind, ThingKind::Scripted | ThingKind::Ladder(_))
+            || Intended::holds(world, position, |it| it.unreached);
         Some((
             thing_id(sim, entity)?,
             Thing { name: world.name(entity)?, position, kind, may_be_unreached },
         ))
     };
     world
-        .in_order::<Or<&Interactable, Or<&Collider, &Script>>>()
+        .in_order::<Or<&Interactable, Or<&Collider, Or<&Script, &Ladder>>>>()
         .into_iter()
         .filter_map(describe)
         .collect()

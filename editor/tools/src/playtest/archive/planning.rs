@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::Vec3;
 
-use super::{Archive, Entry, State};
+use super::{Archive, Entry, State, Visit};
 use crate::playtest::{
     choice::weighted,
     moves::{Jumps, Move},
@@ -19,6 +19,8 @@ const BLIND_TICKS: u32 = 3600;
 const TRIES_AT_A_GLIMPSE: u32 = 3;
 /// In metres. A longer step between two places is a fall or a teleport, which may not happen again.
 const LONGEST_WALK: f32 = 6.0;
+/// How many of the places around a thing it is approached from, since the nearest may be behind a wall.
+const APPROACHES: usize = 10;
 
 /// Picks mostly those that have been tried least, and counts the try.
 fn least_tried<'a>(
@@ -34,6 +36,15 @@ fn least_tried<'a>(
     let entry = weighted(entries.map(weigh), random)?;
     entry.tries += 1;
     Some(entry.state.clone())
+}
+
+/// The moves that go straight to a thing and use it.
+fn using(goal: Vec3, kind: ThingKind) -> Vec<Move> {
+    match kind {
+        ThingKind::Interactable => vec![Move::towards(goal, 1.0), Move::Use],
+        ThingKind::Ladder(top) => vec![Move::towards(goal, 0.3), Move::Climb(top)],
+        ThingKind::Trigger | ThingKind::Scripted => vec![Move::towards(goal, 0.3), Move::Use],
+    }
 }
 
 impl Archive {
@@ -94,6 +105,9 @@ impl Archive {
     }
 
     fn choose(&mut self, doubtful: &[usize], random: &mut Rng) -> Option<(State, Vec<Move>)> {
+        if let Some(climb) = self.up_a_ladder(5, random) {
+            return Some(climb);
+        }
         if let Some(probe) =
             (random.u32(..100) < 40).then(|| self.towards_a_glimpse(random)).flatten()
         {
@@ -148,6 +162,39 @@ impl Archive {
         Some((self.visits.get(&glimpse.place)?.best.state.clone(), moves.into()))
     }
 
+    /// The visits to the places of a scene, with how far each is from a point.
+    fn visits_around(&self, scene: &str, point: Vec3) -> impl Iterator<Item = (f32, &Visit)> {
+        self.visits.iter().filter_map(move |(place, visit)| {
+            let footing = &self.map.places[*place].footing;
+            (*footing.cell.scene == *scene).then(|| (footing.position.distance(point), visit))
+        })
+    }
+
+    /// A state in one of the places that are nearest to a point.
+    fn state_near(&self, scene: &str, point: Vec3, random: &mut Rng) -> Option<State> {
+        let mut visits = Vec::from_iter(self.visits_around(scene, point));
+        visits.sort_by(|a, b| a.0.total_cmp(&b.0));
+        visits.truncate(APPROACHES);
+        let (_, visit) = random.choice(visits)?;
+        Some(if random.bool() { &visit.first } else { &visit.best.state }.clone())
+    }
+
+    /// With some chance in a hundred, climbs a ladder that a bot has come near and none has stood above.
+    fn up_a_ladder(&self, chance: u32, random: &mut Rng) -> Option<(State, Vec<Move>)> {
+        let ladders = self.things.iter().filter_map(|((scene, _), thing)| {
+            let ThingKind::Ladder(top) = thing.kind else { return None };
+            let is_known = |point, within| self.visits_around(scene, point).any(|it| it.0 < within);
+            (is_known(thing.position, LONGEST_WALK) && !is_known(top, 1.5)).then_some((
+                scene,
+                thing.position,
+                top,
+            ))
+        });
+        let (scene, foot, top) =
+            random.choice(Vec::from_iter(ladders)).filter(|_| random.u32(..100) < chance)?;
+        Some((self.state_near(scene, foot, random)?, using(foot, ThingKind::Ladder(top))))
+    }
+
     /// Runs at the edge a little beyond a known fall, so that the falls along one edge join up.
     fn beside_a_fall(&self, random: &mut Rng) -> Option<(State, Vec<Move>)> {
         let (scene, edge) = self.faults.end_of_an_edge(random)?;
@@ -180,6 +227,7 @@ impl Archive {
                     ThingKind::Scripted => {
                         0.5 + 3.0 * f64::from(!state.milestones.contains(&having_tried(id)))
                     }
+                    ThingKind::Ladder(_) => 0.5,
                     _ => {
                         let is_new_here = !state.milestones.contains(&having_reached(id));
                         1.0 + 4.0 * f64::from(is_new_here)
@@ -207,23 +255,35 @@ impl Archive {
         moves
     }
 
-    /// Walks to each thing that is still unreached, from one state of the story after another.
+    /// Tries for each thing that is still unreached.
     pub(in crate::playtest) fn plan_last_tries(&self, count: usize, random: &mut Rng) -> Vec<Task> {
-        let missed = Vec::from_iter(self.missed());
+        let mut missed = Vec::from_iter(self.missed());
+        random.shuffle(&mut missed);
         let task = |&(id, thing): &(&ThingId, &Thing)| {
-            let turns = self.turns.iter().map(|it| &it.state).filter(|it| !it.is_spoilt);
-            let here = turns
-                .filter_map(|state| Some((state, state.place?)))
-                .filter(|(_, place)| self.map.places[*place].footing.cell.scene == id.0);
-            let (state, from) = random.choice(Vec::from_iter(here))?;
-            let goal = *random.choice(&self.sightings[id])?;
-            let (route, _) = self.way_to_use(from, goal, thing.kind, LONGEST_WALK);
-            Some(Task {
-                free_ticks: FREE_TICKS / 6,
-                ..self.task(state.clone(), route, false, random)
-            })
+            let (state, route) =
+                self.up_a_ladder(20, random).or_else(|| self.approach(id, thing, random))?;
+            Some(Task { free_ticks: FREE_TICKS / 6, ..self.task(state, route, false, random) })
         };
         missed.iter().cycle().take(count).filter_map(task).collect()
+    }
+
+    /// A way to a thing from beside it, or from any turn of the story, which may be what it waits for.
+    fn approach(
+        &self,
+        id: &ThingId,
+        thing: &Thing,
+        random: &mut Rng,
+    ) -> Option<(State, Vec<Move>)> {
+        let goal = *random.choice(&self.sightings[id])?;
+        if random.bool() {
+            return Some((self.state_near(&id.0, goal, random)?, using(goal, thing.kind)));
+        }
+        let turns = self.turns.iter().map(|it| &it.state).filter(|it| !it.is_spoilt);
+        let here = turns
+            .filter_map(|state| Some((state, state.place?)))
+            .filter(|(_, place)| self.map.places[*place].footing.cell.scene == id.0);
+        let (state, from) = random.choice(Vec::from_iter(here))?;
+        Some((state.clone(), self.way_to_use(from, goal, thing.kind, LONGEST_WALK).0))
     }
 
     /// The moves that go to a thing and use it, and the known place that is nearest to it.
@@ -236,8 +296,7 @@ impl Archive {
     ) -> (Vec<Move>, usize) {
         let (points, end) = self.map.route(from, goal, longest_step);
         let mut moves = Vec::from_iter(points.into_iter().map(|point| Move::towards(point, 0.8)));
-        moves.push(Move::towards(goal, if kind == ThingKind::Interactable { 1.0 } else { 0.3 }));
-        moves.push(Move::Use);
+        moves.extend(using(goal, kind));
         (moves, end)
     }
 }
